@@ -1,0 +1,55 @@
+package dev.sqlwarehouse.diagnostic;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The values that must reach no log, error or generated file. */
+public final class Secrets {
+    private static final String MASK = "*****";
+    private static final Pattern URL_CREDENTIAL =
+            Pattern.compile("(?i)//[^/:@]*:([^/]*)@|[?&;][\\w.]*(?:password|token|secret|credentials)\\w*=([^&;]*)");
+
+    // Longest first, so that a secret that contains another is masked whole.
+    private final Set<String> values =
+            new TreeSet<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    public synchronized void add(String secret) {
+        if (!secret.isBlank()) {
+            values.add(secret);
+            values.add(secret.replace("'", "''"));
+            values.add(secret.replace("\"", "\"\""));
+        }
+    }
+
+    public void addCredentialsOf(String url) {
+        Matcher credential = URL_CREDENTIAL.matcher(url);
+        while (credential.find()) {
+            String written = requireNonNullElse(credential.group(1), credential.group(2));
+            add(written);
+            add(URLDecoder.decode(written.replaceAll("%(?![0-9a-fA-F]{2})", "%25"), StandardCharsets.UTF_8));
+        }
+    }
+
+    public synchronized String mask(String text) {
+        String masked = text;
+        for (String value : values) {
+            masked = masked.replace(value, MASK);
+        }
+        return masked;
+    }
+
+    public synchronized boolean appearIn(String text) {
+        return values.stream().anyMatch(text::contains);
+    }
+
+    public Log masking(Log log) {
+        return (level, message) -> log.write(level, mask(message));
+    }
+}

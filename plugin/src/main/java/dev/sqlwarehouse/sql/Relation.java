@@ -1,0 +1,37 @@
+package dev.sqlwarehouse.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The name of a table or view. An empty catalog means the connection's own. */
+public record Relation(String catalog, String schema, String name) {
+    public Relation(String schema, String name) {
+        this("", schema, name);
+    }
+
+    public Relation sibling(String otherName) {
+        return new Relation(catalog, schema, otherName);
+    }
+
+    public Relation lowerCase() {
+        return new Relation(
+                catalog.toLowerCase(Locale.ROOT), schema.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
+    }
+
+    /** The name as SQL. */
+    public String quoted() {
+        return parts().map(SqlText::quote).collect(joining("."));
+    }
+
+    /** The name for people to read. */
+    @Override
+    public String toString() {
+        return parts().collect(joining("."));
+    }
+
+    private Stream<String> parts() {
+        return Stream.of(catalog, schema, name).filter(part -> !part.isEmpty());
+    }
+}
