@@ -1,0 +1,36 @@
+package dev.sqlwarehouse.ingest;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One record, with the line on which it starts. An empty field is null unless it was quoted. */
+record CsvRow(int line, List<@Nullable String> fields, boolean followsBlankRow) {
+    int size() {
+        return fields.size();
+    }
+
+    /** The field as written; null past the row's end. */
+    @Nullable
+    String field(int position) {
+        return position < fields.size() ? fields.get(position) : null;
+    }
+
+    /** The field without the spaces around it; empty where there is nothing else. */
+    String text(int position) {
+        return Cells.trim(field(position));
+    }
+
+    /** The number of fields, less the blank ones at the end. */
+    int extent() {
+        int extent = fields.size();
+        while (extent > 0 && text(extent - 1).isEmpty()) {
+            extent--;
+        }
+        return extent;
+    }
+
+    /** The fields that are not blank. */
+    List<String> values() {
+        return fields.stream().map(Cells::trim).filter(text -> !text.isEmpty()).toList();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.sqlwarehouse.ingest;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a column in each spelling that its file may use, to learn whether the day or the month comes first. */
+final class DateEvidence {
+    private final List<Tally> tallies;
+    private @Nullable Sighting firstAmbiguous;
+
+    /** What the column's values come to in one spelling. */
+    static final class Tally {
+        final DateSpelling spelling;
+        long matches;
+        int fractionDigits;
+
+        @Nullable
+        Sighting firstMisfit;
+
+        @Nullable
+        Sighting firstZoned;
+
+        @Nullable
+        Sighting firstUnzoned;
+
+        @Nullable
+        Sighting finest;
+
+        boolean hasTime;
+
+        private Tally(DateSpelling spelling) {
+            this.spelling = spelling;
+        }
+
+        private void add(@Nullable Moment moment, String text, int line) {
+            if (moment == null) {
+                firstMisfit = firstMisfit == null ? new Sighting(line, text) : firstMisfit;
+                return;
+            }
+            matches++;
+            hasTime |= moment.kind() != Moment.Kind.DATE;
+            if (moment.kind() == Moment.Kind.ZONED) {
+                firstZoned = firstZoned == null ? new Sighting(line, text) : firstZoned;
+            } else if (firstUnzoned == null) {
+                firstUnzoned = new Sighting(line, text);
+            }
+            if (moment.fractionDigits() > fractionDigits) {
+                fractionDigits = moment.fractionDigits();
+                finest = new Sighting(line, text);
+            }
+        }
+
+        boolean readsAll() {
+            return matches > 0 && firstMisfit == null;
+        }
+    }
+
+    DateEvidence(List<DateSpelling> candidates) {
+        this.tallies = candidates.stream().map(Tally::new).toList();
+    }
+
+    void add(String text, int line) {
+        Tally first = tallies.get(0);
+        Moment moment = first.spelling.parse(text);
+        first.add(moment, text, line);
+        if (tallies.size() > 1) {
+            Tally second = tallies.get(1);
+            Moment other = mayDependOnOrder(text) ? second.spelling.parse(text) : moment;
+            second.add(other, text, line);
+            if (firstAmbiguous == null
+                    && moment != null
+                    && other != null
+                    && mayDependOnOrder(text)
+                    && !moment.equals(other)) {
+                firstAmbiguous = new Sighting(line, text);
+            }
+        }
+    }
+
+    private static boolean mayDependOnOrder(String text) {
+        return text.length() > 2
+                && Cells.isDigit(text.charAt(0))
+                && !(Cells.isDigit(text.charAt(1)) && Cells.isDigit(text.charAt(2)));
+    }
+
+    /** The spelling that this column proves for its file. */
+    Optional<DateSpelling> provenSpelling() {
+        List<Tally> fitting = tallies.stream().filter(Tally::readsAll).toList();
+        return fitting.size() == 1 ? Optional.of(fitting.get(0).spelling) : Optional.empty();
+    }
+
+    /** The reading that fits the most values; where both fit, the one that the rest of the file uses. */
+    Tally reading(Conventions file) {
+        Tally first = tallies.get(0);
+        Tally last = tallies.get(tallies.size() - 1);
+        if (first.matches == last.matches) {
+            return file.dates().equals(Optional.of(last.spelling)) ? last : first;
+        }
+        return first.matches > last.matches ? first : last;
+    }
+
+    /** A value such as 01/02/2024 that nothing in the file explains. */
+    Optional<Sighting> ambiguity(Conventions file) {
+        return file.dates().isEmpty() && tallies.stream().allMatch(Tally::readsAll)
+                ? Optional.ofNullable(firstAmbiguous)
+                : Optional.empty();
+    }
+}

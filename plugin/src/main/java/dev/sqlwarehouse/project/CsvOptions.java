@@ -1,0 +1,40 @@
+package dev.sqlwarehouse.project;
+
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+
+/**
+ * How to read a CSV file. What is left empty is worked out from the file.
+ *
+ * @param skipRows the lines above the header, blank ones included
+ * @param dateFormat a java.time pattern ({@code dd/MM/yyyy}) or a strftime one ({@code %d/%m/%Y})
+ * @param columnTypes SQL types by column name, both as the user wrote them
+ */
+public record CsvOptions(
+        Optional<Character> delimiter,
+        Charset encoding,
+        OptionalInt skipRows,
+        Optional<String> dateFormat,
+        Optional<Character> decimalSeparator,
+        List<String> nullValues,
+        Map<String, String> columnTypes) {
+    public static final CsvOptions DEFAULT = new CsvOptions(
+            Optional.empty(),
+            StandardCharsets.UTF_8,
+            OptionalInt.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            Map.of());
+
+    public CsvOptions {
+        nullValues = List.copyOf(nullValues);
+        columnTypes = Collections.unmodifiableMap(new TreeMap<>(columnTypes));
+    }
+}
