@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.ingest;
 
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /** A date or timestamp read from a cell. A zoned one has been moved to UTC. */
@@ -21,12 +21,16 @@ record Moment(LocalDateTime value, Kind kind) {
 
     /** The digits after the second, less trailing zeros. */
     int fractionDigits() {
-        int nanos = value.getNano();
+        int nanos = nanos();
         int digits = nanos == 0 ? 0 : 9;
         for (; digits > 0 && nanos % 10 == 0; nanos /= 10) {
             digits--;
         }
         return digits;
+    }
+
+    private int nanos() {
+        return value.get(ChronoField.NANO_OF_SECOND);
     }
 
     boolean isMidnight() {
@@ -38,13 +42,12 @@ record Moment(LocalDateTime value, Kind kind) {
     }
 
     String timestampText(boolean zoned) {
-        LocalDate date = value.toLocalDate();
-        var text = new StringBuilder(35).append(date);
+        var text = new StringBuilder(35).append(value.toLocalDate());
         appendTwoDigits(text.append(' '), value.getHour());
         appendTwoDigits(text.append(':'), value.getMinute());
         appendTwoDigits(text.append(':'), value.getSecond());
-        if (value.getNano() > 0) {
-            text.append('.').append(Integer.toString(1_000_000_000 + value.getNano()), 1, 1 + fractionDigits());
+        if (nanos() > 0) {
+            text.append('.').append(Integer.toString(1_000_000_000 + nanos()), 1, 1 + fractionDigits());
         }
         return (zoned ? text.append("+00:00") : text).toString();
     }
