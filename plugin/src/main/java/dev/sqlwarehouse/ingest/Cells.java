@@ -21,7 +21,7 @@ final class Cells {
         while (start < end && isSpace(cell.charAt(end - 1))) {
             end--;
         }
-        return cell.substring(start, end);
+        return end - start == cell.length() ? cell : cell.substring(start, end);
     }
 
     static boolean isDigit(char character) {
@@ -29,7 +29,9 @@ final class Cells {
     }
 
     static boolean isBoolean(String text) {
-        return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
+        return text.length() == 4
+                ? text.equalsIgnoreCase("true")
+                : text.length() == 5 && text.equalsIgnoreCase("false");
     }
 
     /** Whether the text is a number, date or boolean in some spelling, and so hardly a name or a title. */

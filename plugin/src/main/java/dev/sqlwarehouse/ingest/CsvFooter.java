@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.ingest;
 
+import dev.sqlwarehouse.sql.SqlType;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -14,14 +15,16 @@ final class CsvFooter {
     private final CsvFile file;
     private final CsvLayout layout;
     private final int namedWidth;
-    private final boolean firstColumnDeclared;
+    private final boolean firstColumnDeclaredText;
 
     CsvFooter(CsvFile file, CsvLayout layout) {
         this.file = file;
         this.layout = layout;
         this.namedWidth = layout.header().extent();
-        this.firstColumnDeclared = file.options().columnTypes().keySet().stream()
-                .anyMatch(layout.header().text(0)::equalsIgnoreCase);
+        this.firstColumnDeclaredText = file.options().columnTypes().entrySet().stream()
+                .anyMatch(declared ->
+                        declared.getKey().equalsIgnoreCase(layout.header().text(0))
+                                && SqlType.parse(declared.getValue()) instanceof SqlType.Text);
     }
 
     /** A quick test, asked of every row. */
@@ -34,7 +37,7 @@ final class CsvFooter {
         CsvRow first = rows.get(0);
         return IntStream.range(0, rows.size()).allMatch(index -> {
             CsvRow row = rows.get(index);
-            if (!isRagged(row) && firstColumnDeclared && !firstColumnTyped) {
+            if (!isRagged(row) && firstColumnDeclaredText) {
                 return false;
             }
             if (hasTotalLabel(row)) {
@@ -46,7 +49,7 @@ final class CsvFooter {
 
     /** A note for a last row that was kept although it resembles a footer. */
     Optional<String> doubtAbout(CsvRow row) {
-        return !firstColumnDeclared && (hasTotalLabel(row) || row.followsBlankRow())
+        return hasTotalLabel(row) || row.followsBlankRow()
                 ? Optional.of("kept line " + row.line() + " (" + Cells.show(row.text(0))
                         + ") as data; delete it if it is a footer")
                 : Optional.empty();
@@ -65,7 +68,7 @@ final class CsvFooter {
                     || (standsApart && text.contains(" "))
                     || (firstColumnTyped && text.chars().anyMatch(Character::isLetter));
         }
-        return (firstColumnTyped && (standsApart || (sentence && row.extent() == 1)))
+        return (firstColumnTyped && (row.extent() == 1 ? standsApart || sentence : standsApart && sentence))
                 || (standsApart && (marked || text.contains(": ")));
     }
 
@@ -75,6 +78,9 @@ final class CsvFooter {
 
     private static boolean hasTotalLabel(CsvRow row) {
         String text = row.text(0);
+        if (text.isEmpty() || Cells.isDigit(text.charAt(0))) {
+            return false;
+        }
         for (String label : TOTAL_LABELS) {
             int length = label.length();
             if ((text.length() == length || (text.length() > length && text.charAt(length) == ':'))

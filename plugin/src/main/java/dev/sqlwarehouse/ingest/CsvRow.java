@@ -3,8 +3,20 @@ package dev.sqlwarehouse.ingest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One record, with the line on which it starts. An empty field is null unless it was quoted. */
-record CsvRow(int line, List<@Nullable String> fields, boolean followsBlankRow) {
+/**
+ * One record, with the line on which it starts. An empty field is null unless it was quoted.
+ *
+ * @param extent the number of fields, less the blank ones at the end
+ */
+record CsvRow(int line, List<@Nullable String> fields, int extent, boolean followsBlankRow) {
+    static CsvRow of(int line, List<@Nullable String> fields, boolean followsBlankRow) {
+        int extent = fields.size();
+        while (extent > 0 && Cells.trim(fields.get(extent - 1)).isEmpty()) {
+            extent--;
+        }
+        return new CsvRow(line, fields, extent, followsBlankRow);
+    }
+
     int size() {
         return fields.size();
     }
@@ -18,15 +30,6 @@ record CsvRow(int line, List<@Nullable String> fields, boolean followsBlankRow) 
     /** The field without the spaces around it; empty where there is nothing else. */
     String text(int position) {
         return Cells.trim(field(position));
-    }
-
-    /** The number of fields, less the blank ones at the end. */
-    int extent() {
-        int extent = fields.size();
-        while (extent > 0 && text(extent - 1).isEmpty()) {
-            extent--;
-        }
-        return extent;
     }
 
     /** The fields that are not blank. */

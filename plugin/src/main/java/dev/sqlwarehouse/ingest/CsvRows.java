@@ -21,6 +21,7 @@ final class CsvRows implements AutoCloseable {
     /** A spreadsheet's full width, since some pad every row to it. */
     static final int MOST_FIELDS = 16_384;
 
+    private static final char REPLACEMENT = '\ufffd';
     private static final String QUOTING_FIX =
             "put the whole value in quotes and double each quote inside it, as in \"5\"\" pipe\"";
 
@@ -144,7 +145,12 @@ final class CsvRows implements AutoCloseable {
                         "check that the file is CSV with one row a line");
             }
             String field = new String(buffer, offset, length);
-            refuseWhatIsNotText(field);
+            for (int at = offset; at < offset + length; at++) {
+                if (buffer[at] == 0 || buffer[at] == REPLACEMENT) {
+                    refuseWhatIsNotText(field);
+                    break;
+                }
+            }
             if (padded && !quoted) {
                 field = Cells.trim(field);
             }
@@ -159,7 +165,7 @@ final class CsvRows implements AutoCloseable {
                         "remove it; if the file is UTF-16, set encoding: UTF-16LE");
             }
             // The decoder puts U+FFFD for bad bytes, but a valid file may hold that character too.
-            if (!encodingChecked && field.indexOf(0xFFFD) >= 0) {
+            if (!encodingChecked && field.indexOf(REPLACEMENT) >= 0) {
                 if (!file.isValidInItsEncoding()) {
                     throw file.refusal(
                             line,
@@ -173,7 +179,7 @@ final class CsvRows implements AutoCloseable {
 
         @Override
         protected @Nullable CsvRow buildRecord() {
-            var row = new CsvRow(line, fields, followsBlankRow);
+            var row = CsvRow.of(line, fields, followsBlankRow);
             // A lone "" is how a one-column file spells the empty string.
             followsBlankRow = row.extent() == 0 && !(row.size() == 1 && "".equals(row.field(0)));
             return followsBlankRow ? null : row;

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.ingest;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 /** The first rows of a file as one delimiter splits them, and what they say about where the header is. */
 final class CsvSample {
     private static final int MOST_ROWS = 200;
+    /** More rows than this with a single value may as well be data under a header that lacks a name. */
+    private static final int MOST_PLAIN_TITLE_ROWS = 3;
 
     private final char delimiter;
     private final List<CsvRow> rows;
@@ -53,10 +55,10 @@ final class CsvSample {
     }
 
     private static int commonestWidth(List<CsvRow> rows) {
-        Map<Integer, Integer> rowsByWidth = new LinkedHashMap<>();
+        Map<Integer, Integer> rowsByWidth = new HashMap<>();
         rows.stream().filter(row -> row.size() > 1).forEach(row -> rowsByWidth.merge(row.size(), 1, Integer::sum));
         return rowsByWidth.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
+                .max(Map.Entry.<Integer, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .map(Map.Entry::getKey)
                 .orElse(1);
     }
@@ -109,9 +111,10 @@ final class CsvSample {
         }
         boolean standsApart = index + 1 < rows.size() && rows.get(index + 1).followsBlankRow();
         boolean remark = values.get(0).startsWith("# ");
+        boolean groupNames = !row.text(0).isEmpty() && values.size() < usedPositions.size();
         boolean endsEarly = row.extent() < tableExtent();
         return (endsEarly && (standsApart || values.stream().anyMatch(Cells::looksTyped)))
-                || (remark && index + 1 < rows.size() && namesTypedValues(index + 1));
+                || ((remark || groupNames) && index + 1 < rows.size() && namesTypedValues(index + 1));
     }
 
     private boolean fits(CsvRow row) {
@@ -135,7 +138,8 @@ final class CsvSample {
         if (row.followsBlankRow() && rows.get(0).extent() == 1) {
             return !Cells.looksTyped(row.text(0));
         }
-        boolean paddedTitle = index == 1 && above.size() == width && above.extent() == 1;
+        boolean paddedTitle = index <= MOST_PLAIN_TITLE_ROWS
+                && rows.stream().limit(index).allMatch(title -> title.size() == width && title.extent() == 1);
         return isAllNames(row)
                 && (paddedTitle
                         || above.text(0).startsWith("#")

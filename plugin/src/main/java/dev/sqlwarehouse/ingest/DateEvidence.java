@@ -28,6 +28,8 @@ final class DateEvidence {
         Sighting finest;
 
         boolean hasTime;
+        long canonicalDates;
+        long canonicalTimestamps;
 
         private Tally(DateSpelling spelling) {
             this.spelling = spelling;
@@ -40,15 +42,35 @@ final class DateEvidence {
             }
             matches++;
             hasTime |= moment.kind() != Moment.Kind.DATE;
+            if (spelling instanceof CommonDates && text.charAt(4) == '-' && text.charAt(7) == '-') {
+                countIfCanonical(moment.kind(), text);
+            }
             if (moment.kind() == Moment.Kind.ZONED) {
                 firstZoned = firstZoned == null ? new Sighting(line, text) : firstZoned;
             } else if (firstUnzoned == null) {
                 firstUnzoned = new Sighting(line, text);
             }
-            if (moment.fractionDigits() > fractionDigits) {
-                fractionDigits = moment.fractionDigits();
+            int digits = moment.fractionDigits();
+            if (digits > fractionDigits) {
+                fractionDigits = digits;
                 finest = new Sighting(line, text);
             }
+        }
+
+        private void countIfCanonical(Moment.Kind kind, String text) {
+            if (kind == Moment.Kind.DATE && text.length() == "2024-02-29".length()) {
+                canonicalDates++;
+            } else if (kind == Moment.Kind.LOCAL
+                    && text.length() == "2024-02-29 08:00:00".length()
+                    && Cells.isDigit(text.charAt(9))
+                    && text.charAt(10) == ' '
+                    && text.charAt(16) == ':') {
+                canonicalTimestamps++;
+            }
+        }
+
+        boolean respelled() {
+            return (hasTime ? canonicalTimestamps : canonicalDates) < matches;
         }
 
         boolean readsAll() {
@@ -66,13 +88,10 @@ final class DateEvidence {
         first.add(moment, text, line);
         if (tallies.size() > 1) {
             Tally second = tallies.get(1);
-            Moment other = mayDependOnOrder(text) ? second.spelling.parse(text) : moment;
+            boolean mayDiffer = mayDependOnOrder(text);
+            Moment other = mayDiffer ? second.spelling.parse(text) : moment;
             second.add(other, text, line);
-            if (firstAmbiguous == null
-                    && moment != null
-                    && other != null
-                    && mayDependOnOrder(text)
-                    && !moment.equals(other)) {
+            if (mayDiffer && firstAmbiguous == null && moment != null && other != null && !moment.equals(other)) {
                 firstAmbiguous = new Sighting(line, text);
             }
         }
@@ -82,6 +101,10 @@ final class DateEvidence {
         return text.length() > 2
                 && Cells.isDigit(text.charAt(0))
                 && !(Cells.isDigit(text.charAt(1)) && Cells.isDigit(text.charAt(2)));
+    }
+
+    long mostMatches() {
+        return tallies.stream().mapToLong(tally -> tally.matches).max().orElse(0);
     }
 
     /** The spelling that this column proves for its file. */

@@ -13,10 +13,12 @@ final class DateScanner {
     private static final List<Month> MONTHS = List.of(Month.values());
 
     private final String text;
+    private final int end;
     private int at;
 
     DateScanner(String text, int start) {
         this.text = text;
+        this.end = text.length();
         this.at = start;
     }
 
@@ -106,10 +108,10 @@ final class DateScanner {
     /** Reads the rest of the text: nothing, or a time of day with or without an offset. */
     @Nullable
     Moment timeOn(LocalDate date) {
-        if (at == text.length()) {
+        if (at == end) {
             return Moment.of(date.atStartOfDay(), Moment.Kind.DATE);
         }
-        if (!(take('T') || take(' ') || take(", "))) {
+        if (!(take('T') || take(' ') || (take(',') && take(' ')))) {
             return null;
         }
         int hour = number(1, 2);
@@ -118,8 +120,8 @@ final class DateScanner {
         int second = hasSeconds ? number(2, 2) : 0;
         int nanos = hasSeconds && take('.') ? nanos() : 0;
         take(' ');
-        boolean afternoon = take("PM");
-        if (afternoon || take("AM")) {
+        boolean afternoon = takeWord("PM");
+        if (afternoon || takeWord("AM")) {
             hour = hour < 1 || hour > 12 ? ABSENT : hour % 12 + (afternoon ? 12 : 0);
             take(' ');
         }
@@ -127,17 +129,17 @@ final class DateScanner {
             return null;
         }
         LocalDateTime local = date.atTime(hour, minute, second, nanos);
-        return at == text.length() ? Moment.of(local, Moment.Kind.LOCAL) : inUtc(local);
+        return at == end ? Moment.of(local, Moment.Kind.LOCAL) : inUtc(local);
     }
 
     private @Nullable Moment inUtc(LocalDateTime local) {
-        if ((take("Z") || take("UTC") || take("GMT")) && at == text.length()) {
+        if ((takeWord("Z") || takeWord("UTC") || takeWord("GMT")) && at == end) {
             return Moment.of(local, Moment.Kind.ZONED);
         }
         int sign = take('+') ? 1 : take('-') ? -1 : 0;
         int hours = number(2, 2);
-        int minutes = take(':') || at < text.length() ? number(2, 2) : 0;
-        if (sign == 0 || hours < 0 || hours > 18 || minutes < 0 || minutes > 59 || at < text.length()) {
+        int minutes = take(':') || at < end ? number(2, 2) : 0;
+        if (sign == 0 || hours < 0 || hours > 18 || minutes < 0 || minutes > 59 || at < end) {
             return null;
         }
         return Moment.of(local.minusMinutes(sign * (hours * 60L + minutes)), Moment.Kind.ZONED);
@@ -154,15 +156,20 @@ final class DateScanner {
 
     private int number(int leastDigits, int mostDigits) {
         int start = at;
+        int stop = Math.min(end, start + mostDigits);
         int number = 0;
-        while (at - start < mostDigits && Cells.isDigit(peek())) {
-            number = number * 10 + (text.charAt(at++) - '0');
+        for (; at < stop; at++) {
+            int digit = text.charAt(at) - '0';
+            if (digit < 0 || digit > 9) {
+                break;
+            }
+            number = number * 10 + digit;
         }
         return at - start < leastDigits ? ABSENT : number;
     }
 
     private char peek() {
-        return at < text.length() ? text.charAt(at) : 0;
+        return at < end ? text.charAt(at) : 0;
     }
 
     private boolean take(char expected) {
@@ -171,8 +178,8 @@ final class DateScanner {
         return found;
     }
 
-    private boolean take(String expected) {
-        boolean found = text.regionMatches(true, at, expected, 0, expected.length());
+    private boolean takeWord(String expected) {
+        boolean found = peek() >= 'A' && text.regionMatches(true, at, expected, 0, expected.length());
         at += found ? expected.length() : 0;
         return found;
     }

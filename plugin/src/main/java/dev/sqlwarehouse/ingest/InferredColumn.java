@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the type that holds every value of a column unchanged. Text always does. */
 final class InferredColumn implements ColumnSurvey {
     private static final int MOST_FRACTION_DIGITS = 6;
+    private static final int VALUES_BETWEEN_REVIEWS = 1_024;
     private static final Pattern DATE_SHAPE =
             Pattern.compile("\\d\\d?[-/](\\d\\d?|\\p{L}{3})[-/]\\d\\d(\\d\\d)?( .*)?");
     private static final Pattern AMOUNT_SHAPE =
@@ -23,6 +24,9 @@ final class InferredColumn implements ColumnSurvey {
     private final DateEvidence dates;
     private long values;
     private long booleans;
+    private boolean mayBeNumbers = true;
+    private boolean mayBeDates = true;
+    private boolean trimmed;
     private @Nullable Sighting first;
     private @Nullable Sighting firstNonBoolean;
 
@@ -36,6 +40,7 @@ final class InferredColumn implements ColumnSurvey {
     @Override
     public void add(String cell, int line) {
         String text = Cells.trim(cell);
+        trimmed |= text.isEmpty() || text.length() < cell.length();
         if (text.isEmpty()) {
             return;
         }
@@ -47,8 +52,17 @@ final class InferredColumn implements ColumnSurvey {
         } else if (firstNonBoolean == null) {
             firstNonBoolean = new Sighting(line, text);
         }
-        numbers.add(text, line);
-        dates.add(text, line);
+        if (mayBeNumbers) {
+            numbers.add(text, line);
+        }
+        if (mayBeDates) {
+            dates.add(text, line);
+        }
+        // A kind that most values miss can no longer be the type, and is not worth a note either.
+        if (values % VALUES_BETWEEN_REVIEWS == 0) {
+            mayBeNumbers &= numbers.mostMatches() * 2 >= values;
+            mayBeDates &= dates.mostMatches() * 2 >= values;
+        }
     }
 
     boolean isBlank() {
@@ -70,17 +84,23 @@ final class InferredColumn implements ColumnSurvey {
         NumberTally asNumbers = numbers.reading(conventions);
         DateEvidence.Tally asDates = dates.reading(conventions);
         SqlType type;
+        boolean respelled = true;
         if (asDates.readsAll()) {
             type = dateType(asDates, conventions, notes);
+            respelled = asDates.respelled();
         } else if (asNumbers.readsAll()) {
             type = numberType(asNumbers, conventions, notes);
+            respelled = asNumbers.respelled;
         } else if (values > 0 && booleans == values) {
             type = SqlType.BOOLEAN;
         } else {
             type = SqlType.TEXT;
             explainText(asNumbers, asDates, notes);
         }
-        return new Decision(new Column(name, type), new CellConverter(type, asNumbers.separator, asDates.spelling));
+        // Cells that are canonical as written pass through like text, which spares parsing them twice.
+        SqlType convertTo = respelled || trimmed ? type : SqlType.TEXT;
+        return new Decision(
+                new Column(name, type), new CellConverter(convertTo, asNumbers.separator, asDates.spelling));
     }
 
     private SqlType dateType(DateEvidence.Tally tally, Conventions conventions, Consumer<String> notes) {
@@ -159,9 +179,8 @@ final class InferredColumn implements ColumnSurvey {
         } else if (first != null && AMOUNT_SHAPE.matcher(first.text()).matches()) {
             text(notes, first.toString(), "move the unit to the header to get numbers");
         } else if (first != null
-                && asNumbers.matches == 0
-                && Cells.looksTyped(first.text())
-                && booleans + asDates.matches == 0) {
+                && booleans + asNumbers.matches + asDates.matches == 0
+                && Cells.looksTyped(first.text())) {
             text(notes, first.toString(), "check decimal_separator and date_format");
         }
     }

@@ -34,6 +34,10 @@ final class NumberEvidence {
         }
     }
 
+    long mostMatches() {
+        return Math.max(point.matches, comma.matches);
+    }
+
     /** The separator that this column proves for its file. Among commas, "1,2" may be a list and proves nothing. */
     Optional<Character> provenSeparator(char delimiter) {
         if (point.readsAll() == comma.readsAll()) {

@@ -29,6 +29,7 @@ final class NumberTally {
     Sighting firstGrouped;
 
     char thousandsMark;
+    boolean respelled;
     private int wholeDigits;
     private int scale;
     private int bits;
@@ -43,6 +44,7 @@ final class NumberTally {
             return;
         }
         matches++;
+        respelled |= !numeral.canonical().equals(text);
         if (numeral.scale() > 0) {
             firstFraction = first(firstFraction, text, line);
         }
@@ -61,7 +63,8 @@ final class NumberTally {
         }
         widen(numeral.wholeDigits(), numeral.scale());
         // Only at the length of a type's largest value does the length not tell whether it fits.
-        if (scale == 0 && ((wholeDigits == 10 && bits < 32) || (wholeDigits == 19 && bits < 64))) {
+        int digits = numeral.wholeDigits();
+        if (scale == 0 && ((digits == 10 && bits < 32) || (digits == 19 && bits < 64))) {
             bits = Math.max(bits, numeral.value().toBigInteger().bitLength());
         }
     }
