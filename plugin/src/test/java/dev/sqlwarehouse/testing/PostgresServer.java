@@ -1,0 +1,75 @@
+package dev.sqlwarehouse.testing;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.junit.jupiter.api.Assumptions;
+
+/**
+ * One real PostgreSQL for all the tests of a JVM, which carry {@code @Tag("postgres")}: the running one that the system
+ * property {@code test.postgres.url} names, else a container, else a cluster made with the machine's own binaries.
+ */
+public final class PostgresServer {
+    static final String USER = "warehouse";
+    static final String PASSWORD = "test-password";
+    static final List<String> SETTINGS = List.of("fsync=off", "full_page_writes=off", "max_connections=200");
+
+    private static final OnDemand<PostgresServer> SHARED = new OnDemand<>("PostgreSQL", PostgresServer::start);
+
+    private final String address;
+    private final Optional<Runnable> restart;
+
+    private PostgresServer(String address, Optional<Runnable> restart) {
+        this.address = address;
+        this.restart = restart;
+        awaitConnections();
+    }
+
+    /** Aborts the test where no server can be had, or fails it under {@code -Dservers.required=true}. */
+    public static PostgresServer get() {
+        return SHARED.get();
+    }
+
+    private static PostgresServer start() {
+        Optional<String> running = Loopback.addressIn("test.postgres.url");
+        if (running.isPresent()) {
+            return new PostgresServer(running.get(), Optional.empty());
+        }
+        int port = Loopback.freePort();
+        Runnable restart = PostgresContainer.isPossible()
+                ? PostgresContainer.start(port)::restart
+                : PostgresCluster.start(port)::restart;
+        return new PostgresServer(Loopback.HOST + ":" + port, Optional.of(restart));
+    }
+
+    /** An empty database of its own, reached as a superuser with a password. */
+    public Server newDatabase() {
+        String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+        try {
+            Loopback.execute(database("postgres"), "create database " + name);
+        } catch (SQLException failure) {
+            throw new IllegalStateException("cannot create a database", failure);
+        }
+        return database(name);
+    }
+
+    /** Ends every connection, those of other tests too, and returns when the same address answers again. */
+    public void restart() {
+        Assumptions.assumeTrue(restart.isPresent(), "the server in test.postgres.url is not the tests' to restart");
+        restart.orElseThrow().run();
+        awaitConnections();
+    }
+
+    private void awaitConnections() {
+        try {
+            Loopback.await(database("postgres"), "select 1", restart::isPresent);
+        } catch (SQLException failure) {
+            throw new IllegalStateException(address + " does not answer: " + failure.getMessage(), failure);
+        }
+    }
+
+    private Server database(String name) {
+        return new Server("jdbc:postgresql://" + address + "/" + name, USER, PASSWORD);
+    }
+}

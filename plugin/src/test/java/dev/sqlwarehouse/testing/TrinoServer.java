@@ -1,0 +1,60 @@
+package dev.sqlwarehouse.testing;
+
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One real Trino for all the tests of a JVM, which carry {@code @Tag("trino")} and keep apart by schema: the running one
+ * that the system property {@code test.trino.url} names, else one in a child JVM.
+ */
+public final class TrinoServer {
+    private static final OnDemand<TrinoServer> SHARED = new OnDemand<>("Trino", TrinoServer::start);
+
+    private final String address;
+    // Held for good, because the child ends when its input is closed, by the garbage collector too.
+    private final BooleanSupplier starting;
+
+    private TrinoServer(String address, BooleanSupplier starting) {
+        this.address = address;
+        this.starting = starting;
+    }
+
+    /** Aborts the test where no server can be had, or fails it under {@code -Dservers.required=true}. */
+    public static TrinoServer get() {
+        return SHARED.get();
+    }
+
+    private static TrinoServer start() {
+        Optional<String> running = Loopback.addressIn("test.trino.url");
+        if (running.isPresent()) {
+            return new TrinoServer(running.get(), () -> false).whenReady("check test.trino.url");
+        }
+        int port = Loopback.freePort();
+        return new TrinoServer(Loopback.HOST + ":" + port, TrinoProcess.start(port)::isAlive)
+                .whenReady("see " + TrinoProcess.LOG);
+    }
+
+    private TrinoServer whenReady(String advice) {
+        try {
+            Loopback.await(memory(), "show schemas", starting);
+            return this;
+        } catch (SQLException failure) {
+            throw new IllegalStateException(address + " does not answer; " + advice, failure);
+        }
+    }
+
+    /** An Iceberg catalog, with views. */
+    public Server iceberg() {
+        return catalog("iceberg");
+    }
+
+    /** The memory connector, which lacks MERGE and DELETE, for testing refusals. */
+    public Server memory() {
+        return catalog("memory");
+    }
+
+    private Server catalog(String name) {
+        return new Server("jdbc:trino://" + address + "/" + name, "warehouse", "");
+    }
+}
