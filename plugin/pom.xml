@@ -160,7 +160,6 @@
         <version>${plugin.tools.version}</version>
         <configuration>
           <goalPrefix>warehouse</goalPrefix>
-          <skipErrorNoDescriptorsFound>true</skipErrorNoDescriptorsFound>
         </configuration>
       </plugin>
       <plugin>

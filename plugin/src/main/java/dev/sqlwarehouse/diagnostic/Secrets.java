@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.diagnostic;
 
+import java.util.Map;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URLDecoder;
@@ -28,7 +30,15 @@ public final class Secrets {
         }
     }
 
-    public void addCredentialsOf(String url) {
+    public void addFrom(Map<String, String> environment) {
+        environment.forEach((name, value) -> {
+            if (name.startsWith("WAREHOUSE_SECRET_")) {
+                add(value);
+            }
+        });
+}
+
+public void addCredentialsOf(String url) {
         Matcher credential = URL_CREDENTIAL.matcher(url);
         while (credential.find()) {
             String written = requireNonNullElse(credential.group(1), credential.group(2));
@@ -45,9 +55,7 @@ public final class Secrets {
         return masked;
     }
 
-    public synchronized boolean appearIn(String text) {
-        return values.stream().anyMatch(text::contains);
-    }
+    
 
     public Log masking(Log log) {
         return (level, message) -> log.write(level, mask(message));

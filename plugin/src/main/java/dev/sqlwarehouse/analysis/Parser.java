@@ -1,0 +1,51 @@
+package dev.sqlwarehouse.analysis;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
+
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.TokenMgrException;
+import net.sf.jsqlparser.statement.select.Select;
+
+/** JSqlParser, kept away from the syntax that it would misread. */
+final class Parser {
+    private static final Set<String> MISREAD_JOINS = Set.of("anti", "semi", "positional", "asof");
+    private static final int DEEPEST_NESTING = 40;
+
+    private Parser() {}
+
+    /** Empty where the query cannot be read with certainty. */
+    static Optional<Select> parse(String sql) {
+        if (wouldMisread(SqlScanner.tokens(sql))) {
+            return Optional.empty();
+        }
+        try {
+            return CCJSqlParserUtil.newParser(sql).withAllowComplexParsing(false).Statement() instanceof Select select
+                    ? Optional.of(select)
+                    : Optional.empty();
+        } catch (ParseException | TokenMgrException | IllegalArgumentException | StackOverflowError unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean wouldMisread(List<Token> tokens) {
+        int depth = 0;
+        for (int index = 0; index + 1 < tokens.size(); index++) {
+            Token token = tokens.get(index);
+            Token next = tokens.get(index + 1);
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            boolean floorDivision = token.is("/") && next.is("/");
+            boolean unknownJoin = token.kind() == Token.Kind.WORD
+                    && MISREAD_JOINS.contains(token.name())
+                    && (next.is("join") || next.is("left"));
+            if (floorDivision || unknownJoin || depth > DEEPEST_NESTING) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

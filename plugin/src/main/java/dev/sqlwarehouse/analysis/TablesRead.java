@@ -1,0 +1,70 @@
+package dev.sqlwarehouse.analysis;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
+
+import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.util.TablesNamesFinder;
+
+/** Finds the tables that a query names. */
+public final class TablesRead {
+    /** Schema (empty if not given) and name are in lower case; {@code written} is the query's own spelling. */
+    public record Table(String schema, String name, String written) {}
+
+    private TablesRead() {}
+
+    /** The tables with one of the {@code names}, except those spelt as in {@code known}. None if the query is unreadable. */
+    public static List<Table> among(String sql, Set<String> names, Set<String> known) {
+        // Parsing is slow, and almost no query has a candidate.
+        if (!hasCandidate(sql, names, known)) {
+            return List.of();
+        }
+        return Parser.parse(sql).map(TablesRead::tableNames).orElse(Set.of()).stream()
+                .filter(written -> !known.contains(written))
+                .sorted()
+                .map(TablesRead::table)
+                .filter(table -> names.contains(table.name()))
+                .toList();
+    }
+
+    private static Set<String> tableNames(Statement query) {
+        try {
+            return new TablesNamesFinder<Void>().getTables(query);
+        } catch (UnsupportedOperationException unreadable) {
+            return Set.of();
+        }
+    }
+
+    private static Table table(String written) {
+        List<String> parts = SqlScanner.tokens(written).stream().filter(Token::isName).map(Token::name).toList();
+        int count = parts.size();
+        return new Table(count > 1 ? parts.get(count - 2) : "", count > 0 ? parts.get(count - 1) : "", written);
+    }
+
+    private static boolean hasCandidate(String sql, Set<String> names, Set<String> known) {
+        List<Token> tokens = SqlScanner.tokens(sql);
+        Set<String> ctes = new HashSet<>();
+        for (int index = 1; index < tokens.size(); index++) {
+            if (index + 2 < tokens.size() && tokens.get(index + 1).is("as") && tokens.get(index + 2).is("(")) {
+                ctes.add(tokens.get(index).name());
+            }
+            int last = index;
+            while (last + 2 < tokens.size() && tokens.get(last + 1).is(".")) {
+                last += 2;
+            }
+            Token before = tokens.get(index - 1);
+            boolean tablePosition = before.is("from") || before.is("join") || (before.is(",") && last > index);
+            String name = tokens.get(last).name();
+            if (tablePosition
+                    && names.contains(name)
+                    && !(last == index && ctes.contains(name))
+                    && !known.contains(sql.substring(tokens.get(index).start(), tokens.get(last).end()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sqlwarehouse.app;
+
+import java.time.Clock;
+import dev.sqlwarehouse.diagnostic.Log;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.io.Writer;
+
+/**
+ * All that a goal takes from its surroundings. {@code server} holds the login that {@code warehouse.serverId} names.
+ * Rows go to {@code out}, and messages to {@code log}.
+ */
+public record Invocation(
+        String project,
+        Path baseDirectory,
+        Path buildDirectory,
+        Settings settings,
+        Optional<Login> server,
+        Map<String, String> environment,
+        Clock clock,
+        Log log,
+        Writer out) {
+
+    /** Either part may be empty. */
+    public record Login(String user, String password) {
+        @Override
+        public String toString() {
+            return user;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sqlwarehouse.app;
+
+import java.util.ArrayList;
+import dev.sqlwarehouse.sql.Column;
+import java.util.function.Consumer;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.report.RowFormat;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import java.nio.file.StandardCopyOption;
+import java.io.UncheckedIOException;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.io.Writer;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/** Where rows go: the console, or the file that {@code -Doutput} names, which appears only when it is whole. */
+final class RowOutput implements AutoCloseable {
+    private final Workspace workspace;
+    private final RowFormat format;
+    private final Optional<Path> file;
+    private RowFormat.@Nullable Printer printer;
+    private @Nullable Writer fileWriter;
+    private long rows;
+
+    RowOutput(Workspace workspace) {
+        this.workspace = workspace;
+        this.format = workspace.settings().format();
+        this.file = Optional.of(workspace.settings().text(Setting.OUTPUT))
+                .filter(path -> !path.isEmpty())
+                .map(workspace.invocation().baseDirectory()::resolve);
+    }
+
+    static void print(Workspace workspace, String text) {
+        try {
+            workspace.invocation().out().append(text).flush();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    Consumer<Row> open(List<Column> columns) {
+        file.ifPresent(path -> writing(() -> {
+            Files.createDirectories(path.toAbsolutePath().getParent());
+            fileWriter = Files.newBufferedWriter(partial(path));
+        }));
+        RowFormat.Printer opened = format.open(columns, requireNonNullElse(fileWriter, workspace.invocation().out()));
+        printer = opened;
+        return row -> {
+            List<@Nullable String> cells = new ArrayList<>(row.cells());
+            cells.replaceAll(cell -> cell == null ? null : workspace.secrets().mask(cell));
+            opened.accept(new Row(cells));
+            rows++;
+        };
+    }
+
+    /** Call once all rows are in. */
+    void finish() {
+        requireNonNull(printer).close();
+        file.ifPresent(path -> writing(() -> {
+            requireNonNull(fileWriter).close();
+            Files.move(partial(path), path, StandardCopyOption.REPLACE_EXISTING);
+            workspace.log().info("Wrote " + Spelling.count(rows, "row") + " to " + path);
+        }));
+    }
+
+    @Override
+    public void close() {
+        if (fileWriter != null) {
+            writing(() -> {
+                requireNonNull(fileWriter).close();
+                Files.deleteIfExists(partial(file.orElseThrow()));
+            });
+        }
+    }
+
+    private static Path partial(Path file) {
+        return file.resolveSibling("." + file.getFileName() + ".partial");
+    }
+
+    private interface FileWork {
+        void run() throws IOException;
+    }
+
+    private void writing(FileWork work) {
+        try {
+            work.run();
+        } catch (IOException failure) {
+            throw new WarehouseException("cannot write " + file.orElseThrow() + ": " + failure, "check -Doutput");
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.sqlwarehouse.app;
+
+import java.time.temporal.ChronoUnit;
+import java.time.DateTimeException;
+import java.time.format.DateTimeFormatter;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.time.Instant;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Map;
+import dev.sqlwarehouse.project.Mapping;
+import java.util.Optional;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.report.RowFormat;
+import dev.sqlwarehouse.materialize.RunOptions;
+import java.util.Set;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.time.ZoneOffset;
+import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNullElse;
+
+/** The settings of one goal. The command line beats the pom, and the pom beats the defaults. */
+public final class Settings {
+    private static final String VAR = "var.";
+
+    private final Mapping values;
+    private final Mapping vars;
+    private final Set<Setting> onCommandLine = EnumSet.noneOf(Setting.class);
+
+    /** Both maps are keyed by property name. */
+    public Settings(Map<String, String> commandLine, Map<String, String> pom) {
+        refuseUnknown(commandLine.keySet());
+        Mapping resolved = Mapping.empty(Location.NONE);
+        for (Setting setting : Setting.values()) {
+            String given = commandLine.getOrDefault(setting.property(), commandLine.get(setting.flag()));
+            if (given != null) {
+                onCommandLine.add(setting);
+            }
+            String value = requireNonNullElse(given, pom.getOrDefault(setting.property(), "")).strip();
+            value = setting == Setting.PASSWORD ? requireNonNullElse(given, pom.getOrDefault(setting.property(), "")) : value;
+            value = value.isEmpty() ? setting.defaultValue() : value;
+            resolved = value.isEmpty() ? resolved : resolved.with(setting.flag(), Value.Scalar.ofText(Location.NONE, value));
+        }
+        values = resolved;
+        vars = varsIn(pom, Setting.PREFIX + VAR)
+                .overriddenBy(varsIn(commandLine, VAR))
+                .overriddenBy(varsIn(commandLine, Setting.PREFIX + VAR));
+    }
+
+    // A slip in one of these would otherwise build everything, or build in the wrong place.
+    private static void refuseUnknown(Set<String> names) {
+        Set<String> valid = Stream.of(Setting.values())
+                .flatMap(setting -> Stream.of(setting.property(), setting.flag()))
+                .collect(toSet());
+        var problems = new Problems();
+        for (String name : new TreeSet<>(names)) {
+            if (valid.contains(name) || name.startsWith(Setting.PREFIX + VAR)) {
+                continue;
+            }
+            String squeezed = name.replaceAll("[-_]", "");
+            Optional<String> meant = Spelling.nearest(name, valid)
+                    .filter(near -> name.startsWith(Setting.PREFIX) || near.equalsIgnoreCase(squeezed));
+            meant.ifPresent(near -> problems.add(Location.NONE, "-D" + name + " is not a setting", "did you mean -D" + near + "?"));
+        }
+        problems.throwIfAny();
+    }
+
+    private static Mapping varsIn(Map<String, String> properties, String prefix) {
+        Map<String, Mapping.Entry> vars = new TreeMap<>();
+        properties.forEach((name, value) -> {
+            if (name.startsWith(prefix)) {
+                vars.put(name.substring(prefix.length()), new Mapping.Entry(Location.NONE, Value.Scalar.inferred(Location.NONE, value)));
+            }
+        });
+        return new Mapping(Location.NONE, vars);
+    }
+
+    /** Empty where it is not set and has no default. */
+    public String text(Setting setting) {
+        return values.text(setting.flag()).orElse("");
+    }
+
+    public boolean flag(Setting setting) {
+        return values.flag(setting.flag()).orElse(false);
+    }
+
+    public boolean isOnCommandLine(Setting setting) {
+        return onCommandLine.contains(setting);
+    }
+
+    Mapping vars() {
+        return vars;
+    }
+
+    int threads() {
+        return values.count(Setting.THREADS.flag(), 1).orElseThrow();
+    }
+
+    Duration duration(Setting setting) {
+        return values.duration(setting.flag()).orElseThrow();
+    }
+
+    RowFormat format() {
+        return values.choice(Setting.FORMAT.flag(), RowFormat.class).orElseThrow();
+    }
+
+    /** Empty where it is not set; {@link Integer#MAX_VALUE} for all. */
+    Optional<Integer> limit() {
+        return text(Setting.LIMIT).equals("-1") ? Optional.of(Integer.MAX_VALUE) : values.count(Setting.LIMIT.flag(), 0);
+    }
+
+    /** Reads a date, or a date and time with or without an offset. */
+    Optional<Instant> instant(Setting setting) {
+        return values.text(setting.flag()).map(text -> {
+            try {
+                String full = text.length() == 10 ? text + "T00:00" : text.replace(' ', 'T');
+                return Instant.from(DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC).parse(full)).truncatedTo(ChronoUnit.MICROS);
+            } catch (DateTimeException unreadable) {
+                throw values.invalid(setting.flag(), "use ISO-8601, such as 2024-01-31 or 2024-01-31T06:00:00Z");
+            }
+        });
+    }
+
+    RunOptions runOptions(Instant now) {
+        Optional<Instant> asOf = instant(Setting.AS_OF);
+        if (asOf.filter(instant -> instant.isAfter(now)).isPresent()) {
+            throw new WarehouseException(
+                    "asOf (" + asOf.get() + ") is in the future", "pass an instant up to now; one without an offset is UTC");
+        }
+        return new RunOptions(asOf.orElse(now), asOf.isPresent(), now, flag(Setting.FULL_REFRESH));
+    }
+}

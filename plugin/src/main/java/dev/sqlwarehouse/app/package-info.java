@@ -1,0 +1,5 @@
+/** The goals, free of Maven. */
+@NullMarked
+package dev.sqlwarehouse.app;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,16 @@
+package dev.sqlwarehouse.compile;
+
+import dev.sqlwarehouse.sql.Relation;
+
+/** A node that owns a relation, and that {@code ref} can name. */
+public sealed interface Buildable extends Node permits Model, Seed, Snapshot {
+    Storage storage();
+
+    default Relation relation() {
+        return storage().relation();
+    }
+
+    default boolean isEphemeral() {
+        return this instanceof Model model && model.materialization() instanceof Materialization.Ephemeral;
+    }
+}

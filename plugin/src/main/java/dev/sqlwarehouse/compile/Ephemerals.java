@@ -1,0 +1,62 @@
+package dev.sqlwarehouse.compile;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import dev.sqlwarehouse.graph.Dag;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import dev.sqlwarehouse.sql.SqlText;
+import java.nio.charset.StandardCharsets;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+
+/** Inlines ephemeral models, as CTEs, into the queries that read them. */
+final class Ephemerals {
+    private static final int LONGEST_PLAIN_NAME = 50;
+
+    private final Map<String, Rendering> byId = new HashMap<>();
+
+    Ephemerals(Collection<Rendering> renderings) {
+        renderings.stream().filter(Rendering::isEphemeral).forEach(model -> byId.put(model.draft().id(), model));
+    }
+
+    static String cteName(String model) {
+        boolean fits = model.getBytes(StandardCharsets.UTF_8).length <= LONGEST_PLAIN_NAME;
+        return quote("__cte__" + (fits ? model : Fingerprint.of(model)));
+    }
+
+    /** The query is nested and not edited, so that its own WITH clause stays whatever it is. */
+    static String wrap(List<String> ctes, String sql) {
+        return ctes.isEmpty()
+                ? sql
+                : "with " + String.join(",\n", ctes) + "\nselect * from " + SqlText.nested(sql) + " as __query";
+    }
+
+    /** The CTEs that a query with these parents needs, each after those that it reads. */
+    List<String> ctes(Collection<String> parents) {
+        return needed(parents).stream()
+                .map(model -> cteName(model.draft().name()) + " as " + SqlText.nested(model.sql()))
+                .toList();
+    }
+
+    String timelessSql(Collection<String> parents) {
+        return needed(parents).stream().map(Rendering::timelessSql).collect(joining("\n"));
+    }
+
+    private List<Rendering> needed(Collection<String> parents) {
+        Map<String, Set<String>> graph = new LinkedHashMap<>();
+        Deque<String> open = new ArrayDeque<>(parents);
+        while (!open.isEmpty()) {
+            Rendering model = byId.get(open.remove());
+            if (model != null && graph.putIfAbsent(model.draft().id(), model.parents()) == null) {
+                open.addAll(model.parents());
+            }
+        }
+        return new Dag(graph).order().stream().map(id -> requireNonNull(byId.get(id))).toList();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.sqlwarehouse.compile;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Map;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.NodePath;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.project.Section;
+import java.util.Set;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import java.util.stream.Stream;
+import dev.sqlwarehouse.project.Value;
+
+/** The defaults of one section, by folder. A default may also name a single node. */
+final class FolderDefaults {
+    private final Section section;
+    private final Set<List<String>> places = new HashSet<>();
+    private final Map<List<String>, Mapping> byPlace = new HashMap<>();
+
+    FolderDefaults(Section section, List<Mapping> trees, Collection<NodePath> nodes, Set<String> folders, Problems problems) {
+        this.section = section;
+        nodes.forEach(node -> places.add(node.foldersAndName()));
+        for (String folder : folders) {
+            List<String> parts = List.of(folder.split("/", -1));
+            // Generic tests take their folder from the YAML file that declares them, wherever that lies.
+            if (parts.get(0).equals(section.folder()) || section == Section.DATA_TESTS) {
+                places.add(parts.subList(1, parts.size()));
+            }
+        }
+        trees.forEach(tree -> read(tree, List.of(), problems));
+    }
+
+    Mapping of(NodePath node) {
+        List<String> place = node.foldersAndName();
+        Mapping config = Mapping.empty(Location.of(node.path()));
+        for (int depth = 0; depth <= place.size(); depth++) {
+            Mapping own = byPlace.get(place.subList(0, depth));
+            config = own == null ? config : Configs.layer(config, own);
+        }
+        return config;
+    }
+
+    private void read(Mapping tree, List<String> place, Problems problems) {
+        Map<String, Mapping.Entry> own = new LinkedHashMap<>();
+        tree.entries().forEach((key, entry) -> {
+            List<String> below = Stream.concat(place.stream(), Stream.of(key.split("/", -1))).toList();
+            if (places.contains(below) && !(entry.value() instanceof Value.Scalar)) {
+                problems.check(() -> read(entry.value().asMapping(key), below, problems));
+            } else if (key.startsWith("+") || !(entry.value() instanceof Mapping) || Configs.keys(section).contains(key)) {
+                own.put(key.startsWith("+") ? key.substring(1) : key, entry);
+            } else {
+                problems.add(
+                        entry.location(),
+                        "there is no folder or " + section.noun() + " " + section.folder() + "/" + String.join("/", below),
+                        Spelling.suggest(key, childrenOf(place), "name a folder, or start a setting with +"));
+            }
+        });
+        problems.check(() -> byPlace.merge(place, Configs.checked(section, new Mapping(tree.location(), own)), Configs::layer));
+    }
+
+    private List<String> childrenOf(List<String> place) {
+        return places.stream()
+                .filter(other -> other.size() == place.size() + 1 && other.subList(0, place.size()).equals(place))
+                .map(other -> other.get(place.size()))
+                .toList();
+    }
+}

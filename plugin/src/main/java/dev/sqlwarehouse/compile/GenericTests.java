@@ -1,0 +1,152 @@
+package dev.sqlwarehouse.compile;
+
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import dev.sqlwarehouse.project.ColumnDefinition;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.NodePath;
+import dev.sqlwarehouse.project.NodeProperties;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.project.Section;
+import java.util.Set;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.project.TextFile;
+import java.util.function.UnaryOperator;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** Makes a node of each test that YAML declares on a node or its columns. */
+final class GenericTests {
+    private static final String MACRO_PREFIX = "test_";
+    private static final String FILTERED = "__tested_rows";
+    private static final Pattern BARE_REFERENCE = Pattern.compile("\\s*(ref|source)\\s*\\(.*\\)\\s*");
+
+    private final CompileSettings settings;
+    private final Renderer renderer;
+    private final Ephemerals ephemerals;
+    private final FolderDefaults defaults;
+    private final Set<String> takenNames;
+
+    GenericTests(
+            CompileSettings settings, Renderer renderer, Ephemerals ephemerals, FolderDefaults defaults, Set<String> takenNames) {
+        this.settings = settings;
+        this.renderer = renderer;
+        this.ephemerals = ephemerals;
+        this.defaults = defaults;
+        this.takenNames = new HashSet<>(takenNames);
+    }
+
+    List<DataTest> of(Node owner, Problems problems) {
+        List<DataTest> tests = new ArrayList<>();
+        BiConsumer<Value, Optional<ColumnDefinition>> add = (entry, column) ->
+                problems.check(() -> make(owner, TestDeclaration.of(entry), column).ifPresent(tests::add));
+        NodeProperties properties = owner.info().properties();
+        properties.tests().forEach(entry -> add.accept(entry, Optional.empty()));
+        properties.columns().forEach(column -> column.tests().forEach(entry -> add.accept(entry, Optional.of(column))));
+        return tests;
+    }
+
+    private Optional<DataTest> make(Node owner, TestDeclaration declared, Optional<ColumnDefinition> column) {
+        Location location = declared.location();
+        NodePath path = NodePath.of(location.path());
+        NodeScope scope = renderer.scope(owner.id(), false);
+        UnaryOperator<Value.Scalar> render = text -> renderer.templates().interpolate(asTemplate(text), scope);
+        Mapping config = Configs.layer(
+                Configs.layer(defaults.of(path), tagsOf(column, location)), YamlValues.render(declared.config(), render));
+        if (!Configs.isEnabled(config)) {
+            return Optional.empty();
+        }
+        Mapping arguments = YamlValues.render(declared.arguments(), render);
+        if (column.isPresent()) {
+            String sql = BuiltInTests.columnSql(column.get().name(), column.get().quoted());
+            arguments = arguments.with("column_name", Value.Scalar.ofText(location, sql));
+        }
+        String table = renderer.references().sqlOf(owner.id());
+        Optional<String> filter = config.text("where");
+        String sql = query(declared, filter.isPresent() ? FILTERED : table, arguments, scope);
+        Set<String> parents = new LinkedHashSet<>(List.of(owner.id()));
+        parents.addAll(scope.parents());
+        if (parents.stream().map(renderer.references()::sqlOf).anyMatch(String::isEmpty)) {
+            return Optional.empty();
+        }
+        List<String> ctes = new ArrayList<>(ephemerals.ctes(parents));
+        filter.ifPresent(where -> ctes.add(FILTERED + " as " + SqlText.nested("select * from " + table + " where " + where)));
+        Mapping resolved = Configs.layer(config, Configs.checked(Section.DATA_TESTS, scope.config()).filter(key -> !config.keys().contains(key)));
+        Optional<String> columnName = column.map(ColumnDefinition::name).or(() -> declared.arguments().text("column_name"));
+        String name = name(owner, declared, columnName);
+        var info = new NodeInfo(
+                "test." + settings.project() + "." + name,
+                name,
+                location,
+                path.folders(),
+                parents,
+                resolved,
+                NodeProperties.none(name, location),
+                Fingerprint.of(sql, resolved));
+        return Optional.of(new DataTest(
+                info,
+                new Query(Ephemerals.wrap(ctes, sql), new TextFile(location.path(), "")),
+                Optional.of(owner.id()),
+                Optional.of(new DataTest.Generic(declared.test(), columnName)),
+                TestConfig.read(resolved)));
+    }
+
+    private String query(TestDeclaration declared, String model, Mapping arguments, NodeScope scope) {
+        Set<String> macros = renderer.templates().macroNames();
+        if (macros.contains(MACRO_PREFIX + declared.test())) {
+            Mapping all = new Mapping(
+                    declared.location(), arguments.with("model", Value.Scalar.ofText(declared.location(), model)).entries());
+            String rendered = renderer.templates().renderMacro(MACRO_PREFIX + declared.test(), all, scope);
+            return Renderer.query(rendered, new TextFile(declared.location().path(), ""));
+        }
+        if (BuiltInTests.names().contains(declared.test())) {
+            return new BuiltInTests(settings.dialect()).query(declared.test(), model, arguments);
+        }
+        List<String> known = new ArrayList<>(BuiltInTests.names());
+        macros.stream()
+                .filter(macro -> macro.startsWith(MACRO_PREFIX))
+                .forEach(macro -> known.add(macro.substring(MACRO_PREFIX.length())));
+        throw new WarehouseException(
+                declared.location(),
+                "there is no test named '" + declared.test() + "'",
+                Spelling.nearest(declared.test(), known)
+                        .map(near -> "did you mean '" + near + "'?")
+                        .orElse("define <#macro " + MACRO_PREFIX + declared.test() + " model column_name> under macros/"));
+    }
+
+    // dbt writes "to: ref('x')" without template marks.
+    private static Value.Scalar asTemplate(Value.Scalar text) {
+        return BARE_REFERENCE.matcher(text.text()).matches()
+                ? Value.Scalar.ofText(text.location(), "${" + text.text() + "}")
+                : text;
+    }
+
+    private static Mapping tagsOf(Optional<ColumnDefinition> column, Location location) {
+        List<Value> tags = column.map(ColumnDefinition::tags).orElse(List.of()).stream()
+                .<Value>map(tag -> Value.Scalar.ofText(location, tag))
+                .toList();
+        return tags.isEmpty() ? Mapping.empty(location) : Mapping.empty(location).with("tags", new Value.Sequence(location, tags));
+    }
+
+    private String name(Node owner, TestDeclaration declared, Optional<String> column) {
+        String made = (owner instanceof Source ? "source_" : "") + declared.test() + "_" + owner.name()
+                + column.map("_"::concat).orElse("");
+        String name = declared.name().orElse(made).replaceAll("[^\\p{L}\\p{N}_-]+", "_");
+        if (declared.name().isEmpty() && takenNames.contains(name)) {
+            String details = owner.id() + declared.arguments().canonical() + declared.config().canonical();
+            name += "_" + Fingerprint.of(details).substring(0, 6);
+        }
+        if (!takenNames.add(name)) {
+            throw new WarehouseException(
+                    declared.location(), "there is already a test named '" + name + "'", "remove one, or give it another name");
+        }
+        return name;
+    }
+}

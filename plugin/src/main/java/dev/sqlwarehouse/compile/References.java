@@ -1,0 +1,62 @@
+package dev.sqlwarehouse.compile;
+
+import java.util.HashMap;
+import java.util.Map;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** What {@code ref} and {@code source} stand for. */
+final class References {
+    /** A node, and the SQL that reads it. */
+    record Referent(String id, String sql, boolean enabled) {}
+
+    private final Map<String, Referent> refs = new HashMap<>();
+    private final Map<String, Map<String, Referent>> sources = new HashMap<>();
+    private final Map<String, String> sqlById = new HashMap<>();
+
+    void putRef(String name, Referent referent) {
+        refs.put(name, referent);
+        index(referent);
+    }
+
+    /** Returns false if the table was already declared. */
+    boolean putSource(String source, String table, Referent referent) {
+        index(referent);
+        return sources.computeIfAbsent(source, unused -> new HashMap<>()).putIfAbsent(table, referent) == null;
+    }
+
+    private void index(Referent referent) {
+        sqlById.put(referent.id(), referent.enabled() ? referent.sql() : "");
+    }
+
+    /** Empty for a node that is disabled. */
+    String sqlOf(String id) {
+        return sqlById.getOrDefault(id, "");
+    }
+
+    Referent ref(String name) {
+        Referent referent = refs.get(name);
+        if (referent == null) {
+            throw new WarehouseException(
+                    "ref('" + name + "') names no model, seed or snapshot",
+                    Spelling.suggest(name, refs.keySet(), "add models/" + name + ".sql, or read a raw table with source()"));
+        }
+        return referent;
+    }
+
+    Referent source(String source, String table) {
+        Map<String, Referent> tables = sources.get(source);
+        if (tables == null) {
+            throw new WarehouseException(
+                    "there is no source named '" + source + "'",
+                    Spelling.suggest(source, sources.keySet(), "declare it under 'sources' in a YAML file"));
+        }
+        Referent referent = tables.get(table);
+        if (referent == null) {
+            throw new WarehouseException(
+                    "the source '" + source + "' has no table '" + table + "'",
+                    Spelling.suggest(table, tables.keySet(), "add it to the source's 'tables'"));
+        }
+        return referent;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.sqlwarehouse.compile;
+
+import java.time.Instant;
+import dev.sqlwarehouse.template.Jinja;
+import java.util.List;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.template.Templates;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.sql.Token;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** Renders templates against the project's references. */
+record Renderer(Templates templates, References references, Instant runStartedAt) {
+    NodeScope scope(String id, boolean incremental) {
+        return new NodeScope(references, id, incremental, runStartedAt);
+    }
+
+    /** The SQL with the run's instant fixed, so that time passing is not taken for a change. */
+    String timeless(Templates.Parsed template, String id, boolean incremental) {
+        return templates.render(template, new NodeScope(references, id, incremental, Instant.EPOCH));
+    }
+
+    /** Checks that rendered text is one query, and cuts off its closing semicolon. */
+    static String query(String rendered, TextFile file) {
+        List<Token> tokens = SqlScanner.tokens(rendered);
+        Jinja.refuseIn(rendered, tokens, file);
+        int end = tokens.size();
+        while (end > 0 && tokens.get(end - 1).is(";")) {
+            end--;
+        }
+        if (end == 0) {
+            throw new WarehouseException(file.location(), "there is no SQL here", "write a SELECT, or remove the file");
+        }
+        for (Token token : tokens.subList(0, end)) {
+            if (token.is(";")) {
+                int lineStart = rendered.lastIndexOf('\n', token.start()) + 1;
+                throw new WarehouseException(
+                        file.locate(rendered.substring(lineStart, token.end())),
+                        "there is more than one statement here",
+                        "keep one SELECT a file");
+            }
+        }
+        return (end < tokens.size() ? rendered.substring(0, tokens.get(end).start()) : rendered).strip();
+    }
+}

@@ -1,0 +1,12 @@
+package dev.sqlwarehouse.compile;
+
+import dev.sqlwarehouse.project.CsvOptions;
+import java.nio.file.Path;
+
+/** A CSV file, loaded as a table. */
+public record Seed(NodeInfo info, Storage storage, Path file, CsvOptions options) implements Buildable {
+    @Override
+    public String kind() {
+        return "seed";
+    }
+}

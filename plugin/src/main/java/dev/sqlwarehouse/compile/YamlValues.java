@@ -1,0 +1,46 @@
+package dev.sqlwarehouse.compile;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.template.Scope;
+import java.util.Set;
+import dev.sqlwarehouse.template.Templates;
+import java.util.function.UnaryOperator;
+import dev.sqlwarehouse.project.Value;
+
+/** Renders the templates within YAML values. */
+final class YamlValues {
+    // These are free text, or are rendered later, where ref and this have a meaning.
+    private static final Set<String> LEFT_ALONE = Set.of("meta", "+meta", "description", "+description", "anchors");
+    private static final Set<String> TEST_LISTS = Set.of("data_tests", "tests");
+
+    private YamlValues() {}
+
+    static Mapping renderDocument(Mapping document, Templates templates, Scope scope, Problems problems) {
+        return (Mapping) map(document, 0, scalar -> problems.attempt(() -> templates.interpolate(scalar, scope))
+                .orElse(scalar));
+    }
+
+    static Mapping render(Mapping mapping, UnaryOperator<Value.Scalar> render) {
+        return (Mapping) map(mapping, 1, render);
+    }
+
+    private static Value map(Value value, int depth, UnaryOperator<Value.Scalar> render) {
+        if (value instanceof Value.Sequence list) {
+            return new Value.Sequence(
+                    list.location(), list.items().stream().map(item -> map(item, depth + 1, render)).toList());
+        }
+        if (value instanceof Mapping mapping) {
+            Map<String, Mapping.Entry> entries = new LinkedHashMap<>();
+            mapping.entries().forEach((key, entry) -> {
+                boolean tests = depth > 0 && TEST_LISTS.contains(key) && entry.value() instanceof Value.Sequence;
+                boolean left = tests || LEFT_ALONE.contains(key);
+                entries.put(key, left ? entry : new Mapping.Entry(entry.location(), map(entry.value(), depth + 1, render)));
+            });
+            return new Mapping(mapping.location(), entries);
+        }
+        return value instanceof Value.Scalar scalar ? render.apply(scalar) : value;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.sqlwarehouse.engine;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.Set;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.groupingBy;
+
+/** What the database held when the run began, read at once so that no node has to ask. */
+public final class Catalog {
+    /** A view, with the text that defines it. */
+    public record View(Relation name, String definition) {}
+
+    /** An index, with the statement that creates it. */
+    public record Index(Relation table, String name, String definition) {}
+
+    /** What an engine lists. One that tracks dependencies itself leaves views and indexes out. */
+    public record Listing(Set<String> schemas, Map<Relation, RelationKind> relations, List<View> views, List<Index> indexes) {}
+
+    /** An existing relation, and what must outlive its replacement. */
+    public record Occupant(Relation relation, RelationKind kind, Catalog catalog) {
+        public List<Index> indexes() {
+            return catalog.indexes.getOrDefault(catalog.dialect.identity(relation), List.of());
+        }
+
+        /** The working views that may read it, directly or not, each after those that it reads. */
+        public List<View> keptViews() {
+            return catalog.viewsOver(List.of(relation));
+        }
+
+        public boolean runReplaces(Relation other) {
+            return catalog.replaced.contains(catalog.dialect.identity(other));
+        }
+    }
+
+    private final Dialect dialect;
+    private final Listing listing;
+    private final Set<Relation> replaced;
+    private final Map<Relation, List<Index>> indexes;
+    private final Map<String, List<View>> keptViewsByWord = new HashMap<>();
+
+    /** {@code toReplace} are the relations that this run builds; as views, they never block another's rebuild. */
+    public Catalog(Session session, Listing listing, Collection<Relation> toReplace) {
+        this.dialect = session.dialect();
+        this.listing = listing;
+        this.replaced = toReplace.stream().map(dialect::identity).collect(toSet());
+        this.indexes = listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table())));
+        listing.views().stream()
+                .filter(view -> !replaced.contains(dialect.identity(view.name())))
+                .forEach(view -> wordsOf(view).forEach(word ->
+                        keptViewsByWord.computeIfAbsent(word, unused -> new ArrayList<>()).add(view)));
+        Set<View> broken = viewsOver(toReplace).stream()
+                .filter(view -> session.bindFailure("select * from " + dialect.name(view.name())).isPresent())
+                .collect(toSet());
+        keptViewsByWord.values().forEach(views -> views.removeIf(broken::contains));
+    }
+
+    public Optional<Occupant> occupant(Relation relation) {
+        return Optional.ofNullable(listing.relations().get(dialect.identity(relation)))
+                .map(kind -> new Occupant(relation, kind, this));
+    }
+
+    // A view that merely uses the same word is checked needlessly, which does no harm.
+    private List<View> viewsOver(Collection<Relation> relations) {
+        Map<View, Integer> found = new LinkedHashMap<>();
+        Deque<Relation> open = new ArrayDeque<>(relations);
+        while (!open.isEmpty()) {
+            for (View view : keptViewsByWord.getOrDefault(open.remove().lowerCase().name(), List.of())) {
+                if (found.putIfAbsent(view, found.size()) == null) {
+                    open.add(view.name());
+                }
+            }
+        }
+        return List.copyOf(found.keySet());
+    }
+
+    private static Set<String> wordsOf(View view) {
+        return SqlScanner.tokens(view.definition()).stream()
+                .filter(Token::isName)
+                .map(Token::name)
+                .filter(word -> !word.equals(view.name().lowerCase().name()) || view.definition().contains("."))
+                .collect(toSet());
+    }
+
+    /** The refusal to rebuild a relation under a view that would stop working. */
+    public static WarehouseException viewNoLongerFits(Relation view, Relation target, String reason) {
+        return new WarehouseException(
+                "the view " + view + " no longer fits the new " + target + ": " + reason.lines().findFirst().orElse(""),
+                "if the view is a model, select it too (-Dselect=" + target.name() + "+); otherwise change or drop it");
+    }
+
+    /** The refusal to rebuild a table without an index that it has. */
+    public static WarehouseException indexNoLongerFits(String index, Relation target, String reason) {
+        return new WarehouseException(
+                "the index " + index + " no longer fits the new " + target + ": " + reason.lines().findFirst().orElse(""),
+                "mend the rows or the columns, or drop the index");
+    }
+}

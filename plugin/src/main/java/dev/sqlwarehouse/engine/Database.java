@@ -1,0 +1,105 @@
+package dev.sqlwarehouse.engine;
+
+import java.util.ArrayDeque;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.Deque;
+import java.util.function.Function;
+import java.util.Set;
+
+/** The sessions of one run, opened as they are needed, and the lock that they work under. */
+public final class Database implements AutoCloseable {
+    private final Engine engine;
+    private final Target target;
+    private final RunLock lock;
+    private final Deque<Session> idle = new ArrayDeque<>();
+    private final Set<Session> open = ConcurrentHashMap.newKeySet();
+    private volatile boolean cancelled;
+
+    private Database(Engine engine, Target target, RunLock lock) {
+        this.engine = engine;
+        this.target = target;
+        this.lock = lock;
+    }
+
+    public static Database forWriting(Engine engine, Target target, RunLock.Claim claim) {
+        return new Database(engine, target, engine.lock(target, claim));
+    }
+
+    public static Database forReading(Engine engine, Target target) {
+        return new Database(engine, target.forReading(), () -> {});
+    }
+
+    public <T> T withSession(Function<Session, T> work) {
+        Session session = take();
+        try {
+            return work.apply(session);
+        } finally {
+            giveBack(session);
+        }
+    }
+
+    public void useSession(Consumer<Session> work) {
+        withSession(session -> {
+            work.accept(session);
+            return session;
+        });
+    }
+
+    public void verifyLock() {
+        lock.verify();
+    }
+
+    /** Stops all running statements. Safe to call from any thread. */
+    public void cancel() {
+        cancelled = true;
+        open.forEach(Session::cancel);
+    }
+
+    /** Undoes {@link #cancel} once all work has stopped, so that the run can still be recorded. */
+    public void resume() {
+        if (cancelled) {
+            closeIdle();
+            cancelled = false;
+        }
+    }
+
+    private Session take() {
+        synchronized (idle) {
+            if (!idle.isEmpty()) {
+                return idle.pop();
+            }
+        }
+        Session session = engine.connect(target);
+        open.add(session);
+        lock.admit(session);
+        if (cancelled) {
+            session.cancel();
+        }
+        return session;
+    }
+
+    private void giveBack(Session session) {
+        synchronized (idle) {
+            idle.push(session);
+            // What broke one connection has probably broken the idle ones too.
+            if (session.isLost()) {
+                closeIdle();
+            }
+        }
+    }
+
+    private void closeIdle() {
+        synchronized (idle) {
+            idle.forEach(open::remove);
+            idle.forEach(Session::close);
+            idle.clear();
+        }
+    }
+
+    @Override
+    public void close() {
+        open.forEach(Session::close);
+        lock.close();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.sqlwarehouse.engine;
+
+import dev.sqlwarehouse.sql.Widening;
+
+import dev.sqlwarehouse.sql.Column;
+import java.util.List;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import static java.util.stream.Collectors.joining;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+
+/** How an engine spells what planners mean. The defaults are the SQL that most engines share. */
+public interface Dialect {
+    /** The value of {@code target.engine}. */
+    String engine();
+
+    Functions functions();
+
+    String type(SqlType type);
+
+    /** The most digits of a decimal. */
+    int widestDecimal();
+
+    /** The most bytes of a name. */
+    int longestName();
+
+    /** Whether a table can be replaced straight from a query, while readers go on seeing the old rows. */
+    boolean replacesTableFromQuery();
+
+    /** The relation as the catalog lists it, so that two spellings of one name are equal. */
+    Relation identity(Relation relation);
+
+    /** Where to keep rows that only this session needs. */
+    Relation temporary(Relation scratch);
+
+    default String name(Relation relation) {
+        return relation.quoted();
+    }
+
+    default String cast(String expression, SqlType type) {
+        return "cast(" + expression + " as " + type(type) + ")";
+    }
+
+    /** A cast that goes through text where the types are unrelated, since engines have no cast between some. */
+    default String convert(String expression, SqlType from, SqlType to) {
+        boolean related = from.getClass() == to.getClass()
+                || from instanceof SqlType.Other
+                || to instanceof SqlType.Other
+                || (Widening.isNumber(from) && Widening.isNumber(to))
+                || (Widening.isTemporal(from) && Widening.isTemporal(to));
+        return from.equals(to) ? expression : cast(related ? expression : cast(expression, SqlType.TEXT), to);
+    }
+
+default String createTable(Relation table, String query, TableOptions options) {
+        return "create table " + name(table) + " as\n" + query + "\n";
+    }
+
+    default String createTemporary(Relation table, String query) {
+        return "create temporary table " + quote(table.name()) + " as\n" + query + "\n";
+    }
+
+    /** A query for no rows with these columns. */
+    default String noRows(List<Column> columns) {
+        return columns.stream()
+                .map(column -> cast("null", column.type()) + " as " + column.quoted())
+                .collect(joining(", ", "select ", " where false"));
+    }
+
+    /** True where the rows aliased {@code left} and {@code right} have the same key. NULL matches NULL. */
+    default String sameKey(Key key, String left, String right) {
+        return key.columns().stream()
+                .map(column -> {
+                    String one = left + "." + column.quoted();
+                    String other = right + "." + column.quoted();
+                    return key.nullable().contains(column.name()) ? same(one, other, column.type()) : one + " = " + other;
+                })
+                .collect(joining(" and "));
+    }
+
+    /** Equality under which NULL matches NULL, in a form that the engine can join on in linear time. */
+    default String same(String left, String right, SqlType type) {
+        return left + " is not distinct from " + right;
+    }
+
+    default String differs(String left, String right, SqlType type) {
+        return left + " is distinct from " + right;
+    }
+
+    /** True where the expression, whatever its type, is one of the values. */
+    default String isAnyOf(String expression, List<String> values) {
+        return expression + values.stream().map(SqlText::literal).collect(joining(", ", " in (", ")"));
+    }
+
+    default String insert(Relation table, List<Column> columns, String source) {
+        String names = Column.list("", columns);
+        return "insert into " + name(table) + " (" + names + ")\nselect " + names + " from " + source + " as s";
+    }
+
+    default String merge(Merge merge) {
+        String update = merge.updated().stream()
+                .map(column -> column.quoted() + " = s." + column.quoted())
+                .collect(joining(", "));
+        return "merge into " + name(merge.target()) + " as t using " + merge.source() + " as s on " + merge.on()
+                + (update.isEmpty() ? "" : "\nwhen matched then update set " + update)
+                + "\nwhen not matched and " + merge.insertIf() + " then insert (" + Column.list("", merge.inserted())
+                + ") values (" + Column.list("s.", merge.inserted()) + ")";
+    }
+
+    /** Deletes the table's rows whose key is among {@code keys}, and inserts {@code rows}. */
+    default List<String> replaceKeys(Relation table, Key key, String keys, List<Column> columns, String rows) {
+        return List.of(
+                "delete from " + name(table) + " as t where exists (select 1 from " + keys + " as s where "
+                        + sameKey(key, "s", "t") + ")",
+                insert(table, columns, rows));
+    }
+}

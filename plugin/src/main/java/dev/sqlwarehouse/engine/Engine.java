@@ -1,0 +1,40 @@
+package dev.sqlwarehouse.engine;
+
+import java.nio.file.Path;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** One kind of database. Implementations are listed in a service file. */
+public interface Engine {
+    /** Such as {@code jdbc:duckdb:}. */
+    String urlPrefix();
+
+    /** The URL with any relative path in it starting from {@code base}. */
+default String resolve(String url, Path base) { return url; }
+
+/** Makes no connection. */
+    Dialect dialect(Target target);
+
+    Session connect(Target target);
+
+    /** Keeps other runs from writing the claimed schemas. Waits for the lock timeout, then fails naming the holder. */
+    RunLock lock(Target target, RunLock.Claim claim);
+
+    /** Loads what the first connection would otherwise wait for. It reaches no database of the user's. */
+    default void warmUp() {}
+
+    static Engine of(String url) {
+        List<String> prefixes = new ArrayList<>();
+        for (Engine engine : ServiceLoader.load(Engine.class, Engine.class.getClassLoader())) {
+            if (url.startsWith(engine.urlPrefix())) {
+                return engine;
+            }
+            prefixes.add(engine.urlPrefix());
+        }
+        throw new WarehouseException(
+                "warehouse.url names no supported engine", "start it with " + String.join(" or ", prefixes));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.sqlwarehouse.engine;
+
+import java.time.Duration;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** Paces the attempts to get a lock, and gives up at the timeout. */
+public final class LockWait {
+    private static final Duration PAUSE = Duration.ofMillis(200);
+
+    private final Target target;
+    private final long started = System.nanoTime();
+    private boolean announced;
+
+    public LockWait(Target target) {
+        this.target = target;
+    }
+
+    /** Call after each failed attempt. */
+    public void pause(String holder) {
+        if (System.nanoTime() - started >= target.lockTimeout().toNanos()) {
+            throw new WarehouseException(
+                    target + " is locked by " + holder,
+                    "let it finish or close it, or wait longer with -Dwarehouse.lockTimeout=10m");
+        }
+        if (!announced) {
+            target.log().info("Waiting up to " + target.lockTimeout().toSeconds() + "s for the lock held by " + holder);
+            announced = true;
+        }
+        try {
+            Thread.sleep(PAUSE.toMillis());
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new WarehouseException("interrupted while waiting for the lock held by " + holder, "");
+        }
+    }
+}

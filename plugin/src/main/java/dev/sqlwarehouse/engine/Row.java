@@ -1,0 +1,18 @@
+package dev.sqlwarehouse.engine;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
+/** One row of a result, with every value as text. */
+public record Row(List<@Nullable String> cells) {
+    public String text(int index) {
+        return requireNonNullElse(cells.get(index), "NULL");
+    }
+
+    /** A count; NULL, as from a sum over no rows, is 0. */
+    public long count(int index) {
+        String cell = cells.get(index);
+        return cell == null ? 0 : Long.parseLong(cell);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.sqlwarehouse.engine;
+
+import java.util.Set;
+
+/** The right to write, held for one run. */
+public interface RunLock extends AutoCloseable {
+    /** What a run is about to write, and how other runs should name it while they wait. */
+    record Claim(String stateSchema, Set<String> schemas, String holder) {}
+
+    /** Called for each session that opens under the lock. */
+    default void admit(Session session) {}
+
+    /** Fails if the lock has been lost. Called before each publish. */
+    default void verify() {}
+
+    @Override
+    void close();
+}

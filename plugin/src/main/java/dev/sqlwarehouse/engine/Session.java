@@ -1,0 +1,276 @@
+package dev.sqlwarehouse.engine;
+
+import java.util.ArrayList;
+import dev.sqlwarehouse.sql.Column;
+import java.sql.Connection;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import java.util.List;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+import java.time.OffsetDateTime;
+import java.util.Optional;
+import dev.sqlwarehouse.sql.Relation;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import dev.sqlwarehouse.sql.RowSource;
+import java.sql.SQLException;
+import java.util.Set;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import java.sql.Statement;
+import java.util.function.Supplier;
+import java.time.ZoneOffset;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+
+import org.jdbi.v3.core.HandleCallback;
+import org.jdbi.v3.core.statement.StatementExceptions;
+
+/** One connection, in UTC, used by one thread at a time. Only {@link #cancel} may come from another. */
+public abstract class Session implements AutoCloseable {
+    private static final int FETCH_SIZE = 5000;
+
+    private final Handle handle;
+    private final Dialect dialect;
+    private final Target target;
+    private volatile @Nullable Statement running;
+    private volatile boolean cancelled;
+    private volatile boolean lost;
+
+    /** Work on the driver's own objects. */
+    protected interface JdbcWork<T> {
+        T apply(Statement statement) throws SQLException;
+    }
+
+    protected Session(Connection connection, Dialect dialect, Target target) {
+        Jdbi jdbi = Jdbi.create(() -> connection);
+        jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
+        this.handle = jdbi.open();
+        this.dialect = dialect;
+        this.target = target;
+    }
+
+    /** Lists at least the given schemas, under {@link Dialect#identity} names. */
+    public abstract Catalog.Listing list(Set<String> schemas);
+
+    /** Streams rows into a table that has exactly these columns. */
+    public abstract void load(Relation table, List<Column> columns, RowSource rows);
+
+    /** Returns the rows that it wrote, or -1 where it moved a staged table or made a view. */
+    protected abstract long replace(Step.Replace step);
+
+    protected abstract DatabaseException.Diagnosis diagnose(SQLException failure, String statement);
+
+    public final Dialect dialect() {
+        return dialect;
+    }
+
+    public String version() {
+        return query("select version()").get(0).text(0);
+    }
+
+    /** Applies the steps, all or none. Returns what the last one wrote, or -1 if that is unknown. */
+    public long publish(List<Step> steps) {
+        return atomically(() -> applyAll(steps));
+    }
+
+    protected final long applyAll(List<Step> steps) {
+        long rows = -1;
+        for (Step step : steps) {
+            if (step instanceof Step.Write write) {
+                rows = execute(write.sql());
+            } else if (step instanceof Step.Replace replace) {
+                rows = replace(replace);
+            } else if (step instanceof Step.AddColumns add) {
+                addColumns(add);
+            }
+        }
+        return rows;
+    }
+
+    protected void addColumns(Step.AddColumns step) {
+        for (Column column : step.columns()) {
+            execute("alter table " + dialect.name(step.table()) + " add column " + column.quoted() + " "
+                    + dialect.type(column.type()));
+        }
+    }
+
+    /** Runs the work in a transaction, or in the one that is open. */
+    public <T> T atomically(Supplier<T> work) {
+        return withHandle(open -> open.inTransaction(unused -> work.get()));
+    }
+
+    /** Runs a statement that creates and fills {@code table}, and returns its rows. */
+    public long fill(Relation table, String statement) {
+        return execute(statement);
+    }
+
+    public void createSchema(String schema) {
+        execute("create schema if not exists " + quote(schema));
+    }
+
+    /** Drops a scratch relation, even after {@link #cancel}. */
+    public void discard(Relation scratch, RelationKind kind) {
+        String drop = "drop " + kind + " if exists " + dialect.name(scratch);
+        attempt(drop, statement -> statement.execute(drop));
+    }
+
+    /** Runs SQL untouched, bypassing Jdbi, whose parser would read parameters into it. Returns the rows written. */
+    public final long execute(String sql) {
+        return run(sql, statement -> {
+            statement.execute(sql);
+            return statement.getLargeUpdateCount();
+        });
+    }
+
+    /** For results that are known to be small. */
+    public final List<Row> query(String sql) {
+        List<Row> rows = new ArrayList<>();
+        stream(sql, columns -> rows::add);
+        return rows;
+    }
+
+    /** Hands the result's columns to {@code reader}, and each row to the consumer that it returns. */
+    public final void stream(String sql, Function<List<Column>, Consumer<Row>> reader) { stream(sql, Long.MAX_VALUE, reader); }
+
+    /** Streams at most {@code most} rows of a user's query, which is not wrapped, so that its order holds. */
+public final void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
+    // Outside a transaction, a driver may fetch the whole result at once.
+    atomically(() -> stream(query, most, reader));
+}
+
+private List<Column> stream(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
+        return run(sql, statement -> {
+            statement.setFetchSize(FETCH_SIZE);
+            try (ResultSet results = statement.executeQuery(sql)) {
+                List<Column> columns = Results.columns(results, this);
+                Consumer<Row> consumer = reader.apply(columns);
+                for (long count = 0; count < most && results.next(); count++) {
+                    consumer.accept(Results.row(results, columns, this));
+                }
+                return columns;
+            }
+        });
+}
+
+/** The columns of a query, which reads no rows to tell them. */
+    public List<Column> describe(String query) {
+        return stream("select * from " + SqlText.nested(query) + " as q limit 0", 0, columns -> row -> {});
+    }
+
+    /** Why the engine rejects the query, if it does. */
+    public final Optional<DatabaseException> bindFailure(String query) {
+        try {
+            describe(query);
+            return Optional.empty();
+        } catch (DatabaseException failure) {
+            if (failure.kind() != DatabaseException.Kind.REJECTED) {
+                throw failure;
+            }
+            return Optional.of(failure);
+        }
+    }
+
+    /** Lends Jdbi's handle, for the plugin's own statements with bound values. */
+    public final <T> T withHandle(Function<Handle, T> work) {
+        try {
+            return work.apply(handle);
+        } catch (JdbiException failure) {
+            if (failure.getCause() instanceof SQLException cause) {
+                throw translate(cause, "");
+            }
+            throw failure;
+        }
+    }
+
+    /** Runs one of the plugin's own queries; {@code values} fill its question marks. */
+    public final List<Row> lookUp(String sql, Object... values) {
+        target.log().debug(sql);
+        return withHandle(open -> open.select(sql, values)
+                .map((results, context) -> Results.row(results, Results.columns(results, this), this))
+                .list());
+    }
+
+    protected SqlType typeOf(ResultSetMetaData metadata, int index) throws SQLException {
+        return SqlType.parse(metadata.getColumnTypeName(index));
+    }
+
+    /** A timestamp in UTC. */
+    protected LocalDateTime timestampAt(ResultSet results, int index, boolean zoned) throws SQLException {
+        return zoned
+                ? LocalDateTime.ofInstant(results.getObject(index, OffsetDateTime.class).toInstant(), ZoneOffset.UTC)
+                : results.getObject(index, LocalDateTime.class);
+    }
+
+    protected String textAt(ResultSet results, int index) throws SQLException {
+        return results.getString(index);
+    }
+
+    protected final <T> T run(String sql, JdbcWork<T> work) {
+        failIfCancelled();
+        return attempt(sql, work);
+    }
+
+    public final void failIfCancelled() {
+        if (cancelled) {
+            throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled", 0), "");
+        }
+    }
+
+    private <T> T attempt(String sql, JdbcWork<T> work) {
+        target.log().debug(sql);
+        try (Statement statement = handle.getConnection().createStatement()) {
+            statement.setEscapeProcessing(false);
+            if (!target.queryTimeout().isZero()) {
+                statement.setQueryTimeout((int) target.queryTimeout().plusMillis(999).toSeconds());
+            }
+            running = statement;
+            return work.apply(statement);
+        } catch (SQLException failure) {
+            throw translate(failure, sql);
+        } finally {
+            running = null;
+        }
+    }
+
+    private DatabaseException translate(SQLException failure, String sql) {
+        DatabaseException.Diagnosis diagnosis = diagnose(failure, sql);
+        if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
+            lost = true;
+        }
+        if (diagnosis.kind() == DatabaseException.Kind.CANCELLED && !cancelled && !target.queryTimeout().isZero()) {
+            String message = "cancelled at warehouse.queryTimeout (" + target.queryTimeout().toSeconds() + "s)";
+            diagnosis = new DatabaseException.Diagnosis(diagnosis.kind(), message, 0);
+        }
+        return new DatabaseException(diagnosis, sql);
+    }
+
+    /** Stops the running statement, and refuses further work. */
+    public final void cancel() {
+        cancelled = true;
+        Statement statement = running;
+        if (statement != null) {
+            try {
+                statement.cancel();
+            } catch (SQLException finished) {
+                target.log().debug("Nothing to cancel: " + finished.getMessage());
+            }
+        }
+    }
+
+    public final boolean isLost() {
+        return lost;
+    }
+
+    @Override
+    public void close() {
+        try {
+            handle.close();
+        } catch (JdbiException gone) {
+            target.log().debug("The connection was already closed: " + gone.getMessage());
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package dev.sqlwarehouse.engine;
+
+import java.util.Map;
+
+/** How a table is laid out. Property values are SQL, and engines without table properties ignore them. */
+public record TableOptions(Map<String, String> properties) {
+    public static final TableOptions NONE = new TableOptions(Map.of());
+}

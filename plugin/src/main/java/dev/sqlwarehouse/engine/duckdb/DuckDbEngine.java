@@ -1,0 +1,116 @@
+package dev.sqlwarehouse.engine.duckdb;
+
+import java.sql.Connection;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.Engine;
+import java.nio.file.Files;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import dev.sqlwarehouse.engine.LockWait;
+import java.util.regex.Matcher;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.Properties;
+import dev.sqlwarehouse.engine.RunLock;
+import java.sql.SQLException;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Target;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import static java.util.Objects.requireNonNullElse;
+
+import org.duckdb.DuckDBDriver;
+
+/** DuckDB, in a file that one process holds at a time. */
+public final class DuckDbEngine implements Engine {
+    private static final String PREFIX = "jdbc:duckdb:";
+    private static final Pattern HOLDER = Pattern.compile("lock is held in (.*?\\(PID \\d+\\))|already open in\\s+(.*)");
+
+    @Override
+    public String urlPrefix() {
+        return PREFIX;
+    }
+
+    @Override public String resolve(String url, Path base) {
+ return PREFIX + base.resolve(file(url)) + url.replaceFirst("^[^;]*", "");
+}
+
+@Override public Dialect dialect(Target target) {
+        return new DuckDbDialect(file(target.url()).getFileName().toString().replaceFirst("\\..*", ""));
+    }
+
+    @Override
+    public Session connect(Target target) {
+        var wait = new LockWait(target);
+        while (true) {
+            try {
+                return open(target);
+            } catch (SQLException failure) {
+                String message = String.valueOf(failure.getMessage());
+                Matcher holder = HOLDER.matcher(message);
+                if (holder.find()) {
+                    wait.pause(requireNonNullElse(holder.group(1), holder.group(2)));
+                } else if (message.contains("Could not set lock")) {
+                    wait.pause("another process");
+                } else {
+                    throw new WarehouseException("cannot open " + target + ": " + message, "check warehouse.url");
+                }
+            }
+        }
+    }
+
+    private Session open(Target target) throws SQLException {
+        Path file = file(target.url());
+        var properties = new Properties();
+        properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        boolean absent = target.readOnly() && !Files.exists(file);
+        if (target.readOnly() && !absent) {
+            properties.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
+        }
+        // Reading a warehouse that was never built finds it empty, and creates no file.
+        Connection connection = new DuckDBDriver().connect(absent ? PREFIX : target.url(), properties);
+        var session = new DuckDbSession(connection, dialect(target), target);
+        session.execute("set TimeZone = 'UTC'");
+        return session;
+    }
+
+    /**
+     * DuckDB's file lock keeps other processes out for as long as a connection is open. It cannot tell two runs in one
+     * JVM apart, whose classes may not even be shared, so these meet in the system properties.
+     */
+    @Override
+    public RunLock lock(Target target, RunLock.Claim claim) {
+        String key = "dev.sqlwarehouse.lock:" + file(target.url()).toAbsolutePath().normalize();
+        var wait = new LockWait(target);
+        for (Object holder; (holder = System.getProperties().putIfAbsent(key, claim.holder())) != null; ) {
+            wait.pause(holder.toString());
+        }
+        try {
+            Session holding = connect(target);
+            return () -> {
+                holding.close();
+                System.clearProperty(key);
+            };
+        } catch (RuntimeException failure) {
+            System.clearProperty(key);
+            throw failure;
+        }
+    }
+
+    @Override
+    public void warmUp() {
+        try (Handle handle = Jdbi.open(new DuckDBDriver().connect(PREFIX, new Properties()))) {
+            handle.select("select ?", 1).mapTo(Integer.class).one();
+        } catch (SQLException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
+    private static Path file(String url) { String path = url.substring(PREFIX.length()).replaceFirst(";.*", "");
+        if (path.isBlank() || path.startsWith(":memory:") || path.startsWith("memory:")) {
+            throw new WarehouseException(
+                    "warehouse.url names an in-memory DuckDB, which would lose everything when the run ends",
+                    "name a file: jdbc:duckdb:warehouse.duckdb");
+        }
+        return Path.of(path);
+    }
+}

@@ -1,0 +1,165 @@
+package dev.sqlwarehouse.engine.duckdb;
+
+import java.util.ArrayList;
+import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.sql.Column;
+import java.sql.Connection;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Dialect;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.RowSource;
+import java.sql.SQLException;
+import dev.sqlwarehouse.engine.Session;
+import java.util.Set;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.Target;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+
+final class DuckDbSession extends Session {
+    private static final Pattern ERROR_LINE = Pattern.compile("(?s)\\s*\\nLINE (\\d+):.*");
+    private static final Pattern DRIVER_PREFIX = Pattern.compile(
+            "^(java\\.sql\\.SQLException: )?(Invalid Input Error: Attempting to execute an unsuccessful[^\\n]*\\nError: )?");
+
+    DuckDbSession(Connection connection, Dialect dialect, Target target) {
+        super(connection, dialect, target);
+    }
+
+    @Override
+    public Catalog.Listing list(Set<String> schemas) {
+        var listing = new Catalog.Listing(new HashSet<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+        for (Row row : lookUp("""
+                select kind, schema_name, name, index_name, sql from (
+                  select database_name, 'schema' as kind, schema_name, '' as name, '' as index_name, '' as sql from duckdb_schemas()
+                  union all select database_name, 'table', schema_name, table_name, '', '' from duckdb_tables()
+                  union all select database_name, 'view', schema_name, view_name, '', sql from duckdb_views() where not internal
+                  union all select database_name, 'index', schema_name, table_name, index_name, sql from duckdb_indexes())
+                where database_name = current_database()""")) {
+            var relation = new Relation(row.text(1), row.text(2));
+            switch (row.text(0)) {
+                case "schema" -> listing.schemas().add(relation.lowerCase().schema());
+                case "table" -> listing.relations().put(relation.lowerCase(), RelationKind.TABLE);
+                case "index" -> listing.indexes().add(new Catalog.Index(relation, row.text(3), row.text(4)));
+                default -> {
+                    listing.relations().put(relation.lowerCase(), RelationKind.VIEW);
+                    listing.views().add(new Catalog.View(relation, row.text(4)));
+                }
+            }
+        }
+        return listing;
+    }
+
+    @Override
+    public List<Column> describe(String query) {
+        return query("describe select * from " + SqlText.nested(query) + " as q").stream()
+                .map(row -> new Column(row.text(0), SqlType.parse(row.text(1))))
+                .toList();
+    }
+
+    @Override
+    public long fill(Relation table, String statement) {
+        execute(statement);
+        return query("select count(*) from " + dialect().name(table)).get(0).count(0);
+    }
+
+    @Override
+    protected long replace(Step.Replace step) {
+        List<Catalog.View> views = step.occupant().map(Catalog.Occupant::keptViews).orElse(List.of());
+        String all = "select * from " + dialect().name(step.target());
+        List<Column> before = views.isEmpty() || bindFailure(all).isPresent() ? List.of() : describe(all);
+        long rows = put(step);
+        if (step.kind() == RelationKind.TABLE) {
+            step.occupant().ifPresent(occupant -> occupant.indexes().forEach(this::restore));
+        }
+        if (!views.isEmpty() && !before.equals(describe(all))) {
+            for (Catalog.View view : views) {
+                bindFailure("select * from " + dialect().name(view.name())).ifPresent(failure -> {
+                    throw Catalog.viewNoLongerFits(view.name(), step.target(), failure.getMessage());
+                });
+            }
+        }
+        return rows;
+    }
+
+    private long put(Step.Replace step) {
+        String name = dialect().name(step.target());
+        step.occupant()
+                .filter(occupant -> occupant.kind() != step.kind() || step.staged().isPresent())
+                .ifPresent(occupant -> execute("drop " + occupant.kind() + " " + name));
+        if (step.staged().isPresent()) {
+            execute("alter table " + dialect().name(step.staged().get()) + " rename to " + quote(step.target().name()));
+            return -1;
+        }
+        String create = "create or replace " + step.kind() + " " + name + " as\n" + step.query() + "\n";
+        return step.kind() == RelationKind.TABLE ? fill(step.target(), create) : execute(create);
+    }
+
+    private void restore(Catalog.Index index) {
+        try {
+            execute(index.definition());
+        } catch (DatabaseException failure) {
+            throw Catalog.indexNoLongerFits(index.name(), index.table(), failure.getMessage());
+        }
+    }
+
+    /** The appender takes text fastest, and DuckDB then casts whole columns at once. */
+    @Override
+    public void load(Relation table, List<Column> columns, RowSource rows) {
+        Relation texts = dialect().temporary(table.sibling(table.name() + "_text"));
+        List<Column> asText = columns.stream().map(column -> new Column(column.name(), SqlType.TEXT)).toList();
+        execute(dialect().createTemporary(texts, dialect().noRows(asText)));
+        try {
+            run("-- append rows to " + texts, statement -> {
+                var connection = statement.getConnection().unwrap(DuckDBConnection.class);
+                try (DuckDBAppender appender = connection.createAppender(texts.catalog(), texts.schema(), texts.name())) {
+                    rows.forEach(row -> append(appender, row));
+                    appender.flush();
+                }
+                return texts;
+            });
+            execute(dialect().insert(table, columns, texts.quoted()));
+        } finally {
+            discard(texts, RelationKind.TABLE);
+        }
+    }
+
+    private void append(DuckDBAppender appender, List<@Nullable String> row) {
+        failIfCancelled();
+        try {
+            appender.beginRow();
+            for (String cell : row) {
+                appender.append(cell);
+            }
+            appender.endRow();
+        } catch (SQLException failure) {
+            throw new DatabaseException(diagnose(failure, ""), "");
+        }
+    }
+
+    @Override
+    protected DatabaseException.Diagnosis diagnose(SQLException failure, String statement) {
+        String message = DRIVER_PREFIX.matcher(String.valueOf(failure.getMessage())).replaceFirst("");
+        Matcher line = ERROR_LINE.matcher(message);
+        boolean located = line.find();
+        DatabaseException.Kind kind = message.startsWith("INTERRUPT")
+                ? DatabaseException.Kind.CANCELLED
+                : message.startsWith("TransactionContext") && message.toLowerCase(Locale.ROOT).contains("conflict")
+                        ? DatabaseException.Kind.CONFLICT
+                        : DatabaseException.Kind.REJECTED;
+        return new DatabaseException.Diagnosis(
+                kind, located ? message.substring(0, line.start()) : message, located ? Integer.parseInt(line.group(1)) : 0);
+    }
+}

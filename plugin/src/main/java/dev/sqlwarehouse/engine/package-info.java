@@ -1,0 +1,5 @@
+/** What the plugin needs from a database: a dialect to spell SQL, sessions to run it, and a lock. */
+@NullMarked
+package dev.sqlwarehouse.engine;
+
+import org.jspecify.annotations.NullMarked;

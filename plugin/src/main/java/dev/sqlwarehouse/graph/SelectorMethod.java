@@ -1,0 +1,17 @@
+package dev.sqlwarehouse.graph;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What stands before the colon of a selector such as {@code tag:nightly}. */
+@FunctionalInterface
+public interface SelectorMethod {
+    /** The ids that the value after the colon picks. */
+    Set<String> pick(String value);
+
+    /** Picks by label, with {@code *} and {@code ?} as wildcards. A value that matches no label is refused. */
+    static SelectorMethod byLabel(String noun, Supplier<Map<String, Set<String>>> idsByLabel) {
+        return new LabelIndex(noun, idsByLabel);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.sqlwarehouse.materialize;
+
+import java.util.ArrayList;
+import dev.sqlwarehouse.sql.Column;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.engine.Step;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.compile.Materialization.OnSchemaChange;
+
+/** The columns that a table needs in order to take a batch, and both sides' rows cast to them. */
+final class Layout {
+    /** A column of the result, and where each side has it. */
+    private record Slot(Column column, Optional<Column> stored, Optional<Column> incoming) {}
+
+    private final Site site;
+    private final Staged batch;
+    private final List<Slot> slots = new ArrayList<>();
+    private final Map<String, String> corrections = new HashMap<>();
+    private final List<String> changes = new ArrayList<>();
+    private boolean rewrites;
+
+    
+    Layout(Site site, Staged batch, OnSchemaChange policy) {
+        this.site = site;
+        this.batch = batch;
+        List<Column> stored = site.storedColumns();
+        List<Column> added = new ArrayList<>(site.bench().describe(batch.selectAll()));
+        List<Column> removed = new ArrayList<>();
+        var fit = new TypeFit(site, batch.sql(), policy);
+        for (Column column : stored) {
+            Optional<Column> incoming = Column.find(added, column.name())
+                    .filter(match -> Column.find(stored, match.name()).orElseThrow().equals(column));
+            incoming.ifPresentOrElse(added::remove, () -> removed.add(column));
+            if (incoming.isPresent() || policy != OnSchemaChange.SYNC_ALL_COLUMNS) {
+                keep(column, incoming, incoming.map(match -> fit.choose(column, match)).orElse(column.type()));
+            } else {
+                rewrites = true;
+                changes.add("dropped " + column.name());
+            }
+        }
+        if (policy == OnSchemaChange.FAIL && added.size() + removed.size() > 0) {
+            throw site.refusal(
+                    "on_schema_change",
+                    "the query's columns differ from the table's (new: %s; missing: %s); nothing was written"
+                            .formatted(Column.names(added), Column.names(removed)),
+                    "set on_schema_change to append_new_columns, sync_all_columns or ignore, or rebuild with -DfullRefresh");
+        }
+        for (Column column : policy == OnSchemaChange.IGNORE ? List.<Column>of() : added) {
+            slots.add(new Slot(column, Optional.empty(), Optional.of(column)));
+            changes.add("added " + column.name());
+        }
+    }
+
+    private void keep(Column stored, Optional<Column> incoming, SqlType type) {
+        boolean retyped = !site.dialect().type(type).equals(site.dialect().type(stored.type()));
+        slots.add(new Slot(retyped ? new Column(stored.name(), type) : stored, Optional.of(stored), incoming));
+        if (retyped) {
+            rewrites = true;
+            changes.add("widened " + stored.name() + " to " + type.standardName());
+        }
+    }
+
+    List<Column> columns() {
+        return slots.stream().map(Slot::column).toList();
+    }
+
+    /** The columns that the batch gives values for. */
+    List<Column> written() {
+        return slots.stream().filter(slot -> slot.incoming().isPresent()).map(Slot::column).toList();
+    }
+
+    List<Column> added() {
+        return slots.stream().filter(slot -> slot.stored().isEmpty()).map(Slot::column).toList();
+    }
+
+    /** Gives a column of the stored rows another value, which makes the publish a rewrite. */
+    void correct(Column column, String expression) {
+        corrections.put(column.name(), expression);
+        rewrites = true;
+    }
+
+    /** The batch as a nested query with all {@link #columns}. */
+    String batchRows() {
+        return select(batch.sql(), slot -> value(slot, slot.incoming()));
+    }
+
+    /** The table as a nested query with all {@link #columns}. */
+    String storedRows() {
+        return select(site.sql(), slot -> corrections.getOrDefault(slot.column().name(), value(slot, slot.stored())));
+    }
+
+    private String select(String from, Function<Slot, String> value) {
+        return slots.stream()
+                .map(slot -> value.apply(slot) + " as " + slot.column().quoted())
+                .collect(joining(", ", "(select ", " from " + from + " as t)"));
+    }
+
+    private String value(Slot slot, Optional<Column> source) {
+        SqlType type = slot.column().type();
+        return source.map(column -> site.dialect().convert(column.quoted(), column.type(), type))
+ .orElse(site.dialect().cast("null", type));
+    }
+
+    /**
+     * Publishes by the writes where the table's columns allow, and otherwise by replacing the table with {@code result},
+     * the query for what it should then hold.
+     */
+    Plan publish(List<String> writes, String result, long rows, String detail) {
+        String said = Stream.concat(Stream.of(detail), changes.stream()).filter(part -> !part.isEmpty()).collect(joining("; "));
+        if (rewrites) {
+            Plan rewrite = site.replaceWith(site.bench().stageReplacement(result));
+            return new Plan(rewrite.steps(), rewrite.preview(), OptionalLong.of(rows), said, List.of());
+        }
+        List<Step> steps = new ArrayList<>();
+        if (!added().isEmpty()) {
+            steps.add(new Step.AddColumns(site.relation(), added(), site.occupant().orElseThrow()));
+        }
+        if (!site.bench().isNothing(rows)) {
+            writes.forEach(sql -> steps.add(new Step.Write(sql)));
+        }
+        return Plan.of(steps, SqlText.nested(result), rows).saying(said);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sqlwarehouse.materialize;
+
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.compile.Materialization;
+import dev.sqlwarehouse.compile.Model;
+import java.util.Optional;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.compile.Seed;
+import dev.sqlwarehouse.ingest.SeedTable;
+import dev.sqlwarehouse.compile.Snapshot;
+import java.nio.charset.StandardCharsets;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** Picks the planner for a node. */
+public final class Planner {
+    private Planner() {}
+
+    /** {@code tested} asks for a plan with a preview, even where publishing directly would be cheaper. */
+    public static Plan plan(Site site, RunOptions options, boolean tested) {
+        if (site.node() instanceof Seed seed) {
+            return seed(site, seed);
+        }
+        if (site.node() instanceof Snapshot snapshot) {
+            return new SnapshotPlanner(site, snapshot, options).plan();
+        }
+        Model model = (Model) site.node();
+        String query = model.query().sql();
+        if (model.materialization() instanceof Materialization.Incremental incremental) {
+            return new IncrementalPlanner(site, model, incremental).plan(options);
+        }
+        if (model.materialization() instanceof Materialization.View) {
+            return Plan.unseen(site.replace(RelationKind.VIEW, query, Optional.empty()));
+        }
+        // A view that stands in the table's way must not go before the rows are there.
+        boolean direct = !tested && site.dialect().replacesTableFromQuery() && (site.holdsTable() || site.occupant().isEmpty());
+        return direct
+                ? Plan.unseen(site.replace(RelationKind.TABLE, query, Optional.empty()))
+                : site.replaceWith(site.bench().stageReplacement(query));
+    }
+
+    private static Plan seed(Site site, Seed seed) {
+        SeedTable table = SeedTable.read(seed.file(), seed.info().location().path(), seed.options());
+        for (Column column : table.columns()) {
+            if (column.name().getBytes(StandardCharsets.UTF_8).length > site.dialect().longestName()) {
+                throw new WarehouseException(
+                        "the column name '" + column.name() + "' is longer than the engine's limit of "
+                                + site.dialect().longestName() + " bytes",
+                        "shorten it");
+            }
+        }
+        return site.replaceWith(site.bench().stageReplacement(table.columns(), table.rows(), table.rowCount()))
+                .warning(table.notes());
+    }
+}

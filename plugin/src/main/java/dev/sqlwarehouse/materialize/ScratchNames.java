@@ -1,0 +1,25 @@
+package dev.sqlwarehouse.materialize;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.sqlwarehouse.compile.Fingerprint;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Names for scratch tables. The prefix tells this warehouse's leftovers from those of another that shares a schema. */
+public final class ScratchNames {
+    private final String prefix;
+    private final String run = Long.toString(ThreadLocalRandom.current().nextLong(1L << 40), 36);
+    private final AtomicInteger issued = new AtomicInteger();
+
+    public ScratchNames(String stateSchema) {
+        prefix = "__wh_" + Fingerprint.of(stateSchema).substring(0, 6) + "_";
+    }
+
+    public Relation beside(Relation relation) {
+        return relation.sibling(prefix + run + "_" + issued.incrementAndGet());
+    }
+
+    public boolean isScratch(Relation relation) {
+        return relation.name().startsWith(prefix);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sqlwarehouse.materialize;
+
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.engine.Dialect;
+import java.util.List;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.RowSource;
+
+/** All that a planner may do before it publishes: read, and fill scratch tables, which closing drops. */
+public interface Workbench extends AutoCloseable {
+    Dialect dialect();
+
+    List<Column> describe(String query);
+
+    /** For small results. */
+    List<Row> query(String sql);
+
+    /** Keeps a query's rows for the planner's own use. */
+    Staged stage(String query);
+
+    /** Keeps a query's rows in a table that can take the target's place. */
+    Staged stageReplacement(String query);
+
+    Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount);
+
+    /** A name beside the target that nothing uses. */
+    Relation spareName();
+
+    /** Whether a step that would write this many rows can be left out. */
+    default boolean isNothing(long rows) {
+        return rows == 0;
+    }
+
+    default boolean anyRow(String from, String condition) {
+        return !query("select 1 from " + from + " as t where " + condition + " limit 1").isEmpty();
+    }
+
+    @Override
+    void close();
+}

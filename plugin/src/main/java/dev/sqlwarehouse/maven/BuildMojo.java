@@ -1,0 +1,10 @@
+package dev.sqlwarehouse.maven;
+
+import dev.sqlwarehouse.app.Goal;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Builds and tests all selected nodes in graph order. */
+@Mojo(name = "build", defaultPhase = LifecyclePhase.INTEGRATION_TEST, threadSafe = true)
+public final class BuildMojo extends WarehouseMojo {
+public BuildMojo() { super(Goal.BUILD); } }

@@ -1,0 +1,10 @@
+package dev.sqlwarehouse.maven;
+
+import dev.sqlwarehouse.app.Goal;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Renders the project's SQL, without a connection. */
+@Mojo(name = "compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+public final class CompileMojo extends WarehouseMojo {
+public CompileMojo() { super(Goal.COMPILE); } }

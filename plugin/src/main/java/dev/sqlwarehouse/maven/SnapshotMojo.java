@@ -1,0 +1,10 @@
+package dev.sqlwarehouse.maven;
+
+import dev.sqlwarehouse.app.Goal;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Records changes in the selected snapshots. */
+@Mojo(name = "snapshot", defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST, threadSafe = true)
+public final class SnapshotMojo extends WarehouseMojo {
+public SnapshotMojo() { super(Goal.SNAPSHOT); } }

@@ -1,0 +1,49 @@
+package dev.sqlwarehouse.project;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Map;
+import java.util.Optional;
+import dev.sqlwarehouse.diagnostic.Problems;
+
+/** A column as YAML describes it. */
+public record ColumnDefinition(
+        Location location,
+        String name,
+        String description,
+        Optional<String> dataType,
+        boolean quoted,
+        List<String> tags,
+        Mapping meta,
+        List<Value> tests) {
+
+    static List<ColumnDefinition> allOf(Mapping owner) {
+        var problems = new Problems();
+        Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
+        for (Mapping written : owner.mappings("columns")) {
+            problems.attempt(() -> of(written)).ifPresent(column -> {
+                if (columns.put(column.name, column) != null) {
+                    problems.add(column.location, "the column '" + column.name + "' is listed twice", "merge the two");
+                }
+            });
+        }
+        problems.throwIfAny();
+        return List.copyOf(columns.values());
+    }
+
+    private static ColumnDefinition of(Mapping column) {
+        column.allowOnly(
+                "a column", "name", "description", "data_type", "quote", "tags", "meta", "config", "data_tests", "tests");
+        Mapping all = column.overriddenBy(column.mapping("config").allowOnly("a column's config", "tags", "meta"));
+        return new ColumnDefinition(
+                column.location(),
+                column.requiredText("name"),
+                column.text("description").orElse(""),
+                column.text("data_type"),
+                column.flag("quote").orElse(false),
+                all.texts("tags"),
+                all.mapping("meta"),
+                NodeProperties.testsOf(column));
+    }
+}

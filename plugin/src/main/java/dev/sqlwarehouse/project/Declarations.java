@@ -1,0 +1,81 @@
+package dev.sqlwarehouse.project;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Map;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** What a project's YAML files declare, whichever of them holds it. */
+public final class Declarations {
+    private static final List<String> TOP_LEVEL_KEYS = List.of(
+            "version", "name", "anchors", "vars", "sources", "models", "seeds", "snapshots", "data_tests", "tests", "macros");
+
+    private final List<SourceTable> sources = new ArrayList<>();
+    private final Map<Section, Map<String, NodeProperties>> properties = new EnumMap<>(Section.class);
+    private final Map<Section, List<Mapping>> folderDefaults = new EnumMap<>(Section.class);
+
+    public Declarations(List<Mapping> documents, Problems problems) {
+        for (Mapping document : documents) {
+            problems.check(() -> document.allowOnly("a YAML file", TOP_LEVEL_KEYS));
+            for (Value source : document.list("sources")) {
+                problems.check(() -> sources.addAll(SourceTable.allOf(source.asMapping("sources"), problems)));
+            }
+            for (Section section : Section.values()) {
+                section.keys().forEach(key -> document.get(key).ifPresent(value -> read(section, value, problems)));
+            }
+        }
+    }
+
+    /** The vars of all files. They are read first, since every other value may use them. */
+    public static Mapping vars(List<Mapping> documents, Problems problems) {
+        Map<String, Mapping.Entry> vars = new LinkedHashMap<>();
+        for (Mapping document : documents) {
+            problems.check(() -> document.mapping("vars").entries().forEach((name, entry) -> {
+                Mapping.Entry earlier = vars.putIfAbsent(name, entry);
+                if (earlier != null) {
+                    problems.add(entry.location(), "the var '" + name + "' is also set at " + earlier.location(), "keep one");
+                }
+            }));
+        }
+        return new Mapping(Location.NONE, vars);
+    }
+
+    public List<SourceTable> sources() {
+        return sources;
+    }
+
+    public Map<String, NodeProperties> properties(Section section) {
+        return properties.getOrDefault(section, Map.of());
+    }
+
+    public List<Mapping> folderDefaults(Section section) {
+        return folderDefaults.getOrDefault(section, List.of());
+    }
+
+    private void read(Section section, Value value, Problems problems) {
+        if (value instanceof Mapping tree) {
+            folderDefaults.computeIfAbsent(section, unused -> new ArrayList<>()).add(tree);
+            return;
+        }
+        for (Value item : value.asList()) {
+            problems.check(() -> add(section, item.asMapping(section.folder())));
+        }
+    }
+
+    private void add(Section section, Mapping written) {
+        var node = NodeProperties.of(written.allowOnly("a " + section.noun() + "'s properties", NodeProperties.KEYS));
+        NodeProperties earlier = properties
+                .computeIfAbsent(section, unused -> new LinkedHashMap<>())
+                .putIfAbsent(node.name(), node);
+        if (earlier != null) {
+            throw new WarehouseException(
+                    node.location(),
+                    "the " + section.noun() + " '" + node.name() + "' is also described at " + earlier.location(),
+                    "merge the two");
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.sqlwarehouse.project;
+
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What YAML says about one model, seed, snapshot, test or source table. */
+public record NodeProperties(
+        Location location,
+        String name,
+        String description,
+        Mapping config,
+        List<ColumnDefinition> columns,
+        List<Value> tests) {
+
+    static final List<String> KEYS =
+            List.of("name", "description", "config", "meta", "tags", "columns", "data_tests", "tests");
+
+    public static NodeProperties none(String name, Location location) {
+        return new NodeProperties(location, name, "", Mapping.empty(location), List.of(), List.of());
+    }
+
+    static NodeProperties of(Mapping node) {
+        return new NodeProperties(
+                node.location(),
+                node.requiredText("name"),
+                node.text("description").orElse(""),
+                node.filter(Set.of("meta", "tags")::contains).overriddenBy(node.mapping("config")),
+                ColumnDefinition.allOf(node),
+                testsOf(node));
+    }
+
+    static List<Value> testsOf(Mapping owner) {
+        return Stream.concat(owner.list("data_tests").stream(), owner.list("tests").stream())
+                .toList();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sqlwarehouse.project;
+
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.nio.file.Path;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** A template or YAML file. Its path is relative to the project's directory, with forward slashes. */
+public record TextFile(String path, String text) {
+    private static final int LARGEST_MEGABYTES = 16;
+
+    static TextFile read(Path file, String path) {
+        try {
+            if (Files.size(file) > LARGEST_MEGABYTES * 1024L * 1024) {
+                throw new WarehouseException(
+                        Location.of(path),
+                        "the file is larger than the limit of " + LARGEST_MEGABYTES + " MB",
+                        "split it, or load data as a seed");
+            }
+            String text = Files.readString(file);
+            if (text.indexOf('\0') >= 0) {
+                throw notUtf8(path);
+            }
+            // One kind of line end, so that a checkout's operating system does not change the SQL.
+            return new TextFile(
+                    path,
+                    text.substring(text.startsWith("\uFEFF") ? 1 : 0).replace("\r\n", "\n").replace('\r', '\n'));
+        } catch (CharacterCodingException otherEncoding) {
+            throw notUtf8(path);
+        } catch (IOException unreadable) {
+            throw new WarehouseException(Location.of(path), "cannot read the file: " + unreadable, "");
+        }
+    }
+
+    private static WarehouseException notUtf8(String path) {
+        return new WarehouseException(Location.of(path), "the file is not UTF-8 text", "save it with the encoding UTF-8");
+    }
+
+    public Location location() {
+        return Location.of(path);
+    }
+
+    /** Where {@code snippet} first stands, or the file as a whole. */
+    public Location locate(String snippet) {
+        int offset = text.indexOf(snippet);
+        return offset < 0 ? location() : location().atLine(SqlScanner.lineAt(text, offset));
+    }
+}

@@ -1,0 +1,182 @@
+package dev.sqlwarehouse.project;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.Set;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Reads YAML into {@link Value}s. It works from the parser's events, so that it can stop at a limit. */
+final class YamlReader {
+    private static final int DEEPEST_NESTING = 100;
+    private static final int MOST_VALUES = 2_000_000;
+    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
+    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+    private static final LoadSettings SETTINGS =
+            LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
+
+    private record Anchored(Value value, int size, int height) {}
+
+    private final TextFile file;
+    private final Iterator<Event> events;
+    private final Map<String, Anchored> anchors = new HashMap<>();
+    private int values;
+    private int deepest;
+
+    private YamlReader(TextFile file) {
+        this.file = file;
+        this.events = new Parse(SETTINGS).parseString(file.text()).iterator();
+    }
+
+    static List<Mapping> documents(TextFile file) {
+        try {
+            return new YamlReader(file).readDocuments();
+        } catch (MarkedYamlEngineException broken) {
+            int line = broken.getProblemMark().map(Mark::getLine).orElse(-1) + 1;
+            String started = broken.getContextMark()
+                    .filter(mark -> mark.getLine() + 1 != line)
+                    .map(mark -> " (" + broken.getContext() + " that starts on line " + (mark.getLine() + 1) + ")")
+                    .orElse("");
+            throw new WarehouseException(
+                    file.location().atLine(line), "broken YAML: " + broken.getProblem() + started, hint(file, line));
+        } catch (ReaderException unprintable) {
+            int offset = file.text().indexOf(unprintable.getCodePoint());
+            throw new WarehouseException(
+                    file.location().atLine(SqlScanner.lineAt(file.text(), offset)),
+                    String.format(Locale.ROOT, "YAML cannot hold the character U+%04X", unprintable.getCodePoint()),
+                    "remove it, and save the file as UTF-8");
+        } catch (YamlEngineException broken) {
+            throw new WarehouseException(file.location(), "broken YAML: " + broken.getMessage(), "");
+        }
+    }
+
+    private static String hint(TextFile file, int line) {
+        String text = file.text().lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
+        if (text.contains("\t")) {
+            return "indent with spaces, not tabs";
+        }
+        return text.contains("${")
+                ? "put a value that holds ${...} in double quotes"
+                : "check the indentation, and put quotes around a value that holds ': ', '#' or brackets";
+    }
+
+    private List<Mapping> readDocuments() {
+        List<Mapping> documents = new ArrayList<>();
+        while (events.hasNext()) {
+            if (events.next() instanceof NodeEvent root) {
+                documents.add(read(root, 1).asMapping(file.path()));
+            }
+        }
+        return documents;
+    }
+
+    private Value read(NodeEvent event, int depth) {
+        Location location = file.location().atLine(event.getStartMark().map(Mark::getLine).orElse(0) + 1);
+        if (event instanceof AliasEvent alias) {
+            Anchored anchored = anchors.get(alias.getAlias().getValue());
+            if (anchored == null) {
+                throw new WarehouseException(
+                        location,
+                        "*" + alias.getAlias() + " refers to no anchor above it",
+                        "put quotes around text that starts with *");
+            }
+            admit(location, anchored.size(), depth + anchored.height());
+            return anchored.value();
+        }
+        int valuesBefore = values;
+        int deepestBefore = deepest;
+        deepest = 0;
+        admit(location, 1, depth);
+        Value value = event instanceof ScalarEvent scalar
+                ? scalar(scalar, location)
+                : event.getEventId() == Event.ID.SequenceStart ? sequence(location, depth) : mapping(location, depth);
+        var anchored = new Anchored(value, values - valuesBefore, deepest - depth);
+        event.getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), anchored));
+        deepest = Math.max(deepest, deepestBefore);
+        return value;
+    }
+
+    private void admit(Location location, int size, int depth) {
+        values += size;
+        deepest = Math.max(deepest, depth);
+        if (depth > DEEPEST_NESTING) {
+            throw new WarehouseException(
+                    location, "YAML is nested past the limit of " + DEEPEST_NESTING + " levels", "flatten it");
+        }
+        if (values > MOST_VALUES) {
+            throw new WarehouseException(
+                    location,
+                    "with its aliases expanded, the file passes the limit of " + Spelling.count(MOST_VALUES, "value"),
+                    "use fewer aliases, or split the file");
+        }
+    }
+
+    private static Value scalar(ScalarEvent event, Location location) {
+        String text = event.getValue();
+        if (!event.isPlain() || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
+            return Value.Scalar.ofText(location, text);
+        }
+        if (NULLS.contains(text)) {
+            return new Value.Null(location);
+        }
+        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+            return new Value.Scalar(location, text, Value.Kind.BOOLEAN);
+        }
+        return new Value.Scalar(location, text, NUMBER.matcher(text).matches() ? Value.Kind.NUMBER : Value.Kind.TEXT);
+    }
+
+    private Value sequence(Location location, int depth) {
+        List<Value> items = new ArrayList<>();
+        while (events.next() instanceof NodeEvent item) {
+            items.add(read(item, depth + 1));
+        }
+        return new Value.Sequence(location, List.copyOf(items));
+    }
+
+    private Value mapping(Location location, int depth) {
+        Map<String, Mapping.Entry> entries = new LinkedHashMap<>();
+        List<Value> merged = new ArrayList<>();
+        while (events.next() instanceof NodeEvent keyEvent) {
+            if (!(read(keyEvent, depth + 1) instanceof Value.Scalar key)) {
+                throw new WarehouseException(
+                        location,
+                        "a key must be a plain word; {{ ... }} is Jinja, which is not read here",
+                        "write a template value as \"${var('name')}\"");
+            }
+            Value value = read((NodeEvent) events.next(), depth + 1);
+            if (key.text().equals("<<")) {
+                merged.addAll(value.asList());
+                continue;
+            }
+            Mapping.Entry earlier = entries.put(key.text(), new Mapping.Entry(key.location(), value));
+            if (earlier != null) {
+                throw new WarehouseException(
+                        key.location(),
+                        "'" + key.text() + "' is given twice, first on line " + earlier.location().line(),
+                        "keep one, or start a new list item with '- '");
+            }
+        }
+        merged.forEach(other -> other.asMapping("<<").entries().forEach(entries::putIfAbsent));
+        return new Mapping(location, Collections.unmodifiableMap(entries));
+    }
+}

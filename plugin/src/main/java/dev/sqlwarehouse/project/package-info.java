@@ -1,0 +1,5 @@
+/** A project's files, read into immutable definitions that remember where they were written. */
+@NullMarked
+package dev.sqlwarehouse.project;
+
+import org.jspecify.annotations.NullMarked;

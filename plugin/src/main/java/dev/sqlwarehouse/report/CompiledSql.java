@@ -1,0 +1,36 @@
+package dev.sqlwarehouse.report;
+
+import java.util.Collection;
+import dev.sqlwarehouse.compile.DataTest;
+import dev.sqlwarehouse.compile.Fingerprint;
+import java.util.List;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.compile.Query;
+
+/** Writes each node's SQL under {@code compiled/}, at its template's path. */
+public final class CompiledSql {
+    public static final String FOLDER = "compiled";
+    private static final int LONGEST_FILE_NAME = 80;
+
+    private CompiledSql() {}
+
+    public static void write(OutputFolder output, Collection<Node> nodes) {
+        for (Node node : nodes) {
+            List<Query> queries = node.queries();
+            for (int index = 0; index < queries.size(); index++) {
+                String path = pathOf(node).replaceFirst("(?i)\\.sql$", index == 0 ? ".sql" : ".incremental.sql");
+                output.write(FOLDER + "/" + path, queries.get(index).sql() + "\n");
+            }
+        }
+    }
+
+    /** A generic test lies in a folder named after its YAML file, as in dbt. */
+    static String pathOf(Node node) {
+        String path = node.info().location().path();
+        if (node instanceof DataTest test && test.generic().isPresent()) {
+            boolean portable = node.name().length() <= LONGEST_FILE_NAME && node.name().chars().allMatch(c -> c < 128);
+            return path + "/" + (portable ? node.name() : Fingerprint.of(node.name())) + ".sql";
+        }
+        return path;
+    }
+}

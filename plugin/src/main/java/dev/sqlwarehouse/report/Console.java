@@ -1,0 +1,102 @@
+package dev.sqlwarehouse.report;
+
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Log;
+import java.util.Map;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.run.NodeResult;
+import dev.sqlwarehouse.run.Outcome;
+import dev.sqlwarehouse.run.Progress;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.run.Status;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.groupingBy;
+
+/** A line for each node as it finishes, and a summary. */
+public final class Console implements Progress {
+    private static final int WIDEST_NAME = 48;
+
+    private final Log log;
+    private final int nameWidth;
+
+    public Console(Log log, Collection<Node> nodes) {
+        this.log = log;
+        this.nameWidth = Math.min(WIDEST_NAME, nodes.stream().mapToInt(node -> node.name().length()).max().orElse(1));
+    }
+
+    @Override
+    public void finished(NodeResult result, int done, int total) {
+        Outcome outcome = result.outcome();
+        String status =
+                switch (outcome.status()) {
+                    case SUCCESS -> "OK";
+                    case SKIPPED -> "SKIP";
+                    default -> outcome.status().name();
+                };
+        String line = String.join(
+                " ",
+                right("[" + done + "/" + total + "]", 3 + 2 * String.valueOf(total).length()),
+                left(status, 5),
+                left(result.node().name(), nameWidth),
+                left(result.node().kind(), 11),
+                right(outcome.rows().isPresent() ? Spelling.count(outcome.rows().getAsLong(), "row") : "", 14),
+                right(outcome.status() == Status.SKIPPED ? "" : seconds(result.took()), 8),
+                " " + outcome.detail());
+        boolean warns = outcome.status() == Status.WARN;
+        log.write(outcome.status().isFailure() ? Log.Level.ERROR : warns ? Log.Level.WARN : Log.Level.INFO, line.stripTrailing());
+        if (!outcome.status().isFailure() && !outcome.message().isEmpty()) {
+            log.warn(explanation(outcome));
+        }
+    }
+
+    @Override
+    public void stillRunning(Node node, Duration elapsed) {
+        log.info("  ... " + node.name() + " is still running after " + elapsed.toSeconds() + "s");
+    }
+
+    /** Explains each failure, where it is seen last, and returns the run in one line. */
+    public String summarize(List<NodeResult> results, Duration took) {
+        results.stream()
+                .filter(result -> result.status().isFailure())
+                .forEach(result -> log.error("\n" + explanation(result.outcome())));
+        Map<Status, Long> counts = results.stream()
+                .collect(groupingBy(NodeResult::status, () -> new EnumMap<>(Status.class), Collectors.counting()));
+        String tally = counts.entrySet().stream().map(count -> phrase(count.getKey(), count.getValue())).collect(joining(", "));
+        return "Finished in " + seconds(took) + ": " + tally;
+    }
+
+    private static String phrase(Status status, long count) {
+        return switch (status) {
+            case SUCCESS -> count + " built";
+            case PASS -> Spelling.count(count, "test") + " passed";
+            case WARN -> Spelling.count(count, "test") + " warned";
+            case FAIL -> Spelling.count(count, "test") + " failed";
+            case ERROR -> Spelling.count(count, "error");
+            case SKIPPED -> count + " skipped";
+        };
+    }
+
+    public static String explanation(Outcome outcome) {
+        return outcome.message()
+                + outcome.sample()
+                        .map(sample -> "\n" + RowFormat.TABLE.print(sample.columns(), sample.rows()).indent(2).stripTrailing())
+                        .orElse("");
+    }
+
+    private static String seconds(Duration took) {
+        return BigDecimal.valueOf(took.toMillis() / 10, 2) + "s";
+    }
+
+    private static String left(String text, int width) {
+        return text + " ".repeat(Math.max(0, width - text.length()));
+    }
+
+    private static String right(String text, int width) {
+        return " ".repeat(Math.max(0, width - text.length())) + text;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sqlwarehouse.report;
+
+import java.util.ArrayList;
+import dev.sqlwarehouse.sql.Column;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.sqlwarehouse.engine.Row;
+import java.io.UncheckedIOException;
+import dev.sqlwarehouse.sql.Widening;
+import java.io.Writer;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
+
+/** Rows as CSV, in which NULL is an empty cell and the empty string is {@code ""}, as in seeds. */
+final class CsvPrinter implements RowFormat.Printer {
+    private static final Pattern FORMULA = Pattern.compile("(?![+-][\\d.]*$)[=+\\-@\\t\\r]");
+
+    private final List<Column> columns;
+    private final CsvWriter csv;
+
+    CsvPrinter(List<Column> columns, Writer out) {
+        this.columns = columns;
+        this.csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).quoteStrategy(QuoteStrategies.EMPTY).build(out);
+        csv.writeRecord(columns.stream().map(column -> asText(column.name())).toList());
+    }
+
+    @Override
+    public void accept(Row row) {
+        List<@Nullable String> cells = new ArrayList<>(row.cells());
+        for (int index = 0; index < cells.size(); index++) {
+            String cell = cells.get(index);
+            if (cell != null && !Widening.isNumber(columns.get(index).type())) {
+                cells.set(index, asText(cell));
+            }
+        }
+        csv.writeRecord(cells);
+    }
+
+    // A spreadsheet would run such a cell as a formula.
+    private static String asText(String cell) {
+        return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
+    }
+
+    @Override
+    public void close() {
+        try {
+            csv.flush();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.sqlwarehouse.report;
+
+import java.util.Comparator;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import dev.sqlwarehouse.diagnostic.Secrets;
+import java.util.stream.Stream;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** The plugin's folder under target. Whatever is written there is first cleared of secrets. */
+public record OutputFolder(Path directory, Secrets secrets) {
+    public Path write(String path, String text) {
+        Path file = directory.resolve(path);
+        try {
+            if (!Files.isDirectory(file.getParent())) {
+                Files.createDirectories(file.getParent());
+            }
+            return Files.writeString(file, secrets.mask(text));
+        } catch (IOException failure) {
+            throw new WarehouseException("cannot write " + file + ": " + failure, "");
+        }
+    }
+
+    public void delete(String path) {
+        if (Files.exists(directory.resolve(path))) {
+            try (Stream<Path> files = Files.walk(directory.resolve(path))) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            } catch (IOException failure) {
+                throw new WarehouseException("cannot clear " + directory.resolve(path) + ": " + failure, "");
+            }
+        }
+    }
+}

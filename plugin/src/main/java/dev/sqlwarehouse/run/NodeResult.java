@@ -1,0 +1,28 @@
+package dev.sqlwarehouse.run;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import dev.sqlwarehouse.compile.Node;
+import java.util.function.Supplier;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** A node's outcome, and when it ran. */
+public record NodeResult(Node node, Outcome outcome, Instant started, Duration took, String thread) {
+    /** Runs the work, and turns a refusal into an error that names the node's file. */
+    static NodeResult timed(Node node, Clock clock, Supplier<Outcome> work) {
+        Instant started = clock.instant();
+        long start = System.nanoTime();
+        Outcome outcome;
+        try {
+            outcome = work.get();
+        } catch (WarehouseException failure) {
+            outcome = Outcome.error("", Failures.describe(node, failure));
+        }
+        return new NodeResult(node, outcome, started, Duration.ofNanos(System.nanoTime() - start), Thread.currentThread().getName());
+    }
+
+    public Status status() {
+        return outcome.status();
+    }
+}

@@ -1,0 +1,11 @@
+package dev.sqlwarehouse.run;
+
+import java.time.Duration;
+import dev.sqlwarehouse.compile.Node;
+
+/** Hears of a run as it goes, always on the thread that started it. */
+public interface Progress {
+    void finished(NodeResult result, int done, int total);
+
+    void stillRunning(Node node, Duration elapsed);
+}

@@ -1,0 +1,33 @@
+package dev.sqlwarehouse.sql;
+
+import java.util.Locale;
+
+/** A piece of SQL text. Comments and white space make no token. */
+public record Token(Kind kind, String text, int start) {
+    /** What a token is, as far as that can be told without a grammar. */
+    public enum Kind {
+        WORD,
+        QUOTED_NAME,
+        STRING,
+        SYMBOL
+    }
+
+    public int end() {
+        return start + text.length();
+    }
+
+    /** Whether this is the given keyword or symbol. */
+    public boolean is(String word) {
+        return text.equalsIgnoreCase(word);
+    }
+
+    public boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    }
+
+    /** The name without quotes, in lower case. */
+    public String name() {
+        boolean quoted = kind == Kind.QUOTED_NAME && text.length() > 1;
+        return (quoted ? text.substring(1, text.length() - 1).replace("\"\"", "\"") : text).toLowerCase(Locale.ROOT);
+    }
+}

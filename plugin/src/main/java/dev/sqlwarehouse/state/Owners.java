@@ -1,0 +1,62 @@
+package dev.sqlwarehouse.state;
+
+import java.util.Arrays;
+import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.engine.Dialect;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+
+/** Which node, of which kind, builds each relation. */
+public final class Owners {
+    /** The last node to claim a relation. */
+    public record Owner(Relation relation, String project, String nodeId, String kind) {}
+
+    private final StateSchema state;
+    private final Dialect dialect;
+    private final Map<Relation, Owner> byRelation = new LinkedHashMap<>();
+    private long lastClaim;
+
+    public Owners(Session session, StateSchema state) {
+        this.state = state;
+        this.dialect = session.dialect();
+        String query = "select claim_number, schema_name, relation_name, project, node_id, kind from %s order by claim_number";
+        for (Row row : state.read(session, StateTable.OWNERS, query)) {
+            lastClaim = row.count(0);
+            remember(new Owner(new Relation(row.text(1), row.text(2)), row.text(3), row.text(4), row.text(5)));
+        }
+    }
+
+    private void remember(Owner owner) {
+        byRelation.put(dialect.identity(owner.relation()), owner);
+    }
+
+    public synchronized Optional<Owner> of(Relation relation) {
+        return Optional.ofNullable(byRelation.get(dialect.identity(relation)));
+    }
+
+    public synchronized List<Owner> all() {
+        return List.copyOf(byRelation.values());
+    }
+
+    /** Writes only what is not yet recorded, so a run of an unchanged project writes nothing here. */
+    public synchronized void claim(Session session, String project, List<Buildable> nodes) {
+        List<Owner> changed = nodes.stream()
+                .map(node -> new Owner(node.relation(), project, node.id(), node.kind()))
+                .filter(owner -> !of(owner.relation()).equals(Optional.of(owner)))
+                .toList();
+        String number = String.valueOf(++lastClaim);
+        state.append(session, StateTable.OWNERS, changed.stream().map(owner -> row(number, owner)).toList());
+        changed.forEach(this::remember);
+    }
+
+    private static List<@Nullable String> row(String number, Owner owner) {
+        return Arrays.asList(
+                number, owner.relation().schema(), owner.relation().name(), owner.project(), owner.nodeId(), owner.kind());
+    }
+}

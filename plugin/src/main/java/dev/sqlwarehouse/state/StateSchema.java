@@ -1,0 +1,70 @@
+package dev.sqlwarehouse.state;
+
+import dev.sqlwarehouse.engine.Catalog;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.sqlwarehouse.engine.Dialect;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.sqlwarehouse.engine.TableOptions;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** The reserved schema, and the version of its layout. A table that is not there yet reads as empty. */
+public final class StateSchema {
+    private static final int LAYOUT_VERSION = 1;
+
+    private final String schema;
+    private final Dialect dialect;
+    private final Set<Relation> present;
+
+    /** The listing must include the schema. Refuses a layout that a later plugin wrote. */
+    public StateSchema(Session session, String schema, Catalog.Listing listing) {
+        this.schema = schema;
+        this.dialect = session.dialect();
+        this.present = ConcurrentHashMap.newKeySet();
+        Stream.concat(Stream.of(layout()), Stream.of(StateTable.values()).map(table -> table.in(schema)))
+                .filter(table -> listing.relations().containsKey(dialect.identity(table)))
+                .forEach(present::add);
+        long version = present.contains(layout())
+                ? session.lookUp("select max(version) from " + dialect.name(layout())).get(0).count(0)
+                : 0;
+        if (version > LAYOUT_VERSION) {
+            throw new WarehouseException(
+                    "the state in " + schema + " has layout " + version + ", and this plugin knows only layout " + LAYOUT_VERSION,
+                    "use the later version of the plugin that wrote it");
+        }
+    }
+
+    private Relation layout() {
+        return new Relation(schema, "layout");
+    }
+
+    /** Runs a query in which {@code %s} stands for the table. */
+    List<Row> read(Session session, StateTable table, String query, Object... values) {
+        Relation relation = table.in(schema);
+        return present.contains(relation) ? session.lookUp(query.replace("%s", dialect.name(relation)), values) : List.of();
+    }
+
+    void append(Session session, StateTable table, List<List<@Nullable String>> rows) {
+        if (!rows.isEmpty()) {
+            session.load(ensure(session, table), table.columns(), rows::forEach);
+        }
+    }
+
+    synchronized Relation ensure(Session session, StateTable table) {
+        create(session, layout(), "select " + LAYOUT_VERSION + " as version");
+        create(session, table.in(schema), dialect.noRows(table.columns()));
+        return table.in(schema);
+    }
+
+    private void create(Session session, Relation table, String query) {
+        if (!present.contains(table)) {
+            session.execute(dialect.createTable(table, query, TableOptions.NONE));
+            present.add(table);
+        }
+    }
+}

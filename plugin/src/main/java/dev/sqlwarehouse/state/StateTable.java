@@ -1,0 +1,44 @@
+package dev.sqlwarehouse.state;
+
+import dev.sqlwarehouse.sql.Column;
+import java.util.List;
+import java.util.Locale;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
+import java.util.stream.Stream;
+
+/** The tables of the state schema. Rows are only ever added, which every engine does atomically. */
+enum StateTable {
+    /** Which node builds each relation. For one relation, the highest claim number holds. */
+    OWNERS("claim_number bigint", "schema_name varchar", "relation_name varchar", "project varchar", "node_id varchar", "kind varchar"),
+    /** One row for each node of each run. */
+    NODE_RUNS(
+            "run_number bigint",
+            "project varchar",
+            "goal varchar",
+            "node_id varchar",
+            "kind varchar",
+            "status varchar",
+            "started_at timestamp",
+            "millis bigint",
+            "row_count bigint",
+            "detail varchar",
+            "fingerprint varchar");
+
+    private final String definition;
+
+    StateTable(String... columns) {
+        this.definition = String.join(",", columns);
+    }
+
+    Relation in(String schema) {
+        return new Relation(schema, name().toLowerCase(Locale.ROOT));
+    }
+
+    List<Column> columns() {
+        return Stream.of(definition.split(",", -1))
+                .map(column -> column.split(" ", 2))
+                .map(parts -> new Column(parts[0], SqlType.parse(parts[1])))
+                .toList();
+    }
+}

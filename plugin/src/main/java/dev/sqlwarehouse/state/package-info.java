@@ -1,0 +1,5 @@
+/** What the plugin remembers, in tables of its own in the warehouse. */
+@NullMarked
+package dev.sqlwarehouse.state;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package dev.sqlwarehouse.template;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Map;
+import dev.sqlwarehouse.project.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import freemarker.template.TemplateDirectiveBody;
+import freemarker.template.TemplateDirectiveModel;
+import freemarker.template.TemplateModel;
+import freemarker.template.TemplateModelException;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+import freemarker.core.Environment;
+
+/** {@code <@config .../>}, which hands its arguments to the scope and prints nothing. */
+record ConfigDirective(Scope scope, String text) implements TemplateDirectiveModel {
+    @Override
+    @SuppressWarnings("rawtypes") // FreeMarker's signature
+    public void execute(Environment environment, Map arguments, TemplateModel[] loopVariables, @Nullable TemplateDirectiveBody body)
+            throws TemplateModelException {
+        if (arguments.isEmpty() || body != null) {
+            throw new WarehouseException(
+                    body == null ? "<@config/> received no settings" : "<@config> takes no body",
+                    "write each as name=value, with underscores and not hyphens: <@config on_schema_change=\"fail\"/>");
+        }
+        var place = environment.getCurrentDirectiveCallPlace();
+        var start = new Location(place.getTemplate().getSourceName(), place.getBeginLine());
+        Map<String, Mapping.Entry> entries = new LinkedHashMap<>();
+        for (Map.Entry<?, ?> argument : ((Map<?, ?>) arguments).entrySet()) {
+            String key = argument.getKey().toString();
+            if (!(argument.getValue() instanceof TemplateModel value)) {
+                throw new WarehouseException(
+                        "the value of '" + key + "' is an undefined name",
+                        "put text in quotes, and write true and false in lower case");
+            }
+            Location location = place.getEndLine() == start.line() ? start : lineOf(key, start, place.getEndLine());
+            entries.put(key, new Mapping.Entry(location, TemplateValues.toValue(value, location)));
+        }
+        scope.configure(new Mapping(start, entries));
+    }
+
+    private Location lineOf(String key, Location start, int lastLine) {
+        Pattern assignment = Pattern.compile("\\b" + Pattern.quote(key) + "\\s*=");
+        List<String> lines = text.lines().limit(lastLine).toList();
+        for (int line = start.line(); line <= lines.size(); line++) {
+            if (assignment.matcher(lines.get(line - 1)).find()) {
+                return start.atLine(line);
+            }
+        }
+        return start;
+    }
+}

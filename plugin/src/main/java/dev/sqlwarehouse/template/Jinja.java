@@ -1,0 +1,67 @@
+package dev.sqlwarehouse.template;
+
+import java.util.function.Function;
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.sql.Token;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+/** Finds dbt's template syntax left in a ported project, and says how FreeMarker spells it. */
+public final class Jinja {
+    private static final Pattern CALL = Pattern.compile(
+            "\\{\\{-?\\s*((?:ref|source|var|env_var|config|doc)\\s*\\(|this\\b|target\\.|run_started_at\\b)");
+    private static final Pattern EXPRESSION = Pattern.compile("\\{\\{-?\\s*(.*?)\\s*-?}}", Pattern.DOTALL);
+    private static final int LONGEST_QUOTE = 80;
+
+    private Jinja() {}
+
+    /** Refuses Jinja in rendered SQL. Within a string, only dbt's own functions count, since data may hold braces. */
+    public static void refuseIn(String sql, List<Token> tokens, TextFile file) {
+        for (Token token : tokens) {
+            boolean opensTag = token.is("{") && token.end() < sql.length() && "{%#".indexOf(sql.charAt(token.end())) >= 0;
+            if (opensTag) {
+                throw refusal(sql.substring(token.start()), file::locate);
+            }
+            if (token.kind() != Token.Kind.SYMBOL && token.text().contains("{{")) {
+                Matcher call = CALL.matcher(token.text());
+                if (call.find() && file.text().contains(call.group())) {
+                    throw refusal(sql.substring(token.start() + call.start()), file::locate);
+                }
+            }
+        }
+    }
+
+    static void refuseIn(Value.Scalar yaml) {
+        Matcher call = CALL.matcher(yaml.text());
+        if (call.find()) {
+            throw refusal(yaml.text().substring(call.start()), snippet -> yaml.location());
+        }
+    }
+
+    private static WarehouseException refusal(String rest, Function<String, Location> locate) {
+        String line = rest.lines().findFirst().orElse("");
+        String shown = line.substring(0, Math.min(LONGEST_QUOTE, line.length()));
+        return new WarehouseException(
+                locate.apply(shown), "this is Jinja, and templates here are FreeMarker: " + shown, "write " + spelling(rest));
+    }
+
+    private static String spelling(String rest) {
+        Matcher expression = EXPRESSION.matcher(rest);
+        if (rest.startsWith("{#")) {
+            return "a comment as <#-- ... -->";
+        }
+        if (!expression.lookingAt()) {
+            return "<#if is_incremental()> ... </#if>, <#list items as item> ... </#list> or <#assign name = value>";
+        }
+        String inner = expression.group(1).replaceAll("\\s+", " ");
+        if (inner.startsWith("config")) {
+            String settings = inner.replaceAll("^config ?\\( ?|,? ?\\)$", "").replaceAll(", ?(\\w+ ?=)", " $1");
+            return "<@config " + settings.replaceAll("\\bTrue\\b", "true").replaceAll("\\bFalse\\b", "false") + "/>";
+        }
+        return "${" + inner + "}";
+    }
+}

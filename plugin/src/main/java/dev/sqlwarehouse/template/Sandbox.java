@@ -1,0 +1,143 @@
+package dev.sqlwarehouse.template;
+
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import freemarker.template.TemplateException;
+import freemarker.template.TemplateHashModel;
+import freemarker.template.TemplateModelException;
+import freemarker.template.TemplateNumberModel;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.io.Writer;
+import java.time.ZoneOffset;
+
+import freemarker.cache.FileTemplateLoader;
+import freemarker.core.Environment;
+import freemarker.core.TemplateClassResolver;
+import freemarker.core.TemplateNumberFormat;
+import freemarker.core.TemplateNumberFormatFactory;
+import freemarker.core._CoreAPI;
+import freemarker.template.Configuration;
+import freemarker.template.Template;
+import freemarker.template.TemplateExceptionHandler;
+import freemarker.template.Version;
+import java.util.TimeZone;
+
+/** FreeMarker set up to write SQL: no locale, no Java classes, no files outside the project, and hard limits. */
+final class Sandbox implements AutoCloseable {
+    static final Version VERSION = Configuration.VERSION_2_3_34;
+    static final int MOST_CHARACTERS = 16_000_000;
+    static final int MOST_SECONDS = 10;
+    private static final int MOST_LIST_ITEMS = 1_000_000;
+
+    private final Configuration configuration = new Configuration(VERSION);
+    private final ScheduledThreadPoolExecutor watchdog = new ScheduledThreadPoolExecutor(1);
+
+    Sandbox(Path directory) {
+        try {
+            configuration.setTemplateLoader(new FileTemplateLoader(directory.toFile()));
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+        configuration.setDefaultEncoding("UTF-8");
+        configuration.setLocalizedLookup(false);
+        configuration.setRecognizeStandardFileExtensions(false);
+        configuration.setLocale(Locale.ROOT);
+        configuration.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
+        configuration.setCustomNumberFormats(Map.of("sql", new PlainNumbers()));
+        configuration.setNumberFormat("@sql");
+        configuration.setBooleanFormat("c");
+        configuration.setDateFormat("yyyy-MM-dd");
+        configuration.setTimeFormat("HH:mm:ss");
+        configuration.setDateTimeFormat("yyyy-MM-dd HH:mm:ss.SSS");
+        configuration.setInterpolationSyntax(Configuration.DOLLAR_INTERPOLATION_SYNTAX);
+        configuration.setNewBuiltinClassResolver(TemplateClassResolver.ALLOWS_NOTHING_RESOLVER);
+        configuration.setObjectWrapper(TemplateValues.WRAPPER);
+        configuration.setTemplateExceptionHandler(TemplateExceptionHandler.RETHROW_HANDLER);
+        configuration.setLogTemplateExceptions(false);
+        configuration.setWrapUncheckedExceptions(true);
+        configuration.setFallbackOnNullLoopVariable(false);
+        // Stripping would join lines, and with them SQL words, and would shift the lines that errors name.
+        configuration.setWhitespaceStripping(false);
+        watchdog.setRemoveOnCancelPolicy(true);
+    }
+
+    Template parse(String name, String text) throws IOException {
+        var template = new Template(name, text, configuration);
+        _CoreAPI.addThreadInterruptedChecks(template);
+        return template;
+    }
+
+    /** Renders a template, and interrupts it at the time limit. */
+    String process(Template template, TemplateHashModel model) throws TemplateException, IOException {
+        var output = new BoundedOutput();
+        ScheduledFuture<?> alarm = watchdog.schedule(Thread.currentThread()::interrupt, MOST_SECONDS, TimeUnit.SECONDS);
+        try {
+            template.process(model, output);
+            return output.text.toString();
+        } finally {
+            if (!alarm.cancel(false)) {
+                Thread.interrupted();
+            }
+        }
+    }
+
+    static void checkListSize(int size) {
+        if (size > MOST_LIST_ITEMS) {
+            throw new WarehouseException("a list passes the limit of " + Spelling.count(MOST_LIST_ITEMS, "item"), "");
+        }
+    }
+
+    @Override
+    public void close() {
+        watchdog.shutdownNow();
+    }
+
+    private static final class BoundedOutput extends Writer {
+        private final StringBuilder text = new StringBuilder();
+
+        @Override
+        public void write(char[] characters, int offset, int length) {
+            if (text.length() + length > MOST_CHARACTERS) {
+                throw new WarehouseException(
+                        "the template's output passes the limit of " + Spelling.count(MOST_CHARACTERS, "character"),
+                        "look for a loop without an end, or load the data as a seed");
+            }
+            text.append(characters, offset, length);
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    }
+
+    private static final class PlainNumbers extends TemplateNumberFormatFactory {
+        @Override
+        public TemplateNumberFormat get(String parameters, Locale locale, Environment environment) {
+            return new TemplateNumberFormat() {
+                @Override
+                public String formatToPlainText(TemplateNumberModel number) throws TemplateModelException {
+                    return TemplateValues.print(number);
+                }
+
+                @Override
+                public boolean isLocaleBound() {
+                    return false;
+                }
+
+                @Override
+                public String getDescription() {
+                    return "plain digits";
+                }
+            };
+        }
+    }
+}

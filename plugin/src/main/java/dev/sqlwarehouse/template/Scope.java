@@ -1,0 +1,21 @@
+package dev.sqlwarehouse.template;
+
+import java.time.Instant;
+import dev.sqlwarehouse.project.Mapping;
+
+/** The template functions whose answer depends on the node being rendered. */
+public interface Scope {
+    String ref(String name);
+
+    String source(String source, String table);
+
+    /** The value of {@code this}. */
+    String self();
+
+    boolean isIncremental();
+
+    Instant runStartedAt();
+
+    /** Receives the arguments of a {@code <@config/>}. */
+    void configure(Mapping config);
+}

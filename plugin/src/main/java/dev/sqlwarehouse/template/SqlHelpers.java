@@ -1,0 +1,85 @@
+package dev.sqlwarehouse.template;
+
+import dev.sqlwarehouse.engine.DatePart;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.Functions;
+import dev.sqlwarehouse.engine.JsonPath;
+
+import java.util.List;
+import java.util.Locale;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Map;
+import dev.sqlwarehouse.project.Mapping;
+import java.util.regex.Pattern;
+import freemarker.template.SimpleHash;
+import dev.sqlwarehouse.sql.SqlType;
+import freemarker.template.TemplateModel;
+import freemarker.template.TemplateModelException;
+
+/** The {@code sql.*} functions. This class reads their arguments; the dialect spells them. */
+final class SqlHelpers {
+    private final SimpleHash helpers = new SimpleHash(TemplateValues.WRAPPER);
+
+    private SqlHelpers(Dialect dialect) {
+        Functions sql = dialect.functions();
+        add("surrogate_key(expressions...)", call -> sql.surrogateKey(call.texts()));
+        add("hash(expression)", call -> sql.md5(sql.text(call.text(0))));
+        add("concat(expressions...)", call -> sql.concat(call.texts()));
+        add("safe_divide(numerator, denominator)", call -> sql.safeDivide(call.text(0), call.text(1)));
+        add("round(expression, places)", call -> sql.round(call.text(0), call.count(1, 0)));
+        add("date_diff(first, second, datepart)", call -> sql.dateDiff(call.text(0), call.text(1), part(call, 2)));
+        add("date_add(datepart, amount, from)", call -> sql.dateAdd(part(call, 0), call.text(1), call.text(2)));
+        add("date_trunc(datepart, expression)", call -> sql.dateTrunc(part(call, 0), call.text(1)));
+        add("last_day(expression, datepart)", call -> sql.lastDay(call.text(0), part(call, 1)));
+        add("epoch_seconds(expression)", call -> sql.epochSeconds(call.text(0)));
+        add("json_text(expression, path)", call -> sql.jsonText(call.text(0), JsonPath.parse(call.text(1))));
+        add(
+                "regexp_extract(expression, pattern, group?)",
+                call -> sql.regexpExtract(call.text(0), call.text(1), call.has(2) ? call.count(2, 0) : 0));
+        add("match_all(expression, words)", call -> sql.matchAll(call.text(0), words(call)));
+        add(
+                "split_part(expression, delimiter, number)",
+                call -> sql.splitPart(call.text(0), call.text(1), call.count(2, 1)));
+        add(
+                "listagg(expression, delimiter?, order_by?)",
+                call -> sql.listagg(call.text(0), call.text(1, "','"), call.text(2, "order by " + call.text(0))));
+        add("series(first, last)", call -> sql.series(call.text(0), call.text(1)));
+        Map.of(
+                        "string", SqlType.TEXT,
+                        "int", SqlType.INTEGER,
+                        "bigint", SqlType.BIGINT,
+                        "float", SqlType.DOUBLE,
+                        "numeric", new SqlType.Decimal(28, 6),
+                        "boolean", SqlType.BOOLEAN,
+                        "timestamp", SqlType.TIMESTAMP)
+                .forEach((name, type) -> add("type_" + name + "()", call -> dialect.type(type)));
+    }
+
+    static TemplateModel of(Dialect dialect) {
+        return new SqlHelpers(dialect).helpers;
+    }
+
+    private void add(String signature, Call.TextBody body) {
+        helpers.put(signature.substring(0, signature.indexOf('(')), Call.textFunction("sql." + signature, body));
+    }
+
+    private static DatePart part(Call call, int index) throws TemplateModelException {
+        return Mapping.empty(Location.NONE)
+                .with("datepart", call.value(index))
+                .choice("datepart", DatePart.class)
+                .orElseThrow();
+    }
+
+    private static List<String> words(Call call) throws TemplateModelException {
+        List<String> words = Pattern.compile("[\\p{L}\\p{Nd}]+")
+                .matcher(call.text(1).toLowerCase(Locale.ROOT))
+                .results()
+                .map(word -> word.group())
+                .distinct()
+                .toList();
+        if (words.isEmpty()) {
+            throw call.misuse("got no word to look for");
+        }
+        return words;
+    }
+}

@@ -1,0 +1,217 @@
+package dev.sqlwarehouse.template;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Map;
+import dev.sqlwarehouse.project.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.Problems;
+import java.util.Set;
+import freemarker.template.SimpleHash;
+import freemarker.template.SimpleScalar;
+import freemarker.template.TemplateDirectiveModel;
+import freemarker.template.TemplateException;
+import freemarker.template.TemplateHashModel;
+import freemarker.template.TemplateModel;
+import freemarker.template.TemplateModelException;
+import dev.sqlwarehouse.project.TextFile;
+import java.io.UncheckedIOException;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.io.Writer;
+import static java.util.Objects.requireNonNull;
+
+import freemarker.core.Environment;
+import freemarker.core.ParseException;
+import freemarker.template.SimpleDate;
+import freemarker.template.Template;
+import freemarker.template.TemplateModelIterator;
+import freemarker.template.TemplateNotFoundException;
+
+/** Renders a project's templates with its macros in view. Not for use by several threads at once. */
+public final class Templates implements AutoCloseable {
+    static final String DRIVER = "(driver)";
+    private static final List<String> SCOPED_NAMES =
+            List.of("ref", "source", "this", "is_incremental", "run_started_at", "config");
+
+    private final Sandbox sandbox;
+    private final Map<String, TemplateModel> common;
+    private final List<Template> macroFiles = new ArrayList<>();
+    private final Map<String, Location> macros = new HashMap<>();
+    private final Template driver;
+    private final Template macroCall;
+
+    /** A parsed template, to be rendered any number of times. */
+    public static final class Parsed {
+        private final Template template;
+        private final String text;
+        private final Location origin;
+
+        private Parsed(Template template, String text, Location origin) {
+            this.template = template;
+            this.text = text;
+            this.origin = origin;
+        }
+    }
+
+    public Templates(Path directory, List<TextFile> macroTexts, Globals globals, Problems problems) {
+        sandbox = new Sandbox(directory);
+        common = CommonFunctions.of(globals);
+        driver = parse("<@__render/>", Location.of(DRIVER)).template;
+        macroCall = parse("<#assign __called = .vars[__macro]?with_args(__arguments)><@__called/>", Location.of(DRIVER))
+                .template;
+        for (TextFile file : macroTexts) {
+            problems.check(() -> addMacros(parse(file.text(), file.location()).template, file, problems));
+        }
+    }
+
+    @SuppressWarnings("deprecation") // the only way to list a template's macros without running it
+    private void addMacros(Template template, TextFile file, Problems problems) {
+        macroFiles.add(template);
+        for (Object key : template.getMacros().keySet()) {
+            String name = key.toString();
+            Location location = file.locate(" " + name);
+            Location earlier = macros.putIfAbsent(name, location);
+            if (earlier != null || common.containsKey(name) || SCOPED_NAMES.contains(name)) {
+                String owner = earlier == null ? "a built-in function" : "the macro at " + earlier;
+                problems.add(location, "'" + name + "' is already the name of " + owner, "rename it");
+            }
+        }
+    }
+
+    public Set<String> macroNames() {
+        return macros.keySet();
+    }
+
+    /** {@code origin} is the file, with the line on which the text starts if it is only part of it. */
+    public Parsed parse(String text, Location origin) {
+        try {
+            return new Parsed(sandbox.parse(origin.path(), text), text, origin);
+        } catch (ParseException broken) {
+            throw TemplateErrors.of(broken, text, origin);
+        } catch (StackOverflowError tooDeep) {
+            throw new WarehouseException(origin, "the template nests past the limit of the Java stack", "flatten it");
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+
+    public String render(Parsed template, Scope scope) {
+        return run(template, scope, Map.of());
+    }
+
+    /** Renders a call of one of the project's macros with named arguments. */
+    public String renderMacro(String name, Mapping arguments, Scope scope) {
+        return run(
+                new Parsed(macroCall, "", arguments.location()),
+                scope,
+                Map.of("__macro", new SimpleScalar(name), "__arguments", requireNonNull(TemplateValues.toModel(arguments))));
+    }
+
+    /** Renders a string from YAML. */
+    public Value.Scalar interpolate(Value.Scalar yaml, Scope scope) {
+        Jinja.refuseIn(yaml);
+        boolean plain = !yaml.text().contains("${") && !yaml.text().contains("<#");
+        return plain ? yaml : Value.Scalar.ofText(yaml.location(), render(parse(yaml.text(), yaml.location()), scope));
+    }
+
+    private String run(Parsed parsed, Scope scope, Map<String, TemplateModel> extra) {
+        try {
+            return sandbox.process(driver, new Names(parsed, scope, extra));
+        } catch (TemplateException failure) {
+            throw TemplateErrors.of(failure, parsed.origin, knownNames());
+        } catch (StackOverflowError endless) {
+            throw new WarehouseException(
+                    parsed.origin,
+                    "macros call each other past the limit of the Java stack",
+                    "give the recursion a case that ends it");
+        } catch (OutOfMemoryError endless) {
+            throw new WarehouseException(
+                    parsed.origin, "the template builds a value past the limit of memory", "look for a loop without an end");
+        } catch (WarehouseException refusal) {
+            Problem problem = refusal.problems().get(0);
+            throw new WarehouseException(parsed.origin, problem.cause(), problem.fix());
+        } catch (IOException | RuntimeException failure) {
+            if (failure.getClass().getSimpleName().contains("Interrupted")) {
+                throw new WarehouseException(
+                        parsed.origin,
+                        "rendering passed the limit of " + Sandbox.MOST_SECONDS + " seconds",
+                        "look for a loop without an end");
+            }
+            throw new WarehouseException(parsed.origin, "the template cannot be rendered: " + failure.getMessage(), "");
+        }
+    }
+
+    private List<String> knownNames() {
+        List<String> names = new ArrayList<>(SCOPED_NAMES);
+        names.addAll(macros.keySet());
+        common.forEach((name, model) -> {
+            names.add(name);
+            if (model instanceof SimpleHash hash) {
+                keysOf(hash).forEach(key -> names.add(name + "." + key));
+            }
+        });
+        return names;
+    }
+
+    private static Set<?> keysOf(SimpleHash hash) {
+        try {
+            return hash.toMap().keySet();
+        } catch (TemplateModelException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    @Override
+    public void close() {
+        sandbox.close();
+    }
+
+    /** The top-level names of one rendering. */
+    private final class Names implements TemplateHashModel {
+        private final Parsed parsed;
+        private final Scope scope;
+        private final Map<String, TemplateModel> extra;
+
+        Names(Parsed parsed, Scope scope, Map<String, TemplateModel> extra) {
+            this.parsed = parsed;
+            this.scope = scope;
+            this.extra = extra;
+        }
+
+        @Override
+        public @Nullable TemplateModel get(String name) {
+            return switch (name) {
+                case "ref" -> Call.textFunction("ref(name)", call -> scope.ref(call.text(0)));
+                case "source" -> Call.textFunction("source(source, table)", call -> scope.source(call.text(0), call.text(1)));
+                case "this" -> new SimpleScalar(scope.self());
+                case "is_incremental" -> Call.function("is_incremental()", call -> TemplateValues.of(scope.isIncremental()));
+                case "run_started_at" -> new SimpleDate(java.sql.Timestamp.from(scope.runStartedAt()));
+                case "config" -> new ConfigDirective(scope, parsed.text);
+                case "__render" -> (TemplateDirectiveModel) (environment, arguments, loop, body) -> render(environment);
+                default -> extra.containsKey(name) ? extra.get(name) : common.get(name);
+            };
+        }
+
+        // Macro files run first, for their definitions; any text between these is not SQL.
+        private void render(Environment environment) throws TemplateException, IOException {
+            Writer output = environment.getOut();
+            environment.setOut(Writer.nullWriter());
+            for (Template macroFile : macroFiles) {
+                environment.include(macroFile);
+            }
+            environment.setOut(output);
+            environment.include(parsed.template);
+        }
+
+        @Override
+        public boolean isEmpty() {
+            return false;
+        }
+    }
+}
