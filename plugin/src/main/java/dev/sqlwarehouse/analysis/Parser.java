@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.analysis;
 
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.sql.Token;
-
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
 import net.sf.jsqlparser.parser.TokenMgrException;
@@ -24,7 +23,10 @@ final class Parser {
             return Optional.empty();
         }
         try {
-            return CCJSqlParserUtil.newParser(sql).withAllowComplexParsing(false).Statement() instanceof Select select
+            return CCJSqlParserUtil.newParser(sql)
+                                    .withAllowComplexParsing(false)
+                                    .Statement()
+                            instanceof Select select
                     ? Optional.of(select)
                     : Optional.empty();
         } catch (ParseException | TokenMgrException | IllegalArgumentException | StackOverflowError unreadable) {

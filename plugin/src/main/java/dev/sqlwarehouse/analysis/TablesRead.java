@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.analysis;
 
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.sql.Token;
-
 import net.sf.jsqlparser.statement.Statement;
 import net.sf.jsqlparser.util.TablesNamesFinder;
 
@@ -39,7 +38,10 @@ public final class TablesRead {
     }
 
     private static Table table(String written) {
-        List<String> parts = SqlScanner.tokens(written).stream().filter(Token::isName).map(Token::name).toList();
+        List<String> parts = SqlScanner.tokens(written).stream()
+                .filter(Token::isName)
+                .map(Token::name)
+                .toList();
         int count = parts.size();
         return new Table(count > 1 ? parts.get(count - 2) : "", count > 0 ? parts.get(count - 1) : "", written);
     }
@@ -48,7 +50,9 @@ public final class TablesRead {
         List<Token> tokens = SqlScanner.tokens(sql);
         Set<String> ctes = new HashSet<>();
         for (int index = 1; index < tokens.size(); index++) {
-            if (index + 2 < tokens.size() && tokens.get(index + 1).is("as") && tokens.get(index + 2).is("(")) {
+            if (index + 2 < tokens.size()
+                    && tokens.get(index + 1).is("as")
+                    && tokens.get(index + 2).is("(")) {
                 ctes.add(tokens.get(index).name());
             }
             int last = index;
@@ -61,7 +65,8 @@ public final class TablesRead {
             if (tablePosition
                     && names.contains(name)
                     && !(last == index && ctes.contains(name))
-                    && !known.contains(sql.substring(tokens.get(index).start(), tokens.get(last).end()))) {
+                    && !known.contains(sql.substring(
+                            tokens.get(index).start(), tokens.get(last).end()))) {
                 return true;
             }
         }

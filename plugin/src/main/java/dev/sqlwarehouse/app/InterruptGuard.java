@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.app;
 
-import java.util.concurrent.CountDownLatch;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** While it is open, Ctrl-C or a termination signal interrupts the work, and the JVM waits for it to wind up. */

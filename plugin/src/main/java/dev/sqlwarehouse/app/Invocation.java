@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.app;
 
-import java.time.Clock;
 import dev.sqlwarehouse.diagnostic.Log;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.io.Writer;
 
 /**
  * All that a goal takes from its surroundings. {@code server} holds the login that {@code warehouse.serverId} names.

@@ -1,27 +1,28 @@
 package dev.sqlwarehouse.app;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.report.CompiledSql;
+import dev.sqlwarehouse.report.RowFormat;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.report.CompiledSql;
-import java.util.function.Consumer;
-import dev.sqlwarehouse.engine.Database;
 import java.util.List;
-import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.compile.Manifest;
 import java.util.Map;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.report.RowFormat;
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.sql.SqlType;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.groupingBy;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The goals that describe a project and change nothing in the warehouse. */
 final class ProjectGoals {
@@ -34,7 +35,10 @@ final class ProjectGoals {
             workspace.output().delete(CompiledSql.FOLDER);
         }
         CompiledSql.write(workspace.output(), selected);
-        workspace.log().info("Compiled " + census(selected) + " into " + workspace.output().directory().resolve(CompiledSql.FOLDER));
+        workspace
+                .log()
+                .info("Compiled " + census(selected) + " into "
+                        + workspace.output().directory().resolve(CompiledSql.FOLDER));
     }
 
     static void list(Workspace workspace) {
@@ -42,29 +46,38 @@ final class ProjectGoals {
         List<Node> selected = manifest.inOrder(workspace.select(manifest, Map.of()));
         try (var output = new RowOutput(workspace)) {
             Consumer<Row> rows = output.open(textColumns("name", "kind", "path"));
-            selected.forEach(node -> rows.accept(row(node.name(), node.kind(), node.info().location().path())));
-output.finish();
+            selected.forEach(node -> rows.accept(
+                    row(node.name(), node.kind(), node.info().location().path())));
+            output.finish();
         }
     }
 
     static void debug(Workspace workspace) {
         Log log = workspace.log();
-        log.info("Database: " + workspace.target() + (workspace.target().user().isEmpty() ? "" : " as " + workspace.target().user()));
+        log.info("Database: " + workspace.target()
+                + (workspace.target().user().isEmpty()
+                        ? ""
+                        : " as " + workspace.target().user()));
         log.info("Schema:   " + workspace.settings().text(Setting.SCHEMA));
         var problems = new Problems();
         problems.check(() -> {
             try (Database database = workspace.read()) {
-                log.info("Connection OK: " + workspace.dialect().engine() + " " + database.withSession(Session::version));
+                log.info("Connection OK: " + workspace.dialect().engine() + " "
+                        + database.withSession(Session::version));
             }
         });
-        problems.check(() -> log.info("Project OK: " + census(workspace.compile().nodes().values())));
+        problems.check(() ->
+                log.info("Project OK: " + census(workspace.compile().nodes().values())));
         problems.throwIfAny();
     }
 
     static void help(Workspace workspace) {
-        List<Row> goals = Stream.of(Goal.values()).map(goal -> row("warehouse:" + goal, goal.meaning())).toList();
+        List<Row> goals = Stream.of(Goal.values())
+                .map(goal -> row("warehouse:" + goal, goal.meaning()))
+                .toList();
         List<Row> settings = Stream.concat(
-                        Stream.of(Setting.values()).map(setting -> row("-D" + setting.flag(), setting.defaultValue(), setting.meaning())),
+                        Stream.of(Setting.values())
+                                .map(setting -> row("-D" + setting.flag(), setting.defaultValue(), setting.meaning())),
                         Stream.of(row("-Dvar.NAME", "", "the value of var('NAME')")))
                 .toList();
         RowOutput.print(
@@ -75,11 +88,13 @@ output.finish();
     }
 
     static String census(Collection<Node> nodes) {
-        Map<String, Long> counts =
-                nodes.stream().collect(groupingBy(node -> node.info().resourceType(), TreeMap::new, Collectors.counting()));
+        Map<String, Long> counts = nodes.stream()
+                .collect(groupingBy(node -> node.info().resourceType(), TreeMap::new, Collectors.counting()));
         return counts.isEmpty()
                 ? "nothing"
-                : counts.entrySet().stream().map(count -> Spelling.count(count.getValue(), count.getKey())).collect(joining(", "));
+                : counts.entrySet().stream()
+                        .map(count -> Spelling.count(count.getValue(), count.getKey()))
+                        .collect(joining(", "));
     }
 
     private static List<Column> textColumns(String... names) {

@@ -1,23 +1,24 @@
 package dev.sqlwarehouse.app;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.sql.Column;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.report.RowFormat;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import java.nio.file.StandardCopyOption;
-import java.io.UncheckedIOException;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import java.io.Writer;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.report.RowFormat;
+import dev.sqlwarehouse.sql.Column;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where rows go: the console, or the file that {@code -Doutput} names, which appears only when it is whole. */
 final class RowOutput implements AutoCloseable {
@@ -49,7 +50,8 @@ final class RowOutput implements AutoCloseable {
             Files.createDirectories(path.toAbsolutePath().getParent());
             fileWriter = Files.newBufferedWriter(partial(path));
         }));
-        RowFormat.Printer opened = format.open(columns, requireNonNullElse(fileWriter, workspace.invocation().out()));
+        RowFormat.Printer opened = format.open(
+                columns, requireNonNullElse(fileWriter, workspace.invocation().out()));
         printer = opened;
         return row -> {
             List<@Nullable String> cells = new ArrayList<>(row.cells());

@@ -1,28 +1,29 @@
 package dev.sqlwarehouse.app;
 
-import java.time.temporal.ChronoUnit;
-import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.time.Instant;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.diagnostic.Location;
-import java.util.Map;
-import dev.sqlwarehouse.project.Mapping;
-import java.util.Optional;
 import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.report.RowFormat;
-import dev.sqlwarehouse.materialize.RunOptions;
-import java.util.Set;
 import dev.sqlwarehouse.diagnostic.Spelling;
-import java.util.stream.Stream;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.materialize.RunOptions;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.report.RowFormat;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import java.time.ZoneOffset;
-import static java.util.stream.Collectors.toSet;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Stream;
 
 /** The settings of one goal. The command line beats the pom, and the pom beats the defaults. */
 public final class Settings {
@@ -41,10 +42,15 @@ public final class Settings {
             if (given != null) {
                 onCommandLine.add(setting);
             }
-            String value = requireNonNullElse(given, pom.getOrDefault(setting.property(), "")).strip();
-            value = setting == Setting.PASSWORD ? requireNonNullElse(given, pom.getOrDefault(setting.property(), "")) : value;
+            String value = requireNonNullElse(given, pom.getOrDefault(setting.property(), ""))
+                    .strip();
+            value = setting == Setting.PASSWORD
+                    ? requireNonNullElse(given, pom.getOrDefault(setting.property(), ""))
+                    : value;
             value = value.isEmpty() ? setting.defaultValue() : value;
-            resolved = value.isEmpty() ? resolved : resolved.with(setting.flag(), Value.Scalar.ofText(Location.NONE, value));
+            resolved = value.isEmpty()
+                    ? resolved
+                    : resolved.with(setting.flag(), Value.Scalar.ofText(Location.NONE, value));
         }
         values = resolved;
         vars = varsIn(pom, Setting.PREFIX + VAR)
@@ -65,7 +71,8 @@ public final class Settings {
             String squeezed = name.replaceAll("[-_]", "");
             Optional<String> meant = Spelling.nearest(name, valid)
                     .filter(near -> name.startsWith(Setting.PREFIX) || near.equalsIgnoreCase(squeezed));
-            meant.ifPresent(near -> problems.add(Location.NONE, "-D" + name + " is not a setting", "did you mean -D" + near + "?"));
+            meant.ifPresent(near ->
+                    problems.add(Location.NONE, "-D" + name + " is not a setting", "did you mean -D" + near + "?"));
         }
         problems.throwIfAny();
     }
@@ -74,7 +81,9 @@ public final class Settings {
         Map<String, Mapping.Entry> vars = new TreeMap<>();
         properties.forEach((name, value) -> {
             if (name.startsWith(prefix)) {
-                vars.put(name.substring(prefix.length()), new Mapping.Entry(Location.NONE, Value.Scalar.inferred(Location.NONE, value)));
+                vars.put(
+                        name.substring(prefix.length()),
+                        new Mapping.Entry(Location.NONE, Value.Scalar.inferred(Location.NONE, value)));
             }
         });
         return new Mapping(Location.NONE, vars);
@@ -111,7 +120,9 @@ public final class Settings {
 
     /** Empty where it is not set; {@link Integer#MAX_VALUE} for all. */
     Optional<Integer> limit() {
-        return text(Setting.LIMIT).equals("-1") ? Optional.of(Integer.MAX_VALUE) : values.count(Setting.LIMIT.flag(), 0);
+        return text(Setting.LIMIT).equals("-1")
+                ? Optional.of(Integer.MAX_VALUE)
+                : values.count(Setting.LIMIT.flag(), 0);
     }
 
     /** Reads a date, or a date and time with or without an offset. */
@@ -119,7 +130,10 @@ public final class Settings {
         return values.text(setting.flag()).map(text -> {
             try {
                 String full = text.length() == 10 ? text + "T00:00" : text.replace(' ', 'T');
-                return Instant.from(DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC).parse(full)).truncatedTo(ChronoUnit.MICROS);
+                return Instant.from(DateTimeFormatter.ISO_DATE_TIME
+                                .withZone(ZoneOffset.UTC)
+                                .parse(full))
+                        .truncatedTo(ChronoUnit.MICROS);
             } catch (DateTimeException unreadable) {
                 throw values.invalid(setting.flag(), "use ISO-8601, such as 2024-01-31 or 2024-01-31T06:00:00Z");
             }
@@ -130,7 +144,8 @@ public final class Settings {
         Optional<Instant> asOf = instant(Setting.AS_OF);
         if (asOf.filter(instant -> instant.isAfter(now)).isPresent()) {
             throw new WarehouseException(
-                    "asOf (" + asOf.get() + ") is in the future", "pass an instant up to now; one without an offset is UTC");
+                    "asOf (" + asOf.get() + ") is in the future",
+                    "pass an instant up to now; one without an offset is UTC");
         }
         return new RunOptions(asOf.orElse(now), asOf.isPresent(), now, flag(Setting.FULL_REFRESH));
     }

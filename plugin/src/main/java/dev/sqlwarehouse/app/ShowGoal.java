@@ -1,31 +1,31 @@
 package dev.sqlwarehouse.app;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.ProjectCompiler;
-import java.util.function.Consumer;
 import dev.sqlwarehouse.compile.DataTest;
-import dev.sqlwarehouse.engine.Database;
-import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.run.Failures;
-import java.util.List;
 import dev.sqlwarehouse.compile.Manifest;
-import java.util.Map;
 import dev.sqlwarehouse.compile.Model;
 import dev.sqlwarehouse.compile.Node;
-import java.util.Optional;
-import dev.sqlwarehouse.materialize.Protection;
+import dev.sqlwarehouse.compile.ProjectCompiler;
 import dev.sqlwarehouse.compile.Query;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.report.RowFormat;
 import dev.sqlwarehouse.compile.Seed;
-import dev.sqlwarehouse.engine.Session;
-import java.util.Set;
 import dev.sqlwarehouse.compile.Source;
 import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.materialize.Protection;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.report.RowFormat;
+import dev.sqlwarehouse.run.Failures;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** Prints the rows of a node or a query. */
 record ShowGoal(Workspace workspace) {
@@ -35,23 +35,27 @@ record ShowGoal(Workspace workspace) {
         Settings settings = workspace.settings();
         String sql = settings.text(Setting.SQL);
         if (sql.isEmpty() == settings.text(Setting.SELECT).isEmpty()) {
-            throw new WarehouseException("show needs one thing to show", "pass either -Dselect=MODEL or -Dsql=\"select ...\"");
+            throw new WarehouseException(
+                    "show needs one thing to show", "pass either -Dselect=MODEL or -Dsql=\"select ...\"");
         }
-        int limit = settings.limit().orElse(settings.format() == RowFormat.TABLE ? DEFAULT_TABLE_ROWS : Integer.MAX_VALUE);
+        int limit =
+                settings.limit().orElse(settings.format() == RowFormat.TABLE ? DEFAULT_TABLE_ROWS : Integer.MAX_VALUE);
         try (ProjectCompiler compiler = workspace.compiler();
                 Database database = workspace.read()) {
             Manifest manifest = compiler.compile();
             Optional<Node> node = sql.isEmpty() ? Optional.of(selected(manifest)) : Optional.empty();
             database.useSession(session -> print(
                     session,
-                    node.map(chosen -> queryOf(chosen, session)).orElseGet(() -> compiler.compileQuery(new TextFile("-Dsql", sql))),
+                    node.map(chosen -> queryOf(chosen, session))
+                            .orElseGet(() -> compiler.compileQuery(new TextFile("-Dsql", sql))),
                     limit));
         }
     }
 
     private Node selected(Manifest manifest) {
         List<Node> picked = manifest.inOrder(workspace.select(manifest, Map.of()));
-        List<Node> untested = picked.stream().filter(node -> !(node instanceof DataTest)).toList();
+        List<Node> untested =
+                picked.stream().filter(node -> !(node instanceof DataTest)).toList();
         List<Node> nodes = untested.isEmpty() ? picked : untested;
         if (nodes.size() != 1) {
             throw new WarehouseException("show prints one node, and the selector picks " + nodes.size(), "name one");
@@ -66,18 +70,24 @@ record ShowGoal(Workspace workspace) {
         }
         if (node instanceof Buildable built && (node instanceof Seed || Protection.keepsHistory(node.kind()))) {
             Relation relation = built.relation();
-            if (session.list(Set.of(relation.schema())).relations().containsKey(session.dialect().identity(relation))) {
+            if (session.list(Set.of(relation.schema()))
+                    .relations()
+                    .containsKey(session.dialect().identity(relation))) {
                 return allOf(relation, node);
             }
             if (!(node instanceof Model)) {
-                throw new WarehouseException(relation + " is not built yet", "run mvn warehouse:" + node.kind() + " -Dselect=" + node.name());
+                throw new WarehouseException(
+                        relation + " is not built yet",
+                        "run mvn warehouse:" + node.kind() + " -Dselect=" + node.name());
             }
         }
         return node.queries().get(0);
     }
 
     private Query allOf(Relation relation, Node node) {
-        return new Query("select * from " + workspace.dialect().name(relation), new TextFile(node.info().location().path(), ""));
+        return new Query(
+                "select * from " + workspace.dialect().name(relation),
+                new TextFile(node.info().location().path(), ""));
     }
 
     private void print(Session session, Query query, int limit) {

@@ -18,7 +18,8 @@ public final class Warehouse {
             execute(goal, new Workspace(invocation, secrets));
         } catch (WarehouseException failure) {
             throw new WarehouseException(failure.problems().stream()
-                    .map(problem -> new Problem(problem.location(), secrets.mask(problem.cause()), secrets.mask(problem.fix())))
+                    .map(problem ->
+                            new Problem(problem.location(), secrets.mask(problem.cause()), secrets.mask(problem.fix())))
                     .toList());
         }
     }

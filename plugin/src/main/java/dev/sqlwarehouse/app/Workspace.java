@@ -1,27 +1,27 @@
 package dev.sqlwarehouse.app;
 
-import java.time.temporal.ChronoUnit;
 import dev.sqlwarehouse.compile.CompileSettings;
+import dev.sqlwarehouse.compile.Manifest;
 import dev.sqlwarehouse.compile.ProjectCompiler;
-import java.util.concurrent.CompletableFuture;
+import dev.sqlwarehouse.compile.Selection;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Engine;
-import java.nio.file.Files;
-import java.util.function.Function;
-import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.compile.Manifest;
-import java.util.Map;
-import dev.sqlwarehouse.report.OutputFolder;
 import dev.sqlwarehouse.engine.RunLock;
-import dev.sqlwarehouse.materialize.RunOptions;
-import dev.sqlwarehouse.diagnostic.Secrets;
-import dev.sqlwarehouse.compile.Selection;
-import dev.sqlwarehouse.graph.SelectorMethod;
-import java.util.Set;
-import dev.sqlwarehouse.run.Survey;
 import dev.sqlwarehouse.engine.Target;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.graph.SelectorMethod;
+import dev.sqlwarehouse.materialize.RunOptions;
+import dev.sqlwarehouse.report.OutputFolder;
+import dev.sqlwarehouse.run.Survey;
+import java.nio.file.Files;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** A goal's project, database and output folder, resolved from its settings. */
 final class Workspace {
@@ -64,7 +64,8 @@ final class Workspace {
     }
 
     private String credential(Setting setting, Function<Invocation.Login, String> part) {
-        return invocation.server()
+        return invocation
+                .server()
                 .map(part)
                 .filter(value -> !value.isEmpty() && !settings().isOnCommandLine(setting))
                 .orElse(settings().text(setting));
@@ -87,7 +88,8 @@ final class Workspace {
 
     /** Compiles while the engine's driver loads on another core. */
     Manifest compileForDatabase() {
-        CompletableFuture<Void> warm = CompletableFuture.runAsync(engine::warmUp, task -> new Thread(task, "warehouse-driver").start());
+        CompletableFuture<Void> warm =
+                CompletableFuture.runAsync(engine::warmUp, task -> new Thread(task, "warehouse-driver").start());
         try {
             return compile();
         } finally {
@@ -97,7 +99,8 @@ final class Workspace {
     }
 
     Set<String> select(Manifest manifest, Map<String, SelectorMethod> more) {
-        return Selection.selector(manifest, more).select(settings().text(Setting.SELECT), settings().text(Setting.EXCLUDE));
+        return Selection.selector(manifest, more)
+                .select(settings().text(Setting.SELECT), settings().text(Setting.EXCLUDE));
     }
 
     Database read() {
@@ -106,8 +109,13 @@ final class Workspace {
 
     Database write(Manifest manifest, String goal) {
         String holder = "warehouse:%s of %s (%s, PID %s)"
-                .formatted(goal, invocation.project(), System.getProperty("user.name"), ProcessHandle.current().pid());
-        return Database.forWriting(engine, target, new RunLock.Claim(stateSchema(), Survey.schemas(manifest, stateSchema()), holder));
+                .formatted(
+                        goal,
+                        invocation.project(),
+                        System.getProperty("user.name"),
+                        ProcessHandle.current().pid());
+        return Database.forWriting(
+                engine, target, new RunLock.Claim(stateSchema(), Survey.schemas(manifest, stateSchema()), holder));
     }
 
     OutputFolder output() {

@@ -1,17 +1,18 @@
 package dev.sqlwarehouse.compile;
 
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.Value;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.sqlwarehouse.project.Mapping;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-import static dev.sqlwarehouse.sql.SqlText.quote;
 
 /** The generic tests that need no macro. Each yields a query for bad rows. */
 record BuiltInTests(Dialect dialect) {
@@ -30,12 +31,16 @@ record BuiltInTests(Dialect dialect) {
 
     /** A lower-case name is quoted, since it may be a keyword; one in mixed case is left for the engine to fold. */
     static String columnSql(String name, boolean quoted) {
-        return !quoted && name.matches("[A-Za-z_]\\w*") && !name.equals(name.toLowerCase(Locale.ROOT)) ? name : quote(name);
+        return !quoted && name.matches("[A-Za-z_]\\w*") && !name.equals(name.toLowerCase(Locale.ROOT))
+                ? name
+                : quote(name);
     }
 
     /** The arguments include {@code column_name} where the test is declared on a column. */
     String query(String test, String model, Mapping arguments) {
-        arguments.filter(key -> !key.equals("column_name")).allowOnly("the test " + test, requireNonNull(ARGUMENTS.get(test)));
+        arguments
+                .filter(key -> !key.equals("column_name"))
+                .allowOnly("the test " + test, requireNonNull(ARGUMENTS.get(test)));
         return switch (test) {
             case "unique" -> duplicates(model + " where " + column(arguments) + " is not null", column(arguments));
             case "not_null" -> "select * from " + model + " where " + column(arguments) + " is null";
@@ -44,18 +49,24 @@ record BuiltInTests(Dialect dialect) {
             case "unique_combination_of_columns" -> duplicates(model, combination(arguments));
             case "accepted_range" -> acceptedRange(model, arguments);
             default ->
-                "select * from " + model + " where not (" + arguments.text("column_name").map(name -> name + " ").orElse("")
+                "select * from " + model + " where not ("
+                        + arguments.text("column_name").map(name -> name + " ").orElse("")
                         + arguments.requiredText("expression") + ")";
         };
     }
 
     private static String column(Mapping arguments) {
-        return arguments.text("column_name").orElseThrow(() -> new WarehouseException(
-                arguments.location(), "this test needs a column", "declare it under a column, or give it a column_name"));
+        return arguments
+                .text("column_name")
+                .orElseThrow(() -> new WarehouseException(
+                        arguments.location(),
+                        "this test needs a column",
+                        "declare it under a column, or give it a column_name"));
     }
 
     private static String duplicates(String from, String columns) {
-        return "select " + columns + ", count(*) as n_records from " + from + " group by " + columns + " having count(*) > 1";
+        return "select " + columns + ", count(*) as n_records from " + from + " group by " + columns
+                + " having count(*) > 1";
     }
 
     private static String combination(Mapping arguments) {
@@ -71,7 +82,8 @@ record BuiltInTests(Dialect dialect) {
         String accepted = arguments.flag("quote").orElse(true)
                 ? dialect.isAnyOf(column, values)
                 : column + " in (" + String.join(", ", values) + ")";
-        return "select " + column + ", count(*) as n_records from " + model + " where not (" + accepted + ") group by " + column;
+        return "select " + column + ", count(*) as n_records from " + model + " where not (" + accepted + ") group by "
+                + column;
     }
 
     private static String relationships(String model, Mapping arguments) {
@@ -79,8 +91,11 @@ record BuiltInTests(Dialect dialect) {
         return """
                 select from_field from (select %s as from_field from %s) as child
                 where from_field is not null and not exists (
-                  select 1 from (select %s as to_field from %s) as parent where parent.to_field = child.from_field)"""
-                .formatted(column(arguments), model, field.matches("\\w+") ? columnSql(field, false) : field, arguments.requiredText("to"));
+                  select 1 from (select %s as to_field from %s) as parent where parent.to_field = child.from_field)""".formatted(
+                        column(arguments),
+                        model,
+                        field.matches("\\w+") ? columnSql(field, false) : field,
+                        arguments.requiredText("to"));
     }
 
     private static String acceptedRange(String model, Mapping arguments) {
@@ -90,7 +105,8 @@ record BuiltInTests(Dialect dialect) {
                         arguments.text("max_value").map(most -> column(arguments) + " >" + orEqual + most).stream())
                 .toList();
         if (outside.isEmpty()) {
-            throw new WarehouseException(arguments.location(), "accepted_range has no bound", "give min_value, max_value or both");
+            throw new WarehouseException(
+                    arguments.location(), "accepted_range has no bound", "give min_value, max_value or both");
         }
         return "select * from " + model + " where " + String.join(" or ", outside);
     }

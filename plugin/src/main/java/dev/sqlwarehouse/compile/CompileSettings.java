@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.compile;
 
 import dev.sqlwarehouse.engine.Dialect;
-import java.time.Instant;
-import java.util.Map;
 import dev.sqlwarehouse.project.Mapping;
 import java.nio.file.Path;
-import dev.sqlwarehouse.diagnostic.Secrets;
+import java.time.Instant;
+import java.util.Map;
 
 /** What compiling depends on besides the project's files. {@code vars} beat those in the files. */
 public record CompileSettings(
@@ -15,7 +14,7 @@ public record CompileSettings(
         String schema,
         Mapping vars,
         Map<String, String> environment,
-        
+
         Instant runStartedAt) {
 
     public String stateSchema() {

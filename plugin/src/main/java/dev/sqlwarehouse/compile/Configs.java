@@ -1,12 +1,13 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.List;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.Section;
+import dev.sqlwarehouse.project.Value;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.project.Value;
-import static java.util.stream.Collectors.toSet;
 
 /** Which keys each kind of node takes, and how layers of configuration combine. */
 final class Configs {
@@ -18,13 +19,12 @@ final class Configs {
     private Configs() {}
 
     static Set<String> keys(Section section) {
-        Stream<List<String>> groups =
-                switch (section) {
-                    case MODELS -> Stream.of(COMMON, STORED, ModelConfig.KEYS);
-                    case SEEDS -> Stream.of(COMMON, STORED, SeedConfig.KEYS);
-                    case SNAPSHOTS -> Stream.of(COMMON, STORED, SnapshotConfig.KEYS);
-                    case DATA_TESTS -> Stream.of(COMMON, TestConfig.KEYS);
-                };
+        Stream<List<String>> groups = switch (section) {
+            case MODELS -> Stream.of(COMMON, STORED, ModelConfig.KEYS);
+            case SEEDS -> Stream.of(COMMON, STORED, SeedConfig.KEYS);
+            case SNAPSHOTS -> Stream.of(COMMON, STORED, SnapshotConfig.KEYS);
+            case DATA_TESTS -> Stream.of(COMMON, TestConfig.KEYS);
+        };
         return groups.flatMap(List::stream).collect(toSet());
     }
 
@@ -37,7 +37,8 @@ final class Configs {
         Mapping combined = farther.overriddenBy(nearer);
         for (String key : nearer.keys()) {
             if (ADDED_UP.contains(key) && farther.get(key).isPresent()) {
-                List<Value> both = Stream.concat(farther.list(key).stream(), nearer.list(key).stream()).toList();
+                List<Value> both = Stream.concat(farther.list(key).stream(), nearer.list(key).stream())
+                        .toList();
                 combined = combined.with(key, new Value.Sequence(nearer.locationOf(key), both));
             } else if (MERGED.contains(key) && farther.get(key).isPresent()) {
                 combined = combined.with(key, farther.mapping(key).overriddenBy(nearer.mapping(key)));

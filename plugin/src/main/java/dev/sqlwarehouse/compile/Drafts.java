@@ -1,25 +1,26 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.project.Declarations;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.NodePath;
+import dev.sqlwarehouse.project.NodeProperties;
+import dev.sqlwarehouse.project.ProjectFiles;
+import dev.sqlwarehouse.project.Section;
+import dev.sqlwarehouse.project.TextFile;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.util.Map;
-import dev.sqlwarehouse.project.Mapping;
-import dev.sqlwarehouse.project.NodePath;
-import dev.sqlwarehouse.project.NodeProperties;
 import java.util.Optional;
-import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.project.ProjectFiles;
-import dev.sqlwarehouse.project.Section;
 import java.util.Set;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.project.TextFile;
-import static java.util.stream.Collectors.toSet;
-import static java.util.Objects.requireNonNull;
 
 /** Pairs each file with the YAML that describes it. */
 final class Drafts {
@@ -60,18 +61,21 @@ final class Drafts {
 
     private void add(Section section, Map<String, Optional<TextFile>> texts, Map<String, NodePath> taken) {
         List<NodePath> paths = texts.keySet().stream().map(NodePath::of).toList();
-        defaults.put(section, new FolderDefaults(section, declarations.folderDefaults(section), paths, files.folders(), problems));
+        defaults.put(
+                section,
+                new FolderDefaults(section, declarations.folderDefaults(section), paths, files.folders(), problems));
         Map<String, NodeProperties> described = declarations.properties(section);
         for (NodePath path : paths) {
             Location location = Location.of(path.path());
             NodePath earlier = taken.putIfAbsent(path.name(), path);
             if (earlier != null) {
-                problems.add(location, "the name '" + path.name() + "' is already taken by " + earlier.path(), "rename one");
+                problems.add(
+                        location, "the name '" + path.name() + "' is already taken by " + earlier.path(), "rename one");
                 continue;
             }
             NodeProperties properties = described.getOrDefault(path.name(), NodeProperties.none(path.name(), location));
-            Mapping inherited = problems.attempt(
-                            () -> Configs.layer(defaults(section).of(path), Configs.checked(section, properties.config())))
+            Mapping inherited = problems.attempt(() ->
+                            Configs.layer(defaults(section).of(path), Configs.checked(section, properties.config())))
                     .orElse(Mapping.empty(location));
             String id = section.noun() + "." + project + "." + path.name();
             all.add(new Draft(id, section, path, requireNonNull(texts.get(path.path())), properties, inherited));
@@ -82,6 +86,9 @@ final class Drafts {
                 .forEach(orphan -> problems.add(
                         orphan.location(),
                         "there is no " + section.noun() + " named '" + orphan.name() + "'",
-                        Spelling.suggest(orphan.name(), names, "add its file under " + section.folder() + "/, or remove this entry")));
+                        Spelling.suggest(
+                                orphan.name(),
+                                names,
+                                "add its file under " + section.folder() + "/, or remove this entry")));
     }
 }

@@ -1,19 +1,20 @@
 package dev.sqlwarehouse.compile;
 
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.graph.Dag;
+import dev.sqlwarehouse.sql.SqlText;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Collection;
-import dev.sqlwarehouse.graph.Dag;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.sqlwarehouse.sql.SqlText;
-import java.nio.charset.StandardCharsets;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-import static dev.sqlwarehouse.sql.SqlText.quote;
 
 /** Inlines ephemeral models, as CTEs, into the queries that read them. */
 final class Ephemerals {
@@ -22,7 +23,9 @@ final class Ephemerals {
     private final Map<String, Rendering> byId = new HashMap<>();
 
     Ephemerals(Collection<Rendering> renderings) {
-        renderings.stream().filter(Rendering::isEphemeral).forEach(model -> byId.put(model.draft().id(), model));
+        renderings.stream()
+                .filter(Rendering::isEphemeral)
+                .forEach(model -> byId.put(model.draft().id(), model));
     }
 
     static String cteName(String model) {
@@ -57,6 +60,7 @@ final class Ephemerals {
                 open.addAll(model.parents());
             }
         }
-        return new Dag(graph).order().stream().map(id -> requireNonNull(byId.get(id))).toList();
+        return new Dag(graph)
+                .order().stream().map(id -> requireNonNull(byId.get(id))).toList();
     }
 }

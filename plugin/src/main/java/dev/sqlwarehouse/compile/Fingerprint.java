@@ -1,12 +1,11 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.HexFormat;
 import dev.sqlwarehouse.project.Mapping;
-import java.util.Set;
 import java.nio.charset.StandardCharsets;
-
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Set;
 
 /** A short digest by which to tell that some text has changed. */
 public final class Fingerprint {
@@ -23,7 +22,11 @@ public final class Fingerprint {
 
     /** Words for people, such as tags, change nothing that is built. */
     static String of(String sql, Mapping config) {
-        return of(sql, config.filter(key -> !Set.of("tags", "meta", "description", "enabled").contains(key)).canonical());
+        return of(
+                sql,
+                config.filter(key -> !Set.of("tags", "meta", "description", "enabled")
+                                .contains(key))
+                        .canonical());
     }
 
     private static MessageDigest sha256() {

@@ -1,20 +1,20 @@
 package dev.sqlwarehouse.compile;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.NodePath;
+import dev.sqlwarehouse.project.Section;
+import dev.sqlwarehouse.project.Value;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.util.Map;
-import dev.sqlwarehouse.project.Mapping;
-import dev.sqlwarehouse.project.NodePath;
-import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.project.Section;
 import java.util.Set;
-import dev.sqlwarehouse.diagnostic.Spelling;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.project.Value;
 
 /** The defaults of one section, by folder. A default may also name a single node. */
 final class FolderDefaults {
@@ -22,7 +22,8 @@ final class FolderDefaults {
     private final Set<List<String>> places = new HashSet<>();
     private final Map<List<String>, Mapping> byPlace = new HashMap<>();
 
-    FolderDefaults(Section section, List<Mapping> trees, Collection<NodePath> nodes, Set<String> folders, Problems problems) {
+    FolderDefaults(
+            Section section, List<Mapping> trees, Collection<NodePath> nodes, Set<String> folders, Problems problems) {
         this.section = section;
         nodes.forEach(node -> places.add(node.foldersAndName()));
         for (String folder : folders) {
@@ -48,24 +49,30 @@ final class FolderDefaults {
     private void read(Mapping tree, List<String> place, Problems problems) {
         Map<String, Mapping.Entry> own = new LinkedHashMap<>();
         tree.entries().forEach((key, entry) -> {
-            List<String> below = Stream.concat(place.stream(), Stream.of(key.split("/", -1))).toList();
+            List<String> below =
+                    Stream.concat(place.stream(), Stream.of(key.split("/", -1))).toList();
             if (places.contains(below) && !(entry.value() instanceof Value.Scalar)) {
                 problems.check(() -> read(entry.value().asMapping(key), below, problems));
-            } else if (key.startsWith("+") || !(entry.value() instanceof Mapping) || Configs.keys(section).contains(key)) {
+            } else if (key.startsWith("+")
+                    || !(entry.value() instanceof Mapping)
+                    || Configs.keys(section).contains(key)) {
                 own.put(key.startsWith("+") ? key.substring(1) : key, entry);
             } else {
                 problems.add(
                         entry.location(),
-                        "there is no folder or " + section.noun() + " " + section.folder() + "/" + String.join("/", below),
+                        "there is no folder or " + section.noun() + " " + section.folder() + "/"
+                                + String.join("/", below),
                         Spelling.suggest(key, childrenOf(place), "name a folder, or start a setting with +"));
             }
         });
-        problems.check(() -> byPlace.merge(place, Configs.checked(section, new Mapping(tree.location(), own)), Configs::layer));
+        problems.check(() ->
+                byPlace.merge(place, Configs.checked(section, new Mapping(tree.location(), own)), Configs::layer));
     }
 
     private List<String> childrenOf(List<String> place) {
         return places.stream()
-                .filter(other -> other.size() == place.size() + 1 && other.subList(0, place.size()).equals(place))
+                .filter(other -> other.size() == place.size() + 1
+                        && other.subList(0, place.size()).equals(place))
                 .map(other -> other.get(place.size()))
                 .toList();
     }

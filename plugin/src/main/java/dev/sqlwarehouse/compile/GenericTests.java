@@ -1,26 +1,26 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.sqlwarehouse.project.ColumnDefinition;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.Section;
-import java.util.Set;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.project.TextFile;
-import java.util.function.UnaryOperator;
 import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.sql.SqlText;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Makes a node of each test that YAML declares on a node or its columns. */
 final class GenericTests {
@@ -35,7 +35,11 @@ final class GenericTests {
     private final Set<String> takenNames;
 
     GenericTests(
-            CompileSettings settings, Renderer renderer, Ephemerals ephemerals, FolderDefaults defaults, Set<String> takenNames) {
+            CompileSettings settings,
+            Renderer renderer,
+            Ephemerals ephemerals,
+            FolderDefaults defaults,
+            Set<String> takenNames) {
         this.settings = settings;
         this.renderer = renderer;
         this.ephemerals = ephemerals;
@@ -45,8 +49,8 @@ final class GenericTests {
 
     List<DataTest> of(Node owner, Problems problems) {
         List<DataTest> tests = new ArrayList<>();
-        BiConsumer<Value, Optional<ColumnDefinition>> add = (entry, column) ->
-                problems.check(() -> make(owner, TestDeclaration.of(entry), column).ifPresent(tests::add));
+        BiConsumer<Value, Optional<ColumnDefinition>> add = (entry, column) -> problems.check(
+                () -> make(owner, TestDeclaration.of(entry), column).ifPresent(tests::add));
         NodeProperties properties = owner.info().properties();
         properties.tests().forEach(entry -> add.accept(entry, Optional.empty()));
         properties.columns().forEach(column -> column.tests().forEach(entry -> add.accept(entry, Optional.of(column))));
@@ -59,13 +63,15 @@ final class GenericTests {
         NodeScope scope = renderer.scope(owner.id(), false);
         UnaryOperator<Value.Scalar> render = text -> renderer.templates().interpolate(asTemplate(text), scope);
         Mapping config = Configs.layer(
-                Configs.layer(defaults.of(path), tagsOf(column, location)), YamlValues.render(declared.config(), render));
+                Configs.layer(defaults.of(path), tagsOf(column, location)),
+                YamlValues.render(declared.config(), render));
         if (!Configs.isEnabled(config)) {
             return Optional.empty();
         }
         Mapping arguments = YamlValues.render(declared.arguments(), render);
         if (column.isPresent()) {
-            String sql = BuiltInTests.columnSql(column.get().name(), column.get().quoted());
+            String sql =
+                    BuiltInTests.columnSql(column.get().name(), column.get().quoted());
             arguments = arguments.with("column_name", Value.Scalar.ofText(location, sql));
         }
         String table = renderer.references().sqlOf(owner.id());
@@ -77,9 +83,14 @@ final class GenericTests {
             return Optional.empty();
         }
         List<String> ctes = new ArrayList<>(ephemerals.ctes(parents));
-        filter.ifPresent(where -> ctes.add(FILTERED + " as " + SqlText.nested("select * from " + table + " where " + where)));
-        Mapping resolved = Configs.layer(config, Configs.checked(Section.DATA_TESTS, scope.config()).filter(key -> !config.keys().contains(key)));
-        Optional<String> columnName = column.map(ColumnDefinition::name).or(() -> declared.arguments().text("column_name"));
+        filter.ifPresent(
+                where -> ctes.add(FILTERED + " as " + SqlText.nested("select * from " + table + " where " + where)));
+        Mapping resolved = Configs.layer(
+                config,
+                Configs.checked(Section.DATA_TESTS, scope.config())
+                        .filter(key -> !config.keys().contains(key)));
+        Optional<String> columnName =
+                column.map(ColumnDefinition::name).or(() -> declared.arguments().text("column_name"));
         String name = name(owner, declared, columnName);
         var info = new NodeInfo(
                 "test." + settings.project() + "." + name,
@@ -102,7 +113,10 @@ final class GenericTests {
         Set<String> macros = renderer.templates().macroNames();
         if (macros.contains(MACRO_PREFIX + declared.test())) {
             Mapping all = new Mapping(
-                    declared.location(), arguments.with("model", Value.Scalar.ofText(declared.location(), model)).entries());
+                    declared.location(),
+                    arguments
+                            .with("model", Value.Scalar.ofText(declared.location(), model))
+                            .entries());
             String rendered = renderer.templates().renderMacro(MACRO_PREFIX + declared.test(), all, scope);
             return Renderer.query(rendered, new TextFile(declared.location().path(), ""));
         }
@@ -118,7 +132,8 @@ final class GenericTests {
                 "there is no test named '" + declared.test() + "'",
                 Spelling.nearest(declared.test(), known)
                         .map(near -> "did you mean '" + near + "'?")
-                        .orElse("define <#macro " + MACRO_PREFIX + declared.test() + " model column_name> under macros/"));
+                        .orElse("define <#macro " + MACRO_PREFIX + declared.test()
+                                + " model column_name> under macros/"));
     }
 
     // dbt writes "to: ref('x')" without template marks.
@@ -132,7 +147,9 @@ final class GenericTests {
         List<Value> tags = column.map(ColumnDefinition::tags).orElse(List.of()).stream()
                 .<Value>map(tag -> Value.Scalar.ofText(location, tag))
                 .toList();
-        return tags.isEmpty() ? Mapping.empty(location) : Mapping.empty(location).with("tags", new Value.Sequence(location, tags));
+        return tags.isEmpty()
+                ? Mapping.empty(location)
+                : Mapping.empty(location).with("tags", new Value.Sequence(location, tags));
     }
 
     private String name(Node owner, TestDeclaration declared, Optional<String> column) {
@@ -140,12 +157,16 @@ final class GenericTests {
                 + column.map("_"::concat).orElse("");
         String name = declared.name().orElse(made).replaceAll("[^\\p{L}\\p{N}_-]+", "_");
         if (declared.name().isEmpty() && takenNames.contains(name)) {
-            String details = owner.id() + declared.arguments().canonical() + declared.config().canonical();
+            String details = owner.id()
+                    + declared.arguments().canonical()
+                    + declared.config().canonical();
             name += "_" + Fingerprint.of(details).substring(0, 6);
         }
         if (!takenNames.add(name)) {
             throw new WarehouseException(
-                    declared.location(), "there is already a test named '" + name + "'", "remove one, or give it another name");
+                    declared.location(),
+                    "there is already a test named '" + name + "'",
+                    "remove one, or give it another name");
         }
         return name;
     }

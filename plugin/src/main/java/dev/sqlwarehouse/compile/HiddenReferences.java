@@ -1,19 +1,20 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.engine.Dialect;
-import java.util.HashMap;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.analysis.TablesRead;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.sql.Relation;
 import java.util.Set;
-import dev.sqlwarehouse.analysis.TablesRead;
-import static java.util.stream.Collectors.toSet;
-import static java.util.Objects.requireNonNull;
 
 /** Warns where a template names one of the project's tables directly, which hides a dependency from the graph. */
 final class HiddenReferences {
@@ -22,12 +23,14 @@ final class HiddenReferences {
     static void warn(Manifest manifest, Dialect dialect, Log log) {
         Map<String, List<Node>> byTableName = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
-            relationOf(node).ifPresent(relation -> byTableName
-                    .computeIfAbsent(relation.lowerCase().name(), unused -> new ArrayList<>())
-                    .add(node));
+            relationOf(node)
+                    .ifPresent(relation -> byTableName
+                            .computeIfAbsent(relation.lowerCase().name(), unused -> new ArrayList<>())
+                            .add(node));
         }
         for (Node node : manifest.nodes().values()) {
-            if (node.queries().isEmpty() || node.queries().get(0).template().text().isEmpty()) {
+            if (node.queries().isEmpty()
+                    || node.queries().get(0).template().text().isEmpty()) {
                 continue;
             }
             Set<String> declared = manifest.dag().withAncestors(List.of(node.id()), 1).stream()
@@ -38,7 +41,11 @@ final class HiddenReferences {
             for (TablesRead.Table table : TablesRead.among(query.sql(), byTableName.keySet(), declared)) {
                 requireNonNull(byTableName.get(table.name())).stream()
                         .filter(other -> table.schema().isEmpty()
-                                || relationOf(other).orElseThrow().lowerCase().schema().equals(table.schema()))
+                                || relationOf(other)
+                                        .orElseThrow()
+                                        .lowerCase()
+                                        .schema()
+                                        .equals(table.schema()))
                         .filter(other -> query.template().text().contains(table.written()))
                         .findFirst()
                         .ifPresent(other -> log.warn(warning(query.template().locate(table.written()), table, other)));

@@ -1,17 +1,18 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.graph.Dag;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.util.Map;
-import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.sql.Relation;
 import java.util.Set;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
 
 /** Joins compiled nodes into a graph, and refuses what cannot be built together. */
 record Linker(CompileSettings settings, Problems problems) {
@@ -21,12 +22,15 @@ record Linker(CompileSettings settings, Problems problems) {
         Map<Relation, Buildable> builders = builders(nodes);
         Map<String, Set<String>> parents = new LinkedHashMap<>();
         for (Node node : nodes) {
-            Buildable filler =
-                    node instanceof Source source ? builders.get(settings.dialect().identity(source.relation())) : null;
+            Buildable filler = node instanceof Source source
+                    ? builders.get(settings.dialect().identity(source.relation()))
+                    : null;
             parents.put(node.id(), filler == null ? node.info().parents() : Set.of(filler.id()));
         }
         var dag = new Dag(parents);
-        dag.cycles().forEach(cycle -> refuseCycle(cycle.stream().map(id -> requireNonNull(byId.get(id))).toList()));
+        dag.cycles()
+                .forEach(cycle -> refuseCycle(
+                        cycle.stream().map(id -> requireNonNull(byId.get(id))).toList()));
         Map<String, Node> ordered = new LinkedHashMap<>();
         dag.order().forEach(id -> ordered.put(id, requireNonNull(byId.get(id))));
         return new Manifest(settings.project(), Collections.unmodifiableMap(ordered), dag);
@@ -40,7 +44,8 @@ record Linker(CompileSettings settings, Problems problems) {
                 if (earlier != null) {
                     problems.add(
                             node.info().location(),
-                            "this would build " + buildable.relation() + ", as " + earlier.info().location() + " does",
+                            "this would build " + buildable.relation() + ", as "
+                                    + earlier.info().location() + " does",
                             "give one of them another name, alias or schema");
                 }
             }

@@ -1,10 +1,11 @@
 package dev.sqlwarehouse.compile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.graph.Dag;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /** A compiled project. Nodes are in an order that has each after its parents. */
 public record Manifest(String project, Map<String, Node> nodes, Dag dag) {

@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.Locale;
 
 /** A SELECT. {@code incrementalQuery} is the same template rendered with {@code is_incremental()} true. */
-public record Model(NodeInfo info, Storage storage, Materialization materialization, Query query, Query incrementalQuery)
+public record Model(
+        NodeInfo info, Storage storage, Materialization materialization, Query query, Query incrementalQuery)
         implements Buildable {
     @Override
     public String kind() {

@@ -1,15 +1,21 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.List;
-import dev.sqlwarehouse.project.Mapping;
-import java.util.Optional;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Mapping;
+import java.util.List;
+import java.util.Optional;
 
 /** Reads a model's configuration. */
 final class ModelConfig {
     static final List<String> KEYS = List.of(
-            "materialized", "unique_key", "dedupe_by", "incremental_strategy", "on_schema_change", "merge_update_columns",
-            "merge_exclude_columns", "full_refresh");
+            "materialized",
+            "unique_key",
+            "dedupe_by",
+            "incremental_strategy",
+            "on_schema_change",
+            "merge_update_columns",
+            "merge_exclude_columns",
+            "full_refresh");
 
     enum Kind {
         VIEW,
@@ -26,8 +32,10 @@ final class ModelConfig {
 
     static Materialization read(Mapping config) {
         // Read for every kind, so that a wrong value is refused wherever it stands.
-        Optional<Materialization.Strategy> strategy = config.choice("incremental_strategy", Materialization.Strategy.class);
-        Materialization.OnSchemaChange onSchemaChange = config.choice("on_schema_change", Materialization.OnSchemaChange.class)
+        Optional<Materialization.Strategy> strategy =
+                config.choice("incremental_strategy", Materialization.Strategy.class);
+        Materialization.OnSchemaChange onSchemaChange = config.choice(
+                        "on_schema_change", Materialization.OnSchemaChange.class)
                 .orElse(Materialization.OnSchemaChange.FAIL);
         Optional<Boolean> fullRefresh = config.flag("full_refresh");
         return switch (kind(config)) {
@@ -44,8 +52,8 @@ final class ModelConfig {
             Materialization.OnSchemaChange onSchemaChange,
             Optional<Boolean> fullRefresh) {
         UniqueKey key = UniqueKey.of(config);
-        Materialization.Strategy strategy =
-                written.orElse(key.columns().isEmpty() ? Materialization.Strategy.APPEND : Materialization.Strategy.MERGE);
+        Materialization.Strategy strategy = written.orElse(
+                key.columns().isEmpty() ? Materialization.Strategy.APPEND : Materialization.Strategy.MERGE);
         if (strategy != Materialization.Strategy.APPEND && key.columns().isEmpty()) {
             throw new WarehouseException(
                     config.locationOf("incremental_strategy"),
@@ -57,11 +65,15 @@ final class ModelConfig {
         String listed = update.isEmpty() ? "merge_exclude_columns" : "merge_update_columns";
         if (!update.isEmpty() && !exclude.isEmpty()) {
             throw new WarehouseException(
-                    config.locationOf(listed), "merge_update_columns and merge_exclude_columns are both set", "keep one");
+                    config.locationOf(listed),
+                    "merge_update_columns and merge_exclude_columns are both set",
+                    "keep one");
         }
         if (strategy != Materialization.Strategy.MERGE && update.size() + exclude.size() > 0) {
             throw new WarehouseException(
-                    config.locationOf(listed), listed + " has no effect with the strategy " + strategy, "remove it, or merge");
+                    config.locationOf(listed),
+                    listed + " has no effect with the strategy " + strategy,
+                    "remove it, or merge");
         }
         return new Materialization.Incremental(strategy, key, onSchemaChange, update, exclude, fullRefresh);
     }

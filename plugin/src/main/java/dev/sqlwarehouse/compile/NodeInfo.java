@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.List;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.NodeProperties;
+import java.util.List;
 import java.util.Set;
 
 /**

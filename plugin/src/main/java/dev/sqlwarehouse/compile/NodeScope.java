@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.compile;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.template.Scope;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.util.Map;
-import dev.sqlwarehouse.project.Mapping;
-import dev.sqlwarehouse.template.Scope;
 import java.util.Set;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** Answers one rendering of a node, and notes what it asked for. */
 final class NodeScope implements Scope {
@@ -90,6 +90,7 @@ final class NodeScope implements Scope {
 
     /** Whether a relation that it was given has since turned out to lie elsewhere. */
     boolean isOutdated() {
-        return answers.entrySet().stream().anyMatch(answer -> !references.sqlOf(answer.getKey()).equals(answer.getValue()));
+        return answers.entrySet().stream()
+                .anyMatch(answer -> !references.sqlOf(answer.getKey()).equals(answer.getValue()));
     }
 }

@@ -1,18 +1,19 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.List;
-import java.util.Map;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.TableOptions;
 import dev.sqlwarehouse.project.Mapping;
-import java.util.Optional;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.project.Section;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import java.nio.charset.StandardCharsets;
-import dev.sqlwarehouse.engine.TableOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import static java.util.stream.Collectors.joining;
 
 /** Decides which relation a node builds. */
 record Placement(CompileSettings settings) {
@@ -29,7 +30,8 @@ record Placement(CompileSettings settings) {
 
     Storage storage(Draft draft, Mapping config) {
         Optional<String> shared = config.text("target_schema");
-        String schema = shared.orElse(settings.schema() + config.text("schema").map("_"::concat).orElse(""));
+        String schema = shared.orElse(
+                settings.schema() + config.text("schema").map("_"::concat).orElse(""));
         String name = config.text("alias").orElse(draft.name());
         if (schema.equalsIgnoreCase(settings.stateSchema()) || schema.isBlank()) {
             throw new WarehouseException(draft.location(), "the schema '" + schema + "' is reserved", "choose another");
@@ -50,11 +52,14 @@ record Placement(CompileSettings settings) {
     private static Map<String, String> tableProperties(Mapping config) {
         Map<String, String> properties = new TreeMap<>();
         Mapping written = config.mapping("properties");
-        written.entries().forEach((key, entry) -> properties.put(
-                key,
-                entry.value() instanceof Value.Sequence
-                        ? written.texts(key).stream().map(SqlText::literal).collect(joining(", ", "array[", "]"))
-                        : entry.value().asText(key)));
+        written.entries()
+                .forEach((key, entry) -> properties.put(
+                        key,
+                        entry.value() instanceof Value.Sequence
+                                ? written.texts(key).stream()
+                                        .map(SqlText::literal)
+                                        .collect(joining(", ", "array[", "]"))
+                                : entry.value().asText(key)));
         return properties;
     }
 }

@@ -1,28 +1,29 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.project.Declarations;
-import java.util.function.Function;
-import dev.sqlwarehouse.template.Globals;
-import java.util.List;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
-import java.util.Optional;
-import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.ProjectFiles;
 import dev.sqlwarehouse.project.Section;
-import java.util.Set;
 import dev.sqlwarehouse.project.SourceTable;
-import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.template.Templates;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import static java.util.stream.Collectors.toSet;
-import static java.util.Objects.requireNonNull;
-import static dev.sqlwarehouse.sql.SqlText.quote;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.template.Globals;
+import dev.sqlwarehouse.template.Templates;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
 /** Loads and compiles a project. All of its mistakes are reported together. */
 public final class ProjectCompiler implements AutoCloseable {
@@ -52,7 +53,8 @@ public final class ProjectCompiler implements AutoCloseable {
     private Mapping vars() {
         Mapping written = Declarations.vars(files.yaml(), problems)
                 .filter(name -> !settings.vars().keys().contains(name));
-        Mapping plain = written.filter(name -> !written.get(name).map(Value::canonical).orElse("").contains("${"));
+        Mapping plain = written.filter(
+                name -> !written.get(name).map(Value::canonical).orElse("").contains("${"));
         try (Templates bare = templates(List.of(), plain.overriddenBy(settings.vars()))) {
             var scope = new NodeScope(references, "", false, settings.runStartedAt());
             return YamlValues.renderDocument(written, bare, scope, problems).overriddenBy(settings.vars());
@@ -62,16 +64,22 @@ public final class ProjectCompiler implements AutoCloseable {
     public Manifest compile() {
         List<Mapping> documents = files.yaml().stream()
                 .map(document -> document.filter(key -> !key.equals("vars")))
-                .map(document -> YamlValues.renderDocument(document, renderer.templates(), renderer.scope("", false), problems))
+                .map(document ->
+                        YamlValues.renderDocument(document, renderer.templates(), renderer.scope("", false), problems))
                 .toList();
         var declarations = new Declarations(documents, problems);
         List<Node> nodes = new ArrayList<>();
-        declarations.sources().forEach(table -> problems.check(() -> source(table).ifPresent(nodes::add)));
+        declarations
+                .sources()
+                .forEach(table -> problems.check(() -> source(table).ifPresent(nodes::add)));
         var drafts = new Drafts(settings.project(), files, declarations, problems);
         List<Rendering> renderings = render(drafts.all());
         ephemerals = new Ephemerals(renderings);
         renderings.forEach(rendering -> problems.check(() -> node(rendering).ifPresent(nodes::add)));
-        Set<String> singular = nodes.stream().filter(DataTest.class::isInstance).map(Node::name).collect(toSet());
+        Set<String> singular = nodes.stream()
+                .filter(DataTest.class::isInstance)
+                .map(Node::name)
+                .collect(toSet());
         var generic = new GenericTests(settings, renderer, ephemerals, drafts.defaults(Section.DATA_TESTS), singular);
         List.copyOf(nodes).forEach(owner -> nodes.addAll(generic.of(owner, problems)));
         Manifest manifest = new Linker(settings, problems).link(nodes);
@@ -94,7 +102,9 @@ public final class ProjectCompiler implements AutoCloseable {
         var referent = new References.Referent(id, settings.dialect().name(table.relation()), enabled);
         if (!references.putSource(table.source(), properties.name(), referent)) {
             throw new WarehouseException(
-                    properties.location(), "the table " + table.source() + "." + properties.name() + " is declared twice", "keep one");
+                    properties.location(),
+                    "the table " + table.source() + "." + properties.name() + " is declared twice",
+                    "keep one");
         }
         var info = new NodeInfo(
                 id,
@@ -113,7 +123,9 @@ public final class ProjectCompiler implements AutoCloseable {
      * templates that were told wrong are rendered again.
      */
     private List<Rendering> render(List<Draft> drafts) {
-        List<Draft> referable = drafts.stream().filter(draft -> draft.section() != Section.DATA_TESTS).toList();
+        List<Draft> referable = drafts.stream()
+                .filter(draft -> draft.section() != Section.DATA_TESTS)
+                .toList();
         for (Draft draft : referable) {
             // A mistake here is reported below, unless the template's own config mends it.
             String assumed = new Problems()
@@ -133,9 +145,11 @@ public final class ProjectCompiler implements AutoCloseable {
         }
         return first.stream()
                 .filter(rendering -> Configs.isEnabled(rendering.config()))
-                .flatMap(rendering -> problems
-                        .attempt(() -> rendering.isOutdated() ? Rendering.of(rendering.draft(), renderer) : rendering)
-                        .stream())
+                .flatMap(rendering ->
+                        problems
+                                .attempt(() ->
+                                        rendering.isOutdated() ? Rendering.of(rendering.draft(), renderer) : rendering)
+                                .stream())
                 .toList();
     }
 
@@ -143,41 +157,53 @@ public final class ProjectCompiler implements AutoCloseable {
         Draft draft = rendering.draft();
         Mapping config = rendering.config();
         Set<String> parents = rendering.parents();
-        Optional<String> disabled = parents.stream().filter(id -> references.sqlOf(id).isEmpty()).findFirst();
+        Optional<String> disabled =
+                parents.stream().filter(id -> references.sqlOf(id).isEmpty()).findFirst();
         if (disabled.isPresent() && draft.section() == Section.DATA_TESTS) {
             return Optional.empty();
         }
         if (disabled.isPresent()) {
             String name = disabled.get().substring(disabled.get().lastIndexOf('.') + 1);
             throw new WarehouseException(
-                    draft.file().orElseThrow().locate(name), "'" + name + "' is disabled", "enable it, or disable this too");
+                    draft.file().orElseThrow().locate(name),
+                    "'" + name + "' is disabled",
+                    "enable it, or disable this too");
         }
-        NodeInfo info = draft.info(parents, config, Fingerprint.of(ephemerals.timelessSql(parents) + rendering.timelessSql(), config));
-        Function<String, Query> query =
-                sql -> new Query(Ephemerals.wrap(ephemerals.ctes(parents), sql), draft.file().orElseThrow());
+        NodeInfo info = draft.info(
+                parents, config, Fingerprint.of(ephemerals.timelessSql(parents) + rendering.timelessSql(), config));
+        Function<String, Query> query = sql -> new Query(
+                Ephemerals.wrap(ephemerals.ctes(parents), sql), draft.file().orElseThrow());
         return Optional.of(
                 switch (draft.section()) {
-                    case MODELS -> new Model(
-                            info,
-                            placement.storage(draft, config),
-                            ModelConfig.read(config),
-                            query.apply(rendering.sql()),
-                            query.apply(rendering.incrementalSql()));
-                    case SEEDS -> new Seed(
-                            info,
-                            placement.storage(draft, config),
-                            requireNonNull(files.seeds().get(draft.path().path())),
-                            SeedConfig.read(config));
-                    case SNAPSHOTS -> new Snapshot(
-                            info, placement.storage(draft, config), SnapshotConfig.read(config), query.apply(rendering.sql()));
-                    case DATA_TESTS -> new DataTest(
-                            info,
-                            query.apply(config.text("where")
-                                    .map(where -> "select * from " + SqlText.nested(rendering.sql()) + " as bad_rows where " + where)
-                                    .orElse(rendering.sql())),
-                            parents.size() == 1 ? parents.stream().findFirst() : Optional.empty(),
-                            Optional.empty(),
-                            TestConfig.read(config));
+                    case MODELS ->
+                        new Model(
+                                info,
+                                placement.storage(draft, config),
+                                ModelConfig.read(config),
+                                query.apply(rendering.sql()),
+                                query.apply(rendering.incrementalSql()));
+                    case SEEDS ->
+                        new Seed(
+                                info,
+                                placement.storage(draft, config),
+                                requireNonNull(files.seeds().get(draft.path().path())),
+                                SeedConfig.read(config));
+                    case SNAPSHOTS ->
+                        new Snapshot(
+                                info,
+                                placement.storage(draft, config),
+                                SnapshotConfig.read(config),
+                                query.apply(rendering.sql()));
+                    case DATA_TESTS ->
+                        new DataTest(
+                                info,
+                                query.apply(config.text("where")
+                                        .map(where -> "select * from " + SqlText.nested(rendering.sql())
+                                                + " as bad_rows where " + where)
+                                        .orElse(rendering.sql())),
+                                parents.size() == 1 ? parents.stream().findFirst() : Optional.empty(),
+                                Optional.empty(),
+                                TestConfig.read(config));
                 });
     }
 

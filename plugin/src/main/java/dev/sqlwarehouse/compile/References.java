@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.util.HashMap;
+import java.util.Map;
 
 /** What {@code ref} and {@code source} stand for. */
 final class References {
@@ -39,7 +39,8 @@ final class References {
         if (referent == null) {
             throw new WarehouseException(
                     "ref('" + name + "') names no model, seed or snapshot",
-                    Spelling.suggest(name, refs.keySet(), "add models/" + name + ".sql, or read a raw table with source()"));
+                    Spelling.suggest(
+                            name, refs.keySet(), "add models/" + name + ".sql, or read a raw table with source()"));
         }
         return referent;
     }

@@ -1,13 +1,13 @@
 package dev.sqlwarehouse.compile;
 
-import java.time.Instant;
-import dev.sqlwarehouse.template.Jinja;
-import java.util.List;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.template.Templates;
-import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.sql.Token;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
+import dev.sqlwarehouse.template.Jinja;
+import dev.sqlwarehouse.template.Templates;
+import java.time.Instant;
+import java.util.List;
 
 /** Renders templates against the project's references. */
 record Renderer(Templates templates, References references, Instant runStartedAt) {

@@ -1,16 +1,17 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.LinkedHashSet;
-import java.util.List;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.Section;
-import java.util.Set;
-import dev.sqlwarehouse.template.Templates;
 import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.template.Templates;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /** A draft's template, rendered both ways. A seed's has no SQL. */
-record Rendering(Draft draft, Mapping config, String sql, String incrementalSql, String timelessSql, List<NodeScope> scopes) {
+record Rendering(
+        Draft draft, Mapping config, String sql, String incrementalSql, String timelessSql, List<NodeScope> scopes) {
     static Rendering of(Draft draft, Renderer renderer) {
         if (draft.file().isEmpty()) {
             return new Rendering(draft, draft.inherited(), "", "", "", List.of());
@@ -34,7 +35,8 @@ record Rendering(Draft draft, Mapping config, String sql, String incrementalSql,
         }
         String sql = Renderer.query(text, file);
         String timeless = full.askedInstant() ? renderer.timeless(template, draft.id(), false) : sql;
-        boolean incremental = draft.section() == Section.MODELS && ModelConfig.kind(config) == ModelConfig.Kind.INCREMENTAL;
+        boolean incremental =
+                draft.section() == Section.MODELS && ModelConfig.kind(config) == ModelConfig.Kind.INCREMENTAL;
         if (!incremental || !full.askedIncremental()) {
             return new Rendering(draft, config, sql, sql, timeless, List.of(full));
         }

@@ -1,24 +1,26 @@
 package dev.sqlwarehouse.compile;
 
-import java.nio.charset.Charset;
 import dev.sqlwarehouse.project.CsvOptions;
-import java.util.List;
 import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.Value;
+import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.project.Value;
 
 /** Reads a seed's configuration. */
 final class SeedConfig {
-    static final List<String> KEYS =
-            List.of("column_types", "delimiter", "encoding", "skip_rows", "date_format", "decimal_separator", "null_values");
+    static final List<String> KEYS = List.of(
+            "column_types", "delimiter", "encoding", "skip_rows", "date_format", "decimal_separator", "null_values");
 
     private SeedConfig() {}
 
     static CsvOptions read(Mapping config) {
         Optional<Character> decimalSeparator = character(config, "decimal_separator");
-        if (decimalSeparator.filter(separator -> separator != '.' && separator != ',').isPresent()) {
+        if (decimalSeparator
+                .filter(separator -> separator != '.' && separator != ',')
+                .isPresent()) {
             throw config.invalid("decimal_separator", "use \".\" or \",\"");
         }
         return new CsvOptions(
@@ -34,7 +36,8 @@ final class SeedConfig {
     // In YAML an unquoted null is no text, but here it can only mean the word.
     private static List<String> nullValues(Value words) {
         return words.asList().stream()
-                .flatMap(word -> word instanceof Value.Null ? Stream.of("null", "NULL") : Stream.of(word.asText("null_values")))
+                .flatMap(word ->
+                        word instanceof Value.Null ? Stream.of("null", "NULL") : Stream.of(word.asText("null_values")))
                 .toList();
     }
 

@@ -1,19 +1,19 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.Collection;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.sqlwarehouse.project.Mapping;
-import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.graph.Selector;
 import dev.sqlwarehouse.graph.SelectorMethod;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.Value;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The selector methods that a manifest alone can answer. */
 public final class Selection {
@@ -26,29 +26,61 @@ public final class Selection {
         this.manifest = manifest;
         add("fqn", "model, seed, snapshot or test", List.of(), this::names);
         add("tag", "tag", List.of(), node -> node.info().tags().stream());
-        add("file", "file", List.of(), node -> prefixes(node).map(path -> path.substring(path.lastIndexOf('/') + 1)).limit(1));
-        add("source", "source", List.of(), node -> node instanceof Source source
-                ? Stream.of(source.sourceName(), source.name())
-                : Stream.empty());
+        add(
+                "file",
+                "file",
+                List.of(),
+                node -> prefixes(node)
+                        .map(path -> path.substring(path.lastIndexOf('/') + 1))
+                        .limit(1));
+        add(
+                "source",
+                "source",
+                List.of(),
+                node -> node instanceof Source source ? Stream.of(source.sourceName(), source.name()) : Stream.empty());
         add("package", "package", List.of(), node -> Stream.of(manifest.project()));
-        add("resource_type", "resource type", List.of("model", "seed", "snapshot", "source", "test"),
+        add(
+                "resource_type",
+                "resource type",
+                List.of("model", "seed", "snapshot", "source", "test"),
                 node -> Stream.of(node.info().resourceType()));
-        add("test_type", "type of test", List.of("data", "generic", "singular"), node -> node instanceof DataTest test
-                ? Stream.of("data", test.generic().isPresent() ? "generic" : "singular")
-                : Stream.empty());
-        add("test_name", "generic test", BuiltInTests.names(), node -> node instanceof DataTest test
-                ? test.generic().map(DataTest.Generic::name).stream()
-                : Stream.empty());
-        Stream.of(Section.values()).flatMap(section -> Configs.keys(section).stream()).forEach(this::addConfig);
+        add(
+                "test_type",
+                "type of test",
+                List.of("data", "generic", "singular"),
+                node -> node instanceof DataTest test
+                        ? Stream.of("data", test.generic().isPresent() ? "generic" : "singular")
+                        : Stream.empty());
+        add(
+                "test_name",
+                "generic test",
+                BuiltInTests.names(),
+                node -> node instanceof DataTest test
+                        ? test.generic().map(DataTest.Generic::name).stream()
+                        : Stream.empty());
+        Stream.of(Section.values())
+                .flatMap(section -> Configs.keys(section).stream())
+                .forEach(this::addConfig);
         manifest.nodes().values().stream()
                 .flatMap(node -> node.info().config().mapping("meta").keys().stream())
                 .distinct()
-                .forEach(key -> add("config.meta." + key, "node's " + key, List.of(),
-                        node -> node.info().config().mapping("meta").list(key).stream().map(Value::canonical)));
-        add("config.materialized", "materialization", Mapping.words(ModelConfig.Kind.class), node -> Stream.of(node.kind()));
+                .forEach(key -> add(
+                        "config.meta." + key,
+                        "node's " + key,
+                        List.of(),
+                        node -> node.info().config().mapping("meta").list(key).stream()
+                                .map(Value::canonical)));
+        add(
+                "config.materialized",
+                "materialization",
+                Mapping.words(ModelConfig.Kind.class),
+                node -> Stream.of(node.kind()));
         SelectorMethod paths = index("path", List.of(), Selection::prefixes);
-        methods.put("path", path -> paths.pick(
-                path.replace('\\', '/').replaceFirst("^(\\./)?(" + USUAL_DIRECTORY + ")?", "").replaceFirst("/$", "")));
+        methods.put(
+                "path",
+                path -> paths.pick(path.replace('\\', '/')
+                        .replaceFirst("^(\\./)?(" + USUAL_DIRECTORY + ")?", "")
+                        .replaceFirst("/$", "")));
     }
 
     /** {@code more} adds the methods that need more than the manifest. */
@@ -59,10 +91,15 @@ public final class Selection {
     }
 
     private void addConfig(String key) {
-        add("config." + key, "node's " + key, List.of(), node -> node.info().config().list(key).stream().map(Value::canonical));
+        add(
+                "config." + key,
+                "node's " + key,
+                List.of(),
+                node -> node.info().config().list(key).stream().map(Value::canonical));
     }
 
-    private void add(String method, String noun, Collection<String> alwaysValid, Function<Node, Stream<String>> labels) {
+    private void add(
+            String method, String noun, Collection<String> alwaysValid, Function<Node, Stream<String>> labels) {
         methods.put(method, index(noun, alwaysValid, labels));
     }
 
@@ -70,8 +107,11 @@ public final class Selection {
         return SelectorMethod.byLabel(noun, () -> {
             Map<String, Set<String>> index = new HashMap<>();
             alwaysValid.forEach(label -> index.put(label, new HashSet<>()));
-            manifest.nodes().values().forEach(node -> labels.apply(node)
-                    .forEach(label -> index.computeIfAbsent(label, unused -> new HashSet<>()).add(node.id())));
+            manifest.nodes()
+                    .values()
+                    .forEach(node -> labels.apply(node)
+                            .forEach(label -> index.computeIfAbsent(label, unused -> new HashSet<>())
+                                    .add(node.id())));
             return index;
         });
     }
@@ -81,7 +121,8 @@ public final class Selection {
         if (node instanceof Source) {
             return Stream.empty();
         }
-        List<String> parts = Stream.concat(node.info().folders().stream(), Stream.of(node.name())).toList();
+        List<String> parts = Stream.concat(node.info().folders().stream(), Stream.of(node.name()))
+                .toList();
         return Stream.concat(
                 Stream.of(node.name()),
                 IntStream.rangeClosed(1, parts.size())
@@ -92,6 +133,8 @@ public final class Selection {
     /** The node's file, then each folder above it. */
     private static Stream<String> prefixes(Node node) {
         return Stream.iterate(
-                node.info().location().path(), path -> !path.isEmpty(), path -> path.substring(0, Math.max(0, path.lastIndexOf('/'))));
+                node.info().location().path(),
+                path -> !path.isEmpty(),
+                path -> path.substring(0, Math.max(0, path.lastIndexOf('/'))));
     }
 }

@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.compile;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Mapping;
 import java.math.BigDecimal;
 import java.util.List;
-import dev.sqlwarehouse.project.Mapping;
 import java.util.Optional;
 import java.util.Set;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** How a snapshot tells and records change. Under the check strategy, no {@code checkColumns} means all. */
 public record SnapshotConfig(
@@ -19,8 +19,17 @@ public record SnapshotConfig(
         Optional<BigDecimal> maxDeletedPercent) {
 
     static final List<String> KEYS = List.of(
-            "unique_key", "dedupe_by", "strategy", "check_cols", "updated_at", "hard_deletes", "invalidate_hard_deletes",
-            "dbt_valid_to_current", "snapshot_meta_column_names", "target_schema", "max_deleted_percent");
+            "unique_key",
+            "dedupe_by",
+            "strategy",
+            "check_cols",
+            "updated_at",
+            "hard_deletes",
+            "invalidate_hard_deletes",
+            "dbt_valid_to_current",
+            "snapshot_meta_column_names",
+            "target_schema",
+            "max_deleted_percent");
 
     /** What counts as a change. */
     public enum Strategy {
@@ -47,7 +56,9 @@ public record SnapshotConfig(
         private static MetaColumns of(Mapping config) {
             String key = "snapshot_meta_column_names";
             Mapping renamed = config.mapping(key).allowOnly(key, DEFAULT.all());
-            List<String> names = DEFAULT.all().stream().map(name -> renamed.text(name).orElse(name)).toList();
+            List<String> names = DEFAULT.all().stream()
+                    .map(name -> renamed.text(name).orElse(name))
+                    .toList();
             if (Set.copyOf(names).size() < names.size()) {
                 throw config.invalid(key, "give each column its own name");
             }
@@ -64,7 +75,8 @@ public record SnapshotConfig(
                 .orElseThrow(() -> needs(config, "a strategy", "strategy=\"check\" or strategy=\"timestamp\""));
         List<String> checked = config.texts("check_cols");
         if (strategy == Strategy.CHECK && checked.isEmpty()) {
-            throw needs(config, "check_cols with the check strategy", "check_cols=[\"a\", \"b\"] or check_cols=\"all\"");
+            throw needs(
+                    config, "check_cols with the check strategy", "check_cols=[\"a\", \"b\"] or check_cols=\"all\"");
         }
         if (strategy == Strategy.TIMESTAMP && config.text("updated_at").isEmpty()) {
             throw needs(config, "updated_at with the timestamp strategy", "updated_at=\"column\"");
@@ -88,13 +100,15 @@ public record SnapshotConfig(
         if (mode.isPresent() && legacy.isPresent() && !mode.equals(legacy)) {
             throw new WarehouseException(
                     config.locationOf("hard_deletes"),
-                    "hard_deletes contradicts invalidate_hard_deletes at " + config.locationOf("invalidate_hard_deletes"),
+                    "hard_deletes contradicts invalidate_hard_deletes at "
+                            + config.locationOf("invalidate_hard_deletes"),
                     "use only hard_deletes");
         }
         return mode.or(() -> legacy).orElse(HardDeletes.IGNORE);
     }
 
     private static WarehouseException needs(Mapping config, String what, String example) {
-        return new WarehouseException(config.location(), "a snapshot needs " + what, "add " + example + " to its <@config/>");
+        return new WarehouseException(
+                config.location(), "a snapshot needs " + what, "add " + example + " to its <@config/>");
     }
 }

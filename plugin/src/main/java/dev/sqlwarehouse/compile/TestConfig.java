@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.List;
 import dev.sqlwarehouse.project.Mapping;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

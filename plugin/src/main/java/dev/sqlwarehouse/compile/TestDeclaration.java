@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.compile;
 
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.project.Mapping;
-import java.util.Optional;
-import dev.sqlwarehouse.project.Section;
-import java.util.Set;
-import dev.sqlwarehouse.project.Value;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.Section;
+import dev.sqlwarehouse.project.Value;
+import java.util.Optional;
+import java.util.Set;
 
 /** One entry of a {@code data_tests} list, in any of the shapes that dbt takes. */
 record TestDeclaration(Location location, String test, Optional<String> name, Mapping arguments, Mapping config) {
@@ -39,6 +39,7 @@ record TestDeclaration(Location location, String test, Optional<String> name, Ma
                 test.replaceFirst("^dbt_utils\\.", ""),
                 body.text("name"),
                 new Mapping(location, arguments.entries()),
-                body.filter(configKeys::contains).overriddenBy(Configs.checked(Section.DATA_TESTS, body.mapping("config"))));
+                body.filter(configKeys::contains)
+                        .overriddenBy(Configs.checked(Section.DATA_TESTS, body.mapping("config"))));
     }
 }

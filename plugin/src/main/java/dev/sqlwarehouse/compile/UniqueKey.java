@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.compile;
 
-import java.util.List;
-import dev.sqlwarehouse.project.Mapping;
-import java.util.Optional;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Mapping;
+import java.util.List;
+import java.util.Optional;
 
 /** The columns that identify a row (none if there is no key), and the ORDER BY that picks among duplicates. */
 public record UniqueKey(List<String> columns, Optional<String> dedupeBy) {

@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.compile;
 
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.template.Scope;
+import dev.sqlwarehouse.template.Templates;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.sqlwarehouse.project.Mapping;
-import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.template.Scope;
 import java.util.Set;
-import dev.sqlwarehouse.template.Templates;
 import java.util.function.UnaryOperator;
-import dev.sqlwarehouse.project.Value;
 
 /** Renders the templates within YAML values. */
 final class YamlValues {
@@ -19,8 +19,11 @@ final class YamlValues {
     private YamlValues() {}
 
     static Mapping renderDocument(Mapping document, Templates templates, Scope scope, Problems problems) {
-        return (Mapping) map(document, 0, scalar -> problems.attempt(() -> templates.interpolate(scalar, scope))
-                .orElse(scalar));
+        return (Mapping) map(
+                document,
+                0,
+                scalar -> problems.attempt(() -> templates.interpolate(scalar, scope))
+                        .orElse(scalar));
     }
 
     static Mapping render(Mapping mapping, UnaryOperator<Value.Scalar> render) {
@@ -30,14 +33,18 @@ final class YamlValues {
     private static Value map(Value value, int depth, UnaryOperator<Value.Scalar> render) {
         if (value instanceof Value.Sequence list) {
             return new Value.Sequence(
-                    list.location(), list.items().stream().map(item -> map(item, depth + 1, render)).toList());
+                    list.location(),
+                    list.items().stream()
+                            .map(item -> map(item, depth + 1, render))
+                            .toList());
         }
         if (value instanceof Mapping mapping) {
             Map<String, Mapping.Entry> entries = new LinkedHashMap<>();
             mapping.entries().forEach((key, entry) -> {
                 boolean tests = depth > 0 && TEST_LISTS.contains(key) && entry.value() instanceof Value.Sequence;
                 boolean left = tests || LEFT_ALONE.contains(key);
-                entries.put(key, left ? entry : new Mapping.Entry(entry.location(), map(entry.value(), depth + 1, render)));
+                entries.put(
+                        key, left ? entry : new Mapping.Entry(entry.location(), map(entry.value(), depth + 1, render)));
             });
             return new Mapping(mapping.location(), entries);
         }

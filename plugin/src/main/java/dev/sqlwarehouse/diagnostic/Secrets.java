@@ -1,12 +1,11 @@
 package dev.sqlwarehouse.diagnostic;
 
-import java.util.Map;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -36,9 +35,9 @@ public final class Secrets {
                 add(value);
             }
         });
-}
+    }
 
-public void addCredentialsOf(String url) {
+    public void addCredentialsOf(String url) {
         Matcher credential = URL_CREDENTIAL.matcher(url);
         while (credential.find()) {
             String written = requireNonNullElse(credential.group(1), credential.group(2));
@@ -54,8 +53,6 @@ public void addCredentialsOf(String url) {
         }
         return masked;
     }
-
-    
 
     public Log masking(Log log) {
         return (level, message) -> log.write(level, mask(message));

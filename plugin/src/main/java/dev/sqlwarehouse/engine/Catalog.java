@@ -1,5 +1,12 @@
 package dev.sqlwarehouse.engine;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,13 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sqlwarehouse.sql.Relation;
 import java.util.Set;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.sql.Token;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import static java.util.stream.Collectors.toSet;
-import static java.util.stream.Collectors.groupingBy;
 
 /** What the database held when the run began, read at once so that no node has to ask. */
 public final class Catalog {
@@ -26,7 +27,8 @@ public final class Catalog {
     public record Index(Relation table, String name, String definition) {}
 
     /** What an engine lists. One that tracks dependencies itself leaves views and indexes out. */
-    public record Listing(Set<String> schemas, Map<Relation, RelationKind> relations, List<View> views, List<Index> indexes) {}
+    public record Listing(
+            Set<String> schemas, Map<Relation, RelationKind> relations, List<View> views, List<Index> indexes) {}
 
     /** An existing relation, and what must outlive its replacement. */
     public record Occupant(Relation relation, RelationKind kind, Catalog catalog) {
@@ -58,10 +60,13 @@ public final class Catalog {
         this.indexes = listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table())));
         listing.views().stream()
                 .filter(view -> !replaced.contains(dialect.identity(view.name())))
-                .forEach(view -> wordsOf(view).forEach(word ->
-                        keptViewsByWord.computeIfAbsent(word, unused -> new ArrayList<>()).add(view)));
+                .forEach(view -> wordsOf(view)
+                        .forEach(word -> keptViewsByWord
+                                .computeIfAbsent(word, unused -> new ArrayList<>())
+                                .add(view)));
         Set<View> broken = viewsOver(toReplace).stream()
-                .filter(view -> session.bindFailure("select * from " + dialect.name(view.name())).isPresent())
+                .filter(view -> session.bindFailure("select * from " + dialect.name(view.name()))
+                        .isPresent())
                 .collect(toSet());
         keptViewsByWord.values().forEach(views -> views.removeIf(broken::contains));
     }
@@ -76,7 +81,8 @@ public final class Catalog {
         Map<View, Integer> found = new LinkedHashMap<>();
         Deque<Relation> open = new ArrayDeque<>(relations);
         while (!open.isEmpty()) {
-            for (View view : keptViewsByWord.getOrDefault(open.remove().lowerCase().name(), List.of())) {
+            for (View view :
+                    keptViewsByWord.getOrDefault(open.remove().lowerCase().name(), List.of())) {
                 if (found.putIfAbsent(view, found.size()) == null) {
                     open.add(view.name());
                 }
@@ -89,21 +95,24 @@ public final class Catalog {
         return SqlScanner.tokens(view.definition()).stream()
                 .filter(Token::isName)
                 .map(Token::name)
-                .filter(word -> !word.equals(view.name().lowerCase().name()) || view.definition().contains("."))
+                .filter(word -> !word.equals(view.name().lowerCase().name())
+                        || view.definition().contains("."))
                 .collect(toSet());
     }
 
     /** The refusal to rebuild a relation under a view that would stop working. */
     public static WarehouseException viewNoLongerFits(Relation view, Relation target, String reason) {
         return new WarehouseException(
-                "the view " + view + " no longer fits the new " + target + ": " + reason.lines().findFirst().orElse(""),
+                "the view " + view + " no longer fits the new " + target + ": "
+                        + reason.lines().findFirst().orElse(""),
                 "if the view is a model, select it too (-Dselect=" + target.name() + "+); otherwise change or drop it");
     }
 
     /** The refusal to rebuild a table without an index that it has. */
     public static WarehouseException indexNoLongerFits(String index, Relation target, String reason) {
         return new WarehouseException(
-                "the index " + index + " no longer fits the new " + target + ": " + reason.lines().findFirst().orElse(""),
+                "the index " + index + " no longer fits the new " + target + ": "
+                        + reason.lines().findFirst().orElse(""),
                 "mend the rows or the columns, or drop the index");
     }
 }

@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.engine;
 
 import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.Deque;
 import java.util.function.Function;
-import java.util.Set;
 
 /** The sessions of one run, opened as they are needed, and the lock that they work under. */
 public final class Database implements AutoCloseable {

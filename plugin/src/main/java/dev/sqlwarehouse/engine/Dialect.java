@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.engine;
 
-import dev.sqlwarehouse.sql.Widening;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.sql.Column;
-import java.util.List;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
-import static java.util.stream.Collectors.joining;
-import static dev.sqlwarehouse.sql.SqlText.quote;
+import dev.sqlwarehouse.sql.Widening;
+import java.util.List;
 
 /** How an engine spells what planners mean. The defaults are the SQL that most engines share. */
 public interface Dialect {
@@ -52,7 +52,7 @@ public interface Dialect {
         return from.equals(to) ? expression : cast(related ? expression : cast(expression, SqlType.TEXT), to);
     }
 
-default String createTable(Relation table, String query, TableOptions options) {
+    default String createTable(Relation table, String query, TableOptions options) {
         return "create table " + name(table) + " as\n" + query + "\n";
     }
 
@@ -73,7 +73,9 @@ default String createTable(Relation table, String query, TableOptions options) {
                 .map(column -> {
                     String one = left + "." + column.quoted();
                     String other = right + "." + column.quoted();
-                    return key.nullable().contains(column.name()) ? same(one, other, column.type()) : one + " = " + other;
+                    return key.nullable().contains(column.name())
+                            ? same(one, other, column.type())
+                            : one + " = " + other;
                 })
                 .collect(joining(" and "));
     }

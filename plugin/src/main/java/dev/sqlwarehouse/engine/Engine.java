@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.nio.file.Path;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** One kind of database. Implementations are listed in a service file. */
 public interface Engine {
@@ -13,9 +12,11 @@ public interface Engine {
     String urlPrefix();
 
     /** The URL with any relative path in it starting from {@code base}. */
-default String resolve(String url, Path base) { return url; }
+    default String resolve(String url, Path base) {
+        return url;
+    }
 
-/** Makes no connection. */
+    /** Makes no connection. */
     Dialect dialect(Target target);
 
     Session connect(Target target);

@@ -1,8 +1,9 @@
 package dev.sqlwarehouse.engine;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.joining;
 
 /** Expressions that give the same result on every engine. Arguments are SQL, except patterns, paths and words. */
 public abstract class Functions {
@@ -42,7 +43,8 @@ public abstract class Functions {
 
     /** A table of the numbers from first to last, in the column {@code n}. */
     public String series(String first, String last) {
-        return "(select n from generate_series(cast(%s as bigint), cast(%s as bigint)) as series(n))".formatted(first, last);
+        return "(select n from generate_series(cast(%s as bigint), cast(%s as bigint)) as series(n))"
+                .formatted(first, last);
     }
 
     /** Separators are escaped and NULL is marked, so that different tuples never give the same text. */
@@ -57,7 +59,8 @@ public abstract class Functions {
     }
 
     public final String safeDivide(String numerator, String denominator) {
-        return "(cast(%s as double precision) / nullif(cast(%s as double precision), 0))".formatted(numerator, denominator);
+        return "(cast(%s as double precision) / nullif(cast(%s as double precision), 0))"
+                .formatted(numerator, denominator);
     }
 
     /** Goes through a decimal, since engines round a binary fraction such as 2.675 differently. */

@@ -1,13 +1,14 @@
 package dev.sqlwarehouse.engine;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.function.UnaryOperator;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
 
 /** A way into a JSON document, such as {@code $.items[0].id}. The leading {@code $.} is optional. */
 public record JsonPath(List<Step> steps) {
@@ -22,7 +23,8 @@ public record JsonPath(List<Step> steps) {
         Matcher step = STEP.matcher(rest);
         for (int position = 0; position < rest.length() || steps.isEmpty(); position = step.end()) {
             if (!step.region(position, rest.length()).lookingAt()) {
-                throw new WarehouseException("'" + path + "' is not a JSON path", "write it as user.id or items[0].price");
+                throw new WarehouseException(
+                        "'" + path + "' is not a JSON path", "write it as user.id or items[0].price");
             }
             steps.add(
                     step.group(3) != null

@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.engine;
 
-import java.time.Duration;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.time.Duration;
 
 /** Paces the attempts to get a lock, and gives up at the timeout. */
 public final class LockWait {

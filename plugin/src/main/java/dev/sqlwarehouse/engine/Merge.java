@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.engine;
 
 import dev.sqlwarehouse.sql.Column;
-import java.util.List;
 import dev.sqlwarehouse.sql.Relation;
+import java.util.List;
 
 /**
  * One MERGE of {@code source}, aliased {@code s}, into {@code target}, aliased {@code t}. Matched rows take the source's

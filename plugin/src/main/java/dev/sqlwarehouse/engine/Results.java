@@ -1,21 +1,19 @@
 package dev.sqlwarehouse.engine;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.time.temporal.ChronoField;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import dev.sqlwarehouse.sql.SqlType;
-
-import java.sql.Types;
 
 /** Reads JDBC results as text that does not depend on the engine or on the machine's time zone. */
 final class Results {
@@ -39,7 +37,8 @@ final class Results {
         List<@Nullable String> cells = new ArrayList<>(columns.size());
         for (int index = 1; index <= columns.size(); index++) {
             boolean absent = results.getObject(index) == null;
-            cells.add(absent ? null : cell(results, index, columns.get(index - 1).type(), session));
+            cells.add(
+                    absent ? null : cell(results, index, columns.get(index - 1).type(), session));
         }
         return new Row(cells);
     }
@@ -58,7 +57,10 @@ final class Results {
                     : session.textAt(results, index);
         }
         Object value = results.getObject(index);
-        boolean finiteFloat = (value instanceof Double || value instanceof Float) && Double.isFinite(((Number) value).doubleValue());
-        return value instanceof BigDecimal || finiteFloat ? new BigDecimal(value.toString()).toPlainString() : value.toString();
+        boolean finiteFloat =
+                (value instanceof Double || value instanceof Float) && Double.isFinite(((Number) value).doubleValue());
+        return value instanceof BigDecimal || finiteFloat
+                ? new BigDecimal(value.toString()).toPlainString()
+                : value.toString();
     }
 }

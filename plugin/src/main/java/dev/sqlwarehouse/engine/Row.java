@@ -1,8 +1,9 @@
 package dev.sqlwarehouse.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** One row of a result, with every value as text. */
 public record Row(List<@Nullable String> cells) {

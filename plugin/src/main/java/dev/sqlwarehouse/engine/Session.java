@@ -1,33 +1,32 @@
 package dev.sqlwarehouse.engine;
 
-import java.util.ArrayList;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import java.util.List;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import java.util.Optional;
-import dev.sqlwarehouse.sql.Relation;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import dev.sqlwarehouse.sql.RowSource;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.SqlType;
-import java.sql.Statement;
-import java.util.function.Supplier;
-import java.time.ZoneOffset;
-import static dev.sqlwarehouse.sql.SqlText.quote;
-
-import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jspecify.annotations.Nullable;
 
 /** One connection, in UTC, used by one thread at a time. Only {@link #cancel} may come from another. */
 public abstract class Session implements AutoCloseable {
@@ -134,15 +133,17 @@ public abstract class Session implements AutoCloseable {
     }
 
     /** Hands the result's columns to {@code reader}, and each row to the consumer that it returns. */
-    public final void stream(String sql, Function<List<Column>, Consumer<Row>> reader) { stream(sql, Long.MAX_VALUE, reader); }
+    public final void stream(String sql, Function<List<Column>, Consumer<Row>> reader) {
+        stream(sql, Long.MAX_VALUE, reader);
+    }
 
     /** Streams at most {@code most} rows of a user's query, which is not wrapped, so that its order holds. */
-public final void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
-    // Outside a transaction, a driver may fetch the whole result at once.
-    atomically(() -> stream(query, most, reader));
-}
+    public final void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
+        // Outside a transaction, a driver may fetch the whole result at once.
+        atomically(() -> stream(query, most, reader));
+    }
 
-private List<Column> stream(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
+    private List<Column> stream(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
         return run(sql, statement -> {
             statement.setFetchSize(FETCH_SIZE);
             try (ResultSet results = statement.executeQuery(sql)) {
@@ -154,9 +155,9 @@ private List<Column> stream(String sql, long most, Function<List<Column>, Consum
                 return columns;
             }
         });
-}
+    }
 
-/** The columns of a query, which reads no rows to tell them. */
+    /** The columns of a query, which reads no rows to tell them. */
     public List<Column> describe(String query) {
         return stream("select * from " + SqlText.nested(query) + " as q limit 0", 0, columns -> row -> {});
     }
@@ -201,7 +202,8 @@ private List<Column> stream(String sql, long most, Function<List<Column>, Consum
     /** A timestamp in UTC. */
     protected LocalDateTime timestampAt(ResultSet results, int index, boolean zoned) throws SQLException {
         return zoned
-                ? LocalDateTime.ofInstant(results.getObject(index, OffsetDateTime.class).toInstant(), ZoneOffset.UTC)
+                ? LocalDateTime.ofInstant(
+                        results.getObject(index, OffsetDateTime.class).toInstant(), ZoneOffset.UTC)
                 : results.getObject(index, LocalDateTime.class);
     }
 
@@ -216,7 +218,8 @@ private List<Column> stream(String sql, long most, Function<List<Column>, Consum
 
     public final void failIfCancelled() {
         if (cancelled) {
-            throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled", 0), "");
+            throw new DatabaseException(
+                    new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled", 0), "");
         }
     }
 
@@ -225,7 +228,8 @@ private List<Column> stream(String sql, long most, Function<List<Column>, Consum
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.setEscapeProcessing(false);
             if (!target.queryTimeout().isZero()) {
-                statement.setQueryTimeout((int) target.queryTimeout().plusMillis(999).toSeconds());
+                statement.setQueryTimeout(
+                        (int) target.queryTimeout().plusMillis(999).toSeconds());
             }
             running = statement;
             return work.apply(statement);
@@ -241,8 +245,11 @@ private List<Column> stream(String sql, long most, Function<List<Column>, Consum
         if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
             lost = true;
         }
-        if (diagnosis.kind() == DatabaseException.Kind.CANCELLED && !cancelled && !target.queryTimeout().isZero()) {
-            String message = "cancelled at warehouse.queryTimeout (" + target.queryTimeout().toSeconds() + "s)";
+        if (diagnosis.kind() == DatabaseException.Kind.CANCELLED
+                && !cancelled
+                && !target.queryTimeout().isZero()) {
+            String message = "cancelled at warehouse.queryTimeout ("
+                    + target.queryTimeout().toSeconds() + "s)";
             diagnosis = new DatabaseException.Diagnosis(diagnosis.kind(), message, 0);
         }
         return new DatabaseException(diagnosis, sql);

@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.engine;
 
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Optional;
-import dev.sqlwarehouse.sql.Relation;
 
 /** One write of a publish. */
 public sealed interface Step {
@@ -23,7 +23,7 @@ public sealed interface Step {
             RelationKind kind,
             String query,
             Optional<Relation> staged,
-Relation spare,
+            Relation spare,
             TableOptions options,
             Optional<Catalog.Occupant> occupant)
             implements Step {}

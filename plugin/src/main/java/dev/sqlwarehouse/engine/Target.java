@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.engine;
 
-import java.time.Duration;
 import dev.sqlwarehouse.diagnostic.Log;
+import java.time.Duration;
 import java.util.Properties;
 
 /**
@@ -9,7 +9,13 @@ import java.util.Properties;
  * receives every statement at debug level, just before it runs.
  */
 public record Target(
-        String url, String user, String password, Duration lockTimeout, Duration queryTimeout, boolean readOnly, Log log) {
+        String url,
+        String user,
+        String password,
+        Duration lockTimeout,
+        Duration queryTimeout,
+        boolean readOnly,
+        Log log) {
 
     public Target forReading() {
         return new Target(url, user, password, lockTimeout, queryTimeout, true, log);

@@ -1,11 +1,12 @@
 package dev.sqlwarehouse.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -16,9 +17,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A directed graph of node ids. Every operation is linear in its size, and none recurses. */
 public final class Dag {
@@ -115,8 +116,8 @@ public final class Dag {
                         .filter(parent -> root.equals(component.get(parent)))
                         .findFirst();
             }
-            next.ifPresent(repeated -> cycles.add(
-                    Stream.concat(path.stream().dropWhile(id -> !id.equals(repeated)), Stream.of(repeated))
+            next.ifPresent(repeated ->
+                    cycles.add(Stream.concat(path.stream().dropWhile(id -> !id.equals(repeated)), Stream.of(repeated))
                             .toList()));
         }
         return cycles;
@@ -144,7 +145,8 @@ public final class Dag {
         List<String> frontier = List.copyOf(reached);
         for (int step = 0; step < depth && !frontier.isEmpty(); step++) {
             List<String> next = new ArrayList<>();
-            frontier.forEach(id -> neighbours.apply(id).stream().filter(reached::add).forEach(next::add));
+            frontier.forEach(
+                    id -> neighbours.apply(id).stream().filter(reached::add).forEach(next::add));
             frontier = next;
         }
         return reached;

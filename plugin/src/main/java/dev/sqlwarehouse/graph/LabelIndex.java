@@ -1,13 +1,13 @@
 package dev.sqlwarehouse.graph;
 
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.HashSet;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.sqlwarehouse.diagnostic.Spelling;
 import java.util.function.Supplier;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Looks nodes up by one kind of label. The index is built on first use, since most runs use few kinds. */
 final class LabelIndex implements SelectorMethod {

@@ -1,17 +1,18 @@
 package dev.sqlwarehouse.graph;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.sqlwarehouse.diagnostic.Problems;
 import java.util.Set;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates dbt's selection syntax. A test is picked with any node that it reads. */
 public final class Selector {

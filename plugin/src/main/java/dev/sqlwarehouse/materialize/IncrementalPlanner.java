@@ -1,15 +1,15 @@
 package dev.sqlwarehouse.materialize;
 
-import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Key;
-import java.util.List;
-import dev.sqlwarehouse.compile.Materialization;
-import dev.sqlwarehouse.engine.Merge;
-import dev.sqlwarehouse.compile.Model;
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.compile.Materialization;
 import dev.sqlwarehouse.compile.Materialization.Strategy;
+import dev.sqlwarehouse.compile.Model;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.engine.Merge;
+import dev.sqlwarehouse.sql.Column;
+import java.util.List;
 
 /** Adds a batch to a table by merging, appending, or replacing the rows of its keys. */
 final class IncrementalPlanner {
@@ -33,7 +33,8 @@ final class IncrementalPlanner {
     }
 
     private Plan build() {
-        Staged rows = site.bench().stageReplacement(keys.deduplicated(model.query().sql()));
+        Staged rows =
+                site.bench().stageReplacement(keys.deduplicated(model.query().sql()));
         if (!config.key().columns().isEmpty()) {
             List<Column> columns = site.bench().describe(rows.selectAll());
             updatedAmong(columns, keys.in(columns));
@@ -49,7 +50,8 @@ final class IncrementalPlanner {
     }
 
     private Plan addBatch() {
-        Staged batch = site.bench().stage(keys.deduplicated(model.incrementalQuery().sql()));
+        Staged batch =
+                site.bench().stage(keys.deduplicated(model.incrementalQuery().sql()));
         var layout = new Layout(site, batch, config.onSchemaChange());
         String rows = layout.batchRows();
         String insert = dialect.insert(site.relation(), layout.written(), rows);
@@ -67,16 +69,20 @@ final class IncrementalPlanner {
                 refuseKnownKeys(layout, key);
                 yield layout.publish(List.of(insert), appended, batch.rows(), "append");
             }
-            case DELETE_INSERT -> layout.publish(
-                    dialect.replaceKeys(site.relation(), key, rows, layout.written(), rows),
-                    untouched + " union all select * from " + rows + " as s",
-                    batch.rows(),
-                    "delete+insert");
+            case DELETE_INSERT ->
+                layout.publish(
+                        dialect.replaceKeys(site.relation(), key, rows, layout.written(), rows),
+                        untouched + " union all select * from " + rows + " as s",
+                        batch.rows(),
+                        "delete+insert");
             case MERGE -> {
                 List<Column> updated = updatedAmong(layout.written(), key.columns());
                 var merge = new Merge(site.relation(), rows, sameKey, updated, layout.written(), "true");
                 yield layout.publish(
-                        List.of(dialect.merge(merge)), untouched + " union all " + merged(layout, sameKey, updated), batch.rows(), "merge");
+                        List.of(dialect.merge(merge)),
+                        untouched + " union all " + merged(layout, sameKey, updated),
+                        batch.rows(),
+                        "merge");
             }
         };
     }
@@ -95,11 +101,14 @@ final class IncrementalPlanner {
         List<Column> listed = site.columnsNamed("merge_update_columns", config.updateColumns(), columns);
         List<Column> excluded = site.columnsNamed("merge_exclude_columns", config.excludeColumns(), columns);
         return (listed.isEmpty() ? columns : listed)
-                .stream().filter(column -> !excluded.contains(column) && !key.contains(column)).toList();
+                .stream()
+                        .filter(column -> !excluded.contains(column) && !key.contains(column))
+                        .toList();
     }
 
     private void refuseKnownKeys(Layout layout, Key key) {
-        String known = "exists (select 1 from " + layout.storedRows() + " as t where " + dialect.sameKey(key, "s", "t") + ")";
+        String known =
+                "exists (select 1 from " + layout.storedRows() + " as t where " + dialect.sameKey(key, "s", "t") + ")";
         Keys.sample(site.bench(), layout.batchRows(), key.columns(), known).ifPresent(found -> {
             throw site.refusal(
                     "unique_key",

@@ -1,21 +1,22 @@
 package dev.sqlwarehouse.materialize;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.sql.Column;
-import java.util.stream.IntStream;
-import dev.sqlwarehouse.engine.Key;
-import java.util.List;
-import java.util.Optional;
-import dev.sqlwarehouse.engine.Row;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.compile.UniqueKey;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
-import java.util.stream.Stream;
 import dev.sqlwarehouse.sql.Token;
-import dev.sqlwarehouse.compile.UniqueKey;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Enforces a node's {@code unique_key}. */
 record Keys(Site site, UniqueKey config) {
@@ -59,7 +60,9 @@ record Keys(Site site, UniqueKey config) {
 
     /** Notes which key columns hold NULLs, since the others can be joined more cheaply. */
     static Key observe(Workbench bench, String from, List<Column> key) {
-        String counts = key.stream().map(column -> "count(*) - count(" + column.quoted() + ")").collect(joining(", "));
+        String counts = key.stream()
+                .map(column -> "count(*) - count(" + column.quoted() + ")")
+                .collect(joining(", "));
         Row nulls = bench.query("select " + counts + " from " + from + " as t").get(0);
         return new Key(
                 key,
@@ -82,8 +85,9 @@ record Keys(Site site, UniqueKey config) {
     Optional<String> duplicates(String from, List<Column> key) {
         String names = Column.list("", key);
         List<Row> rows = site.bench()
-                .query("select %1$s, count(*), count(*) over () from %2$s as t group by %1$s having count(*) > 1 order by %3$s desc, 1 limit %4$s"
-                        .formatted(names, from, key.size() + 1, SAMPLES));
+                .query(
+                        "select %1$s, count(*), count(*) over () from %2$s as t group by %1$s having count(*) > 1 order by %3$s desc, 1 limit %4$s"
+                                .formatted(names, from, key.size() + 1, SAMPLES));
         if (rows.isEmpty()) {
             return Optional.empty();
         }

@@ -1,20 +1,20 @@
 package dev.sqlwarehouse.materialize;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.compile.Materialization.OnSchemaChange;
+import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.sql.Column;
-import java.util.function.Function;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.engine.Step;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-
-import dev.sqlwarehouse.compile.Materialization.OnSchemaChange;
 
 /** The columns that a table needs in order to take a batch, and both sides' rows cast to them. */
 final class Layout {
@@ -28,7 +28,6 @@ final class Layout {
     private final List<String> changes = new ArrayList<>();
     private boolean rewrites;
 
-    
     Layout(Site site, Staged batch, OnSchemaChange policy) {
         this.site = site;
         this.batch = batch;
@@ -38,10 +37,14 @@ final class Layout {
         var fit = new TypeFit(site, batch.sql(), policy);
         for (Column column : stored) {
             Optional<Column> incoming = Column.find(added, column.name())
-                    .filter(match -> Column.find(stored, match.name()).orElseThrow().equals(column));
+                    .filter(match ->
+                            Column.find(stored, match.name()).orElseThrow().equals(column));
             incoming.ifPresentOrElse(added::remove, () -> removed.add(column));
             if (incoming.isPresent() || policy != OnSchemaChange.SYNC_ALL_COLUMNS) {
-                keep(column, incoming, incoming.map(match -> fit.choose(column, match)).orElse(column.type()));
+                keep(
+                        column,
+                        incoming,
+                        incoming.map(match -> fit.choose(column, match)).orElse(column.type()));
             } else {
                 rewrites = true;
                 changes.add("dropped " + column.name());
@@ -75,11 +78,17 @@ final class Layout {
 
     /** The columns that the batch gives values for. */
     List<Column> written() {
-        return slots.stream().filter(slot -> slot.incoming().isPresent()).map(Slot::column).toList();
+        return slots.stream()
+                .filter(slot -> slot.incoming().isPresent())
+                .map(Slot::column)
+                .toList();
     }
 
     List<Column> added() {
-        return slots.stream().filter(slot -> slot.stored().isEmpty()).map(Slot::column).toList();
+        return slots.stream()
+                .filter(slot -> slot.stored().isEmpty())
+                .map(Slot::column)
+                .toList();
     }
 
     /** Gives a column of the stored rows another value, which makes the publish a rewrite. */
@@ -107,7 +116,7 @@ final class Layout {
     private String value(Slot slot, Optional<Column> source) {
         SqlType type = slot.column().type();
         return source.map(column -> site.dialect().convert(column.quoted(), column.type(), type))
- .orElse(site.dialect().cast("null", type));
+                .orElse(site.dialect().cast("null", type));
     }
 
     /**
@@ -115,14 +124,17 @@ final class Layout {
      * the query for what it should then hold.
      */
     Plan publish(List<String> writes, String result, long rows, String detail) {
-        String said = Stream.concat(Stream.of(detail), changes.stream()).filter(part -> !part.isEmpty()).collect(joining("; "));
+        String said = Stream.concat(Stream.of(detail), changes.stream())
+                .filter(part -> !part.isEmpty())
+                .collect(joining("; "));
         if (rewrites) {
             Plan rewrite = site.replaceWith(site.bench().stageReplacement(result));
             return new Plan(rewrite.steps(), rewrite.preview(), OptionalLong.of(rows), said, List.of());
         }
         List<Step> steps = new ArrayList<>();
         if (!added().isEmpty()) {
-            steps.add(new Step.AddColumns(site.relation(), added(), site.occupant().orElseThrow()));
+            steps.add(new Step.AddColumns(
+                    site.relation(), added(), site.occupant().orElseThrow()));
         }
         if (!site.bench().isNothing(rows)) {
             writes.forEach(sql -> steps.add(new Step.Write(sql)));

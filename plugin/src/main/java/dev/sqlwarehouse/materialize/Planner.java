@@ -1,15 +1,15 @@
 package dev.sqlwarehouse.materialize;
 
-import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.compile.Materialization;
 import dev.sqlwarehouse.compile.Model;
-import java.util.Optional;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.compile.Seed;
-import dev.sqlwarehouse.ingest.SeedTable;
 import dev.sqlwarehouse.compile.Snapshot;
-import java.nio.charset.StandardCharsets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.ingest.SeedTable;
+import dev.sqlwarehouse.sql.Column;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 
 /** Picks the planner for a node. */
 public final class Planner {
@@ -32,7 +32,9 @@ public final class Planner {
             return Plan.unseen(site.replace(RelationKind.VIEW, query, Optional.empty()));
         }
         // A view that stands in the table's way must not go before the rows are there.
-        boolean direct = !tested && site.dialect().replacesTableFromQuery() && (site.holdsTable() || site.occupant().isEmpty());
+        boolean direct = !tested
+                && site.dialect().replacesTableFromQuery()
+                && (site.holdsTable() || site.occupant().isEmpty());
         return direct
                 ? Plan.unseen(site.replace(RelationKind.TABLE, query, Optional.empty()))
                 : site.replaceWith(site.bench().stageReplacement(query));
@@ -41,7 +43,8 @@ public final class Planner {
     private static Plan seed(Site site, Seed seed) {
         SeedTable table = SeedTable.read(seed.file(), seed.info().location().path(), seed.options());
         for (Column column : table.columns()) {
-            if (column.name().getBytes(StandardCharsets.UTF_8).length > site.dialect().longestName()) {
+            if (column.name().getBytes(StandardCharsets.UTF_8).length
+                    > site.dialect().longestName()) {
                 throw new WarehouseException(
                         "the column name '" + column.name() + "' is longer than the engine's limit of "
                                 + site.dialect().longestName() + " bytes",

@@ -1,16 +1,16 @@
 package dev.sqlwarehouse.materialize;
 
 import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.compile.Snapshot;
+import dev.sqlwarehouse.compile.SnapshotConfig;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.sql.Column;
 import java.util.List;
 import java.util.Optional;
-import dev.sqlwarehouse.engine.RelationKind;
 import java.util.Set;
-import dev.sqlwarehouse.compile.Snapshot;
-import dev.sqlwarehouse.compile.SnapshotConfig;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** Refuses to let a node replace history that it cannot rebuild. */
 public final class Protection {
@@ -28,9 +28,12 @@ public final class Protection {
         RelationKind present = site.occupant().map(Catalog.Occupant::kind).orElse(RelationKind.VIEW);
         if (present == RelationKind.OTHER) {
             throw new WarehouseException(
-                    node.relation() + " exists, and is neither a table nor a view", "drop it, or give this node another name");
+                    node.relation() + " exists, and is neither a table nor a view",
+                    "drop it, or give this node another name");
         }
-        if (present == RelationKind.VIEW || builtAs.filter(node.kind()::equals).isPresent() || node instanceof Snapshot) {
+        if (present == RelationKind.VIEW
+                || builtAs.filter(node.kind()::equals).isPresent()
+                || node instanceof Snapshot) {
             return;
         }
         if (builtAs.map("snapshot"::equals).orElseGet(() -> looksLikeSnapshot(site.storedColumns()))) {
@@ -38,9 +41,11 @@ public final class Protection {
                     node.relation() + " holds a snapshot's history, which no other node may replace",
                     "give this node another name; if the history is no longer wanted, drop the table yourself");
         }
-        if (builtAs.filter("incremental"::equals).isPresent() && !node.info().config().flag("full_refresh").orElse(options.fullRefresh())) {
+        if (builtAs.filter("incremental"::equals).isPresent()
+                && !node.info().config().flag("full_refresh").orElse(options.fullRefresh())) {
             throw new WarehouseException(
-                    node.relation() + " was built as an incremental model, and as a " + node.kind() + " it would lose the rows gathered so far",
+                    node.relation() + " was built as an incremental model, and as a " + node.kind()
+                            + " it would lose the rows gathered so far",
                     "restore materialized=\"incremental\", or confirm with -DfullRefresh (and without full_refresh=false)");
         }
     }

@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.materialize;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.sqlwarehouse.compile.Fingerprint;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Names for scratch tables. The prefix tells this warehouse's leftovers from those of another that shares a schema. */
 public final class ScratchNames {

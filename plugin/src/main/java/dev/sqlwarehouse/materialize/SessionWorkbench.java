@@ -1,17 +1,17 @@
 package dev.sqlwarehouse.materialize;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.compile.Storage;
+import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Dialect;
-import java.util.List;
-import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.sql.RowSource;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.compile.Storage;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The workbench of a real run. */
 public final class SessionWorkbench implements Workbench {

@@ -1,16 +1,16 @@
 package dev.sqlwarehouse.materialize;
 
 import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Optional;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.engine.RelationKind;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** The relation that a node builds, what stands there now, and the bench to prepare its rows on. */
 public record Site(Buildable node, Optional<Catalog.Occupant> occupant, Workbench bench) {
@@ -35,22 +35,38 @@ public record Site(Buildable node, Optional<Catalog.Occupant> occupant, Workbenc
     }
 
     Plan replaceWith(Staged rows) {
-        return Plan.of(List.of(replace(RelationKind.TABLE, rows.selectAll(), Optional.of(rows.table()))), rows.sql(), rows.rows());
+        return Plan.of(
+                List.of(replace(RelationKind.TABLE, rows.selectAll(), Optional.of(rows.table()))),
+                rows.sql(),
+                rows.rows());
     }
 
     Step replace(RelationKind kind, String query, Optional<Relation> staged) {
-        return new Step.Replace(relation(), kind, query, staged, bench.spareName(), node.storage().options(), occupant);
+        return new Step.Replace(
+                relation(),
+                kind,
+                query,
+                staged,
+                bench.spareName(),
+                node.storage().options(),
+                occupant);
     }
 
     /** The columns that a config key names, or a refusal at the key's line. */
     List<Column> columnsNamed(String key, List<String> names, List<Column> available) {
         return names.stream()
-                .map(name -> Column.find(available, name).orElseThrow(() -> refusal(
-                        key,
-                        key + " names the column '" + name + "', which the query does not have",
-                        name.matches("[\\w ]+")
-                                ? Spelling.suggest(name, Column.names(available), "name one of the query's columns")
-                                : "name plain columns, as in [\"a\", \"b\"], and compute expressions in the query")))
+                .map(
+                        name -> Column.find(available, name)
+                                .orElseThrow(
+                                        () -> refusal(
+                                                key,
+                                                key + " names the column '" + name + "', which the query does not have",
+                                                name.matches("[\\w ]+")
+                                                        ? Spelling.suggest(
+                                                                name,
+                                                                Column.names(available),
+                                                                "name one of the query's columns")
+                                                        : "name plain columns, as in [\"a\", \"b\"], and compute expressions in the query")))
                 .distinct()
                 .toList();
     }

@@ -1,23 +1,23 @@
 package dev.sqlwarehouse.materialize;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.sqlwarehouse.sql.Column;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.compile.SnapshotConfig;
+import dev.sqlwarehouse.compile.SnapshotConfig.HardDeletes;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.engine.Merge;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.Column;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.sqlwarehouse.engine.Merge;
 import java.util.Optional;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.compile.SnapshotConfig;
-import dev.sqlwarehouse.diagnostic.Spelling;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import static java.util.stream.Collectors.joining;
-
-import dev.sqlwarehouse.compile.SnapshotConfig.HardDeletes;
 
 /**
  * Works out what happened to each key since the last snapshot, and when. An event closes the key's open version, opens a
@@ -43,7 +43,9 @@ final class SnapshotChanges {
         this.key = key;
         this.dialect = site.dialect();
         this.versions = new Versions(dialect, config, options);
-        this.data = layout.columns().stream().filter(column -> metaName(column).isEmpty()).toList();
+        this.data = layout.columns().stream()
+                .filter(column -> metaName(column).isEmpty())
+                .toList();
         this.sameKey = dialect.sameKey(key, "s", "t");
         String tombstone = Column.find(layout.columns(), config.meta().isDeleted())
                 .map(column -> "coalesce(t." + column.quoted() + " = 'True', false)")
@@ -68,15 +70,18 @@ final class SnapshotChanges {
         List<String> warnings = new ArrayList<>(checkDeletions(counts.count(2)));
         if (counts.count(3) > 0) {
             warnings.add("updated_at went backwards in "
-                    + Keys.sample(site.bench(), found.sql(), key.columns(), "__event = 'older'").orElseThrow()
+                    + Keys.sample(site.bench(), found.sql(), key.columns(), "__event = 'older'")
+                            .orElseThrow()
                     + "; the later version stays current");
         }
         if (site.bench().isNothing(events)) {
-            return layout.publish(List.of(), "select * from " + layout.storedRows() + " as t", 0, detail).warning(warnings);
+            return layout.publish(List.of(), "select * from " + layout.storedRows() + " as t", 0, detail)
+                    .warning(warnings);
         }
         String timed = site.bench().stage(timed(found.sql())).sql();
         refuseRewritingThePast(timed);
-        return layout.publish(List.of(merge(timed)), result(timed), events, detail).warning(warnings);
+        return layout.publish(List.of(merge(timed)), result(timed), events, detail)
+                .warning(warnings);
     }
 
     /** One row for each key that has an event. {@code __recorded} is the start of its open version. */
@@ -90,8 +95,7 @@ final class SnapshotChanges {
                 select %s, case when t.__tombstone is null then 'new' when t.__tombstone then 'returned'
                   when %s then 'older' else 'changed' end as __event, %s as __recorded, %s as __stamp
                 from %s as s left join %s as t on %s
-                where t.__tombstone is null or t.__tombstone or %s"""
-                .formatted(
+                where t.__tombstone is null or t.__tombstone or %s""".formatted(
                         Column.list("s.", data),
                         byTimestamp ? stamp + " < " + lastStamp : "false",
                         recorded,
@@ -103,22 +107,25 @@ final class SnapshotChanges {
         if (config.hardDeletes() == HardDeletes.IGNORE) {
             return present;
         }
-        return present + """
+        return present
+                + """
 
                 union all select %s, 'deleted', %s, %s from %s as t
-                where not t.__tombstone and not exists (select 1 from %s as s where %s)"""
-                .formatted(Column.list("t.", data), recorded, versions.asOf(), openRows, layout.batchRows(), sameKey);
+                where not t.__tombstone and not exists (select 1 from %s as s where %s)""".formatted(
+                        Column.list("t.", data), recorded, versions.asOf(), openRows, layout.batchRows(), sameKey);
     }
 
     private String anyCheckedColumnDiffers() {
         List<Column> written = data.stream().filter(layout.written()::contains).toList();
-        List<Column> checked =
-                config.checkColumns().isEmpty() ? written : site.columnsNamed("check_cols", config.checkColumns(), written);
+        List<Column> checked = config.checkColumns().isEmpty()
+                ? written
+                : site.columnsNamed("check_cols", config.checkColumns(), written);
         return Stream.concat(
                         Stream.of("false"),
                         checked.stream()
                                 .filter(column -> !key.columns().contains(column))
-                                .map(column -> dialect.differs("s." + column.quoted(), "t." + column.quoted(), column.type())))
+                                .map(column ->
+                                        dialect.differs("s." + column.quoted(), "t." + column.quoted(), column.type())))
                 .collect(joining(" or "));
     }
 
@@ -133,8 +140,7 @@ final class SnapshotChanges {
                     select %3$s, max(%4$s) as __ended from %5$s as t
                     where not %6$s and exists (select 1 from %2$s as s where s.__event = 'new' and %7$s)
                     group by %3$s) as t on %7$s
-                  where s.__event <> 'older') as e"""
-                .formatted(
+                  where s.__event <> 'older') as e""".formatted(
                         versions.asOf(),
                         events,
                         Column.list("t.", key.columns()),
@@ -153,8 +159,13 @@ final class SnapshotChanges {
         if (!latest.isEmpty()) {
             throw new WarehouseException(
                     "%s has changed, but its history already reaches %s UTC, and asOf (%s) is not later; nothing was written"
-                            .formatted(Keys.show(key.columns(), latest.get(0)), latest.get(0).text(width), options.asOf()),
-                    options.replayed() ? "pass a later -DasOf, and replay exports oldest first" : "run again after that instant");
+                            .formatted(
+                                    Keys.show(key.columns(), latest.get(0)),
+                                    latest.get(0).text(width),
+                                    options.asOf()),
+                    options.replayed()
+                            ? "pass a later -DasOf, and replay exports oldest first"
+                            : "run again after that instant");
         }
     }
 
@@ -162,9 +173,13 @@ final class SnapshotChanges {
         if (deleted == 0) {
             return List.of();
         }
-        long live = site.bench().query("select count(*) from " + openRows + " as t where not __tombstone").get(0).count(0);
+        long live = site.bench()
+                .query("select count(*) from " + openRows + " as t where not __tombstone")
+                .get(0)
+                .count(0);
         config.maxDeletedPercent()
-                .filter(limit -> BigDecimal.valueOf(deleted * 100).compareTo(limit.multiply(BigDecimal.valueOf(live))) > 0)
+                .filter(limit ->
+                        BigDecimal.valueOf(deleted * 100).compareTo(limit.multiply(BigDecimal.valueOf(live))) > 0)
                 .ifPresent(limit -> {
                     throw site.refusal(
                             "max_deleted_percent",
@@ -173,7 +188,8 @@ final class SnapshotChanges {
                             "check that the export is complete; if it is, raise max_deleted_percent for this run");
                 });
         return deleted == live && config.maxDeletedPercent().isEmpty()
-                ? List.of("every open row was closed, as an empty or broken export would cause; max_deleted_percent can refuse that")
+                ? List.of(
+                        "every open row was closed, as an empty or broken export would cause; max_deleted_percent can refuse that")
                 : List.of();
     }
 
@@ -183,14 +199,17 @@ final class SnapshotChanges {
                 .formatted(version(Map.of(config.meta().validTo(), "s.__at")), timed);
         String source = "(" + closings + " union all select o.*, false from (" + openings(timed) + ") as o)";
         String on = "s.__closes and " + sameKey + " and " + versions.isOpen("t");
-        return dialect.merge(new Merge(site.relation(), source, on, List.of(validTo), layout.columns(), "not s.__closes"));
+        return dialect.merge(
+                new Merge(site.relation(), source, on, List.of(validTo), layout.columns(), "not s.__closes"));
     }
 
     private String result(String timed) {
         String kept = layout.columns().stream()
-                .map(column -> metaName(column).filter(config.meta().validTo()::equals).isPresent()
-                        ? dialect.cast("coalesce(s.__at, t." + column.quoted() + ")", column.type()) + " as " + column.quoted()
-                        : "t." + column.quoted())
+                .map(column ->
+                        metaName(column).filter(config.meta().validTo()::equals).isPresent()
+                                ? dialect.cast("coalesce(s.__at, t." + column.quoted() + ")", column.type()) + " as "
+                                        + column.quoted()
+                                : "t." + column.quoted())
                 .collect(joining(", "));
         return "select %s from %s as t left join %s as s on %s and %s union all %s"
                 .formatted(kept, layout.storedRows(), timed, sameKey, versions.isOpen("t"), openings(timed));
@@ -216,7 +235,9 @@ final class SnapshotChanges {
     }
 
     private Optional<String> metaName(Column column) {
-        return config.meta().all().stream().filter(column.name()::equalsIgnoreCase).findFirst();
+        return config.meta().all().stream()
+                .filter(column.name()::equalsIgnoreCase)
+                .findFirst();
     }
 
     private String meta(String name) {

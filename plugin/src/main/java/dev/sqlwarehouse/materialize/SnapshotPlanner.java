@@ -1,21 +1,21 @@
 package dev.sqlwarehouse.materialize;
 
-import dev.sqlwarehouse.sql.Column;
-import java.time.Duration;
-import dev.sqlwarehouse.engine.Key;
-import java.util.List;
-import dev.sqlwarehouse.compile.Snapshot;
-import dev.sqlwarehouse.compile.SnapshotConfig;
-import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.SqlType;
-import java.util.stream.Stream;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.sql.Widening;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.compile.Materialization.OnSchemaChange;
+import dev.sqlwarehouse.compile.Snapshot;
+import dev.sqlwarehouse.compile.SnapshotConfig;
 import dev.sqlwarehouse.compile.SnapshotConfig.HardDeletes;
 import dev.sqlwarehouse.compile.SnapshotConfig.MetaColumns;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Widening;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Checks a snapshot's source and its table, and hands them to {@link SnapshotChanges}. */
 final class SnapshotPlanner {
@@ -71,12 +71,15 @@ final class SnapshotPlanner {
                         "leave the column out, rename it, or set snapshot_meta_column_names");
             }
         }
-        for (Column updatedAt : site.columnsNamed("updated_at", config.updatedAt().stream().toList(), columns)) {
+        for (Column updatedAt :
+                site.columnsNamed("updated_at", config.updatedAt().stream().toList(), columns)) {
             // An empty export has no values to infer a type from.
-            if (!Widening.isTemporal(updatedAt.type()) && bench.anyRow(SqlText.nested(snapshot.query().sql()), "true")) {
+            if (!Widening.isTemporal(updatedAt.type())
+                    && bench.anyRow(SqlText.nested(snapshot.query().sql()), "true")) {
                 throw site.refusal(
                         "updated_at",
-                        "updated_at must be a date or a timestamp, but '" + updatedAt.name() + "' is " + updatedAt.type().standardName(),
+                        "updated_at must be a date or a timestamp, but '" + updatedAt.name() + "' is "
+                                + updatedAt.type().standardName(),
                         "cast it in the query");
             }
         }
@@ -88,12 +91,14 @@ final class SnapshotPlanner {
         if (config.updatedAt().isPresent()) {
             String stamp = versions.stamp("s", columns);
             String limit = literal(options.asOf().plus(Duration.ofDays(1)));
-            Keys.sample(bench, rows.sql(), key, stamp + " is null or " + stamp + " > " + limit).ifPresent(found -> {
-                throw site.refusal(
-                        "updated_at",
-                        "updated_at is NULL, or more than a day ahead of " + options.asOf() + ", in " + found + "; nothing was written",
-                        "mend or filter these rows in the query");
-            });
+            Keys.sample(bench, rows.sql(), key, stamp + " is null or " + stamp + " > " + limit)
+                    .ifPresent(found -> {
+                        throw site.refusal(
+                                "updated_at",
+                                "updated_at is NULL, or more than a day ahead of " + options.asOf() + ", in " + found
+                                        + "; nothing was written",
+                                "mend or filter these rows in the query");
+                    });
         }
     }
 
@@ -103,7 +108,8 @@ final class SnapshotPlanner {
                 .toList();
         if (!missing.isEmpty()) {
             throw new WarehouseException(
-                    site.relation() + " exists, but is not this snapshot's table: it lacks " + String.join(", ", missing),
+                    site.relation() + " exists, but is not this snapshot's table: it lacks "
+                            + String.join(", ", missing),
                     "name its columns in snapshot_meta_column_names, give the snapshot another name, or drop the table");
         }
     }
@@ -121,9 +127,11 @@ final class SnapshotPlanner {
                 .ifPresent(column -> layout.correct(column, site.dialect().cast("'False'", SqlType.TEXT)));
         Column validTo = Column.find(layout.columns(), meta.validTo()).orElseThrow();
         String open = versions.isOpen("t");
-        if (bench.anyRow(layout.storedRows(), open + " and " + validTo.quoted() + " is distinct from " + versions.openEnd())) {
+        if (bench.anyRow(
+                layout.storedRows(), open + " and " + validTo.quoted() + " is distinct from " + versions.openEnd())) {
             // dbt_valid_to_current has changed, and queries for current rows would miss those with the old mark.
-            String remarked = "case when " + open + " then " + versions.openEnd() + " else t." + validTo.quoted() + " end";
+            String remarked =
+                    "case when " + open + " then " + versions.openEnd() + " else t." + validTo.quoted() + " end";
             layout.correct(validTo, site.dialect().cast(remarked, validTo.type()));
         }
         String openRows = "(select * from " + layout.storedRows() + " as t where " + open + ")";

@@ -1,20 +1,21 @@
 package dev.sqlwarehouse.materialize;
 
-import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.compile.Materialization;
+import dev.sqlwarehouse.compile.Snapshot;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Dialect;
-import java.util.List;
-import dev.sqlwarehouse.compile.Materialization;
-import java.util.Optional;
-import dev.sqlwarehouse.compile.Snapshot;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.sql.Widening;
+import java.util.List;
+import java.util.Optional;
 
 /** Chooses the type in which a column keeps both its stored values and a batch's, looking at them where it must. */
 record TypeFit(Site site, String batch, Materialization.OnSchemaChange policy) {
     SqlType choose(Column stored, Column incoming) {
-        Optional<SqlType> widened = Widening.common(stored.type(), incoming.type(), site.dialect().widestDecimal());
+        Optional<SqlType> widened =
+                Widening.common(stored.type(), incoming.type(), site.dialect().widestDecimal());
         if (widened.filter(stored.type()::equals).isPresent() || isAllNull(batch, incoming)) {
             return stored.type();
         }
@@ -29,7 +30,10 @@ record TypeFit(Site site, String batch, Materialization.OnSchemaChange policy) {
                 .findFirst()
                 .orElseThrow(() -> new WarehouseException(
                         "the column '%s' is %s in the table and %s in the query, and no widening keeps every value; nothing was written"
-                                .formatted(stored.name(), stored.type().standardName(), incoming.type().standardName()),
+                                .formatted(
+                                        stored.name(),
+                                        stored.type().standardName(),
+                                        incoming.type().standardName()),
                         "cast it to " + stored.type().standardName() + " in the query, or give it a new name"
                                 + (site.node() instanceof Snapshot ? "" : ", or rebuild with -DfullRefresh")));
     }
@@ -45,7 +49,8 @@ record TypeFit(Site site, String batch, Materialization.OnSchemaChange policy) {
         }
         // A whole number has one spelling, so as text it is still the same value.
         boolean eitherWhole = stored instanceof SqlType.Whole || incoming instanceof SqlType.Whole;
-        boolean becomesText = eitherText && (eitherWhole || eitherOther) && policy != Materialization.OnSchemaChange.FAIL;
+        boolean becomesText =
+                eitherText && (eitherWhole || eitherOther) && policy != Materialization.OnSchemaChange.FAIL;
         return becomesText ? List.of(SqlType.TEXT) : List.of();
     }
 
@@ -58,7 +63,8 @@ record TypeFit(Site site, String batch, Materialization.OnSchemaChange policy) {
             return true;
         }
         Dialect dialect = site.dialect();
-        String thereAndBack = dialect.convert(dialect.convert(column.quoted(), column.type(), type), type, column.type());
+        String thereAndBack =
+                dialect.convert(dialect.convert(column.quoted(), column.type(), type), type, column.type());
         try {
             return !site.bench().anyRow(from, dialect.differs(thereAndBack, column.quoted(), column.type()));
         } catch (DatabaseException failure) {

@@ -1,17 +1,18 @@
 package dev.sqlwarehouse.materialize;
 
-import dev.sqlwarehouse.sql.Column;
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.compile.SnapshotConfig;
 import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sqlwarehouse.compile.SnapshotConfig;
-import dev.sqlwarehouse.sql.SqlType;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import static dev.sqlwarehouse.sql.SqlText.quote;
-import static dev.sqlwarehouse.sql.SqlText.literal;
 
 /** The SQL for the columns that a snapshot adds to each version of a row. */
 record Versions(Dialect dialect, SnapshotConfig config, RunOptions options) {
@@ -45,13 +46,15 @@ record Versions(Dialect dialect, SnapshotConfig config, RunOptions options) {
 
     /** The added columns of a new version, by name. A key has one version from each instant, which makes the id unique. */
     Map<String, String> values(String row, List<Column> key, String updatedAt, String validFrom, String isDeleted) {
-        List<String> identity = Stream.concat(key.stream().map(column -> row + "." + column.quoted()), Stream.of(validFrom))
+        List<String> identity = Stream.concat(
+                        key.stream().map(column -> row + "." + column.quoted()), Stream.of(validFrom))
                 .toList();
         return named(dialect.functions().surrogateKey(identity), updatedAt, validFrom, openEnd(), isDeleted);
     }
 
     /** {@link #values} as a select list. */
-    String opening(String row, List<Column> key, String updatedAt, String validFrom, boolean tombstones, String isDeleted) {
+    String opening(
+            String row, List<Column> key, String updatedAt, String validFrom, boolean tombstones, String isDeleted) {
         return selectList(values(row, key, updatedAt, validFrom, isDeleted), tombstones);
     }
 
@@ -71,7 +74,8 @@ record Versions(Dialect dialect, SnapshotConfig config, RunOptions options) {
 
     private String selectList(Map<String, String> values, boolean tombstones) {
         return values.entrySet().stream()
-                .filter(value -> tombstones || !value.getKey().equals(config.meta().isDeleted()))
+                .filter(value ->
+                        tombstones || !value.getKey().equals(config.meta().isDeleted()))
                 .map(value -> value.getValue() + " as " + quote(value.getKey()))
                 .collect(joining(", "));
     }

@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.materialize;
 
-import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.engine.Dialect;
-import java.util.List;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
+import java.util.List;
 
 /** All that a planner may do before it publishes: read, and fill scratch tables, which closing drops. */
 public interface Workbench extends AutoCloseable {
@@ -33,7 +33,8 @@ public interface Workbench extends AutoCloseable {
     }
 
     default boolean anyRow(String from, String condition) {
-        return !query("select 1 from " + from + " as t where " + condition + " limit 1").isEmpty();
+        return !query("select 1 from " + from + " as t where " + condition + " limit 1")
+                .isEmpty();
     }
 
     @Override

@@ -7,4 +7,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 /** Builds and tests all selected nodes in graph order. */
 @Mojo(name = "build", defaultPhase = LifecyclePhase.INTEGRATION_TEST, threadSafe = true)
 public final class BuildMojo extends WarehouseMojo {
-public BuildMojo() { super(Goal.BUILD); } }
+    public BuildMojo() {
+        super(Goal.BUILD);
+    }
+}

@@ -7,4 +7,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 /** Renders the project's SQL, without a connection. */
 @Mojo(name = "compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
 public final class CompileMojo extends WarehouseMojo {
-public CompileMojo() { super(Goal.COMPILE); } }
+    public CompileMojo() {
+        super(Goal.COMPILE);
+    }
+}

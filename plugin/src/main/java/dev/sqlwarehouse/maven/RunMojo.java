@@ -7,4 +7,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 /** Builds the selected models. */
 @Mojo(name = "run", defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST, threadSafe = true)
 public final class RunMojo extends WarehouseMojo {
-public RunMojo() { super(Goal.RUN); } }
+    public RunMojo() {
+        super(Goal.RUN);
+    }
+}

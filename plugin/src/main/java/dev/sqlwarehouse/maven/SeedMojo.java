@@ -7,4 +7,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 /** Loads the selected CSV files. */
 @Mojo(name = "seed", defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST, threadSafe = true)
 public final class SeedMojo extends WarehouseMojo {
-public SeedMojo() { super(Goal.SEED); } }
+    public SeedMojo() {
+        super(Goal.SEED);
+    }
+}

@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.maven;
 
-import dev.sqlwarehouse.app.Invocation;
-import java.util.List;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sqlwarehouse.app.Invocation;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.util.List;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.settings.Server;
 import org.apache.maven.settings.crypto.DefaultSettingsDecryptionRequest;
@@ -19,7 +19,9 @@ final class ServerLogin {
     static Invocation.Login read(String id, MavenSession session, SettingsDecrypter decrypter) {
         Server server = session.getSettings().getServer(id);
         if (server == null) {
-            List<String> ids = session.getSettings().getServers().stream().map(Server::getId).toList();
+            List<String> ids = session.getSettings().getServers().stream()
+                    .map(Server::getId)
+                    .toList();
             throw new WarehouseException(
                     "settings.xml has no server with the id '" + id + "'",
                     Spelling.suggest(id, ids, "add a <server> with this <id>, a <username> and a <password>"));
@@ -31,6 +33,7 @@ final class ServerLogin {
                     "check the master password in settings-security.xml, and encrypt it again with mvn --encrypt-password");
         }
         Server plain = result.getServer();
-        return new Invocation.Login(requireNonNullElse(plain.getUsername(), ""), requireNonNullElse(plain.getPassword(), ""));
+        return new Invocation.Login(
+                requireNonNullElse(plain.getUsername(), ""), requireNonNullElse(plain.getPassword(), ""));
     }
 }

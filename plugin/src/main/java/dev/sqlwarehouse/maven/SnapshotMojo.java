@@ -7,4 +7,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 /** Records changes in the selected snapshots. */
 @Mojo(name = "snapshot", defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST, threadSafe = true)
 public final class SnapshotMojo extends WarehouseMojo {
-public SnapshotMojo() { super(Goal.SNAPSHOT); } }
+    public SnapshotMojo() {
+        super(Goal.SNAPSHOT);
+    }
+}

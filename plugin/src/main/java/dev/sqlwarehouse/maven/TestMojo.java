@@ -7,4 +7,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 /** Runs the selected tests. */
 @Mojo(name = "test", defaultPhase = LifecyclePhase.INTEGRATION_TEST, threadSafe = true)
 public final class TestMojo extends WarehouseMojo {
-public TestMojo() { super(Goal.TEST); } }
+    public TestMojo() {
+        super(Goal.TEST);
+    }
+}

@@ -1,33 +1,33 @@
 package dev.sqlwarehouse.maven;
 
-import java.time.Clock;
-import java.nio.file.Files;
-import dev.sqlwarehouse.app.Goal;
-import java.util.HashMap;
-import dev.sqlwarehouse.app.Invocation;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.io.OutputStreamWriter;
-import org.apache.maven.plugins.annotations.Parameter;
-import java.nio.file.Path;
-import java.util.Properties;
-import dev.sqlwarehouse.app.Setting;
-import dev.sqlwarehouse.app.Settings;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import dev.sqlwarehouse.report.TerminalText;
-import dev.sqlwarehouse.app.Warehouse;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.app.Invocation;
+import dev.sqlwarehouse.app.Setting;
+import dev.sqlwarehouse.app.Settings;
+import dev.sqlwarehouse.app.Warehouse;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.report.TerminalText;
+import java.io.OutputStreamWriter;
 import java.lang.reflect.Field;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.settings.crypto.SettingsDecrypter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one goal. The parameters are what {@code <configuration>} may hold; {@link Settings} gives them their types,
@@ -118,8 +118,11 @@ abstract class WarehouseMojo extends AbstractMojo {
     public void execute() throws MojoFailureException {
         try {
             var settings = new Settings(texts(session.getUserProperties()), pom());
-            Path base = project.getBasedir() == null ? Path.of("") : project.getBasedir().toPath();
-            if (session.getProjects().size() > 1 && !Files.isDirectory(base.resolve(settings.text(Setting.DIRECTORY)))) {
+            Path base = project.getBasedir() == null
+                    ? Path.of("")
+                    : project.getBasedir().toPath();
+            if (session.getProjects().size() > 1
+                    && !Files.isDirectory(base.resolve(settings.text(Setting.DIRECTORY)))) {
                 getLog().info("Skipped, because this module has no " + settings.text(Setting.DIRECTORY));
                 return;
             }
@@ -150,7 +153,9 @@ abstract class WarehouseMojo extends AbstractMojo {
         pom.putAll(texts(session.getSystemProperties()));
         vars.forEach((name, value) -> pom.put(Setting.PREFIX + "var." + name, requireNonNullElse(value, "")));
         for (Class<?> type = getClass(); type != AbstractMojo.class; type = type.getSuperclass()) {
-            Stream.of(type.getDeclaredFields()).forEach(field -> configured(field).ifPresent(value -> pom.put(Setting.PREFIX + field.getName(), value)));
+            Stream.of(type.getDeclaredFields())
+                    .forEach(field ->
+                            configured(field).ifPresent(value -> pom.put(Setting.PREFIX + field.getName(), value)));
         }
         return pom;
     }

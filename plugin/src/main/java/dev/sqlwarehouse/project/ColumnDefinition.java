@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.project;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.util.Map;
 import java.util.Optional;
-import dev.sqlwarehouse.diagnostic.Problems;
 
 /** A column as YAML describes it. */
 public record ColumnDefinition(
@@ -34,7 +34,16 @@ public record ColumnDefinition(
 
     private static ColumnDefinition of(Mapping column) {
         column.allowOnly(
-                "a column", "name", "description", "data_type", "quote", "tags", "meta", "config", "data_tests", "tests");
+                "a column",
+                "name",
+                "description",
+                "data_type",
+                "quote",
+                "tags",
+                "meta",
+                "config",
+                "data_tests",
+                "tests");
         Mapping all = column.overriddenBy(column.mapping("config").allowOnly("a column's config", "tags", "meta"));
         return new ColumnDefinition(
                 column.location(),

@@ -1,18 +1,28 @@
 package dev.sqlwarehouse.project;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.util.Map;
-import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** What a project's YAML files declare, whichever of them holds it. */
 public final class Declarations {
     private static final List<String> TOP_LEVEL_KEYS = List.of(
-            "version", "name", "anchors", "vars", "sources", "models", "seeds", "snapshots", "data_tests", "tests", "macros");
+            "version",
+            "name",
+            "anchors",
+            "vars",
+            "sources",
+            "models",
+            "seeds",
+            "snapshots",
+            "data_tests",
+            "tests",
+            "macros");
 
     private final List<SourceTable> sources = new ArrayList<>();
     private final Map<Section, Map<String, NodeProperties>> properties = new EnumMap<>(Section.class);
@@ -37,7 +47,10 @@ public final class Declarations {
             problems.check(() -> document.mapping("vars").entries().forEach((name, entry) -> {
                 Mapping.Entry earlier = vars.putIfAbsent(name, entry);
                 if (earlier != null) {
-                    problems.add(entry.location(), "the var '" + name + "' is also set at " + earlier.location(), "keep one");
+                    problems.add(
+                            entry.location(),
+                            "the var '" + name + "' is also set at " + earlier.location(),
+                            "keep one");
                 }
             }));
         }

@@ -1,23 +1,23 @@
 package dev.sqlwarehouse.project;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.sqlwarehouse.diagnostic.Problems;
 import java.util.Set;
-import dev.sqlwarehouse.diagnostic.Spelling;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** Keys with values, in the order written. The readers refuse a value of the wrong shape, and take null as absent. */
 public record Mapping(Location location, Map<String, Entry> entries) implements Value {
@@ -69,7 +69,9 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
 
     public Map<String, String> textsByKey(String key) {
         Map<String, String> texts = new LinkedHashMap<>();
-        mapping(key).entries.forEach((name, entry) -> texts.put(name, entry.value().asText(name)));
+        mapping(key)
+                .entries
+                .forEach((name, entry) -> texts.put(name, entry.value().asText(name)));
         return texts;
     }
 
@@ -106,14 +108,13 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
             if (!written.matches()) {
                 throw invalid(key, "use a number with a unit: 500ms, 60s, 5m, 2h or 1d");
             }
-            ChronoUnit unit =
-                    switch (written.group(2)) {
-                        case "ms" -> ChronoUnit.MILLIS;
-                        case "s" -> ChronoUnit.SECONDS;
-                        case "m" -> ChronoUnit.MINUTES;
-                        case "h" -> ChronoUnit.HOURS;
-                        default -> ChronoUnit.DAYS;
-                    };
+            ChronoUnit unit = switch (written.group(2)) {
+                case "ms" -> ChronoUnit.MILLIS;
+                case "s" -> ChronoUnit.SECONDS;
+                case "m" -> ChronoUnit.MINUTES;
+                case "h" -> ChronoUnit.HOURS;
+                default -> ChronoUnit.DAYS;
+            };
             return Duration.of(Long.parseLong(written.group(1)), unit);
         });
     }
@@ -121,10 +122,11 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
     /** The constant whose {@code toString()} is the value, in any letter case. */
     public <E extends Enum<E>> Optional<E> choice(String key, Class<E> choices) {
         List<E> all = List.of(choices.getEnumConstants());
-        return text(key).map(text -> all.stream()
-                .filter(choice -> choice.toString().equalsIgnoreCase(text))
-                .findFirst()
-                .orElseThrow(() -> invalid(key, Spelling.suggest(text, words(choices), ""))));
+        return text(key)
+                .map(text -> all.stream()
+                        .filter(choice -> choice.toString().equalsIgnoreCase(text))
+                        .findFirst()
+                        .orElseThrow(() -> invalid(key, Spelling.suggest(text, words(choices), ""))));
     }
 
     public static <E extends Enum<E>> List<String> words(Class<E> choices) {

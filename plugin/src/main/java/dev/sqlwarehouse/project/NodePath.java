@@ -9,7 +9,9 @@ public record NodePath(String path, List<String> folders, String name) {
         List<String> parts = List.of(path.split("/", -1));
         String file = parts.get(parts.size() - 1);
         return new NodePath(
-                path, parts.subList(Math.min(1, parts.size() - 1), parts.size() - 1), file.substring(0, file.lastIndexOf('.')));
+                path,
+                parts.subList(Math.min(1, parts.size() - 1), parts.size() - 1),
+                file.substring(0, file.lastIndexOf('.')));
     }
 
     public List<String> foldersAndName() {

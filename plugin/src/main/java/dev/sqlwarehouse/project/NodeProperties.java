@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.project;
 
-import java.util.List;
 import dev.sqlwarehouse.diagnostic.Location;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 

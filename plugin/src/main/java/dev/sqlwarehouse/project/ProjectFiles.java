@@ -1,25 +1,24 @@
 package dev.sqlwarehouse.project;
 
-import java.util.ArrayList;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.io.File;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
-import java.util.HashSet;
 import java.io.IOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import dev.sqlwarehouse.diagnostic.Log;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.sqlwarehouse.diagnostic.Problems;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-
-import java.nio.file.FileVisitResult;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 
 /** Everything in a project's directory, in path order. Seeds are listed, not read. */
 public record ProjectFiles(
@@ -62,7 +61,8 @@ public record ProjectFiles(
                 case "macros" -> macros.add(TextFile.read(file, path));
                 default -> seeds.put(path, file);
             }
-        } else if (extension.equals("sql") || (folder.equals("seeds") && Set.of("tsv", "xlsx", "xls").contains(extension))) {
+        } else if (extension.equals("sql")
+                || (folder.equals("seeds") && Set.of("tsv", "xlsx", "xls").contains(extension))) {
             log.warn(path + " is not read: SQL belongs in models/, snapshots/ or tests/, macros in macros/*.ftl,"
                     + " and seeds in seeds/*.csv");
         }

@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.project;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.sql.Relation;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A table that the project reads and does not define by a query. */
@@ -11,7 +11,8 @@ public record SourceTable(String source, Relation relation, NodeProperties prope
     private static final List<String> SHARED_KEYS = List.of("tags", "meta");
 
     static List<SourceTable> allOf(Mapping source, Problems problems) {
-        source.allowOnly("a source", keys(List.of("name", "description", "database", "schema", "loader", "config", "tables")));
+        source.allowOnly(
+                "a source", keys(List.of("name", "description", "database", "schema", "loader", "config", "tables")));
         List<SourceTable> tables = new ArrayList<>();
         for (Mapping table : source.mappings("tables")) {
             problems.attempt(() -> of(source, table)).ifPresent(tables::add);
@@ -29,7 +30,8 @@ public record SourceTable(String source, Relation relation, NodeProperties prope
         Mapping config = configOf(table);
         var tags = new Value.Sequence(
                 table.location(),
-                Stream.concat(inherited.list("tags").stream(), config.list("tags").stream()).toList());
+                Stream.concat(inherited.list("tags").stream(), config.list("tags").stream())
+                        .toList());
         return new SourceTable(
                 sourceName,
                 new Relation(

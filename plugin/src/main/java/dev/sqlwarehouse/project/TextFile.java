@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.project;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.sql.SqlScanner;
+import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
-import java.io.IOException;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.nio.file.Path;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** A template or YAML file. Its path is relative to the project's directory, with forward slashes. */
 public record TextFile(String path, String text) {
@@ -27,7 +27,9 @@ public record TextFile(String path, String text) {
             // One kind of line end, so that a checkout's operating system does not change the SQL.
             return new TextFile(
                     path,
-                    text.substring(text.startsWith("\uFEFF") ? 1 : 0).replace("\r\n", "\n").replace('\r', '\n'));
+                    text.substring(text.startsWith("\uFEFF") ? 1 : 0)
+                            .replace("\r\n", "\n")
+                            .replace('\r', '\n'));
         } catch (CharacterCodingException otherEncoding) {
             throw notUtf8(path);
         } catch (IOException unreadable) {
@@ -36,7 +38,8 @@ public record TextFile(String path, String text) {
     }
 
     private static WarehouseException notUtf8(String path) {
-        return new WarehouseException(Location.of(path), "the file is not UTF-8 text", "save it with the encoding UTF-8");
+        return new WarehouseException(
+                Location.of(path), "the file is not UTF-8 text", "save it with the encoding UTF-8");
     }
 
     public Location location() {

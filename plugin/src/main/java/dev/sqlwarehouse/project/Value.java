@@ -1,11 +1,12 @@
 package dev.sqlwarehouse.project;
 
-import java.util.List;
-import dev.sqlwarehouse.diagnostic.Location;
-import java.util.regex.Pattern;
-import java.util.TreeMap;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** A value from YAML, from {@code <@config/>} or from the command line. */
 public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, Mapping {
@@ -75,7 +76,8 @@ public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, 
         if (this instanceof Mapping mapping) {
             return new TreeMap<>(mapping.entries())
                     .entrySet().stream()
-                            .map(entry -> entry.getKey() + ": " + entry.getValue().value().canonical())
+                            .map(entry -> entry.getKey() + ": "
+                                    + entry.getValue().value().canonical())
                             .collect(joining(", ", "{", "}"));
         }
         return this instanceof Scalar scalar ? scalar.text() : "null";

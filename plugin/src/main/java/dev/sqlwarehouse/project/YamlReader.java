@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.project;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.sql.SqlScanner;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -7,14 +11,9 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import dev.sqlwarehouse.diagnostic.Location;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -71,7 +70,8 @@ final class YamlReader {
     }
 
     private static String hint(TextFile file, int line) {
-        String text = file.text().lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
+        String text =
+                file.text().lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
         if (text.contains("\t")) {
             return "indent with spaces, not tabs";
         }
@@ -91,7 +91,8 @@ final class YamlReader {
     }
 
     private Value read(NodeEvent event, int depth) {
-        Location location = file.location().atLine(event.getStartMark().map(Mark::getLine).orElse(0) + 1);
+        Location location =
+                file.location().atLine(event.getStartMark().map(Mark::getLine).orElse(0) + 1);
         if (event instanceof AliasEvent alias) {
             Anchored anchored = anchors.get(alias.getAlias().getValue());
             if (anchored == null) {
@@ -133,7 +134,8 @@ final class YamlReader {
 
     private static Value scalar(ScalarEvent event, Location location) {
         String text = event.getValue();
-        if (!event.isPlain() || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
+        if (!event.isPlain()
+                || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
             return Value.Scalar.ofText(location, text);
         }
         if (NULLS.contains(text)) {
@@ -172,7 +174,8 @@ final class YamlReader {
             if (earlier != null) {
                 throw new WarehouseException(
                         key.location(),
-                        "'" + key.text() + "' is given twice, first on line " + earlier.location().line(),
+                        "'" + key.text() + "' is given twice, first on line "
+                                + earlier.location().line(),
                         "keep one, or start a new list item with '- '");
             }
         }

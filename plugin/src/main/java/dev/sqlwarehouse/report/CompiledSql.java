@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.report;
 
-import java.util.Collection;
 import dev.sqlwarehouse.compile.DataTest;
 import dev.sqlwarehouse.compile.Fingerprint;
-import java.util.List;
 import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.compile.Query;
+import java.util.Collection;
+import java.util.List;
 
 /** Writes each node's SQL under {@code compiled/}, at its template's path. */
 public final class CompiledSql {
@@ -28,7 +28,8 @@ public final class CompiledSql {
     static String pathOf(Node node) {
         String path = node.info().location().path();
         if (node instanceof DataTest test && test.generic().isPresent()) {
-            boolean portable = node.name().length() <= LONGEST_FILE_NAME && node.name().chars().allMatch(c -> c < 128);
+            boolean portable = node.name().length() <= LONGEST_FILE_NAME
+                    && node.name().chars().allMatch(c -> c < 128);
             return path + "/" + (portable ? node.name() : Fingerprint.of(node.name())) + ".sql";
         }
         return path;

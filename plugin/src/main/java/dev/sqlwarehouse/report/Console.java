@@ -1,21 +1,22 @@
 package dev.sqlwarehouse.report;
 
-import java.math.BigDecimal;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.EnumMap;
-import java.util.List;
-import dev.sqlwarehouse.diagnostic.Log;
-import java.util.Map;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.run.Progress;
-import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.run.Status;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.groupingBy;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A line for each node as it finishes, and a summary. */
 public final class Console implements Progress {
@@ -26,21 +27,24 @@ public final class Console implements Progress {
 
     public Console(Log log, Collection<Node> nodes) {
         this.log = log;
-        this.nameWidth = Math.min(WIDEST_NAME, nodes.stream().mapToInt(node -> node.name().length()).max().orElse(1));
+        this.nameWidth = Math.min(
+                WIDEST_NAME,
+                nodes.stream().mapToInt(node -> node.name().length()).max().orElse(1));
     }
 
     @Override
     public void finished(NodeResult result, int done, int total) {
         Outcome outcome = result.outcome();
-        String status =
-                switch (outcome.status()) {
-                    case SUCCESS -> "OK";
-                    case SKIPPED -> "SKIP";
-                    default -> outcome.status().name();
-                };
+        String status = switch (outcome.status()) {
+            case SUCCESS -> "OK";
+            case SKIPPED -> "SKIP";
+            default -> outcome.status().name();
+        };
         String line = String.join(
                 " ",
-                right("[" + done + "/" + total + "]", 3 + 2 * String.valueOf(total).length()),
+                right(
+                        "[" + done + "/" + total + "]",
+                        3 + 2 * String.valueOf(total).length()),
                 left(status, 5),
                 left(result.node().name(), nameWidth),
                 left(result.node().kind(), 11),
@@ -48,7 +52,9 @@ public final class Console implements Progress {
                 right(outcome.status() == Status.SKIPPED ? "" : seconds(result.took()), 8),
                 " " + outcome.detail());
         boolean warns = outcome.status() == Status.WARN;
-        log.write(outcome.status().isFailure() ? Log.Level.ERROR : warns ? Log.Level.WARN : Log.Level.INFO, line.stripTrailing());
+        log.write(
+                outcome.status().isFailure() ? Log.Level.ERROR : warns ? Log.Level.WARN : Log.Level.INFO,
+                line.stripTrailing());
         if (!outcome.status().isFailure() && !outcome.message().isEmpty()) {
             log.warn(explanation(outcome));
         }
@@ -66,7 +72,9 @@ public final class Console implements Progress {
                 .forEach(result -> log.error("\n" + explanation(result.outcome())));
         Map<Status, Long> counts = results.stream()
                 .collect(groupingBy(NodeResult::status, () -> new EnumMap<>(Status.class), Collectors.counting()));
-        String tally = counts.entrySet().stream().map(count -> phrase(count.getKey(), count.getValue())).collect(joining(", "));
+        String tally = counts.entrySet().stream()
+                .map(count -> phrase(count.getKey(), count.getValue()))
+                .collect(joining(", "));
         return "Finished in " + seconds(took) + ": " + tally;
     }
 
@@ -84,7 +92,11 @@ public final class Console implements Progress {
     public static String explanation(Outcome outcome) {
         return outcome.message()
                 + outcome.sample()
-                        .map(sample -> "\n" + RowFormat.TABLE.print(sample.columns(), sample.rows()).indent(2).stripTrailing())
+                        .map(sample -> "\n"
+                                + RowFormat.TABLE
+                                        .print(sample.columns(), sample.rows())
+                                        .indent(2)
+                                        .stripTrailing())
                         .orElse("");
     }
 

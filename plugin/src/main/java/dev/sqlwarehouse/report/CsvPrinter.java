@@ -1,19 +1,18 @@
 package dev.sqlwarehouse.report;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.sql.Column;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.sqlwarehouse.engine.Row;
-import java.io.UncheckedIOException;
-import dev.sqlwarehouse.sql.Widening;
-import java.io.Writer;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Widening;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Rows as CSV, in which NULL is an empty cell and the empty string is {@code ""}, as in seeds. */
 final class CsvPrinter implements RowFormat.Printer {
@@ -24,7 +23,10 @@ final class CsvPrinter implements RowFormat.Printer {
 
     CsvPrinter(List<Column> columns, Writer out) {
         this.columns = columns;
-        this.csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).quoteStrategy(QuoteStrategies.EMPTY).build(out);
+        this.csv = CsvWriter.builder()
+                .lineDelimiter(LineDelimiter.LF)
+                .quoteStrategy(QuoteStrategies.EMPTY)
+                .build(out);
         csv.writeRecord(columns.stream().map(column -> asText(column.name())).toList());
     }
 

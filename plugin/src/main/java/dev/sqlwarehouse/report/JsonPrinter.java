@@ -1,17 +1,17 @@
 package dev.sqlwarehouse.report;
 
-import dev.sqlwarehouse.sql.Column;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
-import java.io.UncheckedIOException;
 import dev.sqlwarehouse.sql.Widening;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Rows as a JSON array of objects. */
 final class JsonPrinter implements RowFormat.Printer {

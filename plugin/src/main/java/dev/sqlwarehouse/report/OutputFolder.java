@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.report;
 
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.sqlwarehouse.diagnostic.Secrets;
-import java.util.stream.Stream;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** The plugin's folder under target. Whatever is written there is first cleared of secrets. */
 public record OutputFolder(Path directory, Secrets secrets) {

@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.report;
 
-import dev.sqlwarehouse.sql.Column;
-import java.util.function.Consumer;
-import java.util.List;
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.Column;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** The ways to print rows. */
 public enum RowFormat {

@@ -1,21 +1,23 @@
 package dev.sqlwarehouse.report;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Widening;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import dev.sqlwarehouse.engine.Row;
-import java.io.UncheckedIOException;
-import dev.sqlwarehouse.sql.Widening;
-import java.io.Writer;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 
 /** Rows in aligned columns, for a terminal. */
 final class TablePrinter implements RowFormat.Printer {
     private static final int WIDEST_CELL = 120;
-    private static final Pattern DOUBLE_WIDTH = Pattern.compile("[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}\\u3000-\\u303F\\uFF01-\\uFF60]");
+    private static final Pattern DOUBLE_WIDTH =
+            Pattern.compile("[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}\\u3000-\\u303F\\uFF01-\\uFF60]");
 
     private final List<Column> columns;
     private final Writer out;
@@ -29,19 +31,27 @@ final class TablePrinter implements RowFormat.Printer {
 
     @Override
     public void accept(Row row) {
-        lines.add(IntStream.range(0, columns.size()).mapToObj(index -> shown(row.text(index))).toList());
+        lines.add(IntStream.range(0, columns.size())
+                .mapToObj(index -> shown(row.text(index)))
+                .toList());
     }
 
     @Override
     public void close() {
         int[] widths = IntStream.range(0, columns.size())
-                .map(index -> lines.stream().mapToInt(line -> width(line.get(index))).max().orElse(0))
+                .map(index -> lines.stream()
+                        .mapToInt(line -> width(line.get(index)))
+                        .max()
+                        .orElse(0))
                 .toArray();
         lines.add(1, IntStream.of(widths).mapToObj("-"::repeat).toList());
         var text = new StringBuilder();
         for (List<String> line : lines) {
             String padded = IntStream.range(0, widths.length)
-                    .mapToObj(index -> pad(line.get(index), widths[index], Widening.isNumber(columns.get(index).type())))
+                    .mapToObj(index -> pad(
+                            line.get(index),
+                            widths[index],
+                            Widening.isNumber(columns.get(index).type())))
                     .collect(joining("  "));
             text.append(padded.stripTrailing()).append('\n');
         }
@@ -63,6 +73,7 @@ final class TablePrinter implements RowFormat.Printer {
     }
 
     private static int width(String cell) {
-        return cell.codePointCount(0, cell.length()) + (int) DOUBLE_WIDTH.matcher(cell).results().count();
+        return cell.codePointCount(0, cell.length())
+                + (int) DOUBLE_WIDTH.matcher(cell).results().count();
     }
 }

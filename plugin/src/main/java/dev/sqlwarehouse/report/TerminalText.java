@@ -12,6 +12,7 @@ public final class TerminalText {
     /** Spells out every control character but line feed and tab. */
     public static String inert(String text) {
         return CONTROL.matcher(text)
-                .replaceAll(control -> String.format(Locale.ROOT, "\\\\u%04x", (int) control.group().charAt(0)));
+                .replaceAll(control -> String.format(
+                        Locale.ROOT, "\\\\u%04x", (int) control.group().charAt(0)));
     }
 }

@@ -1,18 +1,19 @@
 package dev.sqlwarehouse.run;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.compile.Query;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
-import java.util.stream.IntStream;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.sql.SqlScanner;
 import java.util.List;
 import java.util.Locale;
-import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.compile.Query;
-import dev.sqlwarehouse.sql.SqlScanner;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import static java.util.stream.Collectors.joining;
 
 /** Words a failure so that it points into the user's file. */
 public final class Failures {
@@ -35,7 +36,9 @@ public final class Failures {
             }
         }
         return failure.problems().stream()
-                .map(problem -> problem.location().path().isEmpty() ? new Problem(file, problem.cause(), problem.fix()) : problem)
+                .map(problem -> problem.location().path().isEmpty()
+                        ? new Problem(file, problem.cause(), problem.fix())
+                        : problem)
                 .map(Problem::toString)
                 .collect(joining("\n"));
     }
@@ -71,7 +74,8 @@ public final class Failures {
                 .map(String::strip)
                 .toList();
         if (fixedParts.size() == 1) {
-            return !compiled.isBlank() && fixedParts.get(0).replaceFirst(";$", "").equals(compiled.strip());
+            return !compiled.isBlank()
+                    && fixedParts.get(0).replaceFirst(";$", "").equals(compiled.strip());
         }
         int position = 0;
         for (String part : fixedParts) {

@@ -1,33 +1,33 @@
 package dev.sqlwarehouse.run;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.compile.DataTest;
-import dev.sqlwarehouse.engine.Database;
-import dev.sqlwarehouse.engine.DatabaseException;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
-import dev.sqlwarehouse.compile.Node;
-import java.util.Optional;
-import java.util.OptionalLong;
-import dev.sqlwarehouse.state.Owners;
-import dev.sqlwarehouse.materialize.Plan;
-import dev.sqlwarehouse.materialize.Planner;
-import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.materialize.Protection;
-import dev.sqlwarehouse.materialize.ScratchNames;
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.materialize.SessionWorkbench;
-import dev.sqlwarehouse.materialize.Site;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import dev.sqlwarehouse.materialize.Workbench;
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.compile.DataTest;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.materialize.Plan;
+import dev.sqlwarehouse.materialize.Planner;
+import dev.sqlwarehouse.materialize.Protection;
+import dev.sqlwarehouse.materialize.ScratchNames;
+import dev.sqlwarehouse.materialize.SessionWorkbench;
+import dev.sqlwarehouse.materialize.Site;
+import dev.sqlwarehouse.materialize.Workbench;
+import dev.sqlwarehouse.state.Owners;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 
 /** Takes one node through inspect, plan, test and publish. */
 final class NodeBuilder implements ReadyQueue.Work {
@@ -51,12 +51,15 @@ final class NodeBuilder implements ReadyQueue.Work {
     @Override
     public List<NodeResult> run(Node node, List<DataTest> ownTests) {
         List<NodeResult> results = new ArrayList<>();
-        NodeResult own = NodeResult.timed(node, request.clock(), () -> retryingConflicts(node, session -> {
-            results.clear();
-            return node instanceof DataTest test
-                    ? TestRunner.run(session, test, Map.of())
-                    : build(session, (Buildable) node, ownTests, results);
-        }));
+        NodeResult own = NodeResult.timed(
+                node,
+                request.clock(),
+                () -> retryingConflicts(node, session -> {
+                    results.clear();
+                    return node instanceof DataTest test
+                            ? TestRunner.run(session, test, Map.of())
+                            : build(session, (Buildable) node, ownTests, results);
+                }));
         results.add(own);
         return results;
     }
@@ -74,9 +77,10 @@ final class NodeBuilder implements ReadyQueue.Work {
                 if (failure.kind() != DatabaseException.Kind.CONFLICT || attempt == MOST_ATTEMPTS) {
                     throw failure;
                 }
-                request.log().info(node.name() + " clashed with another writer and is tried again: " + failure.getMessage());
-                LockSupport.parkNanos(
-                        TimeUnit.MILLISECONDS.toNanos((long) attempt * ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS)));
+                request.log()
+                        .info(node.name() + " clashed with another writer and is tried again: " + failure.getMessage());
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(
+                        (long) attempt * ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS)));
             }
         }
     }
@@ -86,11 +90,18 @@ final class NodeBuilder implements ReadyQueue.Work {
             var site = new Site(node, catalog.occupant(node.relation()), bench);
             Protection.check(site, owners.of(node.relation()).map(Owners.Owner::kind), request.options());
             Plan plan = Planner.plan(site, request.options(), !ownTests.isEmpty());
-            plan.preview().ifPresent(preview -> ownTests.forEach(test -> testResults.add(NodeResult.timed(
-                    test, request.clock(), () -> TestRunner.run(session, test, Map.of(node.relation(), preview))))));
-            long failed = testResults.stream().filter(result -> result.status().isFailure()).count();
+            plan.preview()
+                    .ifPresent(preview -> ownTests.forEach(test -> testResults.add(NodeResult.timed(
+                            test,
+                            request.clock(),
+                            () -> TestRunner.run(session, test, Map.of(node.relation(), preview))))));
+            long failed = testResults.stream()
+                    .filter(result -> result.status().isFailure())
+                    .count();
             if (failed > 0) {
-                String kept = site.occupant().isPresent() ? node.relation() + " keeps its previous rows" : "it was not created";
+                String kept = site.occupant().isPresent()
+                        ? node.relation() + " keeps its previous rows"
+                        : "it was not created";
                 String why = "the new rows failed " + Spelling.count(failed, "test") + ", so " + kept;
                 return Outcome.error("not published", new Problem(node.info().location(), why, "").toString());
             }
@@ -98,7 +109,8 @@ final class NodeBuilder implements ReadyQueue.Work {
         }
     }
 
-    // A claim on history goes before the rows, and is given up after them, so that a crash between errs on the safe side.
+    // A claim on history goes before the rows, and is given up after them, so that a crash between errs on the safe
+    // side.
     private long publish(Session session, Buildable node, Plan plan) {
         database.verifyLock();
         if (Protection.keepsHistory(node.kind())) {
@@ -110,7 +122,10 @@ final class NodeBuilder implements ReadyQueue.Work {
     }
 
     private static Outcome published(Buildable node, Plan plan, long written) {
-        OptionalLong rows = plan.rows().isPresent() || written < 0 || node.kind().equals("view") ? plan.rows() : OptionalLong.of(written);
+        OptionalLong rows =
+                plan.rows().isPresent() || written < 0 || node.kind().equals("view")
+                        ? plan.rows()
+                        : OptionalLong.of(written);
         String warnings = plan.warnings().stream()
                 .map(warning -> new Problem(node.info().location(), warning, "").toString())
                 .collect(joining("\n"));

@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import dev.sqlwarehouse.compile.Node;
 import java.util.function.Supplier;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** A node's outcome, and when it ran. */
 public record NodeResult(Node node, Outcome outcome, Instant started, Duration took, String thread) {
@@ -19,7 +19,12 @@ public record NodeResult(Node node, Outcome outcome, Instant started, Duration t
         } catch (WarehouseException failure) {
             outcome = Outcome.error("", Failures.describe(node, failure));
         }
-        return new NodeResult(node, outcome, started, Duration.ofNanos(System.nanoTime() - start), Thread.currentThread().getName());
+        return new NodeResult(
+                node,
+                outcome,
+                started,
+                Duration.ofNanos(System.nanoTime() - start),
+                Thread.currentThread().getName());
     }
 
     public Status status() {

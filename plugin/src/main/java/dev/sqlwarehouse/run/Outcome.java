@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.sql.Column;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.sqlwarehouse.engine.Row;
 
 /** What a node did. {@code message} explains a failure or a warning; {@code sample} holds some of a test's bad rows. */
 public record Outcome(Status status, OptionalLong rows, String detail, String message, Optional<Sample> sample) {

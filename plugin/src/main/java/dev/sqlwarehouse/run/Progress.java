@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.run;
 
-import java.time.Duration;
 import dev.sqlwarehouse.compile.Node;
+import java.time.Duration;
 
 /** Hears of a run as it goes, always on the thread that started it. */
 public interface Progress {

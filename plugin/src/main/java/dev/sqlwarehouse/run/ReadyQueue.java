@@ -1,27 +1,28 @@
 package dev.sqlwarehouse.run;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Clock;
-import java.util.concurrent.CompletionService;
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.compile.DataTest;
-import java.util.Deque;
+import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.compile.Node;
+import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.sqlwarehouse.compile.Manifest;
-import java.util.Map;
-import dev.sqlwarehouse.compile.Node;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Hands nodes to worker threads as their parents finish. Unselected nodes pass at once, so order holds across them. */
 final class ReadyQueue {
@@ -67,10 +68,12 @@ final class ReadyQueue {
     }
 
     List<NodeResult> run(int threads, boolean failFast) {
-        manifest.nodes().keySet().forEach(id -> waitFor(id, schedule.order().parentsOf(id).size()));
+        manifest.nodes()
+                .keySet()
+                .forEach(id -> waitFor(id, schedule.order().parentsOf(id).size()));
         var workerCount = new AtomicInteger();
-        ExecutorService workers =
-                Executors.newFixedThreadPool(threads, task -> new Thread(task, "warehouse-" + workerCount.incrementAndGet()));
+        ExecutorService workers = Executors.newFixedThreadPool(
+                threads, task -> new Thread(task, "warehouse-" + workerCount.incrementAndGet()));
         CompletionService<List<NodeResult>> finished = new ExecutorCompletionService<>(workers);
         try {
             while (!ready.isEmpty() || !runningSince.isEmpty()) {
@@ -105,7 +108,10 @@ final class ReadyQueue {
         if (!selected.contains(id) || results.containsKey(id)) {
             release(id);
         } else if (blocker.isPresent() || !stopped.isEmpty()) {
-            record(NodeResult.timed(node, clock, () -> Outcome.skipped(blocker.map(name -> name + " failed").orElse(stopped))));
+            record(NodeResult.timed(
+                    node,
+                    clock,
+                    () -> Outcome.skipped(blocker.map(name -> name + " failed").orElse(stopped))));
             release(id);
         } else {
             List<DataTest> tests = schedule.ownTests().getOrDefault(id, List.of()).stream()
@@ -119,7 +125,8 @@ final class ReadyQueue {
     private List<NodeResult> await(CompletionService<List<NodeResult>> finished) {
         while (true) {
             try {
-                Future<List<NodeResult>> done = finished.poll(stopped.isEmpty() ? SIGN_OF_LIFE.toMillis() : 200, TimeUnit.MILLISECONDS);
+                Future<List<NodeResult>> done =
+                        finished.poll(stopped.isEmpty() ? SIGN_OF_LIFE.toMillis() : 200, TimeUnit.MILLISECONDS);
                 if (done != null) {
                     return done.get();
                 }
@@ -129,7 +136,8 @@ final class ReadyQueue {
                 throw new IllegalStateException(bug.getCause());
             }
             if (stopped.isEmpty()) {
-                runningSince.forEach((id, since) -> progress.stillRunning(manifest.node(id), Duration.ofNanos(System.nanoTime() - since)));
+                runningSince.forEach((id, since) ->
+                        progress.stillRunning(manifest.node(id), Duration.ofNanos(System.nanoTime() - since)));
             } else {
                 // A statement that was only just starting may have missed the first cancel.
                 work.cancel();

@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.run;
 
-import java.time.Clock;
-import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.materialize.RunOptions;
+import java.time.Clock;
 import java.util.Set;
 
 /** What to build, and how. {@code selected} holds only nodes that can run. */

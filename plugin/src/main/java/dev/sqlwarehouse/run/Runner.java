@@ -3,10 +3,10 @@ package dev.sqlwarehouse.run;
 import dev.sqlwarehouse.compile.Buildable;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Database;
-import java.util.List;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.materialize.ScratchNames;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.materialize.ScratchNames;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** One run: makes the warehouse ready, builds the nodes, and clears up. The caller holds the lock. */
@@ -22,7 +22,9 @@ public final class Runner {
         this.database = database;
         this.survey = survey;
         this.scratchNames = new ScratchNames(request.stateSchema());
-        List<Relation> built = request.manifest().stored(request.selected()).stream().map(Buildable::relation).toList();
+        List<Relation> built = request.manifest().stored(request.selected()).stream()
+                .map(Buildable::relation)
+                .toList();
         Catalog catalog = database.withSession(session -> new Catalog(session, survey.listing(), built));
         var builder = new NodeBuilder(request, database, survey.owners(), catalog, scratchNames);
         this.queue = new ReadyQueue(request.manifest(), request.selected(), builder, progress, request.clock());
@@ -43,12 +45,16 @@ public final class Runner {
     private void prepare(Session session) {
         List<Buildable> nodes = request.manifest().stored(request.selected());
         // Schemas are made here, one by one, because making one from two threads is a conflict.
-        Stream.concat(Stream.of(request.stateSchema()), nodes.stream().map(node -> node.relation().schema()))
+        Stream.concat(
+                        Stream.of(request.stateSchema()),
+                        nodes.stream().map(node -> node.relation().schema()))
                 .distinct()
                 .filter(schema -> !survey.hasSchema(schema))
                 .forEach(session::createSchema);
         dropLeftovers(session, survey.listing());
-        List<Buildable> unbuilt = nodes.stream().filter(node -> survey.kindOf(node.relation()).isEmpty()).toList();
+        List<Buildable> unbuilt = nodes.stream()
+                .filter(node -> survey.kindOf(node.relation()).isEmpty())
+                .toList();
         survey.owners().claim(session, request.manifest().project(), unbuilt);
     }
 

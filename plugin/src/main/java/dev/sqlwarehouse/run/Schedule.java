@@ -1,19 +1,19 @@
 package dev.sqlwarehouse.run;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.graph.Dag;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.sqlwarehouse.compile.DataTest;
-import java.util.function.Function;
+import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.graph.Dag;
+import dev.sqlwarehouse.graph.Dag.Edge;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.sqlwarehouse.compile.Manifest;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.groupingBy;
-
-import dev.sqlwarehouse.graph.Dag.Edge;
 
 /**
  * The order of a run. A node waits for its parents in {@code order}, and is skipped if one of those in {@code needs}
@@ -29,21 +29,27 @@ record Schedule(Dag order, Dag needs, Map<String, List<DataTest>> ownTests) {
                 .filter(test -> test.owner().filter(selected::contains).isPresent())
                 .toList();
         // A test of a relationship also reads another node, which should therefore be built first.
-        Set<Edge> othersFirst = new HashSet<>(dag.acyclicAmong(owned.stream().flatMap(Schedule::othersFirst).toList()));
+        Set<Edge> othersFirst = new HashSet<>(
+                dag.acyclicAmong(owned.stream().flatMap(Schedule::othersFirst).toList()));
         Map<String, List<DataTest>> ownTests = owned.stream()
                 .filter(test -> othersFirst(test).allMatch(othersFirst::contains))
                 .collect(groupingBy(test -> test.owner().orElseThrow()));
 
         Map<String, List<String>> readers = new HashMap<>();
-        Function<String, List<String>> readersOf = id -> readers.computeIfAbsent(id, parent -> dag.childrenOf(parent).stream()
-                .filter(child -> !(manifest.node(child) instanceof DataTest))
-                .toList());
+        Function<String, List<String>> readersOf = id -> readers.computeIfAbsent(
+                id,
+                parent -> dag.childrenOf(parent).stream()
+                        .filter(child -> !(manifest.node(child) instanceof DataTest))
+                        .toList());
         List<Edge> gates = new ArrayList<>();
         List<Edge> gatesThatMayLoop = new ArrayList<>();
         for (DataTest test : blocking) {
             Set<String> parents = test.info().parents();
             for (String guarded : test.owner().map(Set::of).orElse(parents)) {
-                readersOf.apply(guarded).forEach(reader -> (parents.size() == 1 ? gates : gatesThatMayLoop).add(new Edge(test.id(), reader)));
+                readersOf
+                        .apply(guarded)
+                        .forEach(reader ->
+                                (parents.size() == 1 ? gates : gatesThatMayLoop).add(new Edge(test.id(), reader)));
             }
         }
         Dag ordered = dag.with(othersFirst).with(gates);
@@ -54,6 +60,8 @@ record Schedule(Dag order, Dag needs, Map<String, List<DataTest>> ownTests) {
 
     private static Stream<Edge> othersFirst(DataTest test) {
         String owner = test.owner().orElseThrow();
-        return test.info().parents().stream().filter(parent -> !parent.equals(owner)).map(parent -> new Edge(parent, owner));
+        return test.info().parents().stream()
+                .filter(parent -> !parent.equals(owner))
+                .map(parent -> new Edge(parent, owner));
     }
 }

@@ -1,15 +1,15 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.compile.Manifest;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.compile.Manifest;
-import java.util.Optional;
-import dev.sqlwarehouse.state.Owners;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
-import java.util.Set;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.StateSchema;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** What the warehouse holds as a run begins. */
@@ -23,7 +23,8 @@ public record Survey(Catalog.Listing listing, StateSchema state, Owners owners, 
     /** Every schema that the project may write. */
     public static Set<String> schemas(Manifest manifest, String stateSchema) {
         Set<String> schemas = new TreeSet<>(Set.of(stateSchema));
-        manifest.stored(manifest.nodes().keySet()).forEach(node -> schemas.add(node.relation().schema()));
+        manifest.stored(manifest.nodes().keySet())
+                .forEach(node -> schemas.add(node.relation().schema()));
         return schemas;
     }
 
@@ -32,6 +33,7 @@ public record Survey(Catalog.Listing listing, StateSchema state, Owners owners, 
     }
 
     boolean hasSchema(String schema) {
-        return listing.schemas().contains(dialect.identity(new Relation(schema, "")).schema());
+        return listing.schemas()
+                .contains(dialect.identity(new Relation(schema, "")).schema());
     }
 }

@@ -1,17 +1,17 @@
 package dev.sqlwarehouse.run;
 
-import java.util.ArrayList;
 import dev.sqlwarehouse.compile.DataTest;
+import dev.sqlwarehouse.compile.TestConfig;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.sql.Redirect;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.sql.Redirect;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.compile.TestConfig;
 
 /** Runs one data test. */
 final class TestRunner {
@@ -28,7 +28,8 @@ final class TestRunner {
                 ? Status.FAIL
                 : config.warnIf().holdsFor(count) ? Status.WARN : Status.PASS;
         if (status == Status.PASS) {
-            return new Outcome(status, count == 0 ? OptionalLong.empty() : OptionalLong.of(count), "", "", Optional.empty());
+            return new Outcome(
+                    status, count == 0 ? OptionalLong.empty() : OptionalLong.of(count), "", "", Optional.empty());
         }
         var sample = new Outcome.Sample(new ArrayList<>(), new ArrayList<>());
         session.stream("select * from " + badRows + " limit " + SAMPLE_ROWS, columns -> {
@@ -38,6 +39,10 @@ final class TestRunner {
         String found = "the test " + test.name() + " found " + Spelling.count(count, "bad row")
                 + (count > SAMPLE_ROWS ? ", among them:" : ":");
         return new Outcome(
-                status, OptionalLong.of(count), "", new Problem(test.info().location(), found, "").toString(), Optional.of(sample));
+                status,
+                OptionalLong.of(count),
+                "",
+                new Problem(test.info().location(), found, "").toString(),
+                Optional.of(sample));
     }
 }

@@ -27,7 +27,11 @@ public final class SqlScanner {
 
     /** The line, counted from 1, that holds the character at {@code offset}. */
     public static int lineAt(String text, int offset) {
-        return 1 + (int) text.chars().limit(Math.max(0, offset)).filter(c -> c == '\n').count();
+        return 1
+                + (int) text.chars()
+                        .limit(Math.max(0, offset))
+                        .filter(c -> c == '\n')
+                        .count();
     }
 
     private void advance() {

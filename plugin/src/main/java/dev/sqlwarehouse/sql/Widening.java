@@ -26,7 +26,8 @@ public final class Widening {
         return isTemporal(stored) && isTemporal(incoming) ? temporal(stored, incoming) : Optional.empty();
     }
 
-    // Past the widest decimal, whole digits give way: a cast that overflows fails, where one that loses scale would round.
+    // Past the widest decimal, whole digits give way: a cast that overflows fails, where one that loses scale would
+    // round.
     private static SqlType exact(SqlType.Decimal one, SqlType.Decimal other, int widest) {
         int scale = Math.max(one.scale(), other.scale());
         if (scale == SqlType.UNBOUNDED) {

@@ -1,16 +1,16 @@
 package dev.sqlwarehouse.state;
 
-import java.util.Arrays;
 import dev.sqlwarehouse.compile.Buildable;
 import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.engine.Session;
+import org.jspecify.annotations.Nullable;
 
 /** Which node, of which kind, builds each relation. */
 public final class Owners {
@@ -25,7 +25,8 @@ public final class Owners {
     public Owners(Session session, StateSchema state) {
         this.state = state;
         this.dialect = session.dialect();
-        String query = "select claim_number, schema_name, relation_name, project, node_id, kind from %s order by claim_number";
+        String query =
+                "select claim_number, schema_name, relation_name, project, node_id, kind from %s order by claim_number";
         for (Row row : state.read(session, StateTable.OWNERS, query)) {
             lastClaim = row.count(0);
             remember(new Owner(new Relation(row.text(1), row.text(2)), row.text(3), row.text(4), row.text(5)));
@@ -51,12 +52,20 @@ public final class Owners {
                 .filter(owner -> !of(owner.relation()).equals(Optional.of(owner)))
                 .toList();
         String number = String.valueOf(++lastClaim);
-        state.append(session, StateTable.OWNERS, changed.stream().map(owner -> row(number, owner)).toList());
+        state.append(
+                session,
+                StateTable.OWNERS,
+                changed.stream().map(owner -> row(number, owner)).toList());
         changed.forEach(this::remember);
     }
 
     private static List<@Nullable String> row(String number, Owner owner) {
         return Arrays.asList(
-                number, owner.relation().schema(), owner.relation().name(), owner.project(), owner.nodeId(), owner.kind());
+                number,
+                owner.relation().schema(),
+                owner.relation().name(),
+                owner.project(),
+                owner.nodeId(),
+                owner.kind());
     }
 }

@@ -1,17 +1,17 @@
 package dev.sqlwarehouse.state;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.sqlwarehouse.engine.Dialect;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.sqlwarehouse.engine.TableOptions;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The reserved schema, and the version of its layout. A table that is not there yet reads as empty. */
 public final class StateSchema {
@@ -30,11 +30,14 @@ public final class StateSchema {
                 .filter(table -> listing.relations().containsKey(dialect.identity(table)))
                 .forEach(present::add);
         long version = present.contains(layout())
-                ? session.lookUp("select max(version) from " + dialect.name(layout())).get(0).count(0)
+                ? session.lookUp("select max(version) from " + dialect.name(layout()))
+                        .get(0)
+                        .count(0)
                 : 0;
         if (version > LAYOUT_VERSION) {
             throw new WarehouseException(
-                    "the state in " + schema + " has layout " + version + ", and this plugin knows only layout " + LAYOUT_VERSION,
+                    "the state in " + schema + " has layout " + version + ", and this plugin knows only layout "
+                            + LAYOUT_VERSION,
                     "use the later version of the plugin that wrote it");
         }
     }
@@ -46,7 +49,9 @@ public final class StateSchema {
     /** Runs a query in which {@code %s} stands for the table. */
     List<Row> read(Session session, StateTable table, String query, Object... values) {
         Relation relation = table.in(schema);
-        return present.contains(relation) ? session.lookUp(query.replace("%s", dialect.name(relation)), values) : List.of();
+        return present.contains(relation)
+                ? session.lookUp(query.replace("%s", dialect.name(relation)), values)
+                : List.of();
     }
 
     void append(Session session, StateTable table, List<List<@Nullable String>> rows) {

@@ -1,16 +1,22 @@
 package dev.sqlwarehouse.state;
 
 import dev.sqlwarehouse.sql.Column;
-import java.util.List;
-import java.util.Locale;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The tables of the state schema. Rows are only ever added, which every engine does atomically. */
 enum StateTable {
     /** Which node builds each relation. For one relation, the highest claim number holds. */
-    OWNERS("claim_number bigint", "schema_name varchar", "relation_name varchar", "project varchar", "node_id varchar", "kind varchar"),
+    OWNERS(
+            "claim_number bigint",
+            "schema_name varchar",
+            "relation_name varchar",
+            "project varchar",
+            "node_id varchar",
+            "kind varchar"),
     /** One row for each node of each run. */
     NODE_RUNS(
             "run_number bigint",

@@ -1,22 +1,23 @@
 package dev.sqlwarehouse.template;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.sqlwarehouse.diagnostic.Location;
-import org.jspecify.annotations.Nullable;
-import freemarker.template.SimpleScalar;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Value;
+import freemarker.template.SimpleScalar;
 import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
 import freemarker.template.TemplateModelException;
-import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of one call of a template function. */
 record Call(String signature, List<?> arguments) {
     /** A function's body. */
     interface Body {
-        @Nullable TemplateModel apply(Call call) throws TemplateModelException;
+        @Nullable
+        TemplateModel apply(Call call) throws TemplateModelException;
     }
 
     /** The body of a function that yields text. */
@@ -26,7 +27,9 @@ record Call(String signature, List<?> arguments) {
 
     /** The signature says how many arguments there are: {@code name(required, optional?)} or {@code name(any...)}. */
     static TemplateMethodModelEx function(String signature, Body body) {
-        long declared = signature.endsWith("()") ? 0 : signature.chars().filter(c -> c == ',').count() + 1;
+        long declared = signature.endsWith("()")
+                ? 0
+                : signature.chars().filter(c -> c == ',').count() + 1;
         long least = declared - signature.chars().filter(c -> c == '?').count();
         long most = signature.contains("...") ? Long.MAX_VALUE : declared;
         return arguments -> {
@@ -89,6 +92,7 @@ record Call(String signature, List<?> arguments) {
     }
 
     WarehouseException misuse(String what) {
-        return new WarehouseException(signature.substring(0, signature.indexOf('(')) + " " + what, "call it as " + signature);
+        return new WarehouseException(
+                signature.substring(0, signature.indexOf('(')) + " " + what, "call it as " + signature);
     }
 }

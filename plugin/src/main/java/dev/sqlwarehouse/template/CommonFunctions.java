@@ -1,23 +1,24 @@
 package dev.sqlwarehouse.template;
 
-import java.time.Instant;
-import java.time.LocalDate;
-import java.util.Map;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.sql.SqlText;
 import freemarker.template.SimpleHash;
 import freemarker.template.SimpleScalar;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.sql.SqlText;
 import freemarker.template.TemplateDateModel;
 import freemarker.template.TemplateModel;
 import freemarker.template.TemplateModelException;
-import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
-import static dev.sqlwarehouse.sql.SqlText.quote;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that mean the same in every template. */
 final class CommonFunctions {
@@ -50,7 +51,8 @@ final class CommonFunctions {
                 Spelling.nearest(name, vars.keys())
                         .filter(near -> !near.equals(name))
                         .map(near -> "did you mean '" + near + "'?")
-                        .orElse("set it under vars in warehouse.yml, pass -Dvar." + name + "=VALUE, or give a default"));
+                        .orElse("set it under vars in warehouse.yml, pass -Dvar." + name
+                                + "=VALUE, or give a default"));
     }
 
     private static TemplateModel environment(Call call, Globals globals) throws TemplateModelException {

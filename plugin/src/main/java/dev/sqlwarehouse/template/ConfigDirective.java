@@ -1,30 +1,34 @@
 package dev.sqlwarehouse.template;
 
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.sqlwarehouse.diagnostic.Location;
-import java.util.Map;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import freemarker.core.Environment;
 import freemarker.template.TemplateDirectiveBody;
 import freemarker.template.TemplateDirectiveModel;
+import freemarker.template.TemplateException;
 import freemarker.template.TemplateModel;
-import freemarker.template.TemplateModelException;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-
-import freemarker.core.Environment;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** {@code <@config .../>}, which hands its arguments to the scope and prints nothing. */
 record ConfigDirective(Scope scope, String text) implements TemplateDirectiveModel {
     @Override
     @SuppressWarnings("rawtypes") // FreeMarker's signature
-    public void execute(Environment environment, Map arguments, TemplateModel[] loopVariables, @Nullable TemplateDirectiveBody body)
-            throws TemplateModelException {
-        if (arguments.isEmpty() || body != null) {
+    public void execute(
+            Environment environment, Map arguments, TemplateModel[] loopVariables, @Nullable TemplateDirectiveBody body)
+            throws TemplateException, IOException {
+        if (arguments.isEmpty()) {
             throw new WarehouseException(
-                    body == null ? "<@config/> received no settings" : "<@config> takes no body",
+                    "<@config/> received no settings",
                     "write each as name=value, with underscores and not hyphens: <@config on_schema_change=\"fail\"/>");
+        }
+        if (body != null) {
+            body.render(environment.getOut());
         }
         var place = environment.getCurrentDirectiveCallPlace();
         var start = new Location(place.getTemplate().getSourceName(), place.getBeginLine());

@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.template;
 
-import java.util.function.Function;
-import java.util.List;
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.sql.Token;
+import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.sql.Token;
-import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 
 /** Finds dbt's template syntax left in a ported project, and says how FreeMarker spells it. */
 public final class Jinja {
@@ -22,7 +22,8 @@ public final class Jinja {
     /** Refuses Jinja in rendered SQL. Within a string, only dbt's own functions count, since data may hold braces. */
     public static void refuseIn(String sql, List<Token> tokens, TextFile file) {
         for (Token token : tokens) {
-            boolean opensTag = token.is("{") && token.end() < sql.length() && "{%#".indexOf(sql.charAt(token.end())) >= 0;
+            boolean opensTag =
+                    token.is("{") && token.end() < sql.length() && "{%#".indexOf(sql.charAt(token.end())) >= 0;
             if (opensTag) {
                 throw refusal(sql.substring(token.start()), file::locate);
             }
@@ -46,7 +47,9 @@ public final class Jinja {
         String line = rest.lines().findFirst().orElse("");
         String shown = line.substring(0, Math.min(LONGEST_QUOTE, line.length()));
         return new WarehouseException(
-                locate.apply(shown), "this is Jinja, and templates here are FreeMarker: " + shown, "write " + spelling(rest));
+                locate.apply(shown),
+                "this is Jinja, and templates here are FreeMarker: " + shown,
+                "write " + spelling(rest));
     }
 
     private static String spelling(String rest) {

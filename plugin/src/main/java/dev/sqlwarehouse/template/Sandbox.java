@@ -1,22 +1,7 @@
 package dev.sqlwarehouse.template;
 
-import java.io.IOException;
-import java.util.Locale;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import dev.sqlwarehouse.diagnostic.Spelling;
-import freemarker.template.TemplateException;
-import freemarker.template.TemplateHashModel;
-import freemarker.template.TemplateModelException;
-import freemarker.template.TemplateNumberModel;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import java.io.Writer;
-import java.time.ZoneOffset;
-
 import freemarker.cache.FileTemplateLoader;
 import freemarker.core.Environment;
 import freemarker.core.TemplateClassResolver;
@@ -25,9 +10,23 @@ import freemarker.core.TemplateNumberFormatFactory;
 import freemarker.core._CoreAPI;
 import freemarker.template.Configuration;
 import freemarker.template.Template;
+import freemarker.template.TemplateException;
 import freemarker.template.TemplateExceptionHandler;
+import freemarker.template.TemplateHashModel;
+import freemarker.template.TemplateModelException;
+import freemarker.template.TemplateNumberModel;
 import freemarker.template.Version;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Map;
 import java.util.TimeZone;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** FreeMarker set up to write SQL: no locale, no Java classes, no files outside the project, and hard limits. */
 final class Sandbox implements AutoCloseable {

@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.template;
 
-import java.time.Instant;
 import dev.sqlwarehouse.project.Mapping;
+import java.time.Instant;
 
 /** The template functions whose answer depends on the node being rendered. */
 public interface Scope {

@@ -1,20 +1,19 @@
 package dev.sqlwarehouse.template;
 
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.engine.DatePart;
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Functions;
 import dev.sqlwarehouse.engine.JsonPath;
-
-import java.util.List;
-import java.util.Locale;
-import dev.sqlwarehouse.diagnostic.Location;
-import java.util.Map;
 import dev.sqlwarehouse.project.Mapping;
-import java.util.regex.Pattern;
-import freemarker.template.SimpleHash;
 import dev.sqlwarehouse.sql.SqlType;
+import freemarker.template.SimpleHash;
 import freemarker.template.TemplateModel;
 import freemarker.template.TemplateModelException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The {@code sql.*} functions. This class reads their arguments; the dialect spells them. */
 final class SqlHelpers {

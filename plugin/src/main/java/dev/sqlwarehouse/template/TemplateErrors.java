@@ -1,18 +1,18 @@
 package dev.sqlwarehouse.template;
 
-import java.util.Collection;
-import dev.sqlwarehouse.diagnostic.Location;
-import java.util.regex.Pattern;
-import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.sql.SqlScanner;
-import freemarker.template.TemplateException;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.sql.SqlScanner;
 import freemarker.core.InvalidReferenceException;
 import freemarker.core.NonBooleanException;
 import freemarker.core.ParseException;
+import freemarker.template.TemplateException;
+import java.util.Collection;
+import java.util.regex.Pattern;
 
 /** Turns FreeMarker's exceptions into messages for someone who writes SQL. */
 final class TemplateErrors {
@@ -22,7 +22,10 @@ final class TemplateErrors {
 
     /** {@code origin} is the file, with the line on which the template's text starts if it is only part of it. */
     static WarehouseException of(ParseException broken, String text, Location origin) {
-        String line = text.lines().skip(Math.max(0, broken.getLineNumber() - 1)).findFirst().orElse("");
+        String line = text.lines()
+                .skip(Math.max(0, broken.getLineNumber() - 1))
+                .findFirst()
+                .orElse("");
         String message = broken.getEditorMessage().strip().replaceAll("(?s),? but was expecting.*", "");
         boolean unclosed = message.contains("unclosed") && text.contains("<@");
         int openTag = unclosed ? SqlScanner.lineAt(text, text.indexOf("<@")) : broken.getLineNumber();
@@ -90,7 +93,8 @@ final class TemplateErrors {
                 .replaceAll("\\s*\\[in template[^\\]]*\\]|\\s*\\(wrapper: [^)]*\\)", "")
                 .strip();
         if (failure instanceof NonBooleanException) {
-            return new Problem(Location.NONE, message, "inside <#if ...>, > ends the tag: write gt or gte, or use parentheses");
+            return new Problem(
+                    Location.NONE, message, "inside <#if ...>, > ends the tag: write gt or gte, or use parentheses");
         }
         boolean reachesJava = message.contains("security reasons") || message.contains("?api");
         return new Problem(Location.NONE, message, reachesJava ? "templates cannot use Java classes" : "");

@@ -1,30 +1,28 @@
 package dev.sqlwarehouse.template;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.sqlwarehouse.diagnostic.Location;
-import java.util.Map;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Mapping;
-import org.jspecify.annotations.Nullable;
+import dev.sqlwarehouse.project.Value;
+import freemarker.template.ObjectWrapper;
 import freemarker.template.SimpleHash;
+import freemarker.template.SimpleObjectWrapper;
 import freemarker.template.SimpleScalar;
 import freemarker.template.SimpleSequence;
 import freemarker.template.TemplateBooleanModel;
 import freemarker.template.TemplateHashModelEx;
 import freemarker.template.TemplateModel;
 import freemarker.template.TemplateModelException;
+import freemarker.template.TemplateModelIterator;
 import freemarker.template.TemplateNumberModel;
 import freemarker.template.TemplateScalarModel;
 import freemarker.template.TemplateSequenceModel;
-import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-
-import freemarker.template.ObjectWrapper;
-import freemarker.template.SimpleObjectWrapper;
-import freemarker.template.TemplateHashModelEx2;
-import freemarker.template.TemplateModelIterator;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between the project's values and FreeMarker's. */
 final class TemplateValues {
@@ -100,6 +98,8 @@ final class TemplateValues {
     static String print(TemplateNumberModel number) throws TemplateModelException {
         return number instanceof WrittenNumber written
                 ? written.text()
-                : new BigDecimal(number.getAsNumber().toString()).stripTrailingZeros().toPlainString();
+                : new BigDecimal(number.getAsNumber().toString())
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 }

@@ -1,37 +1,35 @@
 package dev.sqlwarehouse.template;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.diagnostic.Location;
-import java.util.Map;
-import dev.sqlwarehouse.project.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
-import java.util.Set;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.Value;
+import freemarker.core.Environment;
+import freemarker.core.ParseException;
+import freemarker.template.SimpleDate;
 import freemarker.template.SimpleHash;
 import freemarker.template.SimpleScalar;
+import freemarker.template.Template;
 import freemarker.template.TemplateDirectiveModel;
 import freemarker.template.TemplateException;
 import freemarker.template.TemplateHashModel;
 import freemarker.template.TemplateModel;
 import freemarker.template.TemplateModelException;
-import dev.sqlwarehouse.project.TextFile;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.io.Writer;
-import static java.util.Objects.requireNonNull;
-
-import freemarker.core.Environment;
-import freemarker.core.ParseException;
-import freemarker.template.SimpleDate;
-import freemarker.template.Template;
-import freemarker.template.TemplateModelIterator;
-import freemarker.template.TemplateNotFoundException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Renders a project's templates with its macros in view. Not for use by several threads at once. */
 public final class Templates implements AutoCloseable {
@@ -110,7 +108,11 @@ public final class Templates implements AutoCloseable {
         return run(
                 new Parsed(macroCall, "", arguments.location()),
                 scope,
-                Map.of("__macro", new SimpleScalar(name), "__arguments", requireNonNull(TemplateValues.toModel(arguments))));
+                Map.of(
+                        "__macro",
+                        new SimpleScalar(name),
+                        "__arguments",
+                        requireNonNull(TemplateValues.toModel(arguments))));
     }
 
     /** Renders a string from YAML. */
@@ -132,7 +134,9 @@ public final class Templates implements AutoCloseable {
                     "give the recursion a case that ends it");
         } catch (OutOfMemoryError endless) {
             throw new WarehouseException(
-                    parsed.origin, "the template builds a value past the limit of memory", "look for a loop without an end");
+                    parsed.origin,
+                    "the template builds a value past the limit of memory",
+                    "look for a loop without an end");
         } catch (WarehouseException refusal) {
             Problem problem = refusal.problems().get(0);
             throw new WarehouseException(parsed.origin, problem.cause(), problem.fix());
@@ -188,9 +192,11 @@ public final class Templates implements AutoCloseable {
         public @Nullable TemplateModel get(String name) {
             return switch (name) {
                 case "ref" -> Call.textFunction("ref(name)", call -> scope.ref(call.text(0)));
-                case "source" -> Call.textFunction("source(source, table)", call -> scope.source(call.text(0), call.text(1)));
+                case "source" ->
+                    Call.textFunction("source(source, table)", call -> scope.source(call.text(0), call.text(1)));
                 case "this" -> new SimpleScalar(scope.self());
-                case "is_incremental" -> Call.function("is_incremental()", call -> TemplateValues.of(scope.isIncremental()));
+                case "is_incremental" ->
+                    Call.function("is_incremental()", call -> TemplateValues.of(scope.isIncremental()));
                 case "run_started_at" -> new SimpleDate(java.sql.Timestamp.from(scope.runStartedAt()));
                 case "config" -> new ConfigDirective(scope, parsed.text);
                 case "__render" -> (TemplateDirectiveModel) (environment, arguments, loop, body) -> render(environment);

@@ -1,7 +1,11 @@
 package dev.sqlwarehouse.testing;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
+
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -47,6 +51,21 @@ public final class TrinoServer {
     /** An Iceberg catalog, with views. */
     public Server iceberg() {
         return catalog("iceberg");
+    }
+
+    /** An empty Iceberg catalog of its own, with its files in {@code folder}. */
+    public Server newCatalog(Path folder) {
+        String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+        try {
+            Loopback.execute(memory(), """
+                    create catalog %s using iceberg with (
+                      "iceberg.catalog.type" = 'TESTING_FILE_METASTORE', "hive.metastore.catalog.dir" = 'local:///warehouse',
+                      "fs.local.enabled" = 'true', "local.location" = %s,
+                      "iceberg.extended-statistics.collect-on-write" = 'false')""".formatted(name, literal(folder.toString())));
+        } catch (SQLException failure) {
+            throw new IllegalStateException("cannot create a catalog", failure);
+        }
+        return catalog(name);
     }
 
     /** The memory connector, which lacks MERGE and DELETE, for testing refusals. */

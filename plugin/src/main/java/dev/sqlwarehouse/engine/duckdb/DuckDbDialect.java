@@ -1,10 +1,11 @@
 package dev.sqlwarehouse.engine.duckdb;
 
+import static dev.sqlwarehouse.sql.SqlText.quote;
+
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Functions;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
-import static dev.sqlwarehouse.sql.SqlText.quote;
 
 /** {@code database} is the name that DuckDB gives the file. */
 record DuckDbDialect(String database) implements Dialect {

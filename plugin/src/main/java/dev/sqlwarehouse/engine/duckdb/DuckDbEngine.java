@@ -1,40 +1,43 @@
 package dev.sqlwarehouse.engine.duckdb;
 
-import java.sql.Connection;
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Engine;
-import java.nio.file.Files;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import dev.sqlwarehouse.engine.LockWait;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Properties;
-import dev.sqlwarehouse.engine.RunLock;
-import java.sql.SQLException;
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.Target;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.engine.LockWait;
+import dev.sqlwarehouse.engine.RunLock;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Target;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBDriver;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /** DuckDB, in a file that one process holds at a time. */
 public final class DuckDbEngine implements Engine {
     private static final String PREFIX = "jdbc:duckdb:";
-    private static final Pattern HOLDER = Pattern.compile("lock is held in (.*?\\(PID \\d+\\))|already open in\\s+(.*)");
+    private static final Pattern HOLDER =
+            Pattern.compile("lock is held in (.*?\\(PID \\d+\\))|already open in\\s+(.*)");
 
     @Override
     public String urlPrefix() {
         return PREFIX;
     }
 
-    @Override public String resolve(String url, Path base) {
- return PREFIX + base.resolve(file(url)) + url.replaceFirst("^[^;]*", "");
-}
+    @Override
+    public String resolve(String url, Path base) {
+        return PREFIX + base.resolve(file(url)) + url.replaceFirst("^[^;]*", "");
+    }
 
-@Override public Dialect dialect(Target target) {
+    @Override
+    public Dialect dialect(Target target) {
         return new DuckDbDialect(file(target.url()).getFileName().toString().replaceFirst("\\..*", ""));
     }
 
@@ -79,7 +82,8 @@ public final class DuckDbEngine implements Engine {
      */
     @Override
     public RunLock lock(Target target, RunLock.Claim claim) {
-        String key = "dev.sqlwarehouse.lock:" + file(target.url()).toAbsolutePath().normalize();
+        String key =
+                "dev.sqlwarehouse.lock:" + file(target.url()).toAbsolutePath().normalize();
         var wait = new LockWait(target);
         for (Object holder; (holder = System.getProperties().putIfAbsent(key, claim.holder())) != null; ) {
             wait.pause(holder.toString());
@@ -105,7 +109,8 @@ public final class DuckDbEngine implements Engine {
         }
     }
 
-    private static Path file(String url) { String path = url.substring(PREFIX.length()).replaceFirst(";.*", "");
+    private static Path file(String url) {
+        String path = url.substring(PREFIX.length()).replaceFirst(";.*", "");
         if (path.isBlank() || path.startsWith(":memory:") || path.startsWith("memory:")) {
             throw new WarehouseException(
                     "warehouse.url names an in-memory DuckDB, which would lose everything when the run ends",

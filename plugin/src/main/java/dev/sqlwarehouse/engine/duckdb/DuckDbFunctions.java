@@ -1,11 +1,12 @@
 package dev.sqlwarehouse.engine.duckdb;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.engine.Functions;
 import dev.sqlwarehouse.engine.JsonPath;
-import java.util.List;
 import dev.sqlwarehouse.sql.SqlText;
-import static java.util.stream.Collectors.joining;
-import static dev.sqlwarehouse.sql.SqlText.literal;
+import java.util.List;
 
 final class DuckDbFunctions extends Functions {
     @Override

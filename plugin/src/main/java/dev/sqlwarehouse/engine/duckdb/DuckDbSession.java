@@ -1,33 +1,33 @@
 package dev.sqlwarehouse.engine.duckdb;
 
-import java.util.ArrayList;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+
 import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.sql.Column;
-import java.sql.Connection;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.Target;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.engine.RelationKind;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.sql.RowSource;
-import java.sql.SQLException;
-import dev.sqlwarehouse.engine.Session;
 import java.util.Set;
-import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.engine.Target;
-import static dev.sqlwarehouse.sql.SqlText.quote;
-
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 final class DuckDbSession extends Session {
     private static final Pattern ERROR_LINE = Pattern.compile("(?s)\\s*\\nLINE (\\d+):.*");
@@ -77,7 +77,8 @@ final class DuckDbSession extends Session {
 
     @Override
     protected long replace(Step.Replace step) {
-        List<Catalog.View> views = step.occupant().map(Catalog.Occupant::keptViews).orElse(List.of());
+        List<Catalog.View> views =
+                step.occupant().map(Catalog.Occupant::keptViews).orElse(List.of());
         String all = "select * from " + dialect().name(step.target());
         List<Column> before = views.isEmpty() || bindFailure(all).isPresent() ? List.of() : describe(all);
         long rows = put(step);
@@ -97,10 +98,12 @@ final class DuckDbSession extends Session {
     private long put(Step.Replace step) {
         String name = dialect().name(step.target());
         step.occupant()
-                .filter(occupant -> occupant.kind() != step.kind() || step.staged().isPresent())
+                .filter(occupant ->
+                        occupant.kind() != step.kind() || step.staged().isPresent())
                 .ifPresent(occupant -> execute("drop " + occupant.kind() + " " + name));
         if (step.staged().isPresent()) {
-            execute("alter table " + dialect().name(step.staged().get()) + " rename to " + quote(step.target().name()));
+            execute("alter table " + dialect().name(step.staged().get()) + " rename to "
+                    + quote(step.target().name()));
             return -1;
         }
         String create = "create or replace " + step.kind() + " " + name + " as\n" + step.query() + "\n";
@@ -119,12 +122,15 @@ final class DuckDbSession extends Session {
     @Override
     public void load(Relation table, List<Column> columns, RowSource rows) {
         Relation texts = dialect().temporary(table.sibling(table.name() + "_text"));
-        List<Column> asText = columns.stream().map(column -> new Column(column.name(), SqlType.TEXT)).toList();
+        List<Column> asText = columns.stream()
+                .map(column -> new Column(column.name(), SqlType.TEXT))
+                .toList();
         execute(dialect().createTemporary(texts, dialect().noRows(asText)));
         try {
             run("-- append rows to " + texts, statement -> {
                 var connection = statement.getConnection().unwrap(DuckDBConnection.class);
-                try (DuckDBAppender appender = connection.createAppender(texts.catalog(), texts.schema(), texts.name())) {
+                try (DuckDBAppender appender =
+                        connection.createAppender(texts.catalog(), texts.schema(), texts.name())) {
                     rows.forEach(row -> append(appender, row));
                     appender.flush();
                 }
@@ -151,15 +157,19 @@ final class DuckDbSession extends Session {
 
     @Override
     protected DatabaseException.Diagnosis diagnose(SQLException failure, String statement) {
-        String message = DRIVER_PREFIX.matcher(String.valueOf(failure.getMessage())).replaceFirst("");
+        String message =
+                DRIVER_PREFIX.matcher(String.valueOf(failure.getMessage())).replaceFirst("");
         Matcher line = ERROR_LINE.matcher(message);
         boolean located = line.find();
         DatabaseException.Kind kind = message.startsWith("INTERRUPT")
                 ? DatabaseException.Kind.CANCELLED
-                : message.startsWith("TransactionContext") && message.toLowerCase(Locale.ROOT).contains("conflict")
+                : message.startsWith("TransactionContext")
+                                && message.toLowerCase(Locale.ROOT).contains("conflict")
                         ? DatabaseException.Kind.CONFLICT
                         : DatabaseException.Kind.REJECTED;
         return new DatabaseException.Diagnosis(
-                kind, located ? message.substring(0, line.start()) : message, located ? Integer.parseInt(line.group(1)) : 0);
+                kind,
+                located ? message.substring(0, line.start()) : message,
+                located ? Integer.parseInt(line.group(1)) : 0);
     }
 }
