@@ -11,6 +11,7 @@
 
   <modules>
     <module>plugin</module>
+    <module>example-project</module>
   </modules>
 
   <properties>

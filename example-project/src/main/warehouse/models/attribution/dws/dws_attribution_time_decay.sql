@@ -1,0 +1,1 @@
+<@credit_by_campaign_name model="time_decay"/>

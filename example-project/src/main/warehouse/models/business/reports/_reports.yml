@@ -1,0 +1,43 @@
+models:
+  - name: business__campaign_daily_rpt
+    description: >
+      Spend, revenue, margin and ROI for each campaign and day, under the name and status that held at the end of
+      that day. This is where the snapshots and the performance facts meet.
+    data_tests:
+      - unique_combination_of_columns: {combination_of_columns: [platform_source, campaign_id, report_date]}
+    columns:
+      - {name: report_date, description: The day as the platform reports it.}
+      - {name: platform_source, description: The platform.}
+      - {name: campaign_id, description: "The platform's id, as text."}
+      - name: campaign_key
+        description: The campaign in `paid_media__campaigns_dim`. NULL, with the spend kept, if no snapshot ever saw it.
+        data_tests:
+          - not_null: {config: {severity: warn}}
+          - relationships: {to: "ref('paid_media__campaigns_dim')", field: campaign_key}
+      - {name: campaign_name, description: The platform's name for it that day.}
+      - {name: normalized_campaign_name, description: The shared name for that name.}
+      - {name: campaign_status, description: "The status that day, or `DELETED` if the campaign was gone by its end."}
+      - {name: impressions, description: "Ads shown, or messages delivered."}
+      - {name: clicks, description: Clicks.}
+      - {name: conversions, description: Conversions that the platform claims.}
+      - {name: spend_usd, description: Spend in US dollars., data_tests: [not_null]}
+      - {name: revenue_usd, description: Revenue that the platform claims. Two platforms can claim one sale.}
+      - {name: margin_usd, description: Revenue less spend.}
+      - {name: roi_pct, description: Margin per 100 of spend; NULL with no spend.}
+
+  - name: business__campaign_performance_rpt
+    description: >
+      Outcomes only: the shop's own orders by day and tagged campaign. No paid-media staging model is upstream, so it
+      holds no spend, and it builds when an ad platform's export is late or broken.
+    data_tests:
+      - unique_combination_of_columns: {combination_of_columns: [order_date, platform_source, campaign_id]}
+      - expression_is_true: {expression: unpriced_orders = 0}
+    columns:
+      - {name: order_date, description: "The order's day, in UTC."}
+      - {name: platform_source, description: The link's `utm_source`; NULL for untagged orders.}
+      - {name: campaign_id, description: The link's `utm_id`.}
+      - {name: orders, description: Orders placed.}
+      - {name: refunded_orders, description: Those since refunded.}
+      - {name: customers, description: Distinct buyers.}
+      - {name: net_revenue_usd, description: "The value of the orders not refunded, in US dollars."}
+      - {name: unpriced_orders, description: "Orders with no amount or no rate, which fail the build."}

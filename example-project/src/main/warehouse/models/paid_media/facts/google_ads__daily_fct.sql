@@ -1,0 +1,9 @@
+select
+    ${as_text('campaign_id')} as campaign_id,
+    report_date,
+    currency,
+    <@totals impressions="impressions" clicks="clicks" spend=from_micros("cost_micros")
+             conversions="conversions" revenue="conversions_value"/>
+from ${ref('google_ads__report_stg')}
+<@where_day_may_have_changed report=ref('google_ads__report_stg') day="report_date"/>
+group by campaign_id, report_date, currency

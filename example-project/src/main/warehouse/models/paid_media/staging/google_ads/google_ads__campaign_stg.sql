@@ -1,0 +1,26 @@
+<#assign customer_id = google_customer_id('campaign.resource_name')>
+select
+    ${sql.surrogate_key([customer_id, '"campaign.id"'])} as campaign_pk,
+    ${customer_id} as customer_id,
+    "campaign.id" as campaign_id,
+    "campaign.name" as campaign_name,
+    "campaign.status" as campaign_status,
+    "campaign.serving_status" as serving_status,
+    "campaign.advertising_channel_type" as channel_type,
+    "campaign.advertising_channel_sub_type" as channel_sub_type,
+    "campaign.experiment_type" as experiment_type,
+    cast("campaign.start_date" as date) as start_date,
+    cast("campaign.end_date" as date) as end_date,
+    "campaign.bidding_strategy_type" as bidding_strategy_type,
+    "campaign.bidding_strategy" as bidding_strategy_ref,
+    "campaign.ad_serving_optimization_status" as ad_serving_optimization_status,
+    "campaign.target_roas.target_roas" as target_roas,
+    "campaign.target_cpa.target_cpa_micros" as target_cpa_micros,
+    "campaign.target_spend.target_spend_micros" as target_spend_micros,
+    "campaign.campaign_budget" as campaign_budget_ref,
+    "campaign.final_url_suffix" as final_url_suffix,
+    "campaign.tracking_url_template" as tracking_url_template,
+    "campaign.tracking_setting.tracking_url" as tracking_url,
+    "campaign.optimization_score" as optimization_score,
+    loaded_at
+from ${source('google_ads', 'campaign')}

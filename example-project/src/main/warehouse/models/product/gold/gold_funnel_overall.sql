@@ -1,0 +1,12 @@
+with steps as (
+<#list funnel_steps() as step>
+    select ${step?counter} as step_number, ${as_text(literal(step.event))} as event_name, ${step.users} as user_count
+    from ${ref('gold_funnel_summary')}
+    <#sep>
+    union all
+    </#sep>
+</#list>
+)
+
+select *, ${percent('user_count', 'max(user_count) over ()', 1)} as pct_of_top
+from steps

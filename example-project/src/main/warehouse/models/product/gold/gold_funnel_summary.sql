@@ -1,0 +1,3 @@
+select
+<@funnel_columns/>
+from ${ref('silver_user_funnel')}

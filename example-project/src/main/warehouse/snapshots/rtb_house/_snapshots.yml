@@ -1,0 +1,3 @@
+snapshots:
+  - name: rtb_house__campaign_snapshot
+    description: The history of RTB House campaigns.
