@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.io.IOException;
@@ -12,9 +14,10 @@ import java.util.stream.Stream;
 public record OutputFolder(Path directory, Secrets secrets) {
     public Path write(String path, String text) {
         Path file = directory.resolve(path);
+        Path folder = requireNonNull(file.getParent());
         try {
-            if (!Files.isDirectory(file.getParent())) {
-                Files.createDirectories(file.getParent());
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
             }
             return Files.writeString(file, secrets.mask(text));
         } catch (IOException failure) {
