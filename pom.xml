@@ -11,6 +11,7 @@
 
   <modules>
     <module>plugin</module>
+    <module>archetype</module>
     <module>example-project</module>
   </modules>
 

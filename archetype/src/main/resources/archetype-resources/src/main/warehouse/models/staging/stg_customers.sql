@@ -1,0 +1,5 @@
+select
+    id as customer_id,
+    plan,
+    country
+from ${source('shop', 'customers')}
