@@ -1,0 +1,246 @@
+package dev.sqlwarehouse.example;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.testing.TestEngine;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the example project computes, on any engine. */
+abstract class ExampleContract {
+    private Example example;
+
+    abstract TestEngine engine();
+
+    @BeforeEach
+    void copyTheExample(@TempDir Path folder) {
+        example = new Example(folder, engine());
+    }
+
+    @Test
+    void theSampleGivesItsTablesAndASecondBuildAddsNoHistory() throws IOException {
+        assertThat(example.build("")).doesNotContain("[WARN]");
+        List<String> snapshots = example.project().relations("analytics_snapshots");
+        List<List<String>> history = snapshots.stream().map(this::versionsIn).toList();
+
+        example.build("");
+
+        assertThat(snapshots).hasSize(15);
+        assertThat(snapshots.stream().map(this::versionsIn)).containsExactlyElementsOf(history);
+        example.assertTablesOf("sample");
+        example.assertRows(
+                "ads_attribution_roas where attribution_model = 'last_touch'",
+                "campaign_id,credited_revenue,conversions_without_value,roas",
+                "camp_001,459,0,0.0092",
+                "camp_002,1299,1,0.0162",
+                "camp_003,2579,0,0.0215",
+                "camp_004,0,0,0");
+        example.assertRows(
+                "business__campaign_daily_rpt where report_date = date '2024-01-01'"
+                        + " and campaign_id in ('120210000000101', '120210000000201', '1786000000000001', '5012')",
+                "normalized_campaign_name,spend_usd,revenue_usd,roi_pct",
+                "Spring Promo,141.55,322,127.48",
+                "Retargeting,87.89,500.83,469.84",
+                "Spring Promo,60.60,182,200.33",
+                "New Year Newsletter,0,0,");
+    }
+
+    @Test
+    void theHardDataGivesItsTables() throws IOException {
+        example.useSeedsOf("hard");
+
+        example.build("-Dselect=\"tag:attribution tag:product\"");
+
+        example.assertTablesOf("hard");
+        example.assertRows(
+                "ads_attribution_comparison",
+                "campaign_id,channel,budget,first_touch_conversions,first_touch_cost_per_conversion",
+                "camp_001,google,50000,5,10000",
+                "camp_002,wechat,80000,0,",
+                "camp_003,douyin,120000,3,40000",
+                "camp_004,weibo,30000,1,30000",
+                "camp_009,,,1,",
+                ",unattributed,,1,");
+        example.assertRows(
+                "gold_ab_health", "experiment_id,reassigned_users", "exp_checkout_v2,2", "exp_homepage_banner,0");
+    }
+
+    @Test
+    void emptyFilesBuild() throws IOException {
+        for (String seed : example.seedNames()) {
+            example.refillSeed(seed, "");
+        }
+
+        example.build("");
+
+        example.assertRows("gold_funnel_summary", "visitors,purchasers,overall_cvr_pct", "0,0,");
+        assertThat(example.rows("*", "ads_attribution_comparison")).isEmpty();
+    }
+
+    @Test
+    void gapsAndRepeatsWarnAndLoseNothing() throws IOException {
+        example.appendToSeed("bronze_campaign_meta.csv", """
+                camp_001,Google Search Spring Promo,google,50000,2024-01-01,2024-01-31,cr_g1,text
+                camp_005,Unused,weibo,1000,,,cr_wb2,image
+                """);
+        example.appendToSeed("bronze_ad_events.csv", """
+                e101,,google,conversion,2024-01-01 12:00:00,camp_001,cr_g1,,
+                e102,u020,google,conversion,,camp_001,cr_g1,,
+                ,u021,,click,2024-01-01 12:00:00,,,,
+                ,u021,,conversion,2024-01-01 13:00:00,,,,
+                """);
+        example.appendToSeed("product_users.csv", "U001,2026-04-01,CN,Web\n");
+        example.appendToSeed("product_events.csv", """
+                ,,page_view,2026-05-10 10:00:00,,
+                U001,S090,purchase,,/order/done,not json
+                U001,S091,search,2026-05-10 12:00:00,/search,"{""price"":""free""}"
+                """);
+
+        String output = example.build("-Dselect=\"tag:attribution tag:product\"");
+
+        assertThat(output).contains("[WARN]");
+        example.assertRows(
+                "ads_attribution_comparison where campaign_id is null or campaign_id in ('camp_001', 'camp_005')",
+                "campaign_id,is_unattributed,budget,linear_conversions",
+                "camp_001,false,50000,1.5",
+                "camp_005,false,1000,0",
+                ",false,,1",
+                ",true,,2");
+        example.assertRows("gold_funnel_summary", "visitors,purchasers", "10,6");
+    }
+
+    @Test
+    void creditEqualsASlowComputationUnderEachWindow() throws IOException {
+        var events = new RandomAdEvents(1);
+        example.replaceSeed("bronze_ad_events.csv", events.csv());
+
+        example.build("-Dselect=+dwd_attribution_credit");
+        example.assertRows("dwd_attribution_credit", RandomAdEvents.COLUMNS, events.credit(30, 30, false));
+
+        example.build("-Dselect=dwd_attribution_credit -Dvar.lookback_days=15 -Dvar.impression_lookback_days=5");
+        example.assertRows("dwd_attribution_credit", RandomAdEvents.COLUMNS, events.credit(15, 5, false));
+
+        example.build("-Dselect=dwd_attribution_credit -Dvar.conversion_resets_path=true");
+        example.assertRows("dwd_attribution_credit", RandomAdEvents.COLUMNS, events.credit(30, 30, true));
+    }
+
+    @Test
+    void theIdentityMapJoinsAPersonsPaths() throws IOException {
+        example.appendToSeed("ad_identity_map.csv", "u005,u003\n");
+
+        example.build("-Dselect=+dwd_attribution_credit");
+
+        example.assertRows(
+                "dwd_attribution_credit where conversion_id = 'e020' and first_touch_credit = 1",
+                "user_id,touch_id",
+                "u003,e010");
+    }
+
+    @Test
+    void theOrderedFunnelEqualsAnExhaustiveSearch() throws IOException {
+        var events = new RandomProductEvents(1);
+        example.replaceSeed("product_events.csv", events.csv());
+
+        example.build("-Dselect=+silver_user_funnel");
+
+        List<List<String>> expected = events.stepsInOrder();
+        assertThat(expected.stream().map(row -> row.get(1))).contains("2", "3", "4", "5");
+        example.assertRows("silver_user_funnel", List.of("user_id", "steps_in_order"), expected);
+    }
+
+    @Test
+    void aLateAssignmentReplacesOnlyAnOlderOne() throws IOException {
+        example.build("-Dselect=+ab_wide_table");
+        example.refillSeed("ab_assignments.csv", """
+                U001,exp_checkout_v2,control,2026-05-08 08:00:00
+                U002,exp_checkout_v2,control,2026-05-11 08:00:00
+                U002,exp_checkout_v2,other,2026-05-10 08:00:00
+                """);
+
+        example.build("-Dselect=+ab_wide_table");
+
+        example.assertRows(
+                "ab_wide_table where experiment_id = 'exp_checkout_v2' and user_id in ('U001', 'U002', 'U003')",
+                "user_id,variant",
+                "U001,treatment",
+                "U002,control",
+                "U003,treatment");
+    }
+
+    @Test
+    void statisticsHoldAtTheirExtremes() throws IOException {
+        var assignments = new StringBuilder();
+        var events = new StringBuilder();
+        for (int user = 0; user < 2000; user++) {
+            assignments.append("U" + user + ",decisive," + (user < 1000 ? "control" : "b") + ",2026-01-01 00:00:00\n");
+            assignments.append("U" + user + ",lopsided," + (user < 1074 ? "control" : "b") + ",2026-03-01 00:00:00\n");
+            assignments.append("U" + user + ",uneven," + (user < 1073 ? "control" : "b") + ",2026-03-01 00:00:00\n");
+            events.append(
+                    "U" + user + ",S1," + (user < 1000 ? "page_view" : "purchase") + ",2026-02-01 00:00:00,/,{}\n");
+        }
+        example.refillSeed("ab_assignments.csv", assignments.toString());
+        example.refillSeed("product_events.csv", events.toString());
+
+        example.build("-Dselect=+gold_ab_significance");
+
+        // Chi-squared is 10.952 for 1,074 of 2,000 and 10.658 for 1,073; the limit is 10.828.
+        example.assertRows(
+                "gold_ab_significance",
+                "experiment_id,z_score,p_value,small_sample,sample_ratio_alarm",
+                "decisive,44.7214,0,false,false",
+                "lopsided,,,true,true",
+                "uneven,,,true,false");
+    }
+
+    @Test
+    void collidingIdsStayApartAndUnknownCampaignsKeepTheirSpend() throws IOException {
+        example.editSeed("rtb_house_campaigns.csv", "f3Tn8Qw1Rz5C", "20145000001");
+        example.editSeed("rtb_house_stats.csv", "f3Tn8Qw1Rz5C", "20145000001");
+        example.editSeed("rtb_house_stats.csv", "u6Hd0Vs4Ye2J", "neverSeen");
+
+        example.build("-Dselect=+business__campaign_daily_rpt");
+
+        example.assertRows(
+                "business__campaign_daily_rpt where report_date = date '2024-01-01'"
+                        + " and campaign_id in ('20145000001', 'neverSeen')",
+                "platform_source,normalized_campaign_name,spend_usd",
+                "google_ads,Spring Promo,164.5",
+                "rtb_house,Retargeting,73.656",
+                "rtb_house,,12.177");
+    }
+
+    @Test
+    void spendCountedOnceForEachActionFailsTheReconciliation() {
+        String model = "models/paid_media/intermediate/meta_ads__ad_daily_int.sql";
+        example.project()
+                .write(model, example.project().read(model).replace("group by ad_id,", "group by action_type, ad_id,"));
+
+        assertThat(example.project().fails("build -Dselect=+business__campaign_daily_rpt"))
+                .containsPattern("FAIL +spend_reconciles_with_raw_reports");
+    }
+
+    @Test
+    void theOutcomesReportHasNoPaidMediaUpstream() {
+        assertThat(example.project().succeeds("ls -Dselect=+business__campaign_performance_rpt"))
+                .contains("business__order_stg")
+                .doesNotContain("_ads__", "rtb_house__", "insider__", "paid_media__");
+    }
+
+    @Test
+    void theExamplePageRunsAsPrinted() throws IOException {
+        Transcript.follow("example.md", example.project());
+    }
+
+    @Test
+    void thePaidMediaWalkThroughRunsAsPrinted() throws IOException {
+        Transcript.follow("example-paid-media.md", example.project());
+    }
+
+    private List<String> versionsIn(String snapshot) {
+        return example.rows("dbt_scd_id, dbt_valid_from, dbt_valid_to", snapshot + " order by dbt_scd_id");
+    }
+}
