@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +20,9 @@ import java.util.Set;
 
 /** What the database held when the run began, read at once so that no node has to ask. */
 public final class Catalog {
+    /** How the name of every scratch relation starts. */
+    public static final String SCRATCH_PREFIX = "__wh_";
+
     /** A view, with the text that defines it. */
     public record View(Relation name, String definition) {}
 
@@ -36,7 +39,7 @@ public final class Catalog {
             return catalog.indexes.getOrDefault(catalog.dialect.identity(relation), List.of());
         }
 
-        /** The working views that may read it, directly or not, each after those that it reads. */
+        /** The working views that may read it, directly or not. */
         public List<View> keptViews() {
             return catalog.viewsOver(List.of(relation));
         }
@@ -78,25 +81,23 @@ public final class Catalog {
 
     // A view that merely uses the same word is checked needlessly, which does no harm.
     private List<View> viewsOver(Collection<Relation> relations) {
-        Map<View, Integer> found = new LinkedHashMap<>();
+        Set<View> found = new LinkedHashSet<>();
         Deque<Relation> open = new ArrayDeque<>(relations);
         while (!open.isEmpty()) {
             for (View view :
                     keptViewsByWord.getOrDefault(open.remove().lowerCase().name(), List.of())) {
-                if (found.putIfAbsent(view, found.size()) == null) {
+                if (found.add(view)) {
                     open.add(view.name());
                 }
             }
         }
-        return List.copyOf(found.keySet());
+        return List.copyOf(found);
     }
 
     private static Set<String> wordsOf(View view) {
         return SqlScanner.tokens(view.definition()).stream()
                 .filter(Token::isName)
                 .map(Token::name)
-                .filter(word -> !word.equals(view.name().lowerCase().name())
-                        || view.definition().contains("."))
                 .collect(toSet());
     }
 

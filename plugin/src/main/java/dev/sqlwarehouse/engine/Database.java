@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
@@ -46,6 +47,10 @@ public final class Database implements AutoCloseable {
         });
     }
 
+    public boolean hasLeftovers() {
+        return open.stream().anyMatch(Session::hasLeftovers);
+    }
+
     public void verifyLock() {
         lock.verify();
     }
@@ -72,7 +77,13 @@ public final class Database implements AutoCloseable {
         }
         Session session = engine.connect(target);
         open.add(session);
-        lock.admit(session);
+        try {
+            lock.admit(session);
+        } catch (WarehouseException refused) {
+            open.remove(session);
+            session.close();
+            throw refused;
+        }
         if (cancelled) {
             session.cancel();
         }

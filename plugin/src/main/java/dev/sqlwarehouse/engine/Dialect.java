@@ -34,6 +34,11 @@ public interface Dialect {
     /** Where to keep rows that only this session needs. */
     Relation temporary(Relation scratch);
 
+    /** Whether a column of this type keeps its values whole. */
+    default boolean canStore(SqlType type) {
+        return !(type instanceof SqlType.Timestamp timestamp) || timestamp.precision() <= 6;
+    }
+
     default String name(Relation relation) {
         return relation.quoted();
     }

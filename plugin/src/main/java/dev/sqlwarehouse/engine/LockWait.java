@@ -8,22 +8,31 @@ public final class LockWait {
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     private final Target target;
+    private final String what;
     private final long started = System.nanoTime();
     private boolean announced;
 
     public LockWait(Target target) {
+        this(target, target.toString());
+    }
+
+    /** {@code what} names the thing that is locked. */
+    public LockWait(Target target, String what) {
         this.target = target;
+        this.what = what;
     }
 
     /** Call after each failed attempt. */
     public void pause(String holder) {
         if (System.nanoTime() - started >= target.lockTimeout().toNanos()) {
             throw new WarehouseException(
-                    target + " is locked by " + holder,
+                    what + " is locked by " + holder,
                     "let it finish or close it, or wait longer with -Dwarehouse.lockTimeout=10m");
         }
         if (!announced) {
-            target.log().info("Waiting up to " + target.lockTimeout().toSeconds() + "s for the lock held by " + holder);
+            target.log()
+                    .info("Waiting up to " + target.lockTimeout().toSeconds() + "s: " + what + " is locked by "
+                            + holder);
             announced = true;
         }
         try {

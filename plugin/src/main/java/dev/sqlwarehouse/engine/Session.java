@@ -38,6 +38,7 @@ public abstract class Session implements AutoCloseable {
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
     private volatile boolean lost;
+    private volatile boolean leftScratch;
 
     /** Work on the driver's own objects. */
     protected interface JdbcWork<T> {
@@ -240,7 +241,7 @@ public abstract class Session implements AutoCloseable {
         }
     }
 
-    private DatabaseException translate(SQLException failure, String sql) {
+    protected final DatabaseException translate(SQLException failure, String sql) {
         DatabaseException.Diagnosis diagnosis = diagnose(failure, sql);
         if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
             lost = true;
@@ -266,6 +267,15 @@ public abstract class Session implements AutoCloseable {
                 target.log().debug("Nothing to cancel: " + finished.getMessage());
             }
         }
+    }
+
+    /** Says that a scratch relation could not be dropped yet, so that the end of the run tries again. */
+    protected final void noteLeftover() {
+        leftScratch = true;
+    }
+
+    final boolean hasLeftovers() {
+        return leftScratch;
     }
 
     public final boolean isLost() {

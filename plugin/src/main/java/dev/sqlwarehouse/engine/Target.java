@@ -1,6 +1,10 @@
 package dev.sqlwarehouse.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
 
@@ -30,6 +34,27 @@ public record Target(
             properties.setProperty("password", password);
         }
         return properties;
+    }
+
+    public boolean hasCredentialsBeforeHost() {
+        return url.matches("[^?]*//[^?]*@.*");
+    }
+
+    /** One line on why the server cannot be reached, or did not accept the login. */
+    public WarehouseException cannotConnect(SQLException failure, boolean loginRefused) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String reason = (root == failure ? "" : root.getClass().getSimpleName() + " ")
+                + requireNonNullElse(root.getMessage(), "");
+        return new WarehouseException(
+                "cannot connect to " + this + ": " + reason.lines().findFirst().orElse("") + " (check "
+                        + (loginRefused
+                                ? "warehouse.user, warehouse.password and the user's rights"
+                                : "warehouse.url, and that the server runs")
+                        + ")",
+                "");
     }
 
     /** The URL without credentials or options. */

@@ -50,6 +50,13 @@ public final class Planner {
                                 + site.dialect().longestName() + " bytes",
                         "shorten it");
             }
+            if (!site.dialect().canStore(column.type())) {
+                throw site.refusal(
+                        "column_types",
+                        "the engine cannot store '" + column.name() + "' as "
+                                + column.type().standardName(),
+                        "use timestamp(6), or varchar to keep every digit");
+            }
         }
         return site.replaceWith(site.bench().stageReplacement(table.columns(), table.rows(), table.rowCount()))
                 .warning(table.notes());

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.materialize;
 
 import dev.sqlwarehouse.compile.Fingerprint;
+import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,7 +13,7 @@ public final class ScratchNames {
     private final AtomicInteger issued = new AtomicInteger();
 
     public ScratchNames(String stateSchema) {
-        prefix = "__wh_" + Fingerprint.of(stateSchema).substring(0, 6) + "_";
+        prefix = Catalog.SCRATCH_PREFIX + Fingerprint.of(stateSchema).substring(0, 6) + "_";
     }
 
     public Relation beside(Relation relation) {

@@ -1,12 +1,18 @@
 package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.materialize.ScratchNames;
 import dev.sqlwarehouse.sql.Relation;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** One run: makes the warehouse ready, builds the nodes, and clears up. The caller holds the lock. */
@@ -16,6 +22,7 @@ public final class Runner {
     private final Survey survey;
     private final ScratchNames scratchNames;
     private final ReadyQueue queue;
+    private boolean keptLeftovers;
 
     public Runner(RunRequest request, Database database, Survey survey, Progress progress) {
         this.request = request;
@@ -33,7 +40,13 @@ public final class Runner {
     public List<NodeResult> run() {
         database.useSession(this::prepare);
         List<NodeResult> results = queue.run(request.threads(), request.failFast());
+        boolean untidy = keptLeftovers
+                || database.hasLeftovers()
+                || results.stream().anyMatch(result -> result.status() == Status.ERROR);
         database.resume();
+        if (untidy) {
+            sweep();
+        }
         return results;
     }
 
@@ -51,18 +64,42 @@ public final class Runner {
                 .distinct()
                 .filter(schema -> !survey.hasSchema(schema))
                 .forEach(session::createSchema);
-        dropLeftovers(session, survey.listing());
+        keptLeftovers = !dropLeftovers(session, survey.listing()).isEmpty();
         List<Buildable> unbuilt = nodes.stream()
                 .filter(node -> survey.kindOf(node.relation()).isEmpty())
                 .toList();
         survey.owners().claim(session, request.manifest().project(), unbuilt);
     }
 
-    private void dropLeftovers(Session session, Catalog.Listing listing) {
-        listing.relations().forEach((relation, kind) -> {
-            if (scratchNames.isScratch(relation)) {
-                session.discard(relation, kind);
-            }
-        });
+    private void sweep() {
+        try {
+            database.useSession(session -> dropLeftovers(
+                            session, session.list(Survey.schemas(request.manifest(), request.stateSchema())))
+                    .forEach(request.log()::warn));
+        } catch (WarehouseException failure) {
+            request.log().warn("The next run will drop any scratch tables: " + failure.getMessage());
+        }
+    }
+
+    /** Returns why some had to stay. One may read another, so it goes round until no more can be dropped. */
+    private List<String> dropLeftovers(Session session, Catalog.Listing listing) {
+        Map<Relation, RelationKind> left = new HashMap<>(listing.relations());
+        left.keySet().removeIf(relation -> !scratchNames.isScratch(relation));
+        List<String> reasons = new ArrayList<>();
+        boolean progressed = !left.isEmpty();
+        while (progressed) {
+            reasons.clear();
+            progressed = left.entrySet().removeIf(leftover -> {
+                try {
+                    session.discard(leftover.getKey(), leftover.getValue());
+                    return true;
+                } catch (DatabaseException stillRead) {
+                    reasons.add("A view still shows the old rows in " + leftover.getKey() + " until it is rebuilt: "
+                            + stillRead.getMessage());
+                    return false;
+                }
+            });
+        }
+        return reasons;
     }
 }

@@ -28,6 +28,11 @@ record DuckDbDialect(String database) implements Dialect {
     }
 
     @Override
+    public boolean canStore(SqlType type) {
+        return type.equals(new SqlType.Timestamp(9, false)) || Dialect.super.canStore(type);
+    }
+
+    @Override
     public int widestDecimal() {
         return 38;
     }

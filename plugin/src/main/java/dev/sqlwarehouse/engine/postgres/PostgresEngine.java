@@ -1,0 +1,81 @@
+package dev.sqlwarehouse.engine.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.engine.RunLock;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Target;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jdbi.v3.core.Jdbi;
+import org.postgresql.Driver;
+
+/** PostgreSQL, through its own driver. */
+public final class PostgresEngine implements Engine {
+    private static final int OLDEST_VERSION = 15;
+
+    // Held, or its level would be forgotten. The driver logs a URL that it cannot read, password and all.
+    private final Logger driverLog = Logger.getLogger("org.postgresql");
+
+    @Override
+    public String urlPrefix() {
+        return "jdbc:postgresql:";
+    }
+
+    @Override
+    public Dialect dialect(Target target) {
+        return new PostgresDialect();
+    }
+
+    @Override
+    public Session connect(Target target) {
+        driverLog.setLevel(Level.OFF);
+        Properties properties = target.credentials();
+        properties.setProperty("ApplicationName", "warehouse-maven-plugin");
+        properties.setProperty("tcpKeepAlive", "true");
+        if (target.hasCredentialsBeforeHost() || Driver.parseURL(target.url(), properties) == null) {
+            throw new WarehouseException(
+                    "warehouse.url is not a PostgreSQL JDBC URL",
+                    "write jdbc:postgresql://HOST:5432/DATABASE, and set warehouse.user and warehouse.password");
+        }
+        try {
+            Connection connection = new Driver().connect(target.url(), properties);
+            int version = connection.getMetaData().getDatabaseMajorVersion();
+            if (version < OLDEST_VERSION) {
+                connection.close();
+                throw new WarehouseException(
+                        target + " is PostgreSQL " + version, "use version " + OLDEST_VERSION + " or later");
+            }
+            return new PostgresSession(connection, target).configured();
+        } catch (SQLException failure) {
+            String state = requireNonNullElse(failure.getSQLState(), "");
+            boolean login = state.startsWith("28") || state.equals("08004") || state.equals("42501");
+            throw target.cannotConnect(failure, login);
+        }
+    }
+
+    @Override
+    public RunLock lock(Target target, RunLock.Claim claim) {
+        Session guard = connect(target);
+        try {
+            return new AdvisoryLock(guard, claim).acquire(target);
+        } catch (RuntimeException failure) {
+            guard.close();
+            throw failure;
+        }
+    }
+
+    @Override
+    public void warmUp() {
+        Driver.isRegistered();
+        Jdbi.create(() -> {
+            throw new SQLException("never opened");
+        });
+    }
+}

@@ -1,0 +1,192 @@
+package dev.sqlwarehouse.engine.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.Target;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.SqlType;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+final class PostgresSession extends Session {
+    private static final int COPY_BUFFER = 1 << 16;
+
+    private final Target target;
+
+    PostgresSession(Connection connection, Target target) {
+        super(connection, new PostgresDialect(), target);
+        this.target = target;
+    }
+
+    Session configured() {
+        execute(
+                "set time zone 'UTC'; set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'"
+                        + (target.readOnly() ? "; set default_transaction_read_only = on" : ""));
+        // Ends the statements of a client that was killed. A server on Windows cannot do that, and refuses the setting.
+        execute(
+                "do $$ begin set client_connection_check_interval = '1s'; exception when invalid_parameter_value then null; end $$");
+        return this;
+    }
+
+    @Override
+    public String version() {
+        return query("show server_version").get(0).text(0);
+    }
+
+    @Override
+    public Catalog.Listing list(Set<String> schemas) {
+        var listing = new Catalog.Listing(new HashSet<>(), new HashMap<>(), List.of(), List.of());
+        for (Row row : lookUp("""
+                select n.nspname::text, c.relname::text, c.relkind::text
+                from pg_namespace n left join pg_class c on c.relnamespace = n.oid and c.relkind in ('r', 'p', 'v', 'm', 'f')
+                where n.nspname::text = any(string_to_array(?, chr(31)))""", String.join("\u001f", schemas))) {
+            listing.schemas().add(row.text(0));
+            if (row.cells().get(1) != null) {
+                listing.relations().put(new Relation(row.text(0), row.text(1)), kindOf(row.text(2)));
+            }
+        }
+        return listing;
+    }
+
+    static RelationKind kindOf(String relkind) {
+        return switch (relkind) {
+            case "r", "p" -> RelationKind.TABLE;
+            case "v" -> RelationKind.VIEW;
+            default -> RelationKind.OTHER;
+        };
+    }
+
+    /** Without statistics, the next query over a new table is planned blind. */
+    @Override
+    public long fill(Relation table, String statement) {
+        long rows = execute(statement);
+        execute("analyze " + table.quoted());
+        return rows;
+    }
+
+    @Override
+    protected long replace(Step.Replace step) {
+        if (new Swap(this, target, step).run()) {
+            noteLeftover();
+        }
+        return -1;
+    }
+
+    @Override
+    protected void addColumns(Step.AddColumns step) {
+        PoliteLock.run(this, target, step.table(), () -> super.addColumns(step));
+    }
+
+    @Override
+    public void load(Relation table, List<Column> columns, RowSource rows) {
+        String copy = "copy " + table.quoted() + " (" + Column.list("", columns) + ") from stdin with (format csv)";
+        run(copy, statement -> {
+            CopyIn stream = statement
+                    .getConnection()
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyIn(copy);
+            try {
+                var buffer = new StringBuilder();
+                rows.forEach(row -> {
+                    appendCsv(row, buffer);
+                    if (buffer.length() >= COPY_BUFFER) {
+                        send(buffer, stream);
+                    }
+                });
+                send(buffer, stream);
+                return stream.endCopy();
+            } finally {
+                if (stream.isActive()) {
+                    stream.cancelCopy();
+                }
+            }
+        });
+        execute("analyze " + table.quoted());
+    }
+
+    // Every value is quoted, because COPY takes only an unquoted empty cell for NULL.
+    private static void appendCsv(List<@Nullable String> row, StringBuilder buffer) {
+        for (String cell : row) {
+            if (cell != null) {
+                buffer.append('"').append(cell.replace("\"", "\"\"")).append('"');
+            }
+            buffer.append(',');
+        }
+        buffer.setCharAt(buffer.length() - 1, '\n');
+    }
+
+    private void send(StringBuilder buffer, CopyIn stream) {
+        failIfCancelled();
+        byte[] bytes = buffer.toString().getBytes(StandardCharsets.UTF_8);
+        buffer.setLength(0);
+        try {
+            stream.writeToCopy(bytes, 0, bytes.length);
+        } catch (SQLException failure) {
+            throw translate(failure, "");
+        }
+    }
+
+    @Override
+    protected SqlType typeOf(ResultSetMetaData metadata, int index) throws SQLException {
+        String name = metadata.getColumnTypeName(index);
+        int precision = metadata.getPrecision(index);
+        boolean bounded = precision > 0 && precision < Integer.MAX_VALUE;
+        return switch (name) {
+            case "numeric" -> bounded ? new SqlType.Decimal(precision, metadata.getScale(index)) : SqlType.parse(name);
+            case "varchar" -> bounded ? new SqlType.Text(precision) : SqlType.TEXT;
+            case "bpchar", "bit", "varbit" -> new SqlType.Other(bounded ? name + "(" + precision + ")" : name);
+            case "timestamp", "timestamptz" -> new SqlType.Timestamp(metadata.getScale(index), name.endsWith("tz"));
+            case "name" -> SqlType.TEXT;
+            default -> SqlType.parse(name);
+        };
+    }
+
+    @Override
+    protected DatabaseException.Diagnosis diagnose(SQLException failure, String statement) {
+        String state = requireNonNullElse(failure.getSQLState(), "");
+        DatabaseException.Kind kind = switch (state) {
+            case "40001", "40P01", "55P03" -> DatabaseException.Kind.CONFLICT;
+            case "57014" -> DatabaseException.Kind.CANCELLED;
+            default ->
+                state.startsWith("08") || state.startsWith("57P")
+                        ? DatabaseException.Kind.CONNECTION_LOST
+                        : DatabaseException.Kind.REJECTED;
+        };
+        ServerErrorMessage server = failure instanceof PSQLException refusal ? refusal.getServerErrorMessage() : null;
+        String lost = kind == DatabaseException.Kind.CONNECTION_LOST ? "the connection was lost: " : "";
+        if (server == null) {
+            return new DatabaseException.Diagnosis(kind, lost + failure.getMessage(), 0);
+        }
+        String message = Stream.of(server.getMessage(), server.getDetail(), server.getHint())
+                .filter(Objects::nonNull)
+                .collect(joining("\n"));
+        return new DatabaseException.Diagnosis(
+                kind,
+                lost + message,
+                server.getPosition() > 0 ? SqlScanner.lineAt(statement, server.getPosition() - 1) : 0);
+    }
+}

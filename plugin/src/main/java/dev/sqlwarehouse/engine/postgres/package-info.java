@@ -1,0 +1,5 @@
+/** PostgreSQL 15 and later. */
+@NullMarked
+package dev.sqlwarehouse.engine.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,123 @@
+package dev.sqlwarehouse.engine.trino;
+
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.Functions;
+import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.engine.TableOptions;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** {@code catalog} is the connection's own. */
+record TrinoDialect(String catalog) implements Dialect {
+    @Override
+    public String engine() {
+        return "trino";
+    }
+
+    @Override
+    public Functions functions() {
+        return new TrinoFunctions();
+    }
+
+    /** The nearest type that Iceberg stores. */
+    @Override
+    public String type(SqlType type) {
+        if (type instanceof SqlType.Timestamp timestamp) {
+            return new SqlType.Timestamp(Math.max(6, timestamp.precision()), timestamp.zoned()).standardName();
+        }
+        if (type instanceof SqlType.Whole whole && whole.bits() != 64) {
+            return whole.bits() < 64 ? "integer" : "decimal(38,0)";
+        }
+        return type instanceof SqlType.Text ? "varchar" : type.standardName();
+    }
+
+    @Override
+    public int widestDecimal() {
+        return 38;
+    }
+
+    @Override
+    public int longestName() {
+        return 128;
+    }
+
+    @Override
+    public boolean replacesTableFromQuery() {
+        return true;
+    }
+
+    @Override
+    public Relation identity(Relation relation) {
+        boolean own = relation.catalog().equalsIgnoreCase(catalog);
+        return (own ? new Relation(relation.schema(), relation.name()) : relation).lowerCase();
+    }
+
+    @Override
+    public Relation temporary(Relation scratch) {
+        return scratch;
+    }
+
+    @Override
+    public String createTable(Relation table, String query, TableOptions options) {
+        return "create " + tableAs(table, query, options);
+    }
+
+    String tableAs(Relation table, String query, TableOptions options) {
+        String properties = options.properties().entrySet().stream()
+                .map(property -> quote(property.getKey()) + " = " + property.getValue())
+                .collect(joining(", "));
+        return "table " + name(table) + (properties.isEmpty() ? "" : " with (" + properties + ")") + " as\n" + query
+                + "\n";
+    }
+
+    @Override
+    public String createTemporary(Relation table, String query) {
+        return createTable(table, query, TableOptions.NONE);
+    }
+
+    /** The equality lets Trino hash the join; the second test then tells NULL from the empty string. */
+    @Override
+    public String same(String left, String right, SqlType type) {
+        String exact = Dialect.super.same(left, right, type);
+        UnaryOperator<String> hashable = value -> "coalesce(cast(" + cast(value, type) + " as varchar), '')";
+        return type instanceof SqlType.Other
+                ? exact
+                : hashable.apply(left) + " = " + hashable.apply(right) + " and " + exact;
+    }
+
+    @Override
+    public String isAnyOf(String expression, List<String> values) {
+        return Dialect.super.isAnyOf(functions().text(expression), values);
+    }
+
+    /** One MERGE, whose source holds each key once to delete by, and then the rows to insert. */
+    @Override
+    public List<String> replaceKeys(Relation table, Key key, String keys, List<Column> columns, String rows) {
+        String deletions = columns.stream()
+                .map(column -> (key.columns().contains(column) ? column.quoted() : cast("null", column.type())) + " as "
+                        + column.quoted())
+                .collect(joining(", "));
+        return List.of("""
+                merge into %s as t using (
+                  select %s, true as __deletes from (select distinct %s from %s as k) as k
+                  union all select %s, false from %s as r) as s
+                on s.__deletes and %s
+                when matched then delete
+                when not matched and not s.__deletes then insert (%s) values (%s)""".formatted(
+                        name(table),
+                        deletions,
+                        Column.list("", key.columns()),
+                        keys,
+                        Column.list("", columns),
+                        rows,
+                        sameKey(key, "s", "t"),
+                        Column.list("", columns),
+                        Column.list("s.", columns)));
+    }
+}

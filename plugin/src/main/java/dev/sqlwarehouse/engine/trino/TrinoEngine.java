@@ -1,0 +1,85 @@
+package dev.sqlwarehouse.engine.trino;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.engine.RunLock;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Target;
+import io.trino.jdbc.TrinoDriver;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Trino, which has no transactions, temporary tables or locks. */
+public final class TrinoEngine implements Engine {
+    private static final Pattern CATALOG = Pattern.compile("jdbc:trino://[^/?]+/([^/?]+).*");
+
+    @Override
+    public String urlPrefix() {
+        return "jdbc:trino:";
+    }
+
+    @Override
+    public TrinoDialect dialect(Target target) {
+        Matcher url = CATALOG.matcher(target.url());
+        if (!url.matches() || target.hasCredentialsBeforeHost()) {
+            throw new WarehouseException(
+                    "warehouse.url is not a Trino JDBC URL with a catalog",
+                    "write jdbc:trino://HOST:PORT/CATALOG, and set warehouse.user and warehouse.password");
+        }
+        return new TrinoDialect(url.group(1).toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public Session connect(Target target) {
+        Properties properties = target.credentials();
+        properties.putIfAbsent("user", System.getProperty("user.name"));
+        properties.setProperty("source", "warehouse-maven-plugin");
+        properties.setProperty("explicitPrepare", "false");
+        // The driver refuses a property that the URL also sets.
+        properties.keySet().removeIf(name -> target.url().matches(".*[?&]" + name + "=.*"));
+        try {
+            Connection connection = new TrinoDriver().connect(target.url(), properties);
+            return new TrinoSession(connection, dialect(target), target);
+        } catch (SQLException failure) {
+            throw target.cannotConnect(failure, false);
+        }
+    }
+
+    @Override
+    public RunLock lock(Target target, RunLock.Claim claim) {
+        Session session = connect(target);
+        try {
+            refuseOtherConnectors(session, dialect(target).catalog());
+            return new Lease(session, claim, target).acquire();
+        } catch (RuntimeException failure) {
+            session.close();
+            throw failure;
+        }
+    }
+
+    private static void refuseOtherConnectors(Session session, String catalog) {
+        Map<String, String> connectors =
+                session.lookUp("select catalog_name, connector_name from system.metadata.catalogs").stream()
+                        .collect(toMap(row -> row.text(0), row -> row.text(1)));
+        String connector = connectors.get(catalog);
+        if (connector == null) {
+            throw new WarehouseException(
+                    "Trino shows this user no catalog named '" + catalog + "'",
+                    Spelling.suggest(catalog, connectors.keySet(), "check warehouse.url"));
+        }
+        if (!connector.equals("iceberg")) {
+            throw new WarehouseException(
+                    "the catalog '" + catalog + "' uses the " + connector
+                            + " connector, and atomic MERGE and table replacement need Iceberg",
+                    "name an Iceberg catalog in warehouse.url; a source may lie in any catalog, through its 'database'");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sqlwarehouse.engine.trino;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.engine.DatePart;
+import dev.sqlwarehouse.engine.Functions;
+import dev.sqlwarehouse.engine.JsonPath;
+import dev.sqlwarehouse.sql.SqlText;
+import java.util.List;
+
+final class TrinoFunctions extends Functions {
+    /** Other engines write a timestamp without the zeros that end its fraction. */
+    @Override
+    public String text(String expression) {
+        return "regexp_replace(%s, if(typeof(%s) like 'timestamp%%', '\\.0+$|(\\.\\d*[1-9])0+$', '(\\b\\B)'), '$1')"
+                .formatted(super.text(expression), expression);
+    }
+
+    @Override
+    public String timestamp(String expression) {
+        return "cast(at_timezone(cast(" + expression + " as timestamp(6) with time zone), 'UTC') as timestamp(6))";
+    }
+
+    @Override
+    public String md5(String text) {
+        return "lower(to_hex(md5(to_utf8(" + text + "))))";
+    }
+
+    @Override
+    public String epochSeconds(String expression) {
+        return "to_unixtime(cast(" + expression + " as timestamp(6) with time zone))";
+    }
+
+    @Override
+    public String dateAdd(DatePart part, String amount, String from) {
+        return "date_add('" + part + "', cast(" + amount + " as bigint), " + timestamp(from) + ")";
+    }
+
+    @Override
+    public String listagg(String expression, String delimiter, String orderBy) {
+        return "listagg(" + text(expression) + ", " + delimiter + ") within group (" + orderBy + ")";
+    }
+
+    @Override
+    public String series(String first, String last) {
+        // The table function refuses a stop before its start.
+        return "(select sequential_number as n from table(sequence(start => %1$s, stop => greatest(%1$s, %2$s))) where sequential_number <= %2$s)"
+                .formatted(first, last);
+    }
+
+    @Override
+    public String matchAll(String expression, List<String> words) {
+        return "(cardinality(array_except("
+                + words.stream().map(SqlText::literal).collect(joining(", ", "array[", "]")) + ", regexp_split(lower("
+                + super.text(expression) + "), '[^\\p{L}\\p{Nd}]+'))) = 0)";
+    }
+
+    /** Parsed first, so that malformed JSON fails here as it does elsewhere. */
+    @Override
+    public String jsonText(String expression, JsonPath path) {
+        return "json_extract_scalar(json_parse(" + expression + "), " + literal(path.spell(key -> "[\"" + key + "\"]"))
+                + ")";
+    }
+
+    @Override
+    public String regexpExtract(String expression, String pattern, int group) {
+        return "regexp_extract(" + expression + ", " + literal(pattern) + ", " + group + ")";
+    }
+}

@@ -1,0 +1,205 @@
+package dev.sqlwarehouse.engine.trino;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.Target;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import io.trino.jdbc.TrinoConnection;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+final class TrinoSession extends Session {
+    /** Under the 1,000,000 characters that a statement may have by default. */
+    private static final int BATCH_CHARACTERS = 800_000;
+
+    private static final Pattern ERROR = Pattern.compile("(?s)Query failed \\(#[^)]*\\): (?:line (\\d+):\\d+: )?(.*)");
+    private static final int USER_CANCELED = 3;
+    private static final int EXCEEDED_TIME_LIMIT = 131_075;
+    private static final int ICEBERG_COMMIT_ERROR = 84_148_236;
+
+    private final TrinoConnection connection;
+    private final TrinoDialect dialect;
+    private final Target target;
+
+    TrinoSession(Connection connection, TrinoDialect dialect, Target target) throws SQLException {
+        super(connection, dialect, target);
+        this.connection = connection.unwrap(TrinoConnection.class);
+        this.dialect = dialect;
+        this.target = target;
+        this.connection.setTimeZoneId("UTC");
+    }
+
+    /** Marks this session's queries in {@code system.runtime.queries}. */
+    void label(String source) {
+        run("-- label queries " + source, statement -> {
+            connection.setClientInfo("ApplicationName", source);
+            return source;
+        });
+    }
+
+    @Override
+    public <T> T atomically(Supplier<T> work) {
+        return work.get();
+    }
+
+    @Override
+    public Catalog.Listing list(Set<String> schemas) {
+        var listing = new Catalog.Listing(new HashSet<>(), new HashMap<>(), new ArrayList<>(), List.of());
+        String wanted = schemas.stream()
+                .map(schema -> literal(schema.toLowerCase(Locale.ROOT)))
+                .collect(joining(", "));
+        for (Row row : query("""
+                select 'schema', schema_name, '', '' from information_schema.schemata
+                union all select table_type, table_schema, table_name, '' from information_schema.tables where table_schema in (%s)
+                union all select 'definition', table_schema, table_name, view_definition from information_schema.views""".formatted(wanted))) {
+            var relation = new Relation(row.text(1), row.text(2));
+            switch (row.text(0)) {
+                case "schema" -> listing.schemas().add(relation.schema());
+                case "definition" -> listing.views().add(new Catalog.View(relation, row.text(3)));
+                case "VIEW" -> listing.relations().put(relation, RelationKind.VIEW);
+                default -> listing.relations().put(relation, RelationKind.TABLE);
+            }
+        }
+        return listing;
+    }
+
+    @Override
+    protected long replace(Step.Replace step) {
+        var views = new StaleViews(
+                this, step.occupant().map(Catalog.Occupant::keptViews).orElse(List.of()));
+        boolean stale = views.checkAgainst(step.target(), () -> describe(step.query()));
+        long rows = put(step);
+        if (stale) {
+            views.redefine();
+        }
+        return rows;
+    }
+
+    private long put(Step.Replace step) {
+        String name = dialect.name(step.target());
+        Optional<RelationKind> otherKind =
+                step.occupant().map(Catalog.Occupant::kind).filter(kind -> kind != step.kind());
+        if (otherKind.isPresent()) {
+            describe(step.query());
+            execute("drop " + otherKind.get() + " " + name);
+        }
+        if (step.kind() == RelationKind.VIEW) {
+            return execute("create or replace view " + name + " as\n" + step.query() + "\n");
+        }
+        if (step.staged().isPresent() && (step.occupant().isEmpty() || otherKind.isPresent())) {
+            execute("alter table " + dialect.name(step.staged().get()) + " rename to " + name);
+            return -1;
+        }
+        return execute("create or replace " + dialect.tableAs(step.target(), step.query(), step.options()));
+    }
+
+    @Override
+    protected void addColumns(Step.AddColumns step) {
+        var views = new StaleViews(this, step.occupant().keptViews());
+        boolean stale = views.checkAgainst(
+                step.table(),
+                () -> Stream.concat(
+                                describe("select * from " + dialect.name(step.table())).stream(),
+                                step.columns().stream())
+                        .toList());
+        super.addColumns(step);
+        if (stale) {
+            views.redefine();
+        }
+    }
+
+    /** Rows travel as one JSON text a statement, which Trino reads many times faster than VALUES. */
+    @Override
+    public void load(Relation table, List<Column> columns, RowSource rows) {
+        String values = IntStream.range(0, columns.size())
+                .mapToObj(index -> dialect.cast(
+                        "cells[" + (index + 1) + "]", columns.get(index).type()))
+                .collect(joining(", "));
+        Consumer<String> insert = json -> execute(
+                "insert into %s (%s) select %s from unnest(cast(json_parse('[%s]') as array(array(varchar)))) as t(cells)"
+                        .formatted(dialect.name(table), Column.list("", columns), values, json));
+        var batch = new StringBuilder();
+        rows.forEach(row -> {
+            String json = row.stream().map(TrinoSession::json).collect(joining(",", "[", "]"));
+            if (!batch.isEmpty() && batch.length() + json.length() > BATCH_CHARACTERS) {
+                insert.accept(batch.toString());
+                batch.setLength(0);
+            }
+            batch.append(batch.isEmpty() ? "" : ",").append(json);
+        });
+        if (!batch.isEmpty()) {
+            insert.accept(batch.toString());
+        }
+    }
+
+    private static String json(@Nullable String cell) {
+        return cell == null
+                ? "null"
+                : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(cell)).replace("'", "''") + '"';
+    }
+
+    @Override
+    protected LocalDateTime timestampAt(ResultSet results, int index, boolean zoned) throws SQLException {
+        List<String> parts = List.of(results.getString(index).split(" ", -1));
+        String time = parts.get(1).substring(0, Math.min(parts.get(1).length(), "00:00:00.000000000".length()));
+        LocalDateTime local = LocalDateTime.parse(parts.get(0) + "T" + time);
+        return zoned
+                ? LocalDateTime.ofInstant(local.atZone(ZoneId.of(parts.get(2))).toInstant(), ZoneOffset.UTC)
+                : local;
+    }
+
+    @Override
+    protected DatabaseException.Diagnosis diagnose(SQLException failure, String statement) {
+        String text = String.valueOf(failure.getMessage());
+        Matcher error = ERROR.matcher(text);
+        if (!error.matches()) {
+            return text.toLowerCase(Locale.ROOT).matches(".*(cancel|closed|abort).*")
+                    ? new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, text, 0)
+                    : new DatabaseException.Diagnosis(
+                            DatabaseException.Kind.CONNECTION_LOST,
+                            target.cannotConnect(failure, text.contains("uthenticat"))
+                                    .getMessage(),
+                            0);
+        }
+        String message = error.group(2);
+        DatabaseException.Kind kind = switch (failure.getErrorCode()) {
+            case USER_CANCELED, EXCEEDED_TIME_LIMIT -> DatabaseException.Kind.CANCELLED;
+            // The code also covers a commit whose outcome is unknown, which must not be repeated.
+            case ICEBERG_COMMIT_ERROR ->
+                message.contains("conflict") || message.contains("Missing required files")
+                        ? DatabaseException.Kind.CONFLICT
+                        : DatabaseException.Kind.REJECTED;
+            default -> DatabaseException.Kind.REJECTED;
+        };
+        return new DatabaseException.Diagnosis(
+                kind, message, error.group(1) == null ? 0 : Integer.parseInt(error.group(1)));
+    }
+}

@@ -1,0 +1,5 @@
+/** Trino with an Iceberg catalog. */
+@NullMarked
+package dev.sqlwarehouse.engine.trino;
+
+import org.jspecify.annotations.NullMarked;

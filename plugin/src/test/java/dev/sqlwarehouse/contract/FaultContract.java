@@ -1,0 +1,174 @@
+package dev.sqlwarehouse.contract;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.sqlwarehouse.engine.DatabaseException;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+import dev.sqlwarehouse.testing.TestProject;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** After any fault, readers see the old rows or the new, and the next run needs no help. */
+interface FaultContract extends OnEngine {
+    String OLD_THEN_NEW = "select sum(v), count(*) from analytics.m";
+
+    /** The statements to fail in turn. */
+    default boolean isFaultPoint(String statement) {
+        return true;
+    }
+
+    /** Fails the first statement of a run, then the second of the next, and so on until a run gets through. */
+    default void failEveryStatement(String goal, String state, IntFunction<String> change, IntFunction<String> expected) {
+        sql(change.apply(1));
+        succeeds(goal);
+        int generation = 2;
+        sql(change.apply(generation));
+        var failed = new AtomicBoolean(true);
+        for (int point = 1; failed.getAndSet(false); point++) {
+            var remaining = new AtomicInteger(point);
+            project().beforeStatement(statement -> {
+                if (isFaultPoint(statement) && remaining.decrementAndGet() == 0) {
+                    failed.set(true);
+                    throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CONNECTION_LOST, "injected", 0), statement);
+                }
+            });
+            TestProject.Result result = project().attempt(goal);
+            String seen = project().rows(state).get(0);
+            assertThat(result.succeeded() || failed.get()).as(result.output()).isTrue();
+            if (seen.equals(expected.apply(generation))) {
+                sql(change.apply(++generation));
+            } else {
+                assertThat(seen).as("after a fault at statement %d:%n%s", point, result.output()).isEqualTo(expected.apply(generation - 1));
+                assertThat(result.succeeded()).as("a run that published nothing must fail").isFalse();
+            }
+        }
+        assertNoScratch();
+    }
+
+    default void failEveryStatementOf(String config, String query) {
+        source("id int, v int", "(1, 0), (2, 0)");
+        model("m", config, query);
+        failEveryStatement("run", OLD_THEN_NEW, generation -> "update raw.t set v = " + generation, generation -> generation * 2 + "|2");
+    }
+
+    @Test
+    default void faultsInATableRebuildUnderAView() {
+        source("id int, v int", "(1, 0), (2, 0)");
+        model("m", "materialized='table'", FROM_T);
+        succeeds("run");
+        sql("create view raw.dashboard as select * from analytics.m");
+        failEveryStatement("run", "select sum(v) from raw.dashboard", generation -> "update raw.t set v = " + generation, generation -> "" + generation * 2);
+    }
+
+    @Test
+    default void faultsInAMerge() {
+        failEveryStatementOf("materialized='incremental' unique_key='id'", FROM_T);
+    }
+
+    @Test
+    default void faultsInADeleteInsert() {
+        failEveryStatementOf("materialized='incremental' unique_key='id' incremental_strategy='delete+insert'", FROM_T);
+    }
+
+    @Test
+    default void faultsInARewriteForAWiderType() {
+        model("m", "materialized='incremental' unique_key='id'", FROM_T);
+        failEveryStatement(
+                "run",
+                "select cast(sum(v) as int), count(*) from analytics.m",
+                generation -> "drop table if exists raw.t; create table raw.t as select 1 as id, cast(%d as decimal(%d, 0)) as v".formatted(generation, generation + 3),
+                generation -> generation + "|1");
+    }
+
+    @Test
+    default void faultsInASeed() {
+        failEveryStatement(
+                "seed",
+                OLD_THEN_NEW,
+                generation -> {
+                    project().write("seeds/m.csv", "v\n" + generation + "\n0\n");
+                    return "select 1";
+                },
+                generation -> generation + "|2");
+    }
+
+    @Test
+    default void faultsInASnapshot() {
+        source("id int, v int", "(1, 0), (2, 0)");
+        snapshot("unique_key='id' strategy='check' check_cols='all'");
+        failEveryStatement(
+                "snapshot",
+                "select count(*), count(dbt_valid_to), max(v) from analytics.s",
+                generation -> "update raw.t set v = " + generation,
+                generation -> generation * 2 + "|" + (generation - 1) * 2 + "|" + generation);
+    }
+
+    @Test
+    default void failedCatalogQueryIsNeverTakenForAnAbsentTable() {
+        model("m", "materialized='incremental'", "select 1 as v");
+        succeeds("run");
+        succeeds("run");
+        project().beforeStatement(statement -> {
+            if (statement.matches("(?s).*(duckdb_tables|pg_namespace|information_schema.schemata).*")) {
+                throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.REJECTED, "catalog is down", 0), statement);
+            }
+        });
+
+        assertThat(fails("run")).contains("catalog is down");
+        assertRows(OLD_THEN_NEW, "2|2");
+    }
+
+    @Test
+    default void conflictsAreRetriedABoundedNumberOfTimes() {
+        model("m", "materialized='table'", "select 4711 as v");
+        var conflictsLeft = new AtomicInteger(2);
+        project().beforeStatement(statement -> {
+            if (statement.contains("4711") && conflictsLeft.getAndDecrement() > 0) {
+                throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CONFLICT, "clash", 0), statement);
+            }
+        });
+        assertThat(succeeds("run")).contains("tried again");
+
+        conflictsLeft.set(100);
+        fails("run");
+        assertThat(conflictsLeft).hasValue(96);
+    }
+
+    @Test
+    default void secondRunWaitsThenFailsNamingTheHolder() {
+        model("m", "materialized='incremental'", "select 4711 as v");
+        var second = new AtomicReference<TestProject.Result>();
+        project().beforeStatement(statement -> {
+            if (statement.contains("4711") && second.get() == null) {
+                second.set(project().attempt("run -Dwarehouse.lockTimeout=1s"));
+            }
+        });
+
+        succeeds("run");
+
+        assertThat(second.get().succeeded()).isFalse();
+        assertThat(second.get().output()).contains("is locked by warehouse:run of shop", "PID " + ProcessHandle.current().pid());
+        assertRows(OLD_THEN_NEW, "4711|1");
+    }
+
+    String RUNAWAY = "select count(*) as n from ${sql.series(1, 1000000)} as a, ${sql.series(1, 1000000)} as b where a.n + b.n < a.n * b.n";
+
+    @Test
+    default void queryTimeoutCancelsARunawayModel() {
+        model("m", "materialized='table'", RUNAWAY);
+
+        assertThat(fails("run -Dwarehouse.queryTimeout=4s")).contains("models/m.sql", "warehouse.queryTimeout");
+        assertThat(project().relations("analytics")).isEmpty();
+    }
+
+    @Test
+    default void failFastCancelsWhatIsRunning() {
+        model("endless", "materialized='table'", RUNAWAY);
+        model("first", "materialized='table'", "select 1 as n");
+        model("broken", "materialized='table'", "select nonsense from ${ref('first')}");
+
+        assertThat(fails("run -DfailFast")).contains("models/endless.sql: cancelled");
+        assertThat(project().relations("analytics")).containsExactly("first");
+    }
+}

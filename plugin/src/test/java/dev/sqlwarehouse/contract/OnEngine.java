@@ -1,0 +1,47 @@
+package dev.sqlwarehouse.contract;
+
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** What every topic of the contract is given: an empty project with the sources {@code raw.t} and {@code raw.u}. */
+interface OnEngine {
+    String FROM_T = "select * from ${source('raw', 't')}";
+
+    TestEngine engine();
+
+    TestProject project();
+
+    default void model(String name, String config, String query) {
+        project().write("models/" + name + ".sql", (config.isEmpty() ? "" : "<@config " + config + "/>\n") + query);
+    }
+
+    default void snapshot(String config) {
+        project().write("snapshots/s.sql", "<@config " + config + "/>\n" + FROM_T);
+    }
+
+    /** Makes {@code raw.t} anew. */
+    default void source(String columns, String rows) {
+        project().sql("drop table if exists raw.t; create table raw.t (" + columns + ")" + (rows.isEmpty() ? "" : "; insert into raw.t values " + rows));
+    }
+
+    default void sql(String statements) {
+        project().sql(statements);
+    }
+
+    default String succeeds(String line) {
+        return project().succeeds(line);
+    }
+
+    default String fails(String line) {
+        return project().fails(line);
+    }
+
+    default void assertRows(String query, String... expected) {
+        assertThat(project().rows(query)).as(query).containsExactlyInAnyOrder(expected);
+    }
+
+    default void assertNoScratch() {
+        assertThat(project().relations("analytics")).noneMatch(name -> name.startsWith("__"));
+    }
+}

@@ -1,0 +1,155 @@
+package dev.sqlwarehouse.contract;
+
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Views and tables, and what outlives their rebuild. */
+interface RebuildContract extends OnEngine {
+    String TABLE = "materialized='table'";
+
+    @Test
+    default void buildsInGraphOrderThroughEphemeralModels() {
+        model("base", "materialized='ephemeral'", "select 3 as top -- a closing comment");
+        model("z", TABLE + " schema='marts' alias='renamed'", "with b as (select top from ${ref('base')}) select top * 2 as n from b;");
+        model("a", "", "select n, ':a ? <b> C:\\' as s, '广告' as \"group\" from ${ref('z')}");
+
+        assertThat(succeeds("run")).containsPattern("\\[1/2] OK +z +table +1 row").contains("2 built");
+
+        assertRows("select * from analytics.a", "6|:a ? <b> C:\\|广告");
+        assertRows("select n from analytics_marts.renamed", "6");
+    }
+
+    @Test
+    default void failureKeepsTheTableAndSkipsOnlyDescendants() {
+        source("v varchar", "('1')");
+        model("m", TABLE, "select cast(v as int) as n from ${source('raw', 't')}");
+        model("child", TABLE, "select count(*) as n from ${ref('m')}");
+        model("other", TABLE, "select count(*) as n from ${source('raw', 't')}");
+        succeeds("run");
+        sql("insert into raw.t values ('oops')");
+
+        assertThat(fails("run")).contains("models/m.sql", "oops").containsPattern("SKIP +child .* m failed");
+
+        assertRows("select m.n, c.n, o.n from analytics.m m, analytics.child c, analytics.other o", "1|1|2");
+        assertNoScratch();
+    }
+
+    @Test
+    default void databaseErrorShowsTheLine() {
+        source("id int", "");
+        model("m", TABLE, "select\n  id,\n  amuont\nfrom ${source('raw', 't')}");
+
+        assertThat(fails("run")).contains("models/m.sql:4: ", ">   3 |   amuont");
+    }
+
+    @Test
+    default void changesBetweenViewAndTableUnderAView() {
+        model("m", "", "select 1 as a");
+        succeeds("run");
+        sql("create view raw.dashboard as select a from analytics.m");
+
+        model("m", TABLE, "select 2 as a");
+        succeeds("run");
+        assertRows("select a from raw.dashboard", "2");
+
+        model("m", "", "select 3 as a");
+        succeeds("run");
+        assertRows("select a from raw.dashboard", "3");
+        assertNoScratch();
+    }
+
+    @Test
+    default void viewsOutliveAddedAndRetypedColumns() {
+        model("m", TABLE, "select 1 as a");
+        model("v", "", "select * from ${ref('m')}");
+        succeeds("run");
+        sql("create view raw.dashboard as select a from analytics.v");
+
+        model("m", TABLE, "select cast(2.5 as decimal(5,1)) as a, 3 as b");
+        succeeds("run -Dselect=m");
+
+        assertRows("select a from raw.dashboard", "2.5");
+        assertNoScratch();
+    }
+
+    @Test
+    default void viewThatNoLongerFitsIsNamedAndNothingChanges() {
+        model("m", TABLE, "select 1 as a, 2 as b");
+        succeeds("run");
+        sql("create view raw.dashboard as select b from analytics.m");
+
+        model("m", TABLE, "select 5 as a");
+
+        assertThat(fails("run")).contains("raw.dashboard no longer fits");
+        assertRows("select b from raw.dashboard", "2");
+        assertNoScratch();
+    }
+
+    @Test
+    default void viewsThatTheRunReplacesNeverBlockIt() {
+        model("m", TABLE, "select 1 as a, 2 as b");
+        model("v", "", "select * from ${ref('m')}");
+        model("w", "", "select * from ${ref('v')}");
+        succeeds("run");
+        sql("create view raw.dashboard as select a from analytics.w");
+
+        model("m", TABLE, "select 5 as a");
+        succeeds("run");
+
+        assertRows("select * from analytics.w", "5");
+        assertRows("select a from raw.dashboard", "5");
+        assertNoScratch();
+    }
+
+    @Test
+    default void indexOutlivesARebuild() {
+        model("m", TABLE, "select 1 as a");
+        succeeds("run");
+        sql("create unique index by_a on analytics.m (a)");
+        succeeds("run");
+
+        model("m", TABLE, "select 2 as a union all select 2");
+
+        assertThat(fails("run")).contains("by_a");
+        assertRows("select a from analytics.m", "1");
+    }
+
+    @Test
+    default void historyIsNeverReplacedByASlip() {
+        source("id int", "(1)");
+        model("m", "materialized='incremental'", FROM_T);
+        snapshot("unique_key='id' strategy='check' check_cols='all'");
+        succeeds("build");
+        project().delete("snapshots/s.sql");
+        model("s", TABLE, "select 2 as id");
+        model("m", "", "select 2 as id");
+
+        assertThat(fails("run")).contains("analytics.s holds a snapshot's history", "-DfullRefresh", "2 errors");
+        assertRows("select m.id, s.id from analytics.m m, analytics.s s", "1|1");
+
+        assertThat(fails("run -DfullRefresh")).contains("1 built, 1 error");
+        assertRows("select m.id, s.id from analytics.m m, analytics.s s", "2|1");
+    }
+
+    @Test
+    default void buildsMissingAncestorsButNoSharedSnapshot() {
+        project().write("seeds/c.csv", "id\n1\n");
+        project().write("snapshots/s.sql", "<@config unique_key='id' strategy='check' check_cols='all' target_schema='history'/> select * from ${ref('c')}");
+        model("m", "", "select id from ${ref('s')}");
+
+        assertThat(fails("run")).contains("mvn warehouse:snapshot -Dselect=s");
+        assertThat(succeeds("snapshot")).contains("First building what does not exist yet: c");
+        succeeds("run");
+
+        assertRows("select id from history.s", "1");
+    }
+
+    @Test
+    default void refusesStateFromALaterPlugin() {
+        model("m", "", "select 1 as a");
+        succeeds("run");
+        sql("insert into analytics__state.layout values (999)");
+
+        assertThat(fails("run")).contains("layout 999");
+    }
+}

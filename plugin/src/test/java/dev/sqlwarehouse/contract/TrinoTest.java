@@ -1,0 +1,98 @@
+package dev.sqlwarehouse.contract;
+
+import org.junit.jupiter.api.AfterEach;
+import java.util.concurrent.CompletableFuture;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TrinoServer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+@Tag("trino")
+class TrinoTest extends EngineContract {
+    TrinoTest() {
+        super(TestEngine.TRINO);
+    }
+
+    @AfterEach
+    void dropCatalog() {
+        sql("drop catalog " + project().rows("select current_catalog").get(0));
+    }
+
+    /** Reads change nothing and are slow to go through, and a lease left behind would have to run out. */
+    @Override
+    public boolean isFaultPoint(String statement) {
+        return statement.matches("(?is)(create|insert|merge|alter|drop) .*") && !statement.contains("run_lease");
+    }
+
+    @Test
+    @Override
+    public void indexOutlivesARebuild() {
+        source("a int", "");
+
+        assertThatThrownBy(() -> sql("create index by_a on raw.t (a)")).hasMessageContaining("mismatched input 'index'");
+    }
+
+    @Test
+    void tablePropertiesHoldAcrossRebuildsAndRewrites() {
+        String partitioned = " properties={'partitioning': ['day'], 'format': \"'ORC'\"}";
+        model("t", TABLE + partitioned, "select date '2024-01-01' as day");
+        model("i", "materialized='incremental'" + partitioned, "select date '2024-01-01' as day, 1 as v");
+        succeeds("run");
+        model("i", "materialized='incremental'" + partitioned, "select date '2024-01-01' as day, 1.5 as v");
+        succeeds("run");
+
+        for (String table : List.of("t", "i")) {
+            assertThat(project().rows("show create table analytics." + table).get(0)).contains("partitioning = ARRAY['day']", "format = 'ORC'");
+        }
+    }
+
+    @Test
+    void eachPublishIsOneStatement() {
+        source("id int, v int", "(1, 1), (2, 1)");
+        snapshot(CHECK_ALL + " hard_deletes='new_record'");
+        model("m", "materialized='incremental' unique_key='id' incremental_strategy='delete+insert'", FROM_T);
+        succeeds("build");
+        source("id int, v int", "(1, 2), (3, 1)");
+
+        succeeds("build");
+
+        assertRows("select count(*) from analytics.\"s$snapshots\" where parent_id is not null", "1");
+        assertRows("select count(*) from analytics.\"m$snapshots\" where parent_id is not null", "1");
+    }
+
+    @Test
+    void expiredLeaseIsTakenOver() {
+        model("m", "", "select 1 as a");
+        sql("""
+                create schema analytics__state;
+                create table analytics__state.run_lease as
+                select cast('dead' as varchar) as token, cast('a killed run' as varchar) as holder, current_timestamp(6) - interval '1' second as expires_at""");
+
+        succeeds("run -Dwarehouse.lockTimeout=0");
+
+        assertThat(project().relations("analytics__state")).doesNotContain("run_lease");
+    }
+
+    @Test
+    void ofRunsStartedTogetherOneWritesAtATime() {
+        model("m", "materialized='incremental'", "select 1 as n <#if is_incremental()> where false union all select max(n) + 1 from ${this} </#if>");
+
+        Stream.generate(() -> CompletableFuture.runAsync(() -> succeeds("run"), task -> new Thread(task).start())).limit(3).toList().forEach(CompletableFuture::join);
+
+        assertRows("select n from analytics.m", "1", "2", "3");
+    }
+
+    @Test
+    void otherConnectorsAreRefusedBeforeAnyWrite() {
+        model("m", "", "select 1 as a");
+
+        assertThat(fails("run -Dwarehouse.url=" + TrinoServer.get().memory().url())).contains("memory connector", "Iceberg");
+        assertRows("select schema_name from memory.information_schema.schemata where schema_name like 'analytics%'");
+        assertThat(fails("run -Dwarehouse.url=" + project().server().url() + "x")).contains("no catalog named");
+        assertThat(fails("run -Dwarehouse.password=trino-secret")).contains("TLS").hasLineCount(1).doesNotContain("trino-secret");
+    }
+}
