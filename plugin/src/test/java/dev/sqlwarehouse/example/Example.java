@@ -112,7 +112,9 @@ final class Example {
     }
 
     private static boolean same(String found, String expected) {
-        return NUMBER.matcher(found).matches() && NUMBER.matcher(expected).matches()
+        boolean numbers =
+                NUMBER.matcher(found).matches() && NUMBER.matcher(expected).matches();
+        return numbers
                 ? Math.abs(Double.parseDouble(found) - Double.parseDouble(expected)) < TOLERANCE
                 : found.equals(expected);
     }
