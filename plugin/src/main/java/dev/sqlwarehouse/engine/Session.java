@@ -247,11 +247,11 @@ public abstract class Session implements AutoCloseable {
             lost = true;
         }
         if (diagnosis.kind() == DatabaseException.Kind.CANCELLED
-                && !cancelled
-                && !target.queryTimeout().isZero()) {
-            String message = "cancelled at warehouse.queryTimeout ("
-                    + target.queryTimeout().toSeconds() + "s)";
-            diagnosis = new DatabaseException.Diagnosis(diagnosis.kind(), message, 0);
+                && (cancelled || !target.queryTimeout().isZero())) {
+            String why = cancelled
+                    ? ""
+                    : " at warehouse.queryTimeout (" + target.queryTimeout().toSeconds() + "s)";
+            diagnosis = new DatabaseException.Diagnosis(diagnosis.kind(), "cancelled" + why, 0);
         }
         return new DatabaseException(diagnosis, sql);
     }

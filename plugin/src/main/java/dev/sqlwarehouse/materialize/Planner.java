@@ -31,10 +31,12 @@ public final class Planner {
         if (model.materialization() instanceof Materialization.View) {
             return Plan.unseen(site.replace(RelationKind.VIEW, query, Optional.empty()));
         }
-        // A view that stands in the table's way must not go before the rows are there.
-        boolean direct = !tested
-                && site.dialect().replacesTableFromQuery()
-                && (site.holdsTable() || site.occupant().isEmpty());
+        // A view in the table's way must not go before the rows are there, and an index is checked only against
+        // committed rows.
+        boolean unattached = site.occupant()
+                .map(present -> site.holdsTable() && present.indexes().isEmpty())
+                .orElse(true);
+        boolean direct = !tested && unattached && site.dialect().replacesTableFromQuery();
         return direct
                 ? Plan.unseen(site.replace(RelationKind.TABLE, query, Optional.empty()))
                 : site.replaceWith(site.bench().stageReplacement(query));

@@ -22,8 +22,11 @@ import java.util.stream.Stream;
 record Schedule(Dag order, Dag needs, Map<String, List<DataTest>> ownTests) {
     static Schedule of(Manifest manifest, Set<String> selected) {
         Dag dag = manifest.dag();
+        // Where only tests run, there is nothing for them to hold back.
+        boolean builds = selected.stream().anyMatch(id -> !(manifest.node(id) instanceof DataTest));
         List<DataTest> blocking = manifest.all(DataTest.class).stream()
-                .filter(test -> selected.contains(test.id()) && test.config().blocks())
+                .filter(test ->
+                        builds && selected.contains(test.id()) && test.config().blocks())
                 .toList();
         List<DataTest> owned = blocking.stream()
                 .filter(test -> test.owner().filter(selected::contains).isPresent())

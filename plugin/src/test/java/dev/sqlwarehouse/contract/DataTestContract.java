@@ -1,17 +1,24 @@
 package dev.sqlwarehouse.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Data tests, and their say in what is published. */
 interface DataTestContract extends OnEngine {
     @Test
     default void eachKindOfTestFindsItsBadRows() {
         model("parent", "", "select 1 as id");
-        model("m", "", "select * from (values (1, 1, 'a'), (1, 4711, 'z'), (null, null, null), (null, 1, 'a')) as t(id, \"order\", v)");
-        project().write("macros/tests.ftl", "<#macro test_below model column_name bound>select * from ${model} m where ${column_name} >= ${bound}</#macro>");
+        model(
+                "m",
+                "",
+                "select * from (values (1, 1, 'a'), (1, 4711, 'z'), (null, null, null), (null, 1, 'a')) as t(id, \"order\", v)");
+        project()
+                .write(
+                        "macros/tests.ftl",
+                        "<#macro test_below model column_name bound>select * from ${model} m where ${column_name} >= ${bound}</#macro>");
         project().write("tests/no_z.sql", "select v from ${ref('m')} where v = 'z';");
         project().write("models/m.yml", """
                 models:
@@ -37,13 +44,36 @@ interface DataTestContract extends OnEngine {
 
         String output = fails("test");
 
-        assertThat(Pattern.compile("] (PASS|WARN|FAIL|ERROR) +(\\w+) +test +(\\d*?)(?: rows?| |\\d\\.)").matcher(output).results()
+        assertThat(Pattern.compile("] (PASS|WARN|FAIL|ERROR) +(\\w+) +test +(\\d*?)(?: rows?| |\\d\\.)")
+                        .matcher(output)
+                        .results()
                         .map(line -> (line.group(1) + " " + line.group(2) + " " + line.group(3)).strip()))
                 .containsExactlyInAnyOrder(
-                        "PASS unique_combination_of_columns_m", "PASS expression_is_true_m", "FAIL unique_m_id 1", "WARN not_null_m_id 2",
-                        "PASS accepted_values_m_id", "FAIL relationships_m_order 1", "FAIL below_m_order 2", "WARN accepted_range_m_order 3",
-                        "FAIL accepted_values_m_v 1", "FAIL no_z 1");
+                        "PASS unique_combination_of_columns_m",
+                        "PASS expression_is_true_m",
+                        "FAIL unique_m_id 1",
+                        "WARN not_null_m_id 2",
+                        "PASS accepted_values_m_id",
+                        "FAIL relationships_m_order 1",
+                        "FAIL below_m_order 2",
+                        "WARN accepted_range_m_order 3",
+                        "FAIL accepted_values_m_v 1",
+                        "FAIL no_z 1");
         assertThat(output).contains("models/m.yml:14: the test relationships_m_order found 1 bad row", "4711");
+    }
+
+    @Test
+    default void failedTestHoldsBackDescendantsOnlyInABuild() {
+        model("m", "", "select cast(null as int) as id");
+        model("child", "", "select * from ${ref('m')}");
+        project()
+                .write(
+                        "models/m.yml",
+                        "models: [{name: m, columns: &c [{name: id, data_tests: [not_null]}]}, {name: child, columns: *c}]");
+
+        assertThat(fails("build")).contains("1 built, 1 test failed, 2 skipped");
+        succeeds("run");
+        assertThat(fails("test")).contains("2 tests failed");
     }
 
     @Test

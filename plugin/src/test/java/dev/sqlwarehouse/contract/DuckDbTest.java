@@ -1,8 +1,9 @@
 package dev.sqlwarehouse.contract;
 
-import org.junit.jupiter.api.Test;
-import dev.sqlwarehouse.testing.TestEngine;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.testing.TestEngine;
+import org.junit.jupiter.api.Test;
 
 class DuckDbTest extends EngineContract {
     DuckDbTest() {
@@ -11,7 +12,10 @@ class DuckDbTest extends EngineContract {
 
     @Test
     void ownSyntaxReachesTheEngineUntouched() {
-        model("m", "", "from (select [1, 2, 3][1:2] as list, {'a': 1}.a as field, $$it's; ?$$ as text, 7 // 2 as half,)");
+        model(
+                "m",
+                "",
+                "from (select [1, 2, 3][1:2] as list, {'a': 1}.a as field, $$it's; ?$$ as text, 7 // 2 as half,)");
         succeeds("run");
 
         assertRows("select * from analytics.m", "[1, 2]|1|it's; ?|3");

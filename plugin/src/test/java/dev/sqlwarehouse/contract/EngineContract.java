@@ -1,15 +1,21 @@
 package dev.sqlwarehouse.contract;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The behaviour that every engine must have. A subclass opts out of a test by overriding it to assert the refusal. */
 abstract class EngineContract
-        implements RebuildContract, IncrementalContract, TypeContract, SnapshotContract, SeedContract, DataTestContract,
-                FunctionContract, FaultContract {
+        implements RebuildContract,
+                IncrementalContract,
+                TypeContract,
+                SnapshotContract,
+                SeedContract,
+                DataTestContract,
+                FunctionContract,
+                FaultContract {
     private final TestEngine engine;
     private TestProject project;
 

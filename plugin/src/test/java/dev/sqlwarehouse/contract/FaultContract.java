@@ -1,13 +1,14 @@
 package dev.sqlwarehouse.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.testing.TestProject;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import dev.sqlwarehouse.engine.DatabaseException;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
-import dev.sqlwarehouse.testing.TestProject;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** After any fault, readers see the old rows or the new, and the next run needs no help. */
 interface FaultContract extends OnEngine {
@@ -19,7 +20,8 @@ interface FaultContract extends OnEngine {
     }
 
     /** Fails the first statement of a run, then the second of the next, and so on until a run gets through. */
-    default void failEveryStatement(String goal, String state, IntFunction<String> change, IntFunction<String> expected) {
+    default void failEveryStatement(
+            String goal, String state, IntFunction<String> change, IntFunction<String> expected) {
         sql(change.apply(1));
         succeeds(goal);
         int generation = 2;
@@ -30,7 +32,9 @@ interface FaultContract extends OnEngine {
             project().beforeStatement(statement -> {
                 if (isFaultPoint(statement) && remaining.decrementAndGet() == 0) {
                     failed.set(true);
-                    throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CONNECTION_LOST, "injected", 0), statement);
+                    throw new DatabaseException(
+                            new DatabaseException.Diagnosis(DatabaseException.Kind.CONNECTION_LOST, "injected", 0),
+                            statement);
                 }
             });
             TestProject.Result result = project().attempt(goal);
@@ -39,8 +43,12 @@ interface FaultContract extends OnEngine {
             if (seen.equals(expected.apply(generation))) {
                 sql(change.apply(++generation));
             } else {
-                assertThat(seen).as("after a fault at statement %d:%n%s", point, result.output()).isEqualTo(expected.apply(generation - 1));
-                assertThat(result.succeeded()).as("a run that published nothing must fail").isFalse();
+                assertThat(seen)
+                        .as("after a fault at statement %d:%n%s", point, result.output())
+                        .isEqualTo(expected.apply(generation - 1));
+                assertThat(result.succeeded())
+                        .as("a run that published nothing must fail")
+                        .isFalse();
             }
         }
         assertNoScratch();
@@ -49,7 +57,11 @@ interface FaultContract extends OnEngine {
     default void failEveryStatementOf(String config, String query) {
         source("id int, v int", "(1, 0), (2, 0)");
         model("m", config, query);
-        failEveryStatement("run", OLD_THEN_NEW, generation -> "update raw.t set v = " + generation, generation -> generation * 2 + "|2");
+        failEveryStatement(
+                "run",
+                OLD_THEN_NEW,
+                generation -> "update raw.t set v = " + generation,
+                generation -> generation * 2 + "|2");
     }
 
     @Test
@@ -58,7 +70,11 @@ interface FaultContract extends OnEngine {
         model("m", "materialized='table'", FROM_T);
         succeeds("run");
         sql("create view raw.dashboard as select * from analytics.m");
-        failEveryStatement("run", "select sum(v) from raw.dashboard", generation -> "update raw.t set v = " + generation, generation -> "" + generation * 2);
+        failEveryStatement(
+                "run",
+                "select sum(v) from raw.dashboard",
+                generation -> "update raw.t set v = " + generation,
+                generation -> "" + generation * 2);
     }
 
     @Test
@@ -77,7 +93,9 @@ interface FaultContract extends OnEngine {
         failEveryStatement(
                 "run",
                 "select cast(sum(v) as int), count(*) from analytics.m",
-                generation -> "drop table if exists raw.t; create table raw.t as select 1 as id, cast(%d as decimal(%d, 0)) as v".formatted(generation, generation + 3),
+                generation ->
+                        "drop table if exists raw.t; create table raw.t as select 1 as id, cast(%d as decimal(%d, 0)) as v"
+                                .formatted(generation, generation + 3),
                 generation -> generation + "|1");
     }
 
@@ -111,7 +129,9 @@ interface FaultContract extends OnEngine {
         succeeds("run");
         project().beforeStatement(statement -> {
             if (statement.matches("(?s).*(duckdb_tables|pg_namespace|information_schema.schemata).*")) {
-                throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.REJECTED, "catalog is down", 0), statement);
+                throw new DatabaseException(
+                        new DatabaseException.Diagnosis(DatabaseException.Kind.REJECTED, "catalog is down", 0),
+                        statement);
             }
         });
 
@@ -125,7 +145,8 @@ interface FaultContract extends OnEngine {
         var conflictsLeft = new AtomicInteger(2);
         project().beforeStatement(statement -> {
             if (statement.contains("4711") && conflictsLeft.getAndDecrement() > 0) {
-                throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CONFLICT, "clash", 0), statement);
+                throw new DatabaseException(
+                        new DatabaseException.Diagnosis(DatabaseException.Kind.CONFLICT, "clash", 0), statement);
             }
         });
         assertThat(succeeds("run")).contains("tried again");
@@ -148,11 +169,15 @@ interface FaultContract extends OnEngine {
         succeeds("run");
 
         assertThat(second.get().succeeded()).isFalse();
-        assertThat(second.get().output()).contains("is locked by warehouse:run of shop", "PID " + ProcessHandle.current().pid());
+        assertThat(second.get().output())
+                .contains(
+                        "is locked by warehouse:run of shop",
+                        "PID " + ProcessHandle.current().pid());
         assertRows(OLD_THEN_NEW, "4711|1");
     }
 
-    String RUNAWAY = "select count(*) as n from ${sql.series(1, 1000000)} as a, ${sql.series(1, 1000000)} as b where a.n + b.n < a.n * b.n";
+    String RUNAWAY =
+            "select count(*) as n from ${sql.series(1, 1000000)} as a, ${sql.series(1, 1000000)} as b where a.n + b.n < a.n * b.n";
 
     @Test
     default void queryTimeoutCancelsARunawayModel() {

@@ -1,23 +1,30 @@
 package dev.sqlwarehouse.contract;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Each {@code sql.*} helper gives these results on every engine. */
 interface FunctionContract extends OnEngine {
     default void assertResults(String... callsAndResults) {
-        List<String> calls = Stream.of(callsAndResults).map(pair -> pair.split(" => ", -1)[0]).toList();
-        model("m", "materialized='table'", IntStream.range(0, calls.size())
-                .mapToObj(index -> "${sql." + calls.get(index) + "} as c" + index)
-                .collect(joining(",\n", "select ", " from " + """
+        List<String> calls = Stream.of(callsAndResults)
+                .map(pair -> pair.split(" => ", -1)[0])
+                .toList();
+        model(
+                "m",
+                "materialized='table'",
+                IntStream.range(0, calls.size())
+                        .mapToObj(index -> "${sql." + calls.get(index) + "} as c" + index)
+                        .collect(joining(",\n", "select ", " from " + """
                         (select timestamp '2023-12-31 23:59:59.25' as sunday, date '2024-01-01' as monday, cast(null as varchar) as nothing,
                           '{"a": {"b c": [1, "x"]}, "n": null, "t": true}' as doc) as given""")));
         succeeds("run");
-        List<String> results = List.of(project().rows("select * from analytics.m").get(0).split("\\|", -1));
+        List<String> results =
+                List.of(project().rows("select * from analytics.m").get(0).split("\\|", -1));
         assertThat(IntStream.range(0, calls.size()).mapToObj(index -> calls.get(index) + " => " + results.get(index)))
                 .containsExactly(callsAndResults);
     }
@@ -69,11 +76,16 @@ interface FunctionContract extends OnEngine {
         model("k", "", """
                 select ${sql.surrogate_key(['a', 'b'])} as k
                 from (values ('a|vb', 'c'), ('a', 'b|vc'), (null, 'x'), ('', 'x'), ('n', 'x')) as t(a, b)""");
-        model("l", "", "select ${sql.listagg('n', \"' > '\", 'order by n desc')} as path from ${sql.series(1, 3)} as s");
+        model(
+                "l",
+                "",
+                "select ${sql.listagg('n', \"' > '\", 'order by n desc')} as path from ${sql.series(1, 3)} as s");
         model("none", "", "select n from ${sql.series(1, 0)} as s");
         succeeds("run");
 
-        assertThat(project().rows("select k from analytics.k")).doesNotHaveDuplicates().contains("1f24836e4a41e76eb3474eef6c6efe4a");
+        assertThat(project().rows("select k from analytics.k"))
+                .doesNotHaveDuplicates()
+                .contains("1f24836e4a41e76eb3474eef6c6efe4a");
         assertRows("select path from analytics.l", "3 > 2 > 1");
         assertRows("select n from analytics.none");
     }

@@ -1,8 +1,9 @@
 package dev.sqlwarehouse.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Incremental strategies, keys and schema changes. */
 interface IncrementalContract extends OnEngine {
@@ -26,7 +27,10 @@ interface IncrementalContract extends OnEngine {
 
     @Test
     default void appendsAfterAWatermarkAndIgnoresTheFlagWhereTold() {
-        model("m", "materialized='incremental' full_refresh=false", FROM_T + " <#if is_incremental()> where id > (select max(id) from ${this}) </#if>");
+        model(
+                "m",
+                "materialized='incremental' full_refresh=false",
+                FROM_T + " <#if is_incremental()> where id > (select max(id) from ${this}) </#if>");
         source("id int", "(1), (2)");
         succeeds("run");
         source("id int", "(2), (3)");
@@ -87,7 +91,8 @@ interface IncrementalContract extends OnEngine {
     @Test
     default void eachPolicyForChangedColumns() {
         List<String> policies = List.of("fail", "ignore", "append_new_columns", "sync_all_columns");
-        policies.forEach(policy -> model("m_" + policy, "materialized='incremental' unique_key='id' on_schema_change='" + policy + "'", FROM_T));
+        policies.forEach(policy -> model(
+                "m_" + policy, "materialized='incremental' unique_key='id' on_schema_change='" + policy + "'", FROM_T));
         source("id int, gone int, kept int", "(1, 1, 1), (2, 1, 1)");
         succeeds("run");
         sql("create view raw.dashboard as select * from analytics.m_append_new_columns");

@@ -1,8 +1,9 @@
 package dev.sqlwarehouse.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What every topic of the contract is given: an empty project with the sources {@code raw.t} and {@code raw.u}. */
 interface OnEngine {
@@ -22,7 +23,9 @@ interface OnEngine {
 
     /** Makes {@code raw.t} anew. */
     default void source(String columns, String rows) {
-        project().sql("drop table if exists raw.t; create table raw.t (" + columns + ")" + (rows.isEmpty() ? "" : "; insert into raw.t values " + rows));
+        project()
+                .sql("drop table if exists raw.t; create table raw.t (" + columns + ")"
+                        + (rows.isEmpty() ? "" : "; insert into raw.t values " + rows));
     }
 
     default void sql(String statements) {

@@ -1,20 +1,21 @@
 package dev.sqlwarehouse.contract;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.sqlwarehouse.sql.Column;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.sqlwarehouse.engine.Key;
-import java.util.List;
-import java.util.Set;
-import dev.sqlwarehouse.sql.SqlType;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import dev.sqlwarehouse.testing.TestEngine;
-import java.util.UUID;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.testing.TestEngine;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("postgres")
 class PostgresTest extends EngineContract {
@@ -37,8 +38,7 @@ class PostgresTest extends EngineContract {
                 grant select on analytics.m to %1$s; grant update (b) on analytics.m to %1$s; comment on column analytics.m.a is 'the key';
                 alter table analytics.m add constraint the_key primary key (a), add constraint positive check (b > 0);
                 create index partial on analytics.m (b desc) where b > 1;
-                create view raw.dashboard with (security_barrier) as select b from analytics.m; grant select on raw.dashboard to %1$s"""
-                .formatted(reader));
+                create view raw.dashboard with (security_barrier) as select b from analytics.m; grant select on raw.dashboard to %1$s""".formatted(reader));
 
         model("m", TABLE, "select 1 as a, 2.5 as b");
         succeeds("run");
@@ -46,8 +46,7 @@ class PostgresTest extends EngineContract {
         assertRows("""
                 select has_table_privilege('%1$s', 'analytics.m', 'select'), has_column_privilege('%1$s', 'analytics.m', 'b', 'update'),
                   has_column_privilege('%1$s', 'analytics.m', 'a', 'update'), has_table_privilege('%1$s', 'raw.dashboard', 'select'),
-                  col_description('analytics.m'::regclass, 1), (select reloptions from pg_class where relname = 'dashboard')"""
-                .formatted(reader), "true|true|false|true|the key|{security_barrier=true}");
+                  col_description('analytics.m'::regclass, 1), (select reloptions from pg_class where relname = 'dashboard')""".formatted(reader), "true|true|false|true|the key|{security_barrier=true}");
         assertRows("select indexname from pg_indexes where tablename = 'm'", "the_key", "partial");
         assertRows("select conname from pg_constraint where conrelid = 'analytics.m'::regclass", "the_key", "positive");
     }
@@ -56,7 +55,8 @@ class PostgresTest extends EngineContract {
     void tableWithPoliciesOrMaterializedViewsIsRefilledInPlace() {
         model("m", TABLE, "select 1 as a, 1 as gone");
         succeeds("run");
-        sql("create policy mine on analytics.m using (a > 0); create materialized view raw.cached as select a from analytics.m");
+        sql(
+                "create policy mine on analytics.m using (a > 0); create materialized view raw.cached as select a from analytics.m");
 
         model("m", TABLE, "select 2 as a, 3 as b");
         succeeds("run");
@@ -69,7 +69,8 @@ class PostgresTest extends EngineContract {
     @Test
     void viewOfAnotherRoleOutlivesARebuild() {
         String builder = newRole();
-        sql("grant create on database " + project().rows("select current_database()").get(0) + " to " + builder);
+        sql("grant create on database "
+                + project().rows("select current_database()").get(0) + " to " + builder);
         String asBuilder = "run -Dwarehouse.user=" + builder + " -Dwarehouse.password=role-secret";
         model("m", TABLE, "select 1 as a");
         succeeds(asBuilder);
@@ -85,7 +86,8 @@ class PostgresTest extends EngineContract {
     void rowsUnderAForeignKeyAreNotReplaced() {
         model("m", TABLE, "select 1 as a");
         succeeds("run");
-        sql("alter table analytics.m add primary key (a); create table raw.u (a int references analytics.m on delete cascade); insert into raw.u values (1)");
+        sql(
+                "alter table analytics.m add primary key (a); create table raw.u (a int references analytics.m on delete cascade); insert into raw.u values (1)");
 
         assertThat(fails("run")).contains("foreign key");
         assertRows("select a from raw.u", "1");
@@ -96,15 +98,19 @@ class PostgresTest extends EngineContract {
         List<String> names = List.of("a", "b", "c", "d", "e", "f");
         names.forEach(name -> model(name, TABLE, "select 1 as n"));
         succeeds("run");
-        sql("create view raw.everything as " + names.stream().map("select n from analytics."::concat).collect(joining(" union all ")));
+        sql("create view raw.everything as "
+                + names.stream().map("select n from analytics."::concat).collect(joining(" union all ")));
         var building = new AtomicBoolean(true);
-        CompletableFuture<Set<Long>> counts = CompletableFuture.supplyAsync(() -> project().withSession(reader -> {
-            Set<Long> seen = new HashSet<>();
-            do {
-                seen.add(reader.query("select count(*) from analytics.f, raw.everything").get(0).count(0));
-            } while (building.get());
-            return seen;
-        }));
+        CompletableFuture<Set<Long>> counts =
+                CompletableFuture.supplyAsync(() -> project().withSession(reader -> {
+                    Set<Long> seen = new HashSet<>();
+                    do {
+                        seen.add(reader.query("select count(*) from analytics.f, raw.everything")
+                                .get(0)
+                                .count(0));
+                    } while (building.get());
+                    return seen;
+                }));
 
         try {
             IntStream.range(0, 4).forEach(round -> succeeds("run -Dwarehouse.threads=6"));
@@ -121,14 +127,15 @@ class PostgresTest extends EngineContract {
         succeeds("run");
         model("m", TABLE, "select 2 as a");
 
-        String output = project().withSession(reader -> reader.atomically(() -> {
-            project().beforeStatement(statement -> {
-                if (statement.startsWith("analyze")) {
-                    reader.execute("set lock_timeout = '1s'; select * from analytics.m");
-                }
-            });
-            return fails("run -Dwarehouse.lockTimeout=1s");
-        }));
+        String output = project()
+                .withSession(reader -> reader.atomically(() -> {
+                    project().beforeStatement(statement -> {
+                        if (statement.startsWith("analyze")) {
+                            reader.execute("set lock_timeout = '1s'; select * from analytics.m");
+                        }
+                    });
+                    return fails("run -Dwarehouse.lockTimeout=1s");
+                }));
 
         assertThat(output).contains("analytics.m is locked by a transaction of");
         assertRows("select a from analytics.m", "1");
@@ -142,7 +149,8 @@ class PostgresTest extends EngineContract {
         sql("update raw.t set v = 2");
         project().beforeStatement(statement -> {
             if (statement.startsWith("insert into \"analytics\"")) {
-                sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()");
+                sql(
+                        "select pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()");
             }
         });
 
@@ -161,7 +169,8 @@ class PostgresTest extends EngineContract {
 
         String sameKey = project().withSession(session -> session.dialect().sameKey(key, "s", "t"));
 
-        assertThat(project().rows("explain select * from raw.t s join raw.t t on " + sameKey)).noneMatch(step -> step.contains("Nested Loop"));
+        assertThat(project().rows("explain select * from raw.t s join raw.t t on " + sameKey))
+                .noneMatch(step -> step.contains("Nested Loop"));
     }
 
     @Test
@@ -187,10 +196,19 @@ class PostgresTest extends EngineContract {
         String url = project().server().url();
         String unprivileged = newRole();
 
-        assertThat(fails("run -Dwarehouse.password=wrong-secret")).contains("password authentication failed").hasLineCount(1).doesNotContain("wrong-secret");
-        assertThat(fails("run -Dwarehouse.url=" + url + "x?password=test-password")).contains("does not exist").hasLineCount(1).doesNotContain("test-password");
-        assertThat(fails("run -Dwarehouse.url=" + url.replace("//", "//me:url-secret@"))).contains("jdbc:postgresql://HOST").doesNotContain("url-secret");
+        assertThat(fails("run -Dwarehouse.password=wrong-secret"))
+                .contains("password authentication failed")
+                .hasLineCount(1)
+                .doesNotContain("wrong-secret");
+        assertThat(fails("run -Dwarehouse.url=" + url + "x?password=test-password"))
+                .contains("does not exist")
+                .hasLineCount(1)
+                .doesNotContain("test-password");
+        assertThat(fails("run -Dwarehouse.url=" + url.replace("//", "//me:url-secret@")))
+                .contains("jdbc:postgresql://HOST")
+                .doesNotContain("url-secret");
         assertThat(fails("run -Dwarehouse.url=" + url + "?sslmode=require")).contains("SSL");
-        assertThat(fails("run -Dwarehouse.user=" + unprivileged + " -Dwarehouse.password=role-secret")).contains("permission denied");
+        assertThat(fails("run -Dwarehouse.user=" + unprivileged + " -Dwarehouse.password=role-secret"))
+                .contains("permission denied");
     }
 }

@@ -1,7 +1,8 @@
 package dev.sqlwarehouse.contract;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 /** Views and tables, and what outlives their rebuild. */
 interface RebuildContract extends OnEngine {
@@ -10,10 +11,15 @@ interface RebuildContract extends OnEngine {
     @Test
     default void buildsInGraphOrderThroughEphemeralModels() {
         model("base", "materialized='ephemeral'", "select 3 as top -- a closing comment");
-        model("z", TABLE + " schema='marts' alias='renamed'", "with b as (select top from ${ref('base')}) select top * 2 as n from b;");
+        model(
+                "z",
+                TABLE + " schema='marts' alias='renamed'",
+                "with b as (select top from ${ref('base')}) select top * 2 as n from b;");
         model("a", "", "select n, ':a ? <b> C:\\' as s, '广告' as \"group\" from ${ref('z')}");
 
-        assertThat(succeeds("run")).containsPattern("\\[1/2] OK +z +table +1 row").contains("2 built");
+        assertThat(succeeds("run"))
+                .containsPattern("\\[1/2] OK +z +table +1 row")
+                .contains("2 built");
 
         assertRows("select * from analytics.a", "6|:a ? <b> C:\\|广告");
         assertRows("select n from analytics_marts.renamed", "6");
@@ -134,7 +140,10 @@ interface RebuildContract extends OnEngine {
     @Test
     default void buildsMissingAncestorsButNoSharedSnapshot() {
         project().write("seeds/c.csv", "id\n1\n");
-        project().write("snapshots/s.sql", "<@config unique_key='id' strategy='check' check_cols='all' target_schema='history'/> select * from ${ref('c')}");
+        project()
+                .write(
+                        "snapshots/s.sql",
+                        "<@config unique_key='id' strategy='check' check_cols='all' target_schema='history'/> select * from ${ref('c')}");
         model("m", "", "select id from ${ref('s')}");
 
         assertThat(fails("run")).contains("mvn warehouse:snapshot -Dselect=s");

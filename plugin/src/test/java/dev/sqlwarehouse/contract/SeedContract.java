@@ -1,9 +1,10 @@
 package dev.sqlwarehouse.contract;
 
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Seeds reach the engine unchanged. */
 interface SeedContract extends OnEngine {
@@ -41,7 +42,12 @@ interface SeedContract extends OnEngine {
 
     @Test
     default void largeSeedArrivesWhole() {
-        project().write("seeds/c.csv", IntStream.rangeClosed(1, 30_000).mapToObj(id -> id + ",a text of some forty characters in length\n").collect(joining("", "id,v\n", "")));
+        project()
+                .write(
+                        "seeds/c.csv",
+                        IntStream.rangeClosed(1, 30_000)
+                                .mapToObj(id -> id + ",a text of some forty characters in length\n")
+                                .collect(joining("", "id,v\n", "")));
 
         assertThat(succeeds("seed")).contains("30,000 rows");
         assertRows("select count(distinct id), sum(id) from analytics.c", "30000|450015000");

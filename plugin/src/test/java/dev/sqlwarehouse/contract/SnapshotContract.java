@@ -1,9 +1,10 @@
 package dev.sqlwarehouse.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Snapshots. {@link SnapshotSimulation} covers ordinary change; the other tests cover what surrounds it. */
 interface SnapshotContract extends OnEngine {
@@ -16,8 +17,13 @@ interface SnapshotContract extends OnEngine {
 
     @Test
     default void everyModeFollowsTheModel() {
-        new SnapshotSimulation(project()).run(List.of(
-                Map.of(0, 1, 1, 1, 2, 0, 3, 1), Map.of(0, 2, 2, 1, 3, 1), Map.of(0, 2, 2, 1, 3, 1), Map.of(1, 1, 2, 0), Map.of(0, 1, 1, 2, 3, 1)));
+        new SnapshotSimulation(project())
+                .run(List.of(
+                        Map.of(0, 1, 1, 1, 2, 0, 3, 1),
+                        Map.of(0, 2, 2, 1, 3, 1),
+                        Map.of(0, 2, 2, 1, 3, 1),
+                        Map.of(1, 1, 2, 0),
+                        Map.of(0, 1, 1, 2, 3, 1)));
     }
 
     @Test
@@ -28,9 +34,16 @@ interface SnapshotContract extends OnEngine {
         source("id int, v int, note int", "(1, 2, 1), (3, 1, 2), (4, 1, 1), (5, 1, 1)");
 
         assertThat(snapshotOn(2)).contains("2 new, 1 changed, 1 deleted");
-        assertThat(project().columns("analytics.s")).containsExactly(
-                "id integer", "v integer", "note integer", "dbt_scd_id varchar", "dbt_updated_at timestamp(6)",
-                "dbt_valid_from timestamp(6)", "dbt_valid_to timestamp(6)", "dbt_is_deleted varchar");
+        assertThat(project().columns("analytics.s"))
+                .containsExactly(
+                        "id integer",
+                        "v integer",
+                        "note integer",
+                        "dbt_scd_id varchar",
+                        "dbt_updated_at timestamp(6)",
+                        "dbt_valid_from timestamp(6)",
+                        "dbt_valid_to timestamp(6)",
+                        "dbt_is_deleted varchar");
         assertRows("select note from analytics.s where id = 3", "1");
     }
 
@@ -46,7 +59,11 @@ interface SnapshotContract extends OnEngine {
 
         assertRows(
                 "select id, v, gone, fresh, cast(dbt_valid_to as date) from analytics.s",
-                "1|1.0|1|NULL|2024-01-02", "1|1.0|NULL|9|NULL", "2|2.0|2|NULL|2024-01-03", "2|2.6|NULL|NULL|NULL", "3|3.0|3|NULL|NULL");
+                "1|1.0|1|NULL|2024-01-02",
+                "1|1.0|NULL|9|NULL",
+                "2|2.0|2|NULL|2024-01-03",
+                "2|2.6|NULL|NULL|NULL",
+                "3|3.0|3|NULL|NULL");
     }
 
     @Test
@@ -110,7 +127,8 @@ interface SnapshotContract extends OnEngine {
         snapshot(renamed + " hard_deletes='new_record' dbt_valid_to_current=\"date '9999-12-31'\"");
         succeeds("snapshot -DasOf=2024-01-01T12:00");
         String history = "select id, v, since, dbt_valid_to, dbt_is_deleted from analytics.s";
-        assertRows(history,
+        assertRows(
+                history,
                 "1|old|2023-01-01 00:00:00|2024-01-01 12:00:00|False",
                 "1|new|2024-01-01 12:00:00|9999-12-31 00:00:00|False",
                 "2|b|2023-01-01 00:00:00|9999-12-31 00:00:00|False");

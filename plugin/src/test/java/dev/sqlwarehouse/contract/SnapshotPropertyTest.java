@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.contract;
 
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
-import dev.sqlwarehouse.testing.TestEngine;
-import dev.sqlwarehouse.testing.TestProject;
-
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -29,7 +28,9 @@ class SnapshotPropertyTest {
 
     @Provide
     Arbitrary<List<Map<Integer, Integer>>> days() {
-        return Arbitraries.maps(Arbitraries.integers().between(0, 11), Arbitraries.integers().between(0, 2))
+        return Arbitraries.maps(
+                        Arbitraries.integers().between(0, 11),
+                        Arbitraries.integers().between(0, 2))
                 .ofMaxSize(12)
                 .list()
                 .ofMinSize(2)

@@ -1,16 +1,17 @@
 package dev.sqlwarehouse.contract;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.testing.TestProject;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.time.LocalDateTime;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.sqlwarehouse.testing.TestProject;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Feeds one source, day by day, to a snapshot of each strategy and hard-delete mode, and compares each with a model in
@@ -41,8 +42,14 @@ final class SnapshotSimulation {
             for (String hardDeletes : List.of("ignore", "invalidate", "new_record")) {
                 var history = new History(strategy, hardDeletes, new ArrayList<>());
                 histories.add(history);
-                project.write("snapshots/" + history.name() + ".sql", "<@config unique_key=['part', 'id'] strategy='%s' %s hard_deletes='%s'/> %s"
-                        .formatted(strategy, strategy.equals("check") ? "check_cols=['v']" : "updated_at='changed'", hardDeletes, OnEngine.FROM_T));
+                project.write(
+                        "snapshots/" + history.name() + ".sql",
+                        "<@config unique_key=['part', 'id'] strategy='%s' %s hard_deletes='%s'/> %s"
+                                .formatted(
+                                        strategy,
+                                        strategy.equals("check") ? "check_cols=['v']" : "updated_at='changed'",
+                                        hardDeletes,
+                                        OnEngine.FROM_T));
             }
         }
         project.sql("create table raw.t (part varchar, id int, v int, changed timestamp)");
@@ -52,8 +59,13 @@ final class SnapshotSimulation {
         for (int day = 0; day < days.size(); day++) {
             LocalDateTime now = START.plusDays(day);
             Map<Integer, SourceRow> source = new HashMap<>();
-            days.get(day).forEach((key, value) -> source.put(key, lastSeen.merge(
-                    key, new SourceRow(value, now.minusHours(1)), (old, fresh) -> old.value() == value ? old : fresh)));
+            days.get(day)
+                    .forEach((key, value) -> source.put(
+                            key,
+                            lastSeen.merge(
+                                    key,
+                                    new SourceRow(value, now.minusHours(1)),
+                                    (old, fresh) -> old.value() == value ? old : fresh)));
             load(source);
             project.succeeds("snapshot -DasOf=" + now);
             histories.forEach(history -> advance(history, source, now));
@@ -64,7 +76,10 @@ final class SnapshotSimulation {
     private void load(Map<Integer, SourceRow> source) {
         String rows = source.entrySet().stream()
                 .map(row -> "('p', %s, %s, timestamp '%s')"
-                        .formatted(cell(row.getKey()), cell(row.getValue().value()), SHOWN.format(row.getValue().changed())))
+                        .formatted(
+                                cell(row.getKey()),
+                                cell(row.getValue().value()),
+                                SHOWN.format(row.getValue().changed())))
                 .collect(joining(", "));
         project.sql("delete from raw.t" + (rows.isEmpty() ? "" : "; insert into raw.t values " + rows));
     }
@@ -72,13 +87,16 @@ final class SnapshotSimulation {
     private void advance(History history, Map<Integer, SourceRow> source, LocalDateTime now) {
         List<Version> versions = history.versions();
         for (int key : lastSeen.keySet()) {
-            Optional<Version> latest = versions.stream().filter(version -> version.key() == key).reduce((earlier, later) -> later);
+            Optional<Version> latest =
+                    versions.stream().filter(version -> version.key() == key).reduce((earlier, later) -> later);
             Optional<Version> open = latest.filter(version -> version.to().isEmpty());
             Optional<Version> live = open.filter(version -> !version.tombstone());
             SourceRow row = source.get(key);
             if (row != null && !live.map(Version::row).equals(Optional.of(row))) {
-                LocalDateTime known = latest.map(version -> version.to().orElse(version.from())).orElse(LocalDateTime.MIN);
-                LocalDateTime at = history.strategy().equals("timestamp") && row.changed().isAfter(known) ? row.changed() : now;
+                LocalDateTime known = latest.map(version -> version.to().orElse(version.from()))
+                        .orElse(LocalDateTime.MIN);
+                LocalDateTime at =
+                        history.strategy().equals("timestamp") && row.changed().isAfter(known) ? row.changed() : now;
                 open.ifPresent(version -> close(versions, version, at));
                 versions.add(new Version(key, row, at, Optional.empty(), false));
             } else if (row == null && live.isPresent() && !history.hardDeletes().equals("ignore")) {
@@ -91,7 +109,9 @@ final class SnapshotSimulation {
     }
 
     private static void close(List<Version> versions, Version open, LocalDateTime at) {
-        versions.set(versions.indexOf(open), new Version(open.key(), open.row(), open.from(), Optional.of(at), open.tombstone()));
+        versions.set(
+                versions.indexOf(open),
+                new Version(open.key(), open.row(), open.from(), Optional.of(at), open.tombstone()));
     }
 
     private void compare(History history) {

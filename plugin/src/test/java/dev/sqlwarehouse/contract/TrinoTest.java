@@ -1,15 +1,16 @@
 package dev.sqlwarehouse.contract;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import dev.sqlwarehouse.testing.TestEngine;
-import dev.sqlwarehouse.testing.TrinoServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TrinoServer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("trino")
 class TrinoTest extends EngineContract {
@@ -33,7 +34,8 @@ class TrinoTest extends EngineContract {
     public void indexOutlivesARebuild() {
         source("a int", "");
 
-        assertThatThrownBy(() -> sql("create index by_a on raw.t (a)")).hasMessageContaining("mismatched input 'index'");
+        assertThatThrownBy(() -> sql("create index by_a on raw.t (a)"))
+                .hasMessageContaining("mismatched input 'index'");
     }
 
     @Test
@@ -46,7 +48,8 @@ class TrinoTest extends EngineContract {
         succeeds("run");
 
         for (String table : List.of("t", "i")) {
-            assertThat(project().rows("show create table analytics." + table).get(0)).contains("partitioning = ARRAY['day']", "format = 'ORC'");
+            assertThat(project().rows("show create table analytics." + table).get(0))
+                    .contains("partitioning = ARRAY['day']", "format = 'ORC'");
         }
     }
 
@@ -79,9 +82,15 @@ class TrinoTest extends EngineContract {
 
     @Test
     void ofRunsStartedTogetherOneWritesAtATime() {
-        model("m", "materialized='incremental'", "select 1 as n <#if is_incremental()> where false union all select max(n) + 1 from ${this} </#if>");
+        model(
+                "m",
+                "materialized='incremental'",
+                "select 1 as n <#if is_incremental()> where false union all select max(n) + 1 from ${this} </#if>");
 
-        Stream.generate(() -> CompletableFuture.runAsync(() -> succeeds("run"), task -> new Thread(task).start())).limit(3).toList().forEach(CompletableFuture::join);
+        Stream.generate(() -> CompletableFuture.runAsync(() -> succeeds("run"), task -> new Thread(task).start()))
+                .limit(3)
+                .toList()
+                .forEach(CompletableFuture::join);
 
         assertRows("select n from analytics.m", "1", "2", "3");
     }
@@ -90,9 +99,14 @@ class TrinoTest extends EngineContract {
     void otherConnectorsAreRefusedBeforeAnyWrite() {
         model("m", "", "select 1 as a");
 
-        assertThat(fails("run -Dwarehouse.url=" + TrinoServer.get().memory().url())).contains("memory connector", "Iceberg");
+        assertThat(fails("run -Dwarehouse.url=" + TrinoServer.get().memory().url()))
+                .contains("memory connector", "Iceberg");
         assertRows("select schema_name from memory.information_schema.schemata where schema_name like 'analytics%'");
-        assertThat(fails("run -Dwarehouse.url=" + project().server().url() + "x")).contains("no catalog named");
-        assertThat(fails("run -Dwarehouse.password=trino-secret")).contains("TLS").hasLineCount(1).doesNotContain("trino-secret");
+        assertThat(fails("run -Dwarehouse.url=" + project().server().url() + "x"))
+                .contains("no catalog named");
+        assertThat(fails("run -Dwarehouse.password=trino-secret"))
+                .contains("TLS")
+                .hasLineCount(1)
+                .doesNotContain("trino-secret");
     }
 }

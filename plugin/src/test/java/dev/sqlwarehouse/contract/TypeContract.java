@@ -1,8 +1,9 @@
 package dev.sqlwarehouse.contract;
 
-import org.junit.jupiter.api.Test;
-import dev.sqlwarehouse.testing.TestProject;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.testing.TestProject;
+import org.junit.jupiter.api.Test;
 
 /** No value is rounded or cut to fit a stored column. */
 interface TypeContract extends OnEngine {
@@ -31,7 +32,10 @@ interface TypeContract extends OnEngine {
 
     @Test
     default void narrowerBatchChangesNothing() {
-        var result = appended("", "cast(1.25 as decimal(20,2)) as a, timestamp '2024-01-01 01:00:00' as d", "2 as a, date '2024-01-02' as d");
+        var result = appended(
+                "",
+                "cast(1.25 as decimal(20,2)) as a, timestamp '2024-01-01 01:00:00' as d",
+                "2 as a, date '2024-01-02' as d");
 
         assertThat(result.output()).doesNotContain("widened");
         assertRows("select * from analytics.m", "1.25|2024-01-01 01:00:00", "2.00|2024-01-02 00:00:00");
@@ -55,7 +59,10 @@ interface TypeContract extends OnEngine {
 
     @Test
     default void columnOfOnlyNullsTakesTheOtherSidesType() {
-        var result = appended("", "cast(null as varchar) as a, date '2024-01-01' as b", "date '2024-01-02' as a, cast(null as int) as b");
+        var result = appended(
+                "",
+                "cast(null as varchar) as a, date '2024-01-01' as b",
+                "date '2024-01-02' as a, cast(null as int) as b");
 
         assertThat(result.succeeded()).as(result.output()).isTrue();
         assertThat(project().columns("analytics.m")).containsExactly("a date", "b date");

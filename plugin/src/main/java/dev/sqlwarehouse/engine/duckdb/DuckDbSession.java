@@ -62,9 +62,8 @@ final class DuckDbSession extends Session {
         return listing;
     }
 
-    
-
-@Override public List<Column> describe(String query) {
+    @Override
+    public List<Column> describe(String query) {
         return query("describe select * from " + SqlText.nested(query) + " as q").stream()
                 .map(row -> new Column(row.text(0), SqlType.parse(row.text(1))))
                 .toList();

@@ -8,6 +8,11 @@ import java.util.List;
 
 /** Reads what hangs on a relation, and would be lost or left behind if another took its name. */
 record Attachments(Session session, Relation relation) {
+    private static final String READERS = """
+            select r.ev_class from pg_depend d join pg_rewrite r on r.oid = d.objid
+            where d.classid = 'pg_rewrite'::regclass and d.refclassid = 'pg_class'::regclass
+              and d.refobjid = ?::regclass and r.ev_class <> d.refobjid""";
+
     /** A view that reads the relation. Its definition names the relation as it is called now. */
     record DependentView(Relation name, String options, String definition) {
         String create(String verb, Relation as) {
@@ -54,13 +59,16 @@ record Attachments(Session session, Relation relation) {
                 select n.nspname::text, v.relname::text, coalesce(' with (' || array_to_string(v.reloptions, ', ') || ')', ''),
                   pg_get_viewdef(v.oid)
                 from pg_class v join pg_namespace n on n.oid = v.relnamespace
-                where v.relkind = 'v' and v.oid in (
-                  select r.ev_class from pg_depend d join pg_rewrite r on r.oid = d.objid
-                  where d.classid = 'pg_rewrite'::regclass and d.refclassid = 'pg_class'::regclass
-                    and d.refobjid = ?::regclass and r.ev_class <> d.refobjid)
-                order by v.oid""").stream()
+                where v.relkind = 'v' and v.oid in (%READERS) order by v.oid""".replace("%READERS", READERS)).stream()
                 .map(row -> new DependentView(new Relation(row.text(0), row.text(1)), row.text(2), row.text(3)))
                 .toList();
+    }
+
+    /** Locks the views that read the relation, latest first, and not the tables under them as LOCK would. */
+    void lockViews() {
+        ask("""
+                select format('alter view %s owner to %s', v.oid::regclass, v.relowner::regrole) from pg_class v
+                where v.relkind = 'v' and v.oid in (%READERS) order by v.oid desc""".replace("%READERS", READERS)).forEach(row -> session.execute(row.text(0)));
     }
 
     List<Index> indexes() {

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Gives a name to a new table or view, within one transaction. A view follows the relation that it was made on, whatever
@@ -75,7 +76,12 @@ final class Swap {
         // Indexes are built before any lock is taken, under names of their own.
         Map<String, Relation> built = new LinkedHashMap<>();
         old.indexes().forEach(index -> copy(index, staged).ifPresent(copy -> built.put(index.name(), copy)));
+        var attempts = new AtomicInteger();
         PoliteLock.run(session, target, step.target(), () -> {
+            // Most readers lock a view and then its tables, but some the other way round, so attempts take turns.
+            if (attempts.getAndIncrement() % 2 == 0) {
+                old.lockViews();
+            }
             built.forEach((name, copy) -> {
                 session.execute("alter index " + copy.sibling(name).quoted() + " rename to "
                         + quote(spareBeside(copy).name()));
