@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.Suggestions;
 import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.NodePath;
@@ -81,14 +81,13 @@ final class Drafts {
             all.add(new Draft(id, section, path, requireNonNull(texts.get(path.path())), properties, inherited));
         }
         Set<String> names = paths.stream().map(NodePath::name).collect(toSet());
+        var suggestions = new Suggestions(names);
         described.values().stream()
                 .filter(properties -> !names.contains(properties.name()))
                 .forEach(orphan -> problems.add(
                         orphan.location(),
                         "there is no " + section.noun() + " named '" + orphan.name() + "'",
-                        Spelling.suggest(
-                                orphan.name(),
-                                names,
-                                "add its file under " + section.folder() + "/, or remove this entry")));
+                        suggestions.fix(
+                                orphan.name(), "add its file under " + section.folder() + "/, or remove this entry")));
     }
 }

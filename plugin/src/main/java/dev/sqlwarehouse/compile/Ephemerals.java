@@ -4,6 +4,8 @@ import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.sql.SqlText;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +21,8 @@ import java.util.Set;
 /** Inlines ephemeral models, as CTEs, into the queries that read them. */
 final class Ephemerals {
     private static final int LONGEST_PLAIN_NAME = 50;
+    // Each query repeats all that it inlines, so a chain costs the square of its length.
+    private static final int MOST_INLINED = 200;
 
     private final Map<String, Rendering> byId = new HashMap<>();
 
@@ -41,23 +45,29 @@ final class Ephemerals {
     }
 
     /** The CTEs that a query with these parents needs, each after those that it reads. */
-    List<String> ctes(Collection<String> parents) {
-        return needed(parents).stream()
+    List<String> ctes(Collection<String> parents, Location reader) {
+        return needed(parents, reader).stream()
                 .map(model -> cteName(model.draft().name()) + " as " + SqlText.nested(model.sql()))
                 .toList();
     }
 
-    String timelessSql(Collection<String> parents) {
-        return needed(parents).stream().map(Rendering::timelessSql).collect(joining("\n"));
+    String timelessSql(Collection<String> parents, Location reader) {
+        return needed(parents, reader).stream().map(Rendering::timelessSql).collect(joining("\n"));
     }
 
-    private List<Rendering> needed(Collection<String> parents) {
+    private List<Rendering> needed(Collection<String> parents, Location reader) {
         Map<String, Set<String>> graph = new LinkedHashMap<>();
         Deque<String> open = new ArrayDeque<>(parents);
         while (!open.isEmpty()) {
             Rendering model = byId.get(open.remove());
             if (model != null && graph.putIfAbsent(model.draft().id(), model.parents()) == null) {
                 open.addAll(model.parents());
+            }
+            if (graph.size() > MOST_INLINED) {
+                throw new WarehouseException(
+                        reader,
+                        "the query would inline more than the limit of " + MOST_INLINED + " ephemeral models",
+                        "make some of them views or tables");
             }
         }
         return new Dag(graph)

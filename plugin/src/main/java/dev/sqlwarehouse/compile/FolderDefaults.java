@@ -62,7 +62,10 @@ final class FolderDefaults {
                         entry.location(),
                         "there is no folder or " + section.noun() + " " + section.folder() + "/"
                                 + String.join("/", below),
-                        Spelling.suggest(key, childrenOf(place), "name a folder, or start a setting with +"));
+                        Spelling.nearest(key, childrenOf(place))
+                                .map(near -> "did you mean '" + near + "'?")
+                                .orElse(
+                                        "name a folder, with no level for the project's name, or start a setting with +"));
             }
         });
         problems.check(() ->

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Makes a node of each test that YAML declares on a node or its columns. */
@@ -61,7 +61,7 @@ final class GenericTests {
         Location location = declared.location();
         NodePath path = NodePath.of(location.path());
         NodeScope scope = renderer.scope(owner.id(), false);
-        UnaryOperator<Value.Scalar> render = text -> renderer.templates().interpolate(asTemplate(text), scope);
+        Function<Value.Scalar, Value> render = text -> renderer.templates().interpolate(asTemplate(text), scope);
         Mapping config = Configs.layer(
                 Configs.layer(defaults.of(path), tagsOf(column, location)),
                 YamlValues.render(declared.config(), render));
@@ -82,7 +82,7 @@ final class GenericTests {
         if (parents.stream().map(renderer.references()::sqlOf).anyMatch(String::isEmpty)) {
             return Optional.empty();
         }
-        List<String> ctes = new ArrayList<>(ephemerals.ctes(parents));
+        List<String> ctes = new ArrayList<>(ephemerals.ctes(parents, location));
         filter.ifPresent(
                 where -> ctes.add(FILTERED + " as " + SqlText.nested("select * from " + table + " where " + where)));
         Mapping resolved = Configs.layer(

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Warns where a template names one of the project's tables directly, which hides a dependency from the graph. */
 final class HiddenReferences {
@@ -39,6 +40,13 @@ final class HiddenReferences {
                     .collect(toSet());
             Query query = node.queries().get(node.queries().size() - 1);
             for (TablesRead.Table table : TablesRead.among(query.sql(), byTableName.keySet(), declared)) {
+                Location location = query.template()
+                        .locate(Pattern.compile(
+                                "(?i:from|join|,)\\s*" + Pattern.quote(table.written()) + "(?![\\w.])"));
+                if (location.line() == 0) {
+                    // It came from a macro, or from an ephemeral model that gets its own warning.
+                    continue;
+                }
                 requireNonNull(byTableName.get(table.name())).stream()
                         .filter(other -> table.schema().isEmpty()
                                 || relationOf(other)
@@ -46,17 +54,23 @@ final class HiddenReferences {
                                         .lowerCase()
                                         .schema()
                                         .equals(table.schema()))
-                        .filter(other -> query.template().text().contains(table.written()))
+                        // A model often has the name of the raw table that it reads.
+                        .filter(other ->
+                                !other.id().equals(node.id()) || !table.schema().isEmpty())
                         .findFirst()
-                        .ifPresent(other -> log.warn(warning(query.template().locate(table.written()), table, other)));
+                        .ifPresent(other -> log.warn(
+                                warning(location, table, other.id().equals(node.id()) ? "this" : callOf(other))));
             }
         }
     }
 
-    private static String warning(Location location, TablesRead.Table table, Node node) {
-        String call = node instanceof Source source
+    private static String callOf(Node node) {
+        return node instanceof Source source
                 ? "source('" + source.sourceName() + "', '" + source.info().name() + "')"
                 : "ref('" + node.name() + "')";
+    }
+
+    private static String warning(Location location, TablesRead.Table table, String call) {
         return new Problem(
                         location,
                         table.written() + " is named directly, so the build order does not know of it",

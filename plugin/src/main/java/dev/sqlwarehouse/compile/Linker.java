@@ -58,7 +58,7 @@ record Linker(CompileSettings settings, Problems problems) {
         String next = cycle.get(1).info().name();
         Location location = first.queries().stream()
                 .findFirst()
-                .map(query -> query.template().locate(next))
+                .map(query -> query.template().locateArgument(next))
                 .orElse(first.info().location());
         problems.add(
                 location,

@@ -30,9 +30,12 @@ record Placement(CompileSettings settings) {
 
     Storage storage(Draft draft, Mapping config) {
         Optional<String> shared = config.text("target_schema");
-        String schema = shared.orElse(
-                settings.schema() + config.text("schema").map("_"::concat).orElse(""));
-        String name = config.text("alias").orElse(draft.name());
+        String schema = shared.orElse(settings.schema()
+                + config.text("schema")
+                        .filter(suffix -> !suffix.isBlank())
+                        .map("_"::concat)
+                        .orElse(""));
+        String name = config.text("alias").filter(alias -> !alias.isBlank()).orElse(draft.name());
         if (schema.equalsIgnoreCase(settings.stateSchema()) || schema.isBlank()) {
             throw new WarehouseException(draft.location(), "the schema '" + schema + "' is reserved", "choose another");
         }

@@ -56,7 +56,7 @@ public final class ProjectCompiler implements AutoCloseable {
         Mapping plain = written.filter(
                 name -> !written.get(name).map(Value::canonical).orElse("").contains("${"));
         try (Templates bare = templates(List.of(), plain.overriddenBy(settings.vars()))) {
-            var scope = new NodeScope(references, "", false, settings.runStartedAt());
+            var scope = new YamlScope(settings.runStartedAt());
             return YamlValues.renderDocument(written, bare, scope, problems).overriddenBy(settings.vars());
         }
     }
@@ -64,8 +64,8 @@ public final class ProjectCompiler implements AutoCloseable {
     public Manifest compile() {
         List<Mapping> documents = files.yaml().stream()
                 .map(document -> document.filter(key -> !key.equals("vars")))
-                .map(document ->
-                        YamlValues.renderDocument(document, renderer.templates(), renderer.scope("", false), problems))
+                .map(document -> YamlValues.renderDocument(
+                        document, renderer.templates(), new YamlScope(settings.runStartedAt()), problems))
                 .toList();
         var declarations = new Declarations(documents, problems);
         List<Node> nodes = new ArrayList<>();
@@ -92,7 +92,8 @@ public final class ProjectCompiler implements AutoCloseable {
     public Query compileQuery(TextFile file) {
         NodeScope scope = renderer.scope("", false);
         String text = renderer.templates().render(renderer.templates().parse(file.text(), file.location()), scope);
-        return new Query(Ephemerals.wrap(ephemerals.ctes(scope.parents()), Renderer.query(text, file)), file);
+        return new Query(
+                Ephemerals.wrap(ephemerals.ctes(scope.parents(), file.location()), Renderer.query(text, file)), file);
     }
 
     private Optional<Node> source(SourceTable table) {
@@ -165,14 +166,17 @@ public final class ProjectCompiler implements AutoCloseable {
         if (disabled.isPresent()) {
             String name = disabled.get().substring(disabled.get().lastIndexOf('.') + 1);
             throw new WarehouseException(
-                    draft.file().orElseThrow().locate(name),
+                    draft.file().orElseThrow().locateArgument(name),
                     "'" + name + "' is disabled",
                     "enable it, or disable this too");
         }
         NodeInfo info = draft.info(
-                parents, config, Fingerprint.of(ephemerals.timelessSql(parents) + rendering.timelessSql(), config));
+                parents,
+                config,
+                Fingerprint.of(ephemerals.timelessSql(parents, draft.location()) + rendering.timelessSql(), config));
         Function<String, Query> query = sql -> new Query(
-                Ephemerals.wrap(ephemerals.ctes(parents), sql), draft.file().orElseThrow());
+                Ephemerals.wrap(ephemerals.ctes(parents, draft.location()), sql),
+                draft.file().orElseThrow());
         return Optional.of(
                 switch (draft.section()) {
                     case MODELS ->

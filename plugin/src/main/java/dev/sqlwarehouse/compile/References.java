@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.compile;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.Suggestions;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,6 +14,8 @@ final class References {
     private final Map<String, Referent> refs = new HashMap<>();
     private final Map<String, Map<String, Referent>> sources = new HashMap<>();
     private final Map<String, String> sqlById = new HashMap<>();
+    private final Suggestions nearRefs = new Suggestions(refs.keySet());
+    private final Map<String, Suggestions> nearTables = new HashMap<>();
 
     void putRef(String name, Referent referent) {
         refs.put(name, referent);
@@ -39,8 +42,7 @@ final class References {
         if (referent == null) {
             throw new WarehouseException(
                     "ref('" + name + "') names no model, seed or snapshot",
-                    Spelling.suggest(
-                            name, refs.keySet(), "add models/" + name + ".sql, or read a raw table with source()"));
+                    nearRefs.fix(name, "add models/" + name + ".sql, or read a raw table with source()"));
         }
         return referent;
     }
@@ -56,7 +58,9 @@ final class References {
         if (referent == null) {
             throw new WarehouseException(
                     "the source '" + source + "' has no table '" + table + "'",
-                    Spelling.suggest(table, tables.keySet(), "add it to the source's 'tables'"));
+                    nearTables
+                            .computeIfAbsent(source, unused -> new Suggestions(tables.keySet()))
+                            .fix(table, "add it to the source's 'tables'"));
         }
         return referent;
     }

@@ -11,6 +11,9 @@ import java.util.List;
 
 /** Renders templates against the project's references. */
 record Renderer(Templates templates, References references, Instant runStartedAt) {
+    private static final List<String> STATEMENTS =
+            List.of("create", "insert", "update", "delete", "merge", "drop", "alter", "truncate", "grant", "copy");
+
     NodeScope scope(String id, boolean incremental) {
         return new NodeScope(references, id, incremental, runStartedAt);
     }
@@ -30,6 +33,13 @@ record Renderer(Templates templates, References references, Instant runStartedAt
         }
         if (end == 0) {
             throw new WarehouseException(file.location(), "there is no SQL here", "write a SELECT, or remove the file");
+        }
+        Token first = tokens.get(0);
+        if (STATEMENTS.stream().anyMatch(first::is)) {
+            throw new WarehouseException(
+                    file.locate(first.text()),
+                    "this is a statement (" + first.text() + "), not a query",
+                    "write only the SELECT; the plugin creates and fills the table");
         }
         for (Token token : tokens.subList(0, end)) {
             if (token.is(";")) {

@@ -31,13 +31,16 @@ public final class Selection {
                 "file",
                 List.of(),
                 node -> prefixes(node)
+                        .limit(1)
                         .map(path -> path.substring(path.lastIndexOf('/') + 1))
-                        .limit(1));
+                        .flatMap(file -> Stream.of(file, file.substring(0, file.lastIndexOf('.')))));
         add(
                 "source",
                 "source",
                 List.of(),
-                node -> node instanceof Source source ? Stream.of(source.sourceName(), source.name()) : Stream.empty());
+                node -> node instanceof Source source
+                        ? Stream.of(source.sourceName(), source.name(), manifest.project() + "." + source.name())
+                        : Stream.empty());
         add("package", "package", List.of(), node -> Stream.of(manifest.project()));
         add(
                 "resource_type",

@@ -8,7 +8,7 @@ import dev.sqlwarehouse.template.Templates;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /** Renders the templates within YAML values. */
 final class YamlValues {
@@ -26,11 +26,11 @@ final class YamlValues {
                         .orElse(scalar));
     }
 
-    static Mapping render(Mapping mapping, UnaryOperator<Value.Scalar> render) {
+    static Mapping render(Mapping mapping, Function<Value.Scalar, Value> render) {
         return (Mapping) map(mapping, 1, render);
     }
 
-    private static Value map(Value value, int depth, UnaryOperator<Value.Scalar> render) {
+    private static Value map(Value value, int depth, Function<Value.Scalar, Value> render) {
         if (value instanceof Value.Sequence list) {
             return new Value.Sequence(
                     list.location(),

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 /** The values that must reach no log, error or generated file. */
 public final class Secrets {
     private static final String MASK = "*****";
+    private static final int SHORTEST_LINE = 8;
     private static final Pattern URL_CREDENTIAL =
             Pattern.compile("(?i)//[^/:@]*:([^/]*)@|[?&;][\\w.]*(?:password|token|secret|credentials)\\w*=([^&;]*)");
 
@@ -24,6 +25,11 @@ public final class Secrets {
     public synchronized void add(String secret) {
         if (!secret.isBlank()) {
             values.add(secret);
+            // An error quotes single lines of SQL.
+            secret.lines()
+                    .map(String::strip)
+                    .filter(line -> line.length() >= SHORTEST_LINE)
+                    .forEach(values::add);
             values.add(secret.replace("'", "''"));
             values.add(secret.replace("\"", "\"\""));
         }

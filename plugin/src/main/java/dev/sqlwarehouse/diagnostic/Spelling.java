@@ -16,9 +16,10 @@ public final class Spelling {
         var distance = new DamerauLevenshteinDistance(Math.max(2, word.length() / 3));
         String best = null;
         int least = Integer.MAX_VALUE;
-        for (String candidate : new TreeSet<>(valid)) {
+        for (String candidate : valid) {
             int edits = distance.apply(word.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));
-            if (edits >= 0 && edits < least) {
+            boolean winsTie = edits == least && best != null && candidate.compareTo(best) < 0;
+            if (edits >= 0 && (edits < least || winsTie)) {
                 best = candidate;
                 least = edits;
             }

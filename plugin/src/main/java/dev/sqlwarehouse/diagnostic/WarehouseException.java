@@ -8,7 +8,7 @@ import java.util.List;
 /** Mistakes that the user can mend. They are printed without a stack trace. */
 public class WarehouseException extends RuntimeException {
     private static final long serialVersionUID = 1L;
-    private static final int MOST_PRINTED = 50;
+    public static final int MOST_PRINTED = 50;
 
     private final transient List<Problem> problems;
 

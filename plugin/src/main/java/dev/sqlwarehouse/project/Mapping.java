@@ -143,7 +143,8 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
                 problems.add(
                         locationOf(key),
                         "unknown key '" + key + "' in " + owner,
-                        Spelling.suggest(key, valid, "remove it, or keep it under 'meta'"));
+                        DbtKeys.advice(key)
+                                .orElseGet(() -> Spelling.suggest(key, valid, "remove it, or keep it under 'meta'")));
             }
         }
         problems.throwIfAny();

@@ -11,19 +11,20 @@ public record SourceTable(String source, Relation relation, NodeProperties prope
     private static final List<String> SHARED_KEYS = List.of("tags", "meta");
 
     static List<SourceTable> allOf(Mapping source, Problems problems) {
-        source.allowOnly(
-                "a source", keys(List.of("name", "description", "database", "schema", "loader", "config", "tables")));
+        // An unknown key leaves the tables declared, or every model that reads them would be blamed too.
+        problems.check(() -> source.allowOnly(
+                "a source", keys(List.of("name", "description", "database", "schema", "loader", "config", "tables"))));
         List<SourceTable> tables = new ArrayList<>();
         for (Mapping table : source.mappings("tables")) {
+            problems.check(() -> table.allowOnly(
+                    "a source's table",
+                    keys(List.of("name", "description", "identifier", "config", "columns", "data_tests", "tests"))));
             problems.attempt(() -> of(source, table)).ifPresent(tables::add);
         }
         return tables;
     }
 
     private static SourceTable of(Mapping source, Mapping table) {
-        table.allowOnly(
-                "a source's table",
-                keys(List.of("name", "description", "identifier", "config", "columns", "data_tests", "tests")));
         String sourceName = source.requiredText("name");
         NodeProperties own = NodeProperties.of(table);
         Mapping inherited = configOf(source);

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A template or YAML file. Its path is relative to the project's directory, with forward slashes. */
 public record TextFile(String path, String text) {
@@ -44,6 +46,17 @@ public record TextFile(String path, String text) {
 
     public Location location() {
         return Location.of(path);
+    }
+
+    /** Where the pattern's first match ends, or the file as a whole. */
+    public Location locate(Pattern pattern) {
+        Matcher match = pattern.matcher(text);
+        return match.find() ? location().atLine(SqlScanner.lineAt(text, match.end())) : location();
+    }
+
+    /** Where {@code name} is first the argument of a call such as {@code ref}. */
+    public Location locateArgument(String name) {
+        return locate(Pattern.compile("['\"]" + Pattern.quote(name) + "['\"]\\s*\\)"));
     }
 
     /** Where {@code snippet} first stands, or the file as a whole. */

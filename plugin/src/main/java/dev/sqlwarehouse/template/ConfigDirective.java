@@ -3,6 +3,7 @@ package dev.sqlwarehouse.template;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.Value;
 import freemarker.core.Environment;
 import freemarker.template.TemplateDirectiveBody;
 import freemarker.template.TemplateDirectiveModel;
@@ -41,7 +42,11 @@ record ConfigDirective(Scope scope, String text) implements TemplateDirectiveMod
                         "put text in quotes, and write true and false in lower case");
             }
             Location location = place.getEndLine() == start.line() ? start : lineOf(key, start, place.getEndLine());
-            entries.put(key, new Mapping.Entry(location, TemplateValues.toValue(value, location)));
+            Value written = TemplateValues.toValue(value, location);
+            if (written instanceof Value.Scalar scalar && !key.equals("description")) {
+                Jinja.refuseIn(scalar);
+            }
+            entries.put(key, new Mapping.Entry(location, written));
         }
         scope.configure(new Mapping(start, entries));
     }

@@ -15,6 +15,8 @@ public final class Jinja {
     private static final Pattern CALL = Pattern.compile(
             "\\{\\{-?\\s*((?:ref|source|var|env_var|config|doc)\\s*\\(|this\\b|target\\.|run_started_at\\b)");
     private static final Pattern EXPRESSION = Pattern.compile("\\{\\{-?\\s*(.*?)\\s*-?}}", Pattern.DOTALL);
+    private static final Pattern TAG = Pattern.compile("\\{%-?\\s*(\\w*)");
+    private static final Pattern DEFINITION = Pattern.compile("(?m)^\\{%-?\\s*(macro|test)\\b");
     private static final int LONGEST_QUOTE = 80;
 
     private Jinja() {}
@@ -33,6 +35,13 @@ public final class Jinja {
                     throw refusal(sql.substring(token.start() + call.start()), file::locate);
                 }
             }
+        }
+    }
+
+    static void refuseDefinitionsIn(TextFile macros) {
+        Matcher definition = DEFINITION.matcher(macros.text());
+        if (definition.find()) {
+            throw refusal(macros.text().substring(definition.start()), macros::locate);
         }
     }
 
@@ -58,13 +67,25 @@ public final class Jinja {
             return "a comment as <#-- ... -->";
         }
         if (!expression.lookingAt()) {
-            return "<#if is_incremental()> ... </#if>, <#list items as item> ... </#list> or <#assign name = value>";
+            Matcher tag = TAG.matcher(rest);
+            return switch (tag.lookingAt() ? tag.group(1) : "") {
+                case "for" -> "<#list items as item> ... <#sep>, </#list>";
+                case "set" -> "<#assign name = value>";
+                case "macro" ->
+                    "<#function name(argument)><#return \"SQL\"></#function> in macros/*.ftl, and call it as ${name(...)}";
+                case "test" -> "<#macro test_NAME model column_name> ... </#macro> in macros/*.ftl";
+                case "snapshot" -> "only the <@config/> and the SELECT; the file's name is the snapshot's";
+                default -> "<#if is_incremental()> ... <#elseif other> ... <#else> ... </#if>";
+            };
         }
         String inner = expression.group(1).replaceAll("\\s+", " ");
         if (inner.startsWith("config")) {
             String settings = inner.replaceAll("^config ?\\( ?|,? ?\\)$", "").replaceAll(", ?(\\w+ ?=)", " $1");
             return "<@config " + settings.replaceAll("\\bTrue\\b", "true").replaceAll("\\bFalse\\b", "false") + "/>";
         }
-        return "${" + inner + "}";
+        return "${"
+                + inner.replaceFirst("^dbt(_utils)?\\.(generate_)?", "sql.")
+                        .replaceFirst("^sql\\.date(diff|add)", "sql.date_$1")
+                + "}";
     }
 }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.template;
 
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import freemarker.cache.FileTemplateLoader;
@@ -10,7 +11,6 @@ import freemarker.core.TemplateNumberFormatFactory;
 import freemarker.core._CoreAPI;
 import freemarker.template.Configuration;
 import freemarker.template.Template;
-import freemarker.template.TemplateException;
 import freemarker.template.TemplateExceptionHandler;
 import freemarker.template.TemplateHashModel;
 import freemarker.template.TemplateModelException;
@@ -24,19 +24,29 @@ import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** FreeMarker set up to write SQL: no locale, no Java classes, no files outside the project, and hard limits. */
 final class Sandbox implements AutoCloseable {
     static final Version VERSION = Configuration.VERSION_2_3_34;
     static final int MOST_CHARACTERS = 16_000_000;
-    static final int MOST_SECONDS = 10;
+    private static final int MOST_SECONDS = 5;
+    private static final int STACK_BYTES = 4 << 20;
     private static final int MOST_LIST_ITEMS = 1_000_000;
 
     private final Configuration configuration = new Configuration(VERSION);
-    private final ScheduledThreadPoolExecutor watchdog = new ScheduledThreadPoolExecutor(1);
+    // Some of FreeMarker's loops ignore interrupts, so templates run on a thread that can be left behind.
+    private final ExecutorService worker = Executors.newSingleThreadExecutor(task -> {
+        var thread = new Thread(null, task, "warehouse-template", STACK_BYTES);
+        thread.setDaemon(true);
+        return thread;
+    });
+    private @Nullable WarehouseException timeout;
 
     Sandbox(Path directory) {
         try {
@@ -64,7 +74,6 @@ final class Sandbox implements AutoCloseable {
         configuration.setFallbackOnNullLoopVariable(false);
         // Stripping would join lines, and with them SQL words, and would shift the lines that errors name.
         configuration.setWhitespaceStripping(false);
-        watchdog.setRemoveOnCancelPolicy(true);
     }
 
     Template parse(String name, String text) throws IOException {
@@ -73,17 +82,31 @@ final class Sandbox implements AutoCloseable {
         return template;
     }
 
-    /** Renders a template, and interrupts it at the time limit. */
-    String process(Template template, TemplateHashModel model) throws TemplateException, IOException {
-        var output = new BoundedOutput();
-        ScheduledFuture<?> alarm = watchdog.schedule(Thread.currentThread()::interrupt, MOST_SECONDS, TimeUnit.SECONDS);
+    /**
+     * Renders a template; the cause of an {@link ExecutionException} is what stopped it. Once one has passed the time
+     * limit all others are refused with the same problem, so a looping macro is waited for once.
+     */
+    String process(Template template, TemplateHashModel model, Location origin) throws ExecutionException {
+        if (timeout != null) {
+            throw timeout;
+        }
         try {
-            template.process(model, output);
-            return output.text.toString();
-        } finally {
-            if (!alarm.cancel(false)) {
-                Thread.interrupted();
-            }
+            return worker.submit(() -> {
+                        var output = new BoundedOutput();
+                        template.process(model, output);
+                        return output.text.toString();
+                    })
+                    .get(MOST_SECONDS, TimeUnit.SECONDS);
+        } catch (TimeoutException endless) {
+            worker.shutdownNow();
+            timeout = new WarehouseException(
+                    origin,
+                    "rendering passed the limit of " + MOST_SECONDS + " seconds",
+                    "look for a loop without an end");
+            throw timeout;
+        } catch (InterruptedException cancelled) {
+            Thread.currentThread().interrupt();
+            throw new WarehouseException(origin, "rendering was interrupted", "");
         }
     }
 
@@ -95,7 +118,7 @@ final class Sandbox implements AutoCloseable {
 
     @Override
     public void close() {
-        watchdog.shutdownNow();
+        worker.shutdownNow();
     }
 
     private static final class BoundedOutput extends Writer {

@@ -3,7 +3,6 @@ package dev.sqlwarehouse.template;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Mapping;
@@ -25,15 +24,20 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Renders a project's templates with its macros in view. Not for use by several threads at once. */
 public final class Templates implements AutoCloseable {
     static final String DRIVER = "(driver)";
+    private static final Pattern SINGLE_EXPRESSION = Pattern.compile("\\$\\{([^{}>]+)}");
     private static final List<String> SCOPED_NAMES =
             List.of("ref", "source", "this", "is_incremental", "run_started_at", "config");
 
@@ -70,10 +74,11 @@ public final class Templates implements AutoCloseable {
 
     @SuppressWarnings("deprecation") // the only way to list a template's macros without running it
     private void addMacros(Template template, TextFile file, Problems problems) {
+        Jinja.refuseDefinitionsIn(file);
         macroFiles.add(template);
         for (Object key : template.getMacros().keySet()) {
             String name = key.toString();
-            Location location = file.locate(" " + name);
+            Location location = file.locate(Pattern.compile("<#(macro|function)\\s+" + Pattern.quote(name) + "\\b"));
             Location earlier = macros.putIfAbsent(name, location);
             if (earlier != null || common.containsKey(name) || SCOPED_NAMES.contains(name)) {
                 String owner = earlier == null ? "a built-in function" : "the macro at " + earlier;
@@ -115,39 +120,33 @@ public final class Templates implements AutoCloseable {
                         requireNonNull(TemplateValues.toModel(arguments))));
     }
 
-    /** Renders a string from YAML. */
-    public Value.Scalar interpolate(Value.Scalar yaml, Scope scope) {
+    /** Renders a string from YAML. One that is a single expression for a list gives that list. */
+    public Value interpolate(Value.Scalar yaml, Scope scope) {
         Jinja.refuseIn(yaml);
-        boolean plain = !yaml.text().contains("${") && !yaml.text().contains("<#");
-        return plain ? yaml : Value.Scalar.ofText(yaml.location(), render(parse(yaml.text(), yaml.location()), scope));
+        if (!yaml.text().contains("${") && !yaml.text().contains("<#")) {
+            return yaml;
+        }
+        Parsed whole = parse(yaml.text(), yaml.location());
+        Matcher single = SINGLE_EXPRESSION.matcher(yaml.text());
+        List<Value> lists = new ArrayList<>();
+        TemplateModel keepList = Call.textFunction("keep(list)", call -> {
+            lists.add(TemplateValues.toValue(call.model(0), yaml.location()));
+            return "";
+        });
+        Parsed parsed = single.matches()
+                ? parse(
+                        "<#assign __v = " + single.group(1) + ">${__v?is_sequence?then(__keep(__v), __v)}",
+                        yaml.location())
+                : whole;
+        String text = run(parsed, scope, Map.of("__keep", keepList));
+        return lists.isEmpty() ? Value.Scalar.ofText(yaml.location(), text) : lists.get(0);
     }
 
     private String run(Parsed parsed, Scope scope, Map<String, TemplateModel> extra) {
         try {
-            return sandbox.process(driver, new Names(parsed, scope, extra));
-        } catch (TemplateException failure) {
-            throw TemplateErrors.of(failure, parsed.origin, knownNames());
-        } catch (StackOverflowError endless) {
-            throw new WarehouseException(
-                    parsed.origin,
-                    "macros call each other past the limit of the Java stack",
-                    "give the recursion a case that ends it");
-        } catch (OutOfMemoryError endless) {
-            throw new WarehouseException(
-                    parsed.origin,
-                    "the template builds a value past the limit of memory",
-                    "look for a loop without an end");
-        } catch (WarehouseException refusal) {
-            Problem problem = refusal.problems().get(0);
-            throw new WarehouseException(parsed.origin, problem.cause(), problem.fix());
-        } catch (IOException | RuntimeException failure) {
-            if (failure.getClass().getSimpleName().contains("Interrupted")) {
-                throw new WarehouseException(
-                        parsed.origin,
-                        "rendering passed the limit of " + Sandbox.MOST_SECONDS + " seconds",
-                        "look for a loop without an end");
-            }
-            throw new WarehouseException(parsed.origin, "the template cannot be rendered: " + failure.getMessage(), "");
+            return sandbox.process(driver, new Names(parsed, scope, extra), parsed.origin);
+        } catch (ExecutionException stopped) {
+            throw TemplateErrors.ofRendering(requireNonNull(stopped.getCause()), parsed.origin, knownNames());
         }
     }
 
@@ -197,7 +196,7 @@ public final class Templates implements AutoCloseable {
                 case "this" -> new SimpleScalar(scope.self());
                 case "is_incremental" ->
                     Call.function("is_incremental()", call -> TemplateValues.of(scope.isIncremental()));
-                case "run_started_at" -> new SimpleDate(java.sql.Timestamp.from(scope.runStartedAt()));
+                case "run_started_at" -> new SimpleDate(Date.from(scope.runStartedAt()), SimpleDate.DATETIME);
                 case "config" -> new ConfigDirective(scope, parsed.text);
                 case "__render" -> (TemplateDirectiveModel) (environment, arguments, loop, body) -> render(environment);
                 default -> extra.containsKey(name) ? extra.get(name) : common.get(name);
