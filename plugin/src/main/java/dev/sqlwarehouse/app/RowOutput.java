@@ -28,6 +28,7 @@ final class RowOutput implements AutoCloseable {
     private RowFormat.@Nullable Printer printer;
     private @Nullable Writer fileWriter;
     private long rows;
+    private boolean hidSecret;
 
     RowOutput(Workspace workspace) {
         this.workspace = workspace;
@@ -35,6 +36,9 @@ final class RowOutput implements AutoCloseable {
         this.file = Optional.of(workspace.settings().text(Setting.OUTPUT))
                 .filter(path -> !path.isEmpty())
                 .map(workspace.invocation().baseDirectory()::resolve);
+        if (file.filter(Files::isDirectory).isPresent()) {
+            throw new WarehouseException(file.get() + " is a folder", "give -Doutput the name of a file");
+        }
     }
 
     static void print(Workspace workspace, String text) {
@@ -51,19 +55,31 @@ final class RowOutput implements AutoCloseable {
             fileWriter = Files.newBufferedWriter(partial(path));
         }));
         RowFormat.Printer opened = format.open(
-                columns, requireNonNullElse(fileWriter, workspace.invocation().out()));
+                columns.stream()
+                        .map(column -> new Column(masked(column.name()), column.type()))
+                        .toList(),
+                requireNonNullElse(fileWriter, workspace.invocation().out()));
         printer = opened;
         return row -> {
             List<@Nullable String> cells = new ArrayList<>(row.cells());
-            cells.replaceAll(cell -> cell == null ? null : workspace.secrets().mask(cell));
+            cells.replaceAll(cell -> cell == null ? null : masked(cell));
             opened.accept(new Row(cells));
             rows++;
         };
     }
 
+    private String masked(String text) {
+        String shown = workspace.secrets().mask(text);
+        hidSecret |= !shown.equals(text);
+        return shown;
+    }
+
     /** Call once all rows are in. */
     void finish() {
         requireNonNull(printer).close();
+        if (hidSecret) {
+            workspace.log().warn("Text that equals a password or secret is shown as *****");
+        }
         file.ifPresent(path -> writing(() -> {
             requireNonNull(fileWriter).close();
             Files.move(partial(path), path, StandardCopyOption.REPLACE_EXISTING);

@@ -1,11 +1,8 @@
 package dev.sqlwarehouse.app;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.materialize.RunOptions;
 import dev.sqlwarehouse.project.Mapping;
@@ -18,12 +15,11 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** The settings of one goal. The command line beats the pom, and the pom beats the defaults. */
 public final class Settings {
@@ -32,21 +28,22 @@ public final class Settings {
     private final Mapping values;
     private final Mapping vars;
     private final Set<Setting> onCommandLine = EnumSet.noneOf(Setting.class);
+    private final Set<Setting> chosen = EnumSet.noneOf(Setting.class);
 
     /** Both maps are keyed by property name. */
     public Settings(Map<String, String> commandLine, Map<String, String> pom) {
-        refuseUnknown(commandLine.keySet());
+        SettingSlips.refuse(commandLine, pom);
         Mapping resolved = Mapping.empty(Location.NONE);
         for (Setting setting : Setting.values()) {
             String given = commandLine.getOrDefault(setting.property(), commandLine.get(setting.flag()));
             if (given != null) {
                 onCommandLine.add(setting);
             }
-            String value = requireNonNullElse(given, pom.getOrDefault(setting.property(), ""))
-                    .strip();
-            value = setting == Setting.PASSWORD
-                    ? requireNonNullElse(given, pom.getOrDefault(setting.property(), ""))
-                    : value;
+            String written = requireNonNullElse(given, pom.getOrDefault(setting.property(), ""));
+            String value = setting == Setting.PASSWORD ? written : written.strip();
+            if (!value.isEmpty()) {
+                chosen.add(setting);
+            }
             value = value.isEmpty() ? setting.defaultValue() : value;
             resolved = value.isEmpty()
                     ? resolved
@@ -56,25 +53,6 @@ public final class Settings {
         vars = varsIn(pom, Setting.PREFIX + VAR)
                 .overriddenBy(varsIn(commandLine, VAR))
                 .overriddenBy(varsIn(commandLine, Setting.PREFIX + VAR));
-    }
-
-    // A slip in one of these would otherwise build everything, or build in the wrong place.
-    private static void refuseUnknown(Set<String> names) {
-        Set<String> valid = Stream.of(Setting.values())
-                .flatMap(setting -> Stream.of(setting.property(), setting.flag()))
-                .collect(toSet());
-        var problems = new Problems();
-        for (String name : new TreeSet<>(names)) {
-            if (valid.contains(name) || name.startsWith(Setting.PREFIX + VAR)) {
-                continue;
-            }
-            String squeezed = name.replaceAll("[-_]", "");
-            Optional<String> meant = Spelling.nearest(name, valid)
-                    .filter(near -> name.startsWith(Setting.PREFIX) || near.equalsIgnoreCase(squeezed));
-            meant.ifPresent(near ->
-                    problems.add(Location.NONE, "-D" + name + " is not a setting", "did you mean -D" + near + "?"));
-        }
-        problems.throwIfAny();
     }
 
     private static Mapping varsIn(Map<String, String> properties, String prefix) {
@@ -114,7 +92,14 @@ public final class Settings {
         return values.duration(setting.flag()).orElseThrow();
     }
 
+    /** Where no format is chosen, the output file's extension chooses it. */
     RowFormat format() {
+        for (RowFormat format : RowFormat.values()) {
+            if (!chosen.contains(Setting.FORMAT)
+                    && text(Setting.OUTPUT).toUpperCase(Locale.ROOT).endsWith("." + format)) {
+                return format;
+            }
+        }
         return values.choice(Setting.FORMAT.flag(), RowFormat.class).orElseThrow();
     }
 

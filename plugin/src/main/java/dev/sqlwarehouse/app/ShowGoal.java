@@ -38,8 +38,9 @@ record ShowGoal(Workspace workspace) {
             throw new WarehouseException(
                     "show needs one thing to show", "pass either -Dselect=MODEL or -Dsql=\"select ...\"");
         }
-        int limit =
-                settings.limit().orElse(settings.format() == RowFormat.TABLE ? DEFAULT_TABLE_ROWS : Integer.MAX_VALUE);
+        boolean preview = settings.format() == RowFormat.TABLE
+                && settings.text(Setting.OUTPUT).isEmpty();
+        int limit = settings.limit().orElse(preview ? DEFAULT_TABLE_ROWS : Integer.MAX_VALUE);
         try (ProjectCompiler compiler = workspace.compiler();
                 Database database = workspace.read()) {
             Manifest manifest = compiler.compile();

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
@@ -41,20 +42,15 @@ abstract class WarehouseMojo extends AbstractMojo {
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
     private MavenProject project;
 
+    @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
+    private MojoExecution execution;
+
     @Inject
     private SettingsDecrypter decrypter;
-
-    /** The JDBC URL. */
-    @Parameter
-    private @Nullable Hidden url;
 
     /** The database user. */
     @Parameter
     private @Nullable String user;
-
-    /** The user's password. */
-    @Parameter
-    private @Nullable Hidden password;
 
     /** The server in settings.xml that holds the user and password. */
     @Parameter
@@ -151,6 +147,7 @@ abstract class WarehouseMojo extends AbstractMojo {
     private Map<String, String> pom() {
         Map<String, String> pom = texts(project.getProperties());
         pom.putAll(texts(session.getSystemProperties()));
+        pom.putAll(PomConfiguration.read(project, execution.getExecutionId()));
         vars.forEach((name, value) -> pom.put(Setting.PREFIX + "var." + name, requireNonNullElse(value, "")));
         for (Class<?> type = getClass(); type != AbstractMojo.class; type = type.getSuperclass()) {
             Stream.of(type.getDeclaredFields())
@@ -164,10 +161,7 @@ abstract class WarehouseMojo extends AbstractMojo {
     private Optional<String> configured(Field field) {
         try {
             field.setAccessible(true);
-            Object value = field.get(this);
-            return value instanceof Hidden hidden
-                    ? Optional.of(hidden.reveal())
-                    : value instanceof String text ? Optional.of(text) : Optional.empty();
+            return field.get(this) instanceof String text ? Optional.of(text) : Optional.empty();
         } catch (IllegalAccessException impossible) {
             throw new IllegalStateException(impossible);
         }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows as a JSON array of objects. */
 final class JsonPrinter implements RowFormat.Printer {
-    private static final Pattern FINITE = Pattern.compile("-?\\d+(\\.\\d+)?");
+    private static final Pattern FINITE = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
 
     private final List<Column> columns;
     private final JsonGenerator json;
