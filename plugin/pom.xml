@@ -21,6 +21,10 @@
   <properties>
     <maven.api.version>3.8.7</maven.api.version>
     <plugin.tools.version>3.16.0</plugin.tools.version>
+    <!-- An older driver than the plugin's own, for the test of overriding it. -->
+    <other.duckdb.version>1.4.1.0</other.duckdb.version>
+    <skipTests>false</skipTests>
+    <invoker.skip>${skipTests}</invoker.skip>
   </properties>
 
   <dependencyManagement>
@@ -163,6 +167,30 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.10.1</version>
+        <configuration>
+          <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+          <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
+          <extraArtifacts>
+            <extraArtifact>org.duckdb:duckdb_jdbc:${other.duckdb.version}</extraArtifact>
+          </extraArtifacts>
+          <settingsFile>src/it/settings.xml</settingsFile>
+          <mergeUserSettings>true</mergeUserSettings>
+          <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
+          <postBuildHookScript>verify</postBuildHookScript>
+          <streamLogsOnFailures>true</streamLogsOnFailures>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+              <goal>run</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -179,6 +207,14 @@
   </build>
 
   <profiles>
+    <!-- The inner loop: no database servers, and no nested Maven runs. -->
+    <profile>
+      <id>duckdb</id>
+      <properties>
+        <excludedGroups>postgres,trino</excludedGroups>
+        <invoker.skip>true</invoker.skip>
+      </properties>
+    </profile>
     <profile>
       <id>lint</id>
       <properties>

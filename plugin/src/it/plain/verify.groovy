@@ -1,0 +1,6 @@
+def statuses = new File(basedir, 'history.csv').readLines().tail().collect { it.split(',')[1] }
+assert statuses.sort() == ['configured', 'typed']
+
+def log = new File(basedir, 'build.log').text
+assert log.contains('models/ported.sql:2: this is Jinja')
+assert !log.contains('at dev.sqlwarehouse')
