@@ -11,6 +11,7 @@ import java.util.List;
 
 /** Renders templates against the project's references. */
 record Renderer(Templates templates, References references, Instant runStartedAt) {
+    private static final char NO_BREAK_SPACE = '\u00a0';
     private static final List<String> STATEMENTS =
             List.of("create", "insert", "update", "delete", "merge", "drop", "alter", "truncate", "grant", "copy");
 
@@ -23,8 +24,23 @@ record Renderer(Templates templates, References references, Instant runStartedAt
         return templates.render(template, new NodeScope(references, id, incremental, Instant.EPOCH));
     }
 
+    // SQL pasted from a web page has no-break spaces between its words, which only some engines take as spaces.
+    private static String withPlainSpaces(String sql) {
+        if (sql.indexOf(NO_BREAK_SPACE) < 0) {
+            return sql;
+        }
+        var plain = new StringBuilder(sql);
+        for (Token token : SqlScanner.tokens(sql)) {
+            if (token.kind() == Token.Kind.WORD) {
+                plain.replace(token.start(), token.end(), token.text().replace(NO_BREAK_SPACE, ' '));
+            }
+        }
+        return plain.toString();
+    }
+
     /** Checks that rendered text is one query, and cuts off its closing semicolon. */
-    static String query(String rendered, TextFile file) {
+    static String query(String text, TextFile file) {
+        String rendered = withPlainSpaces(text);
         List<Token> tokens = SqlScanner.tokens(rendered);
         Jinja.refuseIn(rendered, tokens, file);
         int end = tokens.size();

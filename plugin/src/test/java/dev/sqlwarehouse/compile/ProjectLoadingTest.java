@@ -155,6 +155,13 @@ class ProjectLoadingTest {
     }
 
     @Test
+    void takesANoBreakSpaceAsASpaceExceptInText() {
+        project.write("models/m.sql", "select\u00a0'a\u00a0b'\u00a0as\u00a0c");
+        project.succeeds("compile");
+        assertThat(compiled("models/m.sql")).isEqualTo("select 'a\u00a0b' as c");
+    }
+
+    @Test
     void refusesFilesPastALimitOrInAnotherEncoding() throws IOException {
         project.write("models/large.sql", " ".repeat(17 << 20));
         Files.writeString(project.file("models/latin.sql"), "select 'é'", StandardCharsets.ISO_8859_1);
