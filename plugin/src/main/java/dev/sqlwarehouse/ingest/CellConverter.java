@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns cells into the canonical text of one type, and refuses any that an engine would round or cut. */
 final class CellConverter {
-    private static final String WIDEN = "correct the value, or declare a type that holds it in column_types";
+    static final String WIDEN = "correct the value, or declare a type that holds it in column_types";
     private static final Pattern SIZED_TEXT =
             Pattern.compile("(?:char|character|bpchar|nvarchar)(?:\\((\\d{1,9})\\))?");
     private static final Pattern OTHER_WHOLE =

@@ -5,7 +5,6 @@ import static dev.sqlwarehouse.diagnostic.Spelling.count;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the data rows: those below the header and above any footer, each checked to fit the header. */
@@ -14,22 +13,37 @@ final class CsvBody {
 
     private final CsvFile file;
     private final CsvLayout layout;
-    private final Consumer<CsvRow> consumer;
+    private final Listener listener;
     private final int namedWidth;
     private final List<String> notes = new ArrayList<>();
     private @Nullable CsvRow first;
     private @Nullable CsvRow latest;
 
-    private CsvBody(CsvFile file, CsvLayout layout, Consumer<CsvRow> consumer) {
+    /** Takes the data rows. By default a row that does not fit ends the pass, and a footer is left out. */
+    @FunctionalInterface
+    interface Listener {
+        void accept(CsvRow row);
+
+        default void ragged(CsvRow row, WarehouseException refusal) {
+            throw refusal;
+        }
+
+        /** Returns whether it takes charge of these last rows, which look like a footer. */
+        default boolean takesFooter(List<CsvRow> rows) {
+            return false;
+        }
+    }
+
+    private CsvBody(CsvFile file, CsvLayout layout, Listener listener) {
         this.file = file;
         this.layout = layout;
-        this.consumer = consumer;
+        this.listener = listener;
         this.namedWidth = layout.header().extent();
     }
 
     /** Returns what the user should be told about the rows that were left out. */
-    static List<String> read(CsvFile file, CsvLayout layout, Consumer<CsvRow> consumer) {
-        return new CsvBody(file, layout, consumer).read();
+    static List<String> read(CsvFile file, CsvLayout layout, Listener listener) {
+        return new CsvBody(file, layout, listener).read();
     }
 
     static CsvRows openBelowHeader(CsvFile file, CsvLayout layout) {
@@ -67,7 +81,7 @@ final class CsvBody {
             accept(row);
             footer.doubtAbout(row).ifPresent(notes::add);
         }
-        if (!held.isEmpty()) {
+        if (!held.isEmpty() && !listener.takesFooter(held)) {
             notes.add("skipped the footer from line " + held.get(0).line() + " ("
                     + Cells.show(held.get(0).values().get(0)) + ")");
         }
@@ -82,23 +96,30 @@ final class CsvBody {
         if (namedWidth > 1 && row.extent() == 0) {
             return;
         }
+        int width = layout.header().size();
+        if (row.size() < namedWidth || (row.size() > width && row.extent() > width)) {
+            listener.ragged(row, ragged(row));
+            return;
+        }
         if (first == null) {
             first = row;
         }
-        int width = layout.header().size();
-        if (row.size() < namedWidth || (row.size() > width && row.extent() > width)) {
-            throw ragged(row);
-        }
         // Empty fields past the header are harmless only on every row. On some, they betray a shifted value.
         if (row.size() != first.size() && Math.max(row.size(), first.size()) > width) {
-            throw ragged(row.size() > first.size() ? row : first);
+            CsvRow longer = row.size() > first.size() ? row : first;
+            // The first row has been handed on already, so a doubt about it fails the file.
+            if (longer.line() != row.line()) {
+                throw ragged(longer);
+            }
+            listener.ragged(row, ragged(row));
+            return;
         }
         if (namedWidth == 1 && row.followsBlankRow() && latest != null && notes.isEmpty()) {
             notes.add("skipped blank lines, the first above line " + row.line()
                     + "; for a NULL in a one-column file, write a word and list it in null_values");
         }
         latest = row;
-        consumer.accept(row);
+        listener.accept(row);
     }
 
     private WarehouseException ragged(CsvRow row) {

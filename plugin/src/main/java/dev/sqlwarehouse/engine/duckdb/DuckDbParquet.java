@@ -1,0 +1,133 @@
+package dev.sqlwarehouse.engine.duckdb;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.engine.ParquetFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Parquet with a DuckDB in memory, which spares every user the Hadoop libraries. */
+public final class DuckDbParquet implements ParquetFile.Opener {
+    private static final Pattern NESTED = Pattern.compile("(?s)(STRUCT|MAP|UNION)\\(.*|.*]");
+
+    @Override
+    public ParquetFile open(Path file) throws IOException {
+        var properties = new Properties();
+        properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        properties.setProperty("autoinstall_known_extensions", "false");
+        properties.setProperty("threads", "1");
+        // DuckDB would take these characters for a pattern, and folders such as day=1 for columns.
+        String path = file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
+        try {
+            var opened = new Opened(
+                    new DuckDBDriver().connect("jdbc:duckdb:", properties),
+                    "read_parquet(" + literal(path) + ", hive_partitioning = false)");
+            try {
+                opened.describe();
+                return opened;
+            } catch (SQLException failure) {
+                opened.close();
+                throw failure;
+            }
+        } catch (SQLException failure) {
+            throw unreadable(failure);
+        }
+    }
+
+    private static IOException unreadable(SQLException failure) {
+        String message = String.valueOf(failure.getMessage()).replaceFirst("(?s)\\s*\nLINE \\d+:.*", "");
+        return new IOException(message.replaceFirst("(?s).*Error: ", ""), failure);
+    }
+
+    private static final class Opened implements ParquetFile {
+        private final Connection connection;
+        private final String table;
+        private final List<String> names = new ArrayList<>();
+        private final List<String> texts = new ArrayList<>();
+
+        Opened(Connection connection, String table) {
+            this.connection = connection;
+            this.table = table;
+        }
+
+        void describe() throws SQLException {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("set TimeZone = 'UTC'");
+                try (ResultSet columns = statement.executeQuery("describe select * from " + table)) {
+                    while (columns.next()) {
+                        names.add(columns.getString(1));
+                        texts.add(asText(quote(columns.getString(1)), columns.getString(2)));
+                    }
+                }
+            }
+        }
+
+        // Older writers store text as plain bytes.
+        private static String asText(String column, String type) {
+            return type.equals("BLOB")
+                    ? "decode(" + column + ")"
+                    : "cast(" + (NESTED.matcher(type).matches() ? "to_json(" + column + ")" : column) + " as varchar)";
+        }
+
+        @Override
+        public List<String> columnNames() {
+            return names;
+        }
+
+        @Override
+        public void read(Set<Integer> wantedColumns, Consumer<List<@Nullable String>> row) throws IOException {
+            String columns = IntStream.range(0, texts.size())
+                    .mapToObj(index -> wantedColumns.contains(index) ? texts.get(index) : "null")
+                    .collect(joining(", "));
+            try (Statement statement = connection.createStatement()) {
+                long unread = rowCount(statement);
+                try (ResultSet rows = statement.executeQuery("select " + columns + " from " + table)) {
+                    for (; rows.next(); unread--) {
+                        List<@Nullable String> cells = new ArrayList<>(texts.size());
+                        for (int index = 1; index <= texts.size(); index++) {
+                            cells.add(rows.getString(index));
+                        }
+                        row.accept(cells);
+                    }
+                }
+                // An error in the middle of a streamed result may look like its end.
+                if (unread != 0) {
+                    throw new IOException("its last " + unread + " rows cannot be decoded");
+                }
+            } catch (SQLException failure) {
+                throw unreadable(failure);
+            }
+        }
+
+        private long rowCount(Statement statement) throws SQLException {
+            try (ResultSet result = statement.executeQuery("select count(*) from " + table)) {
+                result.next();
+                return result.getLong(1);
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            try {
+                connection.close();
+            } catch (SQLException failure) {
+                throw unreadable(failure);
+            }
+        }
+    }
+}
