@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.app;
 
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.ingest.Libraries;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -18,9 +19,15 @@ public record Invocation(
         Settings settings,
         Optional<Login> server,
         Map<String, String> environment,
+        Libraries libraries,
         Clock clock,
         Log log,
         Writer out) {
+
+    Invocation with(Settings other) {
+        return new Invocation(
+                project, baseDirectory, buildDirectory, other, server, environment, libraries, clock, log, out);
+    }
 
     /** Either part may be empty. */
     public record Login(String user, String password) {

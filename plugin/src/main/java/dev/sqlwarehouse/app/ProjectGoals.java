@@ -30,11 +30,12 @@ final class ProjectGoals {
 
     static void compile(Workspace workspace) {
         Manifest manifest = workspace.compile();
-        List<Node> selected = manifest.inOrder(workspace.select(manifest, Map.of()));
+        List<Node> selected = manifest.inOrder(workspace.select(manifest));
         if (selected.size() == manifest.nodes().size()) {
             workspace.output().delete(CompiledSql.FOLDER);
         }
         CompiledSql.write(workspace.output(), selected);
+        workspace.artifacts().writeManifest(manifest);
         workspace
                 .log()
                 .info("Compiled " + census(selected) + " into "
@@ -43,7 +44,7 @@ final class ProjectGoals {
 
     static void list(Workspace workspace) {
         Manifest manifest = workspace.compile();
-        List<Node> selected = manifest.inOrder(workspace.select(manifest, Map.of()));
+        List<Node> selected = manifest.inOrder(workspace.select(manifest));
         try (var output = new RowOutput(workspace)) {
             Consumer<Row> rows = output.open(textColumns("name", "kind", "path"));
             selected.forEach(node -> rows.accept(

@@ -21,7 +21,7 @@ final class SettingSlips {
             Stream.of(Setting.values()).map(Setting::key).collect(toSet());
     private static final List<Setting> PLACES = List.of(Setting.URL, Setting.SCHEMA);
     private static final List<Setting> OFTEN_SHORTENED = List.of(Setting.SCHEMA, Setting.THREADS, Setting.SERVER_ID);
-    private static final List<String> SCOPE_FLAGS = List.of("select", "exclude", "fullRefresh", "failFast");
+    private static final List<String> SCOPE_FLAGS = List.of("select", "exclude", "fullRefresh", "failFast", "dryRun");
     private static final Map<String, String> DBT_FLAGS =
             Map.of("models", "select", "model", "select", "vars", "var.NAME");
 

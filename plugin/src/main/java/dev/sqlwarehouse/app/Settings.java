@@ -8,23 +8,23 @@ import dev.sqlwarehouse.materialize.RunOptions;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.Value;
 import dev.sqlwarehouse.report.RowFormat;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The settings of one goal. The command line beats the pom, and the pom beats the defaults. */
 public final class Settings {
     private static final String VAR = "var.";
 
+    private final Map<String, String> commandLine;
+    private final Map<String, String> pom;
     private final Mapping values;
     private final Mapping vars;
     private final Set<Setting> onCommandLine = EnumSet.noneOf(Setting.class);
@@ -33,6 +33,8 @@ public final class Settings {
     /** Both maps are keyed by property name. */
     public Settings(Map<String, String> commandLine, Map<String, String> pom) {
         SettingSlips.refuse(commandLine, pom);
+        this.commandLine = commandLine;
+        this.pom = pom;
         Mapping resolved = Mapping.empty(Location.NONE);
         for (Setting setting : Setting.values()) {
             String given = commandLine.getOrDefault(setting.property(), commandLine.get(setting.flag()));
@@ -110,28 +112,47 @@ public final class Settings {
                 : values.count(Setting.LIMIT.flag(), 0);
     }
 
-    /** Reads a date, or a date and time with or without an offset. */
-    Optional<Instant> instant(Setting setting) {
-        return values.text(setting.flag()).map(text -> {
-            try {
-                String full = text.length() == 10 ? text + "T00:00" : text.replace(' ', 'T');
-                return Instant.from(DateTimeFormatter.ISO_DATE_TIME
-                                .withZone(ZoneOffset.UTC)
-                                .parse(full))
-                        .truncatedTo(ChronoUnit.MICROS);
-            } catch (DateTimeException unreadable) {
-                throw values.invalid(setting.flag(), "use ISO-8601, such as 2024-01-31 or 2024-01-31T06:00:00Z");
+    /** 0 for no end. */
+    int cycles() {
+        return values.count(Setting.CYCLES.flag(), 0).orElseThrow();
+    }
+
+    /** These settings, with more on the command line wherever it does not already have them. */
+    Settings defaultingTo(Map<String, String> flags) {
+        Map<String, String> all = new HashMap<>(flags);
+        all.putAll(commandLine);
+        return new Settings(all, pom);
+    }
+
+    /** The flags that decide what a node builds, by their short names. */
+    Map<String, String> repeatable() {
+        Map<String, String> flags = new HashMap<>();
+        Stream.of(
+                        Setting.FULL_REFRESH,
+                        Setting.AS_OF,
+                        Setting.EVENT_TIME_START,
+                        Setting.EVENT_TIME_END,
+                        Setting.STATE,
+                        Setting.DEFER)
+                .filter(onCommandLine::contains)
+                .forEach(setting -> flags.put(setting.flag(), text(setting)));
+        commandLine.forEach((name, value) -> {
+            if (name.startsWith(VAR) || name.startsWith(Setting.PREFIX + VAR)) {
+                flags.put(name.substring(name.indexOf(VAR)), value);
             }
         });
+        return flags;
     }
 
     RunOptions runOptions(Instant now) {
-        Optional<Instant> asOf = instant(Setting.AS_OF);
+        Optional<Instant> start = values.instant(Setting.EVENT_TIME_START.flag());
+        Optional<Instant> end = values.instant(Setting.EVENT_TIME_END.flag());
+        Optional<Instant> asOf = values.instant(Setting.AS_OF.flag());
         if (asOf.filter(instant -> instant.isAfter(now)).isPresent()) {
             throw new WarehouseException(
                     "asOf (" + asOf.get() + ") is in the future",
                     "pass an instant up to now; one without an offset is UTC");
         }
-        return new RunOptions(asOf.orElse(now), asOf.isPresent(), now, flag(Setting.FULL_REFRESH));
+        return new RunOptions(asOf.orElse(now), asOf.isPresent(), now, flag(Setting.FULL_REFRESH), start, end);
     }
 }

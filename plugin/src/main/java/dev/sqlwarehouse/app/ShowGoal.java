@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.app;
 
 import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.DataTest;
+import dev.sqlwarehouse.compile.Check;
 import dev.sqlwarehouse.compile.Manifest;
 import dev.sqlwarehouse.compile.Model;
 import dev.sqlwarehouse.compile.Node;
@@ -21,7 +21,6 @@ import dev.sqlwarehouse.report.RowFormat;
 import dev.sqlwarehouse.run.Failures;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -54,9 +53,9 @@ record ShowGoal(Workspace workspace) {
     }
 
     private Node selected(Manifest manifest) {
-        List<Node> picked = manifest.inOrder(workspace.select(manifest, Map.of()));
+        List<Node> picked = manifest.inOrder(workspace.select(manifest));
         List<Node> untested =
-                picked.stream().filter(node -> !(node instanceof DataTest)).toList();
+                picked.stream().filter(node -> !(node instanceof Check)).toList();
         List<Node> nodes = untested.isEmpty() ? picked : untested;
         if (nodes.size() != 1) {
             throw new WarehouseException("show prints one node, and the selector picks " + nodes.size(), "name one");

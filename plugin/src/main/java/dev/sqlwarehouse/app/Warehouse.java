@@ -3,6 +3,8 @@ package dev.sqlwarehouse.app;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 
 /** The way in. A goal that fails throws a {@link WarehouseException} with no secret in it. */
 public final class Warehouse {
@@ -21,12 +23,21 @@ public final class Warehouse {
                     .map(problem ->
                             new Problem(problem.location(), secrets.mask(problem.cause()), secrets.mask(problem.fix())))
                     .toList());
+        } catch (RuntimeException bug) {
+            var trace = new StringWriter();
+            bug.printStackTrace(new PrintWriter(trace));
+            String masked = secrets.mask(trace.toString());
+            throw masked.equals(trace.toString()) ? bug : new IllegalStateException(masked);
         }
     }
 
     private static void execute(Goal goal, Workspace workspace) {
         switch (goal) {
-            case RUN, SNAPSHOT, SEED, TEST, BUILD -> new BuildGoal(workspace, goal).execute();
+            case RUN, SNAPSHOT, SEED, INGEST, TEST, BUILD, CHECK, AUDIT, FRESHNESS ->
+                new NodeGoal(workspace, goal).execute(workspace::select);
+            case WATCH -> new WatchGoal(workspace).execute();
+            case RETRY -> new RetryGoal(workspace).execute();
+            case PRUNE -> new PruneGoal(workspace).execute();
             case COMPILE -> ProjectGoals.compile(workspace);
             case LS -> ProjectGoals.list(workspace);
             case SHOW -> new ShowGoal(workspace).execute();

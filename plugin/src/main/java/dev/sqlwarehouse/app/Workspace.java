@@ -12,13 +12,18 @@ import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Target;
-import dev.sqlwarehouse.graph.SelectorMethod;
 import dev.sqlwarehouse.materialize.RunOptions;
+import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.OutputFolder;
+import dev.sqlwarehouse.report.PriorManifest;
+import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.Survey;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Position;
 import java.nio.file.Files;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -42,6 +47,7 @@ final class Workspace {
         String password = credential(Setting.PASSWORD, Invocation.Login::password);
         secrets.add(password);
         secrets.addCredentialsOf(url);
+        secrets.add(settings.text(Setting.ALERT_URL));
         secrets.addFrom(invocation.environment());
         engine = Engine.of(url);
         target = new Target(
@@ -60,7 +66,8 @@ final class Workspace {
                 settings.text(Setting.SCHEMA),
                 settings.vars(),
                 invocation.environment(),
-                options.asOf());
+                options.asOf(),
+                Map.of());
     }
 
     private String credential(Setting setting, Function<Invocation.Login, String> part) {
@@ -98,8 +105,66 @@ final class Workspace {
         }
     }
 
-    Set<String> select(Manifest manifest, Map<String, SelectorMethod> more) {
-        return Selection.selector(manifest, more)
+    Manifest compileDeferring(Map<String, Relation> deferred) {
+        // The first compile has given the warnings.
+        try (var compiler = new ProjectCompiler(compileSettings.deferring(deferred), (level, message) -> {})) {
+            return compiler.compile();
+        }
+    }
+
+    /** The same surroundings at a new instant, with more flags where the command line does not have them. */
+    Workspace defaultingTo(Map<String, String> flags) {
+        return new Workspace(invocation.with(settings().defaultingTo(flags)), secrets);
+    }
+
+    /** What {@code retry} needs to repeat this run. A value with a secret in it is not kept. */
+    Position repeatableArguments() {
+        Map<String, String> flags = settings().repeatable();
+        flags.values().removeIf(value -> !secrets.mask(value).equals(value));
+        return new Position(flags);
+    }
+
+    Optional<PriorManifest> priorManifest() {
+        return Optional.of(settings().text(Setting.STATE))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> PriorManifest.read(invocation.baseDirectory().resolve(folder)));
+    }
+
+    Survey survey(Manifest manifest) {
+        try (Database database = read()) {
+            return database.withSession(session -> Survey.take(session, manifest, stateSchema()));
+        }
+    }
+
+    RunRequest request(Workload work) {
+        var pipes = new RunRequest.PipeSurroundings(
+                invocation.baseDirectory(),
+                settings().flag(Setting.ALLOW_PURGE),
+                invocation.environment(),
+                secrets,
+                invocation.libraries());
+        return new RunRequest(
+                work.manifest(),
+                work.ids(),
+                stateSchema(),
+                options,
+                pipes,
+                settings().threads(),
+                settings().flag(Setting.FAIL_FAST),
+                invocation.clock(),
+                log);
+    }
+
+    Artifacts artifacts() {
+        return new Artifacts(output(), dialect(), options.now());
+    }
+
+    String project() {
+        return compileSettings.project();
+    }
+
+    Set<String> select(Manifest manifest) {
+        return Selection.selector(manifest, StateSelectors.of(this, manifest))
                 .select(settings().text(Setting.SELECT), settings().text(Setting.EXCLUDE));
     }
 
@@ -107,7 +172,7 @@ final class Workspace {
         return Database.forReading(engine, target);
     }
 
-    Database write(Manifest manifest, String goal) {
+    Database write(Manifest manifest, Goal goal) {
         String holder = "warehouse:%s of %s (%s, PID %s)"
                 .formatted(
                         goal,

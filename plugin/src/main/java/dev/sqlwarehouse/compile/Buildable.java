@@ -2,8 +2,8 @@ package dev.sqlwarehouse.compile;
 
 import dev.sqlwarehouse.sql.Relation;
 
-/** A node that owns a relation, and that {@code ref} can name. */
-public sealed interface Buildable extends Node permits Model, Seed, Snapshot {
+/** A node that owns a relation. */
+public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pipe {
     Storage storage();
 
     default Relation relation() {

@@ -8,6 +8,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.Value;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,13 +18,22 @@ import java.util.stream.Stream;
 /** The generic tests that need no macro. Each yields a query for bad rows. */
 record BuiltInTests(Dialect dialect) {
     private static final Map<String, List<String>> ARGUMENTS = Map.of(
-            "unique", List.of(),
-            "not_null", List.of(),
-            "accepted_values", List.of("values", "quote"),
-            "relationships", List.of("to", "field"),
-            "unique_combination_of_columns", List.of("combination_of_columns", "quote_columns"),
-            "accepted_range", List.of("min_value", "max_value", "inclusive"),
-            "expression_is_true", List.of("expression"));
+            "unique",
+            List.of(),
+            "not_null",
+            List.of(),
+            "accepted_values",
+            List.of("values", "quote"),
+            "relationships",
+            List.of("to", "field"),
+            "unique_combination_of_columns",
+            List.of("combination_of_columns", "quote_columns"),
+            "accepted_range",
+            List.of("min_value", "max_value", "inclusive"),
+            "expression_is_true",
+            List.of("expression"),
+            DataTest.ROW_COUNT_DROP,
+            List.of("max_percent"));
 
     static Set<String> names() {
         return ARGUMENTS.keySet();
@@ -47,6 +57,12 @@ record BuiltInTests(Dialect dialect) {
             case "accepted_values" -> acceptedValues(model, arguments);
             case "relationships" -> relationships(model, arguments);
             case "unique_combination_of_columns" -> duplicates(model, combination(arguments));
+            case DataTest.ROW_COUNT_DROP ->
+                "select count(*) as row_count, "
+                        + arguments
+                                .percentage("max_percent")
+                                .orElse(BigDecimal.TEN)
+                                .toPlainString() + " as max_percent from " + model;
             case "accepted_range" -> acceptedRange(model, arguments);
             default ->
                 "select * from " + model + " where not ("
@@ -89,7 +105,7 @@ record BuiltInTests(Dialect dialect) {
     private static String relationships(String model, Mapping arguments) {
         String field = arguments.requiredText("field");
         return """
-                select from_field from (select %s as from_field from %s) as child
+                select from_field as missing_value from (select %s as from_field from %s) as child
                 where from_field is not null and not exists (
                   select 1 from (select %s as to_field from %s) as parent where parent.to_field = child.from_field)""".formatted(
                         column(arguments),

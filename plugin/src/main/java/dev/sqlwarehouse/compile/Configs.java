@@ -2,37 +2,47 @@ package dev.sqlwarehouse.compile;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.Value;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Which keys each kind of node takes, and how layers of configuration combine. */
 final class Configs {
     private static final List<String> COMMON = List.of("enabled", "tags", "meta", "description");
-    private static final List<String> STORED = List.of("schema", "alias", "properties");
-    private static final Set<String> ADDED_UP = Set.of("tags");
-    private static final Set<String> MERGED = Set.of("meta", "column_types", "properties");
+    private static final List<String> STORED = List.of("schema", "alias", "properties", "indexes", "event_time");
+    private static final Set<String> ADDED_UP = Set.of("tags", "pre_hook", "post_hook");
+    private static final Set<String> MERGED = Set.of("meta", "column_types", "properties", "grants", "persist_docs");
 
     private Configs() {}
 
     static Set<String> keys(Section section) {
         Stream<List<String>> groups = switch (section) {
-            case MODELS -> Stream.of(COMMON, STORED, ModelConfig.KEYS);
-            case SEEDS -> Stream.of(COMMON, STORED, SeedConfig.KEYS);
-            case SNAPSHOTS -> Stream.of(COMMON, STORED, SnapshotConfig.KEYS);
+            case MODELS -> Stream.of(COMMON, STORED, Aftercare.KEYS, ModelConfig.KEYS);
+            case SEEDS -> Stream.of(COMMON, STORED, Aftercare.KEYS, CsvSettings.KEYS);
+            case SNAPSHOTS -> Stream.of(COMMON, STORED, Aftercare.KEYS, SnapshotConfig.KEYS);
             case DATA_TESTS -> Stream.of(COMMON, TestConfig.KEYS);
         };
         return groups.flatMap(List::stream).collect(toSet());
     }
 
-    static Mapping checked(Section section, Mapping config) {
+    /** Refuses unknown keys. As in dbt, YAML may spell the hooks with a hyphen. */
+    static Mapping checked(Section section, Mapping written) {
+        Mapping config = written;
+        for (String hook : List.of("pre-hook", "post-hook")) {
+            Optional<Value> hyphenated = written.get(hook);
+            config = hyphenated.isEmpty()
+                    ? config
+                    : config.filter(key -> !key.equals(hook)).with(hook.replace('-', '_'), hyphenated.get());
+        }
         return config.keys().isEmpty() ? config : config.allowOnly("a " + section.noun() + "'s config", keys(section));
     }
 
-    /** The nearer layer wins, except that tags add up and maps merge. */
+    /** The nearer layer wins, except that tags and hooks add up and maps merge. */
     static Mapping layer(Mapping farther, Mapping nearer) {
         Mapping combined = farther.overriddenBy(nearer);
         for (String key : nearer.keys()) {

@@ -1,11 +1,15 @@
 package dev.sqlwarehouse.compile;
 
-import dev.sqlwarehouse.project.Mapping;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.Set;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 
 /** A short digest by which to tell that some text has changed. */
 public final class Fingerprint {
@@ -20,13 +24,14 @@ public final class Fingerprint {
         return HexFormat.of().formatHex(digest.digest(), 0, 16);
     }
 
-    /** Words for people, such as tags, change nothing that is built. */
-    static String of(String sql, Mapping config) {
-        return of(
-                sql,
-                config.filter(key -> !Set.of("tags", "meta", "description", "enabled")
-                                .contains(key))
-                        .canonical());
+    /** A checksum, which is much faster than a digest on a large seed. An unreadable file is reported when it is loaded. */
+    static String of(Path file) {
+        try (var bytes = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+            return bytes.transferTo(OutputStream.nullOutputStream()) + ":"
+                    + bytes.getChecksum().getValue();
+        } catch (IOException unreadable) {
+            return "unreadable";
+        }
     }
 
     private static MessageDigest sha256() {

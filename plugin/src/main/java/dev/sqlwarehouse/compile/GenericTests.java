@@ -100,13 +100,17 @@ final class GenericTests {
                 parents,
                 resolved,
                 NodeProperties.none(name, location),
-                Fingerprint.of(sql, resolved));
+                settings.fingerprint(sql, resolved));
         return Optional.of(new DataTest(
                 info,
                 new Query(Ephemerals.wrap(ctes, sql), new TextFile(location.path(), "")),
                 Optional.of(owner.id()),
-                Optional.of(new DataTest.Generic(declared.test(), columnName)),
-                TestConfig.read(resolved)));
+                Optional.of(new DataTest.Generic(
+                        declared.test(),
+                        columnName,
+                        !renderer.templates().macroNames().contains(MACRO_PREFIX + declared.test()))),
+                TestConfig.read(resolved),
+                new Placement(settings).failures(info)));
     }
 
     private String query(TestDeclaration declared, String model, Mapping arguments, NodeScope scope) {

@@ -79,7 +79,7 @@ final class HiddenReferences {
     }
 
     private static Optional<Relation> relationOf(Node node) {
-        return node instanceof Buildable buildable
+        return node instanceof Buildable buildable && !(node instanceof Pipe)
                 ? Optional.of(buildable.relation())
                 : node instanceof Source source ? Optional.of(source.relation()) : Optional.empty();
     }

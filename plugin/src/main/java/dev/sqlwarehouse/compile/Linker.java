@@ -6,42 +6,75 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.graph.Dag;
+import dev.sqlwarehouse.project.PipeDefinition;
 import dev.sqlwarehouse.sql.Relation;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Joins compiled nodes into a graph, and refuses what cannot be built together. */
 record Linker(CompileSettings settings, Problems problems) {
-    Manifest link(List<Node> nodes) {
+    Manifest link(List<Node> nodes, List<Hook> onRunStart, List<Hook> onRunEnd) {
         Map<String, Node> byId = new LinkedHashMap<>();
-        nodes.forEach(node -> byId.put(node.id(), node));
-        Map<Relation, Buildable> builders = builders(nodes);
+        for (Node node : nodes) {
+            Node earlier = byId.put(node.id(), node);
+            if (earlier != null) {
+                problems.add(
+                        node.info().location(),
+                        "the name '" + node.name() + "' is already taken at "
+                                + earlier.info().location(),
+                        "rename one");
+            }
+        }
+        Map<Relation, List<Buildable>> builders = builders(nodes);
         Map<String, Set<String>> parents = new LinkedHashMap<>();
         for (Node node : nodes) {
-            Buildable filler = node instanceof Source source
-                    ? builders.get(settings.dialect().identity(source.relation()))
-                    : null;
-            parents.put(node.id(), filler == null ? node.info().parents() : Set.of(filler.id()));
+            parents.put(
+                    node.id(),
+                    node instanceof Source source
+                            ? fillers(source, builders)
+                            : node.info().parents());
         }
+        List<PipeDefinition> pipes = nodes.stream()
+                .filter(Pipe.class::isInstance)
+                .map(pipe -> ((Pipe) pipe).definition())
+                .toList();
+        pipes.forEach(pipe -> problems.check(() -> pipe.refusePurgingFilesOf(pipes)));
         var dag = new Dag(parents);
         dag.cycles()
                 .forEach(cycle -> refuseCycle(
                         cycle.stream().map(id -> requireNonNull(byId.get(id))).toList()));
         Map<String, Node> ordered = new LinkedHashMap<>();
         dag.order().forEach(id -> ordered.put(id, requireNonNull(byId.get(id))));
-        return new Manifest(settings.project(), Collections.unmodifiableMap(ordered), dag);
+        return new Manifest(settings.project(), Collections.unmodifiableMap(ordered), dag, onRunStart, onRunEnd);
     }
 
-    private Map<Relation, Buildable> builders(List<Node> nodes) {
-        Map<Relation, Buildable> builders = new HashMap<>();
+    private Set<String> fillers(Source source, Map<Relation, List<Buildable>> builders) {
+        List<Buildable> fillers = builders.getOrDefault(settings.dialect().identity(source.relation()), List.of());
+        if (source.appendOnly() && source.cursor().isEmpty() && fillers.stream().noneMatch(Pipe.class::isInstance)) {
+            problems.add(
+                    source.info().config().locationOf("change_tracking"),
+                    "append_only needs a cursor, since no pipe writes " + source.name(),
+                    "add cursor: COLUMN, a column that grows in commit order");
+        }
+        return fillers.stream().map(Node::id).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private Map<Relation, List<Buildable>> builders(List<Node> nodes) {
+        Map<Relation, List<Buildable>> builders = new HashMap<>();
         for (Node node : nodes) {
             if (node instanceof Buildable buildable && !buildable.isEphemeral()) {
-                Buildable earlier = builders.putIfAbsent(settings.dialect().identity(buildable.relation()), buildable);
-                if (earlier != null) {
+                List<Buildable> sharing = builders.computeIfAbsent(
+                        settings.dialect().identity(buildable.relation()), unused -> new ArrayList<>());
+                sharing.add(buildable);
+                Buildable earlier = sharing.get(0);
+                if (sharing.size() > 1 && !(earlier instanceof Pipe && node instanceof Pipe)) {
                     problems.add(
                             node.info().location(),
                             "this would build " + buildable.relation() + ", as "

@@ -1,80 +1,111 @@
 package dev.sqlwarehouse.compile;
 
+import dev.sqlwarehouse.compile.Materialization.OnLogicChange;
+import dev.sqlwarehouse.compile.Materialization.OnSchemaChange;
+import dev.sqlwarehouse.compile.Materialization.Strategy;
+import dev.sqlwarehouse.compile.Materialization.Upkeep;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.project.Mapping;
 import java.util.List;
 import java.util.Optional;
 
 /** Reads a model's configuration. */
-final class ModelConfig {
+record ModelConfig(Mapping config, boolean readsStreams, Dialect dialect) {
     static final List<String> KEYS = List.of(
             "materialized",
             "unique_key",
             "dedupe_by",
             "incremental_strategy",
             "on_schema_change",
+            "on_logic_change",
             "merge_update_columns",
             "merge_exclude_columns",
-            "full_refresh");
+            "full_refresh",
+            "batch_size",
+            "begin",
+            "lookback",
+            "refresh_key",
+            "refresh_interval");
 
     enum Kind {
         VIEW,
         TABLE,
         EPHEMERAL,
-        INCREMENTAL
+        INCREMENTAL,
+        DYNAMIC
     }
-
-    private ModelConfig() {}
 
     static Kind kind(Mapping config) {
         return config.choice("materialized", Kind.class).orElse(Kind.VIEW);
     }
 
-    static Materialization read(Mapping config) {
+    Materialization read() {
         // Read for every kind, so that a wrong value is refused wherever it stands.
-        Optional<Materialization.Strategy> strategy =
-                config.choice("incremental_strategy", Materialization.Strategy.class);
-        Materialization.OnSchemaChange onSchemaChange = config.choice(
-                        "on_schema_change", Materialization.OnSchemaChange.class)
-                .orElse(Materialization.OnSchemaChange.FAIL);
-        Optional<Boolean> fullRefresh = config.flag("full_refresh");
+        Cadence.of(config);
+        Optional<Strategy> strategy = config.choice("incremental_strategy", Strategy.class);
+        var upkeep = new Upkeep(
+                config.choice("on_schema_change", OnSchemaChange.class).orElse(OnSchemaChange.FAIL),
+                config.choice("on_logic_change", OnLogicChange.class).orElse(OnLogicChange.WARN),
+                // Consumed changes cannot be read again.
+                config.flag("full_refresh").or(() -> Optional.of(false).filter(unused -> readsStreams)));
+        boolean microbatch = strategy.equals(Optional.of(Strategy.MICROBATCH));
+        if (readsStreams && (kind(config) != Kind.INCREMENTAL || microbatch)) {
+            throw refusal(
+                    "materialized",
+                    "only an incremental model that merges, appends or deletes and inserts can read a stream",
+                    "set materialized=\"incremental\"");
+        }
         return switch (kind(config)) {
             case VIEW -> new Materialization.View();
             case TABLE -> new Materialization.Table();
             case EPHEMERAL -> new Materialization.Ephemeral();
-            case INCREMENTAL -> incremental(config, strategy, onSchemaChange, fullRefresh);
+            // Any one column of a valid key is a valid key too.
+            case DYNAMIC ->
+                new Materialization.Dynamic(config.texts("refresh_key").stream().findFirst());
+            case INCREMENTAL -> microbatch ? microbatch(upkeep) : incremental(strategy, upkeep);
         };
     }
 
-    private static Materialization incremental(
-            Mapping config,
-            Optional<Materialization.Strategy> written,
-            Materialization.OnSchemaChange onSchemaChange,
-            Optional<Boolean> fullRefresh) {
+    private Materialization microbatch(Upkeep upkeep) {
+        return new Materialization.Microbatch(
+                config.requiredText("event_time"),
+                config.choice("batch_size", Materialization.BatchSize.class)
+                        .orElseThrow(() -> config.missing("batch_size")),
+                config.instant("begin").orElseThrow(() -> config.missing("begin")),
+                config.count("lookback", 0).orElse(1),
+                UniqueKey.of(config),
+                upkeep);
+    }
+
+    private Materialization incremental(Optional<Strategy> written, Upkeep upkeep) {
         UniqueKey key = UniqueKey.of(config);
-        Materialization.Strategy strategy = written.orElse(
-                key.columns().isEmpty() ? Materialization.Strategy.APPEND : Materialization.Strategy.MERGE);
-        if (strategy != Materialization.Strategy.APPEND && key.columns().isEmpty()) {
-            throw new WarehouseException(
-                    config.locationOf("incremental_strategy"),
+        Strategy strategy = written.orElse(key.columns().isEmpty() ? Strategy.APPEND : Strategy.MERGE);
+        if (strategy != Strategy.APPEND && key.columns().isEmpty()) {
+            throw refusal(
+                    "incremental_strategy",
                     "the strategy " + strategy + " needs a unique_key",
                     "add one, or use incremental_strategy=\"append\"");
+        }
+        if (readsStreams && strategy == Strategy.APPEND && !dialect.hasTransactions()) {
+            throw refusal(
+                    "materialized",
+                    "without transactions a stream's changes may come twice, so its consumer needs a unique_key",
+                    "add one, and merge");
         }
         List<String> update = config.texts("merge_update_columns");
         List<String> exclude = config.texts("merge_exclude_columns");
         String listed = update.isEmpty() ? "merge_exclude_columns" : "merge_update_columns";
         if (!update.isEmpty() && !exclude.isEmpty()) {
-            throw new WarehouseException(
-                    config.locationOf(listed),
-                    "merge_update_columns and merge_exclude_columns are both set",
-                    "keep one");
+            throw refusal(listed, "merge_update_columns and merge_exclude_columns are both set", "keep one");
         }
-        if (strategy != Materialization.Strategy.MERGE && update.size() + exclude.size() > 0) {
-            throw new WarehouseException(
-                    config.locationOf(listed),
-                    listed + " has no effect with the strategy " + strategy,
-                    "remove it, or merge");
+        if (strategy != Strategy.MERGE && update.size() + exclude.size() > 0) {
+            throw refusal(listed, listed + " has no effect with the strategy " + strategy, "remove it, or merge");
         }
-        return new Materialization.Incremental(strategy, key, onSchemaChange, update, exclude, fullRefresh);
+        return new Materialization.Incremental(strategy, key, update, exclude, upkeep);
+    }
+
+    private WarehouseException refusal(String key, String cause, String fix) {
+        return new WarehouseException(config.locationOf(key), cause, fix);
     }
 }

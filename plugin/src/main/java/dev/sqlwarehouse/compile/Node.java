@@ -3,7 +3,7 @@ package dev.sqlwarehouse.compile;
 import java.util.List;
 
 /** Something in the graph. */
-public sealed interface Node permits Buildable, Source, DataTest {
+public sealed interface Node permits Buildable, Source, Check {
     NodeInfo info();
 
     /** The word for it on the console, such as "view" or "snapshot". */

@@ -18,6 +18,7 @@ final class NodeScope implements Scope {
     private final Instant instant;
     private final Map<String, String> answers = new LinkedHashMap<>();
     private final Set<String> parents = new LinkedHashSet<>();
+    private final Set<ChangeStream> streams = new LinkedHashSet<>();
     private Mapping config = Mapping.empty(Location.NONE);
     private boolean askedIncremental;
     private boolean askedInstant;
@@ -37,6 +38,18 @@ final class NodeScope implements Scope {
     @Override
     public String source(String source, String table) {
         return read(references.source(source, table));
+    }
+
+    @Override
+    public String stream(String name) {
+        ChangeStream stream = references.stream(name);
+        streams.add(stream);
+        parents.add(stream.inputId());
+        return stream.placeholder().quoted();
+    }
+
+    Set<ChangeStream> streams() {
+        return streams;
     }
 
     private String read(References.Referent referent) {

@@ -1,19 +1,12 @@
 package dev.sqlwarehouse.compile;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.TableOptions;
 import dev.sqlwarehouse.project.Mapping;
 import dev.sqlwarehouse.project.Section;
-import dev.sqlwarehouse.project.Value;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.sql.SqlText;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** Decides which relation a node builds. */
 record Placement(CompileSettings settings) {
@@ -24,11 +17,21 @@ record Placement(CompileSettings settings) {
     References.Referent referent(Draft draft, Mapping config) {
         String sql = isEphemeral(draft, config)
                 ? Ephemerals.cteName(draft.name())
-                : settings.dialect().name(storage(draft, config).relation());
+                : settings.dialect().name(storage(draft, config, Aftercare.NONE).relation());
         return new References.Referent(draft.id(), sql, Configs.isEnabled(config));
     }
 
-    Storage storage(Draft draft, Mapping config) {
+    /** Where a test keeps its bad rows, if it does. The schema has dbt's name. */
+    Optional<Relation> failures(NodeInfo test) {
+        boolean fits = test.name().getBytes(StandardCharsets.UTF_8).length
+                <= settings.dialect().longestName();
+        return Optional.of(new Relation(
+                        settings.schema() + "_dbt_test__audit",
+                        fits ? test.name() : "test_" + Fingerprint.of(test.name())))
+                .filter(unused -> test.config().flag("store_failures").orElse(false));
+    }
+
+    Storage storage(Draft draft, Mapping config, Aftercare aftercare) {
         Optional<String> shared = config.text("target_schema");
         String schema = shared.orElse(settings.schema()
                 + config.text("schema")
@@ -48,21 +51,7 @@ record Placement(CompileSettings settings) {
                         "shorten it, or set a shorter alias");
             }
         }
-        return new Storage(new Relation(schema, name), shared.isPresent(), new TableOptions(tableProperties(config)));
-    }
-
-    // Text is SQL, as in dbt-trino; a list is the plainer way to write an array of text.
-    private static Map<String, String> tableProperties(Mapping config) {
-        Map<String, String> properties = new TreeMap<>();
-        Mapping written = config.mapping("properties");
-        written.entries()
-                .forEach((key, entry) -> properties.put(
-                        key,
-                        entry.value() instanceof Value.Sequence
-                                ? written.texts(key).stream()
-                                        .map(SqlText::literal)
-                                        .collect(joining(", ", "array[", "]"))
-                                : entry.value().asText(key)));
-        return properties;
+        Relation relation = settings.deferred().getOrDefault(draft.id(), new Relation(schema, name));
+        return new Storage(relation, shared.isPresent(), TableLayouts.read(config), aftercare);
     }
 }

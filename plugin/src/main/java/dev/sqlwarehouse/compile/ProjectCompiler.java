@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.compile;
 
 import static dev.sqlwarehouse.sql.SqlText.quote;
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Log;
@@ -16,14 +16,14 @@ import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.SourceTable;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.Value;
-import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.template.Globals;
 import dev.sqlwarehouse.template.Templates;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** Loads and compiles a project. All of its mistakes are reported together. */
 public final class ProjectCompiler implements AutoCloseable {
@@ -32,6 +32,7 @@ public final class ProjectCompiler implements AutoCloseable {
     private final References references = new References();
     private final Placement placement;
     private final ProjectFiles files;
+    private final Mapping vars;
     private final Renderer renderer;
     private final Log log;
     private Ephemerals ephemerals = new Ephemerals(List.of());
@@ -41,11 +42,14 @@ public final class ProjectCompiler implements AutoCloseable {
         this.log = log;
         this.placement = new Placement(settings);
         this.files = ProjectFiles.load(settings.directory(), problems, log);
-        this.renderer = new Renderer(templates(files.macros(), vars()), references, settings.runStartedAt());
+        this.vars = vars();
+        this.renderer = new Renderer(templates(files.macros(), vars, Map.of()), references, settings.runStartedAt());
     }
 
-    private Templates templates(List<TextFile> macros, Mapping vars) {
-        var globals = new Globals(settings.dialect(), settings.schema(), vars, settings.environment());
+    private Templates templates(List<TextFile> macros, Mapping visibleVars, Map<String, String> moreEnvironment) {
+        Map<String, String> environment = new HashMap<>(settings.environment());
+        environment.putAll(moreEnvironment);
+        var globals = new Globals(settings.dialect(), settings.schema(), visibleVars, environment);
         return new Templates(settings.directory(), macros, globals, problems);
     }
 
@@ -55,7 +59,7 @@ public final class ProjectCompiler implements AutoCloseable {
                 .filter(name -> !settings.vars().keys().contains(name));
         Mapping plain = written.filter(
                 name -> !written.get(name).map(Value::canonical).orElse("").contains("${"));
-        try (Templates bare = templates(List.of(), plain.overriddenBy(settings.vars()))) {
+        try (Templates bare = templates(List.of(), plain.overriddenBy(settings.vars()), Map.of())) {
             var scope = new YamlScope(settings.runStartedAt());
             return YamlValues.renderDocument(written, bare, scope, problems).overriddenBy(settings.vars());
         }
@@ -73,19 +77,54 @@ public final class ProjectCompiler implements AutoCloseable {
                 .sources()
                 .forEach(table -> problems.check(() -> source(table).ifPresent(nodes::add)));
         var drafts = new Drafts(settings.project(), files, declarations, problems);
+        assumePlaces(drafts.all());
+        var ingestion = new Ingestion(settings, references);
+        Map<String, Source> sources = byName(nodes, Source.class);
+        declarations
+                .listed("pipes")
+                .forEach(pipe ->
+                        problems.check(() -> ingestion.pipe(pipe, sources).ifPresent(nodes::add)));
+        declarations.listed("streams").forEach(stream -> problems.check(() -> ingestion.declareStream(stream)));
         List<Rendering> renderings = render(drafts.all());
         ephemerals = new Ephemerals(renderings);
-        renderings.forEach(rendering -> problems.check(() -> node(rendering).ifPresent(nodes::add)));
+        var maker = new NodeMaker(settings, renderer, ephemerals, files.seeds());
+        renderings.forEach(
+                rendering -> problems.check(() -> maker.make(rendering).ifPresent(nodes::add)));
         Set<String> singular = nodes.stream()
                 .filter(DataTest.class::isInstance)
                 .map(Node::name)
                 .collect(toSet());
         var generic = new GenericTests(settings, renderer, ephemerals, drafts.defaults(Section.DATA_TESTS), singular);
         List.copyOf(nodes).forEach(owner -> nodes.addAll(generic.of(owner, problems)));
-        Manifest manifest = new Linker(settings, problems).link(nodes);
+        var unitTests = new UnitTests(
+                settings,
+                renderer,
+                ephemerals,
+                byName(nodes, Model.class),
+                (more, environment) -> templates(files.macros(), vars.overriddenBy(more), environment));
+        declarations
+                .listed("unit_tests")
+                .forEach(test -> problems.check(() -> unitTests.compile(test).ifPresent(nodes::add)));
+        Manifest manifest = new Linker(settings, problems)
+                .link(nodes, hooks(documents, "on-run-start"), hooks(documents, "on-run-end"));
         problems.throwIfAny();
         HiddenReferences.warn(manifest, settings.dialect(), log);
         return manifest;
+    }
+
+    private static <N extends Node> Map<String, N> byName(List<Node> nodes, Class<N> type) {
+        return nodes.stream().filter(type::isInstance).collect(toMap(Node::name, type::cast, (first, second) -> first));
+    }
+
+    private List<Hook> hooks(List<Mapping> documents, String key) {
+        return documents.stream()
+                .flatMap(document ->
+                        problems
+                                .attempt(
+                                        () -> Hook.read(document, key, renderer.templates(), renderer.scope("", false)))
+                                .stream())
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** Compiles a template that is not part of the project, after {@link #compile}. */
@@ -115,15 +154,15 @@ public final class ProjectCompiler implements AutoCloseable {
                 Set.of(),
                 properties.config(),
                 properties,
-                Fingerprint.of(referent.sql(), properties.config()));
-        return enabled ? Optional.of(new Source(info, table.source(), table.relation())) : Optional.empty();
+                settings.fingerprint(referent.sql(), properties.config()));
+        return enabled ? Optional.of(Source.of(info, table)) : Optional.empty();
     }
 
     /**
      * Where a node lies may depend on its own template. So each is first assumed to lie where its YAML says, and only
      * templates that were told wrong are rendered again.
      */
-    private List<Rendering> render(List<Draft> drafts) {
+    private void assumePlaces(List<Draft> drafts) {
         List<Draft> referable = drafts.stream()
                 .filter(draft -> draft.section() != Section.DATA_TESTS)
                 .toList();
@@ -134,6 +173,9 @@ public final class ProjectCompiler implements AutoCloseable {
                     .orElse(quote(draft.name()));
             references.putRef(draft.name(), new References.Referent(draft.id(), assumed, true));
         }
+    }
+
+    private List<Rendering> render(List<Draft> drafts) {
         List<Rendering> first = new ArrayList<>();
         for (Draft draft : drafts) {
             problems.check(() -> {
@@ -152,63 +194,6 @@ public final class ProjectCompiler implements AutoCloseable {
                                         rendering.isOutdated() ? Rendering.of(rendering.draft(), renderer) : rendering)
                                 .stream())
                 .toList();
-    }
-
-    private Optional<Node> node(Rendering rendering) {
-        Draft draft = rendering.draft();
-        Mapping config = rendering.config();
-        Set<String> parents = rendering.parents();
-        Optional<String> disabled =
-                parents.stream().filter(id -> references.sqlOf(id).isEmpty()).findFirst();
-        if (disabled.isPresent() && draft.section() == Section.DATA_TESTS) {
-            return Optional.empty();
-        }
-        if (disabled.isPresent()) {
-            String name = disabled.get().substring(disabled.get().lastIndexOf('.') + 1);
-            throw new WarehouseException(
-                    draft.file().orElseThrow().locateArgument(name),
-                    "'" + name + "' is disabled",
-                    "enable it, or disable this too");
-        }
-        NodeInfo info = draft.info(
-                parents,
-                config,
-                Fingerprint.of(ephemerals.timelessSql(parents, draft.location()) + rendering.timelessSql(), config));
-        Function<String, Query> query = sql -> new Query(
-                Ephemerals.wrap(ephemerals.ctes(parents, draft.location()), sql),
-                draft.file().orElseThrow());
-        return Optional.of(
-                switch (draft.section()) {
-                    case MODELS ->
-                        new Model(
-                                info,
-                                placement.storage(draft, config),
-                                ModelConfig.read(config),
-                                query.apply(rendering.sql()),
-                                query.apply(rendering.incrementalSql()));
-                    case SEEDS ->
-                        new Seed(
-                                info,
-                                placement.storage(draft, config),
-                                requireNonNull(files.seeds().get(draft.path().path())),
-                                SeedConfig.read(config));
-                    case SNAPSHOTS ->
-                        new Snapshot(
-                                info,
-                                placement.storage(draft, config),
-                                SnapshotConfig.read(config),
-                                query.apply(rendering.sql()));
-                    case DATA_TESTS ->
-                        new DataTest(
-                                info,
-                                query.apply(config.text("where")
-                                        .map(where -> "select * from " + SqlText.nested(rendering.sql())
-                                                + " as bad_rows where " + where)
-                                        .orElse(rendering.sql())),
-                                parents.size() == 1 ? parents.stream().findFirst() : Optional.empty(),
-                                Optional.empty(),
-                                TestConfig.read(config));
-                });
     }
 
     @Override

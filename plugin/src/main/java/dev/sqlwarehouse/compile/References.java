@@ -5,6 +5,7 @@ import dev.sqlwarehouse.diagnostic.Suggestions;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** What {@code ref} and {@code source} stand for. */
 final class References {
@@ -14,6 +15,7 @@ final class References {
     private final Map<String, Referent> refs = new HashMap<>();
     private final Map<String, Map<String, Referent>> sources = new HashMap<>();
     private final Map<String, String> sqlById = new HashMap<>();
+    private final Map<String, ChangeStream> streams = new HashMap<>();
     private final Suggestions nearRefs = new Suggestions(refs.keySet());
     private final Map<String, Suggestions> nearTables = new HashMap<>();
 
@@ -26,6 +28,18 @@ final class References {
     boolean putSource(String source, String table, Referent referent) {
         index(referent);
         return sources.computeIfAbsent(source, unused -> new HashMap<>()).putIfAbsent(table, referent) == null;
+    }
+
+    /** Returns false if the name was taken. */
+    boolean putStream(ChangeStream stream) {
+        return streams.putIfAbsent(stream.name(), stream) == null;
+    }
+
+    ChangeStream stream(String name) {
+        return Optional.ofNullable(streams.get(name))
+                .orElseThrow(() -> new WarehouseException(
+                        "there is no stream named '" + name + "'",
+                        Spelling.suggest(name, streams.keySet(), "declare it under 'streams' in a YAML file")));
     }
 
     private void index(Referent referent) {

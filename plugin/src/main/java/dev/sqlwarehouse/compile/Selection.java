@@ -45,15 +45,15 @@ public final class Selection {
         add(
                 "resource_type",
                 "resource type",
-                List.of("model", "seed", "snapshot", "source", "test"),
+                List.of("model", "seed", "snapshot", "source", "test", "unit_test", "pipe"),
                 node -> Stream.of(node.info().resourceType()));
         add(
                 "test_type",
                 "type of test",
-                List.of("data", "generic", "singular"),
+                List.of("data", "generic", "singular", "unit"),
                 node -> node instanceof DataTest test
                         ? Stream.of("data", test.generic().isPresent() ? "generic" : "singular")
-                        : Stream.empty());
+                        : node instanceof UnitTest ? Stream.of("unit") : Stream.empty());
         add(
                 "test_name",
                 "generic test",
@@ -90,7 +90,7 @@ public final class Selection {
     public static Selector selector(Manifest manifest, Map<String, SelectorMethod> more) {
         Map<String, SelectorMethod> methods = new Selection(manifest).methods;
         methods.putAll(more);
-        return new Selector(manifest.dag(), id -> manifest.node(id) instanceof DataTest, methods);
+        return new Selector(manifest.dag(), id -> manifest.node(id) instanceof Check, methods);
     }
 
     private void addConfig(String key) {

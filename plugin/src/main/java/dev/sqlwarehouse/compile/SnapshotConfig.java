@@ -29,7 +29,8 @@ public record SnapshotConfig(
             "dbt_valid_to_current",
             "snapshot_meta_column_names",
             "target_schema",
-            "max_deleted_percent");
+            "max_deleted_percent",
+            "refresh_interval");
 
     /** What counts as a change. */
     public enum Strategy {
@@ -67,6 +68,7 @@ public record SnapshotConfig(
     }
 
     static SnapshotConfig read(Mapping config) {
+        Cadence.of(config);
         UniqueKey key = UniqueKey.of(config);
         if (key.columns().isEmpty()) {
             throw needs(config, "a unique_key", "unique_key=\"id\"");

@@ -3,5 +3,5 @@ package dev.sqlwarehouse.compile;
 import dev.sqlwarehouse.engine.TableOptions;
 import dev.sqlwarehouse.sql.Relation;
 
-/** Where a node is kept, and how. {@code shared} marks a schema that does not follow {@code warehouse.schema}. */
-public record Storage(Relation relation, boolean shared, TableOptions options) {}
+/** Where a node is kept, and how. It is {@code deliberate} if building it reaches beyond this warehouse, and so never done in passing. */
+public record Storage(Relation relation, boolean deliberate, TableOptions options, Aftercare aftercare) {}

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** When a test's bad rows make it fail or warn. */
 public record TestConfig(Severity severity, Threshold errorIf, Threshold warnIf) {
-    static final List<String> KEYS = List.of("severity", "where", "error_if", "warn_if");
+    static final List<String> KEYS = List.of("severity", "where", "error_if", "warn_if", "store_failures");
 
     /** The worst that a test can end in. */
     public enum Severity {

@@ -18,6 +18,11 @@ record YamlScope(Instant runStartedAt) implements Scope {
     }
 
     @Override
+    public String stream(String name) {
+        throw refusal("stream");
+    }
+
+    @Override
     public String self() {
         throw refusal("this");
     }

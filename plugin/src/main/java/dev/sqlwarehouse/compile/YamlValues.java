@@ -13,7 +13,17 @@ import java.util.function.Function;
 /** Renders the templates within YAML values. */
 final class YamlValues {
     // These are free text, or are rendered later, where ref and this have a meaning.
-    private static final Set<String> LEFT_ALONE = Set.of("meta", "+meta", "description", "+description", "anchors");
+    private static final Set<String> LEFT_ALONE = Set.of(
+            "meta",
+            "description",
+            "anchors",
+            "pre_hook",
+            "post_hook",
+            "pre-hook",
+            "post-hook",
+            "on-run-start",
+            "on-run-end",
+            "rows");
     private static final Set<String> TEST_LISTS = Set.of("data_tests", "tests");
 
     private YamlValues() {}
@@ -42,7 +52,7 @@ final class YamlValues {
             Map<String, Mapping.Entry> entries = new LinkedHashMap<>();
             mapping.entries().forEach((key, entry) -> {
                 boolean tests = depth > 0 && TEST_LISTS.contains(key) && entry.value() instanceof Value.Sequence;
-                boolean left = tests || LEFT_ALONE.contains(key);
+                boolean left = tests || LEFT_ALONE.contains(key.startsWith("+") ? key.substring(1) : key);
                 entries.put(
                         key, left ? entry : new Mapping.Entry(entry.location(), map(entry.value(), depth + 1, render)));
             });

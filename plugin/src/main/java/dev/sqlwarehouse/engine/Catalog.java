@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What the database held when the run began, read at once so that no node has to ask. */
 public final class Catalog {
@@ -26,10 +27,10 @@ public final class Catalog {
     /** A view, with the text that defines it. */
     public record View(Relation name, String definition) {}
 
-    /** An index, with the statement that creates it. */
+    /** An index, with the statement that creates it where the engine will not look that up itself. */
     public record Index(Relation table, String name, String definition) {}
 
-    /** What an engine lists. One that tracks dependencies itself leaves views and indexes out. */
+    /** What an engine lists. One that tracks dependencies itself leaves views out. */
     public record Listing(
             Set<String> schemas, Map<Relation, RelationKind> relations, List<View> views, List<Index> indexes) {}
 
@@ -50,7 +51,7 @@ public final class Catalog {
     }
 
     private final Dialect dialect;
-    private final Listing listing;
+    private final Map<Relation, RelationKind> relations;
     private final Set<Relation> replaced;
     private final Map<Relation, List<Index>> indexes;
     private final Map<String, List<View>> keptViewsByWord = new HashMap<>();
@@ -58,7 +59,7 @@ public final class Catalog {
     /** {@code toReplace} are the relations that this run builds; as views, they never block another's rebuild. */
     public Catalog(Session session, Listing listing, Collection<Relation> toReplace) {
         this.dialect = session.dialect();
-        this.listing = listing;
+        this.relations = new ConcurrentHashMap<>(listing.relations());
         this.replaced = toReplace.stream().map(dialect::identity).collect(toSet());
         this.indexes = listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table())));
         listing.views().stream()
@@ -75,14 +76,23 @@ public final class Catalog {
     }
 
     public Optional<Occupant> occupant(Relation relation) {
-        return Optional.ofNullable(listing.relations().get(dialect.identity(relation)))
+        return Optional.ofNullable(relations.get(dialect.identity(relation)))
                 .map(kind -> new Occupant(relation, kind, this));
     }
 
+    /** Takes note of a publish, for a node that publishes again in the same run. */
+    public void published(Relation relation, List<Step> steps) {
+        for (Step step : steps) {
+            if (step instanceof Step.Replace replace) {
+                relations.put(dialect.identity(relation), replace.kind());
+            }
+        }
+    }
+
     // A view that merely uses the same word is checked needlessly, which does no harm.
-    private List<View> viewsOver(Collection<Relation> relations) {
+    private List<View> viewsOver(Collection<Relation> read) {
         Set<View> found = new LinkedHashSet<>();
-        Deque<Relation> open = new ArrayDeque<>(relations);
+        Deque<Relation> open = new ArrayDeque<>(read);
         while (!open.isEmpty()) {
             for (View view :
                     keptViewsByWord.getOrDefault(open.remove().lowerCase().name(), List.of())) {

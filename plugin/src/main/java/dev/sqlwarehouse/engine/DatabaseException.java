@@ -1,6 +1,10 @@
 package dev.sqlwarehouse.engine;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.sql.Redirect;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.Map;
+import java.util.function.Function;
 
 /** The engine refused a statement. */
 public final class DatabaseException extends WarehouseException {
@@ -26,6 +30,16 @@ public final class DatabaseException extends WarehouseException {
         super(diagnosis.message(), "");
         this.diagnosis = diagnosis;
         this.statement = statement;
+    }
+
+    /** Runs work on a query with relations replaced, and reports a failure as one of the query as it was written. */
+    public static <T> T redirecting(String query, Map<Relation, String> replacements, Function<String, T> work) {
+        String redirected = Redirect.apply(query, replacements);
+        try {
+            return work.apply(redirected);
+        } catch (DatabaseException failure) {
+            throw new DatabaseException(failure.diagnosis, failure.statement.replace(redirected, query));
+        }
     }
 
     public Kind kind() {

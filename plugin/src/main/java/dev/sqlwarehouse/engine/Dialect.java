@@ -9,9 +9,19 @@ import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
 import java.util.List;
+import java.util.Optional;
 
 /** How an engine spells what planners mean. The defaults are the SQL that most engines share. */
 public interface Dialect {
+    /** What the engine makes of {@code grants}. */
+    enum GrantSupport {
+        APPLIED,
+        NO_USERS,
+        REFUSED
+    }
+
+    GrantSupport grantSupport();
+
     /** The value of {@code target.engine}. */
     String engine();
 
@@ -27,6 +37,27 @@ public interface Dialect {
 
     /** Whether a table can be replaced straight from a query, while readers go on seeing the old rows. */
     boolean replacesTableFromQuery();
+
+    /** Whether several statements can commit together. */
+    default boolean hasTransactions() {
+        return true;
+    }
+
+    /** Whether finding a few keys in a large table takes an index, and not just a scan of one column. */
+    default boolean needsIndexForLookUps() {
+        return false;
+    }
+
+    boolean hasStructureFor(IndexSpec index);
+
+    /** Empty where the engine has no such structure, or makes it with the table. */
+    Optional<String> createIndex(Relation table, String name, IndexSpec index, List<Column> columns);
+
+    /** Text that is different for any two rows that differ in these columns. */
+    String rowText(List<Column> columns);
+
+    /** An aggregate that changes, all but certainly, with any change to the multiset of rows. Never NULL. */
+    String digest(List<Column> columns);
 
     /** The relation as the catalog lists it, so that two spellings of one name are equal. */
     Relation identity(Relation relation);
@@ -63,6 +94,33 @@ public interface Dialect {
 
     default String createTemporary(Relation table, String query) {
         return "create temporary table " + quote(table.name()) + " as\n" + query + "\n";
+    }
+
+    /** Makes one of the plugin's own tables hold the query's rows, whether or not it exists. */
+    default List<String> overwrite(Relation table, String query) {
+        return List.of("create or replace table " + name(table) + " as\n" + query + "\n");
+    }
+
+    /** True, and never NULL, where the value is in the one column of {@code key} in the table {@code keys}. */
+    default String isAmong(String value, String keys, Key key) {
+        String exists = "exists (select 1 from %s as wanted where wanted.%s = %s)"
+                .formatted(keys, key.columns().get(0).quoted(), value);
+        return key.nullable().isEmpty() ? exists : "(" + exists + " or " + value + " is null)";
+    }
+
+    default String addColumn(Relation table, Column column) {
+        return "alter table " + name(table) + " add column " + column.quoted() + " " + type(column.type());
+    }
+
+    /** The value in a form whose text is the same for equal values. */
+    default String canonical(String value, SqlType type) {
+        return value;
+    }
+
+    /** Deletes the rows that meet a condition on {@code column}, and inserts {@code rows}. */
+    default List<String> replaceWhere(
+            Relation table, Column column, String condition, List<Column> columns, String rows) {
+        return List.of("delete from " + name(table) + " where " + condition, insert(table, columns, rows));
     }
 
     /** A query for no rows with these columns. */

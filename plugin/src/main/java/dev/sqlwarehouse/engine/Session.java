@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.engine;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
 import static dev.sqlwarehouse.sql.SqlText.quote;
 
 import dev.sqlwarehouse.sql.Column;
@@ -17,6 +18,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -37,6 +39,7 @@ public abstract class Session implements AutoCloseable {
     private final Target target;
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
+    private boolean everRejected;
     private volatile boolean lost;
     private volatile boolean leftScratch;
 
@@ -72,7 +75,7 @@ public abstract class Session implements AutoCloseable {
         return query("select version()").get(0).text(0);
     }
 
-    /** Applies the steps, all or none. Returns what the last one wrote, or -1 if that is unknown. */
+    /** Applies the steps, all or none. Returns the rows that a replacement wrote, or -1 if that is unknown. */
     public long publish(List<Step> steps) {
         return atomically(() -> applyAll(steps));
     }
@@ -81,7 +84,9 @@ public abstract class Session implements AutoCloseable {
         long rows = -1;
         for (Step step : steps) {
             if (step instanceof Step.Write write) {
-                rows = execute(write.sql());
+                execute(write.sql());
+            } else if (step instanceof Step.DropIndex drop) {
+                dropIndex(drop.index());
             } else if (step instanceof Step.Replace replace) {
                 rows = replace(replace);
             } else if (step instanceof Step.AddColumns add) {
@@ -91,16 +96,46 @@ public abstract class Session implements AutoCloseable {
         return rows;
     }
 
+    protected void dropIndex(Relation index) {
+        execute("drop index " + dialect.name(index));
+    }
+
+    /** Runs work that reads several tables as they all were at one instant, where the engine can. */
+    public <T> T atOneInstant(Supplier<T> work) {
+        return work.get();
+    }
+
     protected void addColumns(Step.AddColumns step) {
-        for (Column column : step.columns()) {
-            execute("alter table " + dialect.name(step.table()) + " add column " + column.quoted() + " "
-                    + dialect.type(column.type()));
-        }
+        step.columns().forEach(column -> execute(dialect.addColumn(step.table(), column)));
+    }
+
+    /** Comments on the relation, under the empty name, and on those of the named columns that it has. */
+    public final void comment(Relation relation, RelationKind kind, Map<String, String> comments) {
+        String name = dialect.name(relation);
+        List<Column> columns = comments.isEmpty() ? List.of() : describe("select * from " + name);
+        comments.forEach((subject, text) -> (subject.isEmpty()
+                        ? Optional.of(kind + " " + name)
+                        : Column.find(columns, subject).map(column -> "column " + name + "." + column.quoted()))
+                .ifPresent(what -> execute("comment on " + what + " is " + (text.isBlank() ? "null" : literal(text)))));
+    }
+
+    /** Gives each named privilege to exactly these roles. Nothing happens on an engine without users. */
+    public void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {}
+
+    protected final boolean isInTransaction() {
+        return handle.isInTransaction();
     }
 
     /** Runs the work in a transaction, or in the one that is open. */
     public <T> T atomically(Supplier<T> work) {
-        return withHandle(open -> open.inTransaction(unused -> work.get()));
+        return withHandle(open -> open.inTransaction(unused -> {
+            T result = work.get();
+            if (everRejected) {
+                // If the failure ended the transaction, COMMIT would discard the work and report success.
+                query("select 1");
+            }
+            return result;
+        }));
     }
 
     /** Runs a statement that creates and fills {@code table}, and returns its rows. */
@@ -242,6 +277,7 @@ public abstract class Session implements AutoCloseable {
     }
 
     protected final DatabaseException translate(SQLException failure, String sql) {
+        everRejected = true;
         DatabaseException.Diagnosis diagnosis = diagnose(failure, sql);
         if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
             lost = true;

@@ -2,24 +2,35 @@ package dev.sqlwarehouse.materialize;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.compile.ChangeStream;
 import dev.sqlwarehouse.compile.Materialization;
 import dev.sqlwarehouse.compile.Materialization.Strategy;
 import dev.sqlwarehouse.compile.Model;
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Key;
 import dev.sqlwarehouse.engine.Merge;
+import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.Positions;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Adds a batch to a table by merging, appending, or replacing the rows of its keys. */
 final class IncrementalPlanner {
     private final Site site;
     private final Model model;
     private final Materialization.Incremental config;
+    private final Upstream upstream;
     private final Keys keys;
     private final Dialect dialect;
 
-    IncrementalPlanner(Site site, Model model, Materialization.Incremental config) {
+    IncrementalPlanner(Site site, Model model, Materialization.Incremental config, Upstream upstream) {
+        this.upstream = upstream;
         this.site = site;
         this.model = model;
         this.config = config;
@@ -28,19 +39,40 @@ final class IncrementalPlanner {
     }
 
     Plan plan(RunOptions options) {
-        boolean rebuild = config.fullRefresh().orElse(options.fullRefresh());
-        return site.holdsTable() && !rebuild ? addBatch() : build();
+        Positions positions = upstream.positions();
+        Continuity continuity = Continuity.of(site, model, config.upkeep(), options, positions);
+        Position position = continuity.position();
+        Map<Relation, String> changes = new HashMap<>();
+        List<Step> upkeep = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(continuity.warnings());
+        for (ChangeStream stream : model.streams()) {
+            String name = "stream " + stream.name();
+            Position from = position.nested(name);
+            StreamReader.Batch batch =
+                    site.bench().atOneInstant(() -> new StreamReader(site, upstream, stream).read(from));
+            changes.put(stream.placeholder(), batch.rows());
+            position = position.with(name, batch.position());
+            upkeep.addAll(batch.upkeep());
+            warnings.addAll(batch.warnings());
+        }
+        if (!position.equals(positions.of(site.relation()))) {
+            upkeep.add(positions.move(site.relation(), position));
+        }
+        Plan plan = continuity.afresh()
+                ? DatabaseException.redirecting(model.query().sql(), changes, this::build)
+                        .saying(continuity.reason())
+                : DatabaseException.redirecting(model.incrementalQuery().sql(), changes, this::addBatch);
+        return plan.followedBy(upkeep).warning(warnings);
     }
 
-    private Plan build() {
-        Staged rows =
-                site.bench().stageReplacement(keys.deduplicated(model.query().sql()));
+    private Plan build(String query) {
+        Staged rows = site.bench().stageReplacement(keys.deduplicated(query));
         if (!config.key().columns().isEmpty()) {
             List<Column> columns = site.bench().describe(rows.selectAll());
             updatedAmong(columns, keys.in(columns));
             refuseDuplicates(rows.sql(), keys.in(columns));
         }
-        return site.replaceWith(rows).saying(site.holdsTable() ? "full refresh" : "first build");
+        return site.replaceWith(rows);
     }
 
     private void refuseDuplicates(String rows, List<Column> key) {
@@ -49,10 +81,9 @@ final class IncrementalPlanner {
         }
     }
 
-    private Plan addBatch() {
-        Staged batch =
-                site.bench().stage(keys.deduplicated(model.incrementalQuery().sql()));
-        var layout = new Layout(site, batch, config.onSchemaChange());
+    private Plan addBatch(String query) {
+        Staged batch = site.bench().stage(keys.deduplicated(query));
+        var layout = new Layout(site, batch, config.upkeep().onSchemaChange());
         String rows = layout.batchRows();
         String insert = dialect.insert(site.relation(), layout.written(), rows);
         String appended = "select * from " + layout.storedRows() + " as t union all select * from " + rows + " as s";
@@ -69,7 +100,7 @@ final class IncrementalPlanner {
                 refuseKnownKeys(layout, key);
                 yield layout.publish(List.of(insert), appended, batch.rows(), "append");
             }
-            case DELETE_INSERT ->
+            case DELETE_INSERT, MICROBATCH ->
                 layout.publish(
                         dialect.replaceKeys(site.relation(), key, rows, layout.written(), rows),
                         untouched + " union all select * from " + rows + " as s",

@@ -73,7 +73,7 @@ record Keys(Site site, UniqueKey config) {
     }
 
     void refuseDuplicates(String from, List<Column> key) {
-        duplicates(from, key).ifPresent(found -> {
+        duplicates(site.bench(), from, key).ifPresent(found -> {
             throw site.refusal(
                     "unique_key",
                     "the query gives " + found + "; nothing was written",
@@ -82,12 +82,11 @@ record Keys(Site site, UniqueKey config) {
     }
 
     /** Says how many keys stand more than once, and names a few. */
-    Optional<String> duplicates(String from, List<Column> key) {
+    static Optional<String> duplicates(Workbench bench, String from, List<Column> key) {
         String names = Column.list("", key);
-        List<Row> rows = site.bench()
-                .query(
-                        "select %1$s, count(*), count(*) over () from %2$s as t group by %1$s having count(*) > 1 order by %3$s desc, 1 limit %4$s"
-                                .formatted(names, from, key.size() + 1, SAMPLES));
+        List<Row> rows = bench.query(
+                "select %1$s, count(*), count(*) over () from %2$s as t group by %1$s having count(*) > 1 order by %3$s desc, 1 limit %4$s"
+                        .formatted(names, from, key.size() + 1, SAMPLES));
         if (rows.isEmpty()) {
             return Optional.empty();
         }

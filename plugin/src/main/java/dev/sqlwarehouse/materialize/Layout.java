@@ -124,6 +124,10 @@ final class Layout {
      * the query for what it should then hold.
      */
     Plan publish(List<String> writes, String result, long rows, String detail) {
+        return publish(writes, result, rows > 0, rows, detail);
+    }
+
+    Plan publish(List<String> writes, String result, boolean anyChange, long rows, String detail) {
         String said = Stream.concat(Stream.of(detail), changes.stream())
                 .filter(part -> !part.isEmpty())
                 .collect(joining("; "));
@@ -136,7 +140,7 @@ final class Layout {
             steps.add(new Step.AddColumns(
                     site.relation(), added(), site.occupant().orElseThrow()));
         }
-        if (!site.bench().isNothing(rows)) {
+        if (anyChange || site.bench().isRehearsal()) {
             writes.forEach(sql -> steps.add(new Step.Write(sql)));
         }
         return Plan.of(steps, SqlText.nested(result), rows).saying(said);

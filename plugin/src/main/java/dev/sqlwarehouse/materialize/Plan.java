@@ -8,10 +8,21 @@ import java.util.stream.Stream;
 
 /**
  * The steps that publish a node, all or none. {@code preview} is a table or nested query with the rows that the relation
- * would then hold, for tests to read first. {@code rows} is empty where only the publish can tell.
+ * would then hold, for tests to read first. {@code rows} is empty where only the publish can tell. Later runs will find
+ * rows by {@code lookUpColumn}.
  */
 public record Plan(
-        List<Step> steps, Optional<String> preview, OptionalLong rows, String detail, List<String> warnings) {
+        List<Step> steps,
+        Optional<String> preview,
+        OptionalLong rows,
+        String detail,
+        List<String> warnings,
+        Optional<String> lookUpColumn) {
+
+    Plan(List<Step> steps, Optional<String> preview, OptionalLong rows, String detail, List<String> warnings) {
+        this(steps, preview, rows, detail, warnings, Optional.empty());
+    }
+
     static Plan of(List<Step> steps, String preview, long rows) {
         return new Plan(
                 steps, steps.isEmpty() ? Optional.empty() : Optional.of(preview), OptionalLong.of(rows), "", List.of());
@@ -21,8 +32,16 @@ public record Plan(
         return new Plan(List.of(step), Optional.empty(), OptionalLong.empty(), "", List.of());
     }
 
+    Plan withSteps(List<Step> newSteps) {
+        return new Plan(newSteps, preview, rows, detail, warnings, lookUpColumn);
+    }
+
+    public Plan followedBy(List<Step> more) {
+        return withSteps(Stream.concat(steps.stream(), more.stream()).toList());
+    }
+
     Plan saying(String newDetail) {
-        return new Plan(steps, preview, rows, newDetail, warnings);
+        return new Plan(steps, preview, rows, newDetail, warnings, lookUpColumn);
     }
 
     Plan warning(List<String> more) {
@@ -31,6 +50,11 @@ public record Plan(
                 preview,
                 rows,
                 detail,
-                Stream.concat(warnings.stream(), more.stream()).toList());
+                Stream.concat(warnings.stream(), more.stream()).toList(),
+                lookUpColumn);
+    }
+
+    Plan lookingUpBy(Optional<String> column) {
+        return new Plan(steps, preview, rows, detail, warnings, column);
     }
 }

@@ -4,7 +4,6 @@ import dev.sqlwarehouse.compile.Buildable;
 import dev.sqlwarehouse.compile.Snapshot;
 import dev.sqlwarehouse.compile.SnapshotConfig;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.sql.Column;
 import java.util.List;
@@ -14,34 +13,37 @@ import java.util.stream.Stream;
 
 /** Refuses to let a node replace history that it cannot rebuild. */
 public final class Protection {
-    private static final Set<String> KINDS_WITH_HISTORY = Set.of("incremental", "snapshot");
+    private static final Set<String> IRREPLACEABLE = Set.of("snapshot", "pipe");
 
     private Protection() {}
 
     public static boolean keepsHistory(String kind) {
-        return KINDS_WITH_HISTORY.contains(kind);
+        return kind.equals("incremental") || isIrreplaceable(kind);
     }
 
-    /** {@code builtAs} is the kind of node that last built the relation, if that is known. */
-    public static void check(Site site, Optional<String> builtAs, RunOptions options) {
+    public static boolean isIrreplaceable(String kind) {
+        return IRREPLACEABLE.contains(kind);
+    }
+
+    static void check(Site site, RunOptions options) {
         Buildable node = site.node();
-        RelationKind present = site.occupant().map(Catalog.Occupant::kind).orElse(RelationKind.VIEW);
-        if (present == RelationKind.OTHER) {
+        if (site.occupant()
+                .filter(present -> present.kind() == RelationKind.OTHER)
+                .isPresent()) {
             throw new WarehouseException(
                     node.relation() + " exists, and is neither a table nor a view",
                     "drop it, or give this node another name");
         }
-        if (present == RelationKind.VIEW
-                || builtAs.filter(node.kind()::equals).isPresent()
-                || node instanceof Snapshot) {
+        if (!site.holdsTable() || site.builtAs().equals(Optional.of(node.kind())) || node instanceof Snapshot) {
             return;
         }
-        if (builtAs.map("snapshot"::equals).orElseGet(() -> looksLikeSnapshot(site.storedColumns()))) {
+        String builtAs = site.builtAs().orElseGet(() -> looksLikeSnapshot(site.storedColumns()) ? "snapshot" : "");
+        if (isIrreplaceable(builtAs)) {
             throw new WarehouseException(
-                    node.relation() + " holds a snapshot's history, which no other node may replace",
+                    node.relation() + " holds a " + builtAs + "'s history, which no other node may replace",
                     "give this node another name; if the history is no longer wanted, drop the table yourself");
         }
-        if (builtAs.filter("incremental"::equals).isPresent()
+        if (builtAs.equals("incremental")
                 && !node.info().config().flag("full_refresh").orElse(options.fullRefresh())) {
             throw new WarehouseException(
                     node.relation() + " was built as an incremental model, and as a " + node.kind()

@@ -12,6 +12,7 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The workbench of a real run. */
 public final class SessionWorkbench implements Workbench {
@@ -60,6 +61,11 @@ public final class SessionWorkbench implements Workbench {
         Staged empty = stageReplacement(dialect().noRows(columns));
         session.load(empty.table(), columns, rows);
         return new Staged(empty.table(), empty.sql(), rowCount);
+    }
+
+    @Override
+    public <T> T atOneInstant(Supplier<T> work) {
+        return session.atOneInstant(work);
     }
 
     @Override

@@ -12,8 +12,8 @@ import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Optional;
 
-/** The relation that a node builds, what stands there now, and the bench to prepare its rows on. */
-public record Site(Buildable node, Optional<Catalog.Occupant> occupant, Workbench bench) {
+/** The relation that a node builds, what stands there now, the kind of node that built that, and the bench to work on. */
+public record Site(Buildable node, Optional<Catalog.Occupant> occupant, Optional<String> builtAs, Workbench bench) {
     Dialect dialect() {
         return bench.dialect();
     }
@@ -26,7 +26,7 @@ public record Site(Buildable node, Optional<Catalog.Occupant> occupant, Workbenc
         return dialect().name(relation());
     }
 
-    boolean holdsTable() {
+    public boolean holdsTable() {
         return occupant.filter(present -> present.kind() == RelationKind.TABLE).isPresent();
     }
 

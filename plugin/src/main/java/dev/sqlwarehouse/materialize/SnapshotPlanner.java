@@ -135,7 +135,7 @@ final class SnapshotPlanner {
             layout.correct(validTo, site.dialect().cast(remarked, validTo.type()));
         }
         String openRows = "(select * from " + layout.storedRows() + " as t where " + open + ")";
-        keys.duplicates(openRows, key).ifPresent(found -> {
+        Keys.duplicates(bench, openRows, key).ifPresent(found -> {
             throw site.refusal(
                     "unique_key",
                     "the open rows of " + site.relation() + " have " + found + "; nothing was written",

@@ -55,7 +55,7 @@ record TypeFit(Site site, String batch, Materialization.OnSchemaChange policy) {
     }
 
     private boolean isAllNull(String from, Column column) {
-        return !site.bench().anyRow(from, column.quoted() + " is not null");
+        return !site.bench().isRehearsal() && !site.bench().anyRow(from, column.quoted() + " is not null");
     }
 
     private boolean keepsValues(String from, Column column, SqlType type) {

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** All that a planner may do before it publishes: read, and fill scratch tables, which closing drops. */
 public interface Workbench extends AutoCloseable {
@@ -24,12 +25,20 @@ public interface Workbench extends AutoCloseable {
 
     Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount);
 
+    /** Runs work whose reads must agree with each other. */
+    <T> T atOneInstant(Supplier<T> work);
+
     /** A name beside the target that nothing uses. */
     Relation spareName();
 
+    /** In a rehearsal every table reads as empty, though a real run may find rows in it. */
+    default boolean isRehearsal() {
+        return false;
+    }
+
     /** Whether a step that would write this many rows can be left out. */
     default boolean isNothing(long rows) {
-        return rows == 0;
+        return rows == 0 && !isRehearsal();
     }
 
     default boolean anyRow(String from, String condition) {

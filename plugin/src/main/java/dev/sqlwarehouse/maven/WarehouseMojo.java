@@ -28,6 +28,7 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.settings.crypto.SettingsDecrypter;
+import org.eclipse.aether.RepositorySystem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,9 @@ abstract class WarehouseMojo extends AbstractMojo {
 
     @Inject
     private SettingsDecrypter decrypter;
+
+    @Inject
+    private RepositorySystem repositories;
 
     /** The database user. */
     @Parameter
@@ -100,6 +104,30 @@ abstract class WarehouseMojo extends AbstractMojo {
     @Parameter
     private @Nullable String asOf;
 
+    /** Whether to print the planned statements and write nothing. */
+    @Parameter
+    private @Nullable String dryRun;
+
+    /** Whether pipes may delete the files that they have loaded. */
+    @Parameter
+    private @Nullable String allowPurge;
+
+    /** The first instant that microbatch models build. */
+    @Parameter
+    private @Nullable String eventTimeStart;
+
+    /** The instant before which microbatch models stop. */
+    @Parameter
+    private @Nullable String eventTimeEnd;
+
+    /** A folder with the manifest to compare with. */
+    @Parameter
+    private @Nullable String state;
+
+    /** Whether to read unbuilt parents from where that manifest has them. */
+    @Parameter
+    private @Nullable String defer;
+
     /** Values for var(), by name. */
     @Parameter
     private Map<String, @Nullable String> vars = Map.of();
@@ -139,6 +167,11 @@ abstract class WarehouseMojo extends AbstractMojo {
                         .filter(id -> !id.isEmpty())
                         .map(id -> ServerLogin.read(id, session, decrypter)),
                 System.getenv(),
+                new OnDemandLibraries(
+                        repositories,
+                        session,
+                        project,
+                        execution.getMojoDescriptor().getPluginDescriptor()),
                 Clock.systemUTC(),
                 new MavenLog(getLog()),
                 new OutputStreamWriter(System.out, StandardCharsets.UTF_8));

@@ -9,9 +9,8 @@ final class DbtKeys {
     static Optional<String> advice(String key) {
         return Optional.ofNullable(
                 switch (key.replace('-', '_')) {
-                    case "pre_hook", "post_hook", "on_run_start", "on_run_end", "sql_header" ->
-                        "remove it: there are no hooks, and a template yields one query";
-                    case "grants" -> "remove it, and grant in the database; a rebuild keeps grants";
+                    case "sql_header" -> "use a pre_hook";
+                    case "constraints" -> "use data tests, which run before rows are published, or a unique index";
                     case "profile", "database", "target_database" ->
                         "remove it: the setting warehouse.url names the database";
                     case "model_paths", "seed_paths", "snapshot_paths", "macro_paths", "test_paths" ->

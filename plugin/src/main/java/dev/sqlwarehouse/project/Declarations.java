@@ -5,6 +5,7 @@ import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +23,16 @@ public final class Declarations {
             "snapshots",
             "data_tests",
             "tests",
-            "macros");
+            "macros",
+            "pipes",
+            "streams",
+            "unit_tests",
+            "on-run-start",
+            "on-run-end");
 
+    private static final List<String> LISTS = List.of("pipes", "streams", "unit_tests");
+
+    private final Map<String, List<Mapping>> listed = new HashMap<>();
     private final List<SourceTable> sources = new ArrayList<>();
     private final Map<Section, Map<String, NodeProperties>> properties = new EnumMap<>(Section.class);
     private final Map<Section, List<Mapping>> folderDefaults = new EnumMap<>(Section.class);
@@ -34,6 +43,8 @@ public final class Declarations {
             for (Value source : document.list("sources")) {
                 problems.check(() -> sources.addAll(SourceTable.allOf(source.asMapping("sources"), problems)));
             }
+            LISTS.forEach(key -> problems.check(() ->
+                    listed.computeIfAbsent(key, unused -> new ArrayList<>()).addAll(document.mappings(key))));
             for (Section section : Section.values()) {
                 section.keys().forEach(key -> document.get(key).ifPresent(value -> read(section, value, problems)));
             }
@@ -55,6 +66,11 @@ public final class Declarations {
             }));
         }
         return new Mapping(Location.NONE, vars);
+    }
+
+    /** The entries under {@code pipes}, {@code streams} or {@code unit_tests}. */
+    public List<Mapping> listed(String key) {
+        return listed.getOrDefault(key, List.of());
     }
 
     public List<SourceTable> sources() {

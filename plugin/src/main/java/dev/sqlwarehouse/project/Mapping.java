@@ -5,7 +5,11 @@ import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -116,6 +120,21 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
                 default -> ChronoUnit.DAYS;
             };
             return Duration.of(Long.parseLong(written.group(1)), unit);
+        });
+    }
+
+    /** Reads a date, or a date and time, in UTC unless it has an offset. */
+    public Optional<Instant> instant(String key) {
+        return text(key).map(text -> {
+            try {
+                String full = text.length() == 10 ? text + "T00:00" : text.replace(' ', 'T');
+                return Instant.from(DateTimeFormatter.ISO_DATE_TIME
+                                .withZone(ZoneOffset.UTC)
+                                .parse(full))
+                        .truncatedTo(ChronoUnit.MICROS);
+            } catch (DateTimeException unreadable) {
+                throw invalid(key, "use ISO-8601, such as 2024-01-31 or 2024-01-31T06:00:00Z");
+            }
         });
     }
 

@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 
 /** A table that the project reads and does not define by a query. */
 public record SourceTable(String source, Relation relation, NodeProperties properties) {
-    private static final List<String> SHARED_KEYS = List.of("tags", "meta");
+    private static final List<String> SHARED_KEYS = List.of(
+            "tags", "meta", "change_tracking", "cursor", "freshness", "loaded_at_field", "event_time", "indexes");
 
     static List<SourceTable> allOf(Mapping source, Problems problems) {
         // An unknown key leaves the tables declared, or every model that reads them would be blamed too.

@@ -4,6 +4,7 @@ import dev.sqlwarehouse.compile.DataTest;
 import dev.sqlwarehouse.compile.Fingerprint;
 import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.compile.Query;
+import dev.sqlwarehouse.compile.UnitTest;
 import java.util.Collection;
 import java.util.List;
 
@@ -32,6 +33,6 @@ public final class CompiledSql {
                     && node.name().chars().allMatch(c -> c < 128);
             return path + "/" + (portable ? node.name() : Fingerprint.of(node.name())) + ".sql";
         }
-        return path;
+        return node instanceof UnitTest ? path + "/" + Fingerprint.of(node.id()) + ".sql" : path;
     }
 }

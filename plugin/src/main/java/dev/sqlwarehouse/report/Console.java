@@ -20,12 +20,15 @@ import java.util.stream.Collectors;
 
 /** A line for each node as it finishes, and a summary. */
 public final class Console implements Progress {
-    private static final int WIDEST_NAME = 48;
+    private static final int WIDEST_NAME = 64;
 
     private final Log log;
     private final int nameWidth;
+    private final String done;
 
-    public Console(Log log, Collection<Node> nodes) {
+    /** In a rehearsal, nodes are checked and not built. */
+    public Console(Log log, Collection<Node> nodes, boolean rehearsal) {
+        this.done = rehearsal ? " checked" : " built";
         this.log = log;
         this.nameWidth = Math.min(
                 WIDEST_NAME,
@@ -33,7 +36,7 @@ public final class Console implements Progress {
     }
 
     @Override
-    public void finished(NodeResult result, int done, int total) {
+    public void finished(NodeResult result, int finished, int total) {
         Outcome outcome = result.outcome();
         String status = switch (outcome.status()) {
             case SUCCESS -> "OK";
@@ -43,7 +46,7 @@ public final class Console implements Progress {
         String line = String.join(
                 " ",
                 right(
-                        "[" + done + "/" + total + "]",
+                        "[" + finished + "/" + total + "]",
                         3 + 2 * String.valueOf(total).length()),
                 left(status, 5),
                 left(result.node().name(), nameWidth),
@@ -78,9 +81,9 @@ public final class Console implements Progress {
         return "Finished in " + seconds(took) + ": " + tally;
     }
 
-    private static String phrase(Status status, long count) {
+    private String phrase(Status status, long count) {
         return switch (status) {
-            case SUCCESS -> count + " built";
+            case SUCCESS -> count + done;
             case PASS -> Spelling.count(count, "test") + " passed";
             case WARN -> Spelling.count(count, "test") + " warned";
             case FAIL -> Spelling.count(count, "test") + " failed";

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The plugin's folder under target. Whatever is written there is first cleared of secrets. */
@@ -21,6 +24,15 @@ public record OutputFolder(Path directory, Secrets secrets) {
             }
             return Files.writeString(file, secrets.mask(text));
         } catch (IOException failure) {
+            throw new WarehouseException("cannot write " + file + ": " + failure, "");
+        }
+    }
+
+    public void writeJson(String path, Consumer<Json> body) {
+        Path file = write(path, "");
+        try (Writer out = Files.newBufferedWriter(file)) {
+            Json.write(out, secrets, body);
+        } catch (IOException | UncheckedIOException failure) {
             throw new WarehouseException("cannot write " + file + ": " + failure, "");
         }
     }

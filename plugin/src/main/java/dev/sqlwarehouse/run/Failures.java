@@ -21,6 +21,12 @@ public final class Failures {
 
     private Failures() {}
 
+    static String warnings(Node node, List<String> warnings) {
+        return warnings.stream()
+                .map(warning -> new Problem(node.info().location(), warning, "").toString())
+                .collect(joining("\n"));
+    }
+
     static String describe(Node node, WarehouseException failure) {
         return describe(node.info().location(), node.queries(), failure);
     }

@@ -11,11 +11,15 @@ public record Outcome(Status status, OptionalLong rows, String detail, String me
     /** A few rows to look at. */
     public record Sample(List<Column> columns, List<Row> rows) {}
 
+    static Outcome of(Status status, String detail, String message) {
+        return new Outcome(status, OptionalLong.empty(), detail, message, Optional.empty());
+    }
+
     static Outcome skipped(String why) {
-        return new Outcome(Status.SKIPPED, OptionalLong.empty(), why, "", Optional.empty());
+        return of(Status.SKIPPED, why, "");
     }
 
     static Outcome error(String detail, String message) {
-        return new Outcome(Status.ERROR, OptionalLong.empty(), detail, message, Optional.empty());
+        return of(Status.ERROR, detail, message);
     }
 }

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sqlwarehouse.compile.DataTest;
+import dev.sqlwarehouse.compile.Check;
 import dev.sqlwarehouse.compile.Manifest;
 import dev.sqlwarehouse.compile.Node;
 import java.time.Clock;
@@ -25,22 +25,23 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Hands nodes to worker threads as their parents finish. Unselected nodes pass at once, so order holds across them. */
-final class ReadyQueue {
+final class ReadyQueue implements Execution {
     private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(15);
 
     /** The work of a run. */
     interface Work {
         /** Runs a node, and returns its result last, after those of any tests that ran with it. */
-        List<NodeResult> run(Node node, List<DataTest> ownTests);
-
-        /** Stops what is running. */
-        void cancel();
+        List<NodeResult> run(Node node, List<Check> ownTests);
     }
 
     private final Manifest manifest;
     private final Set<String> selected;
     private final Schedule schedule;
+    private final int threads;
+    private final boolean failFast;
     private final Work work;
+    private final Runnable cancel;
+    private boolean threadInterrupted;
     private final Progress progress;
     private final Clock clock;
     private final Map<String, Integer> waitingFor = new HashMap<>();
@@ -50,24 +51,32 @@ final class ReadyQueue {
     private final Map<String, Long> runningSince = new LinkedHashMap<>();
     private volatile String stopped = "";
 
-    ReadyQueue(Manifest manifest, Set<String> selected, Work work, Progress progress, Clock clock) {
-        this.manifest = manifest;
-        this.selected = selected;
-        this.schedule = Schedule.of(manifest, selected);
+    ReadyQueue(RunRequest request, Schedule schedule, Work work, Runnable cancel, Progress progress) {
+        this.manifest = request.manifest();
+        this.selected = request.selected();
+        this.threads = request.threads();
+        this.failFast = request.failFast();
+        this.clock = request.clock();
+        this.schedule = schedule;
         this.work = work;
+        this.cancel = cancel;
         this.progress = progress;
-        this.clock = clock;
     }
 
-    /** Cancels what is running and skips the rest. Safe to call from any thread. */
-    void stop(String why) {
+    @Override
+    public void interrupt() {
+        stop("interrupted");
+    }
+
+    private void stop(String why) {
         if (stopped.isEmpty()) {
             stopped = why;
         }
-        work.cancel();
+        cancel.run();
     }
 
-    List<NodeResult> run(int threads, boolean failFast) {
+    @Override
+    public List<NodeResult> run() {
         manifest.nodes()
                 .keySet()
                 .forEach(id -> waitFor(id, schedule.order().parentsOf(id).size()));
@@ -95,6 +104,9 @@ final class ReadyQueue {
                 stop("the run broke off");
             }
             workers.shutdown();
+            if (threadInterrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
         return List.copyOf(results.values());
     }
@@ -114,7 +126,7 @@ final class ReadyQueue {
                     () -> Outcome.skipped(blocker.map(name -> name + " failed").orElse(stopped))));
             release(id);
         } else {
-            List<DataTest> tests = schedule.ownTests().getOrDefault(id, List.of()).stream()
+            List<Check> tests = schedule.ownTests().getOrDefault(id, List.of()).stream()
                     .filter(test -> test.info().parents().stream().noneMatch(failedAncestor::containsKey))
                     .toList();
             runningSince.put(id, System.nanoTime());
@@ -131,7 +143,8 @@ final class ReadyQueue {
                     return done.get();
                 }
             } catch (InterruptedException interrupted) {
-                stop("interrupted");
+                threadInterrupted = true;
+                interrupt();
             } catch (ExecutionException bug) {
                 throw new IllegalStateException(bug.getCause());
             }
@@ -140,7 +153,7 @@ final class ReadyQueue {
                         progress.stillRunning(manifest.node(id), Duration.ofNanos(System.nanoTime() - since)));
             } else {
                 // A statement that was only just starting may have missed the first cancel.
-                work.cancel();
+                cancel.run();
             }
         }
     }

@@ -2,17 +2,31 @@ package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.compile.Manifest;
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.ingest.Libraries;
 import dev.sqlwarehouse.materialize.RunOptions;
+import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Map;
 import java.util.Set;
 
-/** What to build, and how. {@code selected} holds only nodes that can run. */
+/** What to work on, and how. {@code selected} holds only nodes that can run. */
 public record RunRequest(
         Manifest manifest,
         Set<String> selected,
         String stateSchema,
         RunOptions options,
+        PipeSurroundings pipes,
         int threads,
         boolean failFast,
         Clock clock,
-        Log log) {}
+        Log log) {
+
+    /** What pipes need from outside the warehouse. */
+    public record PipeSurroundings(
+            Path baseDirectory,
+            boolean allowPurge,
+            Map<String, String> environment,
+            Secrets secrets,
+            Libraries libraries) {}
+}

@@ -1,45 +1,45 @@
 package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.compile.DataTest;
+import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Database;
-import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.IndexSpec;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.materialize.ScratchNames;
+import dev.sqlwarehouse.materialize.Upstream;
 import dev.sqlwarehouse.sql.Relation;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
-/** One run: makes the warehouse ready, builds the nodes, and clears up. The caller holds the lock. */
-public final class Runner {
+/** A real run: makes the warehouse ready, builds the nodes, and clears up. The caller holds the lock. */
+public final class Runner implements Execution {
     private final RunRequest request;
     private final Database database;
     private final Survey survey;
-    private final ScratchNames scratchNames;
+    private final Leftovers leftovers;
     private final ReadyQueue queue;
-    private boolean keptLeftovers;
 
     public Runner(RunRequest request, Database database, Survey survey, Progress progress) {
         this.request = request;
         this.database = database;
         this.survey = survey;
-        this.scratchNames = new ScratchNames(request.stateSchema());
-        List<Relation> built = request.manifest().stored(request.selected()).stream()
-                .map(Buildable::relation)
-                .toList();
-        Catalog catalog = database.withSession(session -> new Catalog(session, survey.listing(), built));
-        var builder = new NodeBuilder(request, database, survey.owners(), catalog, scratchNames);
-        this.queue = new ReadyQueue(request.manifest(), request.selected(), builder, progress, request.clock());
+        var scratchNames = new ScratchNames(request.stateSchema());
+        this.leftovers = new Leftovers(scratchNames);
+        Upstream upstream =
+                database.withSession(session -> survey.upstream(session, request.manifest(), request.selected()));
+        var builder = new NodeBuilder(new NodeBuild.Shared(request, database, survey, upstream, scratchNames));
+        this.queue = new ReadyQueue(
+                request, Schedule.of(request.manifest(), request.selected()), builder, database::cancel, progress);
     }
 
+    @Override
     public List<NodeResult> run() {
-        database.useSession(this::prepare);
-        List<NodeResult> results = queue.run(request.threads(), request.failFast());
+        boolean keptLeftovers = database.withSession(this::prepare);
+        List<NodeResult> results = queue.run();
         boolean untidy = keptLeftovers
                 || database.hasLeftovers()
                 || results.stream().anyMatch(result -> result.status() == Status.ERROR);
@@ -50,56 +50,73 @@ public final class Runner {
         return results;
     }
 
-    /** Cancels running statements and skips what has not started. Safe to call from any thread. */
-    public void interrupt() {
-        queue.stop("interrupted");
+    /** Runs the project's {@code on-run-end} hooks. */
+    public void finish() {
+        if (!request.manifest().onRunEnd().isEmpty()) {
+            database.useSession(session -> Hooks.run(session, request.manifest().onRunEnd(), any -> true));
+        }
     }
 
-    private void prepare(Session session) {
-        List<Buildable> nodes = request.manifest().stored(request.selected());
+    @Override
+    public void interrupt() {
+        queue.interrupt();
+    }
+
+    /** Returns whether any leftovers had to stay. */
+    private boolean prepare(Session session) {
+        Manifest manifest = request.manifest();
         // Schemas are made here, one by one, because making one from two threads is a conflict.
         Stream.concat(
                         Stream.of(request.stateSchema()),
-                        nodes.stream().map(node -> node.relation().schema()))
+                        manifest.written(request.selected()).stream().map(Relation::schema))
                 .distinct()
                 .filter(schema -> !survey.hasSchema(schema))
                 .forEach(session::createSchema);
-        keptLeftovers = !dropLeftovers(session, survey.listing()).isEmpty();
-        List<Buildable> unbuilt = nodes.stream()
-                .filter(node -> survey.kindOf(node.relation()).isEmpty())
-                .toList();
-        survey.owners().claim(session, request.manifest().project(), unbuilt);
+        boolean kept = !leftovers.drop(session, survey.listing()).isEmpty();
+        List<Buildable> nodes = manifest.stored(request.selected());
+        survey.owners()
+                .claim(
+                        session,
+                        manifest.project(),
+                        nodes.stream()
+                                .filter(node -> survey.kindOf(node.relation()).isEmpty())
+                                .toList());
+        if (manifest.inOrder(request.selected()).stream().anyMatch(Runner::keepsPosition)) {
+            survey.positions().prepare(session);
+        }
+        sayWhatTheEngineLacks(nodes, session.dialect());
+        Hooks.run(session, manifest.onRunStart(), any -> true);
+        return kept;
+    }
+
+    private static boolean keepsPosition(Node node) {
+        return node.kind().equals("incremental")
+                || node.kind().equals("dynamic")
+                || (node instanceof DataTest test && test.comparesRowCounts());
+    }
+
+    private void sayWhatTheEngineLacks(List<Buildable> nodes, Dialect dialect) {
+        nodes.stream()
+                .flatMap(node -> node.storage().options().indexes().stream())
+                .filter(index -> !dialect.hasStructureFor(index))
+                .map(IndexSpec::type)
+                .distinct()
+                .forEach(type -> request.log()
+                        .info(dialect.engine() + " has no " + type + " index; queries give the same rows without it"));
+        if (dialect.grantSupport() == Dialect.GrantSupport.NO_USERS
+                && nodes.stream()
+                        .anyMatch(node -> !node.storage().aftercare().grants().isEmpty())) {
+            request.log().info(dialect.engine() + " has no users, so grants are left out");
+        }
     }
 
     private void sweep() {
         try {
-            database.useSession(session -> dropLeftovers(
-                            session, session.list(Survey.schemas(request.manifest(), request.stateSchema())))
+            database.useSession(session -> leftovers
+                    .drop(session, session.list(Survey.schemas(request.manifest(), request.stateSchema())))
                     .forEach(request.log()::warn));
         } catch (WarehouseException failure) {
             request.log().warn("The next run will drop any scratch tables: " + failure.getMessage());
         }
-    }
-
-    /** Returns why some had to stay. One may read another, so it goes round until no more can be dropped. */
-    private List<String> dropLeftovers(Session session, Catalog.Listing listing) {
-        Map<Relation, RelationKind> left = new HashMap<>(listing.relations());
-        left.keySet().removeIf(relation -> !scratchNames.isScratch(relation));
-        List<String> reasons = new ArrayList<>();
-        boolean progressed = !left.isEmpty();
-        while (progressed) {
-            reasons.clear();
-            progressed = left.entrySet().removeIf(leftover -> {
-                try {
-                    session.discard(leftover.getKey(), leftover.getValue());
-                    return true;
-                } catch (DatabaseException stillRead) {
-                    reasons.add("A view still shows the old rows in " + leftover.getKey() + " until it is rebuilt: "
-                            + stillRead.getMessage());
-                    return false;
-                }
-            });
-        }
-        return reasons;
     }
 }

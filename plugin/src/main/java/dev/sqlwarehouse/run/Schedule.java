@@ -1,8 +1,9 @@
 package dev.sqlwarehouse.run;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
-import dev.sqlwarehouse.compile.DataTest;
+import dev.sqlwarehouse.compile.Check;
 import dev.sqlwarehouse.compile.Manifest;
 import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.graph.Dag.Edge;
@@ -19,22 +20,30 @@ import java.util.stream.Stream;
  * The order of a run. A node waits for its parents in {@code order}, and is skipped if one of those in {@code needs}
  * fails. {@code ownTests} are the tests that read a node's new rows before they are published.
  */
-record Schedule(Dag order, Dag needs, Map<String, List<DataTest>> ownTests) {
+record Schedule(Dag order, Dag needs, Map<String, List<Check>> ownTests) {
+    static Schedule inGraphOrder(Manifest manifest) {
+        return new Schedule(manifest.dag(), manifest.dag(), Map.of());
+    }
+
+    static Schedule unordered(Manifest manifest) {
+        var apart = new Dag(manifest.nodes().keySet().stream().collect(toMap(id -> id, id -> Set.<String>of())));
+        return new Schedule(apart, apart, Map.of());
+    }
+
     static Schedule of(Manifest manifest, Set<String> selected) {
         Dag dag = manifest.dag();
         // Where only tests run, there is nothing for them to hold back.
-        boolean builds = selected.stream().anyMatch(id -> !(manifest.node(id) instanceof DataTest));
-        List<DataTest> blocking = manifest.all(DataTest.class).stream()
-                .filter(test ->
-                        builds && selected.contains(test.id()) && test.config().blocks())
+        boolean builds = selected.stream().anyMatch(id -> !(manifest.node(id) instanceof Check));
+        List<Check> blocking = manifest.all(Check.class).stream()
+                .filter(test -> builds && selected.contains(test.id()) && test.blocks())
                 .toList();
-        List<DataTest> owned = blocking.stream()
+        List<Check> owned = blocking.stream()
                 .filter(test -> test.owner().filter(selected::contains).isPresent())
                 .toList();
         // A test of a relationship also reads another node, which should therefore be built first.
         Set<Edge> othersFirst = new HashSet<>(
                 dag.acyclicAmong(owned.stream().flatMap(Schedule::othersFirst).toList()));
-        Map<String, List<DataTest>> ownTests = owned.stream()
+        Map<String, List<Check>> ownTests = owned.stream()
                 .filter(test -> othersFirst(test).allMatch(othersFirst::contains))
                 .collect(groupingBy(test -> test.owner().orElseThrow()));
 
@@ -42,11 +51,11 @@ record Schedule(Dag order, Dag needs, Map<String, List<DataTest>> ownTests) {
         Function<String, List<String>> readersOf = id -> readers.computeIfAbsent(
                 id,
                 parent -> dag.childrenOf(parent).stream()
-                        .filter(child -> !(manifest.node(child) instanceof DataTest))
+                        .filter(child -> !(manifest.node(child) instanceof Check))
                         .toList());
         List<Edge> gates = new ArrayList<>();
         List<Edge> gatesThatMayLoop = new ArrayList<>();
-        for (DataTest test : blocking) {
+        for (Check test : blocking) {
             Set<String> parents = test.info().parents();
             for (String guarded : test.owner().map(Set::of).orElse(parents)) {
                 readersOf
@@ -61,7 +70,7 @@ record Schedule(Dag order, Dag needs, Map<String, List<DataTest>> ownTests) {
         return new Schedule(ordered.with(safe), dag.with(gates), ownTests);
     }
 
-    private static Stream<Edge> othersFirst(DataTest test) {
+    private static Stream<Edge> othersFirst(Check test) {
         String owner = test.owner().orElseThrow();
         return test.info().parents().stream()
                 .filter(parent -> !parent.equals(owner))

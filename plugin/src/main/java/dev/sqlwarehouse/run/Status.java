@@ -11,6 +11,10 @@ public enum Status {
     ERROR,
     SKIPPED;
 
+    public static Status of(String word) {
+        return valueOf(word.toUpperCase(Locale.ROOT));
+    }
+
     public boolean isFailure() {
         return this == FAIL || this == ERROR;
     }

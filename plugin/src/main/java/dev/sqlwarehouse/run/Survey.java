@@ -1,30 +1,48 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.compile.Buildable;
 import dev.sqlwarehouse.compile.Manifest;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.materialize.Site;
+import dev.sqlwarehouse.materialize.Upstream;
+import dev.sqlwarehouse.materialize.Workbench;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Owners;
+import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.RunHistory;
 import dev.sqlwarehouse.state.StateSchema;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** What the warehouse holds as a run begins. */
-public record Survey(Catalog.Listing listing, StateSchema state, Owners owners, Dialect dialect) {
+public record Survey(
+        Catalog.Listing listing,
+        StateSchema state,
+        Owners owners,
+        Positions positions,
+        RunHistory history,
+        Dialect dialect) {
     public static Survey take(Session session, Manifest manifest, String stateSchema) {
         Catalog.Listing listing = session.list(schemas(manifest, stateSchema));
         var state = new StateSchema(session, stateSchema, listing);
-        return new Survey(listing, state, new Owners(session, state), session.dialect());
+        return new Survey(
+                listing,
+                state,
+                new Owners(session, state),
+                new Positions(session, state),
+                new RunHistory(session, state, manifest.project()),
+                session.dialect());
     }
 
     /** Every schema that the project may write. */
     public static Set<String> schemas(Manifest manifest, String stateSchema) {
         Set<String> schemas = new TreeSet<>(Set.of(stateSchema));
-        manifest.stored(manifest.nodes().keySet())
-                .forEach(node -> schemas.add(node.relation().schema()));
+        manifest.written(manifest.nodes().keySet()).forEach(relation -> schemas.add(relation.schema()));
         return schemas;
     }
 
@@ -35,5 +53,23 @@ public record Survey(Catalog.Listing listing, StateSchema state, Owners owners, 
     boolean hasSchema(String schema) {
         return listing.schemas()
                 .contains(dialect.identity(new Relation(schema, "")).schema());
+    }
+
+    Upstream upstream(Session session, Manifest manifest, Set<String> selected) {
+        List<Relation> built =
+                manifest.stored(selected).stream().map(Buildable::relation).toList();
+        return new Upstream(
+                manifest,
+                view -> selected.contains(view.id()) || history.isCurrent(view),
+                positions,
+                new Catalog(session, listing, built));
+    }
+
+    Site site(Buildable node, Catalog catalog, Workbench bench) {
+        return new Site(
+                node,
+                catalog.occupant(node.relation()),
+                owners.of(node.relation()).map(Owners.Owner::kind),
+                bench);
     }
 }

@@ -1,32 +1,47 @@
 package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.compile.DataTest;
-import dev.sqlwarehouse.compile.TestConfig;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.sql.Redirect;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.materialize.RunOptions;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.Positions;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Runs one data test. */
-final class TestRunner {
+/** Runs data tests on one session. */
+record TestRunner(Session session, Positions positions, RunOptions options) {
     private static final int SAMPLE_ROWS = 5;
 
-    private TestRunner() {}
+    /** {@code remember} is to be committed once the tested rows are published. */
+    record Verdict(Outcome outcome, List<Step> remember) {}
 
-    /** {@code previews} stand in for relations whose new rows are not yet published. */
-    static Outcome run(Session session, DataTest test, Map<Relation, String> previews) {
-        String badRows = SqlText.nested(Redirect.apply(test.query().sql(), previews)) + " as bad_rows";
+    /** {@code previews} stand in for relations whose new rows are not yet published; {@code exists} says if there are old ones. */
+    Verdict run(DataTest test, Map<Relation, String> previews, boolean exists) {
+        return test.comparesRowCounts()
+                ? compareCounts(test, previews, exists)
+                : new Verdict(
+                        DatabaseException.redirecting(test.query().sql(), previews, sql -> findBadRows(test, sql)),
+                        List.of());
+    }
+
+    private Outcome findBadRows(DataTest test, String sql) {
+        test.failures()
+                .ifPresent(
+                        table -> session.publish(Step.writes(session.dialect().overwrite(table, sql))));
+        String badRows = test.failures().map(session.dialect()::name).orElse(SqlText.nested(sql)) + " as bad_rows";
         long count = session.query("select count(*) from " + badRows).get(0).count(0);
-        TestConfig config = test.config();
-        Status status = config.blocks() && config.errorIf().holdsFor(count)
-                ? Status.FAIL
-                : config.warnIf().holdsFor(count) ? Status.WARN : Status.PASS;
+        Status status = statusOf(test, count);
         if (status == Status.PASS) {
             return new Outcome(
                     status, count == 0 ? OptionalLong.empty() : OptionalLong.of(count), "", "", Optional.empty());
@@ -37,6 +52,7 @@ final class TestRunner {
             return sample.rows()::add;
         });
         String found = "the test " + test.name() + " found " + Spelling.count(count, "bad row")
+                + test.failures().map(table -> ", kept in " + table).orElse("")
                 + (count > SAMPLE_ROWS ? ", among them:" : ":");
         return new Outcome(
                 status,
@@ -44,5 +60,36 @@ final class TestRunner {
                 "",
                 new Problem(test.info().location(), found, "").toString(),
                 Optional.of(sample));
+    }
+
+    private static Status statusOf(DataTest test, long badRows) {
+        return test.blocks() && test.config().errorIf().holdsFor(badRows)
+                ? Status.FAIL
+                : test.config().warnIf().holdsFor(badRows) ? Status.WARN : Status.PASS;
+    }
+
+    /** New rows are compared with the published ones, and published ones with the count when the test last let them by. */
+    private Verdict compareCounts(DataTest test, Map<Relation, String> previews, boolean exists) {
+        Row counted = DatabaseException.redirecting(test.query().sql(), previews, session::query)
+                .get(0);
+        long now = counted.count(0);
+        Position last = positions.of(test.id());
+        long before = previews.isEmpty()
+                ? last.number("rows")
+                : exists ? session.query(test.query().sql()).get(0).count(0) : 0;
+        var limit = new BigDecimal(counted.text(1));
+        boolean dropped =
+                BigDecimal.valueOf((before - now) * 100).compareTo(limit.multiply(BigDecimal.valueOf(before))) > 0;
+        Status status = statusOf(test, dropped && !options.fullRefresh() ? 1 : 0);
+        String message = new Problem(
+                        test.info().location(),
+                        "the test %s: rows dropped from %d to %d, by more than %s%%"
+                                .formatted(test.name(), before, now, limit.toPlainString()),
+                        "if that is right, build once with -DfullRefresh")
+                .toString();
+        Position next = Position.NONE.with("rows", now);
+        return new Verdict(
+                Outcome.of(status, "", status == Status.PASS ? "" : message),
+                status == Status.FAIL || next.equals(last) ? List.of() : List.of(positions.move(test.id(), next)));
     }
 }

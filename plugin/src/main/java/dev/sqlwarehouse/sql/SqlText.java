@@ -23,7 +23,12 @@ public final class SqlText {
 
     /** A timestamp without zone, in UTC. */
     public static String literal(Instant instant) {
-        return "timestamp '" + MICROS.format(instant) + "'";
+        return "timestamp '" + timestamp(instant) + "'";
+    }
+
+    /** The text of a timestamp without zone, in UTC. */
+    public static String timestamp(Instant instant) {
+        return MICROS.format(instant);
     }
 
     /** A user's query in parentheses, on lines of its own because it may end in a comment. */

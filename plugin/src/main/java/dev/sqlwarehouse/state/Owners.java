@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.state;
 
 import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.compile.Pipe;
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
@@ -34,7 +35,9 @@ public final class Owners {
     }
 
     private void remember(Owner owner) {
-        byRelation.put(dialect.identity(owner.relation()), owner);
+        byRelation.compute(
+                dialect.identity(owner.relation()),
+                (relation, earlier) -> owner.kind().isEmpty() ? null : owner);
     }
 
     public synchronized Optional<Owner> of(Relation relation) {
@@ -47,10 +50,29 @@ public final class Owners {
 
     /** Writes only what is not yet recorded, so a run of an unchanged project writes nothing here. */
     public synchronized void claim(Session session, String project, List<Buildable> nodes) {
-        List<Owner> changed = nodes.stream()
-                .map(node -> new Owner(node.relation(), project, node.id(), node.kind()))
-                .filter(owner -> !of(owner.relation()).equals(Optional.of(owner)))
-                .toList();
+        write(
+                session,
+                nodes.stream()
+                        .map(node -> new Owner(
+                                node.relation(),
+                                project,
+                                node instanceof Pipe pipe ? pipe.target().id() : node.id(),
+                                node.kind()))
+                        .filter(owner -> !of(owner.relation()).equals(Optional.of(owner)))
+                        .distinct()
+                        .toList());
+    }
+
+    /** Says that nothing owns these relations any more. */
+    public synchronized void release(Session session, List<Relation> relations) {
+        write(
+                session,
+                relations.stream()
+                        .map(relation -> new Owner(relation, "", "", ""))
+                        .toList());
+    }
+
+    private void write(Session session, List<Owner> changed) {
         String number = String.valueOf(++lastClaim);
         state.append(
                 session,

@@ -42,6 +42,10 @@ public final class StateSchema {
         }
     }
 
+    String name() {
+        return schema;
+    }
+
     private Relation layout() {
         return new Relation(schema, "layout");
     }

@@ -17,11 +17,14 @@ enum StateTable {
             "project varchar",
             "node_id varchar",
             "kind varchar"),
+    /** How far each dynamic table, stream consumer and the like has read. For one reader, the highest number holds. */
+    POSITIONS("position_number bigint", "reader varchar", "content varchar"),
     /** One row for each node of each run. */
     NODE_RUNS(
             "run_number bigint",
             "project varchar",
             "goal varchar",
+            "arguments varchar",
             "node_id varchar",
             "kind varchar",
             "status varchar",

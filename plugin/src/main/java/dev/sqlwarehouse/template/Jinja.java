@@ -45,7 +45,7 @@ public final class Jinja {
         }
     }
 
-    static void refuseIn(Value.Scalar yaml) {
+    public static void refuseIn(Value.Scalar yaml) {
         Matcher call = CALL.matcher(yaml.text());
         if (call.find()) {
             throw refusal(yaml.text().substring(call.start()), snippet -> yaml.location());

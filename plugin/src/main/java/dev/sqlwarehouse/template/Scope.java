@@ -9,6 +9,8 @@ public interface Scope {
 
     String source(String source, String table);
 
+    String stream(String name);
+
     /** The value of {@code this}. */
     String self();
 

@@ -39,7 +39,7 @@ public final class Templates implements AutoCloseable {
     static final String DRIVER = "(driver)";
     private static final Pattern SINGLE_EXPRESSION = Pattern.compile("\\$\\{([^{}>]+)}");
     private static final List<String> SCOPED_NAMES =
-            List.of("ref", "source", "this", "is_incremental", "run_started_at", "config");
+            List.of("ref", "source", "stream", "this", "is_incremental", "run_started_at", "config");
 
     private final Sandbox sandbox;
     private final Map<String, TemplateModel> common;
@@ -193,6 +193,7 @@ public final class Templates implements AutoCloseable {
                 case "ref" -> Call.textFunction("ref(name)", call -> scope.ref(call.text(0)));
                 case "source" ->
                     Call.textFunction("source(source, table)", call -> scope.source(call.text(0), call.text(1)));
+                case "stream" -> Call.textFunction("stream(name)", call -> scope.stream(call.text(0)));
                 case "this" -> new SimpleScalar(scope.self());
                 case "is_incremental" ->
                     Call.function("is_incremental()", call -> TemplateValues.of(scope.isIncremental()));

@@ -73,8 +73,10 @@ class SettingsTest {
     @ParameterizedTest
     @ValueSource(strings = {"2024-01-31", "2024-01-31 00:00:00", "2024-01-31T00:00Z", "2024-01-31T08:00:00+08:00"})
     void readsAsOfInUtc(String written) {
-        assertThat(new Settings(Map.of("asOf", written), Map.of()).instant(Setting.AS_OF))
-                .contains(Instant.parse("2024-01-31T00:00:00Z"));
+        assertThat(new Settings(Map.of("asOf", written), Map.of())
+                        .runOptions(Instant.MAX)
+                        .asOf())
+                .isEqualTo(Instant.parse("2024-01-31T00:00:00Z"));
     }
 
     @ParameterizedTest

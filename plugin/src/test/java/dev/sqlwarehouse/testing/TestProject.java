@@ -158,6 +158,7 @@ public final class TestProject {
                             settings,
                             Optional.empty(),
                             environment,
+                            coordinates -> {},
                             Clock.systemUTC(),
                             log,
                             output));

@@ -1,11 +1,16 @@
 package dev.sqlwarehouse.engine.duckdb;
 
 import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Functions;
+import dev.sqlwarehouse.engine.IndexSpec;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
+import java.util.List;
+import java.util.Optional;
 
 /** {@code database} is the name that DuckDB gives the file. */
 record DuckDbDialect(String database) implements Dialect {
@@ -30,6 +35,46 @@ record DuckDbDialect(String database) implements Dialect {
     @Override
     public boolean canStore(SqlType type) {
         return type.equals(new SqlType.Timestamp(9, false)) || Dialect.super.canStore(type);
+    }
+
+    @Override
+    public boolean hasStructureFor(IndexSpec index) {
+        return index.type() == IndexSpec.Type.BTREE;
+    }
+
+    @Override
+    public Optional<String> createIndex(Relation table, String name, IndexSpec index, List<Column> columns) {
+        String create = "create %sindex %s on %s (%s)"
+                .formatted(index.unique() ? "unique " : "", quote(name), name(table), Column.list("", columns));
+        return Optional.of(create).filter(unused -> hasStructureFor(index));
+    }
+
+    @Override
+    public String rowText(List<Column> columns) {
+        return columns.stream()
+                .map(column -> cast(column.quoted(), SqlType.TEXT))
+                .collect(joining(", ", "cast(to_json([", "]) as varchar)"));
+    }
+
+    /** The second hash keeps values that trade places between rows from cancelling in the sum. */
+    @Override
+    public String digest(List<Column> columns) {
+        String values = columns.stream()
+                .map(column -> hashesWell(column.type()) ? column.quoted() : cast(column.quoted(), SqlType.TEXT))
+                .collect(joining(", "));
+        return "hash(count(*), sum(hash(hash(" + values + "))))";
+    }
+
+    // The hash of a 128-bit number is the same for 0 and -1, and that of a nested value ignores its nesting.
+    private static boolean hashesWell(SqlType type) {
+        return !(type instanceof SqlType.Other)
+                && !(type instanceof SqlType.Decimal decimal && decimal.precision() > 18)
+                && !(type instanceof SqlType.Whole whole && whole.bits() > 64);
+    }
+
+    @Override
+    public GrantSupport grantSupport() {
+        return GrantSupport.NO_USERS;
     }
 
     @Override

@@ -52,8 +52,8 @@ public final class DuckDbEngine implements Engine {
                 Matcher holder = HOLDER.matcher(message);
                 if (holder.find()) {
                     wait.pause(requireNonNullElse(holder.group(1), holder.group(2)));
-                } else if (message.contains("Could not set lock")) {
-                    wait.pause("another process");
+                } else if (message.contains("Could not set lock") || message.contains("different configuration")) {
+                    wait.pause("another run");
                 } else {
                     throw new WarehouseException("cannot open " + target + ": " + message, "check warehouse.url");
                 }

@@ -34,6 +34,8 @@ final class DuckDbSession extends Session {
     private static final Pattern DRIVER_PREFIX = Pattern.compile(
             "^(java\\.sql\\.SQLException: )?(Invalid Input Error: Attempting to execute an unsuccessful[^\\n]*\\nError: )?");
 
+    private final Set<String> droppedIndexes = new HashSet<>();
+
     DuckDbSession(Connection connection, Dialect dialect, Target target) {
         super(connection, dialect, target);
     }
@@ -76,6 +78,18 @@ final class DuckDbSession extends Session {
     }
 
     @Override
+    protected void dropIndex(Relation index) {
+        super.dropIndex(index);
+        droppedIndexes.add(index.name());
+    }
+
+    @Override
+    public long publish(List<Step> steps) {
+        droppedIndexes.clear();
+        return super.publish(steps);
+    }
+
+    @Override
     protected long replace(Step.Replace step) {
         List<Catalog.View> views =
                 step.occupant().map(Catalog.Occupant::keptViews).orElse(List.of());
@@ -83,7 +97,10 @@ final class DuckDbSession extends Session {
         List<Column> before = views.isEmpty() || bindFailure(all).isPresent() ? List.of() : describe(all);
         long rows = put(step);
         if (step.kind() == RelationKind.TABLE) {
-            step.occupant().ifPresent(occupant -> occupant.indexes().forEach(this::restore));
+            step.occupant()
+                    .ifPresent(occupant -> occupant.indexes().stream()
+                            .filter(index -> !droppedIndexes.contains(index.name()))
+                            .forEach(this::restore));
         }
         if (!views.isEmpty() && !before.equals(describe(all))) {
             for (Catalog.View view : views) {

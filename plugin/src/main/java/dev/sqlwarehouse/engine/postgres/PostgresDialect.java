@@ -1,9 +1,18 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Functions;
+import dev.sqlwarehouse.engine.IndexSpec;
+import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.engine.TableOptions;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 final class PostgresDialect implements Dialect {
@@ -26,6 +35,63 @@ final class PostgresDialect implements Dialect {
             return whole.bits() < 16 ? "smallint" : "decimal(" + whole.digits() + ",0)";
         }
         return type.equals(SqlType.TEXT) ? "text" : type.standardName();
+    }
+
+    @Override
+    public boolean needsIndexForLookUps() {
+        return true;
+    }
+
+    @Override
+    public boolean hasStructureFor(IndexSpec index) {
+        return true;
+    }
+
+    /** The bloom extension is rarely installed and scans its whole index, so a B-tree serves equality instead. */
+    @Override
+    public Optional<String> createIndex(Relation table, String name, IndexSpec index, List<Column> columns) {
+        String structure = index.type() == IndexSpec.Type.INVERTED
+                ? columns.stream()
+                        .map(column -> "(" + PostgresFunctions.wordsOf(column.quoted()) + ")")
+                        .collect(joining(", ", "gin (", ")"))
+                : "btree (" + Column.list("", columns) + ")";
+        return Optional.of("create %sindex %s on %s using %s"
+                .formatted(index.unique() ? "unique " : "", quote(name), name(table), structure));
+    }
+
+    @Override
+    public String rowText(List<Column> columns) {
+        return "cast(row(" + Column.list("", columns) + ") as text)";
+    }
+
+    @Override
+    public String digest(List<Column> columns) {
+        return "count(*) + coalesce(sum(hashtextextended(" + rowText(columns) + ", 0)), 0)";
+    }
+
+    @Override
+    public List<String> overwrite(Relation table, String query) {
+        return List.of("drop table if exists " + name(table), createTable(table, query, TableOptions.NONE));
+    }
+
+    /** An OR around a subquery would be run row by row. */
+    @Override
+    public String isAmong(String value, String keys, Key key) {
+        Column column = key.columns().get(0);
+        return key.nullable().isEmpty()
+                ? Dialect.super.isAmong(value, keys, key)
+                : "exists (select 1 from " + keys + " as wanted where "
+                        + same("wanted." + column.quoted(), value, column.type()) + ")";
+    }
+
+    @Override
+    public GrantSupport grantSupport() {
+        return GrantSupport.APPLIED;
+    }
+
+    @Override
+    public String canonical(String value, SqlType type) {
+        return type instanceof SqlType.Decimal ? "trim_scale(" + value + ")" : value;
     }
 
     @Override

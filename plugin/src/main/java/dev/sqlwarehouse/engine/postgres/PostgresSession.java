@@ -1,7 +1,9 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -19,11 +21,14 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -58,13 +63,16 @@ final class PostgresSession extends Session {
 
     @Override
     public Catalog.Listing list(Set<String> schemas) {
-        var listing = new Catalog.Listing(new HashSet<>(), new HashMap<>(), List.of(), List.of());
+        var listing = new Catalog.Listing(new HashSet<>(), new HashMap<>(), List.of(), new ArrayList<>());
         for (Row row : lookUp("""
-                select n.nspname::text, c.relname::text, c.relkind::text
-                from pg_namespace n left join pg_class c on c.relnamespace = n.oid and c.relkind in ('r', 'p', 'v', 'm', 'f')
+                select n.nspname::text, c.relname::text, c.relkind::text, t.relname::text
+                from pg_namespace n left join pg_class c on c.relnamespace = n.oid and c.relkind in ('r', 'p', 'v', 'm', 'f', 'i')
+                  left join pg_index x on x.indexrelid = c.oid left join pg_class t on t.oid = x.indrelid
                 where n.nspname::text = any(string_to_array(?, chr(31)))""", String.join("\u001f", schemas))) {
             listing.schemas().add(row.text(0));
-            if (row.cells().get(1) != null) {
+            if (row.cells().get(3) != null) {
+                listing.indexes().add(new Catalog.Index(new Relation(row.text(0), row.text(3)), row.text(1), ""));
+            } else if (row.cells().get(1) != null) {
                 listing.relations().put(new Relation(row.text(0), row.text(1)), kindOf(row.text(2)));
             }
         }
@@ -93,6 +101,40 @@ final class PostgresSession extends Session {
             noteLeftover();
         }
         return -1;
+    }
+
+    @Override
+    public <T> T atOneInstant(Supplier<T> work) {
+        return isInTransaction()
+                ? work.get()
+                : atomically(() -> {
+                    execute("set transaction isolation level repeatable read");
+                    return work.get();
+                });
+    }
+
+    @Override
+    public void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {
+        rolesByPrivilege.forEach((privilege, roles) -> {
+            Set<String> holders = lookUp("""
+                            select coalesce(r.rolname::text, 'public') from pg_class c cross join aclexplode(c.relacl) g
+                              left join pg_roles r on r.oid = g.grantee
+                            where c.oid = ?::regclass and g.grantee <> c.relowner and g.privilege_type = upper(?)""", relation.quoted(), privilege).stream()
+                    .map(row -> row.text(0))
+                    .collect(toSet());
+            String on = privilege + " on " + relation.quoted();
+            holders.stream()
+                    .filter(role -> !roles.contains(role))
+                    .forEach(role -> execute("revoke " + on + " from " + quote(role)));
+            roles.stream()
+                    .filter(role -> !holders.contains(role))
+                    .forEach(role -> execute("grant " + on + " to " + quote(role)));
+        });
+    }
+
+    @Override
+    protected void dropIndex(Relation index) {
+        PoliteLock.run(this, target, index, () -> super.dropIndex(index));
     }
 
     @Override

@@ -1,16 +1,23 @@
 package dev.sqlwarehouse.engine.trino;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
 import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Functions;
+import dev.sqlwarehouse.engine.IndexSpec;
 import dev.sqlwarehouse.engine.Key;
 import dev.sqlwarehouse.engine.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** {@code catalog} is the connection's own. */
@@ -35,6 +42,55 @@ record TrinoDialect(String catalog) implements Dialect {
             return whole.bits() < 64 ? "integer" : "decimal(38,0)";
         }
         return type instanceof SqlType.Text ? "varchar" : type.standardName();
+    }
+
+    @Override
+    public boolean hasTransactions() {
+        return false;
+    }
+
+    @Override
+    public boolean hasStructureFor(IndexSpec index) {
+        return index.type() == IndexSpec.Type.BLOOM;
+    }
+
+    @Override
+    public Optional<String> createIndex(Relation table, String name, IndexSpec index, List<Column> columns) {
+        return Optional.empty();
+    }
+
+    @Override
+    public String rowText(List<Column> columns) {
+        return columns.stream()
+                .map(TrinoDialect::asText)
+                .collect(joining(", ", "json_format(cast(array[", "] as json))"));
+    }
+
+    private static String asText(Column column) {
+        String type = column.type().standardName();
+        if (type.matches("(?s)(array|map|row)\\(.*|json")) {
+            return "json_format(cast(" + column.quoted() + " as json))";
+        }
+        return type.equals("varbinary")
+                ? "to_hex(" + column.quoted() + ")"
+                : "cast(" + column.quoted() + " as varchar)";
+    }
+
+    @Override
+    public String digest(List<Column> columns) {
+        return "coalesce(to_hex(checksum(" + rowText(columns) + ")), '')";
+    }
+
+    @Override
+    public GrantSupport grantSupport() {
+        return GrantSupport.REFUSED;
+    }
+
+    @Override
+    public List<String> replaceWhere(
+            Relation table, Column column, String condition, List<Column> columns, String rows) {
+        String present = "(select " + column.quoted() + " from " + name(table) + " where " + condition + ")";
+        return replaceKeys(table, new Key(List.of(column), Set.of()), present, columns, rows);
     }
 
     @Override
@@ -69,7 +125,17 @@ record TrinoDialect(String catalog) implements Dialect {
     }
 
     String tableAs(Relation table, String query, TableOptions options) {
-        String properties = options.properties().entrySet().stream()
+        Map<String, String> all = new TreeMap<>(options.properties());
+        String filtered = options.indexes().stream()
+                .filter(this::hasStructureFor)
+                .flatMap(index -> index.columns().stream())
+                .map(column -> literal(column.toLowerCase(Locale.ROOT)))
+                .distinct()
+                .collect(joining(", "));
+        if (!filtered.isEmpty()) {
+            all.putIfAbsent("parquet_bloom_filter_columns", "array[" + filtered + "]");
+        }
+        String properties = all.entrySet().stream()
                 .map(property -> quote(property.getKey()) + " = " + property.getValue())
                 .collect(joining(", "));
         return "table " + name(table) + (properties.isEmpty() ? "" : " with (" + properties + ")") + " as\n" + query

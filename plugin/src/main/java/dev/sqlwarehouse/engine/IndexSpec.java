@@ -1,0 +1,42 @@
+package dev.sqlwarehouse.engine;
+
+import dev.sqlwarehouse.sql.Relation;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+
+/** An index that a user asks for. Each engine uses its nearest structure. */
+public record IndexSpec(List<String> columns, Type type, boolean unique) {
+    /** How the names of the plugin's own indexes start. */
+    public static final String PREFIX = "wh_ix_";
+
+    /** What the index is to speed up. */
+    public enum Type {
+        /** Equality and ranges. */
+        BTREE,
+        /** Equality. */
+        BLOOM,
+        /** {@code sql.match_all}. */
+        INVERTED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static IndexSpec btree(String column) {
+        return new IndexSpec(List.of(column), Type.BTREE, false);
+    }
+
+    /** The same for the same index on every run, which is how an existing one is recognised. */
+    public String name(Relation table) {
+        String identity = table.name() + columns + type + unique;
+        return PREFIX
+                + UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
+                        .toString()
+                        .replace("-", "")
+                        .substring(0, 20);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.sqlwarehouse.materialize;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static dev.sqlwarehouse.sql.SqlText.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.compile.Materialization;
+import dev.sqlwarehouse.compile.Model;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.compile.Snapshot;
+import dev.sqlwarehouse.compile.SnapshotConfig;
+import dev.sqlwarehouse.compile.UniqueKey;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Widening;
+import dev.sqlwarehouse.state.Positions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Checks a table against what it should hold, and says what is wrong with it. */
+public record Audit(Site site, Positions positions, RunOptions options) {
+    /** Whether the node gathers rows over runs, and can be checked. */
+    public static boolean applies(Node node) {
+        return node instanceof Snapshot
+                || (node instanceof Model model
+                        && model.streams().isEmpty()
+                        && Set.of("incremental", "dynamic").contains(model.kind()));
+    }
+
+    public List<String> findings() {
+        return site.node() instanceof Snapshot snapshot
+                ? brokenInvariants(snapshot.config())
+                : differences((Model) site.node());
+    }
+
+    private List<String> differences(Model model) {
+        var keys = new Keys(site, UniqueKey.of(model.info().config()));
+        Staged fresh = site.bench().stage(keys.deduplicated(withinItsPeriods(model)));
+        List<Column> stored = site.storedColumns();
+        List<Column> rebuilt = site.bench().describe(fresh.selectAll());
+        List<String> findings = new ArrayList<>();
+        List<Column> compared = new ArrayList<>();
+        for (Column column : rebuilt) {
+            Column.find(stored, column.name())
+                    .ifPresentOrElse(
+                            kept -> compared.add(new Column(column.name(), comparedAs(kept.type(), column.type()))),
+                            () -> findings.add("the table lacks the column '" + column.name() + "'"));
+        }
+        String table = converted(site.sql(), stored, compared);
+        String rebuild = converted(fresh.sql(), rebuilt, compared);
+        List<Column> shown = shownOf(keys, compared);
+        Keys.sample(site.bench(), RowDifference.surplus(site.dialect(), rebuild, table, compared), shown, "true")
+                .ifPresent(found -> findings.add("a rebuild has " + found + " that the table lacks"));
+        Keys.sample(site.bench(), RowDifference.surplus(site.dialect(), table, rebuild, compared), shown, "true")
+                .ifPresent(found -> findings.add("the table has " + found + " that a rebuild lacks"));
+        return findings;
+    }
+
+    private String withinItsPeriods(Model model) {
+        if (!(model.materialization() instanceof Materialization.Microbatch batches)) {
+            return model.query().sql();
+        }
+        Materialization.BatchSize size = batches.size();
+        return "select * from %1$s as q where %2$s >= %3$s and %2$s < %4$s"
+                .formatted(
+                        SqlText.nested(model.query().sql()),
+                        site.columnsNamed(
+                                        "event_time",
+                                        List.of(batches.eventTime()),
+                                        site.bench().describe(model.query().sql()))
+                                .get(0)
+                                .quoted(),
+                        literal(size.startOf(batches.begin())),
+                        literal(size.plus(size.startOf(options.asOf()), 1)));
+    }
+
+    // A sum of floats depends on its order in the last digits, so those are left out.
+    private SqlType comparedAs(SqlType stored, SqlType rebuilt) {
+        boolean floats = Widening.isNumber(stored)
+                && Widening.isNumber(rebuilt)
+                && (stored instanceof SqlType.Floating || rebuilt instanceof SqlType.Floating);
+        return floats
+                ? new SqlType.Floating(32)
+                : Widening.common(stored, rebuilt, site.dialect().widestDecimal())
+                        .orElse(SqlType.TEXT);
+    }
+
+    private String converted(String from, List<Column> columns, List<Column> compared) {
+        return compared.stream()
+                .map(column -> {
+                    Column own = Column.find(columns, column.name()).orElseThrow();
+                    return site.dialect()
+                                    .canonical(
+                                            site.dialect().convert(own.quoted(), own.type(), column.type()),
+                                            column.type())
+                            + " as " + column.quoted();
+                })
+                .collect(joining(", ", "(select ", " from " + from + " as r)"));
+    }
+
+    private List<Column> shownOf(Keys keys, List<Column> compared) {
+        return keys.config().columns().isEmpty()
+                ? Column.find(compared, positions.of(site.relation()).get(Versioned.KEY))
+                        .map(List::of)
+                        .orElse(compared.subList(0, Math.min(3, compared.size())))
+                : keys.in(compared);
+    }
+
+    private List<String> brokenInvariants(SnapshotConfig config) {
+        List<Column> key = new Keys(site, config.key()).in(site.storedColumns());
+        String from = quote(config.meta().validFrom());
+        String to = quote(config.meta().validTo());
+        String versions = """
+                (select %1$s, %2$s as __from, %3$s as __to, %4$s as __open, lead(%2$s) over (partition by %1$s order by %2$s) as __next,
+                  count(*) over (partition by %5$s) as __twins from %6$s as t)""".formatted(
+                        Column.list("", key),
+                        from,
+                        to,
+                        new Versions(site.dialect(), config, options).isOpen("t"),
+                        quote(config.meta().scdId()),
+                        site.sql());
+        Map<String, String> invariants = new TreeMap<>(Map.of(
+                "__open and __next is not null", "are open, though a later version exists",
+                "not __open and __to > __next", "overlap the next version",
+                "__from is null or __to <= __from", "do not last a positive time",
+                "__twins > 1", "share their " + config.meta().scdId()));
+        List<String> findings = new ArrayList<>();
+        invariants.forEach((condition, meaning) -> Keys.sample(site.bench(), versions, key, condition)
+                .ifPresent(found -> findings.add(found + " " + meaning)));
+        return findings;
+    }
+}

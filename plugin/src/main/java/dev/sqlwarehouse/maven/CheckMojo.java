@@ -1,0 +1,13 @@
+package dev.sqlwarehouse.maven;
+
+import dev.sqlwarehouse.app.Goal;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Binds all SQL against the engine, with no rows and no writes. */
+@Mojo(name = "check", defaultPhase = LifecyclePhase.TEST, threadSafe = true)
+public final class CheckMojo extends WarehouseMojo {
+    public CheckMojo() {
+        super(Goal.CHECK);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.sqlwarehouse.maven;
+
+import dev.sqlwarehouse.app.Goal;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Tells how old each source's newest row is. */
+@Mojo(name = "freshness", defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST, threadSafe = true)
+public final class FreshnessMojo extends WarehouseMojo {
+    public FreshnessMojo() {
+        super(Goal.FRESHNESS);
+    }
+}

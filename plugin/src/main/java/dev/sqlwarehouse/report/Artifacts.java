@@ -1,0 +1,96 @@
+package dev.sqlwarehouse.report;
+
+import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.compile.Check;
+import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.run.NodeResult;
+import dev.sqlwarehouse.run.Outcome;
+import dev.sqlwarehouse.run.Status;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+
+/** The files that other tools read: dbt's manifest and run results, and a JUnit report of the tests. */
+public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedAt) {
+    /** The release of dbt whose schemas are written. */
+    private static final String DBT_VERSION = "1.8.0";
+
+    public void writeManifest(Manifest manifest) {
+        output.writeJson("manifest.json", json -> {
+            json.object(
+                    "metadata",
+                    metadata -> metadata(metadata, "manifest/v12", manifest)
+                            .text("project_name", manifest.project())
+                            .text("adapter_type", dialect.engine())
+                            .flag("send_anonymous_usage_stats", false));
+            new ManifestJson(manifest, dialect).write(json);
+        });
+    }
+
+    public void write(Manifest manifest, String goal, List<NodeResult> results, Duration took) {
+        writeManifest(manifest);
+        output.writeJson(
+                "run_results.json",
+                json -> json.object("metadata", metadata -> metadata(metadata, "run-results/v6", manifest))
+                        .objects("results", results, this::result)
+                        .number("elapsed_time", seconds(took))
+                        .object("args", args -> args.text("which", goal)));
+        List<NodeResult> checks = results.stream()
+                .filter(result -> result.node() instanceof Check || goal.equals("audit") || goal.equals("freshness"))
+                .toList();
+        if (!checks.isEmpty()) {
+            output.write(
+                    "reports/TEST-" + manifest.project() + ".xml",
+                    new JUnitReport(output.secrets()).of(manifest, checks));
+        }
+    }
+
+    private Json metadata(Json json, String schema, Manifest manifest) {
+        return json.text("dbt_schema_version", "https://schemas.getdbt.com/dbt/" + schema + ".json")
+                .text("dbt_version", DBT_VERSION)
+                .text("generated_at", generatedAt.toString())
+                .text(
+                        "invocation_id",
+                        UUID.nameUUIDFromBytes((manifest.project() + generatedAt).getBytes(StandardCharsets.UTF_8))
+                                .toString())
+                .object("env", none -> {});
+    }
+
+    private void result(Json json, NodeResult result) {
+        Node node = result.node();
+        Outcome outcome = result.outcome();
+        boolean check = node instanceof Check && result.status() != Status.SKIPPED && result.status() != Status.ERROR;
+        json.text("unique_id", node.id())
+                .text("status", result.status().toString())
+                .objects(
+                        "timing",
+                        List.of(result),
+                        (timing, same) -> timing.text("name", "execute")
+                                .text("started_at", result.started().toString())
+                                .text(
+                                        "completed_at",
+                                        result.started().plus(result.took()).toString()))
+                .text("thread_id", result.thread())
+                .number("execution_time", seconds(result.took()))
+                .object("adapter_response", response -> {
+                    response.text("_message", outcome.detail());
+                    outcome.rows().ifPresent(rows -> response.number("rows_affected", rows));
+                })
+                .text("message", outcome.message().isEmpty() ? outcome.detail() : outcome.message())
+                .number("failures", check ? outcome.rows().orElse(0) : null)
+                .flag("compiled", !node.queries().isEmpty())
+                .text(
+                        "compiled_code",
+                        node.queries().isEmpty() ? null : node.queries().get(0).sql())
+                .text("relation_name", node instanceof Buildable built ? dialect.name(built.relation()) : null);
+    }
+
+    static BigDecimal seconds(Duration took) {
+        return BigDecimal.valueOf(took.toMillis(), 3);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sqlwarehouse.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.Value;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one JSON document. Every text in it is cleared of secrets, before escaping could disguise one. */
+public final class Json {
+    private final JsonGenerator generator;
+    private final Secrets secrets;
+
+    private interface Write {
+        void run() throws IOException;
+    }
+
+    private Json(JsonGenerator generator, Secrets secrets) {
+        this.generator = generator;
+        this.secrets = secrets;
+    }
+
+    /** Writes an object with the fields that {@code body} adds. */
+    public static void write(Writer out, Secrets secrets, Consumer<Json> body) {
+        try (JsonGenerator generator = new JsonFactory().createGenerator(out)) {
+            new Json(generator, secrets).object(body);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public Json text(String name, @Nullable String value) {
+        return field(name).run(() -> generator.writeString(value == null ? null : secrets.mask(value)));
+    }
+
+    public Json flag(String name, boolean value) {
+        return field(name).run(() -> generator.writeBoolean(value));
+    }
+
+    public Json number(String name, @Nullable Number value) {
+        return field(name).run(() -> generator.writeNumber(value == null ? "null" : value.toString()));
+    }
+
+    public Json texts(String name, Collection<String> values) {
+        return array(name, values, value -> run(() -> generator.writeString(secrets.mask(value))));
+    }
+
+    public Json object(String name, Consumer<Json> body) {
+        return field(name).object(body);
+    }
+
+    /** An array with one object for each item. */
+    public <T> Json objects(String name, Collection<T> items, BiConsumer<Json, T> body) {
+        return array(name, items, item -> object(json -> body.accept(json, item)));
+    }
+
+    /** An array with one array of texts for each row. */
+    public Json rows(String name, Collection<? extends List<@Nullable String>> rows) {
+        return array(name, rows, row -> {
+            run(generator::writeStartArray);
+            row.forEach(cell -> run(() -> generator.writeString(cell == null ? null : secrets.mask(cell))));
+            run(generator::writeEndArray);
+        });
+    }
+
+    public Json value(String name, Value value) {
+        return field(name).value(value);
+    }
+
+    private Json value(Value value) {
+        if (value instanceof Mapping mapping) {
+            return object(json -> mapping.entries().forEach((key, entry) -> value(key, entry.value())));
+        }
+        if (value instanceof Value.Sequence list) {
+            run(generator::writeStartArray);
+            list.items().forEach(this::value);
+            return run(generator::writeEndArray);
+        }
+        if (!(value instanceof Value.Scalar scalar)) {
+            return run(generator::writeNull);
+        }
+        return run(
+                switch (scalar.kind()) {
+                    case TEXT -> () -> generator.writeString(secrets.mask(scalar.text()));
+                    case NUMBER -> () -> generator.writeNumber(scalar.text());
+                    case BOOLEAN -> () -> generator.writeBoolean(Boolean.parseBoolean(scalar.text()));
+                });
+    }
+
+    private <T> Json array(String name, Collection<T> items, Consumer<T> each) {
+        field(name).run(generator::writeStartArray);
+        items.forEach(each);
+        return run(generator::writeEndArray);
+    }
+
+    private Json object(Consumer<Json> body) {
+        run(generator::writeStartObject);
+        body.accept(this);
+        return run(generator::writeEndObject);
+    }
+
+    private Json field(String name) {
+        return run(() -> generator.writeFieldName(secrets.mask(name)));
+    }
+
+    private Json run(Write write) {
+        try {
+            write.run();
+            return this;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

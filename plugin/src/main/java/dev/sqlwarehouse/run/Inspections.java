@@ -1,0 +1,71 @@
+package dev.sqlwarehouse.run;
+
+import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.compile.Snapshot;
+import dev.sqlwarehouse.compile.Source;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.materialize.Audit;
+import dev.sqlwarehouse.materialize.ScratchNames;
+import dev.sqlwarehouse.materialize.SessionWorkbench;
+import dev.sqlwarehouse.materialize.Upstream;
+import dev.sqlwarehouse.materialize.Workbench;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+
+/** The executions that publish nothing. */
+public record Inspections(RunRequest request, Database database, Survey survey, Progress progress) {
+    /** Plans every node against empty stand-ins. {@code statements} hears what a real run would execute. */
+    public Execution rehearse(BiConsumer<Node, List<String>> statements) {
+        Upstream upstream =
+                database.withSession(session -> survey.upstream(session, request.manifest(), request.selected()));
+        var rehearser = new Rehearser(request, survey, upstream, statements);
+        return execution(Schedule.inGraphOrder(request.manifest()), rehearser::rehearse);
+    }
+
+    /** The caller holds the lock, since rebuilds are staged. */
+    public Execution audit() {
+        Catalog catalog = database.withSession(session -> new Catalog(session, survey.listing(), List.of()));
+        var names = new ScratchNames(request.stateSchema());
+        return execution(Schedule.unordered(request.manifest()), (session, node) -> {
+            Buildable built = (Buildable) node;
+            if (survey.kindOf(built.relation()).isEmpty()) {
+                return Outcome.of(Status.WARN, "not built yet", "");
+            }
+            try (Workbench bench = new SessionWorkbench(session, built.storage(), names, request.log())) {
+                List<String> findings =
+                        new Audit(survey.site(built, catalog, bench), survey.positions(), request.options()).findings();
+                return findings.isEmpty()
+                        ? Outcome.of(Status.PASS, node instanceof Snapshot ? "invariants hold" : "equals a rebuild", "")
+                        : Outcome.of(
+                                Status.FAIL,
+                                "",
+                                new Problem(node.info().location(), String.join("\n", findings), "").toString());
+            }
+        });
+    }
+
+    public Execution freshness() {
+        return execution(
+                Schedule.unordered(request.manifest()),
+                (session, node) -> FreshnessCheck.run(
+                        session,
+                        (Source) node,
+                        request.manifest(),
+                        request.options().asOf()));
+    }
+
+    private Execution execution(Schedule schedule, BiFunction<Session, Node, Outcome> work) {
+        return new ReadyQueue(
+                request,
+                schedule,
+                (node, ownTests) -> List.of(NodeResult.timed(
+                        node, request.clock(), () -> database.withSession(session -> work.apply(session, node)))),
+                database::cancel,
+                progress);
+    }
+}

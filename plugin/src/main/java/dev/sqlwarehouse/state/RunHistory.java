@@ -1,0 +1,136 @@
+package dev.sqlwarehouse.state;
+
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.sql.SqlText;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What became of each node in past runs. It informs selectors and messages; no row's correctness depends on it. */
+public final class RunHistory {
+    private static final int RUNS_KEPT = 500;
+    private static final int LONGEST_DETAIL = 500;
+
+    /** One node in one run. {@code rows} is negative where none were counted. */
+    public record Entry(
+            String nodeId,
+            String kind,
+            String status,
+            Instant started,
+            Duration took,
+            long rows,
+            String detail,
+            String fingerprint) {}
+
+    /** The nodes of a run, in which one goal was asked for. */
+    public record Run(long number, String goal, Position arguments, List<Entry> entries) {}
+
+    private final StateSchema state;
+    private final String project;
+    private final Map<String, Entry> latest = new HashMap<>();
+    private final Map<String, Entry> lastSucceeded = new HashMap<>();
+    private Run lastRun = new Run(0, "", Position.NONE, List.of());
+
+    public RunHistory(Session session, StateSchema state, String project) {
+        this.state = state;
+        this.project = project;
+        String query = """
+                select run_number, goal, node_id, kind, status, started_at, millis, row_count, detail, fingerprint, arguments
+                from (%RANKED) as ranked where recency = 1 order by run_number""".replace("%RANKED", RANKED);
+        for (Row row : state.read(session, StateTable.NODE_RUNS, query, project)) {
+            var entry = new Entry(
+                    row.text(2),
+                    row.text(3),
+                    row.text(4),
+                    LocalDateTime.parse(row.text(5).replace(' ', 'T')).toInstant(ZoneOffset.UTC),
+                    Duration.ofMillis(row.count(6)),
+                    row.cells().get(7) == null ? -1 : row.count(7),
+                    row.text(8),
+                    row.text(9));
+            latest.put(entry.nodeId(), entry);
+            if (SUCCESSES.contains(entry.status())) {
+                lastSucceeded.put(entry.nodeId(), entry);
+            }
+            lastRun = row.count(0) == lastRun.number()
+                    ? lastRun
+                    : new Run(row.count(0), row.text(1), Position.parse(row.text(10)), new ArrayList<>());
+            lastRun.entries().add(entry);
+        }
+    }
+
+    private static final Set<String> SUCCESSES = Set.of("success", "pass", "warn");
+
+    /** Numbers each node's rows from the latest, successes and failures apart. */
+    private static final String RANKED = """
+            select *, row_number() over (
+              partition by node_id, status in ('success', 'pass', 'warn') order by run_number desc) as recency
+            from %s where project = ?""";
+
+    /** Has no entries before the first run. */
+    public Run lastRun() {
+        return lastRun;
+    }
+
+    public Optional<Entry> latest(String nodeId) {
+        return Optional.ofNullable(latest.get(nodeId));
+    }
+
+    public Optional<Entry> lastSuccess(String nodeId) {
+        return Optional.ofNullable(lastSucceeded.get(nodeId));
+    }
+
+    /** Whether the node was last built from the SQL and config that it has now. */
+    public boolean isCurrent(Node node) {
+        return lastSuccess(node.id())
+                .filter(entry -> entry.fingerprint().equals(node.info().fingerprint()))
+                .isPresent();
+    }
+
+    public void record(Session session, String goal, Position arguments, List<Entry> entries) {
+        long number = lastRun.number() + 1;
+        state.append(
+                session,
+                StateTable.NODE_RUNS,
+                entries.stream()
+                        .map(entry -> row(number, goal, arguments.toString(), entry))
+                        .toList());
+        if (number % RUNS_KEPT == 0) {
+            String table = session.dialect().name(StateTable.NODE_RUNS.in(state.name()));
+            session.withHandle(handle -> handle.execute(
+                    """
+                    delete from %TABLE where project = ? and run_number <= ? and node_id || ' ' || cast(run_number as varchar) not in (
+                      select node_id || ' ' || cast(run_number as varchar) from (%RANKED) as ranked where recency = 1)""".replace("%RANKED", RANKED.replace("%s", "%TABLE")).replace("%TABLE", table),
+                    project,
+                    number - RUNS_KEPT,
+                    project));
+        }
+    }
+
+    private List<@Nullable String> row(long number, String goal, String arguments, Entry entry) {
+        return Arrays.asList(
+                String.valueOf(number),
+                project,
+                goal,
+                arguments,
+                entry.nodeId(),
+                entry.kind(),
+                entry.status(),
+                SqlText.timestamp(entry.started()),
+                String.valueOf(entry.took().toMillis()),
+                entry.rows() < 0 ? null : String.valueOf(entry.rows()),
+                entry.detail()
+                        .substring(0, Math.min(LONGEST_DETAIL, entry.detail().length())),
+                entry.fingerprint());
+    }
+}
