@@ -60,7 +60,7 @@ class ArchitectureTest {
         "org.jdbi.., engine state",
         "freemarker.., template",
         "net.sf.jsqlparser.., analysis",
-        "de.siegmar.fastcsv.reader.., ingest",
+        "de.siegmar.fastcsv.reader.., ingest project",
         "org.apache.maven.., maven",
         "org.codehaus.plexus.., maven"
     })

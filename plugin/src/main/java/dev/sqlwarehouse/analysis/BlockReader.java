@@ -182,15 +182,17 @@ final class BlockReader {
             return equalities(nested.get(0));
         }
         return condition instanceof EqualsTo equality
-                        && equality.getLeftExpression() instanceof Column
-                        && equality.getRightExpression() instanceof Column
+                        && Syntax.corrected(equality.getLeftExpression()) instanceof Column
+                        && Syntax.corrected(equality.getRightExpression()) instanceof Column
                 ? List.of(equality)
                 : List.of();
     }
 
     private static void bothWays(EqualsTo equality, BiConsumer<Column, Column> action) {
-        action.accept((Column) equality.getLeftExpression(), (Column) equality.getRightExpression());
-        action.accept((Column) equality.getRightExpression(), (Column) equality.getLeftExpression());
+        var left = (Column) Syntax.corrected(equality.getLeftExpression());
+        var right = (Column) Syntax.corrected(equality.getRightExpression());
+        action.accept(left, right);
+        action.accept(right, left);
     }
 
     private void link(EqualsTo equality, Predicate<Slot> mayRestrict) {
@@ -223,7 +225,7 @@ final class BlockReader {
         List<Object> pieces = Syntax.within(List.of(item.getExpression()));
         String name = item.getAlias() != null
                 ? item.getAlias().getName()
-                : item.getExpression() instanceof Column column ? column.getColumnName() : "";
+                : Syntax.corrected(item.getExpression()) instanceof Column column ? column.getColumnName() : "";
         // DuckDB's unnest may spread a struct over several columns.
         regular &= item.getAlias() != null || !functionsIn(pieces).contains("unnest");
         boolean whole = Syntax.all(pieces, Select.class).isEmpty()
@@ -286,7 +288,8 @@ final class BlockReader {
                 .collect(toSet());
         return terms(select.getDistinct().getOnSelectItems().stream()
                 .map(SelectItem::getExpression)
-                .filter(on -> !(on instanceof Column column && aliases.contains(Names.of(column.toString()))))
+                .filter(on -> !(Syntax.corrected(on) instanceof Column column
+                        && aliases.contains(Names.of(column.toString()))))
                 .toList());
     }
 

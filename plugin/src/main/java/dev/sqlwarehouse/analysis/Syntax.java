@@ -15,8 +15,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.DateUnitExpression;
+import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.parser.ASTNodeAccess;
 import net.sf.jsqlparser.parser.Node;
+import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
@@ -50,13 +53,23 @@ final class Syntax {
         while (!open.isEmpty()) {
             Object piece = open.remove();
             if (seen.add(piece)) {
-                found.add(piece);
+                found.add(piece instanceof Expression expression ? corrected(expression) : piece);
                 if (!(piece instanceof Select)) {
                     open.addAll(childrenOf(piece));
                 }
             }
         }
         return found;
+    }
+
+    /** The parser takes a column named day, month or the like for a unit of time. */
+    static Expression corrected(Expression expression) {
+        if (!(expression instanceof DateUnitExpression)) {
+            return expression;
+        }
+        var column = new Column(expression.toString());
+        column.setASTNode(expression.getASTNode());
+        return column;
     }
 
     static <T> List<T> all(List<Object> pieces, Class<T> type) {

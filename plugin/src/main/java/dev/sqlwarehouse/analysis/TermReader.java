@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.schema.Column;
@@ -20,7 +21,7 @@ import net.sf.jsqlparser.statement.select.Select;
 /** Recognises an expression of one column, and cuts its formula out of the query's own text. */
 record TermReader(String sql, Names names) {
     Optional<Term> read(Expression expression) {
-        if (expression instanceof Column column) {
+        if (Syntax.corrected(expression) instanceof Column column) {
             return names.resolve(column).map(slot -> new Term(slot, Formula.IDENTITY));
         }
         List<Object> pieces = Syntax.within(List.of(expression));
@@ -53,7 +54,22 @@ record TermReader(String sql, Names names) {
             position = hole.end();
         }
         pieces.add(sql.substring(position, whole.get().end()));
-        return Optional.of(new Formula(pieces));
+        return Optional.of(new Formula(pieces))
+                .filter(formula -> pieces.stream().noneMatch(this::namesAColumn));
+    }
+
+    // Whatever else the parser may take for a keyword must not stay in a formula as a second column.
+    private boolean namesAColumn(String piece) {
+        List<Token> tokens = SqlScanner.tokens(piece);
+        return IntStream.range(0, tokens.size())
+                .filter(index -> tokens.get(index).isName()
+                        && (index == 0 || !tokens.get(index - 1).is("as")))
+                .filter(index ->
+                        index + 1 == tokens.size() || !tokens.get(index + 1).is("("))
+                .anyMatch(index -> names.inputs().stream()
+                        .anyMatch(input -> input.shape()
+                                .columns()
+                                .contains(tokens.get(index).name())));
     }
 
     // The parser's positions are believed only where the text there is what it would print.

@@ -21,9 +21,7 @@ public record Hook(Location location, String sql, boolean inTransaction) {
                     : Mapping.empty(entry.location()).with("sql", entry);
             var text = Value.Scalar.ofText(entry.location(), hook.text("sql").orElseThrow(() -> hook.missing("sql")));
             boolean fromYaml = entry.location().path().matches("(?i).*\\.ya?ml");
-            if (!fromYaml) {
-                Jinja.refuseIn(text);
-            }
+            Jinja.refuseIn(text);
             String sql =
                     fromYaml ? templates.render(templates.parse(text.text(), text.location()), scope) : text.text();
             if (!SqlScanner.tokens(sql).isEmpty()) {

@@ -69,7 +69,6 @@ class ProjectLoadingTest {
             models: {shop: {marts: {+materialized: table}}} => no level for the project's name
             models: {mart: {+materialized: table}} => did you mean 'marts'?
             models: {+materialized: tabel} => did you mean 'table'?
-            models: {+post-hook: "analyze ${this}"} => there are no hooks
             models: {+schema: "${ref('orders')}"} => YAML may use var, env_var and target
             models: {+schema: "{{ var('s') }}"} => ${var('s')}
             models: {+schema: {{ var('s') }}} => Jinja

@@ -21,6 +21,41 @@ class DuckDbTest extends EngineContract {
         assertRows("select * from analytics.m", "[1, 2]|1|it's; ?|3");
     }
 
+    @Override
+    public String commentOnM() {
+        return "select comment from duckdb_tables() where table_name = 'm'";
+    }
+
+    @Test
+    void queryThatTheParserCannotReadIsRebuiltUnlessItsKeyIsDeclared() {
+        source("id int, v int", "(1, 3), (2, 3)");
+        String query = "select id, sum(v) // 2 as half from ${source('raw', 't')} group by all";
+        model("unproven", DYNAMIC, query);
+        model("declared", DYNAMIC + " refresh_key='id'", query);
+        model("hidden", DYNAMIC, "select id from raw.t");
+        succeeds("run");
+        sql("insert into raw.t values (2, 3)");
+
+        assertThat(succeeds("run"))
+                .contains(
+                        "full: the SQL parser cannot read it",
+                        "incremental by id: 1 key",
+                        "full: it reads raw.t without ref()");
+        assertRows("select * from analytics.declared", "1|1", "2|3");
+    }
+
+    @Test
+    void auditFindsAFalsePromise() {
+        declare(", change_tracking: append_only, cursor: id", "");
+        source("id int, v int", "(1, 1)");
+        model("m", DYNAMIC, TOTALS);
+        succeeds("run");
+        sql("update raw.t set v = 2");
+        succeeds("run");
+
+        assertThat(fails("audit")).contains("id=1");
+    }
+
     @Test
     void schemaMayHaveTheNameOfTheFile() {
         model("m", "materialized='incremental' unique_key='a'", "select 1 as a");

@@ -15,6 +15,8 @@ abstract class EngineContract
                 SeedContract,
                 DataTestContract,
                 FunctionContract,
+                DynamicContract,
+                DeployContract,
                 FaultContract {
     private final TestEngine engine;
     private TestProject project;

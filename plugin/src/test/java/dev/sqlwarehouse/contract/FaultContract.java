@@ -100,6 +100,19 @@ interface FaultContract extends OnEngine {
     }
 
     @Test
+    default void faultsInADynamicRefresh() {
+        failEveryStatementOf("materialized='dynamic'", FROM_T);
+    }
+
+    @Test
+    default void faultsInAStreamsConsumer() {
+        project().write("models/streams.yml", "streams: [{name: changes, source: raw.t, show_initial_rows: true}]");
+        failEveryStatementOf(
+                "materialized='incremental' unique_key='id'",
+                "select id, v from ${stream('changes')} where __change_type = 'INSERT'");
+    }
+
+    @Test
     default void faultsInASeed() {
         failEveryStatement(
                 "seed",

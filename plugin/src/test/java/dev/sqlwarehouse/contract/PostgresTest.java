@@ -23,6 +23,59 @@ class PostgresTest extends EngineContract {
         super(TestEngine.POSTGRES);
     }
 
+    @Override
+    public String commentOnM() {
+        return "select obj_description('analytics.m'::regclass)";
+    }
+
+    @Test
+    void grantsAreMadeAndRevoked() {
+        String first = newRole();
+        String second = newRole();
+        model("m", TABLE + " grants={'select': ['" + first + "']}", "select 1 as a");
+        succeeds("run");
+        model("m", TABLE + " grants={'select': ['" + second + "']}", "select 1 as a");
+        succeeds("run");
+
+        assertRows(
+                "select grantee::text from information_schema.table_privileges where table_name = 'm' and grantee like 'role_%'",
+                second);
+    }
+
+    @Test
+    void matchAllUsesTheInvertedIndexAlsoAfterARebuild() {
+        model(
+                "m",
+                TABLE + " indexes=[{'columns': ['name'], 'type': 'inverted'}]",
+                "select 'campaign ' || n as name from generate_series(1, 20000) as n");
+        model("found", "", "select name from ${ref('m')} where ${sql.match_all('name', '4711')}");
+        succeeds("run");
+        succeeds("run");
+
+        assertThat(project().rows("explain select * from analytics.found"))
+                .anyMatch(step -> step.contains("Bitmap Index Scan on wh_ix_"));
+        assertRows("select count(*) from pg_indexes where tablename = 'm'", "1");
+    }
+
+    @Test
+    void dynamicTableReadsItsInputsAtOneInstant() {
+        source("id int, v int", "(1, 1)");
+        model("m", DYNAMIC, TOTALS);
+        succeeds("run");
+        sql("update raw.t set v = 2");
+        project().beforeStatement(statement -> {
+            if (statement.contains("as sides")) {
+                sql("update raw.t set v = 3");
+            }
+        });
+        succeeds("run");
+        project().beforeStatement(statement -> {});
+        sql("update raw.t set v = 2");
+        succeeds("run");
+
+        assertRows("select v from analytics.m", "2");
+    }
+
     private String newRole() {
         String role = "role_" + UUID.randomUUID().toString().replace("-", "");
         sql("create role " + role + " login password 'role-secret'");

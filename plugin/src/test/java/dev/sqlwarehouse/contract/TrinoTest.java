@@ -38,6 +38,30 @@ class TrinoTest extends EngineContract {
                 .hasMessageContaining("mismatched input 'index'");
     }
 
+    @Override
+    public String commentOnM() {
+        return "select comment from system.metadata.table_comments where catalog_name = current_catalog and table_name = 'm'";
+    }
+
+    /** A hook cannot share a transaction here, so what it did stays. */
+    @Test
+    @Override
+    public void failedHookUndoesItsModel() {
+        model("m", TABLE + " post_hook='select nonsense'", "select 2 as n");
+
+        assertThat(fails("run")).contains("models/m.sql:1: a hook failed");
+        assertRows("select n from analytics.m", "2");
+    }
+
+    @Test
+    void whatNeedsTransactionsOrGrantsIsRefused() {
+        declare("", "streams: [{name: changes, source: raw.t}]");
+        model("m", "materialized='incremental'", "select * from ${stream('changes')}");
+        model("g", "grants={'select': ['analyst']}", "select 1 as a");
+
+        assertThat(fails("run")).contains("its consumer needs a unique_key", "keeps no grants");
+    }
+
     @Test
     void tablePropertiesHoldAcrossRebuildsAndRewrites() {
         String partitioned = " properties={'partitioning': ['day'], 'format': \"'ORC'\"}";

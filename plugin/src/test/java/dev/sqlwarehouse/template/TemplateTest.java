@@ -75,7 +75,6 @@ class TemplateTest {
             <@config enabled=False/> => lower case
             <@config materialised="table"/> => did you mean 'materialized'?
             <@config materialized="tabel"/> => did you mean 'table'?
-            <@config post_hook="analyze ${this}"/> => there are no hooks
             where '${price}' = a => ${r'${'}
             where a <@ b => ${'<@'}
             where ${sql.regexp_extract('a', '\\d+')} => raw string
