@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
@@ -57,12 +56,8 @@ final class BucketLogin {
         AwsCredentials credentials = keys.sessionToken()
                 .<AwsCredentials>map(token -> AwsSessionCredentials.create(keys.id(), keys.secret(), token))
                 .orElseGet(() -> AwsBasicCredentials.create(keys.id(), keys.secret()));
-        UrlConnectionHttpClient.Builder http = UrlConnectionHttpClient.builder();
-        bucket.proxy()
-                .ifPresent(proxy -> http.proxyConfiguration(
-                        settings -> settings.endpoint(proxy).nonProxyHosts(Set.of())));
         S3ClientBuilder builder = S3Client.builder()
-                .httpClientBuilder(http)
+                .httpClientBuilder(UrlConnectionHttpClient.builder())
                 .defaultsMode(DefaultsMode.STANDARD)
                 .overrideConfiguration(settings ->
                         settings.defaultProfileFile(ProfileFile.aggregator().build()))

@@ -23,6 +23,7 @@ final class FieldConverter {
     private final String otherType;
     private final Optional<PipeField.Epoch> epoch;
     private final Set<String> nullValues;
+    private final boolean keepsText;
     private final boolean separatorInDoubt;
     private final CellConverter written;
     private final CellConverter canonical;
@@ -32,6 +33,7 @@ final class FieldConverter {
         this.name = column.name();
         this.otherType =
                 checked instanceof SqlType.Other ? checked.standardName().toLowerCase(Locale.ROOT) : "";
+        this.keepsText = checked instanceof SqlType.Text || checked instanceof SqlType.Other;
         this.epoch = epoch;
         this.nullValues = Set.copyOf(options.nullValues());
         this.separatorInDoubt =
@@ -113,7 +115,7 @@ final class FieldConverter {
 
     /** Refuses what JSON and Parquet can hold and a database cannot. */
     String storable(String text) throws BadRecord {
-        for (int at = 0; at < text.length(); at++) {
+        for (int at = 0; keepsText && at < text.length(); at++) {
             char character = text.charAt(at);
             if (character == 0 || Character.isSurrogate(character)) {
                 if (text.codePointAt(at++) <= Character.MAX_VALUE) {

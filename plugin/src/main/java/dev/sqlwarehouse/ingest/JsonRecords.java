@@ -12,6 +12,7 @@ import dev.sqlwarehouse.project.PipeField;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
@@ -98,7 +99,7 @@ final class JsonRecords {
 
     /** Returns whether the record was good. */
     boolean read(long position, ByteBuffer bytes, Envelope envelope, RecordSink sink) {
-        String document;
+        CharBuffer document;
         try {
             document = text(bytes.duplicate());
         } catch (BadRecord bad) {
@@ -111,7 +112,7 @@ final class JsonRecords {
             return false;
         }
         try {
-            parse(document.startsWith("\uFEFF") ? document.substring(1) : document);
+            parse(document.position(document.hasRemaining() && document.get(0) == '\uFEFF' ? 1 : 0));
             for (RecordShape.Slot slot : metadata) {
                 String fact = envelope.get((PipeField.Metadata) slot.field().origin());
                 cells[slot.index()] = fact == null
@@ -119,26 +120,26 @@ final class JsonRecords {
                         : slot.converter().fromTyped(slot.converter().storable(fact));
             }
         } catch (BadRecord bad) {
-            sink.reject(position, document, bad);
+            sink.reject(position, document.toString(), bad);
             return false;
         }
         sink.accept(position, cells);
         return true;
     }
 
-    String text(ByteBuffer bytes) throws BadRecord {
+    CharBuffer text(ByteBuffer bytes) throws BadRecord {
         try {
-            return decoder.decode(bytes).toString();
+            return decoder.decode(bytes);
         } catch (CharacterCodingException malformed) {
             throw new BadRecord("the record is not valid UTF-8", FIX);
         }
     }
 
-    private void parse(String document) throws BadRecord {
+    private void parse(CharBuffer document) throws BadRecord {
         cells = shape.newRow();
         record++;
         matched = metadata.size() == shape.slots().size();
-        try (JsonParser parser = JSON.createParser(document)) {
+        try (JsonParser parser = JSON.createParser(document.array(), document.position(), document.remaining())) {
             if (parser.nextToken() == null) {
                 throw new BadRecord("the record is empty", FIX);
             }
@@ -163,7 +164,7 @@ final class JsonRecords {
         }
     }
 
-    private void visit(Place place, JsonParser parser, String document) throws IOException, BadRecord {
+    private void visit(Place place, JsonParser parser, CharBuffer document) throws IOException, BadRecord {
         if (place.lastRecord == record) {
             throw new BadRecord("the record repeats the key " + Cells.show(parser.currentName()), "keep one of them");
         }
@@ -175,8 +176,9 @@ final class JsonRecords {
             visitChildren(place, parser, document);
             text = place.slots.isEmpty()
                     ? ""
-                    : document.substring(
-                            start, (int) parser.currentTokenLocation().getCharOffset() + 1);
+                    : document.subSequence(
+                                    start, (int) parser.currentTokenLocation().getCharOffset() + 1)
+                            .toString();
         } else {
             text = parser.getText();
         }
@@ -187,7 +189,7 @@ final class JsonRecords {
         }
     }
 
-    private void visitChildren(Place place, JsonParser parser, String document) throws IOException, BadRecord {
+    private void visitChildren(Place place, JsonParser parser, CharBuffer document) throws IOException, BadRecord {
         boolean object = parser.currentToken() == JsonToken.START_OBJECT;
         for (int index = 0; !parser.nextToken().isStructEnd(); index++) {
             Place child;

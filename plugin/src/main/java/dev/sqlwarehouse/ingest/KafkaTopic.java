@@ -235,7 +235,9 @@ final class KafkaTopic implements Topic {
     private @Nullable String metadata(ConsumerRecord<ByteBuffer, ByteBuffer> record, PipeField.Metadata fact)
             throws BadRecord {
         if (fact == PipeField.Metadata.KAFKA_KEY) {
-            return record.key() == null ? null : records.text(record.key().duplicate());
+            return record.key() == null
+                    ? null
+                    : records.text(record.key().duplicate()).toString();
         }
         return record.timestamp() < 0
                 ? null

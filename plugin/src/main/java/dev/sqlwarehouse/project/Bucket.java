@@ -13,18 +13,10 @@ public record Bucket(
         Optional<URI> endpoint,
         Optional<String> region,
         boolean pathStyle,
-        Optional<URI> proxy,
         Optional<String> profile,
         Optional<Keys> keys) {
     static final List<String> KEYS = List.of(
-            "endpoint",
-            "region",
-            "path_style",
-            "proxy",
-            "profile",
-            "access_key_id",
-            "secret_access_key",
-            "session_token");
+            "endpoint", "region", "path_style", "profile", "access_key_id", "secret_access_key", "session_token");
 
     /** Credentials. */
     public record Keys(String id, String secret, Optional<String> sessionToken) {
@@ -42,7 +34,6 @@ public record Bucket(
                 address(files, "endpoint"),
                 files.text("region").filter(region -> !region.isBlank()),
                 files.flag("path_style").orElse(false),
-                address(files, "proxy"),
                 files.text("profile"),
                 explicit
                         ? Optional.of(new Keys(

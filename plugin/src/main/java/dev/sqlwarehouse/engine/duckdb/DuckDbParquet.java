@@ -4,6 +4,8 @@ import static dev.sqlwarehouse.sql.SqlText.literal;
 import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.sqlwarehouse.engine.ParquetFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet with a DuckDB in memory, which spares every user the Hadoop libraries. */
 public final class DuckDbParquet implements ParquetFile.Opener {
+    private static final JsonFactory JSON = new JsonFactory();
     private static final Pattern NESTED = Pattern.compile("(?s)(STRUCT|MAP|UNION)\\(.*|.*]");
 
     @Override
@@ -96,13 +99,10 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                     .collect(joining(", "));
             try (Statement statement = connection.createStatement()) {
                 long unread = rowCount(statement);
-                try (ResultSet rows = statement.executeQuery("select " + columns + " from " + table)) {
+                try (ResultSet rows =
+                        statement.executeQuery("select cast(to_json([" + columns + "]) as varchar) from " + table)) {
                     for (; rows.next(); unread--) {
-                        List<@Nullable String> cells = new ArrayList<>(texts.size());
-                        for (int index = 1; index <= texts.size(); index++) {
-                            cells.add(rows.getString(index));
-                        }
-                        row.accept(cells);
+                        row.accept(cells(rows.getString(1)));
                     }
                 }
                 // An error in the middle of a streamed result may look like its end.
@@ -112,6 +112,18 @@ public final class DuckDbParquet implements ParquetFile.Opener {
             } catch (SQLException failure) {
                 throw unreadable(failure);
             }
+        }
+
+        // The driver pays for each text that it fetches, so a row comes as one JSON array.
+        private List<@Nullable String> cells(String array) throws IOException {
+            List<@Nullable String> cells = new ArrayList<>(texts.size());
+            try (JsonParser parser = JSON.createParser(array)) {
+                parser.nextToken();
+                for (int index = 0; index < texts.size(); index++) {
+                    cells.add(parser.nextTextValue());
+                }
+            }
+            return cells;
         }
 
         private long rowCount(Statement statement) throws SQLException {

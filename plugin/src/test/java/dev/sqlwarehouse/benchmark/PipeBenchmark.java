@@ -1,0 +1,95 @@
+package dev.sqlwarehouse.benchmark;
+
+import dev.sqlwarehouse.testing.KafkaBroker;
+import dev.sqlwarehouse.testing.PipeProject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Times the ingest goal into DuckDB, without Maven's start-up:
+ * {@code mvn test -Dtest=PipeBenchmark -DargLine="-Xmx256m -XX:TieredStopAtLevel=1"}.
+ */
+class PipeBenchmark {
+    private static final int ROWS = Integer.getInteger("benchmark.rows", 2_000_000);
+    private static final int FILES = 4;
+    private static final int PARTITIONS = 4;
+    private static final String EVENTS = """
+            select 'e' || i as event_id, i * 7919 %% 1000000 as user_id, timestamp '2024-01-01' + to_seconds(i) as event_time,
+              ['google', 'douyin', 'email'][i %% 3 + 1] as channel, 'campaign_' || i %% 500 as campaign_id,
+              ['impression', 'click'][i %% 2 + 1] as event_type, cast(i %% 10000 / 100 as decimal(12,2)) as cost
+            from range(%d, %d, %d) as r(i)""";
+
+    private PipeProject pipes;
+
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        pipes = PipeProject.onDuckDb(folder);
+        pipes.table(
+                "event_id varchar",
+                "user_id bigint",
+                "event_time timestamp",
+                "channel varchar",
+                "campaign_id varchar",
+                "event_type varchar",
+                "cost decimal(12,2)");
+        pipes.pipe("files: {path: landing/*}");
+        pipes.land("_ready", "");
+        pipes.ingest();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"csv, csv", "csv.gz, csv", "jsonl, json", "parquet, parquet"})
+    void files(String extension, String format) {
+        for (int file = 0; file < FILES; file++) {
+            export(file, FILES, pipes.file(file + "." + extension), format);
+        }
+        measure(extension);
+    }
+
+    @Test
+    void kafka() throws IOException {
+        KafkaBroker broker = KafkaBroker.get();
+        broker.createTopic("events", PARTITIONS);
+        export(0, 1, pipes.file("events"), "json");
+        try (var producer = broker.producer(Map.of("batch.size", "262144"));
+                Stream<String> lines = Files.lines(pipes.file("events"))) {
+            lines.forEach(line -> producer.send(
+                    new ProducerRecord<>("events", Math.floorMod(line.hashCode(), PARTITIONS), null, line)));
+        }
+        pipes.pipe("kafka: {bootstrap_servers: '" + broker.address() + "', topic: events}");
+        measure("kafka");
+    }
+
+    private void export(int first, int step, Path file, String format) {
+        pipes.project()
+                .sql("copy (" + EVENTS.formatted(first, ROWS, step) + ") to '" + file + "' (format " + format + ")");
+    }
+
+    private void measure(String input) {
+        long start = System.nanoTime();
+        pipes.ingest();
+        long loaded = System.nanoTime();
+        pipes.ingest();
+        long idle = System.nanoTime();
+        System.out.printf(
+                Locale.ROOT,
+                "%-8s %,d rows in %.2f s: %,.0f rows/s; with nothing new %.2f s; heap limit %d MB%n",
+                input,
+                ROWS,
+                (loaded - start) / 1e9,
+                ROWS * 1e9 / (loaded - start),
+                (idle - loaded) / 1e9,
+                Runtime.getRuntime().maxMemory() >> 20);
+        pipes.assertLanded("count(*), count(distinct event_id)", ROWS + "|" + ROWS);
+    }
+}

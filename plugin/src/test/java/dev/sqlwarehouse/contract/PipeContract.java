@@ -1,0 +1,99 @@
+package dev.sqlwarehouse.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.testing.PipeProject;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** A pipe lands each record exactly once. */
+interface PipeContract extends FaultContract {
+    default PipeProject pipe(String keys, String... columns) {
+        var pipes = new PipeProject(project());
+        pipes.table(columns);
+        pipes.pipe(keys);
+        return pipes;
+    }
+
+    @Test
+    default void pipeLoadsEachFileOnceWhateverIsDeleted() {
+        PipeProject pipes = pipe(
+                "files: {path: landing/*.csv}, columns: {channel: {value: google}}",
+                "id integer",
+                "channel varchar",
+                "cost decimal(20,2)",
+                "seen timestamp");
+        pipes.land("b's.csv", "id,cost,seen\n1,123456789012345678.91,2024-01-01T08:00:00.123456+08:00\n");
+        pipes.land("none.csv", "id,cost,seen\n");
+        pipes.ingest();
+        pipes.assertLanded(
+                "id, channel, cost, seen, _load_id, _loaded_at > seen, _origin, _position",
+                "1|google|123456789012345678.91|2024-01-01 00:00:00.123456|1|true|landing/b's.csv|2");
+
+        sql("delete from raw.t");
+        pipes.ingestWithoutWriting();
+
+        pipes.land("a.csv", "id,cost,seen\n2,,\nthree,,\n");
+        pipes.land("c.csv", "id,cost,seen\n4,,\n");
+        assertThat(pipes.refusal()).contains("landing/a.csv:3", "'three' in column id");
+        pipes.assertLanded("id, _load_id", "4|2");
+    }
+
+    @Test
+    default void pipeReplacesTheRowsOfAChangedFile() {
+        PipeProject pipes =
+                pipe("files: {path: landing/*.jsonl}, on_change: replace, on_error: quarantine", "id integer");
+        pipes.land("a.jsonl", "{\"id\": 1}\n{\"id\": 2}\n");
+        pipes.land("b.jsonl", "{\"id\": 3}\n");
+        pipes.land("c.jsonl", "{\"id\": 4}\n");
+        pipes.ingest();
+
+        pipes.land("a.jsonl", "{\"id\": 5}\n");
+        pipes.land("c.jsonl", "\0'\n");
+        pipes.ingest();
+
+        pipes.assertLanded("id, _load_id", "3|1", "5|2");
+        pipes.assertQuarantined("_origin, _position, _record", "landing/c.jsonl|1|\\u0000'");
+    }
+
+    /** Each run gets new files and dies one write later, so it also has to mend what the one before left. */
+    @Test
+    default void faultsInAPipe() {
+        PipeProject pipes = pipe("files: {path: landing/*.csv, after_load: purge}, on_error: quarantine", "id integer");
+        String goal = "ingest -Dwarehouse.allowPurge";
+        pipes.land("first.csv", "id\n0\nbad\n");
+        succeeds(goal);
+        int generation = 0;
+        for (boolean died = true; died; ) {
+            int point = ++generation;
+            pipes.land(point + "-mixed.csv", "id\n" + point + "\nbad\n");
+            pipes.land(point + "-bad.csv", "id\nbad\n");
+            pipes.land(point + "-none.csv", "id\n");
+            var remaining = new AtomicInteger(point);
+            var staging = new AtomicBoolean();
+            died = pipes.diesAt(goal, statement -> {
+                staging.compareAndSet(false, statement.contains("__part"));
+                return staging.get() && isFaultPoint(statement) && remaining.decrementAndGet() == 0;
+            });
+            List<String> landed = project().rows("select id from raw.t");
+            assertThat(landed).doesNotHaveDuplicates();
+            assertThat(landed.contains(String.valueOf(point)) || Files.exists(pipes.file(point + "-mixed.csv")))
+                    .as("a file is purged only after its commit")
+                    .isTrue();
+        }
+
+        assertThat(generation).isGreaterThan(5);
+        pipes.assertLanded(
+                "id",
+                IntStream.rangeClosed(0, generation).mapToObj(String::valueOf).toArray(String[]::new));
+        int bad = 2 * generation + 1;
+        assertRows("select count(*), count(distinct _origin) from raw.t__quarantine", bad + "|" + bad);
+        assertRows("select count(*) from raw.t as a, raw.t as b where a.id < b.id and a._load_id > b._load_id", "0");
+        assertThat(pipes.file("")).isEmptyDirectory();
+        assertThat(project().relations("raw")).containsExactly("t", "t__quarantine");
+    }
+}

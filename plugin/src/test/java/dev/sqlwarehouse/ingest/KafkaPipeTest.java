@@ -1,0 +1,222 @@
+package dev.sqlwarehouse.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.testing.KafkaBroker;
+import dev.sqlwarehouse.testing.PipeProject;
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("kafka")
+class KafkaPipeTest {
+    private final String topic = "t-" + UUID.randomUUID();
+    private KafkaBroker broker;
+    private PipeProject pipes;
+
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        broker = KafkaBroker.get();
+        broker.createTopic(topic, 2);
+        pipes = PipeProject.onDuckDb(folder);
+        pipes.table("id integer");
+        pipe("", "");
+    }
+
+    private void pipe(String kafkaKeys, String pipeKeys) {
+        pipes.pipe("kafka: {bootstrap_servers: '%s', topic: %s%s}%s"
+                .formatted(broker.address(), topic, kafkaKeys, pipeKeys));
+    }
+
+    /** A number stands for a record with that id. */
+    private void send(int partition, String... values) {
+        try (var producer = broker.producer(Map.of("compression.type", "zstd"))) {
+            Stream.of(values).forEach(value -> producer.send(record(partition, value)));
+        }
+    }
+
+    private ProducerRecord<String, String> record(int partition, String value) {
+        return new ProducerRecord<>(
+                topic, partition, value, value != null && value.matches("\\d+") ? "{\"id\": " + value + "}" : value);
+    }
+
+    private void expire(int partition, long before) throws Exception {
+        broker.admin()
+                .deleteRecords(Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(before)))
+                .all()
+                .get();
+    }
+
+    @Test
+    void landsEachRecordOnceAndFindsANewPartition() throws Exception {
+        pipes.table("id integer", "k varchar", "sent timestamp");
+        pipe("", ", columns: {k: {metadata: kafka_key}, sent: {metadata: kafka_timestamp}}");
+        send(0, "1", "2");
+        send(1, "3");
+        pipes.ingest();
+        pipes.project().sql("delete from raw.t where id = 2");
+        assertThat(pipes.ingestWithoutWriting()).contains("nothing new");
+
+        broker.admin()
+                .createPartitions(Map.of(topic, NewPartitions.increaseTo(3)))
+                .all()
+                .get();
+        broker.awaitPartitions(topic, 3);
+        send(2, "4");
+        send(0, "5");
+        pipes.ingest();
+
+        pipes.assertLanded(
+                "id, k, replace(_origin, '" + topic + "', ''), _position, _load_id, sent <= _loaded_at",
+                "1|1|/0|0|1|true",
+                "3|3|/1|0|1|true",
+                "4|4|/2|0|2|true",
+                "5|5|/0|2|2|true");
+    }
+
+    @Test
+    void badRecordHoldsBackItsPartitionUntilItIsQuarantined() {
+        send(0, "1", "{oops", null, "2");
+        send(1, "3");
+        assertThat(pipes.refusal()).contains(topic + "/0 at offset 1", "not JSON");
+        assertThat(pipes.refusal()).contains("at offset 1");
+        pipes.assertLanded("id", "1", "3");
+
+        pipe("", ", on_error: quarantine");
+        pipes.ingest();
+        pipes.ingestWithoutWriting();
+
+        pipes.assertLanded("id", "1", "2", "3");
+        pipes.assertQuarantined("_position, _record", "1|{oops", "2|");
+    }
+
+    @Test
+    void expiredOffsetsFailUntilTheyAreSkipped() throws Exception {
+        send(0, "1", "2");
+        expire(0, 1);
+        pipes.ingest();
+        send(1, "3", "4", "5");
+        expire(1, 2);
+        String loss = "offsets 0 to 1 of " + topic + "/1 expired";
+        assertThat(pipes.refusal()).contains(loss, "on_expired");
+
+        pipe(", on_expired: skip", "");
+        assertThat(pipes.ingest()).contains(loss);
+        pipe("", "");
+        pipes.ingestWithoutWriting();
+
+        pipes.assertLanded("id", "2", "5");
+    }
+
+    @Test
+    void topicThatWasMadeAgainIsNoticed() throws Exception {
+        send(0, "1");
+        pipes.ingest();
+        broker.admin().deleteTopics(List.of(topic)).all().get();
+        broker.createTopic(topic, 1);
+        send(0, "2", "3");
+        assertThat(pipes.refusal()).contains("made again");
+
+        pipe(", on_expired: skip", "");
+        pipes.ingest();
+
+        pipes.assertLanded("id", "1", "2", "3");
+    }
+
+    @Test
+    void onlyCommittedTransactionsLand() throws Exception {
+        try (var producer = broker.producer(Map.of("transactional.id", topic))) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(record(0, "1")).get();
+            producer.commitTransaction();
+            producer.beginTransaction();
+            producer.send(record(0, "2")).get();
+            producer.abortTransaction();
+            // The broker takes this only after it has marked the end of the transaction before.
+            producer.beginTransaction();
+            producer.send(record(0, "3")).get();
+
+            pipes.ingest();
+            pipes.ingestWithoutWriting();
+        }
+        pipes.assertLanded("id", "1");
+    }
+
+    @Test
+    void mayStartAtTheEnd() {
+        pipe(", start: latest", "");
+        send(0, "1");
+        pipes.ingest();
+        send(0, "2");
+
+        pipes.ingest();
+
+        pipes.assertLanded("id", "2");
+    }
+
+    @Test
+    void logsInAndKeepsThePasswordSecret() {
+        String login =
+                "kafka: {bootstrap_servers: '%s', topic: %s, properties: {security.protocol: SASL_PLAINTEXT, sasl.mechanism: PLAIN,"
+                        + " sasl.jaas.config: 'org.apache.kafka.common.security.plain.PlainLoginModule required username=\"reader\" password=\"%s\";'}}";
+        send(0, "1", "{\"id\": \"open-sesame\"}");
+        pipes.pipe(login.formatted(broker.loginAddress(), topic, "mistyped"));
+        assertThat(pipes.refusal()).contains("Authentication failed").doesNotContain("mistyped");
+
+        pipes.pipe(login.formatted(broker.loginAddress(), topic, "open-sesame"));
+        assertThat(pipes.refusal()).contains("at offset 1").doesNotContain("open-sesame");
+        pipes.assertLanded("id", "1");
+    }
+
+    @Test
+    void absentTopicIsAnErrorAndIsNotCreated() throws Exception {
+        pipe("-absent", "");
+
+        assertThat(pipes.refusal()).contains("pipes/p.yml:2", "there is no topic");
+        assertThat(broker.admin().listTopics().names().get()).doesNotContain(topic + "-absent");
+    }
+
+    @Test
+    @Tag("postgres")
+    void faultBeforeTheLedgerRepeatsNothingWithTransactions(@TempDir Path folder) {
+        faultBeforeTheLedger(TestEngine.POSTGRES, folder);
+    }
+
+    @Test
+    @Tag("trino")
+    void faultBeforeTheLedgerRepeatsNothingWithoutTransactions(@TempDir Path folder) {
+        faultBeforeTheLedger(TestEngine.TRINO, folder);
+    }
+
+    private void faultBeforeTheLedger(TestEngine engine, Path folder) {
+        pipes = new PipeProject(new TestProject(folder, engine));
+        pipes.table("id integer");
+        pipe("", ", on_error: quarantine");
+        send(0, "1", "2", "bad");
+        var landing = new AtomicBoolean();
+        assertThat(pipes.diesAt(
+                        "ingest",
+                        statement -> landing.getAndSet(statement.matches("(?s)insert into \\S*\"raw\"\\.\"t\" .*"))))
+                .isTrue();
+        send(0, "3");
+
+        pipes.ingest();
+
+        pipes.assertLanded("id", "1", "2", "3");
+        pipes.assertQuarantined("_position", "2");
+    }
+}
