@@ -21,6 +21,7 @@
   <properties>
     <aws.sdk.version>2.59.7</aws.sdk.version>
     <kafka.version>4.4.0</kafka.version>
+    <invoker.skip>false</invoker.skip>
     <maven.api.version>3.8.7</maven.api.version>
     <plugin.tools.version>3.16.0</plugin.tools.version>
     <!-- An older driver than the plugin's own, for the test of overriding it. -->
@@ -250,6 +251,34 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <test.maven.home>${maven.home}</test.maven.home>
+            <test.plugin.version>${project.version}</test.plugin.version>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <!-- After the invoker, whose repository holds the plugin that was just built. -->
+          <execution>
+            <id>real-maven</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skip>${invoker.skip}</skip>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <test.maven.repository>${project.build.directory}/it-repository</test.maven.repository>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -270,7 +299,7 @@
     <profile>
       <id>duckdb</id>
       <properties>
-        <excludedGroups>postgres,trino</excludedGroups>
+        <excludedGroups>postgres,trino,kafka,s3</excludedGroups>
         <invoker.skip>true</invoker.skip>
       </properties>
     </profile>

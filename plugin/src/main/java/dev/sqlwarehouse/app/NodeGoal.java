@@ -98,7 +98,7 @@ final class NodeGoal {
         try (Database database =
                 rehearses || goal == Goal.FRESHNESS ? workspace.read() : workspace.write(manifest, goal)) {
             Survey survey = database.withSession(session -> Survey.take(session, manifest, workspace.stateSchema()));
-            Workload work = complete(new Workload(manifest, taken), survey);
+            Workload work = complete(new Workload(manifest, taken, Set.of()), survey);
             List<Node> nodes = work.nodes();
             CompiledSql.write(workspace.output(), nodes);
             workspace

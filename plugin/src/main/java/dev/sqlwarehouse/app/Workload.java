@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The nodes that a goal will work on, with the ancestors that must be built first. */
-record Workload(Manifest manifest, Set<String> ids) {
+/** The nodes that a goal will work on. Those that are {@code deferred} belong to another warehouse, and are never built. */
+record Workload(Manifest manifest, Set<String> ids, Set<String> deferred) {
     private static final int MOST_NAMED = 10;
 
     List<Node> nodes() {
@@ -33,14 +33,14 @@ record Workload(Manifest manifest, Set<String> ids) {
                 .priorManifest()
                 .orElseThrow(() -> new WarehouseException(
                         "-Ddefer needs a manifest to defer to", "pass -Dstate=DIR, a folder with manifest.json"));
-        Map<String, Relation> deferred = new HashMap<>();
+        Map<String, Relation> elsewhere = new HashMap<>();
         missing(survey)
-                .forEach(node -> prior.relation(node.id()).ifPresent(relation -> deferred.put(node.id(), relation)));
-        if (deferred.isEmpty()) {
+                .forEach(node -> prior.relation(node.id()).ifPresent(relation -> elsewhere.put(node.id(), relation)));
+        if (elsewhere.isEmpty()) {
             return this;
         }
-        workspace.log().info("Reading from the deferred warehouse: " + names(manifest.inOrder(deferred.keySet())));
-        return new Workload(workspace.compileDeferring(deferred), ids);
+        workspace.log().info("Reading from the deferred warehouse: " + names(manifest.inOrder(elsewhere.keySet())));
+        return new Workload(workspace.compileDeferring(elsewhere), ids, elsewhere.keySet());
     }
 
     /** {@code onlyRehearsed} lifts the refusal to start, in passing, what reaches beyond this warehouse. */
@@ -64,12 +64,14 @@ record Workload(Manifest manifest, Set<String> ids) {
         }
         return new Workload(
                 manifest,
-                Stream.concat(ids.stream(), missing.stream().map(Node::id)).collect(toSet()));
+                Stream.concat(ids.stream(), missing.stream().map(Node::id)).collect(toSet()),
+                deferred);
     }
 
     private List<Buildable> missing(Survey survey) {
         return manifest.stored(manifest.dag().withAncestors(ids, Integer.MAX_VALUE)).stream()
                 .filter(node -> !ids.contains(node.id())
+                        && !deferred.contains(node.id())
                         && survey.kindOf(node.relation()).isEmpty())
                 .toList();
     }

@@ -122,8 +122,7 @@ public final class Catalog {
     /** The refusal to rebuild a table without an index that it has. */
     public static WarehouseException indexNoLongerFits(String index, Relation target, String reason) {
         return new WarehouseException(
-                "the index " + index + " no longer fits the new " + target + ": "
-                        + reason.lines().findFirst().orElse(""),
+                "the index " + index + " no longer fits the new " + target + ": " + reason,
                 "mend the rows or the columns, or drop the index");
     }
 }

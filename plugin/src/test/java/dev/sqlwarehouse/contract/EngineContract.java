@@ -16,6 +16,7 @@ abstract class EngineContract
                 DataTestContract,
                 FunctionContract,
                 DynamicContract,
+                PipeContract,
                 DeployContract,
                 FaultContract {
     private final TestEngine engine;
