@@ -5,6 +5,7 @@ import dev.sqlwarehouse.testing.PipeProject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -57,6 +58,7 @@ class PipeBenchmark {
     }
 
     @Test
+    @SuppressWarnings("FutureReturnValueIgnored") // the row count shows a record that was not sent
     void kafka() throws IOException {
         KafkaBroker broker = KafkaBroker.get();
         broker.createTopic("events", PARTITIONS);
@@ -75,18 +77,25 @@ class PipeBenchmark {
                 .sql("copy (" + EVENTS.formatted(first, ROWS, step) + ") to '" + file + "' (format " + format + ")");
     }
 
+    private static Duration cpu() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+    }
+
     private void measure(String input) {
+        Duration cpuBefore = cpu();
         long start = System.nanoTime();
         pipes.ingest();
         long loaded = System.nanoTime();
+        Duration cpu = cpu().minus(cpuBefore);
         pipes.ingest();
         long idle = System.nanoTime();
         System.out.printf(
                 Locale.ROOT,
-                "%-8s %,d rows in %.2f s: %,.0f rows/s; with nothing new %.2f s; heap limit %d MB%n",
+                "%-8s %,d rows in %.2f s (%.2f s of CPU): %,.0f rows/s; with nothing new %.2f s; heap limit %d MB%n",
                 input,
                 ROWS,
                 (loaded - start) / 1e9,
+                cpu.toMillis() / 1e3,
                 ROWS * 1e9 / (loaded - start),
                 (idle - loaded) / 1e9,
                 Runtime.getRuntime().maxMemory() >> 20);

@@ -7,11 +7,11 @@ import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -44,7 +44,9 @@ class KafkaPipeTest {
     /** A number stands for a record with that id. */
     private void send(int partition, String... values) {
         try (var producer = broker.producer(Map.of("compression.type", "zstd"))) {
-            Stream.of(values).forEach(value -> producer.send(record(partition, value)));
+            for (String value : values) {
+                assertThat(producer.send(record(partition, value))).succeedsWithin(Duration.ofMinutes(2));
+            }
         }
     }
 

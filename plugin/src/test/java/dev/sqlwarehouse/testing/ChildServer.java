@@ -2,6 +2,7 @@ package dev.sqlwarehouse.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ final class ChildServer {
     }
 
     private static boolean listens(int port) {
-        try (var socket = new Socket(Loopback.HOST, port)) {
+        try (var socket = new Socket(InetAddress.getAllByName(Loopback.HOST)[0], port)) {
             return socket.isConnected();
         } catch (IOException notYet) {
             return false;
