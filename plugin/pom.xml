@@ -21,7 +21,6 @@
   <properties>
     <aws.sdk.version>2.59.7</aws.sdk.version>
     <kafka.version>4.4.0</kafka.version>
-    <invoker.skip>false</invoker.skip>
     <maven.api.version>3.8.7</maven.api.version>
     <plugin.tools.version>3.16.0</plugin.tools.version>
     <!-- An older driver than the plugin's own, for the test of overriding it. -->
@@ -251,6 +250,15 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs>
+            <!-- Linking each concatenation at run time costs more than a short run wins back. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
@@ -267,7 +275,6 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <skip>${invoker.skip}</skip>
               <includes>
                 <include>**/*IT.java</include>
               </includes>
@@ -299,7 +306,7 @@
     <profile>
       <id>duckdb</id>
       <properties>
-        <excludedGroups>postgres,trino,kafka,s3</excludedGroups>
+        <excludedGroups>postgres,trino,kafka,s3,maven</excludedGroups>
         <invoker.skip>true</invoker.skip>
       </properties>
     </profile>

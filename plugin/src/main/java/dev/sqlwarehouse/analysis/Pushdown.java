@@ -24,7 +24,7 @@ final class Pushdown {
     /** The key is {@code formula} of the shape's column. */
     private record Filter(int column, Formula formula) {}
 
-    private final Map<Shape, Set<Optional<Filter>>> visited = new IdentityHashMap<>();
+    private final IdentityHashMap<Shape, Set<Optional<Filter>>> visited = new IdentityHashMap<>();
     private final Map<Relation, Set<Optional<Split.InputKey>>> reached = new HashMap<>();
     private final List<String> obstacles = new ArrayList<>();
     private boolean structural;

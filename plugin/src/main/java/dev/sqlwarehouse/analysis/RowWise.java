@@ -3,12 +3,11 @@ package dev.sqlwarehouse.analysis;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Decides whether each row of a table goes through a query on its own, meeting no other row of that table. */
 final class RowWise {
     private final Relation table;
-    private final Map<Shape, Boolean> reads = new IdentityHashMap<>();
+    private final IdentityHashMap<Shape, Boolean> reads = new IdentityHashMap<>();
 
     RowWise(Relation table) {
         this.table = table;

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.testing.MavenProcess;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kills and interrupts real {@code mvn} processes as they write. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("maven")
 class KilledMavenIT {
     private static final int ROWS = 200_000;
 
