@@ -13,7 +13,7 @@
 
   <properties>
     <warehouse.url>jdbc:duckdb:../shared.duckdb</warehouse.url>
-    <warehouse.sql>select *, version() from analytics.orders, analytics.clicks</warehouse.sql>
+    <warehouse.sql>select *, version() from analytics.orders, analytics.clicks, analytics.answer</warehouse.sql>
   </properties>
 
   <build>

@@ -8,4 +8,20 @@
   </parent>
   <artifactId>orders</artifactId>
   <packaging>pom</packaging>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.sqlwarehouse</groupId>
+        <artifactId>warehouse-maven-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>it</groupId>
+            <artifactId>kit</artifactId>
+            <version>1</version>
+          </dependency>
+        </dependencies>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -13,6 +13,7 @@ import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Target;
 import dev.sqlwarehouse.materialize.RunOptions;
+import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.OutputFolder;
 import dev.sqlwarehouse.report.PriorManifest;
@@ -22,6 +23,7 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Position;
 import java.nio.file.Files;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -84,7 +86,14 @@ final class Workspace {
                     "there is no folder " + compileSettings.directory(),
                     "run Maven in the project's folder, put a SELECT in src/main/warehouse/models/, or set warehouse.directory");
         }
-        return new ProjectCompiler(compileSettings, log);
+        return new ProjectCompiler(compileSettings, packages(), log);
+    }
+
+    // Maven gives a goal's thread the plugin's class path, with the dependencies that the user's pom adds.
+    private List<ModelPackage> packages() {
+        return ModelPackage.unpackAll(
+                Thread.currentThread().getContextClassLoader(),
+                output().directory().resolve("packages"));
     }
 
     Manifest compile() {
@@ -107,7 +116,8 @@ final class Workspace {
 
     Manifest compileDeferring(Map<String, Relation> deferred) {
         // The first compile has given the warnings.
-        try (var compiler = new ProjectCompiler(compileSettings.deferring(deferred), (level, message) -> {})) {
+        try (var compiler =
+                new ProjectCompiler(compileSettings.deferring(deferred), packages(), (level, message) -> {})) {
             return compiler.compile();
         }
     }

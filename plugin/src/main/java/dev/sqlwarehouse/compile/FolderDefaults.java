@@ -4,6 +4,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.Value;
@@ -21,6 +22,7 @@ final class FolderDefaults {
     private final Section section;
     private final Set<List<String>> places = new HashSet<>();
     private final Map<List<String>, Mapping> byPlace = new HashMap<>();
+    private final Map<List<String>, Mapping> packagesByPlace = new HashMap<>();
 
     FolderDefaults(
             Section section, List<Mapping> trees, Collection<NodePath> nodes, Set<String> folders, Problems problems) {
@@ -33,15 +35,18 @@ final class FolderDefaults {
                 places.add(parts.subList(1, parts.size()));
             }
         }
-        trees.forEach(tree -> read(tree, List.of(), problems));
+        trees.forEach(tree ->
+                read(tree, ModelPackage.owning(tree.location().path()).stream().toList(), problems));
     }
 
     Mapping of(NodePath node) {
         List<String> place = node.foldersAndName();
         Mapping config = Mapping.empty(Location.of(node.path()));
-        for (int depth = 0; depth <= place.size(); depth++) {
-            Mapping own = byPlace.get(place.subList(0, depth));
-            config = own == null ? config : Configs.layer(config, own);
+        for (Map<List<String>, Mapping> defaults : List.of(packagesByPlace, byPlace)) {
+            for (int depth = 0; depth <= place.size(); depth++) {
+                Mapping own = defaults.get(place.subList(0, depth));
+                config = own == null ? config : Configs.layer(config, own);
+            }
         }
         return config;
     }
@@ -68,8 +73,9 @@ final class FolderDefaults {
                                         "name a folder, with no level for the project's name, or start a setting with +"));
             }
         });
+        var defaults = ModelPackage.owning(tree.location().path()).isPresent() ? packagesByPlace : byPlace;
         problems.check(() ->
-                byPlace.merge(place, Configs.checked(section, new Mapping(tree.location(), own)), Configs::layer));
+                defaults.merge(place, Configs.checked(section, new Mapping(tree.location(), own)), Configs::layer));
     }
 
     private List<String> childrenOf(List<String> place) {

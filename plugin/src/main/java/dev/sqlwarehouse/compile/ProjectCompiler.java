@@ -9,6 +9,7 @@ import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
 import dev.sqlwarehouse.project.ProjectFiles;
@@ -37,11 +38,11 @@ public final class ProjectCompiler implements AutoCloseable {
     private final Log log;
     private Ephemerals ephemerals = new Ephemerals(List.of());
 
-    public ProjectCompiler(CompileSettings settings, Log log) {
+    public ProjectCompiler(CompileSettings settings, List<ModelPackage> packages, Log log) {
         this.settings = settings;
         this.log = log;
         this.placement = new Placement(settings);
-        this.files = ProjectFiles.load(settings.directory(), problems, log);
+        this.files = ProjectFiles.load(settings.directory(), packages, problems, log);
         this.vars = vars();
         this.renderer = new Renderer(templates(files.macros(), vars, Map.of()), references, settings.runStartedAt());
     }

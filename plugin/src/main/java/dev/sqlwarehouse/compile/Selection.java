@@ -3,6 +3,7 @@ package dev.sqlwarehouse.compile;
 import dev.sqlwarehouse.graph.Selector;
 import dev.sqlwarehouse.graph.SelectorMethod;
 import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.Value;
 import java.util.Collection;
@@ -41,7 +42,12 @@ public final class Selection {
                 node -> node instanceof Source source
                         ? Stream.of(source.sourceName(), source.name(), manifest.project() + "." + source.name())
                         : Stream.empty());
-        add("package", "package", List.of(), node -> Stream.of(manifest.project()));
+        add(
+                "package",
+                "package",
+                List.of(),
+                node -> Stream.of(
+                        ModelPackage.owning(node.info().location().path()).orElse(manifest.project())));
         add(
                 "resource_type",
                 "resource type",

@@ -57,15 +57,22 @@ public final class Declarations {
         for (Mapping document : documents) {
             problems.check(() -> document.mapping("vars").entries().forEach((name, entry) -> {
                 Mapping.Entry earlier = vars.putIfAbsent(name, entry);
-                if (earlier != null) {
+                if (earlier != null && !beats(earlier.location(), entry.location())) {
                     problems.add(
                             entry.location(),
                             "the var '" + name + "' is also set at " + earlier.location(),
-                            "keep one");
+                            ModelPackage.owning(entry.location().path()).isPresent()
+                                    ? "set it in your project"
+                                    : "keep one");
                 }
             }));
         }
         return new Mapping(Location.NONE, vars);
+    }
+
+    private static boolean beats(Location earlier, Location later) {
+        return ModelPackage.owning(earlier.path()).isEmpty()
+                && ModelPackage.owning(later.path()).isPresent();
     }
 
     /** The entries under {@code pipes}, {@code streams} or {@code unit_tests}. */

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Everything in a project's directory, in path order. Seeds are listed, not read. */
+/** Everything in a project's directory, in path order, then in its packages. Seeds are listed, not read. */
 public record ProjectFiles(
         Path directory,
         List<TextFile> models,
@@ -34,7 +34,7 @@ public record ProjectFiles(
     private static final Map<String, String> EXTENSION_BY_FOLDER =
             Map.of("models", "sql", "snapshots", "sql", "tests", "sql", "macros", "ftl", "seeds", "csv");
 
-    public static ProjectFiles load(Path directory, Problems problems, Log log) {
+    public static ProjectFiles load(Path directory, List<ModelPackage> packages, Problems problems, Log log) {
         var files = new ProjectFiles(
                 directory,
                 new ArrayList<>(),
@@ -45,11 +45,22 @@ public record ProjectFiles(
                 new ArrayList<>(),
                 new HashSet<>());
         files.list().forEach((path, file) -> problems.check(() -> files.add(path, file, log)));
+        packages.forEach(each -> each.files().forEach((path, file) -> {
+            files.addFoldersAbove(ModelPackage.joined(path));
+            problems.check(() -> files.add(path, file, log));
+        }));
         return files;
     }
 
+    private void addFoldersAbove(String path) {
+        for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
+            folders.add(path.substring(0, end));
+        }
+    }
+
     private void add(String path, Path file, Log log) {
-        String folder = path.contains("/") ? path.substring(0, path.indexOf('/')) : "";
+        String place = ModelPackage.joined(path);
+        String folder = place.contains("/") ? place.substring(0, place.indexOf('/')) : "";
         String extension = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
         if (extension.equals("yml") || extension.equals("yaml")) {
             yaml.addAll(YamlReader.documents(TextFile.read(file, path)));

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.Value;
 import freemarker.core.Environment;
@@ -75,14 +76,26 @@ public final class Templates implements AutoCloseable {
     @SuppressWarnings("deprecation") // the only way to list a template's macros without running it
     private void addMacros(Template template, TextFile file, Problems problems) {
         Jinja.refuseDefinitionsIn(file);
-        macroFiles.add(template);
+        // The last definition wins, so packages' files run first. They arrive here after the project's.
+        boolean packaged = ModelPackage.owning(file.path()).isPresent();
+        macroFiles.add(packaged ? 0 : macroFiles.size(), template);
         for (Object key : template.getMacros().keySet()) {
             String name = key.toString();
             Location location = file.locate(Pattern.compile("<#(macro|function)\\s+" + Pattern.quote(name) + "\\b"));
             Location earlier = macros.putIfAbsent(name, location);
+            if (packaged
+                    && earlier != null
+                    && ModelPackage.owning(earlier.path()).isEmpty()) {
+                continue;
+            }
             if (earlier != null || common.containsKey(name) || SCOPED_NAMES.contains(name)) {
                 String owner = earlier == null ? "a built-in function" : "the macro at " + earlier;
-                problems.add(location, "'" + name + "' is already the name of " + owner, "rename it");
+                problems.add(
+                        location,
+                        "'" + name + "' is already the name of " + owner,
+                        packaged && earlier != null
+                                ? "define it in your project, whose macro beats both"
+                                : "rename it");
             }
         }
     }

@@ -1,0 +1,1 @@
+select ${twice(21)} as n
