@@ -47,9 +47,10 @@ class PackagesTest {
         project.succeeds("build");
 
         assertThat(project.rows("select * from analytics.own")).containsExactly("21|1");
-        assertThat(project.succeeds("ls -Dselect=package:kit -Dformat=csv"))
-                .contains("scaled,table,@kit/models/marts/scaled.sql", "amounts", "not_null")
-                .doesNotContain("own,");
+        assertThat(project.succeeds("ls -Dselect=package:kit"))
+                .containsPattern("scaled +table +@kit/models/marts/scaled.sql")
+                .contains("amounts", "not_null")
+                .doesNotContain("own");
     }
 
     @Test
