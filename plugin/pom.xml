@@ -133,13 +133,20 @@
       <artifactId>checker-qual</artifactId>
       <version>3.55.1</version>
     </dependency>
+    <!-- OnDemandLibraries resolves these, as declared here, when a run first needs them. -->
     <dependency>
+      <!-- Its POM imports some 300 others, which Maven would read at every start. The jar needs none of them. -->
       <groupId>io.trino</groupId>
       <artifactId>trino-jdbc</artifactId>
       <version>484</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
-
-    <!-- OnDemandLibraries resolves these, as declared here, when a pipe first needs them. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>

@@ -179,7 +179,12 @@ final class Workspace {
     }
 
     Database read() {
-        return Database.forReading(engine, target);
+        return Database.forReading(engineWithDriver(), target);
+    }
+
+    private Engine engineWithDriver() {
+        engine.driverToFetch().ifPresent(invocation.libraries()::require);
+        return engine;
     }
 
     Database write(Manifest manifest, Goal goal) {
@@ -190,7 +195,9 @@ final class Workspace {
                         System.getProperty("user.name"),
                         ProcessHandle.current().pid());
         return Database.forWriting(
-                engine, target, new RunLock.Claim(stateSchema(), Survey.schemas(manifest, stateSchema()), holder));
+                engineWithDriver(),
+                target,
+                new RunLock.Claim(stateSchema(), Survey.schemas(manifest, stateSchema()), holder));
     }
 
     OutputFolder output() {

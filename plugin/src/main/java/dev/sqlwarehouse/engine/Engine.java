@@ -4,6 +4,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 
 /** One kind of database. Implementations are listed in a service file. */
@@ -14,6 +15,11 @@ public interface Engine {
     /** The URL with any relative path in it starting from {@code base}. */
     default String resolve(String url, Path base) {
         return url;
+    }
+
+    /** The {@code groupId:artifactId} of a driver that is not on the class path until it is asked for. */
+    default Optional<String> driverToFetch() {
+        return Optional.empty();
     }
 
     /** Makes no connection. */

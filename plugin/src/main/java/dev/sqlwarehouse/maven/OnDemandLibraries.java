@@ -18,13 +18,17 @@ import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.graph.Exclusion;
 import org.eclipse.aether.repository.RemoteRepository;
 import org.eclipse.aether.resolution.ArtifactDescriptorRequest;
+import org.eclipse.aether.resolution.ArtifactRequest;
 import org.eclipse.aether.resolution.ArtifactResult;
 import org.eclipse.aether.resolution.DependencyRequest;
 
 /** Adds libraries to the running plugin, in the versions and with the exclusions that its own POM gives them. */
 final class OnDemandLibraries implements Libraries {
+    private static final Exclusion EVERYTHING = new Exclusion("*", "*", "*", "*");
+
     private final RepositorySystem resolver;
     private final RepositorySystemSession session;
     private final List<RemoteRepository> repositories;
@@ -73,6 +77,14 @@ final class OnDemandLibraries implements Libraries {
                 .toList();
         if (wanted.size() != names.size()) {
             throw new RepositoryException("the plugin's POM is not in the repository, or does not declare it");
+        }
+        // A jar that is declared to need no other is fetched without its POM.
+        if (wanted.stream().allMatch(dependency -> dependency.getExclusions().contains(EVERYTHING))) {
+            return resolver.resolveArtifacts(
+                    session,
+                    wanted.stream()
+                            .map(dependency -> new ArtifactRequest(dependency.getArtifact(), repositories, "plugin"))
+                            .toList());
         }
         var request = new CollectRequest(wanted, List.of(), repositories);
         request.setRootArtifact(self);

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +25,11 @@ public final class TrinoEngine implements Engine {
     @Override
     public String urlPrefix() {
         return "jdbc:trino:";
+    }
+
+    @Override
+    public Optional<String> driverToFetch() {
+        return Optional.of("io.trino:trino-jdbc");
     }
 
     @Override
