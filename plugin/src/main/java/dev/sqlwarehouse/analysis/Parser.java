@@ -19,11 +19,12 @@ final class Parser {
 
     /** Empty where the query cannot be read with certainty. */
     static Optional<Select> parse(String sql) {
-        if (wouldMisread(SqlScanner.tokens(sql))) {
+        List<Token> tokens = SqlScanner.tokens(sql);
+        if (wouldMisread(tokens)) {
             return Optional.empty();
         }
         try {
-            return CCJSqlParserUtil.newParser(sql)
+            return CCJSqlParserUtil.newParser(onOneLine(tokens))
                                     .withAllowComplexParsing(false)
                                     .Statement()
                             instanceof Select select
@@ -32,6 +33,14 @@ final class Parser {
         } catch (ParseException | TokenMgrException | IllegalArgumentException | StackOverflowError unreadable) {
             return Optional.empty();
         }
+    }
+
+    /** Two blank lines end a statement for this parser, which then ignores the rest. Each token keeps its offset. */
+    private static String onOneLine(List<Token> tokens) {
+        var line = new StringBuilder();
+        tokens.forEach(
+                token -> line.append(" ".repeat(token.start() - line.length())).append(token.text()));
+        return line.toString();
     }
 
     private static boolean wouldMisread(List<Token> tokens) {

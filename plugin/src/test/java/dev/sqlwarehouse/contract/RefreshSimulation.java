@@ -52,9 +52,11 @@ final class RefreshSimulation {
                     "day",
                     "with d as (select cast(seen as date) as day, v from T) select day, max(v) over (partition by day) as top from d"),
             new Case("k", "select k, v from T union all select 1, count(*) from U"),
+            new Case("k", "select k,\n\n\n-- it's\nmax(v) as top\n\n\nfrom T group by k"),
             // These only look as if they split by k.
             new Case("", "select count(*) as n, max(k) as k from T"),
             new Case("", "select k, v from T order by v, k limit 3"),
+            new Case("", "select k, v from T\n\n\norder by v, k limit 3"),
             new Case("", "select * from (select k, v from T order by v, k limit 3) as first_three"),
             new Case("", "select k, v from U union all select k, v from T order by 2, 1 limit 4"),
             new Case("", "select k, sum(v) as total from T group by rollup (k)"),
