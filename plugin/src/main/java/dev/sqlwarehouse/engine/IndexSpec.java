@@ -30,6 +30,11 @@ public record IndexSpec(List<String> columns, Type type, boolean unique) {
         return new IndexSpec(List.of(column), Type.BTREE, false);
     }
 
+    /** Whether it finds the rows that hold a given value in this column. */
+    public boolean looksUp(String column) {
+        return type != Type.INVERTED && columns.get(0).equalsIgnoreCase(column);
+    }
+
     /** The same for the same index on every run, which is how an existing one is recognised. */
     public String name(Relation table) {
         String identity = table.name() + columns + type + unique;

@@ -26,6 +26,7 @@ record Indexes(Site site) {
                         plan
                                 .lookUpColumn()
                                 .filter(column -> dialect.needsIndexForLookUps())
+                                .filter(column -> declared.stream().noneMatch(index -> index.looksUp(column)))
                                 .map(IndexSpec::btree)
                                 .stream())
                 .forEach(index -> wanted.put(index.name(site.relation()), index));

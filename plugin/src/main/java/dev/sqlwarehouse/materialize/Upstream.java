@@ -41,6 +41,19 @@ public record Upstream(Manifest manifest, Predicate<Model> isCurrentView, Positi
         return inputs;
     }
 
+    /** What planning the node may read: its inputs, and for a dynamic table also what lies behind those that are views. */
+    public List<Node> readInPlanning(Node node) {
+        List<Node> read = inputsOf(node);
+        for (int index = 0; isDynamic(node) && index < read.size(); index++) {
+            asCurrentView(read.get(index)).stream()
+                    .flatMap(view -> inputsOf(view).stream())
+                    .filter(input -> !read.contains(input))
+                    .toList()
+                    .forEach(read::add);
+        }
+        return read;
+    }
+
     /** A query with the columns of a stream. */
     public static String shapeOf(Manifest manifest, ChangeStream stream, Dialect dialect) {
         return "select r.*, " + dialect.cast("null", SqlType.TEXT) + " as __change_type from "

@@ -80,11 +80,6 @@ public record PipeDefinition(
         return !(input instanceof FileInput files) || files.purges();
     }
 
-    /** Whether it may delete landed rows, which a reader that follows {@code _load_id} would not notice. */
-    public boolean replacesRows() {
-        return input instanceof FileInput files && files.onChange() == FileInput.OnChange.REPLACE;
-    }
-
     /** Refuses a pipe that could purge a file before another of these has loaded it. */
     public void refusePurgingFilesOf(Collection<PipeDefinition> all) {
         if (!(input instanceof FileInput own) || !own.purges()) {

@@ -41,8 +41,9 @@ final class Rehearser {
 
     Outcome rehearse(Session session, Node node) {
         Node reader = node instanceof UnitTest unit ? upstream.manifest().node(unit.modelId()) : node;
-        List<Relation> inputs =
-                upstream.inputsOf(reader).stream().map(Upstream::relationOf).toList();
+        List<Relation> inputs = upstream.readInPlanning(reader).stream()
+                .map(Upstream::relationOf)
+                .toList();
         Rehearsal.Bench bench =
                 rehearsal.bench(session, node instanceof Buildable built ? built.storage() : NOWHERE, inputs);
         if (node instanceof UnitTest unit) {
