@@ -18,5 +18,6 @@ select
     ${id('camp_', 'campaign')} as campaign_id,
     ${id('cr_', 'campaign * 3 + ' + draw('creative', 'n', 3))} as creative_id,
     ${pick(draw('platform', 'n', 2), ["web", "app"])} as platform,
-    ${pick('user_number % 4', ["cn-north", "cn-south", "cn-east", "cn-west"])} as region
+    ${pick('user_number % 4', ["cn-north", "cn-south", "cn-east", "cn-west"])} as region,
+    ${seconds_after_start(draw('time', 'n', 60 * 86400) + ' + 60')} as ingest_time
 from events

@@ -29,7 +29,8 @@ select
     ${pick('steps.n', ["page_view", "product_view", "add_to_cart", "checkout", "purchase"])} as event_name,
     ${seconds_after_start('start_second + steps.n * seconds_a_step')} as event_time,
     ${pick('steps.n', ["/home", "/product", "/cart", "/checkout", "/order/done"])} as page_url,
-    case when steps.n = 0 then '{"referrer":"direct"}' else ${id('{"product_id":"', 'product')} || '"}' end as properties
+    case when steps.n = 0 then '{"referrer":"direct"}' else ${id('{"product_id":"', 'product')} || '"}' end as properties,
+    ${seconds_after_start('start_second + steps.n * seconds_a_step + 60')} as ingest_time
 from depths
 inner join ${sql.series(0, 4)} as steps
     on steps.n < depths.step_count

@@ -4,6 +4,7 @@ vars:
   lookback_days: 30                  # how far before a conversion its path reaches
   conversion_resets_path: false      # true: a path starts after the user's previous conversion
   half_life_days: 7                  # time decay halves a touch's weight this often
+  search_words: video                # what ads_creative_search looks for in campaign names
   # impression_lookback_days: 1      # a shorter reach for impressions; lookback_days if unset
 
   # Product analytics
@@ -14,7 +15,10 @@ vars:
   restatement_days: 30               # the facts reload this many days on every run
   export: ""                         # _day2 or _day3 reads a later export of the walk-through
 
-  # Set these to read your own tables instead of the seeds.
+  # Ingestion
+  kafka_servers: ""                  # such as localhost:9092; turns on the Kafka pipes
+
+  # Set these to read your own tables instead of what the pipes and seeds load.
   # event_schema: raw                # ad events, product events and their look-ups
   # meta_brand_schema: meta_brand    # the first Meta Ads account
   # meta_shop_schema: meta_shop      # the second
@@ -23,13 +27,13 @@ models:
   attribution:
     +schema: attribution
     +tags: [attribution]
-    +materialized: table
+    +materialized: dynamic
     ods:
       +materialized: view
   product:
     +schema: product
     +tags: [product]
-    +materialized: table
+    +materialized: dynamic
     bronze:
       +materialized: view
   paid_media:

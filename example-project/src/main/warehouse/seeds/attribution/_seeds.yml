@@ -1,18 +1,4 @@
 seeds:
-  - name: bronze_ad_events
-    description: The sample data of Singdata's Lakehouse guides. Ad events.
-    config:
-      column_types:
-        event_id: varchar
-        user_id: varchar
-        channel: varchar
-        event_type: varchar
-        event_time: timestamp
-        campaign_id: varchar
-        creative_id: varchar
-        platform: varchar
-        region: varchar
-
   - name: bronze_campaign_meta
     description: The sample data of Singdata's Lakehouse guides. Campaigns and creatives.
     config:

@@ -1,15 +1,4 @@
 seeds:
-  - name: product_events
-    description: The sample data of Singdata's Lakehouse guides. Product events.
-    config:
-      column_types:
-        user_id: varchar
-        session_id: varchar
-        event_name: varchar
-        event_time: timestamp
-        page_url: varchar
-        properties: varchar
-
   - name: product_users
     description: The sample data of Singdata's Lakehouse guides. Users.
     config:

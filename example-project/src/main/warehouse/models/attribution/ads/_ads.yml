@@ -1,25 +1,30 @@
 models:
   - name: ads_campaign_roi
     description: Events by their own campaign, channel and creative type, with no attribution.
+    config:
+      contract: {enforced: true}  # dashboards read it, so a change of its columns must be made here too
     data_tests:
       - unique_combination_of_columns: {combination_of_columns: [campaign_id, campaign_name, channel, creative_type]}
     columns:
-      - {name: campaign_id, description: The events' campaign.}
-      - {name: campaign_name, description: NULL where the metadata lacks the campaign and creative.}
-      - {name: channel, description: The events' channel.}
-      - {name: creative_type, description: "Text, image or video."}
-      - {name: campaign_budget, description: "The campaign's whole budget, repeated on each of its rows."}
-      - {name: impressions, description: Impression events.}
-      - {name: clicks, description: Click events.}
-      - {name: conversions, description: Conversion events that carry this campaign.}
-      - {name: unique_users, description: Users with any of these events.}
+      - {name: campaign_id, data_type: varchar, description: The events' campaign.}
+      - {name: campaign_name, data_type: varchar, description: NULL where the metadata lacks the campaign and creative.}
+      - {name: channel, data_type: varchar, description: The events' channel.}
+      - {name: creative_type, data_type: varchar, description: "Text, image or video."}
+      - {name: campaign_budget, data_type: "decimal(18, 2)", description: "The campaign's whole budget, repeated on each of its rows."}
+      - {name: impressions, data_type: bigint, description: Impression events.}
+      - {name: clicks, data_type: bigint, description: Click events.}
+      - {name: conversions, data_type: bigint, description: Conversion events that carry this campaign.}
+      - {name: unique_users, data_type: bigint, description: Users with any of these events.}
       - name: ctr_pct
+        data_type: decimal(18, 2)
         description: Clicks per 100 impressions; 0 with none. It exceeds 100 where impressions went unrecorded.
         data_tests: [not_null]
       - name: cvr_pct
+        data_type: decimal(18, 2)
         description: Conversions per 100 clicks; 0 with none.
         data_tests: [not_null]
       - name: cost_per_conversion
+        data_type: decimal(38, 2)
         description: The whole budget over this row's conversions; NULL with none. Never sum it across creative types.
 
   - name: ads_attribution_comparison
@@ -79,3 +84,12 @@ models:
       - {name: linear, description: Credit under the linear model.}
       - {name: u_shaped, description: Credit under the position-based model.}
       - {name: decay, description: Credit under time decay.}
+
+  - name: ads_creative_search
+    description: The creatives whose campaign's name has every word of `search_words`, in any letter case.
+    columns:
+      - {name: campaign_id, description: The campaign.}
+      - {name: campaign_name, description: The name that matched.}
+      - {name: channel, description: The campaign's channel.}
+      - {name: creative_id, description: The creative.}
+      - {name: creative_type, description: "Text, image or video."}

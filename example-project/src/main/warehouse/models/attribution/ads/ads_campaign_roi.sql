@@ -4,7 +4,7 @@ with totals as (
         campaign_name,
         channel,
         creative_type,
-        max(budget) as campaign_budget,
+        cast(max(budget) as decimal(18, 2)) as campaign_budget,
         count(*) filter (where event_type = 'impression') as impressions,
         count(*) filter (where event_type = 'click') as clicks,
         count(*) filter (where event_type = 'conversion') as conversions,
@@ -15,7 +15,7 @@ with totals as (
 
 select
     *,
-    coalesce(${percent('clicks', 'impressions', 2)}, 0) as ctr_pct,
-    coalesce(${percent('conversions', 'clicks', 2)}, 0) as cvr_pct,
+    cast(coalesce(${percent('clicks', 'impressions', 2)}, 0) as decimal(18, 2)) as ctr_pct,
+    cast(coalesce(${percent('conversions', 'clicks', 2)}, 0) as decimal(18, 2)) as cvr_pct,
     ${sql.round(sql.safe_divide('campaign_budget', 'conversions'), 2)} as cost_per_conversion
 from totals

@@ -10,6 +10,10 @@ models:
 
   - name: dwd_user_journey
     description: Each event once, with its campaign's metadata and its place among the user's events.
+    config:
+      indexes: [{columns: [user_id], type: bloom}]
+    data_tests:
+      - row_count_drop: {max_percent: 10}
     columns:
       - name: event_id
         description: The event. One id under two users is two events, and is warned about.

@@ -16,7 +16,10 @@ models:
           - accepted_values: {values: [impression, click, conversion], config: {severity: warn}}
 
   - name: ods_campaign_creatives
-    description: A row a campaign and creative.
+    description: A row a campaign and creative. It is stored, so that its names can be indexed for search.
+    config:
+      materialized: dynamic
+      indexes: [{columns: [campaign_name], type: inverted}]
     data_tests:
       - unique_combination_of_columns: {combination_of_columns: [campaign_id, creative_id]}
 

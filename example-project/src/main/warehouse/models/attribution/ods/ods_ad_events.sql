@@ -7,5 +7,6 @@ select
     campaign_id,
     creative_id,
     platform,
-    region
+    region,
+    ingest_time
 from ${source('ads', 'bronze_ad_events')}

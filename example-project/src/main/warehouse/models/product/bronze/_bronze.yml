@@ -22,3 +22,10 @@ models:
       - expression_is_true:
           expression: user_id is not null and experiment_id is not null and variant is not null and assigned_at is not null
           config: {severity: warn}
+
+streams:
+  - name: new_assignments
+    description: Assignments that a model has not read yet. Its first read gets all that there are.
+    model: bronze_ab_assignments
+    mode: append_only
+    show_initial_rows: true

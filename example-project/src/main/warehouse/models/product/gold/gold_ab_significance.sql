@@ -17,7 +17,7 @@ with pairs as (
 ),
 
 -- The test assumes no difference and so pools the variance; the interval does not.
-errors as (
+standard_errors as (
     select
         *,
         variant_share - control_share as lift,
@@ -30,7 +30,7 @@ errors as (
 
 scores as (
     select *, ${sql.safe_divide('lift', 'pooled_error')} as z
-    from errors
+    from standard_errors
 )
 
 select

@@ -1,7 +1,10 @@
 models:
   - name: silver_user_sessions
     description: A row an event, with its user, its neighbours in the session and the useful JSON properties.
+    config:
+      indexes: [{columns: [user_id], type: bloom}]
     data_tests:
+      - &keeps_its_rows {row_count_drop: {max_percent: 10}}
       - unique_combination_of_columns: {combination_of_columns: [user_id, session_id, event_seq]}
     columns:
       - {name: user_id, description: Who acted.}
@@ -29,6 +32,8 @@ models:
 
   - name: silver_user_funnel
     description: A row a user, with the steps taken in any order and how far the user got in order.
+    data_tests:
+      - *keeps_its_rows
     columns:
       - name: user_id
         description: A user with any event.
@@ -53,6 +58,7 @@ models:
   - name: ab_wide_table
     description: The latest assignment of each user in each experiment. Of two at one instant, the first variant by name wins.
     data_tests:
+      - *keeps_its_rows
       - unique_combination_of_columns: {combination_of_columns: [user_id, experiment_id]}
     columns:
       - {name: user_id, description: The assigned user., data_tests: [not_null]}
@@ -63,6 +69,7 @@ models:
   - name: silver_ab_outcomes
     description: A row a user and experiment, with what the user did at or after the latest assignment.
     data_tests:
+      - *keeps_its_rows
       - unique_combination_of_columns: {combination_of_columns: [user_id, experiment_id]}
     columns:
       - {name: user_id, description: The assigned user.}

@@ -1,8 +1,8 @@
 <@config materialized="incremental" unique_key=["user_id", "experiment_id"]/>
--- Assignments arrive out of order, so no watermark is safe: each competes with the row already stored.
+-- Assignments arrive out of order, so each new one competes with the row already stored.
 with candidates as (
     select user_id, experiment_id, variant, assigned_at, false as is_stored
-    from ${ref('bronze_ab_assignments')}
+    from ${stream('new_assignments')}
     where user_id is not null and experiment_id is not null
 <#if is_incremental()>
 

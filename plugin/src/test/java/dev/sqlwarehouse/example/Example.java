@@ -34,33 +34,33 @@ final class Example {
         return project.succeeds("build " + flags);
     }
 
-    /** Replaces the seed of that file name, in whichever folder it is. */
-    void replaceSeed(String name, String text) throws IOException {
-        Files.writeString(seed(name), text);
+    /** Replaces the seed or landed file of that name, in whichever folder it is. */
+    void replaceData(String name, String text) throws IOException {
+        Files.writeString(dataFile(name), text);
     }
 
-    void appendToSeed(String name, String rows) throws IOException {
-        replaceSeed(name, readSeed(name) + rows);
+    void appendToData(String name, String rows) throws IOException {
+        replaceData(name, readData(name) + rows);
     }
 
-    /** Keeps the seed's header and gives it these rows. */
-    void refillSeed(String name, String rows) throws IOException {
-        replaceSeed(name, readSeed(name).lines().findFirst().orElseThrow() + "\n" + rows);
+    /** Keeps the file's header and gives it these rows. */
+    void refillData(String name, String rows) throws IOException {
+        replaceData(name, readData(name).lines().findFirst().orElseThrow() + "\n" + rows);
     }
 
-    void editSeed(String name, String from, String to) throws IOException {
-        assertThat(readSeed(name)).contains(from);
-        replaceSeed(name, readSeed(name).replace(from, to));
+    void editData(String name, String from, String to) throws IOException {
+        assertThat(readData(name)).contains(from);
+        replaceData(name, readData(name).replace(from, to));
     }
 
-    void useSeedsOf(String dataSet) throws IOException {
+    void useDataOf(String dataSet) throws IOException {
         for (Path file : csvFiles(DATA.resolve(dataSet))) {
-            replaceSeed(file.getFileName().toString(), Files.readString(file));
+            replaceData(file.getFileName().toString(), Files.readString(file));
         }
     }
 
-    List<String> seedNames() throws IOException {
-        return seeds().stream().map(file -> file.getFileName().toString()).toList();
+    List<String> dataFileNames() throws IOException {
+        return dataFiles().stream().map(file -> file.getFileName().toString()).toList();
     }
 
     /** Compares each file of the data set's {@code expected} folder with the table of its name. */
@@ -119,16 +119,19 @@ final class Example {
                 : found.equals(expected);
     }
 
-    private String readSeed(String name) throws IOException {
-        return Files.readString(seed(name));
+    private String readData(String name) throws IOException {
+        return Files.readString(dataFile(name));
     }
 
-    private Path seed(String name) throws IOException {
-        return seeds().stream().filter(file -> file.endsWith(name)).findFirst().orElseThrow();
+    private Path dataFile(String name) throws IOException {
+        return dataFiles().stream()
+                .filter(file -> file.endsWith(name))
+                .findFirst()
+                .orElseThrow();
     }
 
-    private List<Path> seeds() throws IOException {
-        try (Stream<Path> files = Files.walk(project.file("seeds"))) {
+    private List<Path> dataFiles() throws IOException {
+        try (Stream<Path> files = Files.walk(project.folder())) {
             return files.filter(Example::isCsv).toList();
         }
     }

@@ -12,6 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the example project computes, on any engine. */
 abstract class ExampleContract {
+    private static final String EVENT_DOMAINS = "-Dselect=\"tag:attribution tag:product\"";
+
     private Example example;
 
     abstract TestEngine engine();
@@ -21,17 +23,24 @@ abstract class ExampleContract {
         example = new Example(folder, engine());
     }
 
+    Example example() {
+        return example;
+    }
+
     @Test
     void theSampleGivesItsTablesAndASecondBuildAddsNoHistory() throws IOException {
-        assertThat(example.build("")).doesNotContain("[WARN]");
+        assertThat(example.build("")).doesNotContain("[WARN]", "cannot read it");
         List<String> snapshots = example.project().relations("analytics_snapshots");
         List<List<String>> history = snapshots.stream().map(this::versionsIn).toList();
 
-        example.build("");
+        assertThat(example.build("").lines().filter(line -> line.contains(" dynamic ")))
+                .isNotEmpty()
+                .allMatch(line -> line.endsWith("unchanged"));
 
         assertThat(snapshots).hasSize(15);
         assertThat(snapshots.stream().map(this::versionsIn)).containsExactlyElementsOf(history);
         example.assertTablesOf("sample");
+        example.assertRows("ads_creative_search", "channel,creative_id", "douyin,cr_d1", "douyin,cr_d2");
         example.assertRows(
                 "ads_attribution_roas where attribution_model = 'last_touch'",
                 "campaign_id,credited_revenue,conversions_without_value,roas",
@@ -51,9 +60,9 @@ abstract class ExampleContract {
 
     @Test
     void theHardDataGivesItsTables() throws IOException {
-        example.useSeedsOf("hard");
+        example.useDataOf("hard");
 
-        example.build("-Dselect=\"tag:attribution tag:product\"");
+        example.build(EVENT_DOMAINS);
 
         example.assertTablesOf("hard");
         example.assertRows(
@@ -70,9 +79,62 @@ abstract class ExampleContract {
     }
 
     @Test
+    void runAndSnapshotWorkWithNoDatabase() {
+        example.project().succeeds("snapshot");
+        example.project().succeeds("run");
+
+        assertThat(example.rows("count(*)", "dwd_user_journey where event_time is not null"))
+                .containsExactly("20");
+    }
+
+    @Test
+    void newFilesRefreshOnlyTheirUsersAndEqualARebuild() throws IOException {
+        example.build(EVENT_DOMAINS);
+        example.project().write("./landing/ad_events/late.csv", """
+                event_id,user_id,channel,event_type,event_time,campaign_id,creative_id,platform,region
+                e020,u005,douyin,conversion,2024-01-01 17:00:00,camp_003,cr_d1,app,cn-west
+                e021,u005,weibo,click,2024-01-01 07:00:00,camp_004,cr_wb1,web,cn-west
+                e022,u006,google,conversion,2024-01-02 07:00:00,camp_001,cr_g1,web,cn-west
+                """);
+        example.project().write("./landing/product_events/late.csv", """
+                user_id,session_id,event_name,event_time,page_url,properties
+                U001,S001,search,2026-05-10 10:00:30,/search,{}
+                """);
+        example.appendToData("ab_assignments.csv", "U007,exp_homepage_banner,control,2026-05-09 09:00:00\n");
+
+        assertThat(example.build(EVENT_DOMAINS))
+                .containsPattern("dwd_user_journey .* incremental by user_id: 2 keys")
+                .containsPattern("dwd_attribution_credit .* incremental by user_id: 2 keys")
+                .containsPattern("silver_user_sessions .* incremental by user_id: 1 key")
+                .containsPattern("silver_user_funnel .* incremental by user_id: 1 key")
+                .containsPattern("gold_funnel_daily .* incremental by event_date: 1 key")
+                .containsPattern("ab_wide_table .* 1 row .* merge");
+
+        example.project().succeeds("audit " + EVENT_DOMAINS);
+        example.assertRows(
+                "dwd_attribution_credit where user_id > 'u004' and first_touch_credit = 1",
+                "conversion_id,attributed_channel",
+                "e020,weibo",
+                "e022,unattributed");
+        assertThat(example.rows("count(*), count(distinct ingest_time)", "ods_ad_events"))
+                .containsExactly("23|2");
+        assertThat(example.project().succeeds("freshness")).contains("2 tests passed");
+    }
+
+    @Test
+    void anExportThatLostRowsIsHeldBack() throws IOException {
+        example.build("-Dselect=+silver_user_sessions");
+        example.refillData("product_events.csv", "U001,S001,page_view,2026-05-10 10:00:00,/home,{}\n");
+
+        assertThat(example.project().fails("build -Dselect=+silver_user_sessions"))
+                .contains("rows dropped from 52 to 1, by more than 10%");
+        assertThat(example.rows("count(*)", "silver_user_sessions")).containsExactly("52");
+    }
+
+    @Test
     void emptyFilesBuild() throws IOException {
-        for (String seed : example.seedNames()) {
-            example.refillSeed(seed, "");
+        for (String name : example.dataFileNames()) {
+            example.refillData(name, "");
         }
 
         example.build("");
@@ -83,24 +145,24 @@ abstract class ExampleContract {
 
     @Test
     void gapsAndRepeatsWarnAndLoseNothing() throws IOException {
-        example.appendToSeed("bronze_campaign_meta.csv", """
+        example.appendToData("bronze_campaign_meta.csv", """
                 camp_001,Google Search Spring Promo,google,50000,2024-01-01,2024-01-31,cr_g1,text
                 camp_005,Unused,weibo,1000,,,cr_wb2,image
                 """);
-        example.appendToSeed("bronze_ad_events.csv", """
+        example.appendToData("bronze_ad_events.csv", """
                 e101,,google,conversion,2024-01-01 12:00:00,camp_001,cr_g1,,
                 e102,u020,google,conversion,,camp_001,cr_g1,,
                 ,u021,,click,2024-01-01 12:00:00,,,,
                 ,u021,,conversion,2024-01-01 13:00:00,,,,
                 """);
-        example.appendToSeed("product_users.csv", "U001,2026-04-01,CN,Web\n");
-        example.appendToSeed("product_events.csv", """
+        example.appendToData("product_users.csv", "U001,2026-04-01,CN,Web\n");
+        example.appendToData("product_events.csv", """
                 ,,page_view,2026-05-10 10:00:00,,
                 U001,S090,purchase,,/order/done,not json
                 U001,S091,search,2026-05-10 12:00:00,/search,"{""price"":""free""}"
                 """);
 
-        String output = example.build("-Dselect=\"tag:attribution tag:product\"");
+        String output = example.build(EVENT_DOMAINS);
 
         assertThat(output).contains("[WARN]");
         example.assertRows(
@@ -116,7 +178,7 @@ abstract class ExampleContract {
     @Test
     void creditEqualsASlowComputationUnderEachWindow() throws IOException {
         var events = new RandomAdEvents(1);
-        example.replaceSeed("bronze_ad_events.csv", events.csv());
+        example.replaceData("bronze_ad_events.csv", events.csv());
 
         example.build("-Dselect=+dwd_attribution_credit");
         example.assertRows("dwd_attribution_credit", RandomAdEvents.COLUMNS, events.credit(30, 30, false));
@@ -130,7 +192,7 @@ abstract class ExampleContract {
 
     @Test
     void theIdentityMapJoinsAPersonsPaths() throws IOException {
-        example.appendToSeed("ad_identity_map.csv", "u005,u003\n");
+        example.appendToData("ad_identity_map.csv", "u005,u003\n");
 
         example.build("-Dselect=+dwd_attribution_credit");
 
@@ -143,7 +205,7 @@ abstract class ExampleContract {
     @Test
     void theOrderedFunnelEqualsAnExhaustiveSearch() throws IOException {
         var events = new RandomProductEvents(1);
-        example.replaceSeed("product_events.csv", events.csv());
+        example.replaceData("product_events.csv", events.csv());
 
         example.build("-Dselect=+silver_user_funnel");
 
@@ -155,7 +217,7 @@ abstract class ExampleContract {
     @Test
     void aLateAssignmentReplacesOnlyAnOlderOne() throws IOException {
         example.build("-Dselect=+ab_wide_table");
-        example.refillSeed("ab_assignments.csv", """
+        example.refillData("ab_assignments.csv", """
                 U001,exp_checkout_v2,control,2026-05-08 08:00:00
                 U002,exp_checkout_v2,control,2026-05-11 08:00:00
                 U002,exp_checkout_v2,other,2026-05-10 08:00:00
@@ -182,8 +244,8 @@ abstract class ExampleContract {
             events.append(
                     "U" + user + ",S1," + (user < 1000 ? "page_view" : "purchase") + ",2026-02-01 00:00:00,/,{}\n");
         }
-        example.refillSeed("ab_assignments.csv", assignments.toString());
-        example.refillSeed("product_events.csv", events.toString());
+        example.refillData("ab_assignments.csv", assignments.toString());
+        example.refillData("product_events.csv", events.toString());
 
         example.build("-Dselect=+gold_ab_significance");
 
@@ -198,9 +260,9 @@ abstract class ExampleContract {
 
     @Test
     void collidingIdsStayApartAndUnknownCampaignsKeepTheirSpend() throws IOException {
-        example.editSeed("rtb_house_campaigns.csv", "f3Tn8Qw1Rz5C", "20145000001");
-        example.editSeed("rtb_house_stats.csv", "f3Tn8Qw1Rz5C", "20145000001");
-        example.editSeed("rtb_house_stats.csv", "u6Hd0Vs4Ye2J", "neverSeen");
+        example.editData("rtb_house_campaigns.csv", "f3Tn8Qw1Rz5C", "20145000001");
+        example.editData("rtb_house_stats.csv", "f3Tn8Qw1Rz5C", "20145000001");
+        example.editData("rtb_house_stats.csv", "u6Hd0Vs4Ye2J", "neverSeen");
 
         example.build("-Dselect=+business__campaign_daily_rpt");
 

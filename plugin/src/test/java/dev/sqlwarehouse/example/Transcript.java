@@ -43,6 +43,18 @@ final class Transcript {
             assertThat(output.lines().filter(line -> !line.startsWith("[INFO]")))
                     .as(command)
                     .containsExactlyElementsOf(lines.subList(1, lines.size()));
+        } else {
+            assertThat(output.lines().map(Transcript::steadyPart))
+                    .as(command)
+                    .containsAll(
+                            lines.stream().skip(1).map(Transcript::steadyPart).toList());
         }
+    }
+
+    /** A line of the log without its level, counter, duration and padding. */
+    private static String steadyPart(String line) {
+        return line.replaceAll("\\[[^]]*]|\\d+\\.\\d+s", "")
+                .replaceAll(" +", " ")
+                .strip();
     }
 }
