@@ -26,6 +26,7 @@ class ArchitectureTest {
             "compile",
             "state",
             "ingest",
+            "lineage",
             "materialize",
             "run",
             "report",

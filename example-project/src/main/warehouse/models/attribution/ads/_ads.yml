@@ -29,6 +29,31 @@ models:
 
   - name: ads_attribution_comparison
     description: A row a campaign, with credited conversions and their cost under each model side by side.
+    charts:
+      - title: Conversions by channel
+        description: The same conversions, credited by five attribution models.
+        type: bar
+        x: channel
+        y:
+          - last_touch_conversions
+          - first_touch_conversions
+          - linear_conversions
+          - position_based_conversions
+          - time_decay_conversions
+        aggregate: sum
+        front_page: 1
+      - title: Cost per conversion
+        description: A campaign's budget over its credit. A model that gives it none has no bar.
+        type: bar
+        x: campaign_name
+        y:
+          - last_touch_cost_per_conversion
+          - first_touch_cost_per_conversion
+          - linear_cost_per_conversion
+          - position_based_cost_per_conversion
+          - time_decay_cost_per_conversion
+        where: budget is not null and linear_conversions > 0
+        front_page: 2
     data_tests:
       - unique_combination_of_columns: {combination_of_columns: [campaign_id, is_unattributed]}
     columns:

@@ -3,6 +3,8 @@ models:
     description: >
       Spend, revenue, margin and ROI for each campaign and day, under the name and status that held at the end of
       that day. This is where the snapshots and the performance facts meet.
+    charts:
+      - {title: Daily spend in USD, type: line, x: report_date, y: spend_usd, series: platform_source, aggregate: sum}
     data_tests:
       - unique_combination_of_columns: {combination_of_columns: [platform_source, campaign_id, report_date]}
     columns:

@@ -4,6 +4,14 @@ models:
 
   - name: paid_media__campaign_scd_int
     description: Every version of every platform's campaigns, in one shape.
+    charts:
+      - title: Campaign history
+        description: Each bar is a version of a Google Ads or Meta Ads campaign. The current ones are blue.
+        type: timeline
+        key: [platform_source, campaign_id]
+        label: [campaign_name, campaign_status]
+        where: platform_source in ('google_ads', 'meta_ads')
+        front_page: 5
     data_tests:
       - expression_is_true:
           expression: next_valid_from is null or (dbt_valid_to is not null and dbt_valid_to <= next_valid_from)

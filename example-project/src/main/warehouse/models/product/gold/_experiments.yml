@@ -44,6 +44,15 @@ models:
 
   - name: gold_ab_significance
     description: Each variant's purchase rate against `control`, by a pooled, two-sided, two-proportion z-test.
+    charts:
+      - title: A/B lift in purchase rate
+        description: Percentage points over control, with the 95% interval.
+        type: bar
+        x: [experiment_id, variant]
+        y: lift_points
+        low: lift_low_points
+        high: lift_high_points
+        front_page: 4
     data_tests: *one_row_a_variant
     columns:
       - *experiment

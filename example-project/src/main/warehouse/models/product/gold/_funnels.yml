@@ -44,6 +44,8 @@ models:
 
   - name: gold_funnel_overall
     description: Distinct users a step, in any order and at any time. A later step can be larger than an earlier one.
+    charts:
+      - {title: Users at each step, type: funnel, x: event_name, y: user_count, order_by: step_number, front_page: 3}
     columns:
       - &step {name: step_number, description: "The step's place, 1 to 5.", data_tests: [unique, not_null]}
       - &event {name: event_name, description: The step's event.}

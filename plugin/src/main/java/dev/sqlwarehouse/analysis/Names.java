@@ -13,9 +13,12 @@ import net.sf.jsqlparser.schema.Column;
 
 /** Resolves column names against the items of one FROM clause. */
 record Names(List<Input> inputs, Set<String> joinedOn) {
+    /** Stands for a dot within a quoted name while the parser reads it. */
+    static final char HIDDEN_DOT = '\uE000';
+
     static String of(String written) {
         List<Token> tokens = SqlScanner.tokens(written);
-        return tokens.size() == 1 ? tokens.get(0).name() : written.toLowerCase(Locale.ROOT);
+        return tokens.size() == 1 ? tokens.get(0).name().replace(HIDDEN_DOT, '.') : written.toLowerCase(Locale.ROOT);
     }
 
     /** Empty unless exactly one column fits. A column joined with USING stands for its first mention. */

@@ -28,6 +28,7 @@ public enum Goal {
     COMPILE("render the SQL into target/warehouse/compiled"),
     LS("list the selected nodes"),
     SHOW("print the rows of a node (-Dselect) or a query (-Dsql)"),
+    DOCS("write the site, with column lineage and charts, into target/warehouse/site"),
     DEBUG("try the connection and load the project"),
     HELP("list goals and settings");
 

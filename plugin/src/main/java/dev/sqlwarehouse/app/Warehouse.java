@@ -41,6 +41,7 @@ public final class Warehouse {
             case COMPILE -> ProjectGoals.compile(workspace);
             case LS -> ProjectGoals.list(workspace);
             case SHOW -> new ShowGoal(workspace).execute();
+            case DOCS -> new DocsGoal(workspace).execute();
             case DEBUG -> ProjectGoals.debug(workspace);
             case HELP -> ProjectGoals.help(workspace);
         }

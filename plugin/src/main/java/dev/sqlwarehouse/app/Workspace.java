@@ -12,6 +12,8 @@ import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Target;
+import dev.sqlwarehouse.graph.SelectorMethod;
+import dev.sqlwarehouse.lineage.ColumnSelector;
 import dev.sqlwarehouse.materialize.RunOptions;
 import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.report.Artifacts;
@@ -23,6 +25,7 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Position;
 import java.nio.file.Files;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -174,7 +177,9 @@ final class Workspace {
     }
 
     Set<String> select(Manifest manifest) {
-        return Selection.selector(manifest, StateSelectors.of(this, manifest))
+        Map<String, SelectorMethod> methods = new HashMap<>(StateSelectors.of(this, manifest));
+        methods.put("column", new ColumnSelector(manifest));
+        return Selection.selector(manifest, methods)
                 .select(settings().text(Setting.SELECT), settings().text(Setting.EXCLUDE));
     }
 

@@ -7,7 +7,9 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.graph.Dag;
+import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.Token;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -19,7 +21,8 @@ import java.util.Map;
 import java.util.Set;
 
 /** Inlines ephemeral models, as CTEs, into the queries that read them. */
-final class Ephemerals {
+public final class Ephemerals {
+    private static final String WRAPPED = " as __query";
     private static final int LONGEST_PLAIN_NAME = 50;
     // Each query repeats all that it inlines, so a chain costs the square of its length.
     private static final int MOST_INLINED = 200;
@@ -32,7 +35,7 @@ final class Ephemerals {
                 .forEach(model -> byId.put(model.draft().id(), model));
     }
 
-    static String cteName(String model) {
+    public static String cteName(String model) {
         boolean fits = model.getBytes(StandardCharsets.UTF_8).length <= LONGEST_PLAIN_NAME;
         return quote("__cte__" + (fits ? model : Fingerprint.of(model)));
     }
@@ -41,7 +44,21 @@ final class Ephemerals {
     static String wrap(List<String> ctes, String sql) {
         return ctes.isEmpty()
                 ? sql
-                : "with " + String.join(",\n", ctes) + "\nselect * from " + SqlText.nested(sql) + " as __query";
+                : "with " + String.join(",\n", ctes) + "\nselect * from " + SqlText.nested(sql) + WRAPPED;
+    }
+
+    /** The query that was wrapped, in which ephemeral models look like tables. */
+    public static String unwrap(String sql) {
+        if (!sql.endsWith(WRAPPED)) {
+            return sql;
+        }
+        int depth = 0;
+        int lastOpened = 0;
+        for (Token token : SqlScanner.tokens(sql)) {
+            lastOpened = depth == 0 && token.is("(") ? token.start() : lastOpened;
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+        }
+        return sql.substring(lastOpened, sql.length() - WRAPPED.length());
     }
 
     /** The CTEs that a query with these parents needs, each after those that it reads. */

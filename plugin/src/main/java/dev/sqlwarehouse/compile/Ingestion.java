@@ -46,6 +46,7 @@ record Ingestion(CompileSettings settings, References references) {
                         written.text("description").orElse(""),
                         config,
                         List.of(),
+                        List.of(),
                         List.of()),
                 // Not the clients' settings, which may hold secrets.
                 Fingerprint.of(

@@ -73,7 +73,13 @@ record UnitTests(
                 Set.of(model.id()),
                 config,
                 new NodeProperties(
-                        written.location(), name, written.text("description").orElse(""), config, List.of(), List.of()),
+                        written.location(),
+                        name,
+                        written.text("description").orElse(""),
+                        config,
+                        List.of(),
+                        List.of(),
+                        List.of()),
                 Fingerprint.of(written.canonical()));
         Mapping expect = written.get("expect")
                 .orElseThrow(() -> written.missing("expect"))

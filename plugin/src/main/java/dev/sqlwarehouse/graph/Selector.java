@@ -68,13 +68,15 @@ public final class Selector {
                     "the selector '" + group + "' has an empty part", "put no space before or after a comma");
         }
         String value = term.group(4);
-        Set<String> core = method(term.group(3), value).pick(value);
+        SelectorMethod method = method(term.group(3), value);
+        Set<String> core = method.pick(value);
+        Dag around = method.graphAround(value, dag);
         Set<String> picked = new HashSet<>(core);
         if (term.group(1) != null) {
             picked.addAll(dag.withAncestors(dag.withDescendants(core, ANY_DEPTH), ANY_DEPTH));
         }
-        picked.addAll(dag.withAncestors(core, depth(term.group(2))));
-        picked.addAll(dag.withDescendants(core, depth(term.group(5))));
+        picked.addAll(around.withAncestors(core, depth(term.group(2))));
+        picked.addAll(around.withDescendants(core, depth(term.group(5))));
         dag.withDescendants(picked, 1).stream().filter(isTest).forEach(picked::add);
         return picked;
     }

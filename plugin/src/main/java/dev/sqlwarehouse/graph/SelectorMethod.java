@@ -10,6 +10,11 @@ public interface SelectorMethod {
     /** The ids that the value after the colon picks. */
     Set<String> pick(String value);
 
+    /** The part of the graph that {@code +} follows from what the value picks. */
+    default Dag graphAround(String value, Dag whole) {
+        return whole;
+    }
+
     /** Picks by label, with {@code *} and {@code ?} as wildcards. A value that matches no label is refused. */
     static SelectorMethod byLabel(String noun, Supplier<Map<String, Set<String>>> idsByLabel) {
         return new LabelIndex(noun, idsByLabel);

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.ingest;
 
-/** Puts the clients that only some pipes need on the class path. */
+/** Puts the libraries that only some pipes or goals need on the class path. */
 @FunctionalInterface
 public interface Libraries {
     /** Each is {@code groupId:artifactId} of a dependency that the plugin's POM declares as provided. */

@@ -61,7 +61,7 @@ final class OnDemandLibraries implements Libraries {
             }
         } catch (RepositoryException | MalformedURLException failure) {
             throw new WarehouseException(
-                    "cannot get " + String.join(" and ", missing) + ", which this pipe needs: " + failure.getMessage(),
+                    "cannot get " + String.join(" and ", missing) + ", which this run needs: " + failure.getMessage(),
                     "run it once with access to your plugin repositories, or add it to the plugin's <dependencies>");
         }
     }

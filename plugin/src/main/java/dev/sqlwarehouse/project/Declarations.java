@@ -104,6 +104,10 @@ public final class Declarations {
 
     private void add(Section section, Mapping written) {
         var node = NodeProperties.of(written.allowOnly("a " + section.noun() + "'s properties", NodeProperties.KEYS));
+        if (section == Section.DATA_TESTS && !node.charts().isEmpty()) {
+            throw new WarehouseException(
+                    written.locationOf("charts"), "a test has no charts", "declare them on a model, seed or snapshot");
+        }
         NodeProperties earlier = properties
                 .computeIfAbsent(section, unused -> new LinkedHashMap<>())
                 .putIfAbsent(node.name(), node);

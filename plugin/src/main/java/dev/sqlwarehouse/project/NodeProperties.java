@@ -12,13 +12,14 @@ public record NodeProperties(
         String description,
         Mapping config,
         List<ColumnDefinition> columns,
-        List<Value> tests) {
+        List<Value> tests,
+        List<ChartDefinition> charts) {
 
     static final List<String> KEYS =
-            List.of("name", "description", "config", "meta", "tags", "columns", "data_tests", "tests");
+            List.of("name", "description", "config", "meta", "tags", "columns", "data_tests", "tests", "charts");
 
     public static NodeProperties none(String name, Location location) {
-        return new NodeProperties(location, name, "", Mapping.empty(location), List.of(), List.of());
+        return new NodeProperties(location, name, "", Mapping.empty(location), List.of(), List.of(), List.of());
     }
 
     static NodeProperties of(Mapping node) {
@@ -28,7 +29,8 @@ public record NodeProperties(
                 node.text("description").orElse(""),
                 node.filter(Set.of("meta", "tags")::contains).overriddenBy(node.mapping("config")),
                 ColumnDefinition.allOf(node),
-                testsOf(node));
+                testsOf(node),
+                ChartDefinition.allOf(node));
     }
 
     static List<Value> testsOf(Mapping owner) {

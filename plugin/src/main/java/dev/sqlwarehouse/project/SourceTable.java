@@ -46,7 +46,8 @@ public record SourceTable(String source, Relation relation, NodeProperties prope
                         own.description(),
                         inherited.overriddenBy(config).with("tags", tags),
                         own.columns(),
-                        own.tests()));
+                        own.tests(),
+                        List.of()));
     }
 
     // dbt takes these keys beside the name as well as under config.

@@ -1,0 +1,5 @@
+/** Column lineage across the nodes of a project. */
+@NullMarked
+package dev.sqlwarehouse.lineage;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,179 @@
+package dev.sqlwarehouse.project;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A chart of a node's rows, as YAML declares it. {@code frontPage} is its place among the charts shown there. */
+public record ChartDefinition(
+        Location location,
+        Type type,
+        String title,
+        String description,
+        Map<Role, List<ColumnName>> columns,
+        Optional<Aggregate> aggregate,
+        Optional<String> where,
+        Optional<String> orderBy,
+        int limit,
+        Optional<Integer> frontPage) {
+    private static final int DEFAULT_ROWS = 500;
+    private static final int MOST_ROWS = 5000;
+    private static final List<String> COMMON_KEYS =
+            List.of("type", "title", "description", "where", "order_by", "limit", "front_page");
+
+    /** What a column is to a chart. Each is a key in YAML. */
+    public enum Role {
+        X,
+        Y,
+        SERIES,
+        LOW,
+        HIGH,
+        KEY,
+        LABEL,
+        FROM,
+        TO;
+
+        public String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        public boolean isNumeric() {
+            return this == Y || this == LOW || this == HIGH;
+        }
+    }
+
+    /** How the rows are drawn. */
+    public enum Type {
+        BAR,
+        LINE,
+        FUNNEL,
+        TIMELINE;
+
+        private List<Role> required() {
+            return this == TIMELINE ? List.of(Role.KEY, Role.LABEL) : List.of(Role.X, Role.Y);
+        }
+
+        private List<Role> optional() {
+            return switch (this) {
+                case BAR -> List.of(Role.SERIES, Role.LOW, Role.HIGH);
+                case LINE -> List.of(Role.SERIES);
+                case FUNNEL -> List.of();
+                case TIMELINE -> List.of(Role.FROM, Role.TO);
+            };
+        }
+
+        private boolean takesSeveral(Role role) {
+            return switch (role) {
+                case X -> this == BAR;
+                case Y -> this != FUNNEL;
+                default -> role == Role.KEY || role == Role.LABEL;
+            };
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** How rows that share an x and a series become one. */
+    public enum Aggregate {
+        SUM,
+        AVG,
+        MIN,
+        MAX
+    }
+
+    /** A column's name, and where it is written. */
+    public record ColumnName(Location location, String name) {}
+
+    public List<ColumnName> columns(Role role) {
+        return columns.getOrDefault(role, List.of());
+    }
+
+    static List<ChartDefinition> allOf(Mapping owner) {
+        var problems = new Problems();
+        List<ChartDefinition> charts = new ArrayList<>();
+        owner.mappings("charts")
+                .forEach(chart -> problems.attempt(() -> of(chart)).ifPresent(charts::add));
+        problems.throwIfAny();
+        return charts;
+    }
+
+    private static ChartDefinition of(Mapping chart) {
+        Type type = chart.choice("type", Type.class)
+                .orElseThrow(() -> new WarehouseException(
+                        chart.location(), "a chart needs a type", "add type: bar, line, funnel or timeline"));
+        List<Role> roles = Stream.concat(type.required().stream(), type.optional().stream())
+                .toList();
+        List<String> keys = new ArrayList<>(COMMON_KEYS);
+        roles.forEach(role -> keys.add(role.key()));
+        if (type != Type.TIMELINE) {
+            keys.add("aggregate");
+        }
+        chart.allowOnly("a " + type + " chart", keys);
+        Map<Role, List<ColumnName>> columns = new EnumMap<>(Role.class);
+        roles.forEach(role -> columns.put(role, columnsOf(chart, type, role)));
+        int limit = chart.count("limit", 1).orElse(DEFAULT_ROWS);
+        if (limit > MOST_ROWS) {
+            throw chart.invalid("limit", "use at most " + MOST_ROWS + ", and narrow the rows with where or aggregate");
+        }
+        var definition = new ChartDefinition(
+                chart.location(),
+                type,
+                chart.requiredText("title"),
+                chart.text("description").orElse(""),
+                columns,
+                chart.choice("aggregate", Aggregate.class),
+                chart.text("where"),
+                chart.text("order_by"),
+                limit,
+                chart.count("front_page", 1));
+        definition.refuseClashes(chart);
+        return definition;
+    }
+
+    private static List<ColumnName> columnsOf(Mapping chart, Type type, Role role) {
+        List<Value> names = chart.list(role.key());
+        if (names.isEmpty() && type.required().contains(role)) {
+            throw new WarehouseException(
+                    chart.location(),
+                    "a " + type + " chart needs '" + role.key() + "'",
+                    "add " + role.key() + ": COLUMN");
+        }
+        if (names.size() > 1 && !type.takesSeveral(role)) {
+            throw new WarehouseException(
+                    chart.locationOf(role.key()),
+                    "a " + type + " chart takes one column as '" + role.key() + "'",
+                    "keep one");
+        }
+        return names.stream()
+                .map(name -> new ColumnName(name.location(), name.asText(role.key())))
+                .toList();
+    }
+
+    private void refuseClashes(Mapping chart) {
+        boolean split = !columns(Role.SERIES).isEmpty();
+        boolean severalValues = columns(Role.Y).size() > 1;
+        if (split && severalValues) {
+            throw new WarehouseException(
+                    chart.locationOf("series"), "'series' splits a single y", "keep one column in y, or remove series");
+        }
+        if (columns(Role.LOW).size() != columns(Role.HIGH).size()) {
+            throw new WarehouseException(location, "an interval has two ends", "give both low and high");
+        }
+        if (!columns(Role.LOW).isEmpty() && (split || severalValues || aggregate.isPresent())) {
+            throw new WarehouseException(
+                    chart.locationOf("low"),
+                    "an interval belongs to one value of one row",
+                    "keep one column in y, and remove series and aggregate");
+        }
+    }
+}

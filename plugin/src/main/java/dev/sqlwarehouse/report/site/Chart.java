@@ -1,0 +1,24 @@
+package dev.sqlwarehouse.report.site;
+
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.project.ChartDefinition;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A chart with its rows, or with the reason why it has none.
+ *
+ * @param columns the names in {@code header} that play each role
+ * @param truncated whether the limit left rows out
+ */
+record Chart(
+        ChartDefinition definition,
+        List<String> header,
+        Map<ChartDefinition.Role, List<String>> columns,
+        List<Row> rows,
+        boolean truncated,
+        String lack) {
+    static Chart lacking(ChartDefinition definition, String reason) {
+        return new Chart(definition, List.of(), Map.of(), List.of(), false, reason);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.sqlwarehouse.report.site;
+
+import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.lineage.ColumnCatalog;
+import dev.sqlwarehouse.report.Json;
+import dev.sqlwarehouse.report.OutputFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A project's site, gathered and ready to be written. */
+public final class DocsSite {
+    private static final String FOLDER = "site";
+
+    private final SiteJson content;
+
+    private DocsSite(SiteJson content) {
+        this.content = content;
+    }
+
+    public static DocsSite withDatabase(Manifest manifest, Session session, String stateSchema) {
+        return gather(manifest, WarehouseFacts.read(session, manifest, stateSchema), Optional.of(session));
+    }
+
+    public static DocsSite withoutDatabase(Manifest manifest) {
+        return gather(manifest, WarehouseFacts.UNREACHABLE, Optional.empty());
+    }
+
+    private static DocsSite gather(Manifest manifest, WarehouseFacts facts, Optional<Session> session) {
+        var catalog = new ColumnCatalog(manifest, facts.columnsByNode());
+        var problems = new Problems();
+        Map<String, List<Chart>> charts = new HashMap<>();
+        for (Node node : manifest.nodes().values()) {
+            var reader = new ChartReader(
+                    node, catalog.lineage().of(node.id()), facts.columnsByNode().getOrDefault(node.id(), List.of()));
+            charts.put(
+                    node.id(),
+                    node.info().properties().charts().stream()
+                            .flatMap(chart -> problems.attempt(() -> reader.read(chart, session)).stream())
+                            .toList());
+        }
+        problems.throwIfAny();
+        return new DocsSite(new SiteJson(manifest, facts, catalog, charts));
+    }
+
+    public ColumnCatalog columns() {
+        return content.catalog();
+    }
+
+    /** What it lacks for want of a database, in a sentence; empty if nothing. */
+    public String lack() {
+        return content.facts().lack();
+    }
+
+    /** Replaces any earlier site, and returns the page to open. */
+    public Path write(OutputFolder output, Libraries libraries, String engine, Instant now) {
+        SiteAssets.fetch(libraries);
+        output.delete(FOLDER);
+        Path site = output.directory().resolve(FOLDER);
+        try {
+            SiteAssets.copyTo(site);
+            // A script, because a page that is opened from disk may not fetch JSON.
+            try (Writer out = Files.newBufferedWriter(site.resolve("data.js"))) {
+                out.write("const DATA = ");
+                Json.write(out, output.secrets(), json -> content.write(json, engine, now));
+            }
+        } catch (IOException | UncheckedIOException failure) {
+            throw new WarehouseException("cannot write " + site + ": " + failure, "");
+        }
+        return site.resolve(SiteAssets.PAGE);
+    }
+}

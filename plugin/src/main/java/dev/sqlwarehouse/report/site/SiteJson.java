@@ -1,0 +1,172 @@
+package dev.sqlwarehouse.report.site;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.sqlwarehouse.analysis.ColumnId;
+import dev.sqlwarehouse.analysis.Origin;
+import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.compile.Check;
+import dev.sqlwarehouse.compile.DataTest;
+import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.compile.NodeInfo;
+import dev.sqlwarehouse.compile.Pipe;
+import dev.sqlwarehouse.compile.Source;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.lineage.ColumnCatalog;
+import dev.sqlwarehouse.lineage.ColumnLineage;
+import dev.sqlwarehouse.project.ChartDefinition;
+import dev.sqlwarehouse.report.Json;
+import dev.sqlwarehouse.state.RunHistory;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** What the site's scripts read. A node's key, such as {@code model/orders}, is also the address of its page. */
+record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, Map<String, List<Chart>> chartsByNode) {
+    private static final Set<String> SHOWN_ELSEWHERE = Set.of("description", "tags", "materialized", "enabled");
+
+    void write(Json json, String engine, Instant now) {
+        json.text("project", manifest.project())
+                .text("engine", engine)
+                .text("writtenAt", now.toString())
+                .text("lack", facts.lack())
+                .objects("nodes", manifest.nodes().values(), this::node);
+        facts.history()
+                .map(RunHistory::lastRun)
+                .filter(run -> !run.entries().isEmpty())
+                .ifPresent(run -> json.object("run", entry -> run(entry, run)));
+    }
+
+    private String key(String id) {
+        Node node = manifest.node(id);
+        return node.info().resourceType() + "/" + node.name();
+    }
+
+    private List<String> keys(Collection<String> ids) {
+        return ids.stream().map(this::key).toList();
+    }
+
+    private void node(Json json, Node node) {
+        NodeInfo info = node.info();
+        json.text("key", key(node.id()))
+                .text("name", node.name())
+                .text("kind", node.kind())
+                .text("path", info.location().path())
+                .text(
+                        "description",
+                        info.config()
+                                .text("description")
+                                .orElse(info.properties().description()))
+                .texts("tags", info.tags())
+                .texts("parents", keys(manifest.dag().parentsOf(node.id())))
+                .objects("columns", catalog.columnsOf(node.id()), this::column)
+                .objects("charts", chartsByNode.getOrDefault(node.id(), List.of()), SiteJson::chart)
+                .text(
+                        "template",
+                        node.queries().isEmpty()
+                                ? ""
+                                : node.queries().get(0).template().text())
+                .texts(
+                        "compiled",
+                        node.queries().stream().map(query -> query.sql()).toList());
+        // A pipe's settings may hold a broker's credentials.
+        if (!(node instanceof Pipe)) {
+            json.value("config", info.config().filter(key -> !SHOWN_ELSEWHERE.contains(key)));
+        }
+        if (node instanceof Source source) {
+            json.text("relation", source.relation().toString());
+        } else if (node instanceof Buildable built && !built.isEphemeral()) {
+            json.text("relation", built.relation().toString());
+        }
+        if (node instanceof Check check) {
+            json.object("check", entry -> check(entry, check));
+        }
+        if (ColumnLineage.hasColumns(node)) {
+            json.object(
+                    "rowOrigin",
+                    entry -> origin(entry, catalog.lineage().of(node.id()).rows()));
+        }
+        facts.history()
+                .flatMap(history -> history.latest(node.id()))
+                .ifPresent(last -> json.object(
+                        "last",
+                        entry -> result(entry, last)
+                                .flag("outdated", !last.fingerprint().equals(info.fingerprint()))));
+    }
+
+    private void check(Json json, Check check) {
+        check.owner().ifPresent(owner -> json.text("owner", key(owner)));
+        if (check instanceof DataTest test) {
+            test.generic()
+                    .ifPresent(generic -> json.text("generic", generic.name())
+                            .text(
+                                    "column",
+                                    generic.column()
+                                            .map(name -> name.toLowerCase(Locale.ROOT))
+                                            .orElse(null)));
+        }
+    }
+
+    private void column(Json json, ColumnCatalog.Entry column) {
+        json.text("id", column.id().column())
+                .text("name", column.name())
+                .text("type", column.type())
+                .text("description", column.description())
+                .object("origin", entry -> origin(entry, column.origin()));
+        if (!column.describedAt().equals(column.id())) {
+            json.texts("describedAt", address(column.describedAt()));
+        }
+    }
+
+    private void origin(Json json, Origin origin) {
+        json.text("kind", origin.kind().name().toLowerCase(Locale.ROOT))
+                .rows(
+                        "inputs",
+                        origin.inputs().stream().sorted().map(this::address).toList());
+    }
+
+    private List<String> address(ColumnId column) {
+        return List.of(key(column.node()), column.column());
+    }
+
+    private static void chart(Json json, Chart chart) {
+        ChartDefinition definition = chart.definition();
+        json.text("type", definition.type().toString())
+                .text("title", definition.title())
+                .text("description", definition.description())
+                .number("frontPage", definition.frontPage().orElse(null))
+                .text("lack", chart.lack())
+                .flag("truncated", chart.truncated())
+                .texts("header", chart.header())
+                .object("roles", roles -> chart.columns().forEach((role, names) -> roles.texts(role.key(), names)))
+                .rows("rows", chart.rows().stream().map(Row::cells).toList());
+    }
+
+    private static Json result(Json json, RunHistory.Entry entry) {
+        return json.text("status", entry.status())
+                .number("started", entry.started().toEpochMilli())
+                .number("millis", entry.took().toMillis())
+                .number("rows", entry.rows() < 0 ? null : entry.rows())
+                .text("detail", entry.detail());
+    }
+
+    // A node's tests run while it is being built, so their time is part of its own.
+    private void run(Json json, RunHistory.Run run) {
+        List<RunHistory.Entry> entries = run.entries().stream()
+                .filter(entry -> manifest.nodes().containsKey(entry.nodeId()))
+                .toList();
+        boolean onlyTests = entries.stream().allMatch(entry -> manifest.node(entry.nodeId()) instanceof Check);
+        Map<String, Duration> durations = entries.stream()
+                .filter(entry -> onlyTests || !(manifest.node(entry.nodeId()) instanceof Check))
+                .filter(entry -> !entry.status().equals("skipped"))
+                .collect(toMap(RunHistory.Entry::nodeId, RunHistory.Entry::took, Duration::plus));
+        json.text("goal", run.goal())
+                .texts("criticalPath", keys(CriticalPath.of(manifest.dag(), durations)))
+                .objects("steps", entries, (step, entry) -> result(step.text("key", key(entry.nodeId())), entry));
+    }
+}

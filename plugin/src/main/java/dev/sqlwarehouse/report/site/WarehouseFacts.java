@@ -1,0 +1,70 @@
+package dev.sqlwarehouse.report.site;
+
+import dev.sqlwarehouse.compile.Buildable;
+import dev.sqlwarehouse.compile.Manifest;
+import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.compile.Source;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.lineage.ColumnLineage;
+import dev.sqlwarehouse.run.Survey;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.state.RunHistory;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the database adds to the site. It has no history if it could not be reached. */
+record WarehouseFacts(Map<String, List<Column>> columnsByNode, Optional<RunHistory> history) {
+    static final WarehouseFacts UNREACHABLE = new WarehouseFacts(Map.of(), Optional.empty());
+
+    static WarehouseFacts read(Session session, Manifest manifest, String stateSchema) {
+        Survey survey = Survey.take(session, manifest, stateSchema);
+        Map<String, List<Column>> columns = new HashMap<>();
+        for (Node node : manifest.nodes().values()) {
+            boolean unbuilt = node instanceof Buildable built
+                    && !built.isEphemeral()
+                    && survey.kindOf(built.relation()).isEmpty();
+            if (ColumnLineage.hasColumns(node) && !unbuilt) {
+                describe(session, node).ifPresent(found -> columns.put(node.id(), found));
+            }
+        }
+        return new WarehouseFacts(columns, Optional.of(survey.history()));
+    }
+
+    // A source may be absent, and a view may have lost what it reads.
+    private static Optional<List<Column>> describe(Session session, Node node) {
+        try {
+            return Optional.of(session.describe("select * from " + rowsOf(node, session.dialect())));
+        } catch (DatabaseException failure) {
+            if (failure.kind() != DatabaseException.Kind.REJECTED) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** The node's rows, as an item of a FROM clause. */
+    static String rowsOf(Node node, Dialect dialect) {
+        if (node instanceof Source source) {
+            return dialect.name(source.relation());
+        }
+        var built = (Buildable) node;
+        return built.isEphemeral()
+                ? SqlText.nested(built.queries().get(0).sql()) + " as " + SqlText.quote(built.name())
+                : dialect.name(built.relation());
+    }
+
+    /** What the site lacks for want of a database, in a sentence; empty if nothing. */
+    String lack() {
+        if (history.isEmpty()) {
+            return "The database could not be reached, so there are no stored types, results, timings or chart data.";
+        }
+        return history.get().lastRun().entries().isEmpty()
+                ? "Nothing has been built yet, so there are no results or timings. Run mvn warehouse:build first."
+                : "";
+    }
+}

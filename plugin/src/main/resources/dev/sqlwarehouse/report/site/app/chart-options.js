@@ -1,0 +1,163 @@
+'use strict';
+
+/** A chart's rows as ECharts options. */
+const chartOptions = (() => {
+  const PALETTE = ['#3b6fd4', '#e8893a', '#2fa583', '#a463c9', '#d4556b', '#4bb2d6', '#b09a2e', '#7d8797'];
+  const INSTANT = /^\d{4}-\d\d-\d\d([ T]|$)/;
+  const ROW_HEIGHT = 34;
+
+  const distinct = values => [...new Set(values)];
+  const toNumber = cell => cell === null ? null : Number(cell);
+  const shown = value => value == null || Number.isNaN(value) ? 'NULL' : Format.number(value);
+  const toMillis = cell => Date.parse(cell.length === 10 ? cell : `${cell.replace(' ', 'T').replace('+00:00', '')}Z`);
+
+  /** Reads a row's cells by their role in the chart. */
+  function cellsOf({header, roles}) {
+    const cell = (row, name) => row[header.indexOf(name)];
+    return {
+      cell,
+      first: (row, role) => cell(row, roles[role][0]),
+      text: (row, role) => roles[role].map(name => cell(row, name) ?? 'NULL').join(' · '),
+    };
+  }
+
+  // ECharts would read a string as HTML, so a tooltip is made of elements.
+  const tooltip = (title, lines) => el('div', {class: 'tooltip'}, el('strong', {}, title), lines.map(line => el('div', {}, line)));
+
+  /** The x values, and for each series a value at each of them. */
+  function seriesOf(chart) {
+    const {cell, text} = cellsOf(chart);
+    const xs = distinct(chart.rows.map(row => text(row, 'x')));
+    const series = (name, rows, y) => {
+      const byX = new Map(rows.map(row => [text(row, 'x'), toNumber(cell(row, y))]));
+      return {name, values: xs.map(x => byX.get(x) ?? null)};
+    };
+    const all = chart.roles.series.length === 0
+        ? chart.roles.y.map(y => series(y, chart.rows, y))
+        : [...d3.group(chart.rows, row => text(row, 'series'))].map(([name, rows]) => series(name, rows, chart.roles.y[0]));
+    return {xs, all};
+  }
+
+  const categoryAxis = (data, look) => ({
+    type: 'category', data, inverse: true, axisTick: {show: false}, axisLine: {lineStyle: {color: look.line}},
+    axisLabel: {color: look.text, width: Math.min(220, look.width * 0.34), overflow: 'truncate', interval: data.length > 40 ? 'auto' : 0},
+  });
+
+  const measureAxis = (type, look) => ({
+    type, splitNumber: look.width < 480 ? 3 : 5, axisLine: {show: false}, axisTick: {show: false},
+    splitLine: {show: true, lineStyle: {color: look.line}}, axisLabel: {color: look.quiet, hideOverlap: true},
+  });
+
+  function intervals(chart, look) {
+    const {first} = cellsOf(chart);
+    return {
+      type: 'custom', z: 5, silent: true, encode: {x: [1, 2], y: 0},
+      data: chart.rows.map((row, index) => [index, toNumber(first(row, 'low')), toNumber(first(row, 'high'))]),
+      renderItem(_, api) {
+        const [[left, y], [right]] = [1, 2].map(end => api.coord([api.value(end), api.value(0)]));
+        const line = (x1, y1, x2, y2) => ({type: 'line', shape: {x1, y1, x2, y2}, style: {stroke: look.text, lineWidth: 1.5}});
+        return Number.isNaN(left + right) ? undefined
+            : {type: 'group', children: [line(left, y, right, y), line(left, y - 7, left, y + 7), line(right, y - 7, right, y + 7)]};
+      },
+    };
+  }
+
+  function bar(chart, look) {
+    const {text} = cellsOf(chart);
+    const {xs, all} = seriesOf(chart);
+    const hasInterval = chart.roles.low.length > 0;
+    const label = {show: all.length === 1 && !hasInterval, position: 'right', color: look.text, formatter: ({value}) => shown(value)};
+    return {
+      height: xs.length * Math.max(ROW_HEIGHT, all.length * 8 + 14),
+      legend: all.map(({name}) => name),
+      xAxis: measureAxis('value', look),
+      yAxis: categoryAxis(xs, look),
+      tooltip: {trigger: 'axis', axisPointer: {type: 'shadow'}, formatter: ([{dataIndex}]) => tooltip(xs[dataIndex], [
+        ...all.map(({name, values}) => `${name}: ${shown(values[dataIndex])}`),
+        hasInterval && `from ${text(chart.rows[dataIndex], 'low')} to ${text(chart.rows[dataIndex], 'high')}`])},
+      series: [
+        ...all.map(({name, values}) => ({type: 'bar', name, data: values, label, barMaxWidth: 22, barGap: '10%', barCategoryGap: '25%',
+          itemStyle: {borderRadius: 2, opacity: hasInterval ? 0.6 : 1}})),
+        ...(hasInterval ? [intervals(chart, look)] : [])],
+    };
+  }
+
+  function line(chart, look) {
+    const {xs, all} = seriesOf(chart);
+    const scale = xs.every(x => INSTANT.test(x)) ? 'time' : xs.every(x => Number.isFinite(Number(x))) ? 'value' : 'category';
+    const place = {time: toMillis, value: Number, category: (_, index) => index}[scale];
+    return {
+      height: 220,
+      legend: all.map(({name}) => name),
+      xAxis: {...measureAxis(scale, look), splitLine: {show: false}, scale: true, ...(scale === 'category' && {data: xs})},
+      yAxis: measureAxis('value', look),
+      tooltip: {trigger: 'axis', formatter: ([{dataIndex}]) =>
+          tooltip(xs[dataIndex], all.map(({name, values}) => `${name}: ${shown(values[dataIndex])}`))},
+      series: all.map(({name, values}) => ({
+        type: 'line', name, showSymbol: xs.length < 60, data: values.map((value, index) => [place(xs[index], index), value])})),
+    };
+  }
+
+  function funnel(chart, look) {
+    const {xs, all: [{name, values}]} = seriesOf(chart);
+    const share = index => values[0] ? ` (${Math.round(100 * values[index] / values[0])}%)` : '';
+    return {
+      height: xs.length * 44,
+      tooltip: {formatter: ({dataIndex}) => tooltip(xs[dataIndex], [`${name}: ${shown(values[dataIndex])}${share(dataIndex)}`])},
+      series: [{
+        type: 'funnel', sort: 'none', gap: 3, left: 8, right: Math.min(190, look.width * 0.45), top: 8, bottom: 8, minSize: '4%',
+        itemStyle: {borderWidth: 0}, labelLine: {lineStyle: {color: look.line}},
+        label: {position: 'right', color: look.text, lineHeight: 15,
+          formatter: ({dataIndex}) => `${xs[dataIndex]}\n${shown(values[dataIndex])}${share(dataIndex)}`},
+        data: values.map((value, index) => ({value, itemStyle: {color: PALETTE[0], opacity: 1 - 0.6 * index / xs.length}})),
+      }],
+    };
+  }
+
+  function timeline(chart, look) {
+    const {first, text} = cellsOf(chart);
+    const writtenAt = Date.parse(DATA.writtenAt);
+    const versions = chart.rows.filter(row => first(row, 'from') !== null).map(row => {
+      const to = first(row, 'to') === null ? Infinity : toMillis(first(row, 'to'));
+      // An end in the future, such as 9999-12-31, also marks the current version.
+      return {row, key: text(row, 'key'), label: text(row, 'label'), from: toMillis(first(row, 'from')), to, open: !(to <= writtenAt)};
+    });
+    const keys = distinct(versions.map(({key}) => key));
+    const [start, latest] = d3.extent(versions.flatMap(({from, to, open}) => open ? [from] : [from, to]));
+    const end = latest + ((latest - start) / 2 || 86400000);
+    const renderItem = ({dataIndex}, api) => {
+      const {label, open} = versions[dataIndex];
+      const [[left, y], [right]] = [1, 2].map(edge => api.coord([api.value(edge), api.value(0)]));
+      const width = Math.max(2, right - left - 2);
+      return {
+        type: 'rect', shape: {x: left, y: y - 12, width, height: 24, r: 3}, style: {fill: open ? PALETTE[0] : '#6b7686'},
+        textConfig: {position: 'insideLeft'},
+        textContent: {type: 'text', style: {text: label, fill: '#fff', fontSize: 11, width: width - 10, overflow: 'truncate'}},
+      };
+    };
+    return {
+      height: keys.length * ROW_HEIGHT,
+      xAxis: {...measureAxis('time', look), min: start, max: end},
+      yAxis: categoryAxis(keys, look),
+      tooltip: {formatter({dataIndex}) {
+        const {row, key, label, open} = versions[dataIndex];
+        return tooltip(key, [label, `from ${first(row, 'from')}`, open ? 'current' : `to ${first(row, 'to')}`]);
+      }},
+      series: [{type: 'custom', renderItem, encode: {x: [1, 2], y: 0},
+        data: versions.map(({key, from, to, open}) => [keys.indexOf(key), from, open ? end : to])}],
+    };
+  }
+
+  /** `look` has the width and the colours. The result also has the height that the plot wants, and the legend's entries. */
+  return (chart, look) => {
+    const {height, legend = [], tooltip: tip, ...rest} = {bar, line, funnel, timeline}[chart.type](chart, look);
+    return {
+      height: Math.min(1400, Math.max(90, height) + 40),
+      legend: legend.length > 1 ? legend.map((name, index) => ({name, colour: PALETTE[index % PALETTE.length]})) : [],
+      options: {
+        ...rest, color: PALETTE, animation: false, useUTC: true, tooltip: {...tip, confine: true},
+        textStyle: {fontFamily: 'system-ui, sans-serif'}, grid: {left: 4, right: 44, top: 10, bottom: 4, containLabel: true},
+      },
+    };
+  };
+})();

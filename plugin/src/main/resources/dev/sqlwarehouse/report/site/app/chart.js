@@ -1,0 +1,38 @@
+'use strict';
+
+/** A chart with its title and, folded away, its rows. `node`, if given, is linked as its source. */
+const chartCard = (() => {
+  function plot(chart) {
+    const area = el('div', {class: 'plot', role: 'img', 'aria-label': chart.title});
+    const key = el('div', {class: 'legend'});
+    const colour = name => getComputedStyle(area).getPropertyValue(name).trim();
+    let drawn;
+    let width;
+    function draw() {
+      if (width === area.clientWidth) return;
+      width = area.clientWidth;
+      const {height, legend, options} = chartOptions(chart, {width, text: colour('--text'), quiet: colour('--quiet'), line: colour('--line')});
+      key.replaceChildren(...legend.map(entry => el('span', {}, el('span', {class: 'dot', style: `--tone: ${entry.colour}`}), entry.name)));
+      area.style.height = `${height}px`;
+      drawn?.dispose();
+      drawn = echarts.init(area, null, {renderer: 'svg', width, height});
+      drawn.setOption(options);
+    }
+    // Drawing changes the height, which must not happen while sizes are being reported.
+    Drawings.watch(area, () => requestAnimationFrame(() => area.isConnected && draw()), () => drawn?.dispose());
+    return [key, area];
+  }
+
+  function rows(chart) {
+    const summary = chart.truncated ? `Only the first ${Format.count(chart.rows.length, 'row')}` : Format.count(chart.rows.length, 'row');
+    const details = el('details', {class: chart.truncated && 'truncated'}, el('summary', {}, summary));
+    details.addEventListener('toggle', () => details.append(
+        Parts.table(chart.header, chart.rows.map(row => row.map(cell => cell ?? 'NULL')), 'plain')), {once: true});
+    return details;
+  }
+
+  return (chart, node) => el('figure', {class: `chart ${chart.type}`},
+      el('figcaption', {}, el('h3', {}, chart.title), markdown(chart.description)),
+      chart.rows.length > 0 ? plot(chart) : Parts.note(chart.lack || 'No rows.'),
+      el('footer', {}, chart.rows.length > 0 && rows(chart), node && Parts.nodeLink(node)));
+})();

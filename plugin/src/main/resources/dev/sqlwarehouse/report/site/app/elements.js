@@ -1,0 +1,72 @@
+'use strict';
+
+/** Makes an element. A string among the children becomes a text node, so users' text is never read as HTML. */
+function el(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? '' : value);
+  }
+  children.flat(Infinity).filter(child => child || child === 0).forEach(child => element.append(child));
+  return element;
+}
+
+/** The parts that pages share. */
+const Parts = {
+  section: (title, ...content) => el('section', {}, el('h2', {}, title), content),
+
+  note: (...content) => el('p', {class: 'note'}, content),
+
+  dot: kind => el('span', {class: 'dot', 'data-tone': kind, title: kind}),
+
+  badge: tone => el('span', {class: 'badge', 'data-tone': tone}, tone),
+
+  /** Lets a long name wrap after an underscore or a dot. */
+  name: text => text.split(/(?<=[_.])(?!_)/).map(part => [part, el('wbr', {})]),
+
+  nodeLink: node => el('a', {href: node.href, class: 'name'}, Parts.dot(node.kind), Parts.name(node.name)),
+
+  columnLink: column => el('a', {href: column.href, class: 'name'},
+      el('span', {class: 'quiet'}, Parts.name(`${column.node.name}.`)), Parts.name(column.name)),
+
+  list: items => el('ul', {class: 'links'}, items.map(item => el('li', {}, item))),
+
+  /** On a narrow screen, a table of the class "stacks" shows each row as a block. */
+  table: (header, rows, style = 'stacks') => el('div', {class: 'table'}, el('table', {class: style},
+      el('thead', {}, el('tr', {}, header.map(title => el('th', {scope: 'col'}, title)))),
+      el('tbody', {}, rows.map(cells => el('tr', {}, cells.map(cell => el('td', {}, cell))))))),
+
+  /** Pairs of a term and its value; those without a value are left out. */
+  facts: pairs => el('dl', {class: 'facts'}, pairs.filter(([, value]) => value).map(([term, value]) =>
+      el('div', {}, el('dt', {}, term), el('dd', {}, value)))),
+
+  choice: (label, options, chosen, choose) => el('label', {}, label,
+      el('select', {change: event => choose(event.target.value)},
+          options.map(([value, text]) => el('option', {value, selected: value === chosen}, text)))),
+
+  copyButton(label, text) {
+    const copy = () => (navigator.clipboard?.writeText(text()) ?? Promise.reject())
+        .then(() => { button.textContent = 'Copied'; }, () => prompt(label, text()));
+    const button = el('button', {type: 'button', click: copy, blur: () => { button.textContent = label; }}, label);
+    return button;
+  },
+
+  heading: (title, ...more) => el('div', {class: 'heading'}, el('h1', {}, title), more,
+      Parts.copyButton('Copy link', () => location.href)),
+};
+
+/** Tells drawings their size once they are on the page, and disposes of them when it is left. */
+const Drawings = (() => {
+  let cleanUps = [];
+  return {
+    watch(element, resized, dispose = () => {}) {
+      const observer = new ResizeObserver(() => element.clientWidth > 0 && resized());
+      observer.observe(element);
+      cleanUps.push(() => observer.disconnect(), dispose);
+    },
+    disposeAll() {
+      cleanUps.forEach(cleanUp => cleanUp());
+      cleanUps = [];
+    },
+  };
+})();

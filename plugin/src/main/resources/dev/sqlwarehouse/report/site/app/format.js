@@ -1,0 +1,16 @@
+'use strict';
+
+/** Numbers and times, for people to read. */
+const Format = {
+  number: value => value.toLocaleString('en', Math.abs(value) < 1 ? {maximumSignificantDigits: 4} : {maximumFractionDigits: 4}),
+
+  count: (value, noun) => `${Format.number(value)} ${noun}${value === 1 ? '' : 's'}`,
+
+  instant: value => `${new Date(value).toISOString().slice(0, 19).replace('T', ' ')} UTC`,
+
+  duration(millis) {
+    if (millis < 1000) return `${Math.round(millis)} ms`;
+    if (millis < 60000) return `${(millis / 1000).toFixed(1)} s`;
+    return `${Math.floor(millis / 60000)} min ${Math.floor(millis / 1000) % 60} s`;
+  },
+};
