@@ -92,7 +92,8 @@ final class NodeGoal {
             return new Report(
                     List.of(),
                     "Nothing for warehouse:" + goal + " to do: the selection holds "
-                            + ProjectGoals.census(manifest.inOrder(picked)),
+                            + ProjectGoals.census(manifest.inOrder(picked))
+                            + (goal == Goal.FRESHNESS ? ", and no source with freshness limits" : ""),
                     List.of());
         }
         try (Database database =

@@ -8,10 +8,14 @@ import dev.sqlwarehouse.template.Jinja;
 import dev.sqlwarehouse.template.Templates;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Renders templates against the project's references. */
 record Renderer(Templates templates, References references, Instant runStartedAt) {
     private static final char NO_BREAK_SPACE = '\u00a0';
+    private static final Pattern BARE_CALL =
+            Pattern.compile("\\s+[$#]?[({]?\\s*((?:ref|source|stream)\\(\\s*['\"][^)]*\\))");
     private static final List<String> STATEMENTS =
             List.of("create", "insert", "update", "delete", "merge", "drop", "alter", "truncate", "grant", "copy");
 
@@ -38,11 +42,26 @@ record Renderer(Templates templates, References references, Instant runStartedAt
         return plain.toString();
     }
 
+    private static void refuseBareCalls(String rendered, List<Token> tokens, TextFile file) {
+        for (Token token : tokens) {
+            if (token.is("from") || token.is("join")) {
+                Matcher call = BARE_CALL.matcher(rendered).region(token.end(), rendered.length());
+                if (call.lookingAt()) {
+                    throw new WarehouseException(
+                            file.locate(call.group(1)),
+                            call.group(1) + " is not inside ${...}, so it would reach the database as SQL",
+                            "write ${" + call.group(1) + "}");
+                }
+            }
+        }
+    }
+
     /** Checks that rendered text is one query, and cuts off its closing semicolon. */
     static String query(String text, TextFile file) {
         String rendered = withPlainSpaces(text);
         List<Token> tokens = SqlScanner.tokens(rendered);
         Jinja.refuseIn(rendered, tokens, file);
+        refuseBareCalls(rendered, tokens, file);
         int end = tokens.size();
         while (end > 0 && tokens.get(end - 1).is(";")) {
             end--;

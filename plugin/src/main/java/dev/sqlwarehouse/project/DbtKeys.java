@@ -10,6 +10,10 @@ final class DbtKeys {
         return Optional.ofNullable(
                 switch (key.replace('-', '_')) {
                     case "sql_header" -> "use a pre_hook";
+                    case "partition_by", "cluster_by" ->
+                        "on Trino, set properties={\"partitioning\": [...]}; elsewhere use indexes";
+                    case "exposures", "metrics", "semantic_models", "saved_queries", "groups", "analyses" ->
+                        "remove it: this plugin has none";
                     case "constraints" -> "use data tests, which run before rows are published, or a unique index";
                     case "profile", "database", "target_database" ->
                         "remove it: the setting warehouse.url names the database";

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TemplateTest {
     private TestProject project;
@@ -135,6 +136,13 @@ class TemplateTest {
         project.write("models/a.sql", "<@spin/>");
         project.write("models/b.sql", "<@spin/>");
         assertThat(project.fails("compile")).containsOnlyOnce("limit of 5 seconds");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ref('a')", "$(ref('a'))", "{ref('a')}", "#{ref('a')}"})
+    void refusesARefOutsideAnInterpolation(String written) {
+        project.write("models/m.sql", "select 'from ref(''a'')' as text\nfrom " + written);
+        assertThat(project.fails("compile")).contains("models/m.sql:2: ref('a') is not inside", "write ${ref('a')}");
     }
 
     @Test
