@@ -23,7 +23,15 @@ public final class TrinoMain {
     private static final Map<String, String> FOR_SMALL_STATEMENTS = Map.of(
             "query.min-hash-partition-count", "1",
             "query.max-hash-partition-count", "1",
-            "query.max-history", "20");
+            "query.max-history", "20",
+            "task.concurrency", "1",
+            "redistribute-writes", "false",
+            "scale-writers", "false",
+            "distributed-sort", "false",
+            "enable-dynamic-filtering", "false",
+            "join-distribution-type", "BROADCAST",
+            // The runner would keep every span in memory.
+            "otel.tracing.sampling-ratio", "0");
 
     // Kept, because Trino turns System.err into a log at a level that is switched off here.
     private static final PrintStream ERRORS = System.err;
@@ -49,7 +57,7 @@ public final class TrinoMain {
                 .setWorkerCount(1)
                 .setBaseDataDir(Optional.of(data))
                 .setExtraProperties(FOR_SMALL_STATEMENTS)
-                .setCoordinatorProperties(Map.of("http-server.http.port", port))
+                .setCoordinatorProperties(Map.of("http-server.http.port", port, "node-scheduler.include-coordinator", "false"))
                 .build();
         trino.installPlugin(new IcebergPlugin());
         trino.createCatalog("iceberg", "iceberg", Map.of(

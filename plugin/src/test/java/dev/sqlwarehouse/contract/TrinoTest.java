@@ -11,7 +11,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
+// Each test has a catalog of its own, and one alone leaves a core idle.
+@Execution(ExecutionMode.CONCURRENT)
 @Tag("trino")
 class TrinoTest extends EngineContract {
     TrinoTest() {
