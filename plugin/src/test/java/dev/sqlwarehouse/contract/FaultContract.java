@@ -3,6 +3,7 @@ package dev.sqlwarehouse.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -196,7 +197,9 @@ interface FaultContract extends OnEngine {
     default void queryTimeoutCancelsARunawayModel() {
         model("m", "materialized='table'", RUNAWAY);
 
-        assertThat(fails("run -Dwarehouse.queryTimeout=4s")).contains("models/m.sql", "warehouse.queryTimeout");
+        // Long enough that no other statement of the run meets it, on a busy machine too.
+        String timeout = engine() == TestEngine.TRINO ? "15s" : "3s";
+        assertThat(fails("run -Dwarehouse.queryTimeout=" + timeout)).contains("models/m.sql", "warehouse.queryTimeout");
         assertThat(project().relations("analytics")).isEmpty();
     }
 
