@@ -55,7 +55,9 @@ public final class DuckDbEngine implements Engine {
                 } else if (message.contains("Could not set lock") || message.contains("different configuration")) {
                     wait.pause("another run");
                 } else {
-                    throw new WarehouseException("cannot open " + target + ": " + message, "check warehouse.url");
+                    throw new WarehouseException(
+                            "cannot open " + target + ": " + message,
+                            "check warehouse.url, and that its folder exists");
                 }
             }
         }
