@@ -6,6 +6,7 @@ sources:
       - name: bronze_ad_events
         description: Impressions, clicks and conversions, delivered at least once.
         change_tracking: ${event_tracking()}
+        indexes: [{columns: [user_id], type: bloom}]
         loaded_at_field: ingest_time
         freshness:
           warn_after: {count: 6, period: hour}

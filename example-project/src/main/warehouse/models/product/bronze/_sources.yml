@@ -6,6 +6,7 @@ sources:
       - name: product_events
         description: What users did, with JSON properties. Events have no id.
         change_tracking: ${event_tracking()}
+        indexes: [{columns: [user_id], type: bloom}]
         loaded_at_field: ingest_time
         freshness:
           warn_after: {count: 6, period: hour}

@@ -48,6 +48,11 @@ public interface Dialect {
         return false;
     }
 
+    /** Up to how many keys a filter is better written as a list of values than as a join. */
+    default int mostListedKeys() {
+        return 0;
+    }
+
     boolean hasStructureFor(IndexSpec index);
 
     /** Empty where the engine has no such structure, or makes it with the table. */

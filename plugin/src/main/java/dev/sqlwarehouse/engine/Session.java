@@ -105,6 +105,11 @@ public abstract class Session implements AutoCloseable {
         return work.get();
     }
 
+    /** Within {@link #atOneInstant}, runs work that wants the rows of a few keys from large tables. */
+    public <T> T preferringIndexes(Supplier<T> work) {
+        return work.get();
+    }
+
     protected void addColumns(Step.AddColumns step) {
         step.columns().forEach(column -> execute(dialect.addColumn(step.table(), column)));
     }

@@ -18,6 +18,7 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Redirect;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -160,6 +161,7 @@ final class DynamicPlanner {
         }
         Key key = Keys.observe(bench, keys.sql(), List.of(column));
         UnaryOperator<String> changed = value -> dialect.isAmong(value, keys.sql(), key);
+        UnaryOperator<String> narrowed = asList(keys, key).orElse(changed);
         Map<Relation, String> parts = new HashMap<>();
         for (Node input : inputs) {
             Relation relation = Upstream.relationOf(input);
@@ -167,8 +169,8 @@ final class DynamicPlanner {
                     .of(input)
                     .ifPresent(value -> parts.put(
                             relation,
-                            bench.stage("select * from " + dialect.name(relation) + " as r where "
-                                            + changed.apply(value))
+                            bench.stageLookUp("select * from " + dialect.name(relation) + " as r where "
+                                            + narrowed.apply(value))
                                     .sql()));
         }
         // Inputs that are read whole may give rows for other keys too, which are incomplete and so left out.
@@ -189,6 +191,19 @@ final class DynamicPlanner {
                 + rows.selectAll() + ")";
         return indexed(Plan.of(settle(writes, versioned.position()), preview, rows.rows()), Optional.of(refreshKey))
                 .saying("incremental by " + column.name() + ": " + Spelling.count(keys.rows(), "key"));
+    }
+
+    /** A filter that spells the keys out, where the engine gains by it and their text is exact. */
+    private Optional<UnaryOperator<String>> asList(Staged keys, Key key) {
+        SqlType type = key.columns().get(0).type();
+        boolean spellable = type instanceof SqlType.Text || type instanceof SqlType.Whole;
+        if (!spellable || !key.nullable().isEmpty() || keys.rows() > dialect.mostListedKeys()) {
+            return Optional.empty();
+        }
+        String list = bench.query(keys.selectAll()).stream()
+                .map(row -> type instanceof SqlType.Text ? SqlText.literal(row.text(0)) : row.text(0))
+                .collect(joining(", "));
+        return Optional.of(value -> "(" + value + ") in (" + list + ")");
     }
 
     /** Where rows and position cannot commit together, a mark goes first, and a run that finds it rebuilds in full. */

@@ -51,6 +51,11 @@ public final class SessionWorkbench implements Workbench {
     }
 
     @Override
+    public Staged stageLookUp(String query) {
+        return session.preferringIndexes(() -> stage(query));
+    }
+
+    @Override
     public Staged stageReplacement(String query) {
         Relation table = spareName();
         return fill(table, dialect().createTable(table, query, target.options()));

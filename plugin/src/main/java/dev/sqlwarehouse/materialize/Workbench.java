@@ -20,6 +20,11 @@ public interface Workbench extends AutoCloseable {
     /** Keeps a query's rows for the planner's own use. */
     Staged stage(String query);
 
+    /** As {@link #stage}, for a query that picks the rows of a few keys. */
+    default Staged stageLookUp(String query) {
+        return stage(query);
+    }
+
     /** Keeps a query's rows in a table that can take the target's place. */
     Staged stageReplacement(String query);
 

@@ -175,6 +175,17 @@ class PostgresTest extends EngineContract {
     }
 
     @Test
+    void refreshSpellsOutAwkwardKeysExactly() {
+        source("id varchar, v int", "('plain', 1)");
+        model("m", "materialized='dynamic'", "select id, sum(v) as v from ${source('raw', 't')} group by id");
+        succeeds("run");
+        sql("insert into raw.t values ('it''s', 2), ('a\\b', 3), ('', 4), ('NULL', 5), ('? :x {fn}', 6)");
+
+        assertThat(succeeds("run")).contains("incremental by id: 5 keys");
+        assertRows("select count(*), sum(v) from analytics.m", "6|21");
+    }
+
+    @Test
     void readersAreNotBlockedWhileRowsAreComputedAndALongOneIsNamed() {
         model("m", TABLE, "select 1 as a");
         succeeds("run");

@@ -42,6 +42,12 @@ final class PostgresDialect implements Dialect {
         return true;
     }
 
+    /** Unlike a join with a temporary table, a list reaches the indexes within a view, and allows a parallel scan. */
+    @Override
+    public int mostListedKeys() {
+        return 20_000;
+    }
+
     @Override
     public boolean hasStructureFor(IndexSpec index) {
         return true;

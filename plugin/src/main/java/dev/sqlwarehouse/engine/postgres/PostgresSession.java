@@ -38,6 +38,7 @@ import org.postgresql.util.ServerErrorMessage;
 
 final class PostgresSession extends Session {
     private static final int COPY_BUFFER = 1 << 16;
+    private static final int SMALL_TABLE = 100_000;
 
     private final Target target;
 
@@ -91,7 +92,12 @@ final class PostgresSession extends Session {
     @Override
     public long fill(Relation table, String statement) {
         long rows = execute(statement);
-        execute("analyze " + table.quoted());
+        // The usual sample of 30,000 rows would take longer than the one query that reads a small temporary table.
+        execute(
+                table.equals(dialect().temporary(table)) && rows < SMALL_TABLE
+                        ? "set default_statistics_target = 5; analyze " + table.quoted()
+                                + "; reset default_statistics_target"
+                        : "analyze " + table.quoted());
         return rows;
     }
 
@@ -111,6 +117,15 @@ final class PostgresSession extends Session {
                     execute("set transaction isolation level repeatable read");
                     return work.get();
                 });
+    }
+
+    /** The default price of a random read is a spinning disk's, at which a few thousand keys seem worth a whole scan. */
+    @Override
+    public <T> T preferringIndexes(Supplier<T> work) {
+        execute("set local random_page_cost = 1.1");
+        T result = work.get();
+        execute("set local random_page_cost to default");
+        return result;
     }
 
     @Override
