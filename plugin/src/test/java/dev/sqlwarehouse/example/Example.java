@@ -1,7 +1,9 @@
 package dev.sqlwarehouse.example;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
 
 /** A copy of the example project on a database of its own. */
 final class Example {
@@ -78,14 +81,40 @@ final class Example {
 
     /** Rows match in any order, numbers by value, and an empty cell stands for NULL. */
     void assertRows(String table, List<String> columns, List<List<String>> expected) {
-        List<List<String>> unexpected = new ArrayList<>();
-        for (String row : rows(String.join(", ", columns), table)) {
-            unexpected.add(List.of(row.replace("NULL", "").split("\\|", -1)));
+        assertSame(table, cells(rows(String.join(", ", columns), table)), expected);
+    }
+
+    /** Compares every model and snapshot with those of another copy, but for the clock's part in them. */
+    void assertSameTablesAs(Example reference) {
+        List<String> tables = reference.project.rows("""
+                select table_schema || '.' || table_name from information_schema.tables
+                where substr(table_schema, 11) in ('attribution', 'product', 'paid_media', 'business', 'snapshots')""");
+        assertThat(tables).hasSizeGreaterThan(80);
+        var softly = new SoftAssertions();
+        for (String table : tables) {
+            String query = reference.project.columns(table).stream()
+                    .map(column -> column.split(" ", 2)[0])
+                    .filter(column -> !column.equals("ingest_time"))
+                    .map(SqlText::quote)
+                    .collect(joining(", ", "select ", " from " + table));
+            softly.check(() -> assertSame(table, cells(project.rows(query)), cells(reference.project.rows(query))));
         }
+        softly.assertAll();
+    }
+
+    private static List<List<String>> cells(List<String> rows) {
+        return rows.stream()
+                .map(row -> List.of(row.replace("NULL", "").split("\\|", -1)))
+                .toList();
+    }
+
+    private static void assertSame(String table, List<List<String>> actual, List<List<String>> expected) {
+        List<List<String>> unexpected = new ArrayList<>(actual);
         List<List<String>> missing = new ArrayList<>();
         for (List<String> row : expected) {
             unexpected.stream()
-                    .filter(found -> IntStream.range(0, row.size()).allMatch(i -> same(found.get(i), row.get(i))))
+                    .filter(found -> found.size() == row.size()
+                            && IntStream.range(0, row.size()).allMatch(i -> same(found.get(i), row.get(i))))
                     .findFirst()
                     .ifPresentOrElse(unexpected::remove, () -> missing.add(row));
         }
