@@ -43,7 +43,7 @@ models:
         aggregate: sum
         front_page: 1
       - title: Cost per conversion
-        description: A campaign's budget over its credit. A model that gives it none has no bar.
+        description: A campaign's budget over its credit, where it has any.
         type: bar
         x: campaign_name
         y:

@@ -6,11 +6,11 @@ models:
     description: Every version of every platform's campaigns, in one shape.
     charts:
       - title: Campaign history
-        description: Each bar is a version of a Google Ads or Meta Ads campaign. The current ones are blue.
+        description: Each bar is a version of a Google Ads or Bing Ads campaign. The current ones are blue.
         type: timeline
         key: [platform_source, campaign_id]
         label: [campaign_name, campaign_status]
-        where: platform_source in ('google_ads', 'meta_ads')
+        where: platform_source in ('google_ads', 'bing_ads')
         front_page: 5
     data_tests:
       - expression_is_true:

@@ -18,6 +18,7 @@ abstract class EngineContract
                 DynamicContract,
                 PipeContract,
                 DeployContract,
+                DocsContract,
                 FaultContract {
     private final TestEngine engine;
     private TestProject project;

@@ -8,7 +8,6 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.project.ChartDefinition;
 import dev.sqlwarehouse.project.ChartDefinition.Role;
-import dev.sqlwarehouse.project.ChartDefinition.Type;
 import dev.sqlwarehouse.sql.SqlText;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,7 +34,7 @@ record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String
                     "its where and order_by must be SQL over the columns of the table");
         }
         List<Row> kept = rows.subList(0, Math.min(rows.size(), chart.limit()));
-        if (chart.type() != Type.TIMELINE) {
+        if (chart.type() != ChartDefinition.Type.TIMELINE) {
             refuseRepeatedPoints(kept);
         }
         return new Chart(chart, header(), columns, kept, rows.size() > kept.size(), "");

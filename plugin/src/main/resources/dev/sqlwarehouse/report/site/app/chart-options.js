@@ -4,7 +4,10 @@
 const chartOptions = (() => {
   const PALETTE = ['#3b6fd4', '#e8893a', '#2fa583', '#a463c9', '#d4556b', '#4bb2d6', '#b09a2e', '#7d8797'];
   const INSTANT = /^\d{4}-\d\d-\d\d([ T]|$)/;
-  const ROW_HEIGHT = 34;
+  const ROW_HEIGHT = 38;
+  const DAY = 86400000;
+  const JOINER = ' · ';
+  const DATES = {year: '{d} {MMM} {yyyy}', month: '{d} {MMM}', day: '{d} {MMM}'};
 
   const distinct = values => [...new Set(values)];
   const toNumber = cell => cell === null ? null : Number(cell);
@@ -17,12 +20,19 @@ const chartOptions = (() => {
     return {
       cell,
       first: (row, role) => cell(row, roles[role][0]),
-      text: (row, role) => roles[role].map(name => cell(row, name) ?? 'NULL').join(' · '),
+      text: (row, role) => roles[role].map(name => cell(row, name) ?? 'NULL').join(JOINER),
     };
   }
 
   // ECharts would read a string as HTML, so a tooltip is made of elements.
   const tooltip = (title, lines) => el('div', {class: 'tooltip'}, el('strong', {}, title), lines.map(line => el('div', {}, line)));
+
+  /** Leaves out the last words where all names share them: first_touch_credit and linear_credit need no "credit". */
+  function withoutSharedEnding(names) {
+    const words = names.map(name => name.split('_'));
+    while (words.every(each => each.length > 1 && each.at(-1) === words[0].at(-1))) words.forEach(each => each.pop());
+    return words.map(each => each.join(' '));
+  }
 
   /** The x values, and for each series a value at each of them. */
   function seriesOf(chart) {
@@ -40,12 +50,13 @@ const chartOptions = (() => {
 
   const categoryAxis = (data, look) => ({
     type: 'category', data, inverse: true, axisTick: {show: false}, axisLine: {lineStyle: {color: look.line}},
-    axisLabel: {color: look.text, width: Math.min(220, look.width * 0.34), overflow: 'truncate', interval: data.length > 40 ? 'auto' : 0},
+    axisLabel: {color: look.text, width: Math.min(220, look.width * 0.38), overflow: 'truncate',
+      interval: data.length > 40 ? 'auto' : 0, formatter: label => label.replace(JOINER, '\n')},
   });
 
   const measureAxis = (type, look) => ({
     type, splitNumber: look.width < 480 ? 3 : 5, axisLine: {show: false}, axisTick: {show: false},
-    splitLine: {show: true, lineStyle: {color: look.line}}, axisLabel: {color: look.quiet, hideOverlap: true},
+    splitLine: {show: true, lineStyle: {color: look.line}}, axisLabel: {color: look.quiet, hideOverlap: true, ...(type === 'time' && {formatter: DATES})},
   });
 
   function intervals(chart, look) {
@@ -89,7 +100,8 @@ const chartOptions = (() => {
     return {
       height: 220,
       legend: all.map(({name}) => name),
-      xAxis: {...measureAxis(scale, look), splitLine: {show: false}, scale: true, ...(scale === 'category' && {data: xs})},
+      xAxis: {...measureAxis(scale, look), splitLine: {show: false}, scale: true, ...(scale === 'category' && {data: xs}),
+        ...(scale === 'time' && xs.every(x => x.length === 10) && {minInterval: DAY})},
       yAxis: measureAxis('value', look),
       tooltip: {trigger: 'axis', formatter: ([{dataIndex}]) =>
           tooltip(xs[dataIndex], all.map(({name, values}) => `${name}: ${shown(values[dataIndex])}`))},
@@ -98,19 +110,21 @@ const chartOptions = (() => {
     };
   }
 
+  // Centred bars, because a funnel's sloping sides would show a loss after the last step.
   function funnel(chart, look) {
     const {xs, all: [{name, values}]} = seriesOf(chart);
-    const share = index => values[0] ? ` (${Math.round(100 * values[index] / values[0])}%)` : '';
+    const widest = d3.max(values) ?? 0;
+    const caption = index => shown(values[index]) + (values[0] ? ` (${Math.round(100 * values[index] / values[0])}%)` : '');
     return {
-      height: xs.length * 44,
-      tooltip: {formatter: ({dataIndex}) => tooltip(xs[dataIndex], [`${name}: ${shown(values[dataIndex])}${share(dataIndex)}`])},
-      series: [{
-        type: 'funnel', sort: 'none', gap: 3, left: 8, right: Math.min(190, look.width * 0.45), top: 8, bottom: 8, minSize: '4%',
-        itemStyle: {borderWidth: 0}, labelLine: {lineStyle: {color: look.line}},
-        label: {position: 'right', color: look.text, lineHeight: 15,
-          formatter: ({dataIndex}) => `${xs[dataIndex]}\n${shown(values[dataIndex])}${share(dataIndex)}`},
-        data: values.map((value, index) => ({value, itemStyle: {color: PALETTE[0], opacity: 1 - 0.6 * index / xs.length}})),
-      }],
+      height: xs.length * ROW_HEIGHT - 20,
+      xAxis: {type: 'value', show: false, max: widest || 1},
+      yAxis: [
+        {...categoryAxis(xs, look), axisLine: {show: false}},
+        {...categoryAxis(xs.map((_, index) => caption(index)), look), axisLine: {show: false}}],
+      tooltip: {trigger: 'axis', axisPointer: {type: 'none'}, formatter: ([{dataIndex}]) => tooltip(xs[dataIndex], [`${name}: ${caption(dataIndex)}`])},
+      series: [
+        {type: 'bar', stack: 'step', silent: true, color: 'transparent', data: values.map(value => (widest - value) / 2)},
+        {type: 'bar', stack: 'step', barCategoryGap: '14%', color: PALETTE[0], itemStyle: {borderRadius: 3}, data: values}],
     };
   }
 
@@ -124,7 +138,7 @@ const chartOptions = (() => {
     });
     const keys = distinct(versions.map(({key}) => key));
     const [start, latest] = d3.extent(versions.flatMap(({from, to, open}) => open ? [from] : [from, to]));
-    const end = latest + ((latest - start) / 2 || 86400000);
+    const end = latest + ((latest - start) / 2 || DAY);
     const renderItem = ({dataIndex}, api) => {
       const {label, open} = versions[dataIndex];
       const [[left, y], [right]] = [1, 2].map(edge => api.coord([api.value(edge), api.value(0)]));
@@ -137,7 +151,7 @@ const chartOptions = (() => {
     };
     return {
       height: keys.length * ROW_HEIGHT,
-      xAxis: {...measureAxis('time', look), min: start, max: end},
+      xAxis: {...measureAxis('time', look), min: start, max: end, minInterval: end - start > 2 * DAY ? DAY : 0},
       yAxis: categoryAxis(keys, look),
       tooltip: {formatter({dataIndex}) {
         const {row, key, label, open} = versions[dataIndex];
@@ -153,10 +167,11 @@ const chartOptions = (() => {
     const {height, legend = [], tooltip: tip, ...rest} = {bar, line, funnel, timeline}[chart.type](chart, look);
     return {
       height: Math.min(1400, Math.max(90, height) + 40),
-      legend: legend.length > 1 ? legend.map((name, index) => ({name, colour: PALETTE[index % PALETTE.length]})) : [],
+      legend: legend.length < 2 ? [] : (chart.roles.y.length > 1 ? withoutSharedEnding(legend) : legend)
+          .map((name, index) => ({name, colour: PALETTE[index % PALETTE.length]})),
       options: {
         ...rest, color: PALETTE, animation: false, useUTC: true, tooltip: {...tip, confine: true},
-        textStyle: {fontFamily: 'system-ui, sans-serif'}, grid: {left: 4, right: 44, top: 10, bottom: 4, containLabel: true},
+        grid: {left: 8, right: 36, top: 10, bottom: 4, containLabel: true},
       },
     };
   };

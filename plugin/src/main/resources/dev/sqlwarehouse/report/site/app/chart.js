@@ -2,6 +2,14 @@
 
 /** A chart with its title and, folded away, its rows. `node`, if given, is linked as its source. */
 const chartCard = (() => {
+  let library;
+
+  // ECharts is as large as all other scripts together, and most pages have no chart.
+  function loadLibrary() {
+    library ??= new Promise(loaded => document.head.append(el('script', {src: 'lib/echarts/echarts.min.js', load: loaded})));
+    return library;
+  }
+
   function plot(chart) {
     const area = el('div', {class: 'plot', role: 'img', 'aria-label': chart.title});
     const key = el('div', {class: 'legend'});
@@ -19,7 +27,8 @@ const chartCard = (() => {
       drawn.setOption(options);
     }
     // Drawing changes the height, which must not happen while sizes are being reported.
-    Drawings.watch(area, () => requestAnimationFrame(() => area.isConnected && draw()), () => drawn?.dispose());
+    Drawings.watch(area, () => loadLibrary().then(() => requestAnimationFrame(() => area.isConnected && draw())),
+        () => drawn?.dispose());
     return [key, area];
   }
 

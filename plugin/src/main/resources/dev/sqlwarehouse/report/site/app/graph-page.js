@@ -8,16 +8,15 @@ function nodeBox(node, {colour = 'kind', href = node.href} = {}) {
 
 /** The whole graph where it is small enough to read, and otherwise a neighbourhood. The address holds every choice. */
 const graphPage = (() => {
-  const WHOLE = {nodes: 250, edges: 400};
-  const MOST_AROUND_FOCUS = 80;
+  const MOST_READABLE = 60;
+  // Nodes and edges together. Beyond this, the layout would keep the page waiting.
+  const MOST_DRAWN_ON_REQUEST = 700;
   const DEPTHS = [['0', 'none'], ['1', '1 step'], ['2', '2 steps'], ['3', '3 steps'], ['all', 'all']];
 
   const depth = text => text === 'all' ? Infinity : Number(text) || 0;
   const degree = node => node.parents.length + node.children.length;
 
-  function fitsWhole(nodes) {
-    return nodes.length <= WHOLE.nodes && d3.sum(nodes, node => node.parents.length) <= WHOLE.edges;
-  }
+  const sizeOf = nodes => nodes.length + d3.sum(nodes, node => node.parents.length);
 
   function folders() {
     const paths = Project.tables.flatMap(({path}) => path.split('/').slice(0, -1)
@@ -30,13 +29,15 @@ const graphPage = (() => {
         Object.entries({...Object.fromEntries(parameters), ...changes}).filter(([, value]) => value))}`;
     const choice = (label, name, options, chosen) =>
         Parts.choice(label, options, chosen, value => { location.hash = addressWith({[name]: value}); });
-    const {up = 'all', down = 'all', colour = 'kind', folder = ''} = Object.fromEntries(parameters);
+    const {up = '2', down = '2', colour = 'kind', folder = ''} = Object.fromEntries(parameters);
 
     const asked = Project.node(parameters.get('focus'));
     const candidates = Project.tables.filter(node => !folder || node.path.startsWith(`${folder}/`));
-    const focus = asked ?? (fitsWhole(candidates) ? undefined : d3.greatest(candidates, degree));
+    const drawable = sizeOf(candidates) <= MOST_DRAWN_ON_REQUEST;
+    const whole = drawable && (candidates.length <= MOST_READABLE || parameters.has('whole'));
+    const focus = asked ?? (whole ? undefined : d3.greatest(candidates, degree));
     const {items, leftOut} = focus
-        ? neighbourhood(focus, {up: depth(up), down: depth(down), most: MOST_AROUND_FOCUS})
+        ? neighbourhood(focus, {up: depth(up), down: depth(down), most: MOST_READABLE})
         : {items: candidates, leftOut: 0};
     const describe = node => nodeBox(node, {colour, href: node === focus ? node.href : addressWith({focus: node.key})});
 
@@ -46,11 +47,12 @@ const graphPage = (() => {
           focus && [choice('Ancestors', 'up', DEPTHS, up), choice('Descendants', 'down', DEPTHS, down)],
           !asked && choice('Folder', 'folder', [['', 'all'], ...folders().map(path => [path, path])], folder),
           choice('Colour by', 'colour', [['kind', 'kind'], ['status', 'status']], colour),
-          asked && el('a', {href: addressWith({focus: '', up: '', down: ''})}, 'Clear focus')),
+          focus && drawable && el('a', {href: addressWith({focus: '', whole: 'yes'})}, 'Show all'),
+          asked && !drawable && el('a', {href: addressWith({focus: ''})}, 'Clear focus')),
       el('p', {class: 'quiet', id: 'showing'},
           `Showing ${Format.number(items.length)} of ${Format.count(Project.tables.length, 'node')}. `,
-          focus && !asked && 'The whole is too large to read, so this is the best connected one. ',
-          leftOut > 0 && `${Format.number(leftOut)} more distant relatives are left out. `,
+          focus && !asked && 'There are too many to read, so the best connected one has the focus. ',
+          leftOut > 0 && `${Format.count(leftOut, 'more distant relative')} left out. `,
           'Click a node to focus on it, and again to open it.'),
       items.length > 0 && diagram({items, focus, describe, fillsPage: true}),
       el('div', {class: 'legend'}, [...new Set(items.map(node => describe(node).tone))].map(tone => el('span', {}, Parts.dot(tone), tone))),

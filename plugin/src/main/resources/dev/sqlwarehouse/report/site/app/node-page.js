@@ -27,7 +27,7 @@ const nodePage = (() => {
   function lineage(node) {
     const {items, leftOut} = neighbourhood(node, {up: 1, down: 1, most: MOST_NEIGHBOURS});
     return items.length > 1 && Parts.section(
-        ['Lineage', el('a', {href: `#/graph?${new URLSearchParams({focus: node.key})}`}, 'Open in the graph')],
+        ['Lineage', el('a', {href: `#/graph?${new URLSearchParams({focus: node.key, up: 'all', down: 'all'})}`}, 'Open in the graph')],
         diagram({items, focus: node, describe: other => nodeBox(other)}),
         leftOut > 0 && el('details', {}, el('summary', {}, `${Format.count(leftOut, 'neighbour')} not drawn`),
             Parts.list([...node.parents, ...node.children].filter(other => !items.includes(other)).map(Parts.nodeLink))));

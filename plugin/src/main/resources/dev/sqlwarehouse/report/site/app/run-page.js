@@ -32,6 +32,7 @@ function runPage(parameters) {
       ['Critical path', `${Format.duration(d3.sum(ran.filter(step => critical.has(step.key)), step => step.millis))}, ${Format.count(critical.size, 'node')}`],
       ['Results', d3.groups(run.steps, step => step.status).map(([status, steps]) => `${Format.number(steps.length)} ${status}`).join(', ')],
     ]),
+    el('p', {class: 'chain'}, run.criticalPath.map((key, index) => [index > 0 && ' → ', Parts.nodeLink(Project.node(key))])),
     el('div', {class: 'controls'},
         Parts.choice('Show', [['nodes', 'all but passed tests'], ['critical', 'the critical path'], ['all', 'everything']], show,
             value => { location.hash = `#/run?show=${value}`; }),
