@@ -12,6 +12,7 @@ const chartOptions = (() => {
   const distinct = values => [...new Set(values)];
   const toNumber = cell => cell === null ? null : Number(cell);
   const shown = value => value == null || Number.isNaN(value) ? 'NULL' : Format.number(value);
+  const tick = value => value.toLocaleString('en', {notation: Math.abs(value) < 10000 ? 'standard' : 'compact', maximumSignificantDigits: 6});
   const toMillis = cell => Date.parse(cell.length === 10 ? cell : `${cell.replace(' ', 'T').replace('+00:00', '')}Z`);
 
   /** Reads a row's cells by their role in the chart. */
@@ -56,7 +57,7 @@ const chartOptions = (() => {
 
   const measureAxis = (type, look) => ({
     type, splitNumber: look.width < 480 ? 3 : 5, axisLine: {show: false}, axisTick: {show: false},
-    splitLine: {show: true, lineStyle: {color: look.line}}, axisLabel: {color: look.quiet, hideOverlap: true, ...(type === 'time' && {formatter: DATES})},
+    splitLine: {show: true, lineStyle: {color: look.line}}, axisLabel: {color: look.quiet, hideOverlap: true, formatter: {time: DATES, value: tick}[type]},
   });
 
   function intervals(chart, look) {

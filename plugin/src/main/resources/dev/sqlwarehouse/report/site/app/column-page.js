@@ -2,7 +2,7 @@
 
 /** Where a column comes from, and what it feeds. */
 const columnPage = (() => {
-  const MOST_DRAWN = 60;
+  const MOST_DRAWN = 40;
 
   /** How the column gets its values, in a word. */
   function toneOf({origin, node}) {

@@ -21,8 +21,8 @@ const Parts = {
 
   badge: tone => el('span', {class: 'badge', 'data-tone': tone}, tone),
 
-  /** Lets a long name wrap after an underscore or a dot. */
-  name: text => text.split(/(?<=[_.])(?!_)/).map(part => [part, el('wbr', {})]),
+  /** Lets a long name wrap after an underscore, a dot or a slash. */
+  name: text => text.split(/(?<=[_./])(?!_)/).map(part => [part, el('wbr', {})]),
 
   nodeLink: node => el('a', {href: node.href, class: 'name'}, Parts.dot(node.kind), Parts.name(node.name)),
 

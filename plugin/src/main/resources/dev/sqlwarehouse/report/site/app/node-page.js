@@ -78,7 +78,11 @@ const nodePage = (() => {
   return node => ({title: node.name, content: [
     Parts.heading(Parts.name(node.name), Parts.badge(node.kind)),
     markdown(node.description),
-    Parts.facts([['Relation', node.relation && el('code', {}, node.relation)], ['File', el('code', {}, node.path)], ['Tags', node.tags.join(', ')]]),
+    Parts.facts([
+      ['Relation', node.relation && el('code', {}, Parts.name(node.relation))],
+      ['File', el('code', {}, Parts.name(node.path))],
+      ['Tags', node.tags.join(', ')],
+    ]),
     lastResult(node),
     node.charts.length > 0 && el('div', {class: 'charts'}, node.charts.map(chart => chartCard(chart))),
     lineage(node), columns(node), tests(node), sql(node), config(node),
