@@ -108,6 +108,16 @@ class ColumnSelectorTest {
     }
 
     @Test
+    void aStreamHasTheColumnsOfItsInput() {
+        model("staged", "select * from orders");
+        project.write("models/streams.yml", "streams: [{name: changes, model: staged}]");
+        model("log", "<@config materialized='incremental'/> select amount, __change_type from ${stream('changes')}");
+
+        assertThat(selected("column:staged.amount+")).containsExactlyInAnyOrder("staged", "log");
+        assertThat(selected("column:staged.note+")).containsExactly("staged");
+    }
+
+    @Test
     void aSlipIsRefusedWithTheNearestName() {
         assertThat(project.fails("ls -Dselect=column:orders.amont+"))
                 .contains("orders has no column 'amont'", "did you mean 'amount'?");
