@@ -198,21 +198,23 @@ final class SnapshotChanges {
         String closings = "select %s, true as __closes from %s as s where __event <> 'new'"
                 .formatted(version(Map.of(config.meta().validTo(), "s.__at")), timed);
         String source = "(" + closings + " union all select o.*, false from (" + openings(timed) + ") as o)";
-        String on = "s.__closes and " + sameKey + " and " + versions.isOpen("t");
+        // DuckDB compares every pair of rows if a condition reads only an outer join's kept side, as s.__closes would.
+        String on = "%1$s and %2$s and s.__closes = %2$s".formatted(sameKey, versions.isOpen("t"));
         return dialect.merge(
                 new Merge(site.relation(), source, on, List.of(validTo), layout.columns(), "not s.__closes"));
     }
 
     private String result(String timed) {
+        String closedAt = "case when " + versions.isOpen("t") + " then s.__at end";
         String kept = layout.columns().stream()
                 .map(column ->
                         metaName(column).filter(config.meta().validTo()::equals).isPresent()
-                                ? dialect.cast("coalesce(s.__at, t." + column.quoted() + ")", column.type()) + " as "
-                                        + column.quoted()
+                                ? dialect.cast("coalesce(" + closedAt + ", t." + column.quoted() + ")", column.type())
+                                        + " as " + column.quoted()
                                 : "t." + column.quoted())
                 .collect(joining(", "));
-        return "select %s from %s as t left join %s as s on %s and %s union all %s"
-                .formatted(kept, layout.storedRows(), timed, sameKey, versions.isOpen("t"), openings(timed));
+        return "select %s from %s as t left join %s as s on %s union all %s"
+                .formatted(kept, layout.storedRows(), timed, sameKey, openings(timed));
     }
 
     private String openings(String timed) {
