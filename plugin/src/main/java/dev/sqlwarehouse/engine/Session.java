@@ -200,7 +200,7 @@ public abstract class Session implements AutoCloseable {
 
     /** The columns of a query, which reads no rows to tell them. */
     public List<Column> describe(String query) {
-        return stream("select * from " + SqlText.nested(query) + " as q limit 0", 0, columns -> row -> {});
+        return stream("select * from " + SqlText.nested(query) + " as q where false limit 0", 0, columns -> row -> {});
     }
 
     /** Why the engine rejects the query, if it does. */

@@ -122,21 +122,27 @@ final class Feeds {
         Cursor.Advance advance =
                 Cursor.on(bench, source, input.cursor(), columnsOf(source)).advance(from);
         Position position = advance.position();
-        Change change = advance.addedRows() == 0
-                ? Change.NONE
-                : key.<Change>map(sql -> new Change.Keys(
-                                "select " + sql + " from " + input.rows().apply(advance.added()) + " as r"))
-                        .orElse(new Change.Unknown(changedWithoutKey(source)));
+        Change change = Change.NONE;
         for (Node other : input.others()) {
             Reading reading = readWhole(other, from.nested(other.id()));
             position = position.with(other.id(), reading.position());
             change = reading.change() instanceof Change.Unknown ? reading.change() : change;
         }
-        return new Reading(
-                position,
-                advance.drift() == 0
-                        ? change
-                        : new Change.Unknown("rows of " + source.name() + " were deleted, or added behind its cursor"));
+        if (advance.drift() != 0) {
+            change = new Change.Unknown("rows of " + source.name() + " were deleted, or added behind its cursor");
+        } else if (change.equals(Change.NONE) && advance.addedRows() > 0) {
+            change = key.<Change>map(sql -> new Change.Keys(keysOf(input, advance.added(), sql)))
+                    .orElse(new Change.Unknown(changedWithoutKey(source)));
+        }
+        return new Reading(position, change);
+    }
+
+    // The source's statistics predate its newest rows, so a view's joins would be planned for none of them.
+    private String keysOf(Unfolded input, String added, String key) {
+        String rows = input.others().isEmpty()
+                ? added
+                : bench.stage("select * from " + added + " as r").sql();
+        return "select " + key + " from " + input.rows().apply(rows) + " as r";
     }
 
     private Relation sideTable(Node input) {

@@ -119,12 +119,12 @@ final class PostgresSession extends Session {
                 });
     }
 
-    /** The default price of a random read is a spinning disk's, at which a few thousand keys seem worth a whole scan. */
+    /** At the default price of a random read, a spinning disk's, a few thousand keys seem worth a scan, and compiling. */
     @Override
     public <T> T preferringIndexes(Supplier<T> work) {
-        execute("set local random_page_cost = 1.1");
+        execute("set local random_page_cost = 1.1; set local jit = off");
         T result = work.get();
-        execute("set local random_page_cost to default");
+        execute("set local random_page_cost to default; set local jit to default");
         return result;
     }
 
