@@ -24,7 +24,6 @@ public final class TrinoMain {
             "query.min-hash-partition-count", "1",
             "query.max-hash-partition-count", "1",
             "query.max-history", "20",
-            "task.concurrency", "1",
             "redistribute-writes", "false",
             "scale-writers", "false",
             "distributed-sort", "false",
