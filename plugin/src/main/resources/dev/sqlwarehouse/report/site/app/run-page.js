@@ -2,6 +2,7 @@
 
 /** The last run as a timeline, a row a node. */
 function runPage(parameters) {
+  const MOST_AT_FIRST = 200;
   const {run} = DATA;
   if (!run?.steps.length) return {title: 'Last run', content: [Parts.heading('Last run'), Parts.note(DATA.lack || 'None of its nodes is left in the project.')]};
 
@@ -9,8 +10,10 @@ function runPage(parameters) {
   const ran = run.steps.filter(step => step.status !== 'skipped');
   const start = d3.min(ran, step => step.started) ?? run.steps[0].started;
   const span = Math.max(1, (d3.max(ran, step => step.started + step.millis) ?? start) - start);
+  const builds = run.steps.filter(step => !Project.node(step.key).check);
+  const slowest = new Set(d3.sort(builds, step => -step.millis).slice(0, MOST_AT_FIRST));
   const filters = new Map([
-    ['nodes', step => !Project.node(step.key).check || critical.has(step.key) || step.status !== 'pass'],
+    ['nodes', step => slowest.has(step) || critical.has(step.key) || ['error', 'fail', 'warn'].includes(step.status)],
     ['critical', step => critical.has(step.key)],
     ['all', () => true],
   ]);
@@ -34,8 +37,11 @@ function runPage(parameters) {
     ]),
     el('p', {class: 'chain'}, run.criticalPath.map((key, index) => [index > 0 && ' → ', Parts.nodeLink(Project.node(key))])),
     el('div', {class: 'controls'},
-        Parts.choice('Show', [['nodes', 'all but passed tests'], ['critical', 'the critical path'], ['all', 'everything']], show,
-            value => { location.hash = `#/run?show=${value}`; }),
+        Parts.choice('Show', [
+          ['nodes', builds.length > MOST_AT_FIRST ? 'the slowest builds, and failures' : 'builds and failures'],
+          ['critical', 'the critical path'],
+          ['all', 'everything'],
+        ], show, value => { location.hash = `#/run?show=${value}`; }),
         el('span', {class: 'quiet'}, Parts.dot('critical'), 'The critical path is the longest chain of nodes that had to wait for each other.')),
     el('div', {class: 'steps'},
         el('div', {class: 'step scale quiet'}, el('span', {}),
