@@ -56,6 +56,11 @@ final class ShapeReader {
     static Optional<Reading> read(String sql, Map<Relation, List<String>> columnsByTable) {
         var reader = new ShapeReader(sql, columnsByTable);
         List<Token> tokens = SqlScanner.tokens(sql);
+        // The parser would take "t.k" for the column k of the table t.
+        tokens.stream()
+                .filter(token ->
+                        token.kind() == Token.Kind.QUOTED_NAME && token.text().contains("."))
+                .forEach(token -> reader.doubts.add("the name " + token.text() + " has a dot in it"));
         return Parser.parse(sql)
                 .map(select -> reader.query(select, Map.of()))
                 .filter(shape -> reader.selects

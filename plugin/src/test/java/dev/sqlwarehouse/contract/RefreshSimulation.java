@@ -54,6 +54,9 @@ final class RefreshSimulation {
             new Case("k", "select k, v from T union all select 1, count(*) from U"),
             new Case("k", "select k,\n\n\n-- it's\nmax(v) as top\n\n\nfrom T group by k"),
             // These only look as if they split by k.
+            new Case(
+                    "",
+                    "select t.k, sum(v) over (partition by \"t.k\") as total from (select k, g as \"t.k\", v from T) as t"),
             new Case("", "select count(*) as n, max(k) as k from T"),
             new Case("", "select k, v from T order by v, k limit 3"),
             new Case("", "select k, v from T\n\n\norder by v, k limit 3"),
