@@ -11,6 +11,7 @@ import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.RunLock;
+import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Target;
 import dev.sqlwarehouse.graph.SelectorMethod;
 import dev.sqlwarehouse.lineage.ColumnSelector;
@@ -110,7 +111,9 @@ final class Workspace {
         CompletableFuture<Void> warm =
                 CompletableFuture.runAsync(engine::warmUp, task -> new Thread(task, "warehouse-driver").start());
         try {
-            return compile();
+            Manifest manifest = compile();
+            Session.warmUp();
+            return manifest;
         } finally {
             // A failure here comes again, with its cause, on connecting.
             warm.exceptionally(failure -> null).join();

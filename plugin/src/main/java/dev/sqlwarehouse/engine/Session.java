@@ -56,6 +56,13 @@ public abstract class Session implements AutoCloseable {
         this.target = target;
     }
 
+    /** Loads Jdbi, which the first session would otherwise wait for. */
+    public static void warmUp() {
+        Jdbi.create(() -> {
+            throw new SQLException("never opened");
+        });
+    }
+
     /** Lists at least the given schemas, under {@link Dialect#identity} names. */
     public abstract Catalog.Listing list(Set<String> schemas);
 
@@ -287,12 +294,14 @@ public abstract class Session implements AutoCloseable {
         if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
             lost = true;
         }
-        if (diagnosis.kind() == DatabaseException.Kind.CANCELLED
-                && (cancelled || !target.queryTimeout().isZero())) {
+        // A driver that is cancelled in the middle of a result may report a broken connection.
+        if ((cancelled && lost)
+                || (diagnosis.kind() == DatabaseException.Kind.CANCELLED
+                        && (cancelled || !target.queryTimeout().isZero()))) {
             String why = cancelled
                     ? ""
                     : " at warehouse.queryTimeout (" + target.queryTimeout().toSeconds() + "s)";
-            diagnosis = new DatabaseException.Diagnosis(diagnosis.kind(), "cancelled" + why, 0);
+            diagnosis = new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled" + why, 0);
         }
         return new DatabaseException(diagnosis, sql);
     }

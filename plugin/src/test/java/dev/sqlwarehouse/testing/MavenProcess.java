@@ -15,7 +15,7 @@ public final class MavenProcess {
     private MavenProcess() {}
 
     public static void writePom(TestProject project) {
-        project.write("./.mvn/jvm.config", "-XX:TieredStopAtLevel=1\n");
+        project.write("./.mvn/jvm.config", "-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods\n");
         project.write("./pom.xml", """
                 <project>
                   <modelVersion>4.0.0</modelVersion>

@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.jdbi.v3.core.Jdbi;
 import org.postgresql.Driver;
 
 /** PostgreSQL, through its own driver. */
@@ -74,8 +73,6 @@ public final class PostgresEngine implements Engine {
     @Override
     public void warmUp() {
         Driver.isRegistered();
-        Jdbi.create(() -> {
-            throw new SQLException("never opened");
-        });
+        Session.warmUp();
     }
 }

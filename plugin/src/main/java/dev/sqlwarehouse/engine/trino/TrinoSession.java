@@ -181,7 +181,7 @@ final class TrinoSession extends Session {
         String text = String.valueOf(failure.getMessage());
         Matcher error = ERROR.matcher(text);
         if (!error.matches()) {
-            return text.toLowerCase(Locale.ROOT).matches("(?s).*(cancel|closed|abort|cursor past end).*")
+            return text.toLowerCase(Locale.ROOT).matches("(?s).*(cancel|closed|abort).*")
                     ? new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, text, 0)
                     : new DatabaseException.Diagnosis(
                             DatabaseException.Kind.CONNECTION_LOST,
