@@ -25,6 +25,8 @@
     <plugin.tools.version>3.16.0</plugin.tools.version>
     <!-- An older driver than the plugin's own, for the test of overriding it. -->
     <other.duckdb.version>1.4.1.0</other.duckdb.version>
+    <!-- Tests and benchmarks run under the options that the archetype gives users. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods</argLine>
     <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
   </properties>
@@ -398,6 +400,7 @@
               <fork>true</fork>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
+                <arg>-J-XX:TieredStopAtLevel=1</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>

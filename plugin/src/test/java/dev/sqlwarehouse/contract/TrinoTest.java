@@ -27,10 +27,14 @@ class TrinoTest extends EngineContract {
         sql("drop catalog " + project().rows("select current_catalog").get(0));
     }
 
-    /** Reads change nothing and are slow to go through, and a lease left behind would have to run out. */
+    /**
+     * Each point costs a run, so only the writes of a plan are failed here. A lease left behind would have to run out, and
+     * {@link KilledMavenIT} leaves scratch tables and an unwritten history.
+     */
     @Override
     public boolean isFaultPoint(String statement) {
-        return statement.matches("(?is)(create|insert|merge|alter|drop) .*") && !statement.contains("run_lease");
+        return statement.matches("(?is)(create|insert|merge|alter|drop) .*")
+                && !statement.matches("(?s)drop table if exists .*|.*(run_lease|node_runs).*");
     }
 
     @Test
