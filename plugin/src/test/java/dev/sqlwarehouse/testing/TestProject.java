@@ -183,7 +183,8 @@ public final class TestProject {
         withSession(session -> {
             int start = 0;
             for (Token token : SqlScanner.tokens(statements + ";")) {
-                if (token.is(";")) {
+                if (token.is(";")
+                        && !(statements + ";").substring(start, token.start()).isBlank()) {
                     session.execute(statements.substring(start, token.start()));
                     start = token.end();
                 }

@@ -1,0 +1,2 @@
+<@config materialized="dynamic"/>
+select user_id, amount > 2 as big from ${ref('spend')}

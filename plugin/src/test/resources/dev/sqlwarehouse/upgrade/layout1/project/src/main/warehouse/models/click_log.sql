@@ -1,0 +1,2 @@
+<@config materialized="incremental"/>
+select id from ${stream('new_clicks')}

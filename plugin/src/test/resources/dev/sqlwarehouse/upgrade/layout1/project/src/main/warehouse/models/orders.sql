@@ -1,0 +1,2 @@
+<@config materialized="ephemeral"/>
+select id, country, total, changed from ${source('raw', 'orders')}

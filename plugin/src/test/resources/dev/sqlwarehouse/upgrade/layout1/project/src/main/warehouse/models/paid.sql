@@ -1,0 +1,1 @@
+select user_id, amount from ${source('raw', 'events')} where amount > 0
