@@ -25,8 +25,8 @@
     <plugin.tools.version>3.16.0</plugin.tools.version>
     <!-- An older driver than the plugin's own, for the test of overriding it. -->
     <other.duckdb.version>1.4.1.0</other.duckdb.version>
-    <!-- Tests and benchmarks run under the options that the archetype gives users. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods</argLine>
+    <!-- The options that the archetype gives users, and a collector that leaves the cores to the tests. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods -XX:+UseSerialGC</argLine>
     <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
   </properties>
@@ -291,6 +291,26 @@
         </configuration>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>declare-settings</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.sqlwarehouse.maven.DescriptorParameters</mainClass>
+              <arguments>
+                <argument>${project.build.outputDirectory}/META-INF/maven/plugin.xml</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-invoker-plugin</artifactId>
         <version>3.10.1</version>
         <configuration>
@@ -302,6 +322,7 @@
           <settingsFile>src/it/settings.xml</settingsFile>
           <mergeUserSettings>true</mergeUserSettings>
           <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
+          <parallelThreads>2</parallelThreads>
           <postBuildHookScript>verify</postBuildHookScript>
           <streamLogsOnFailures>true</streamLogsOnFailures>
         </configuration>
@@ -367,11 +388,11 @@
   </build>
 
   <profiles>
-    <!-- The inner loop: no database servers, and no nested Maven runs. -->
+    <!-- The inner loop: no servers, no nested Maven runs, and not the example's pages, which build it many times over. -->
     <profile>
       <id>duckdb</id>
       <properties>
-        <excludedGroups>postgres,trino,kafka,s3,maven,chromium</excludedGroups>
+        <excludedGroups>postgres,trino,kafka,s3,maven,chromium,walkthrough</excludedGroups>
         <invoker.skip>true</invoker.skip>
       </properties>
     </profile>

@@ -15,22 +15,24 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A Trino coordinator and one worker on loopback, with the catalogs {@code iceberg} and {@code memory}. It takes a port,
+ * A Trino of one node on loopback, with the Iceberg connector and the catalog {@code memory}. It takes a port,
  * and runs until its standard input closes, which happens however its parent ends.
  */
 public final class TrinoMain {
     // One task a stage and a short history: the statements are many and their tables tiny.
-    private static final Map<String, String> FOR_SMALL_STATEMENTS = Map.of(
-            "query.min-hash-partition-count", "1",
-            "query.max-hash-partition-count", "1",
-            "query.max-history", "20",
-            "redistribute-writes", "false",
-            "scale-writers", "false",
-            "distributed-sort", "false",
-            "enable-dynamic-filtering", "false",
-            "join-distribution-type", "BROADCAST",
+    private static final Map<String, String> FOR_SMALL_STATEMENTS = Map.ofEntries(
+            Map.entry("query.min-hash-partition-count", "1"),
+            Map.entry("query.max-hash-partition-count", "1"),
+            Map.entry("query.max-history", "20"),
+            Map.entry("redistribute-writes", "false"),
+            Map.entry("scale-writers", "false"),
+            Map.entry("distributed-sort", "false"),
+            Map.entry("enable-dynamic-filtering", "false"),
+            Map.entry("join-distribution-type", "BROADCAST"),
+            Map.entry("optimizer.join-reordering-strategy", "ELIMINATE_CROSS_JOINS"),
+            Map.entry("task.scale-writers.enabled", "false"),
             // The runner would keep every span in memory.
-            "otel.tracing.sampling-ratio", "0");
+            Map.entry("otel.tracing.sampling-ratio", "0"));
 
     // Kept, because Trino turns System.err into a log at a level that is switched off here.
     private static final PrintStream ERRORS = System.err;
@@ -53,18 +55,12 @@ public final class TrinoMain {
     private static void start(String port, Path data) throws Exception {
         Logging.initialize().setRootLevel(Level.WARN);
         var trino = DistributedQueryRunner.builder(TestingSession.testSessionBuilder().build())
-                .setWorkerCount(1)
+                .setWorkerCount(0)
                 .setBaseDataDir(Optional.of(data))
                 .setExtraProperties(FOR_SMALL_STATEMENTS)
-                .setCoordinatorProperties(Map.of("http-server.http.port", port, "node-scheduler.include-coordinator", "false"))
+                .setCoordinatorProperties(Map.of("http-server.http.port", port))
                 .build();
         trino.installPlugin(new IcebergPlugin());
-        trino.createCatalog("iceberg", "iceberg", Map.of(
-                "iceberg.catalog.type", "TESTING_FILE_METASTORE",
-                "hive.metastore.catalog.dir", "local:///warehouse",
-                "fs.local.enabled", "true",
-                "local.location", data.toString(),
-                "iceberg.extended-statistics.collect-on-write", "false"));
         // Last, because TrinoServer takes this catalog as the sign that all is ready.
         trino.installPlugin(new MemoryPlugin());
         trino.createCatalog("memory", "memory");

@@ -2,10 +2,14 @@ package dev.sqlwarehouse;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.manifest.config.NodeConfig;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,11 +22,13 @@ class ArchitectureTest {
     private static final List<String> ORDER = List.of(
             "diagnostic",
             "sql",
+            "stored",
             "graph",
             "project",
             "engine",
             "template",
             "analysis",
+            "manifest",
             "compile",
             "state",
             "ingest",
@@ -34,8 +40,7 @@ class ArchitectureTest {
             "maven");
 
     private static final JavaClasses PLUGIN = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("dev.sqlwarehouse");
+            .importUrl(Goal.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void packagesUseOnlyThoseBeforeThem() {
@@ -54,12 +59,12 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "org.snakeyaml.., project",
-        "java.sql.., engine",
+        "java.sql.., engine state",
         "org.duckdb.., engine.duckdb",
         "org.postgresql.., engine.postgres",
         "io.trino.., engine.trino",
         "org.jdbi.., engine state",
-        "freemarker.., template",
+        "freemarker.., template.freemarker",
         "org.apache.kafka.., ingest",
         "software.amazon.., ingest",
         "org.eclipse.aether.., maven",
@@ -89,6 +94,35 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage(own)
                 .check(PLUGIN);
+    }
+
+    @Test
+    void onlyArtifactsAndSelectorsReadConfigAsWritten() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("compile", "report")))
+                .should()
+                .callMethod(NodeConfig.class, "written")
+                .check(PLUGIN);
+    }
+
+    @Test
+    void stepsAreData() {
+        assertThat(Stream.of(Step.class.getPermittedSubclasses())
+                        .flatMap(step -> Stream.of(step.getRecordComponents()))
+                        .map(part -> part.getType().getName()))
+                .isNotEmpty()
+                .noneMatch(type ->
+                        type.matches("java\\.util\\.function\\..*|java\\.lang\\.Runnable|.*\\.(Catalog|Session)"));
+    }
+
+    @Test
+    void noPackageIsCrowded() {
+        assertThat(PLUGIN.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .collect(groupingBy(type -> type.getPackageName())))
+                .allSatisfy((name, types) -> assertThat(types).as(name).hasSizeLessThanOrEqualTo(20));
     }
 
     // Beside the scheduler: a template's time limit, an engine's lock, and the driver's warm-up and Ctrl-C.

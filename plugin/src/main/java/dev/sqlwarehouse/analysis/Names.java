@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.analysis;
 
-import dev.sqlwarehouse.analysis.Shape.Input;
-import dev.sqlwarehouse.analysis.Shape.Slot;
+import dev.sqlwarehouse.analysis.refresh.Shape.Input;
+import dev.sqlwarehouse.analysis.refresh.Shape.Slot;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
 import java.util.List;
@@ -12,17 +12,17 @@ import java.util.stream.IntStream;
 import net.sf.jsqlparser.schema.Column;
 
 /** Resolves column names against the items of one FROM clause. */
-record Names(List<Input> inputs, Set<String> joinedOn) {
+public record Names(List<Input> inputs, Set<String> joinedOn) {
     /** Stands for a dot within a quoted name while the parser reads it. */
-    static final char HIDDEN_DOT = '\uE000';
+    public static final char HIDDEN_DOT = '\uE000';
 
-    static String of(String written) {
+    public static String of(String written) {
         List<Token> tokens = SqlScanner.tokens(written);
         return tokens.size() == 1 ? tokens.get(0).name().replace(HIDDEN_DOT, '.') : written.toLowerCase(Locale.ROOT);
     }
 
     /** Empty unless exactly one column fits. A column joined with USING stands for its first mention. */
-    Optional<Slot> resolve(Column column) {
+    public Optional<Slot> resolve(Column column) {
         List<Slot> fitting = candidates(column);
         boolean shared = qualifier(column).isEmpty() && joinedOn.contains(of(column.getColumnName()));
         return column.getArrayConstructor() == null && (fitting.size() == 1 || shared)
@@ -31,7 +31,7 @@ record Names(List<Input> inputs, Set<String> joinedOn) {
     }
 
     /** Whether the column certainly belongs to an enclosing query. */
-    boolean isForeign(Column column) {
+    public boolean isForeign(Column column) {
         return qualifier(column)
                 .map(alias -> inputs.stream()
                         .noneMatch(input -> input.alias().equals(alias)
@@ -42,13 +42,13 @@ record Names(List<Input> inputs, Set<String> joinedOn) {
                                         && !input.shape().columns().contains("")));
     }
 
-    List<Slot> slotsOf(int input) {
+    public List<Slot> slotsOf(int input) {
         return IntStream.range(0, inputs.get(input).shape().columns().size())
                 .mapToObj(column -> new Slot(input, column))
                 .toList();
     }
 
-    String nameOf(Slot slot) {
+    public String nameOf(Slot slot) {
         return inputs.get(slot.input()).shape().columns().get(slot.column());
     }
 

@@ -24,7 +24,7 @@ import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
 /** Walks JSqlParser's tree. Its visitors skip some clauses, and a proof cannot afford to, so this follows every field. */
-final class Syntax {
+public final class Syntax {
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
@@ -40,12 +40,12 @@ final class Syntax {
     };
 
     /** Where a piece of syntax stands in the query's text. */
-    record Span(int start, int end) {}
+    public record Span(int start, int end) {}
 
     private Syntax() {}
 
     /** The roots and all within them. A nested query is listed, but not entered. */
-    static List<Object> within(Collection<?> roots) {
+    public static List<Object> within(Collection<?> roots) {
         List<Object> found = new ArrayList<>();
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> open = new ArrayDeque<>();
@@ -63,7 +63,7 @@ final class Syntax {
     }
 
     /** The parser takes a column named day, month or the like for a unit of time. */
-    static Expression corrected(Expression expression) {
+    public static Expression corrected(Expression expression) {
         if (!(expression instanceof DateUnitExpression)) {
             return expression;
         }
@@ -72,11 +72,11 @@ final class Syntax {
         return column;
     }
 
-    static <T> List<T> all(List<Object> pieces, Class<T> type) {
+    public static <T> List<T> all(List<Object> pieces, Class<T> type) {
         return pieces.stream().filter(type::isInstance).map(type::cast).toList();
     }
 
-    static List<Object> childrenOf(Object piece) {
+    public static List<Object> childrenOf(Object piece) {
         List<@Nullable Object> children = new ArrayList<>();
         if (piece instanceof Collection<?> items) {
             children.addAll(items);
@@ -97,7 +97,7 @@ final class Syntax {
         return children.stream().filter(Objects::nonNull).toList();
     }
 
-    static Optional<Span> spanOf(ASTNodeAccess piece) {
+    public static Optional<Span> spanOf(ASTNodeAccess piece) {
         Node node = piece.getASTNode();
         return node == null || node.jjtGetFirstToken() == null || node.jjtGetLastToken() == null
                 ? Optional.empty()

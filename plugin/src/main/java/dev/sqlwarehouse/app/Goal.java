@@ -1,49 +1,51 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.Check;
-import dev.sqlwarehouse.compile.Model;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.Pipe;
-import dev.sqlwarehouse.compile.Seed;
-import dev.sqlwarehouse.compile.Snapshot;
-import dev.sqlwarehouse.compile.Source;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Check;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.Seed;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.materialize.Audit;
-import java.util.Locale;
 
 /** What the plugin can be asked to do. */
 public enum Goal {
-    RUN("build the selected models"),
-    SNAPSHOT("record changes in the selected snapshots"),
-    SEED("load the selected CSV files"),
-    INGEST("run the selected pipes once"),
-    TEST("run the selected tests"),
-    BUILD("all of these in graph order, testing rows before they are published"),
-    WATCH("keep pipes and dynamic tables fresh"),
-    RETRY("redo what failed or was skipped in the last run"),
-    CHECK("bind all SQL against the engine, with no rows and no writes"),
-    AUDIT("compare incremental and dynamic tables with a rebuild, and check snapshots"),
-    FRESHNESS("tell how old each source's newest row is"),
-    PRUNE("list, or with -Ddrop drop, what the project built and no longer defines"),
-    COMPILE("render the SQL into target/warehouse/compiled"),
-    LS("list the selected nodes"),
-    SHOW("print the rows of a node (-Dselect) or a query (-Dsql)"),
-    DOCS("write the site, with column lineage and charts, into target/warehouse/site"),
-    DEBUG("try the connection and load the project"),
-    HELP("list goals and settings");
+    RUN("run", "build the selected models"),
+    SNAPSHOT("snapshot", "record changes in the selected snapshots"),
+    SEED("seed", "load the selected CSV files"),
+    INGEST("ingest", "run the selected pipes once"),
+    TEST("test", "run the selected tests"),
+    BUILD("build", "all of these in graph order, testing rows before they are published"),
+    WATCH("watch", "keep pipes and dynamic tables fresh"),
+    RETRY("retry", "redo what failed or was skipped in the last run"),
+    CHECK("check", "bind all SQL against the engine, with no rows and no writes"),
+    AUDIT("audit", "compare incremental and dynamic tables with a rebuild, and check snapshots"),
+    FRESHNESS("freshness", "tell how old each source's newest row is"),
+    PRUNE("prune", "list, or with -Ddrop drop, what the project built and no longer defines"),
+    COMPILE("compile", "render the SQL into target/warehouse/compiled"),
+    LS("ls", "list the selected nodes"),
+    SHOW("show", "print the rows of a node (-Dselect) or a query (-Dsql)"),
+    DOCS("docs", "write the site, with column lineage and charts, into target/warehouse/site"),
+    DEBUG("debug", "try the connection and load the project"),
+    HELP("help", "list goals and settings");
+
+    private final String word;
 
     private final String meaning;
 
-    Goal(String meaning) {
+    Goal(String word, String meaning) {
+        this.word = word;
         this.meaning = meaning;
     }
 
-    String meaning() {
+    public String meaning() {
         return meaning;
     }
 
     /** Whether the goal works on such a node, once it is selected. */
-    boolean takes(Node node) {
+    public boolean takes(Node node) {
         boolean runs = node instanceof Check || (node instanceof Buildable built && !built.isEphemeral());
         return switch (this) {
             case RUN -> runs && node instanceof Model;
@@ -60,6 +62,6 @@ public enum Goal {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return word;
     }
 }

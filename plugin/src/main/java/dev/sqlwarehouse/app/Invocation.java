@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.app;
 
+import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.ingest.Libraries;
 import java.io.Writer;

@@ -2,16 +2,18 @@ package dev.sqlwarehouse.app;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.graph.SelectorMethod;
-import dev.sqlwarehouse.project.Mapping;
-import dev.sqlwarehouse.run.Status;
-import dev.sqlwarehouse.run.Survey;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.report.PriorManifest;
+import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.state.RunHistory;
+import dev.sqlwarehouse.state.Status;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,29 +26,31 @@ import org.jspecify.annotations.Nullable;
 final class StateSelectors {
     private static final List<String> STATES = List.of("modified", "new", "unmodified", "old");
 
-    private final Workspace workspace;
+    private final Optional<Path> stateFolder;
+    private final Connector connector;
     private final Manifest manifest;
-    private @Nullable Survey survey;
+    private @Nullable WarehouseState warehouse;
 
-    private StateSelectors(Workspace workspace, Manifest manifest) {
-        this.workspace = workspace;
+    private StateSelectors(Manifest manifest, Optional<Path> stateFolder, Connector connector) {
+        this.stateFolder = stateFolder;
+        this.connector = connector;
         this.manifest = manifest;
     }
 
-    static Map<String, SelectorMethod> of(Workspace workspace, Manifest manifest) {
-        var selectors = new StateSelectors(workspace, manifest);
+    static Map<String, SelectorMethod> of(Manifest manifest, Optional<Path> stateFolder, Connector connector) {
+        var selectors = new StateSelectors(manifest, stateFolder, connector);
         return Map.of("state", selectors::byState, "result", selectors::byResult);
     }
 
     private Set<String> byState(String value) {
         refuseOtherThan(STATES, "state", value);
-        Function<Node, Optional<String>> earlier = workspace
-                .priorManifest()
+        Function<Node, Optional<String>> earlier = stateFolder
+                .map(PriorManifest::read)
                 .<Function<Node, Optional<String>>>map(prior -> node -> prior.fingerprint(node.id()))
                 .orElse(this::lastBuilt);
         return ids(node -> {
             Optional<String> fingerprint = earlier.apply(node);
-            boolean same = fingerprint.equals(Optional.of(node.info().fingerprint()));
+            boolean same = fingerprint.filter(node.info().definition()::matches).isPresent();
             return switch (value) {
                 case "modified" -> !same;
                 case "unmodified" -> same;
@@ -62,15 +66,20 @@ final class StateSelectors {
             return Optional.of(node.info().fingerprint());
         }
         boolean gone = node instanceof Buildable built
-                && survey().kindOf(built.relation()).isEmpty();
-        return survey().history().lastSuccess(node.id()).filter(unused -> !gone).map(RunHistory.Entry::fingerprint);
+                && warehouse().kindOf(built.relation()).isEmpty();
+        return warehouse()
+                .history()
+                .lastSuccess(node.id())
+                .filter(unused -> !gone)
+                .map(RunHistory.Entry::fingerprint);
     }
 
     private Set<String> byResult(String value) {
         refuseOtherThan(Mapping.words(Status.class), "result", value);
-        return ids(node -> survey().history()
+        return ids(node -> warehouse()
+                .history()
                 .latest(node.id())
-                .filter(entry -> entry.status().equals(value))
+                .filter(entry -> entry.status().word().equals(value))
                 .isPresent());
     }
 
@@ -85,10 +94,10 @@ final class StateSelectors {
         return manifest.nodes().values().stream().filter(test).map(Node::id).collect(toSet());
     }
 
-    private Survey survey() {
-        if (survey == null) {
-            survey = workspace.survey(manifest);
+    private WarehouseState warehouse() {
+        if (warehouse == null) {
+            warehouse = connector.state(manifest);
         }
-        return survey;
+        return warehouse;
     }
 }

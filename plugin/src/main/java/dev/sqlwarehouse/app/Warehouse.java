@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.app;
 
+import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -17,7 +18,7 @@ public final class Warehouse {
         }
         var secrets = new Secrets();
         try {
-            execute(goal, new Workspace(invocation, secrets));
+            new GoalFactory(invocation, secrets).execute(goal);
         } catch (WarehouseException failure) {
             throw new WarehouseException(failure.problems().stream()
                     .map(problem ->
@@ -28,22 +29,6 @@ public final class Warehouse {
             bug.printStackTrace(new PrintWriter(trace));
             String masked = secrets.mask(trace.toString());
             throw masked.equals(trace.toString()) ? bug : new IllegalStateException(masked);
-        }
-    }
-
-    private static void execute(Goal goal, Workspace workspace) {
-        switch (goal) {
-            case RUN, SNAPSHOT, SEED, INGEST, TEST, BUILD, CHECK, AUDIT, FRESHNESS ->
-                new NodeGoal(workspace, goal).execute(workspace::select);
-            case WATCH -> new WatchGoal(workspace).execute();
-            case RETRY -> new RetryGoal(workspace).execute();
-            case PRUNE -> new PruneGoal(workspace).execute();
-            case COMPILE -> ProjectGoals.compile(workspace);
-            case LS -> ProjectGoals.list(workspace);
-            case SHOW -> new ShowGoal(workspace).execute();
-            case DOCS -> new DocsGoal(workspace).execute();
-            case DEBUG -> ProjectGoals.debug(workspace);
-            case HELP -> ProjectGoals.help(workspace);
         }
     }
 }

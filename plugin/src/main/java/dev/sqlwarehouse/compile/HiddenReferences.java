@@ -5,9 +5,15 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.analysis.TablesRead;
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +27,7 @@ import java.util.regex.Pattern;
 final class HiddenReferences {
     private HiddenReferences() {}
 
-    static void warn(Manifest manifest, Dialect dialect, Log log) {
+    static void warn(Manifest manifest, Dialect dialect, Problems problems) {
         Map<String, List<Node>> byTableName = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
             relationOf(node)
@@ -39,7 +45,7 @@ final class HiddenReferences {
                     .map(dialect::name)
                     .collect(toSet());
             Query query = node.queries().get(node.queries().size() - 1);
-            for (TablesRead.Table table : TablesRead.among(query.sql(), byTableName.keySet(), declared)) {
+            for (TablesRead.Table table : TablesRead.among(query.text(), byTableName.keySet(), declared)) {
                 Location location = query.template()
                         .locate(Pattern.compile(
                                 "(?i:from|join|,)\\s*" + Pattern.quote(table.written()) + "(?![\\w.])"));
@@ -58,7 +64,7 @@ final class HiddenReferences {
                         .filter(other ->
                                 !other.id().equals(node.id()) || !table.schema().isEmpty())
                         .findFirst()
-                        .ifPresent(other -> log.warn(
+                        .ifPresent(other -> problems.warn(
                                 warning(location, table, other.id().equals(node.id()) ? "this" : callOf(other))));
             }
         }

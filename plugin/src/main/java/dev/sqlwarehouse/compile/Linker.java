@@ -3,10 +3,17 @@ package dev.sqlwarehouse.compile;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.graph.Dag;
-import dev.sqlwarehouse.project.PipeDefinition;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.project.pipe.PipeDefinition;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,23 +1,51 @@
 package dev.sqlwarehouse.compile;
 
-import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.compile.config.ConfigLayers;
+import dev.sqlwarehouse.compile.config.NodeConfigReader;
+import dev.sqlwarehouse.compile.config.SourceReader;
+import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.compile.render.Definitions;
+import dev.sqlwarehouse.compile.render.Draft;
+import dev.sqlwarehouse.compile.render.Drafts;
+import dev.sqlwarehouse.compile.render.Ephemerals;
+import dev.sqlwarehouse.compile.render.NodeScope;
+import dev.sqlwarehouse.compile.render.Placement;
+import dev.sqlwarehouse.compile.render.References;
+import dev.sqlwarehouse.compile.render.Renderer;
+import dev.sqlwarehouse.compile.render.Rendering;
+import dev.sqlwarehouse.compile.render.YamlScope;
+import dev.sqlwarehouse.compile.render.YamlValues;
+import dev.sqlwarehouse.compile.tests.GenericTests;
+import dev.sqlwarehouse.compile.tests.UnitTests;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeInfo;
+import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.Declarations;
-import dev.sqlwarehouse.project.Mapping;
-import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
 import dev.sqlwarehouse.project.ProjectFiles;
+import dev.sqlwarehouse.project.ProjectSource;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.SourceTable;
 import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.Segment;
+import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.template.Globals;
+import dev.sqlwarehouse.template.TemplateLanguage;
 import dev.sqlwarehouse.template.Templates;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,47 +54,61 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Loads and compiles a project. All of its mistakes are reported together. */
-public final class ProjectCompiler implements AutoCloseable {
+/** Loads and compiles a project. It keeps nothing from one compilation to the next. */
+public final class ProjectCompiler {
+    private final ProjectSource source;
+    private final TemplateLanguage language;
     private final CompileSettings settings;
-    private final Problems problems = new Problems();
+    private final Problems problems;
     private final References references = new References();
     private final Placement placement;
     private final ProjectFiles files;
     private final Mapping vars;
     private final Renderer renderer;
-    private final Log log;
-    private Ephemerals ephemerals = new Ephemerals(List.of());
+    private Ephemerals ephemerals;
 
-    public ProjectCompiler(CompileSettings settings, List<ModelPackage> packages, Log log) {
+    private ProjectCompiler(
+            ProjectSource source, TemplateLanguage language, CompileSettings settings, Problems problems) {
+        this.source = source;
+        this.language = language;
         this.settings = settings;
-        this.log = log;
+        this.problems = problems;
         this.placement = new Placement(settings);
-        this.files = ProjectFiles.load(settings.directory(), packages, problems, log);
+        this.files = ProjectFiles.load(source, problems);
         this.vars = vars();
-        this.renderer = new Renderer(templates(files.macros(), vars, Map.of()), references, settings.runStartedAt());
+        this.renderer = new Renderer(templates(files.macros(), vars, Map.of()), references, settings);
+        this.ephemerals = new Ephemerals(List.of(), settings.dialect());
+    }
+
+    public static Compilation compile(ProjectSource source, TemplateLanguage language, CompileSettings settings) {
+        var problems = new Problems();
+        Optional<ProjectCompiler> compiler =
+                problems.attempt(() -> new ProjectCompiler(source, language, settings, problems));
+        return new Compilation(
+                compiler.flatMap(loaded -> problems.attempt(loaded::link)),
+                problems,
+                template -> compiler.orElseThrow().query(template));
     }
 
     private Templates templates(List<TextFile> macros, Mapping visibleVars, Map<String, String> moreEnvironment) {
         Map<String, String> environment = new HashMap<>(settings.environment());
         environment.putAll(moreEnvironment);
         var globals = new Globals(settings.dialect(), settings.schema(), visibleVars, environment);
-        return new Templates(settings.directory(), macros, globals, problems);
+        return language.open(source, macros, globals, problems);
     }
 
     // A var's own value may use the environment, the target, and vars that are not templates themselves.
     private Mapping vars() {
         Mapping written = Declarations.vars(files.yaml(), problems)
                 .filter(name -> !settings.vars().keys().contains(name));
-        Mapping plain = written.filter(
-                name -> !written.get(name).map(Value::canonical).orElse("").contains("${"));
-        try (Templates bare = templates(List.of(), plain.overriddenBy(settings.vars()), Map.of())) {
-            var scope = new YamlScope(settings.runStartedAt());
-            return YamlValues.renderDocument(written, bare, scope, problems).overriddenBy(settings.vars());
-        }
+        Mapping plain = written.filter(name ->
+                !language.isTemplate(written.get(name).map(Value::canonical).orElse("")));
+        Templates bare = templates(List.of(), plain.overriddenBy(settings.vars()), Map.of());
+        return YamlValues.renderDocument(written, bare, new YamlScope(settings.runStartedAt()), problems)
+                .overriddenBy(settings.vars());
     }
 
-    public Manifest compile() {
+    private Manifest link() {
         List<Mapping> documents = files.yaml().stream()
                 .map(document -> document.filter(key -> !key.equals("vars")))
                 .map(document -> YamlValues.renderDocument(
@@ -79,7 +121,7 @@ public final class ProjectCompiler implements AutoCloseable {
                 .forEach(table -> problems.check(() -> source(table).ifPresent(nodes::add)));
         var drafts = new Drafts(settings.project(), files, declarations, problems);
         assumePlaces(drafts.all());
-        var ingestion = new Ingestion(settings, references);
+        var ingestion = new IngestCompiler(settings, references);
         Map<String, Source> sources = byName(nodes, Source.class);
         declarations
                 .listed("pipes")
@@ -87,8 +129,8 @@ public final class ProjectCompiler implements AutoCloseable {
                         problems.check(() -> ingestion.pipe(pipe, sources).ifPresent(nodes::add)));
         declarations.listed("streams").forEach(stream -> problems.check(() -> ingestion.declareStream(stream)));
         List<Rendering> renderings = render(drafts.all());
-        ephemerals = new Ephemerals(renderings);
-        var maker = new NodeMaker(settings, renderer, ephemerals, files.seeds());
+        ephemerals = new Ephemerals(renderings, settings.dialect());
+        var maker = new NodeFactory(settings, renderer, ephemerals, files.seeds());
         renderings.forEach(
                 rendering -> problems.check(() -> maker.make(rendering).ifPresent(nodes::add)));
         Set<String> singular = nodes.stream()
@@ -109,7 +151,7 @@ public final class ProjectCompiler implements AutoCloseable {
         Manifest manifest = new Linker(settings, problems)
                 .link(nodes, hooks(documents, "on-run-start"), hooks(documents, "on-run-end"));
         problems.throwIfAny();
-        HiddenReferences.warn(manifest, settings.dialect(), log);
+        HiddenReferences.warn(manifest, settings.dialect(), problems);
         return manifest;
     }
 
@@ -121,27 +163,24 @@ public final class ProjectCompiler implements AutoCloseable {
         return documents.stream()
                 .flatMap(document ->
                         problems
-                                .attempt(
-                                        () -> Hook.read(document, key, renderer.templates(), renderer.scope("", false)))
+                                .attempt(() -> renderer.hooks(document, key, renderer.scope("", false), List.of()))
                                 .stream())
                 .flatMap(List::stream)
                 .toList();
     }
 
-    /** Compiles a template that is not part of the project, after {@link #compile}. */
-    public Query compileQuery(TextFile file) {
+    private Query query(TextFile template) {
         NodeScope scope = renderer.scope("", false);
-        String text = renderer.templates().render(renderer.templates().parse(file.text(), file.location()), scope);
-        return new Query(
-                Ephemerals.wrap(ephemerals.ctes(scope.parents(), file.location()), Renderer.query(text, file)), file);
+        Sql body = renderer.query(template, scope);
+        return ephemerals.query(body, scope.parents(), template);
     }
 
     private Optional<Node> source(SourceTable table) {
         NodeProperties properties = table.properties();
         String id = "source." + settings.project() + "." + table.source() + "." + properties.name();
-        boolean enabled = Configs.isEnabled(properties.config());
-        var referent = new References.Referent(id, settings.dialect().name(table.relation()), enabled);
-        if (!references.putSource(table.source(), properties.name(), referent)) {
+        boolean enabled = ConfigLayers.isEnabled(properties.config());
+        Referent referent = placement.referent(id, table.relation());
+        if (!references.putSource(table.source(), properties.name(), referent, enabled)) {
             throw new WarehouseException(
                     properties.location(),
                     "the table " + table.source() + "." + properties.name() + " is declared twice",
@@ -153,10 +192,15 @@ public final class ProjectCompiler implements AutoCloseable {
                 properties.location(),
                 NodePath.of(properties.location().path()).folders(),
                 Set.of(),
-                properties.config(),
+                NodeConfigReader.read(properties.config()),
                 properties,
-                settings.fingerprint(referent.sql(), properties.config()));
-        return enabled ? Optional.of(Source.of(info, table)) : Optional.empty();
+                new Definitions(settings)
+                        .of(
+                                Optional.empty(),
+                                new Sql(List.of(new Segment.Hole(referent, properties.location()))),
+                                properties.config(),
+                                List.of()));
+        return enabled ? Optional.of(SourceReader.read(info, table)) : Optional.empty();
     }
 
     /**
@@ -169,10 +213,10 @@ public final class ProjectCompiler implements AutoCloseable {
                 .toList();
         for (Draft draft : referable) {
             // A mistake here is reported below, unless the template's own config mends it.
-            String assumed = new Problems()
-                    .attempt(() -> placement.referent(draft, draft.inherited()).sql())
-                    .orElse(quote(draft.name()));
-            references.putRef(draft.name(), new References.Referent(draft.id(), assumed, true));
+            Referent assumed = new Problems()
+                    .attempt(() -> placement.referent(draft, draft.inherited()))
+                    .orElseGet(() -> placement.referent(draft.id(), new Relation("", draft.name())));
+            references.putRef(draft.name(), assumed, true);
         }
     }
 
@@ -182,23 +226,21 @@ public final class ProjectCompiler implements AutoCloseable {
             problems.check(() -> {
                 Rendering rendering = Rendering.of(draft, renderer);
                 if (draft.section() != Section.DATA_TESTS) {
-                    references.putRef(draft.name(), placement.referent(draft, rendering.config()));
+                    references.putRef(
+                            draft.name(),
+                            placement.referent(draft, rendering.config()),
+                            ConfigLayers.isEnabled(rendering.config()));
                 }
                 first.add(rendering);
             });
         }
         return first.stream()
-                .filter(rendering -> Configs.isEnabled(rendering.config()))
+                .filter(rendering -> ConfigLayers.isEnabled(rendering.config()))
                 .flatMap(rendering ->
                         problems
                                 .attempt(() ->
                                         rendering.isOutdated() ? Rendering.of(rendering.draft(), renderer) : rendering)
                                 .stream())
                 .toList();
-    }
-
-    @Override
-    public void close() {
-        renderer.templates().close();
     }
 }

@@ -1,4 +1,4 @@
-/** Turns a project into a manifest: every node rendered, configured and linked, once. */
+/** Turns a project's files into a manifest. */
 @NullMarked
 package dev.sqlwarehouse.compile;
 

@@ -1,14 +1,29 @@
 package dev.sqlwarehouse.diagnostic;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Gathers mistakes, so that one run reports all of them. */
+/** Gathers mistakes and warnings, so that one run reports all of them. */
 public final class Problems {
     private final Set<Problem> found = new LinkedHashSet<>();
+
+    private final List<String> warnings = new ArrayList<>();
+
+    public void warn(String message) {
+        warnings.add(message);
+    }
+
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    public List<Problem> found() {
+        return List.copyOf(found);
+    }
 
     public void add(Location location, String cause, String fix) {
         found.add(new Problem(location, cause, fix));

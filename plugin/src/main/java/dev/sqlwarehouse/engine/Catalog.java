@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
@@ -34,22 +35,6 @@ public final class Catalog {
     public record Listing(
             Set<String> schemas, Map<Relation, RelationKind> relations, List<View> views, List<Index> indexes) {}
 
-    /** An existing relation, and what must outlive its replacement. */
-    public record Occupant(Relation relation, RelationKind kind, Catalog catalog) {
-        public List<Index> indexes() {
-            return catalog.indexes.getOrDefault(catalog.dialect.identity(relation), List.of());
-        }
-
-        /** The working views that may read it, directly or not. */
-        public List<View> keptViews() {
-            return catalog.viewsOver(List.of(relation));
-        }
-
-        public boolean runReplaces(Relation other) {
-            return catalog.replaced.contains(catalog.dialect.identity(other));
-        }
-    }
-
     private final Dialect dialect;
     private final Map<Relation, RelationKind> relations;
     private final Set<Relation> replaced;
@@ -75,16 +60,24 @@ public final class Catalog {
         keptViewsByWord.values().forEach(views -> views.removeIf(broken::contains));
     }
 
-    public Optional<Occupant> occupant(Relation relation) {
-        return Optional.ofNullable(relations.get(dialect.identity(relation)))
-                .map(kind -> new Occupant(relation, kind, this));
+    public Optional<ExistingRelation> existing(Relation relation) {
+        Relation identity = dialect.identity(relation);
+        return Optional.ofNullable(relations.get(identity))
+                .map(kind -> new ExistingRelation(
+                        relation,
+                        kind,
+                        indexes.getOrDefault(identity, List.of()),
+                        viewsOver(List.of(relation)),
+                        replaced));
     }
 
     /** Takes note of a publish, for a node that publishes again in the same run. */
-    public void published(Relation relation, List<Step> steps) {
+    public void published(List<Step> steps) {
         for (Step step : steps) {
             if (step instanceof Step.Replace replace) {
-                relations.put(dialect.identity(relation), replace.kind());
+                relations.put(dialect.identity(replace.target()), replace.kind());
+            } else if (step instanceof Step.CreateTable create) {
+                relations.put(dialect.identity(create.table()), RelationKind.TABLE);
             }
         }
     }

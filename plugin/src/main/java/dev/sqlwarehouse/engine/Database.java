@@ -11,24 +11,24 @@ import java.util.function.Function;
 /** The sessions of one run, opened as they are needed, and the lock that they work under. */
 public final class Database implements AutoCloseable {
     private final Engine engine;
-    private final Target target;
+    private final ConnectionSettings settings;
     private final RunLock lock;
     private final Deque<Session> idle = new ArrayDeque<>();
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
 
-    private Database(Engine engine, Target target, RunLock lock) {
+    private Database(Engine engine, ConnectionSettings settings, RunLock lock) {
         this.engine = engine;
-        this.target = target;
+        this.settings = settings;
         this.lock = lock;
     }
 
-    public static Database forWriting(Engine engine, Target target, RunLock.Claim claim) {
-        return new Database(engine, target, engine.lock(target, claim));
+    public static Database forWriting(Engine engine, ConnectionSettings settings, RunLock.Claim claim) {
+        return new Database(engine, settings, engine.lock(settings, claim));
     }
 
-    public static Database forReading(Engine engine, Target target) {
-        return new Database(engine, target.forReading(), () -> {});
+    public static Database forReading(Engine engine, ConnectionSettings settings) {
+        return new Database(engine, settings.forReading(), () -> {});
     }
 
     public <T> T withSession(Function<Session, T> work) {
@@ -75,7 +75,7 @@ public final class Database implements AutoCloseable {
                 return idle.pop();
             }
         }
-        Session session = engine.connect(target);
+        Session session = engine.connect(settings);
         open.add(session);
         try {
             lock.admit(session);

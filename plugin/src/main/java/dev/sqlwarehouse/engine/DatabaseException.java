@@ -1,9 +1,10 @@
 package dev.sqlwarehouse.engine;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.sql.Redirect;
-import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlScanner;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /** The engine refused a statement. */
@@ -32,14 +33,26 @@ public final class DatabaseException extends WarehouseException {
         this.statement = statement;
     }
 
-    /** Runs work on a query with relations replaced, and reports a failure as one of the query as it was written. */
-    public static <T> T redirecting(String query, Map<Relation, String> replacements, Function<String, T> work) {
-        String redirected = Redirect.apply(query, replacements);
+    /** Runs work on a query with its holes filled, and reports a failure as one of the query as it was compiled. */
+    public static <T> T filling(Sql query, Map<String, String> rowsById, Function<String, T> work) {
+        String filled = query.fill(rowsById);
         try {
-            return work.apply(redirected);
+            return work.apply(filled);
         } catch (DatabaseException failure) {
-            throw new DatabaseException(failure.diagnosis, failure.statement.replace(redirected, query));
+            int above = failure.linesAbove(filled).orElseThrow(() -> failure);
+            int line = failure.line() <= above
+                    ? failure.line()
+                    : above + query.lineBeforeFilling(failure.line() - above, rowsById);
+            throw new DatabaseException(
+                    new Diagnosis(failure.kind(), failure.diagnosis.message(), line),
+                    failure.statement.replace(filled, query.text()));
         }
+    }
+
+    /** How many lines of the failed statement come before a query that it holds. */
+    public OptionalInt linesAbove(String query) {
+        int offset = statement.indexOf(query);
+        return offset < 0 ? OptionalInt.empty() : OptionalInt.of(SqlScanner.lineAt(statement, offset) - 1);
     }
 
     public Kind kind() {
@@ -48,9 +61,5 @@ public final class DatabaseException extends WarehouseException {
 
     public int line() {
         return diagnosis.line();
-    }
-
-    public String statement() {
-        return statement;
     }
 }

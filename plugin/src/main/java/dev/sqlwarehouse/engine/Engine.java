@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.engine;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +24,12 @@ public interface Engine {
     }
 
     /** Makes no connection. */
-    Dialect dialect(Target target);
+    Dialect dialect(ConnectionSettings settings);
 
-    Session connect(Target target);
+    Session connect(ConnectionSettings settings);
 
     /** Keeps other runs from writing the claimed schemas. Waits for the lock timeout, then fails naming the holder. */
-    RunLock lock(Target target, RunLock.Claim claim);
+    RunLock lock(ConnectionSettings settings, RunLock.Claim claim);
 
     /** Loads what the first connection would otherwise wait for. It reaches no database of the user's. */
     default void warmUp() {}

@@ -7,31 +7,31 @@ import java.time.Duration;
 public final class LockWait {
     private static final Duration PAUSE = Duration.ofMillis(200);
 
-    private final Target target;
+    private final ConnectionSettings settings;
     private final String what;
     private final long started = System.nanoTime();
     private boolean announced;
 
-    public LockWait(Target target) {
-        this(target, target.toString());
+    public LockWait(ConnectionSettings settings) {
+        this(settings, settings.toString());
     }
 
     /** {@code what} names the thing that is locked. */
-    public LockWait(Target target, String what) {
-        this.target = target;
+    public LockWait(ConnectionSettings settings, String what) {
+        this.settings = settings;
         this.what = what;
     }
 
     /** Call after each failed attempt. */
     public void pause(String holder) {
-        if (System.nanoTime() - started >= target.lockTimeout().toNanos()) {
+        if (System.nanoTime() - started >= settings.lockTimeout().toNanos()) {
             throw new WarehouseException(
                     what + " is locked by " + holder,
                     "let it finish or close it, or wait longer with -Dwarehouse.lockTimeout=10m");
         }
         if (!announced) {
-            target.log()
-                    .info("Waiting up to " + target.lockTimeout().toSeconds() + "s: " + what + " is locked by "
+            settings.log()
+                    .info("Waiting up to " + settings.lockTimeout().toSeconds() + "s: " + what + " is locked by "
                             + holder);
             announced = true;
         }

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.engine;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
-import static dev.sqlwarehouse.sql.SqlText.quote;
 
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -27,16 +27,20 @@ import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, in UTC, used by one thread at a time. Only {@link #cancel} may come from another. */
 public abstract class Session implements AutoCloseable {
+    /** Logged after each transaction that ended well. */
+    public static final String COMMITTED = "-- committed";
+
     private static final int FETCH_SIZE = 5000;
 
     private final Handle handle;
     private final Dialect dialect;
-    private final Target target;
+    private final ConnectionSettings settings;
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
     private boolean everRejected;
@@ -48,12 +52,12 @@ public abstract class Session implements AutoCloseable {
         T apply(Statement statement) throws SQLException;
     }
 
-    protected Session(Connection connection, Dialect dialect, Target target) {
+    protected Session(Connection connection, Dialect dialect, ConnectionSettings settings) {
         Jdbi jdbi = Jdbi.create(() -> connection);
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         this.handle = jdbi.open();
         this.dialect = dialect;
-        this.target = target;
+        this.settings = settings;
     }
 
     /** Loads Jdbi, which the first session would otherwise wait for. */
@@ -90,14 +94,16 @@ public abstract class Session implements AutoCloseable {
     protected final long applyAll(List<Step> steps) {
         long rows = -1;
         for (Step step : steps) {
-            if (step instanceof Step.Write write) {
-                execute(write.sql());
+            if (step instanceof Step.Append append) {
+                load(append.table(), append.columns(), append.rows()::forEach);
             } else if (step instanceof Step.DropIndex drop) {
                 dropIndex(drop.index());
             } else if (step instanceof Step.Replace replace) {
                 rows = replace(replace);
             } else if (step instanceof Step.AddColumns add) {
                 addColumns(add);
+            } else {
+                step.outline(dialect).forEach(this::execute);
             }
         }
         return rows;
@@ -127,7 +133,7 @@ public abstract class Session implements AutoCloseable {
         List<Column> columns = comments.isEmpty() ? List.of() : describe("select * from " + name);
         comments.forEach((subject, text) -> (subject.isEmpty()
                         ? Optional.of(kind + " " + name)
-                        : Column.find(columns, subject).map(column -> "column " + name + "." + column.quoted()))
+                        : Column.find(columns, subject).map(column -> "column " + name + "." + dialect.name(column)))
                 .ifPresent(what -> execute("comment on " + what + " is " + (text.isBlank() ? "null" : literal(text)))));
     }
 
@@ -140,7 +146,8 @@ public abstract class Session implements AutoCloseable {
 
     /** Runs the work in a transaction, or in the one that is open. */
     public <T> T atomically(Supplier<T> work) {
-        return withHandle(open -> open.inTransaction(unused -> {
+        boolean outermost = !isInTransaction();
+        T committed = withHandle(open -> open.inTransaction(unused -> {
             T result = work.get();
             if (everRejected) {
                 // If the failure ended the transaction, COMMIT would discard the work and report success.
@@ -148,6 +155,10 @@ public abstract class Session implements AutoCloseable {
             }
             return result;
         }));
+        if (outermost) {
+            settings.log().debug(COMMITTED);
+        }
+        return committed;
     }
 
     /** Runs a statement that creates and fills {@code table}, and returns its rows. */
@@ -156,7 +167,7 @@ public abstract class Session implements AutoCloseable {
     }
 
     public void createSchema(String schema) {
-        execute("create schema if not exists " + quote(schema));
+        execute("create schema if not exists " + dialect.quote(schema));
     }
 
     /** Drops a scratch relation, even after {@link #cancel}. */
@@ -237,10 +248,12 @@ public abstract class Session implements AutoCloseable {
 
     /** Runs one of the plugin's own queries; {@code values} fill its question marks. */
     public final List<Row> lookUp(String sql, Object... values) {
-        target.log().debug(sql);
-        return withHandle(open -> open.select(sql, values)
-                .map((results, context) -> Results.row(results, Results.columns(results, this), this))
-                .list());
+        return lookUp((results, context) -> Results.row(results, Results.columns(results, this), this), sql, values);
+    }
+
+    public final <T> List<T> lookUp(RowMapper<T> mapper, String sql, Object... values) {
+        settings.log().debug(sql);
+        return withHandle(open -> open.select(sql, values).map(mapper).list());
     }
 
     protected SqlType typeOf(ResultSetMetaData metadata, int index) throws SQLException {
@@ -272,12 +285,12 @@ public abstract class Session implements AutoCloseable {
     }
 
     private <T> T attempt(String sql, JdbcWork<T> work) {
-        target.log().debug(sql);
+        settings.log().debug(sql);
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.setEscapeProcessing(false);
-            if (!target.queryTimeout().isZero()) {
+            if (!settings.queryTimeout().isZero()) {
                 statement.setQueryTimeout(
-                        (int) target.queryTimeout().plusMillis(999).toSeconds());
+                        (int) settings.queryTimeout().plusMillis(999).toSeconds());
             }
             running = statement;
             return work.apply(statement);
@@ -294,13 +307,13 @@ public abstract class Session implements AutoCloseable {
         if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
             lost = true;
         }
-        // A driver that is cancelled in the middle of a result may report a broken connection.
+        // A driver that is cancelled in the middle of a result may report a closed or broken connection.
         if ((cancelled && lost)
                 || (diagnosis.kind() == DatabaseException.Kind.CANCELLED
-                        && (cancelled || !target.queryTimeout().isZero()))) {
+                        && (cancelled || !settings.queryTimeout().isZero()))) {
             String why = cancelled
                     ? ""
-                    : " at warehouse.queryTimeout (" + target.queryTimeout().toSeconds() + "s)";
+                    : " at warehouse.queryTimeout (" + settings.queryTimeout().toSeconds() + "s)";
             diagnosis = new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled" + why, 0);
         }
         return new DatabaseException(diagnosis, sql);
@@ -314,7 +327,7 @@ public abstract class Session implements AutoCloseable {
             try {
                 statement.cancel();
             } catch (SQLException finished) {
-                target.log().debug("Nothing to cancel: " + finished.getMessage());
+                settings.log().debug("Nothing to cancel: " + finished.getMessage());
             }
         }
     }
@@ -337,7 +350,7 @@ public abstract class Session implements AutoCloseable {
         try {
             handle.close();
         } catch (JdbiException gone) {
-            target.log().debug("The connection was already closed: " + gone.getMessage());
+            settings.log().debug("The connection was already closed: " + gone.getMessage());
         }
     }
 }

@@ -1,30 +1,57 @@
 package dev.sqlwarehouse.engine;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** One write of a publish. */
+/** One write of a publish. Steps are data: a session applies them, and a dry run prints them. */
 public sealed interface Step {
-    /** A statement that changes rows. */
-    record Write(String sql) implements Step {}
-
     /** The statements in short, for a dry run. Engines add what keeps views, grants and indexes. */
-    default List<String> outline(Dialect dialect) {
-        if (this instanceof AddColumns add) {
-            return add.columns().stream()
-                    .map(column -> dialect.addColumn(add.table(), column))
-                    .toList();
+    List<String> outline(Dialect dialect);
+
+    /** Whether it changes a table's definition, and not just its rows. */
+    default boolean isDdl() {
+        return !(this instanceof Write || this instanceof Append || this instanceof SavePosition);
+    }
+
+    /** A statement that changes rows. */
+    record Write(String sql) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return List.of(sql);
         }
-        if (this instanceof Replace replace) {
-            String name = dialect.name(replace.target());
-            return List.of(replace.staged()
-                    .map(staged -> "-- replace " + name + " by " + dialect.name(staged) + ", in one step")
-                    .orElse("create or replace " + replace.kind() + " " + name + " as\n" + replace.query()));
+    }
+
+    /** Adds rows that the plugin holds as text. */
+    record Append(Relation table, List<Column> columns, List<List<@Nullable String>> rows) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return List.of("-- load " + Spelling.count(rows.size(), "row") + " into " + dialect.name(table));
         }
-        return List.of(
-                this instanceof DropIndex drop ? "drop index " + dialect.name(drop.index()) : ((Write) this).sql());
+    }
+
+    /** Records how far a reader has come. */
+    record SavePosition(Relation table, long number, String reader, String content) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return List.of("insert into %s (position_number, reader, content) values (%s, %s, %s)"
+                    .formatted(dialect.name(table), number, literal(reader), literal(content)));
+        }
+    }
+
+    /** Creates an empty table of the plugin's own. */
+    record CreateTable(Relation table, List<Column> columns) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return List.of(dialect.createTable(table, dialect.noRows(columns), TableOptions.NONE));
+        }
     }
 
     static List<Step> writes(List<String> statements) {
@@ -32,13 +59,25 @@ public sealed interface Step {
     }
 
     /** Drops one of the plugin's own indexes, so that a replacement does not carry it over either. */
-    record DropIndex(Relation index) implements Step {}
+    record DropIndex(Relation index) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return List.of("drop index " + dialect.name(index));
+        }
+    }
 
     /** Adds columns, NULL in existing rows. */
-    record AddColumns(Relation table, List<Column> columns, Catalog.Occupant occupant) implements Step {}
+    record AddColumns(Relation table, List<Column> columns, ExistingRelation existing) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return columns.stream()
+                    .map(column -> dialect.addColumn(table, column))
+                    .toList();
+        }
+    }
 
     /**
-     * Puts a query's rows or definition under a name, and keeps what is attached to the present occupant. Where the rows
+     * Puts a query's rows or definition under a name, and keeps what is attached to what has it now. Where the rows
      * already lie in {@code staged}, the query reads that table, and an engine may move it into place. {@code spare} is a
      * scratch name that the engine may use.
      */
@@ -49,6 +88,13 @@ public sealed interface Step {
             Optional<Relation> staged,
             Relation spare,
             TableOptions options,
-            Optional<Catalog.Occupant> occupant)
-            implements Step {}
+            Optional<ExistingRelation> existing)
+            implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            String name = dialect.name(target);
+            return List.of(staged.map(rows -> "-- replace " + name + " by " + dialect.name(rows) + ", in one step")
+                    .orElse("create or replace " + kind + " " + name + " as\n" + query));
+        }
+    }
 }

@@ -7,13 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A file that only its owner may read, for content that has to be read more than once. */
-final class TemporaryCopy implements AutoCloseable {
+public final class TemporaryCopy implements AutoCloseable {
     private final Path path = Files.createTempFile("warehouse-pipe", ".tmp");
 
-    TemporaryCopy() throws IOException {}
+    public TemporaryCopy() throws IOException {}
 
     /** Replaces what it held. */
-    Path fill(InputStream content) throws IOException {
+    public Path fill(InputStream content) throws IOException {
         try (OutputStream copy = Files.newOutputStream(path)) {
             content.transferTo(copy);
         }

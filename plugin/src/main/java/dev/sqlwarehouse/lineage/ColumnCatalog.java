@@ -2,10 +2,10 @@ package dev.sqlwarehouse.lineage;
 
 import static dev.sqlwarehouse.lineage.ColumnLineage.lowerCase;
 
-import dev.sqlwarehouse.analysis.ColumnId;
-import dev.sqlwarehouse.analysis.Origin;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.analysis.lineage.ColumnId;
+import dev.sqlwarehouse.analysis.lineage.Origin;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Column;
 import java.util.ArrayList;

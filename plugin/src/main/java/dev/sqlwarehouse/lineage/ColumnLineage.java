@@ -1,25 +1,27 @@
 package dev.sqlwarehouse.lineage;
 
-import dev.sqlwarehouse.analysis.ColumnId;
-import dev.sqlwarehouse.analysis.Origin;
-import dev.sqlwarehouse.analysis.Projection;
-import dev.sqlwarehouse.analysis.Projection.Field;
-import dev.sqlwarehouse.analysis.QueryTracer;
-import dev.sqlwarehouse.analysis.QueryTracer.Trace;
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.ChangeStream;
-import dev.sqlwarehouse.compile.Ephemerals;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Model;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.Pipe;
-import dev.sqlwarehouse.compile.Query;
-import dev.sqlwarehouse.compile.Seed;
-import dev.sqlwarehouse.compile.Snapshot;
-import dev.sqlwarehouse.compile.SnapshotConfig;
-import dev.sqlwarehouse.compile.Source;
+import dev.sqlwarehouse.analysis.lineage.ColumnId;
+import dev.sqlwarehouse.analysis.lineage.Origin;
+import dev.sqlwarehouse.analysis.lineage.Projection;
+import dev.sqlwarehouse.analysis.lineage.Projection.Field;
+import dev.sqlwarehouse.analysis.lineage.QueryTracer;
+import dev.sqlwarehouse.analysis.lineage.QueryTracer.Trace;
+import dev.sqlwarehouse.compile.render.Ephemerals;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.ingest.SeedTable;
+import dev.sqlwarehouse.ingest.seed.SeedTable;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.ChangeStream;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.Seed;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.manifest.config.SnapshotConfig;
+import dev.sqlwarehouse.manifest.config.UniqueKey;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
@@ -37,9 +39,6 @@ import java.util.stream.Stream;
 
 /** For each node, where its columns come from among those of its parents. */
 public final class ColumnLineage {
-    /** Config that names the columns by which rows replace each other. */
-    private static final List<String> KEY_CONFIG =
-            List.of("unique_key", "dedupe_by", "event_time", "updated_at", "check_cols");
 
     private final Manifest manifest;
     private final Map<String, List<Column>> stored;
@@ -84,8 +83,9 @@ public final class ColumnLineage {
         Projection result = trace.result();
         if (node instanceof Snapshot snapshot) {
             result = withHistory(result, snapshot);
-        } else if (node.kind().equals("incremental")) {
-            result = result.decidedBy(keysOf(node, result));
+        } else if (node instanceof Model model
+                && model.materialization() instanceof Materialization.Accumulating table) {
+            result = result.decidedBy(keysOf(node, table.key(), List.of(), result));
         }
         return new Trace(result, trace.named());
     }
@@ -123,12 +123,12 @@ public final class ColumnLineage {
     private Trace query(Buildable node) {
         Map<Relation, Projection> tables = inputsOf(node);
         List<Query> queries = node.queries();
-        Trace first = QueryTracer.trace(Ephemerals.unwrap(queries.get(0).sql()), tables);
+        Trace first = QueryTracer.trace(queries.get(0).body().text(), tables);
         if (queries.size() == 1) {
             return first;
         }
         tables.put(nameInSql(node), first.result());
-        Trace later = QueryTracer.trace(Ephemerals.unwrap(queries.get(1).sql()), tables);
+        Trace later = QueryTracer.trace(queries.get(1).body().text(), tables);
         Set<ColumnId> named = new HashSet<>(first.named());
         named.addAll(later.named());
         return new Trace(first.result().unitedByName(later.result()), named);
@@ -154,9 +154,7 @@ public final class ColumnLineage {
 
     private static Relation nameInSql(Node node) {
         if (node instanceof Buildable built && built.isEphemeral()) {
-            return new Relation(
-                    "",
-                    SqlScanner.tokens(Ephemerals.cteName(node.name())).get(0).name());
+            return Ephemerals.cte(node.name()).lowerCase();
         }
         Relation relation = node instanceof Source source ? source.relation() : ((Buildable) node).relation();
         return new Relation(relation.schema(), relation.name()).lowerCase();
@@ -166,7 +164,14 @@ public final class ColumnLineage {
         SnapshotConfig config = snapshot.config();
         boolean checksAll = config.strategy() == SnapshotConfig.Strategy.CHECK
                 && config.checkColumns().isEmpty();
-        Origin versions = checksAll ? result.wholeRow() : keysOf(snapshot, result);
+        Origin versions = checksAll
+                ? result.wholeRow()
+                : keysOf(
+                        snapshot,
+                        config.key(),
+                        Stream.concat(config.updatedAt().stream(), config.checkColumns().stream())
+                                .toList(),
+                        result);
         return result.decidedBy(versions)
                 .plus(config.meta().all().stream()
                         .filter(name -> !name.equals(config.meta().isDeleted())
@@ -175,14 +180,19 @@ public final class ColumnLineage {
                         .toList());
     }
 
-    private static Origin keysOf(Node node, Projection result) {
+    /** The columns by which rows replace each other. */
+    private static Origin keysOf(Node node, UniqueKey key, List<String> more, Projection result) {
         Function<String, Stream<String>> names = text -> Stream.concat(
                 Stream.of(lowerCase(text)).filter(result.names()::contains),
                 SqlScanner.tokens(text).stream()
                         .filter(token -> token.isName() && !token.text().matches("(?i)asc|desc|nulls|first|last"))
                         .map(Token::name));
-        return Origin.computedFrom(KEY_CONFIG.stream()
-                .flatMap(key -> node.info().config().texts(key).stream())
+        return Origin.computedFrom(Stream.of(
+                        key.columns().stream(),
+                        key.dedupeBy().stream(),
+                        node.info().config().eventTime().stream(),
+                        more.stream())
+                .flatMap(Function.identity())
                 .flatMap(names)
                 .flatMap(name -> result.originOf(name).stream())
                 .toList());

@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.lineage;
 
-import dev.sqlwarehouse.analysis.ColumnId;
-import dev.sqlwarehouse.analysis.Origin;
-import dev.sqlwarehouse.analysis.Projection;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.analysis.lineage.ColumnId;
+import dev.sqlwarehouse.analysis.lineage.Origin;
+import dev.sqlwarehouse.analysis.lineage.Projection;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;

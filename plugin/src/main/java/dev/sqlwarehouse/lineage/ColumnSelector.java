@@ -1,13 +1,13 @@
 package dev.sqlwarehouse.lineage;
 
-import dev.sqlwarehouse.analysis.ColumnId;
-import dev.sqlwarehouse.analysis.Projection;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
+import dev.sqlwarehouse.analysis.lineage.ColumnId;
+import dev.sqlwarehouse.analysis.lineage.Projection;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.graph.SelectorMethod;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

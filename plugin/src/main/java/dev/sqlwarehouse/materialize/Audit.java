@@ -1,15 +1,22 @@
 package dev.sqlwarehouse.materialize;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
-import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.compile.Materialization;
-import dev.sqlwarehouse.compile.Model;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.Snapshot;
-import dev.sqlwarehouse.compile.SnapshotConfig;
-import dev.sqlwarehouse.compile.UniqueKey;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.manifest.config.SnapshotConfig;
+import dev.sqlwarehouse.manifest.config.UniqueKey;
+import dev.sqlwarehouse.materialize.dynamic.ChangeLog;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
+import dev.sqlwarehouse.materialize.schema.RowDifference;
+import dev.sqlwarehouse.materialize.snapshot.VersionColumns;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
@@ -18,30 +25,31 @@ import dev.sqlwarehouse.state.Positions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** Checks a table against what it should hold, and says what is wrong with it. */
-public record Audit(Site site, Positions positions, RunOptions options) {
+public record Audit(BuildTarget target, Positions positions, RunOptions options) {
     /** Whether the node gathers rows over runs, and can be checked. */
     public static boolean applies(Node node) {
         return node instanceof Snapshot
                 || (node instanceof Model model
                         && model.streams().isEmpty()
-                        && Set.of("incremental", "dynamic").contains(model.kind()));
+                        && Set.of(NodeKind.INCREMENTAL, NodeKind.DYNAMIC).contains(model.kind()));
     }
 
     public List<String> findings() {
-        return site.node() instanceof Snapshot snapshot
+        return target.node() instanceof Snapshot snapshot
                 ? brokenInvariants(snapshot.config())
-                : differences((Model) site.node());
+                : differences((Model) target.node());
     }
 
     private List<String> differences(Model model) {
-        var keys = new Keys(site, UniqueKey.of(model.info().config()));
-        Staged fresh = site.bench().stage(keys.deduplicated(withinItsPeriods(model)));
-        List<Column> stored = site.storedColumns();
-        List<Column> rebuilt = site.bench().describe(fresh.selectAll());
+        var keys = new KeyChecks(target, keyOf(model));
+        Staged fresh = target.bench().stage(keys.deduplicated(withinItsPeriods(model)));
+        List<Column> stored = target.storedColumns();
+        List<Column> rebuilt = target.bench().describe(fresh.selectAll());
         List<String> findings = new ArrayList<>();
         List<Column> compared = new ArrayList<>();
         for (Column column : rebuilt) {
@@ -50,30 +58,45 @@ public record Audit(Site site, Positions positions, RunOptions options) {
                             kept -> compared.add(new Column(column.name(), comparedAs(kept.type(), column.type()))),
                             () -> findings.add("the table lacks the column '" + column.name() + "'"));
         }
-        String table = converted(site.sql(), stored, compared);
+        String table = converted(target.sql(), stored, compared);
         String rebuild = converted(fresh.sql(), rebuilt, compared);
         List<Column> shown = shownOf(keys, compared);
-        Keys.sample(site.bench(), RowDifference.surplus(site.dialect(), rebuild, table, compared), shown, "true")
+        KeyChecks.sample(
+                        target.bench(),
+                        RowDifference.surplus(target.dialect(), rebuild, table, compared),
+                        shown,
+                        "true")
                 .ifPresent(found -> findings.add("a rebuild has " + found + " that the table lacks"));
-        Keys.sample(site.bench(), RowDifference.surplus(site.dialect(), table, rebuild, compared), shown, "true")
+        KeyChecks.sample(
+                        target.bench(),
+                        RowDifference.surplus(target.dialect(), table, rebuild, compared),
+                        shown,
+                        "true")
                 .ifPresent(found -> findings.add("the table has " + found + " that a rebuild lacks"));
         return findings;
     }
 
+    private static UniqueKey keyOf(Model model) {
+        return model.materialization() instanceof Materialization.Accumulating table
+                ? table.key()
+                : new UniqueKey(model.info().config().uniqueKey(), Optional.empty());
+    }
+
     private String withinItsPeriods(Model model) {
         if (!(model.materialization() instanceof Materialization.Microbatch batches)) {
-            return model.query().sql();
+            return model.query().text();
         }
         Materialization.BatchSize size = batches.size();
         return "select * from %1$s as q where %2$s >= %3$s and %2$s < %4$s"
                 .formatted(
-                        SqlText.nested(model.query().sql()),
-                        site.columnsNamed(
-                                        "event_time",
-                                        List.of(batches.eventTime()),
-                                        site.bench().describe(model.query().sql()))
-                                .get(0)
-                                .quoted(),
+                        SqlText.nested(model.query().text()),
+                        target.dialect()
+                                .name(target.columnsNamed(
+                                                "event_time",
+                                                List.of(batches.eventTime()),
+                                                target.bench()
+                                                        .describe(model.query().text()))
+                                        .get(0)),
                         literal(size.startOf(batches.begin())),
                         literal(size.plus(size.startOf(options.asOf()), 1)));
     }
@@ -85,7 +108,7 @@ public record Audit(Site site, Positions positions, RunOptions options) {
                 && (stored instanceof SqlType.Floating || rebuilt instanceof SqlType.Floating);
         return floats
                 ? new SqlType.Floating(32)
-                : Widening.common(stored, rebuilt, site.dialect().widestDecimal())
+                : Widening.common(stored, rebuilt, target.dialect().widestDecimal())
                         .orElse(SqlType.TEXT);
     }
 
@@ -93,43 +116,44 @@ public record Audit(Site site, Positions positions, RunOptions options) {
         return compared.stream()
                 .map(column -> {
                     Column own = Column.find(columns, column.name()).orElseThrow();
-                    return site.dialect()
+                    return target.dialect()
                                     .canonical(
-                                            site.dialect().convert(own.quoted(), own.type(), column.type()),
+                                            target.dialect()
+                                                    .convert(target.dialect().name(own), own.type(), column.type()),
                                             column.type())
-                            + " as " + column.quoted();
+                            + " as " + target.dialect().name(column);
                 })
                 .collect(joining(", ", "(select ", " from " + from + " as r)"));
     }
 
-    private List<Column> shownOf(Keys keys, List<Column> compared) {
+    private List<Column> shownOf(KeyChecks keys, List<Column> compared) {
         return keys.config().columns().isEmpty()
-                ? Column.find(compared, positions.of(site.relation()).get(Versioned.KEY))
+                ? Column.find(compared, positions.of(target.relation()).get(ChangeLog.KEY))
                         .map(List::of)
                         .orElse(compared.subList(0, Math.min(3, compared.size())))
                 : keys.in(compared);
     }
 
     private List<String> brokenInvariants(SnapshotConfig config) {
-        List<Column> key = new Keys(site, config.key()).in(site.storedColumns());
-        String from = quote(config.meta().validFrom());
-        String to = quote(config.meta().validTo());
+        List<Column> key = new KeyChecks(target, config.key()).in(target.storedColumns());
+        String from = target.dialect().quote(config.meta().validFrom());
+        String to = target.dialect().quote(config.meta().validTo());
         String versions = """
                 (select %1$s, %2$s as __from, %3$s as __to, %4$s as __open, lead(%2$s) over (partition by %1$s order by %2$s) as __next,
                   count(*) over (partition by %5$s) as __twins from %6$s as t)""".formatted(
-                        Column.list("", key),
+                        target.dialect().names("", key),
                         from,
                         to,
-                        new Versions(site.dialect(), config, options).isOpen("t"),
-                        quote(config.meta().scdId()),
-                        site.sql());
+                        new VersionColumns(target.dialect(), config, options).isOpen("t"),
+                        target.dialect().quote(config.meta().scdId()),
+                        target.sql());
         Map<String, String> invariants = new TreeMap<>(Map.of(
                 "__open and __next is not null", "are open, though a later version exists",
                 "not __open and __to > __next", "overlap the next version",
                 "__from is null or __to <= __from", "do not last a positive time",
                 "__twins > 1", "share their " + config.meta().scdId()));
         List<String> findings = new ArrayList<>();
-        invariants.forEach((condition, meaning) -> Keys.sample(site.bench(), versions, key, condition)
+        invariants.forEach((condition, meaning) -> KeyChecks.sample(target.bench(), versions, key, condition)
                 .ifPresent(found -> findings.add(found + " " + meaning)));
         return findings;
     }

@@ -1,16 +1,17 @@
 package dev.sqlwarehouse.maven;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.Invocation;
-import dev.sqlwarehouse.app.Setting;
-import dev.sqlwarehouse.app.Settings;
 import dev.sqlwarehouse.app.Warehouse;
+import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.report.TerminalText;
+import java.io.File;
 import java.io.OutputStreamWriter;
-import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
@@ -28,15 +28,15 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.settings.crypto.SettingsDecrypter;
+import org.codehaus.plexus.component.MapOrientedComponent;
+import org.codehaus.plexus.component.repository.ComponentRequirement;
 import org.eclipse.aether.RepositorySystem;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one goal. The parameters are what {@code <configuration>} may hold; {@link Settings} gives them their types,
+ * Runs one goal. Maven hands it its {@code <configuration>} as a map; {@link Settings} gives the values their types,
  * defaults and precedence, because Maven itself would let the pom beat the command line.
  */
-@SuppressWarnings("UnusedVariable") // parameters are read by name
-abstract class WarehouseMojo extends AbstractMojo {
+public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedComponent {
     @Parameter(defaultValue = "${session}", readonly = true, required = true)
     private MavenSession session;
 
@@ -52,91 +52,27 @@ abstract class WarehouseMojo extends AbstractMojo {
     @Inject
     private RepositorySystem repositories;
 
-    /** The database user. */
-    @Parameter
-    private @Nullable String user;
-
-    /** The server in settings.xml that holds the user and password. */
-    @Parameter
-    private @Nullable String serverId;
-
-    /** The schema to build in. */
-    @Parameter
-    private @Nullable String schema;
-
-    /** How many nodes run at once. */
-    @Parameter
-    private @Nullable String threads;
-
-    /** How long to wait for another run. */
-    @Parameter
-    private @Nullable String lockTimeout;
-
-    /** How long a statement may run. */
-    @Parameter
-    private @Nullable String queryTimeout;
-
-    /** Where the project's files are. */
-    @Parameter
-    private @Nullable String directory;
-
-    /** Whether to do nothing. */
-    @Parameter
-    private @Nullable String skip;
-
-    /** The nodes to work on. */
-    @Parameter
-    private @Nullable String select;
-
-    /** The nodes to leave out. */
-    @Parameter
-    private @Nullable String exclude;
-
-    /** Whether to rebuild incremental models from nothing. */
-    @Parameter
-    private @Nullable String fullRefresh;
-
-    /** Whether to stop at the first failure. */
-    @Parameter
-    private @Nullable String failFast;
-
-    /** The run's instant. */
-    @Parameter
-    private @Nullable String asOf;
-
-    /** Whether to print the planned statements and write nothing. */
-    @Parameter
-    private @Nullable String dryRun;
-
-    /** Whether pipes may delete the files that they have loaded. */
-    @Parameter
-    private @Nullable String allowPurge;
-
-    /** The first instant that microbatch models build. */
-    @Parameter
-    private @Nullable String eventTimeStart;
-
-    /** The instant before which microbatch models stop. */
-    @Parameter
-    private @Nullable String eventTimeEnd;
-
-    /** A folder with the manifest to compare with. */
-    @Parameter
-    private @Nullable String state;
-
-    /** Whether to read unbuilt parents from where that manifest has them. */
-    @Parameter
-    private @Nullable String defer;
-
-    /** Values for var(), by name. */
-    @Parameter
-    private Map<String, @Nullable String> vars = Map.of();
-
     private final Goal goal;
+    private final Map<String, String> configured = new HashMap<>();
 
-    WarehouseMojo(Goal goal) {
+    protected WarehouseMojo(Goal goal) {
         this.goal = goal;
     }
+
+    @Override
+    public void setComponentConfiguration(Map<?, ?> configuration) {
+        session = (MavenSession) requireNonNull(configuration.get("session"));
+        project = (MavenProject) requireNonNull(configuration.get("project"));
+        execution = (MojoExecution) requireNonNull(configuration.get("execution"));
+        configuration.forEach((name, value) -> {
+            if (value instanceof String || value instanceof File) {
+                configured.put(Setting.PREFIX + name, value.toString());
+            }
+        });
+    }
+
+    @Override
+    public void addComponentRequirement(ComponentRequirement requirement, Object component) {}
 
     @Override
     public void execute() throws MojoFailureException {
@@ -181,23 +117,9 @@ abstract class WarehouseMojo extends AbstractMojo {
         Map<String, String> pom = texts(project.getProperties());
         pom.putAll(texts(session.getSystemProperties()));
         pom.putAll(PomConfiguration.read(project, execution.getExecutionId()));
-        vars.forEach((name, value) -> pom.put(Setting.PREFIX + "var." + name, requireNonNullElse(value, "")));
-        for (Class<?> type = getClass(); type != AbstractMojo.class; type = type.getSuperclass()) {
-            Stream.of(type.getDeclaredFields())
-                    .forEach(field ->
-                            configured(field).ifPresent(value -> pom.put(Setting.PREFIX + field.getName(), value)));
-        }
+        pom.putAll(configured);
+        pom.putAll(PomConfiguration.vars(session, execution));
         return pom;
-    }
-
-    // A parameter has its setting's name, so that no list has to pair them.
-    private Optional<String> configured(Field field) {
-        try {
-            field.setAccessible(true);
-            return field.get(this) instanceof String text ? Optional.of(text) : Optional.empty();
-        } catch (IllegalAccessException impossible) {
-            throw new IllegalStateException(impossible);
-        }
     }
 
     private static Map<String, String> texts(Properties properties) {

@@ -3,6 +3,8 @@ package dev.sqlwarehouse.project;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

@@ -2,6 +2,8 @@ package dev.sqlwarehouse.project;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

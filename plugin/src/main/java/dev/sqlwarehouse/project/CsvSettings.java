@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.project;
 
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;

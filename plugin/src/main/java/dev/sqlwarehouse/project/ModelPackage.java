@@ -3,6 +3,7 @@ package dev.sqlwarehouse.project;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URISyntaxException;

@@ -1,6 +1,8 @@
 package dev.sqlwarehouse.project;
 
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,7 +21,13 @@ public record NodeProperties(
             List.of("name", "description", "config", "meta", "tags", "columns", "data_tests", "tests", "charts");
 
     public static NodeProperties none(String name, Location location) {
-        return new NodeProperties(location, name, "", Mapping.empty(location), List.of(), List.of(), List.of());
+        return described(name, location, "");
+    }
+
+    /** For a node that has no columns, tests or charts. */
+    public static NodeProperties described(String name, Location location, String description) {
+        return new NodeProperties(
+                location, name, description, Mapping.empty(location), List.of(), List.of(), List.of());
     }
 
     static NodeProperties of(Mapping node) {

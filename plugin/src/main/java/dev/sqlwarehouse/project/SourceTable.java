@@ -1,6 +1,8 @@
 package dev.sqlwarehouse.project;
 
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.sqlwarehouse.report;
 
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.Check;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Check;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
-import dev.sqlwarehouse.run.Status;
+import dev.sqlwarehouse.state.Status;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -86,7 +86,7 @@ public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedA
                 .flag("compiled", !node.queries().isEmpty())
                 .text(
                         "compiled_code",
-                        node.queries().isEmpty() ? null : node.queries().get(0).sql())
+                        node.queries().isEmpty() ? null : node.queries().get(0).text())
                 .text("relation_name", node instanceof Buildable built ? dialect.name(built.relation()) : null);
     }
 

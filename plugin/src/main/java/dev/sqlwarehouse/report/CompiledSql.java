@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.report;
 
-import dev.sqlwarehouse.compile.DataTest;
-import dev.sqlwarehouse.compile.Fingerprint;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.Query;
-import dev.sqlwarehouse.compile.UnitTest;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.Collection;
 import java.util.List;
 
@@ -20,7 +20,7 @@ public final class CompiledSql {
             List<Query> queries = node.queries();
             for (int index = 0; index < queries.size(); index++) {
                 String path = pathOf(node).replaceFirst("(?i)\\.sql$", index == 0 ? ".sql" : ".incremental.sql");
-                output.write(FOLDER + "/" + path, queries.get(index).sql() + "\n");
+                output.write(FOLDER + "/" + path, queries.get(index).text() + "\n");
             }
         }
     }

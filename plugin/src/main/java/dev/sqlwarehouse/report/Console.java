@@ -3,13 +3,14 @@ package dev.sqlwarehouse.report;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
-import dev.sqlwarehouse.run.Progress;
-import dev.sqlwarehouse.run.Status;
+import dev.sqlwarehouse.run.queue.Progress;
+import dev.sqlwarehouse.state.Status;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;
@@ -26,9 +27,9 @@ public final class Console implements Progress {
     private final int nameWidth;
     private final String done;
 
-    /** In a rehearsal, nodes are checked and not built. */
-    public Console(Log log, Collection<Node> nodes, boolean rehearsal) {
-        this.done = rehearsal ? " checked" : " built";
+    /** In a dry run, nodes are checked and not built. */
+    public Console(Log log, Collection<Node> nodes, boolean dryRun) {
+        this.done = dryRun ? " checked" : " built";
         this.log = log;
         this.nameWidth = Math.min(
                 WIDEST_NAME,
@@ -50,7 +51,7 @@ public final class Console implements Progress {
                         3 + 2 * String.valueOf(total).length()),
                 left(status, 5),
                 left(result.node().name(), nameWidth),
-                left(result.node().kind(), 11),
+                left(result.node().kind().word(), 11),
                 right(outcome.rows().isPresent() ? Spelling.count(outcome.rows().getAsLong(), "row") : "", 14),
                 right(outcome.status() == Status.SKIPPED ? "" : seconds(result.took()), 8),
                 " " + outcome.detail());

@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.report;
 
-import dev.sqlwarehouse.compile.Check;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.manifest.Check;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.run.NodeResult;
-import dev.sqlwarehouse.run.Status;
+import dev.sqlwarehouse.state.Status;
 import java.io.StringWriter;
 import java.util.List;
 import javax.xml.stream.XMLOutputFactory;
@@ -40,7 +40,7 @@ record JUnitReport(Secrets secrets) {
         Node node = result.node();
         String owner = node instanceof Check test
                 ? test.owner().map(id -> manifest.node(id).name()).orElse("singular")
-                : node.kind();
+                : node.kind().word();
         xml.writeCharacters("\n");
         xml.writeStartElement("testcase");
         xml.writeAttribute("classname", printable(manifest.project() + "." + owner));

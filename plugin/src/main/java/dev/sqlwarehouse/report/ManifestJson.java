@@ -1,17 +1,18 @@
 package dev.sqlwarehouse.report;
 
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.DataTest;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.NodeInfo;
-import dev.sqlwarehouse.compile.Pipe;
-import dev.sqlwarehouse.compile.Seed;
-import dev.sqlwarehouse.compile.Source;
-import dev.sqlwarehouse.compile.UnitTest;
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.project.Mapping;
-import dev.sqlwarehouse.project.Value;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeInfo;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.Seed;
+import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,16 +109,12 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                 .text("path", path.substring(path.indexOf('/') + 1))
                 .text("original_file_path", path)
                 .texts("fqn", fqn)
-                .text(
-                        "description",
-                        info.config()
-                                .text("description")
-                                .orElse(info.properties().description()));
+                .text("description", info.description());
     }
 
     private Json described(Json json, Node node) {
         return json.texts("tags", node.info().tags())
-                .value("meta", node.info().config().mapping("meta"))
+                .value("meta", node.info().config().written().mapping("meta"))
                 .object(
                         "columns",
                         columns -> node.info()
@@ -135,7 +132,7 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
     }
 
     private Json config(Json json, Node node) {
-        Mapping config = node.info().config();
+        Mapping config = node.info().config().written();
         config.filter(key -> !RESHAPED.contains(key)).entries().forEach((key, entry) -> json.value(key, entry.value()));
         return json.flag("enabled", true)
                 .texts("tags", node.info().tags())
@@ -152,7 +149,7 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                 .text("alias", relation.map(Relation::name).orElse(node.name()))
                 .text(
                         "relation_name",
-                        relation.filter(unused -> !node.kind().equals("ephemeral"))
+                        relation.filter(unused -> node.kind() != NodeKind.EPHEMERAL)
                                 .map(dialect::name)
                                 .orElse(null))
                 .object(
@@ -160,7 +157,7 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                         checksum -> checksum.text("name", "warehouse")
                                 .text("checksum", node.info().fingerprint()))
                 .object("config", config -> {
-                    config(config, node).text("materialized", node.kind());
+                    config(config, node).text("materialized", node.kind().word());
                     if (node instanceof DataTest test) {
                         config.text("severity", test.config().severity().name());
                     }
@@ -176,7 +173,7 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                 .ifPresent(query -> json.text("language", "sql")
                         .text("raw_code", query.template().text())
                         .flag("compiled", true)
-                        .text("compiled_code", query.sql()));
+                        .text("compiled_code", query.text()));
         if (node instanceof DataTest test && test.generic().isPresent()) {
             DataTest.Generic generic = test.generic().get();
             json.text("column_name", generic.column().orElse(null))

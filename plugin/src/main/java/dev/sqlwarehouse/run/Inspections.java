@@ -1,44 +1,51 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.Snapshot;
-import dev.sqlwarehouse.compile.Source;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.materialize.Audit;
-import dev.sqlwarehouse.materialize.ScratchNames;
-import dev.sqlwarehouse.materialize.SessionWorkbench;
-import dev.sqlwarehouse.materialize.Upstream;
-import dev.sqlwarehouse.materialize.Workbench;
+import dev.sqlwarehouse.materialize.plan.ScratchNames;
+import dev.sqlwarehouse.materialize.plan.SessionWorkbench;
+import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.run.queue.Execution;
+import dev.sqlwarehouse.run.queue.Progress;
+import dev.sqlwarehouse.run.queue.ReadyQueue;
+import dev.sqlwarehouse.run.queue.Schedule;
+import dev.sqlwarehouse.run.tests.FreshnessCheck;
+import dev.sqlwarehouse.state.Status;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 
 /** The executions that publish nothing. */
-public record Inspections(RunRequest request, Database database, Survey survey, Progress progress) {
+public record Inspections(RunRequest request, Database database, WarehouseState warehouse, Progress progress) {
     /** Plans every node against empty stand-ins. {@code statements} hears what a real run would execute. */
-    public Execution rehearse(BiConsumer<Node, List<String>> statements) {
+    public Execution dryRun(BiConsumer<Node, List<String>> statements) {
         Upstream upstream =
-                database.withSession(session -> survey.upstream(session, request.manifest(), request.selected()));
-        var rehearser = new Rehearser(request, survey, upstream, statements);
-        return execution(Schedule.inGraphOrder(request.manifest()), rehearser::rehearse);
+                database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
+        var dryRunner = new DryRunner(request, warehouse, upstream, statements);
+        return execution(Schedule.inGraphOrder(request.manifest()), dryRunner::run);
     }
 
     /** The caller holds the lock, since rebuilds are staged. */
     public Execution audit() {
-        Catalog catalog = database.withSession(session -> new Catalog(session, survey.listing(), List.of()));
+        Catalog catalog = database.withSession(session -> new Catalog(session, warehouse.listing(), List.of()));
         var names = new ScratchNames(request.stateSchema());
         return execution(Schedule.unordered(request.manifest()), (session, node) -> {
             Buildable built = (Buildable) node;
-            if (survey.kindOf(built.relation()).isEmpty()) {
+            if (warehouse.kindOf(built.relation()).isEmpty()) {
                 return Outcome.of(Status.WARN, "not built yet", "");
             }
             try (Workbench bench = new SessionWorkbench(session, built.storage(), names, request.log())) {
-                List<String> findings =
-                        new Audit(survey.site(built, catalog, bench), survey.positions(), request.options()).findings();
+                List<String> findings = new Audit(
+                                warehouse.target(built, catalog, bench), warehouse.positions(), request.options())
+                        .findings();
                 return findings.isEmpty()
                         ? Outcome.of(Status.PASS, node instanceof Snapshot ? "invariants hold" : "equals a rebuild", "")
                         : Outcome.of(

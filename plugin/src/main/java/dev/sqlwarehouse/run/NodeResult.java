@@ -1,7 +1,8 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.state.Status;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,14 +11,14 @@ import java.util.function.Supplier;
 /** A node's outcome, and when it ran. */
 public record NodeResult(Node node, Outcome outcome, Instant started, Duration took, String thread) {
     /** Runs the work, and turns a refusal into an error that names the node's file. */
-    static NodeResult timed(Node node, Clock clock, Supplier<Outcome> work) {
+    public static NodeResult timed(Node node, Clock clock, Supplier<Outcome> work) {
         Instant started = clock.instant();
         long start = System.nanoTime();
         Outcome outcome;
         try {
             outcome = work.get();
         } catch (WarehouseException failure) {
-            outcome = Outcome.error("", Failures.describe(node, failure));
+            outcome = Outcome.error("", FailureMessages.describe(node, failure));
         }
         return new NodeResult(
                 node,

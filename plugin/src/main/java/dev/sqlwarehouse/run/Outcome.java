@@ -2,6 +2,7 @@ package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.state.Status;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -11,11 +12,11 @@ public record Outcome(Status status, OptionalLong rows, String detail, String me
     /** A few rows to look at. */
     public record Sample(List<Column> columns, List<Row> rows) {}
 
-    static Outcome of(Status status, String detail, String message) {
+    public static Outcome of(Status status, String detail, String message) {
         return new Outcome(status, OptionalLong.empty(), detail, message, Optional.empty());
     }
 
-    static Outcome skipped(String why) {
+    public static Outcome skipped(String why) {
         return of(Status.SKIPPED, why, "");
     }
 

@@ -2,13 +2,13 @@ package dev.sqlwarehouse.run;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Source;
 import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.ExistingRelation;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.materialize.Protection;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Owners;
 import java.util.LinkedHashMap;
@@ -20,20 +20,20 @@ import java.util.stream.Stream;
 /** Finds, and drops, what a project built and no longer defines. */
 public final class Pruner {
     private final Session session;
-    private final Survey survey;
+    private final WarehouseState warehouse;
     private final Catalog.Listing listing;
     private final List<Owners.Owner> orphans;
 
-    public Pruner(Session session, Manifest manifest, Survey survey, String stateSchema) {
+    public Pruner(Session session, Manifest manifest, WarehouseState warehouse, String stateSchema) {
         this.session = session;
-        this.survey = survey;
+        this.warehouse = warehouse;
         Dialect dialect = session.dialect();
         Set<Relation> defined = Stream.concat(
                         manifest.written(manifest.nodes().keySet()).stream(),
                         manifest.all(Source.class).stream().map(Source::relation))
                 .map(dialect::identity)
                 .collect(toSet());
-        List<Owners.Owner> undefined = survey.owners().all().stream()
+        List<Owners.Owner> undefined = warehouse.owners().all().stream()
                 .filter(owner -> owner.project().equals(manifest.project())
                         && !defined.contains(dialect.identity(owner.relation())))
                 .toList();
@@ -54,7 +54,7 @@ public final class Pruner {
     public Map<Relation, String> drop() {
         Map<Relation, String> kept = new LinkedHashMap<>();
         orphans.stream()
-                .filter(owner -> Protection.isIrreplaceable(owner.kind()))
+                .filter(owner -> owner.kind().isIrreplaceable())
                 .forEach(owner -> kept.put(
                         owner.relation(),
                         "it holds history that cannot be rebuilt; drop it yourself if it is not wanted"));
@@ -65,24 +65,24 @@ public final class Pruner {
         var catalog = new Catalog(session, listing, List.of());
         Map<Relation, RelationKind> droppable = new LinkedHashMap<>();
         for (Relation relation : doomed) {
-            Catalog.Occupant occupant = catalog.occupant(relation).orElseThrow();
-            occupant.keptViews().stream()
+            ExistingRelation existing = catalog.existing(relation).orElseThrow();
+            existing.keptViews().stream()
                     .map(Catalog.View::name)
                     .filter(view ->
                             doomed.stream().noneMatch(other -> other.lowerCase().equals(view.lowerCase())))
                     .findFirst()
                     .ifPresentOrElse(
                             view -> kept.put(relation, "the view " + view + " reads it"),
-                            () -> droppable.put(relation, occupant.kind()));
+                            () -> droppable.put(relation, existing.kind()));
         }
-        kept.putAll(Leftovers.dropAll(session, droppable));
+        kept.putAll(ScratchCleanup.dropAll(session, droppable));
         List<Relation> dropped =
                 doomed.stream().filter(relation -> !kept.containsKey(relation)).toList();
         listing.relations().keySet().stream()
-                .filter(table ->
-                        dropped.stream().anyMatch(reader -> survey.positions().isSideTableOf(reader, table)))
+                .filter(table -> dropped.stream()
+                        .anyMatch(reader -> warehouse.positions().isSideTableOf(reader, table)))
                 .forEach(table -> session.discard(table, RelationKind.TABLE));
-        survey.owners().release(session, dropped);
+        warehouse.owners().release(session, dropped);
         return kept;
     }
 }

@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.compile.Manifest;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.ingest.Libraries;
-import dev.sqlwarehouse.materialize.RunOptions;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;

@@ -1,17 +1,23 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.DataTest;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.IndexSpec;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.materialize.ScratchNames;
-import dev.sqlwarehouse.materialize.Upstream;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.IndexSpec;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.materialize.plan.ScratchNames;
+import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.run.queue.Execution;
+import dev.sqlwarehouse.run.queue.Progress;
+import dev.sqlwarehouse.run.queue.ReadyQueue;
+import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Status;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,19 +25,22 @@ import java.util.stream.Stream;
 public final class Runner implements Execution {
     private final RunRequest request;
     private final Database database;
-    private final Survey survey;
-    private final Leftovers leftovers;
+    private final WarehouseState warehouse;
+    private final ScratchCleanup leftovers;
     private final ReadyQueue queue;
+    private final RunRecorder recorder;
 
-    public Runner(RunRequest request, Database database, Survey survey, Progress progress) {
+    public Runner(
+            RunRequest request, Database database, WarehouseState warehouse, RunRecorder recorder, Progress progress) {
+        this.recorder = recorder;
         this.request = request;
         this.database = database;
-        this.survey = survey;
+        this.warehouse = warehouse;
         var scratchNames = new ScratchNames(request.stateSchema());
-        this.leftovers = new Leftovers(scratchNames);
+        this.leftovers = new ScratchCleanup(scratchNames);
         Upstream upstream =
-                database.withSession(session -> survey.upstream(session, request.manifest(), request.selected()));
-        var builder = new NodeBuilder(new NodeBuild.Shared(request, database, survey, upstream, scratchNames));
+                database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
+        var builder = new NodeRunner(new BuildAttempt.Shared(request, database, warehouse, upstream, scratchNames));
         this.queue = new ReadyQueue(
                 request, Schedule.of(request.manifest(), request.selected()), builder, database::cancel, progress);
     }
@@ -50,10 +59,13 @@ public final class Runner implements Execution {
         return results;
     }
 
-    /** Runs the project's {@code on-run-end} hooks. */
-    public void finish() {
+    /** Records the run, and runs the project's {@code on-run-end} hooks. */
+    @Override
+    public void finish(List<NodeResult> results) {
+        recorder.record(database, warehouse.history(), results);
         if (!request.manifest().onRunEnd().isEmpty()) {
-            database.useSession(session -> Hooks.run(session, request.manifest().onRunEnd(), any -> true));
+            database.useSession(
+                    session -> HookRunner.run(session, request.manifest().onRunEnd(), any -> true));
         }
     }
 
@@ -70,28 +82,30 @@ public final class Runner implements Execution {
                         Stream.of(request.stateSchema()),
                         manifest.written(request.selected()).stream().map(Relation::schema))
                 .distinct()
-                .filter(schema -> !survey.hasSchema(schema))
+                .filter(schema -> !warehouse.hasSchema(schema))
                 .forEach(session::createSchema);
-        boolean kept = !leftovers.drop(session, survey.listing()).isEmpty();
+        boolean kept = !leftovers.drop(session, warehouse.listing()).isEmpty();
         List<Buildable> nodes = manifest.stored(request.selected());
-        survey.owners()
+        warehouse
+                .owners()
                 .claim(
                         session,
                         manifest.project(),
                         nodes.stream()
-                                .filter(node -> survey.kindOf(node.relation()).isEmpty())
+                                .filter(node ->
+                                        warehouse.kindOf(node.relation()).isEmpty())
                                 .toList());
         if (manifest.inOrder(request.selected()).stream().anyMatch(Runner::keepsPosition)) {
-            survey.positions().prepare(session);
+            warehouse.positions().prepare(session);
         }
         sayWhatTheEngineLacks(nodes, session.dialect());
-        Hooks.run(session, manifest.onRunStart(), any -> true);
+        HookRunner.run(session, manifest.onRunStart(), any -> true);
         return kept;
     }
 
     private static boolean keepsPosition(Node node) {
-        return node.kind().equals("incremental")
-                || node.kind().equals("dynamic")
+        return node.kind() == NodeKind.INCREMENTAL
+                || node.kind() == NodeKind.DYNAMIC
                 || (node instanceof DataTest test && test.comparesRowCounts());
     }
 
@@ -105,7 +119,7 @@ public final class Runner implements Execution {
                         .info(dialect.engine() + " has no " + type + " index; queries give the same rows without it"));
         if (dialect.grantSupport() == Dialect.GrantSupport.NO_USERS
                 && nodes.stream()
-                        .anyMatch(node -> !node.storage().aftercare().grants().isEmpty())) {
+                        .anyMatch(node -> !node.storage().accessories().grants().isEmpty())) {
             request.log().info(dialect.engine() + " has no users, so grants are left out");
         }
     }
@@ -113,7 +127,7 @@ public final class Runner implements Execution {
     private void sweep() {
         try {
             database.useSession(session -> leftovers
-                    .drop(session, session.list(Survey.schemas(request.manifest(), request.stateSchema())))
+                    .drop(session, session.list(WarehouseState.schemas(request.manifest(), request.stateSchema())))
                     .forEach(request.log()::warn));
         } catch (WarehouseException failure) {
             request.log().warn("The next run will drop any scratch tables: " + failure.getMessage());

@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.sql;
 
-import static java.util.stream.Collectors.joining;
-
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -20,18 +19,13 @@ public record Relation(String catalog, String schema, String name) {
                 catalog.toLowerCase(Locale.ROOT), schema.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
     }
 
-    /** The name as SQL. */
-    public String quoted() {
-        return parts().map(SqlText::quote).collect(joining("."));
-    }
-
     /** The name for people to read. */
     @Override
     public String toString() {
-        return parts().collect(joining("."));
+        return String.join(".", parts());
     }
 
-    private Stream<String> parts() {
-        return Stream.of(catalog, schema, name).filter(part -> !part.isEmpty());
+    public List<String> parts() {
+        return Stream.of(catalog, schema, name).filter(part -> !part.isEmpty()).toList();
     }
 }

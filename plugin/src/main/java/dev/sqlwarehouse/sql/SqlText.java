@@ -5,17 +5,13 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
-/** Turns names and values into SQL that keeps them what they are. */
+/** Turns values into SQL that keeps them what they are. */
 public final class SqlText {
     private static final DateTimeFormatter MICROS = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
 
     private SqlText() {}
-
-    public static String quote(String identifier) {
-        return '"' + identifier.replace("\"", "\"\"") + '"';
-    }
 
     public static String literal(String text) {
         return "'" + text.replace("'", "''") + "'";

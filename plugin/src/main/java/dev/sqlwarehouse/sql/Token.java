@@ -27,7 +27,13 @@ public record Token(Kind kind, String text, int start) {
 
     /** The name without quotes, in lower case. */
     public String name() {
-        boolean quoted = kind == Kind.QUOTED_NAME && text.length() > 1;
-        return (quoted ? text.substring(1, text.length() - 1).replace("\"\"", "\"") : text).toLowerCase(Locale.ROOT);
+        return exactName().toLowerCase(Locale.ROOT);
+    }
+
+    /** The name without quotes, in lower case unless it had them. */
+    public String exactName() {
+        return kind == Kind.QUOTED_NAME && text.length() > 1
+                ? text.substring(1, text.length() - 1).replace("\"\"", "\"")
+                : text.toLowerCase(Locale.ROOT);
     }
 }

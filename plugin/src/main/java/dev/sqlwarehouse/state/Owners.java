@@ -1,22 +1,48 @@
 package dev.sqlwarehouse.state;
 
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.Pipe;
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.sql.Relation;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** Which node, of which kind, builds each relation. */
 public final class Owners {
     /** The last node to claim a relation. */
-    public record Owner(Relation relation, String project, String nodeId, String kind) {}
+    public record Owner(Relation relation, String project, String nodeId, NodeKind kind) {}
+
+    /** A row of the table. One without an owner gives the relation up. */
+    private record Claim(long number, Relation relation, Optional<Owner> owner) {
+        static Claim of(ResultSet row, StatementContext context) throws SQLException {
+            var relation = new Relation(row.getString("schema_name"), row.getString("relation_name"));
+            String project = row.getString("project");
+            String nodeId = row.getString("node_id");
+            return new Claim(
+                    row.getLong("claim_number"),
+                    relation,
+                    NodeKind.of(row.getString("kind")).map(kind -> new Owner(relation, project, nodeId, kind)));
+        }
+
+        List<@Nullable String> cells() {
+            return Arrays.asList(
+                    String.valueOf(number),
+                    relation.schema(),
+                    relation.name(),
+                    owner.map(Owner::project).orElse(""),
+                    owner.map(Owner::nodeId).orElse(""),
+                    owner.map(present -> present.kind().word()).orElse(""));
+        }
+    }
 
     private final StateSchema state;
     private final Dialect dialect;
@@ -26,18 +52,15 @@ public final class Owners {
     public Owners(Session session, StateSchema state) {
         this.state = state;
         this.dialect = session.dialect();
-        String query =
-                "select claim_number, schema_name, relation_name, project, node_id, kind from %s order by claim_number";
-        for (Row row : state.read(session, StateTable.OWNERS, query)) {
-            lastClaim = row.count(0);
-            remember(new Owner(new Relation(row.text(1), row.text(2)), row.text(3), row.text(4), row.text(5)));
-        }
+        state.read(session, StateTable.OWNERS, Claim::of, "select * from %s order by claim_number")
+                .forEach(this::remember);
     }
 
-    private void remember(Owner owner) {
+    private void remember(Claim claim) {
+        lastClaim = claim.number();
         byRelation.compute(
-                dialect.identity(owner.relation()),
-                (relation, earlier) -> owner.kind().isEmpty() ? null : owner);
+                dialect.identity(claim.relation()),
+                (relation, earlier) -> claim.owner().orElse(null));
     }
 
     public synchronized Optional<Owner> of(Relation relation) {
@@ -60,6 +83,7 @@ public final class Owners {
                                 node.kind()))
                         .filter(owner -> !of(owner.relation()).equals(Optional.of(owner)))
                         .distinct()
+                        .map(owner -> new Claim(lastClaim + 1, owner.relation(), Optional.of(owner)))
                         .toList());
     }
 
@@ -68,26 +92,13 @@ public final class Owners {
         write(
                 session,
                 relations.stream()
-                        .map(relation -> new Owner(relation, "", "", ""))
+                        .map(relation -> new Claim(lastClaim + 1, relation, Optional.empty()))
                         .toList());
     }
 
-    private void write(Session session, List<Owner> changed) {
-        String number = String.valueOf(++lastClaim);
+    private void write(Session session, List<Claim> claims) {
         state.append(
-                session,
-                StateTable.OWNERS,
-                changed.stream().map(owner -> row(number, owner)).toList());
-        changed.forEach(this::remember);
-    }
-
-    private static List<@Nullable String> row(String number, Owner owner) {
-        return Arrays.asList(
-                number,
-                owner.relation().schema(),
-                owner.relation().name(),
-                owner.project(),
-                owner.nodeId(),
-                owner.kind());
+                session, StateTable.OWNERS, claims.stream().map(Claim::cells).toList());
+        claims.forEach(this::remember);
     }
 }

@@ -1,17 +1,23 @@
 package dev.sqlwarehouse.state;
 
-import dev.sqlwarehouse.compile.Fingerprint;
 import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.TableOptions;
+import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the pipes of one table have read. It outlasts landed rows that users delete, and may lag behind the table, from
@@ -31,12 +37,25 @@ public final class PipeLedger {
 
     /** What became of an origin. */
     public enum Status {
-        KEPT,
+        KEPT("KEPT"),
         /** About to be deleted, or deleted just before a crash. */
-        PURGING,
-        PURGED,
+        PURGING("PURGING"),
+        PURGED("PURGED"),
         /** Not an origin: all entries before this one are void. */
-        RESET
+        RESET("RESET");
+
+        private final String stored;
+
+        Status(String stored) {
+            this.stored = stored;
+        }
+
+        private static Status of(String stored) {
+            return Stream.of(values())
+                    .filter(status -> status.stored.equals(stored))
+                    .findFirst()
+                    .orElseThrow();
+        }
     }
 
     /**
@@ -58,33 +77,37 @@ public final class PipeLedger {
 
     private final Session session;
     private final Relation table;
-    private boolean present;
+    private final Catalog catalog;
     private long lastEntry;
     private long lastReset;
     private long lastLoadId;
 
-    /** The listing must include the state schema. */
-    public PipeLedger(Session session, String stateSchema, Relation target, Catalog.Listing listing) {
+    /** The catalog must include the state schema. */
+    public PipeLedger(Session session, String stateSchema, Relation target, Catalog catalog) {
         this.session = session;
+        this.catalog = catalog;
         this.table = tableOf(stateSchema, session.dialect().identity(target));
-        this.present = listing.relations().containsKey(session.dialect().identity(table));
-        if (present) {
-            Row last = session.query(
-                            "select max(entry_number), max(last_load_id), max(case when status = 'RESET' then entry_number end) from "
-                                    + name())
+        if (catalog.existing(table).isPresent()) {
+            End end = session.lookUp(
+                            (row, context) -> new End(row.getLong(1), row.getLong(2), row.getLong(3)),
+                            "select max(entry_number), max(last_load_id), max(case when status = ? then entry_number end) from "
+                                    + name(),
+                            Status.RESET.stored)
                     .get(0);
-            lastEntry = last.count(0);
-            lastLoadId = last.count(1);
-            lastReset = last.count(2);
+            lastEntry = end.entry();
+            lastLoadId = end.loadId();
+            lastReset = end.reset();
         }
     }
 
+    private record End(long entry, long loadId, long reset) {}
+
     private static Relation tableOf(String stateSchema, Relation target) {
-        String readable = target.lowerCase().toString().replaceAll("[^a-z0-9]", "_");
+        String readable = String.join(".", target.lowerCase().parts()).replaceAll("[^a-z0-9]", "_");
         return new Relation(
                 stateSchema,
                 "loads_" + readable.substring(0, Math.min(readable.length(), LONGEST_READABLE_NAME)) + "_"
-                        + Fingerprint.of(target.quoted()).substring(0, 8));
+                        + Fingerprint.of(StoredText.relation(target)).substring(0, 8));
     }
 
     /** Every load up to this one is entered in full. */
@@ -94,64 +117,62 @@ public final class PipeLedger {
 
     /** The last entry of each version of the wanted origins, oldest first. */
     public List<Entry> entries(Predicate<String> wantedOrigin) {
-        List<Entry> entries = new ArrayList<>();
-        if (lastEntry > lastReset) {
-            String query = """
-                    select pipe, origin, origin_version, stamp, next_position, status from (
-                      select l.*, row_number() over (partition by origin, origin_version order by entry_number desc) as age
-                      from %s as l where entry_number > %s) as l
-                    where age = 1 order by entry_number""".formatted(name(), lastReset);
-            session.read(query, Long.MAX_VALUE, columns -> row -> {
-                if (wantedOrigin.test(row.text(1))) {
-                    entries.add(new Entry(
-                            row.text(0),
-                            row.text(1),
-                            row.text(2),
-                            row.text(3),
-                            row.count(4),
-                            Status.valueOf(row.text(5))));
-                }
-            });
+        if (lastEntry <= lastReset) {
+            return List.of();
         }
-        return entries;
+        String query = """
+                select * from (
+                    select l.*, row_number() over (partition by origin, origin_version order by entry_number desc) as age
+                    from %s as l where entry_number > %s) as l
+                where age = 1 order by entry_number""".formatted(name(), lastReset);
+        return session.lookUp(PipeLedger::entry, query).stream()
+                .filter(entry -> wantedOrigin.test(entry.origin()))
+                .toList();
     }
 
-    public void create() {
-        if (!present) {
-            session.execute(
-                    session.dialect().createTable(table, session.dialect().noRows(COLUMNS), TableOptions.NONE));
-            present = true;
-        }
+    private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
+        return new Entry(
+                row.getString("pipe"),
+                row.getString("origin"),
+                row.getString("origin_version"),
+                row.getString("stamp"),
+                row.getLong("next_position"),
+                Status.of(row.getString("status")));
     }
 
-    /** Adds entries, which with those before them cover every load up to {@code loadId}. */
-    public void append(List<Entry> entries, long loadId) {
-        create();
-        session.load(table, COLUMNS, row -> {
-            for (int index = 0; index < entries.size(); index++) {
-                Entry entry = entries.get(index);
-                // An engine may commit the rows in parts, so only the last may say that the load is covered.
-                long covered = index == entries.size() - 1 ? loadId : lastLoadId;
-                row.accept(Arrays.asList(
-                        String.valueOf(++lastEntry),
-                        String.valueOf(covered),
-                        entry.pipe(),
-                        entry.origin(),
-                        entry.version(),
-                        entry.stamp(),
-                        String.valueOf(entry.nextPosition()),
-                        entry.status().name()));
-            }
-        });
+    /** The step that creates the ledger, unless it exists. */
+    public List<Step> create() {
+        return catalog.existing(table).isPresent() ? List.of() : List.of(new Step.CreateTable(table, COLUMNS));
+    }
+
+    /** The step that adds entries, which with those before them cover every load up to {@code loadId}. It must be published. */
+    public Step append(List<Entry> entries, long loadId) {
+        List<List<@Nullable String>> rows = new ArrayList<>();
+        for (Entry entry : entries) {
+            // An engine may commit the rows in parts, so only the last may say that the load is covered.
+            long covered = rows.size() == entries.size() - 1 ? loadId : lastLoadId;
+            rows.add(Arrays.asList(
+                    String.valueOf(++lastEntry),
+                    String.valueOf(covered),
+                    entry.pipe(),
+                    entry.origin(),
+                    entry.version(),
+                    entry.stamp(),
+                    String.valueOf(entry.nextPosition()),
+                    entry.status().stored));
+        }
         lastLoadId = loadId;
+        return new Step.Append(table, COLUMNS, rows);
     }
 
-    /** Forgets every origin, but not the load ids that are spent, up to {@code loadId}. */
-    public void reset(long loadId) {
-        if (lastEntry > lastReset || loadId > lastLoadId) {
-            append(List.of(new Entry("", "", "", "", 0, Status.RESET)), Math.max(loadId, lastLoadId));
-            lastReset = lastEntry;
+    /** The step, if one is needed, that forgets every origin but not the load ids that are spent, up to {@code loadId}. */
+    public Optional<Step> reset(long loadId) {
+        if (lastEntry <= lastReset && loadId <= lastLoadId) {
+            return Optional.empty();
         }
+        Step step = append(List.of(new Entry("", "", "", "", 0, Status.RESET)), Math.max(loadId, lastLoadId));
+        lastReset = lastEntry;
+        return Optional.of(step);
     }
 
     private String name() {

@@ -22,10 +22,18 @@ public record Position(Map<String, String> values) {
         return get(name).isEmpty() ? 0 : Long.parseLong(get(name));
     }
 
-    public Position with(String name, Object value) {
+    public Position with(String name, String text) {
         Map<String, String> changed = new TreeMap<>(values);
-        changed.put(name, value.toString());
+        changed.put(name, text);
         return new Position(changed);
+    }
+
+    public Position with(String name, long number) {
+        return with(name, Long.toString(number));
+    }
+
+    public Position with(String name, Position nested) {
+        return with(name, nested.stored());
     }
 
     /** The position that {@link #with} stored under a name. */
@@ -41,8 +49,7 @@ public record Position(Map<String, String> values) {
     }
 
     /** The stored form, that of a URL's query. */
-    @Override
-    public String toString() {
+    String stored() {
         return new TreeMap<>(values)
                 .entrySet().stream()
                         .map(pair -> encode(pair.getKey()) + "=" + encode(pair.getValue()))

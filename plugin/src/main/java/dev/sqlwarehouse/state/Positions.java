@@ -1,16 +1,13 @@
 package dev.sqlwarehouse.state;
 
-import static dev.sqlwarehouse.sql.SqlText.literal;
-
-import dev.sqlwarehouse.compile.Fingerprint;
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -21,22 +18,23 @@ public final class Positions {
     private final StateSchema state;
     private final Dialect dialect;
     private final Map<String, Position> latest = new ConcurrentHashMap<>();
-    private final Map<Step, Runnable> effects = new ConcurrentHashMap<>();
+
     private final AtomicLong lastNumber = new AtomicLong();
     private final int storedRows;
 
     public Positions(Session session, StateSchema state) {
         this.state = state;
         this.dialect = session.dialect();
-        List<Row> rows = state.read(
+        Relation table = StateTable.POSITIONS.in(state.name());
+        List<Step.SavePosition> saved = state.read(
                 session,
                 StateTable.POSITIONS,
-                "select position_number, reader, content from %s order by position_number");
-        for (Row row : rows) {
-            lastNumber.set(row.count(0));
-            latest.put(row.text(1), Position.parse(row.text(2)));
-        }
-        storedRows = rows.size();
+                (row, context) -> new Step.SavePosition(
+                        table, row.getLong("position_number"), row.getString("reader"), row.getString("content")),
+                "select * from %s order by position_number");
+        committed(saved);
+        storedRows = saved.size();
+        lastNumber.set(saved.isEmpty() ? 0 : saved.get(storedRows - 1).number());
     }
 
     /** Creates the table, and now and then deletes the rows that later ones have replaced. */
@@ -58,7 +56,7 @@ public final class Positions {
     }
 
     public String nameOf(Relation reader) {
-        return dialect.identity(reader).quoted();
+        return StoredText.relation(dialect.identity(reader));
     }
 
     public Step move(Relation reader, Position to) {
@@ -66,19 +64,17 @@ public final class Positions {
     }
 
     public Step move(String reader, Position to) {
-        var step = new Step.Write("insert into %s (position_number, reader, content) values (%d, %s, %s)"
-                .formatted(
-                        dialect.name(StateTable.POSITIONS.in(state.name())),
-                        lastNumber.incrementAndGet(),
-                        literal(reader),
-                        literal(to.toString())));
-        effects.put(step, () -> latest.put(reader, to));
-        return step;
+        return new Step.SavePosition(
+                StateTable.POSITIONS.in(state.name()), lastNumber.incrementAndGet(), reader, to.stored());
     }
 
     /** Takes note of the moves among steps that have been committed. */
-    public void committed(List<Step> steps) {
-        steps.stream().map(effects::remove).filter(Objects::nonNull).forEach(Runnable::run);
+    public void committed(List<? extends Step> steps) {
+        for (Step step : steps) {
+            if (step instanceof Step.SavePosition saved) {
+                latest.put(saved.reader(), Position.parse(saved.content()));
+            }
+        }
     }
 
     /** A table in the state schema that belongs to a reader. */

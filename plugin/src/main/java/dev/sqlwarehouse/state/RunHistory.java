@@ -1,9 +1,13 @@
 package dev.sqlwarehouse.state;
 
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.engine.Row;
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.sql.SqlText;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -14,7 +18,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** What became of each node in past runs. It informs selectors and messages; no row's correctness depends on it. */
@@ -22,11 +27,19 @@ public final class RunHistory {
     private static final int RUNS_KEPT = 500;
     private static final int LONGEST_DETAIL = 500;
 
+    /** Numbers each node's rows from the latest, successes and failures apart. */
+    private static final String RANKED = "select *, row_number() over (partition by node_id, status in ("
+            + Stream.of(Status.values())
+                    .filter(Status::isSuccess)
+                    .map(status -> literal(status.word()))
+                    .collect(joining(", "))
+            + ") order by run_number desc) as recency from %s where project = ?";
+
     /** One node in one run. {@code rows} is negative where none were counted. */
     public record Entry(
             String nodeId,
             String kind,
-            String status,
+            Status status,
             Instant started,
             Duration took,
             long rows,
@@ -46,36 +59,38 @@ public final class RunHistory {
         this.state = state;
         this.project = project;
         String query = """
-                select run_number, goal, node_id, kind, status, started_at, millis, row_count, detail, fingerprint, arguments
+                select run_number, goal, arguments, node_id, kind, status, cast(started_at as varchar) as started, millis,
+                    row_count, detail, fingerprint
                 from (%RANKED) as ranked where recency = 1 order by run_number""".replace("%RANKED", RANKED);
-        for (Row row : state.read(session, StateTable.NODE_RUNS, query, project)) {
-            var entry = new Entry(
-                    row.text(2),
-                    row.text(3),
-                    row.text(4),
-                    LocalDateTime.parse(row.text(5).replace(' ', 'T')).toInstant(ZoneOffset.UTC),
-                    Duration.ofMillis(row.count(6)),
-                    row.cells().get(7) == null ? -1 : row.count(7),
-                    row.text(8),
-                    row.text(9));
+        for (Run row : state.read(session, StateTable.NODE_RUNS, RunHistory::runOfOneNode, query, project)) {
+            Entry entry = row.entries().get(0);
             latest.put(entry.nodeId(), entry);
-            if (SUCCESSES.contains(entry.status())) {
+            if (entry.status().isSuccess()) {
                 lastSucceeded.put(entry.nodeId(), entry);
             }
-            lastRun = row.count(0) == lastRun.number()
+            lastRun = row.number() == lastRun.number()
                     ? lastRun
-                    : new Run(row.count(0), row.text(1), Position.parse(row.text(10)), new ArrayList<>());
+                    : new Run(row.number(), row.goal(), row.arguments(), new ArrayList<>());
             lastRun.entries().add(entry);
         }
     }
 
-    private static final Set<String> SUCCESSES = Set.of("success", "pass", "warn");
-
-    /** Numbers each node's rows from the latest, successes and failures apart. */
-    private static final String RANKED = """
-            select *, row_number() over (
-              partition by node_id, status in ('success', 'pass', 'warn') order by run_number desc) as recency
-            from %s where project = ?""";
+    private static Run runOfOneNode(ResultSet row, StatementContext context) throws SQLException {
+        var entry = new Entry(
+                row.getString("node_id"),
+                row.getString("kind"),
+                Status.of(row.getString("status")),
+                LocalDateTime.parse(row.getString("started").replace(' ', 'T')).toInstant(ZoneOffset.UTC),
+                Duration.ofMillis(row.getLong("millis")),
+                row.getObject("row_count") == null ? -1 : row.getLong("row_count"),
+                row.getString("detail"),
+                row.getString("fingerprint"));
+        return new Run(
+                row.getLong("run_number"),
+                row.getString("goal"),
+                Position.parse(row.getString("arguments")),
+                List.of(entry));
+    }
 
     /** Has no entries before the first run. */
     public Run lastRun() {
@@ -93,7 +108,7 @@ public final class RunHistory {
     /** Whether the node was last built from the SQL and config that it has now. */
     public boolean isCurrent(Node node) {
         return lastSuccess(node.id())
-                .filter(entry -> entry.fingerprint().equals(node.info().fingerprint()))
+                .filter(entry -> node.info().definition().matches(entry.fingerprint()))
                 .isPresent();
     }
 
@@ -103,7 +118,7 @@ public final class RunHistory {
                 session,
                 StateTable.NODE_RUNS,
                 entries.stream()
-                        .map(entry -> row(number, goal, arguments.toString(), entry))
+                        .map(entry -> row(number, goal, arguments.stored(), entry))
                         .toList());
         if (number % RUNS_KEPT == 0) {
             String table = session.dialect().name(StateTable.NODE_RUNS.in(state.name()));
@@ -125,7 +140,7 @@ public final class RunHistory {
                 arguments,
                 entry.nodeId(),
                 entry.kind(),
-                entry.status(),
+                entry.status().word(),
                 SqlText.timestamp(entry.started()),
                 String.valueOf(entry.took().toMillis()),
                 entry.rows() < 0 ? null : String.valueOf(entry.rows()),

@@ -2,15 +2,15 @@ package dev.sqlwarehouse.state;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.TableOptions;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The reserved schema, and the version of its layout. A table that is not there yet reads as empty. */
@@ -30,9 +30,8 @@ public final class StateSchema {
                 .filter(table -> listing.relations().containsKey(dialect.identity(table)))
                 .forEach(present::add);
         long version = present.contains(layout())
-                ? session.lookUp("select max(version) from " + dialect.name(layout()))
+                ? session.lookUp((row, context) -> row.getLong(1), "select max(version) from " + dialect.name(layout()))
                         .get(0)
-                        .count(0)
                 : 0;
         if (version > LAYOUT_VERSION) {
             throw new WarehouseException(
@@ -51,10 +50,10 @@ public final class StateSchema {
     }
 
     /** Runs a query in which {@code %s} stands for the table. */
-    List<Row> read(Session session, StateTable table, String query, Object... values) {
+    <T> List<T> read(Session session, StateTable table, RowMapper<T> mapper, String query, Object... values) {
         Relation relation = table.in(schema);
         return present.contains(relation)
-                ? session.lookUp(query.replace("%s", dialect.name(relation)), values)
+                ? session.lookUp(mapper, query.replace("%s", dialect.name(relation)), values)
                 : List.of();
     }
 

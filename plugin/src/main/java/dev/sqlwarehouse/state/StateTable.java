@@ -4,13 +4,13 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The tables of the state schema. Rows are only ever added, which every engine does atomically. */
 enum StateTable {
     /** Which node builds each relation. For one relation, the highest claim number holds. */
     OWNERS(
+            "owners",
             "claim_number bigint",
             "schema_name varchar",
             "relation_name varchar",
@@ -18,9 +18,10 @@ enum StateTable {
             "node_id varchar",
             "kind varchar"),
     /** How far each dynamic table, stream consumer and the like has read. For one reader, the highest number holds. */
-    POSITIONS("position_number bigint", "reader varchar", "content varchar"),
+    POSITIONS("positions", "position_number bigint", "reader varchar", "content varchar"),
     /** One row for each node of each run. */
     NODE_RUNS(
+            "node_runs",
             "run_number bigint",
             "project varchar",
             "goal varchar",
@@ -34,14 +35,16 @@ enum StateTable {
             "detail varchar",
             "fingerprint varchar");
 
+    private final String table;
     private final String definition;
 
-    StateTable(String... columns) {
+    StateTable(String table, String... columns) {
+        this.table = table;
         this.definition = String.join(",", columns);
     }
 
     Relation in(String schema) {
-        return new Relation(schema, name().toLowerCase(Locale.ROOT));
+        return new Relation(schema, table);
     }
 
     List<Column> columns() {

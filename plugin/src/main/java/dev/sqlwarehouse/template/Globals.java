@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.template;
 
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.project.value.Mapping;
 import java.util.Map;
 
 /** What every template of a run can read. */

@@ -1,18 +1,19 @@
 package dev.sqlwarehouse.template;
 
-import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.Referent;
 import java.time.Instant;
 
 /** The template functions whose answer depends on the node being rendered. */
 public interface Scope {
-    String ref(String name);
+    Referent ref(String name);
 
-    String source(String source, String table);
+    Referent source(String source, String table);
 
-    String stream(String name);
+    Referent stream(String name);
 
     /** The value of {@code this}. */
-    String self();
+    Referent self();
 
     boolean isIncremental();
 

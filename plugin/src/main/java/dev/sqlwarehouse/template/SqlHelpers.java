@@ -1,23 +1,22 @@
 package dev.sqlwarehouse.template;
 
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.engine.DatePart;
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Functions;
-import dev.sqlwarehouse.engine.JsonPath;
-import dev.sqlwarehouse.project.Mapping;
+import dev.sqlwarehouse.engine.dialect.DatePart;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.Functions;
+import dev.sqlwarehouse.engine.dialect.JsonPath;
+import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.SqlType;
-import freemarker.template.SimpleHash;
-import freemarker.template.TemplateModel;
-import freemarker.template.TemplateModelException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The {@code sql.*} functions. This class reads their arguments; the dialect spells them. */
 final class SqlHelpers {
-    private final SimpleHash helpers = new SimpleHash(TemplateValues.WRAPPER);
+    private final Map<String, Binding> helpers = new TreeMap<>();
 
     private SqlHelpers(Dialect dialect) {
         Functions sql = dialect.functions();
@@ -54,22 +53,22 @@ final class SqlHelpers {
                 .forEach((name, type) -> add("type_" + name + "()", call -> dialect.type(type)));
     }
 
-    static TemplateModel of(Dialect dialect) {
-        return new SqlHelpers(dialect).helpers;
+    static Binding of(Dialect dialect) {
+        return new Binding.Namespace(new SqlHelpers(dialect).helpers);
     }
 
-    private void add(String signature, Call.TextBody body) {
-        helpers.put(signature.substring(0, signature.indexOf('(')), Call.textFunction("sql." + signature, body));
+    private void add(String signature, Function<Call, String> body) {
+        helpers.put(signature.substring(0, signature.indexOf('(')), Binding.textFunction("sql." + signature, body));
     }
 
-    private static DatePart part(Call call, int index) throws TemplateModelException {
+    private static DatePart part(Call call, int index) {
         return Mapping.empty(Location.NONE)
                 .with("datepart", call.value(index))
                 .choice("datepart", DatePart.class)
                 .orElseThrow();
     }
 
-    private static List<String> words(Call call) throws TemplateModelException {
+    private static List<String> words(Call call) {
         List<String> words = Pattern.compile("[\\p{L}\\p{Nd}]+")
                 .matcher(call.text(1).toLowerCase(Locale.ROOT))
                 .results()

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;

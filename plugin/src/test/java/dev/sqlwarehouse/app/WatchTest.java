@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.sqlwarehouse.testing.PostgresServer;
+import dev.sqlwarehouse.testing.Server;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
@@ -49,8 +50,8 @@ class WatchTest {
         listener.stop(0);
     }
 
-    private TestProject watched(TestEngine engine) {
-        var project = new TestProject(folder, engine);
+    private TestProject watched(Server database) {
+        var project = new TestProject(folder, database);
         project.write("models/all.yml", """
                 sources: [{name: raw, tables: [{name: t, change_tracking: append_only, columns: [{name: id, data_type: integer}]}]}]
                 pipes: [{name: files, into: raw.t, files: {path: "landing/*.csv"}, refresh_interval: 1ms}]
@@ -80,7 +81,7 @@ class WatchTest {
 
     @Test
     void refreshesWhatIsDueAndAlertsOnceOnFailureAndOnceOnRecovery() {
-        TestProject project = watched(TestEngine.DUCKDB);
+        TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
         onCycle(project, cycle -> {
             if (cycle == 2) {
                 project.write("./landing/1.csv", "id\n2\n10\n");
@@ -100,7 +101,7 @@ class WatchTest {
 
     @Test
     void freesTheDatabaseBetweenCyclesAndStopsWhenInterrupted() throws InterruptedException {
-        TestProject project = watched(TestEngine.DUCKDB);
+        TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
         project.write("models/all.yml", project.read("models/all.yml").replace("1ms", "1h"));
         project.write("models/m.sql", project.read("models/m.sql").replace("1ms", "1h"));
         var begun = new CountDownLatch(1);
@@ -121,10 +122,11 @@ class WatchTest {
     @Test
     @Tag("postgres")
     void survivesADatabaseRestart() {
-        TestProject project = watched(TestEngine.POSTGRES);
+        PostgresServer server = PostgresServer.ofItsOwn();
+        TestProject project = watched(server.newDatabase());
         onCycle(project, cycle -> {
             if (cycle == 2) {
-                PostgresServer.get().restart();
+                server.restart();
                 project.write("./landing/1.csv", "id\n2\n");
             }
         });

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.stored.StoredText;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
@@ -131,8 +132,8 @@ class RefreshBenchmark {
             List<Column> columns = session.describe("select *" + from);
             String values = columns.stream()
                     .map(column -> column.type() instanceof SqlType.Floating
-                            ? "cast(%1$s as real) as %1$s".formatted(column.quoted())
-                            : column.quoted())
+                            ? "cast(%1$s as real) as %1$s".formatted(StoredText.name(column.name()))
+                            : StoredText.name(column.name()))
                     .collect(joining(", "));
             return session.query("select count(*), " + session.dialect().digest(columns) + " from (select " + values
                             + from + ") as r")

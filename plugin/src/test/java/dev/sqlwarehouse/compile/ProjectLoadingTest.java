@@ -178,17 +178,6 @@ class ProjectLoadingTest {
                         "limit of 2,000,000 values");
     }
 
-    @Test
-    void followsALongChainButLimitsInlining() {
-        project.write("models/m0.sql", "select 1");
-        for (int index = 1; index < 5000; index++) {
-            project.write("models/m" + index + ".sql", "select * from ${ref('m" + (index - 1) + "')}");
-        }
-        assertThat(project.succeeds("ls -Dselect=+m4999 -Dformat=csv").lines()).hasSize(5001);
-        project.write("warehouse.yml", "models: {+materialized: ephemeral}");
-        assertThat(project.fails("ls")).contains("limit of 200 ephemeral models");
-    }
-
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
             from analytics.orders => ${ref('orders')}

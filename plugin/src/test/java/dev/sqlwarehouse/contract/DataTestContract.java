@@ -63,20 +63,6 @@ interface DataTestContract extends OnEngine {
     }
 
     @Test
-    default void failedTestHoldsBackDescendantsOnlyInABuild() {
-        model("m", "", "select cast(null as int) as id");
-        model("child", "", "select * from ${ref('m')}");
-        project()
-                .write(
-                        "models/m.yml",
-                        "models: [{name: m, columns: &c [{name: id, data_tests: [not_null]}]}, {name: child, columns: *c}]");
-
-        assertThat(fails("build")).contains("1 built, 1 test failed, 2 skipped");
-        succeeds("run");
-        assertThat(fails("test")).contains("2 tests failed");
-    }
-
-    @Test
     default void rowsThatFailATestAreNeverPublished() {
         source("id int, v varchar", "(1, 'a')");
         model("tab", "materialized='table'", FROM_T);

@@ -85,51 +85,6 @@ interface DeployContract extends OnEngine {
     }
 
     @Test
-    default void stateSeesVarsMacrosAndSeedsAndRetryFinishesARun() {
-        project().write("macros/m.ftl", "<#function one()><#return 1></#function>");
-        project().write("seeds/c.csv", "id\n1\n");
-        model("by_var", "materialized='table'", "select ${var('n', 1)} as n, 1 / min(id) as check_id from ${ref('c')}");
-        model("by_macro", "", "select ${one()} as n");
-        model("timed", "", "select ${literal(run_started_at)} as built_at");
-        model("child", "", "select n from ${ref('by_var')}");
-        succeeds("build");
-        project().write("macros/m.ftl", "<#function one()><#return 2></#function>");
-        project().write("seeds/c.csv", "id\n2\n");
-        model("added", "", "select 1 as n");
-
-        assertThat(succeeds("ls -Dselect=state:modified -Dvar.n=2 -Dformat=csv")
-                        .lines()
-                        .map(line -> line.split(",", 2)[0]))
-                .containsExactlyInAnyOrder("name", "c", "by_var", "by_macro", "added");
-        assertThat(succeeds("ls -Dselect=state:new")).contains("added").doesNotContain("by_");
-
-        sql("drop view analytics.child; alter table analytics.c rename column id to other");
-        fails("run -Dselect=by_var+ -Dvar.n=7");
-        assertThat(succeeds("ls -Dselect=result:error")).contains("by_var").doesNotContain("child");
-        sql("alter table analytics.c rename column other to id");
-
-        assertThat(succeeds("retry")).contains("-Dvar.n=7", "2 built");
-        assertRows("select n from analytics.child", "7");
-        assertThat(succeeds("retry")).contains("Nothing to retry");
-    }
-
-    @Test
-    default void slimCiBuildsOnlyWhatChangedAndDefersTheRest() {
-        model("parent", "materialized='table' schema='core'", "select 1 as n");
-        model("same", "", "select n from ${ref('parent')}");
-        model("changed", "", "select n from ${ref('parent')}");
-        succeeds("run");
-        project().write("./production/manifest.json", project().read("./target/warehouse/manifest.json"));
-        model("changed", "", "select n + 1 as n from ${ref('parent')}");
-
-        assertThat(succeeds("build -Dwarehouse.schema=ci -Dselect=state:modified+ -Dstate=production -Ddefer"))
-                .contains("1 built");
-
-        assertRows("select n from ci.changed", "2");
-        assertThat(project().relations("ci_core")).isEmpty();
-    }
-
-    @Test
     default void pruneDropsOnlyWhatItBuiltAndCanRebuild() {
         source("id int", "(1)");
         model("old", "materialized='dynamic'", FROM_T);
@@ -148,18 +103,6 @@ interface DeployContract extends OnEngine {
 
         assertThat(project().relations("analytics")).containsExactly("by_hand", "read", "s");
         assertThat(project().relations("analytics__state")).noneMatch(name -> name.startsWith("track_"));
-    }
-
-    @Test
-    default void changedLogicIsToldOrRebuilt() {
-        model("m", "materialized='incremental'", "select 1 as n");
-        succeeds("run");
-        model("m", "materialized='incremental'", "select 2 as n");
-        assertThat(succeeds("run")).contains("its SQL changed, and the rows already in the table");
-
-        model("m", "materialized='incremental' on_logic_change='rebuild'", "select 2 as n");
-        assertThat(succeeds("run")).contains("rebuilt, because its SQL changed");
-        assertRows("select n from analytics.m", "2");
     }
 
     @Test

@@ -3,9 +3,10 @@ package dev.sqlwarehouse.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.TestEngine;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class DuckDbTest extends EngineContract {
+class DuckDbTest extends EngineContract implements IndexContract {
     DuckDbTest() {
         super(TestEngine.DUCKDB);
     }
@@ -87,5 +88,29 @@ class DuckDbTest extends EngineContract {
         source("id int, tags bigint[], detail struct(a int)", "(1, [3000000000], {'a': 1}), (2, [2], {'a': 2})");
 
         assertThat(succeeds("snapshot")).contains("0 new, 1 changed");
+    }
+
+    @Test
+    void microbatchTellsTablesApartByTheirCatalog() {
+        project().write("models/sources.yml", """
+            sources:
+              - {name: eu, database: eu, schema: raw, tables: [{name: events, event_time: seen}]}
+              - {name: us, database: us, schema: raw, tables: [{name: events, event_time: seen}]}
+            """);
+        model(
+                "m",
+                "materialized='incremental' incremental_strategy='microbatch' event_time='seen' batch_size='day' begin='2024-01-01'",
+                "select * from ${source('eu', 'events')} union all select * from ${source('us', 'events')}");
+
+        project().keepingOpen(() -> {
+            for (String region : List.of("eu", "us")) {
+                sql(
+                        "attach ':memory:' as %1$s; create schema %1$s.raw; create table %1$s.raw.events as select '%1$s' as region, date '2024-01-01' as seen"
+                                .formatted(region));
+            }
+            succeeds("run -DasOf=2024-01-01");
+        });
+
+        assertRows("select region from analytics.m", "eu", "us");
     }
 }

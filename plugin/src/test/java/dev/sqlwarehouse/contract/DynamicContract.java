@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 /** Dynamic tables, streams and indexes. */
 interface DynamicContract extends OnEngine {
-    String DYNAMIC = "materialized='dynamic'";
+
     String TOTALS = "select id, sum(v) as v from ${source('raw', 't')} group by id";
 
     default void declare(String tableSettings, String more) {

@@ -1,13 +1,9 @@
 package dev.sqlwarehouse.contract;
 
 import dev.sqlwarehouse.testing.TestEngine;
-import dev.sqlwarehouse.testing.TestProject;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The behaviour that every engine must have. A subclass opts out of a test by overriding it to assert the refusal. */
-abstract class EngineContract
+abstract class EngineContract extends ProjectTest
         implements RebuildContract,
                 IncrementalContract,
                 TypeContract,
@@ -19,28 +15,10 @@ abstract class EngineContract
                 PipeContract,
                 DeployContract,
                 DocsContract,
+                HoleContract,
                 FaultContract {
-    private final TestEngine engine;
-    private TestProject project;
 
     EngineContract(TestEngine engine) {
-        this.engine = engine;
-    }
-
-    @BeforeEach
-    void startProject(@TempDir Path folder) {
-        project = new TestProject(folder, engine);
-        project.write("models/sources.yml", "sources: [{name: raw, tables: [{name: t}, {name: u}]}]");
-        project.sql("create schema raw");
-    }
-
-    @Override
-    public TestEngine engine() {
-        return engine;
-    }
-
-    @Override
-    public TestProject project() {
-        return project;
+        super(engine);
     }
 }

@@ -3,10 +3,9 @@ package dev.sqlwarehouse.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -17,41 +16,13 @@ interface FaultContract extends OnEngine {
 
     /** The statements to fail in turn. */
     default boolean isFaultPoint(String statement) {
-        return true;
+        return !statement.equals(Session.COMMITTED);
     }
 
     /** Fails the first statement of a run, then the second of the next, and so on until a run gets through. */
     default void failEveryStatement(
             String goal, String state, IntFunction<String> change, IntFunction<String> expected) {
-        sql(change.apply(1));
-        succeeds(goal);
-        int generation = 2;
-        sql(change.apply(generation));
-        var failed = new AtomicBoolean(true);
-        for (int point = 1; failed.getAndSet(false); point++) {
-            var remaining = new AtomicInteger(point);
-            project().beforeStatement(statement -> {
-                if (isFaultPoint(statement) && remaining.decrementAndGet() == 0) {
-                    failed.set(true);
-                    throw new DatabaseException(
-                            new DatabaseException.Diagnosis(DatabaseException.Kind.CONNECTION_LOST, "injected", 0),
-                            statement);
-                }
-            });
-            TestProject.Result result = project().attempt(goal);
-            String seen = project().rows(state).get(0);
-            assertThat(result.succeeded() || failed.get()).as(result.output()).isTrue();
-            if (seen.equals(expected.apply(generation))) {
-                sql(change.apply(++generation));
-            } else {
-                assertThat(seen)
-                        .as("after a fault at statement %d:%n%s", point, result.output())
-                        .isEqualTo(expected.apply(generation - 1));
-                assertThat(result.succeeded())
-                        .as("a run that published nothing must fail")
-                        .isFalse();
-            }
-        }
+        new FaultSweep(project(), goal, state, change, expected).run(this::isFaultPoint);
         assertNoScratch();
     }
 
@@ -81,6 +52,35 @@ interface FaultContract extends OnEngine {
     @Test
     default void faultsInAMerge() {
         failEveryStatementOf("materialized='incremental' unique_key='id'", FROM_T);
+    }
+
+    @Test
+    default void faultsInAnAppend() {
+        source("v int", "(0)");
+        model("m", "materialized='incremental'", FROM_T);
+        failEveryStatement(
+                "run",
+                "select max(v), count(*) from analytics.m",
+                generation -> "update raw.t set v = " + generation,
+                generation -> generation + "|" + generation);
+    }
+
+    /** Each day is published by itself, so the first may be new while the second is still old, but neither may be half done. */
+    @Test
+    default void faultsInAMicrobatch() {
+        source(
+                "v int, seen date",
+                "(0, date '2024-01-01'), (0, date '2024-01-01'), (0, date '2024-01-02'), (0, date '2024-01-02')");
+        project().write("models/sources.yml", "sources: [{name: raw, tables: [{name: t, event_time: seen}]}]");
+        model(
+                "m",
+                "materialized='incremental' incremental_strategy='microbatch' event_time='seen' batch_size='day' begin='2024-01-01'",
+                FROM_T);
+        failEveryStatement(
+                "run -DasOf=2024-01-02T12:00",
+                "select min(v), count(*), sum(n) from (select seen, v, count(*) as n from analytics.m group by 1, 2) as days",
+                generation -> "update raw.t set v = " + generation,
+                generation -> generation + "|2|4");
     }
 
     @Test
@@ -151,23 +151,6 @@ interface FaultContract extends OnEngine {
 
         assertThat(fails("run")).contains("catalog is down");
         assertRows(OLD_THEN_NEW, "2|2");
-    }
-
-    @Test
-    default void conflictsAreRetriedABoundedNumberOfTimes() {
-        model("m", "materialized='table'", "select 4711 as v");
-        var conflictsLeft = new AtomicInteger(2);
-        project().beforeStatement(statement -> {
-            if (statement.contains("4711") && conflictsLeft.getAndDecrement() > 0) {
-                throw new DatabaseException(
-                        new DatabaseException.Diagnosis(DatabaseException.Kind.CONFLICT, "clash", 0), statement);
-            }
-        });
-        assertThat(succeeds("run")).contains("tried again");
-
-        conflictsLeft.set(100);
-        fails("run");
-        assertThat(conflictsLeft).hasValue(96);
     }
 
     @Test

@@ -11,14 +11,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kills and interrupts real {@code mvn} processes as they write. */
 @DisabledOnOs(OS.WINDOWS)
-@Execution(ExecutionMode.CONCURRENT)
 @Tag("maven")
 class KilledMavenIT {
     private static final int ROWS = 200_000;
@@ -34,7 +31,7 @@ class KilledMavenIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"DUCKDB, snapshot", "DUCKDB, run", "POSTGRES, snapshot", "POSTGRES, run", "TRINO, build"})
+    @CsvSource({"DUCKDB, snapshot", "DUCKDB, run", "POSTGRES, snapshot", "POSTGRES, run"})
     void killDuringTheMergeLeavesOldRowsOrNew(TestEngine engine, String goal) throws Exception {
         TestProject project = start(engine);
         project.write("models/numbers.sql", "select n as id from ${sql.series(1, " + ROWS + ")} as s");

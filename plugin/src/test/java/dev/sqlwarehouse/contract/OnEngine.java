@@ -9,6 +9,10 @@ import dev.sqlwarehouse.testing.TestProject;
 interface OnEngine {
     String FROM_T = "select * from ${source('raw', 't')}";
 
+    String TABLE = "materialized='table'";
+    String DYNAMIC = "materialized='dynamic'";
+    String CHECK_ALL = "unique_key='id' strategy='check' check_cols='all'";
+
     TestEngine engine();
 
     TestProject project();

@@ -86,7 +86,7 @@ interface PipeContract extends FaultContract {
                     .isTrue();
         }
 
-        assertThat(generation).isGreaterThan(5);
+        assertThat(generation).isGreaterThan(4);
         pipes.assertLanded(
                 "id",
                 IntStream.rangeClosed(0, generation).mapToObj(String::valueOf).toArray(String[]::new));

@@ -3,7 +3,7 @@ package dev.sqlwarehouse.contract;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.testing.TestEngine;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("postgres")
-class PostgresTest extends EngineContract {
+class PostgresTest extends EngineContract implements IndexContract {
     PostgresTest() {
         super(TestEngine.POSTGRES);
     }
@@ -229,7 +229,7 @@ class PostgresTest extends EngineContract {
     @Test
     void nullableKeysAreJoinedByHashOrMerge() {
         sql("create table raw.t as select nullif(n, 1) as id from generate_series(1, 20000) as n; analyze raw.t");
-        var key = new Key(List.of(new Column("id", SqlType.INTEGER)), Set.of("id"));
+        var key = new RowKey(List.of(new Column("id", SqlType.INTEGER)), Set.of("id"));
 
         String sameKey = project().withSession(session -> session.dialect().sameKey(key, "s", "t"));
 

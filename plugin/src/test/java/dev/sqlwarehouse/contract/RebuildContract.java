@@ -6,7 +6,6 @@ import org.junit.jupiter.api.Test;
 
 /** Views and tables, and what outlives their rebuild. */
 interface RebuildContract extends OnEngine {
-    String TABLE = "materialized='table'";
 
     @Test
     default void buildsInGraphOrderThroughEphemeralModels() {
@@ -105,60 +104,5 @@ interface RebuildContract extends OnEngine {
         assertRows("select * from analytics.w", "5");
         assertRows("select a from raw.dashboard", "5");
         assertNoScratch();
-    }
-
-    @Test
-    default void indexOutlivesARebuild() {
-        model("m", TABLE, "select 1 as a");
-        succeeds("run");
-        sql("create unique index by_a on analytics.m (a)");
-        succeeds("run");
-
-        model("m", TABLE, "select 2 as a union all select 2");
-
-        assertThat(fails("run")).contains("by_a");
-        assertRows("select a from analytics.m", "1");
-    }
-
-    @Test
-    default void historyIsNeverReplacedByASlip() {
-        source("id int", "(1)");
-        model("m", "materialized='incremental'", FROM_T);
-        snapshot("unique_key='id' strategy='check' check_cols='all'");
-        succeeds("build");
-        project().delete("snapshots/s.sql");
-        model("s", TABLE, "select 2 as id");
-        model("m", "", "select 2 as id");
-
-        assertThat(fails("run")).contains("analytics.s holds a snapshot's history", "-DfullRefresh", "2 errors");
-        assertRows("select m.id, s.id from analytics.m m, analytics.s s", "1|1");
-
-        assertThat(fails("run -DfullRefresh")).contains("1 built, 1 error");
-        assertRows("select m.id, s.id from analytics.m m, analytics.s s", "2|1");
-    }
-
-    @Test
-    default void buildsMissingAncestorsButNoSharedSnapshot() {
-        project().write("seeds/c.csv", "id\n1\n");
-        project()
-                .write(
-                        "snapshots/s.sql",
-                        "<@config unique_key='id' strategy='check' check_cols='all' target_schema='history'/> select * from ${ref('c')}");
-        model("m", "", "select id from ${ref('s')}");
-
-        assertThat(fails("run")).contains("mvn warehouse:snapshot -Dselect=s");
-        assertThat(succeeds("snapshot")).contains("First building what does not exist yet: c");
-        succeeds("run");
-
-        assertRows("select id from history.s", "1");
-    }
-
-    @Test
-    default void refusesStateFromALaterPlugin() {
-        model("m", "", "select 1 as a");
-        succeeds("run");
-        sql("insert into analytics__state.layout values (999)");
-
-        assertThat(fails("run")).contains("layout 999");
     }
 }

@@ -1,41 +1,42 @@
 package dev.sqlwarehouse.contract;
 
 import dev.sqlwarehouse.testing.TestEngine;
-import dev.sqlwarehouse.testing.TestProject;
-import java.io.File;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
-import org.assertj.core.util.Files;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-class RefreshPropertyTest {
-    @Property(tries = 2, seed = "20240102", shrinking = ShrinkingMode.OFF)
-    void comparedTablesEqualARebuild(@ForAll long seed) {
-        simulate(seed, false);
+/** {@code -Dtest.seeds} sets how many series of changes are tried. */
+class RefreshPropertyTest extends ProjectTest {
+    RefreshPropertyTest() {
+        super(TestEngine.DUCKDB);
     }
 
-    @Property(tries = 1, seed = "20240103", shrinking = ShrinkingMode.OFF)
-    void tablesFollowedByCursorEqualARebuild(@ForAll long seed) {
-        simulate(seed, true);
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("test.seeds", 1));
     }
 
-    private static void simulate(long seed, boolean appendOnly) {
-        File folder = Files.newTemporaryFolder();
-        try {
-            var project = new TestProject(folder.toPath(), TestEngine.DUCKDB);
-            project.sql("create schema raw");
-            var simulation = new RefreshSimulation(
-                    project,
-                    Stream.concat(RefreshSimulation.CORE.stream(), RefreshSimulation.MORE.stream())
-                            .toList(),
-                    seed,
-                    appendOnly);
-            simulation.addRowsAndExpectTheKeys();
-            IntStream.range(0, 4).forEach(round -> simulation.changeAtRandom(!appendOnly));
-        } finally {
-            Files.delete(folder);
-        }
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void comparedTablesEqualARebuild(long seed) {
+        project().keepingOpen(() -> simulate(seed, false));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void tablesFollowedByCursorEqualARebuild(long seed) {
+        project().keepingOpen(() -> simulate(seed, true));
+    }
+
+    private void simulate(long seed, boolean appendOnly) {
+        var simulation = new RefreshSimulation(
+                project(),
+                Stream.concat(RefreshSimulation.CORE.stream(), RefreshSimulation.MORE.stream())
+                        .toList(),
+                seed,
+                appendOnly);
+        simulation.addRowsAndExpectTheKeys();
+        IntStream.range(0, 4).forEach(round -> simulation.changeAtRandom(!appendOnly));
     }
 }

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 /** Snapshots. {@link SnapshotSimulation} covers ordinary change; the other tests cover what surrounds it. */
 interface SnapshotContract extends OnEngine {
-    String CHECK_ALL = "unique_key='id' strategy='check' check_cols='all'";
+
     String BY_TIMESTAMP = "unique_key='id' strategy='timestamp' updated_at='changed'";
 
     default String snapshotOn(int day) {

@@ -1,39 +1,38 @@
 package dev.sqlwarehouse.contract;
 
 import dev.sqlwarehouse.testing.TestEngine;
-import dev.sqlwarehouse.testing.TestProject;
-import java.io.File;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import org.assertj.core.util.Files;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-class SnapshotPropertyTest {
-    @Property(tries = 12, seed = "20240101")
-    void snapshotEqualsItsModel(@ForAll("days") List<Map<Integer, Integer>> days) {
-        File folder = Files.newTemporaryFolder();
-        try {
-            var project = new TestProject(folder.toPath(), TestEngine.DUCKDB);
-            project.write("models/sources.yml", "sources: [{name: raw, tables: [{name: t}]}]");
-            project.sql("create schema raw");
-            new SnapshotSimulation(project).run(days);
-        } finally {
-            Files.delete(folder);
-        }
+/** {@code -Dtest.seeds} sets how many histories are tried. */
+class SnapshotPropertyTest extends ProjectTest {
+    SnapshotPropertyTest() {
+        super(TestEngine.DUCKDB);
     }
 
-    @Provide
-    Arbitrary<List<Map<Integer, Integer>>> days() {
-        return Arbitraries.maps(
-                        Arbitraries.integers().between(0, 11),
-                        Arbitraries.integers().between(0, 2))
-                .ofMaxSize(12)
-                .list()
-                .ofMinSize(2)
-                .ofMaxSize(7);
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("test.seeds", 6));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void snapshotEqualsItsModel(long seed) {
+        var random = new Random(seed);
+        List<Map<Integer, Integer>> days =
+                Stream.generate(() -> day(random)).limit(2 + random.nextInt(6)).toList();
+
+        project().keepingOpen(() -> new SnapshotSimulation(project()).run(days));
+    }
+
+    private static Map<Integer, Integer> day(Random random) {
+        Map<Integer, Integer> values = new HashMap<>();
+        random.ints(random.nextInt(16), 0, 12).forEach(key -> values.put(key, random.nextInt(3)));
+        return values;
     }
 }

@@ -1,21 +1,18 @@
 package dev.sqlwarehouse.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlwarehouse.testing.ChildRun;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TrinoServer;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
-// Each test has a catalog of its own, and one alone leaves a core idle.
-@Execution(ExecutionMode.CONCURRENT)
 @Tag("trino")
 class TrinoTest extends EngineContract {
     TrinoTest() {
@@ -28,22 +25,14 @@ class TrinoTest extends EngineContract {
     }
 
     /**
-     * Each point costs a run, so only the writes of a plan are failed here. A lease left behind would have to run out, and
-     * {@link KilledMavenIT} leaves scratch tables and an unwritten history.
+     * Each point costs a run of some seconds, so only the writes that publish are failed here. A failure while rows are staged
+     * takes the same way as on the other engines.
      */
     @Override
     public boolean isFaultPoint(String statement) {
         return statement.matches("(?is)(create|insert|merge|alter|drop) .*")
-                && !statement.matches("(?s)drop table if exists .*|.*(run_lease|node_runs).*");
-    }
-
-    @Test
-    @Override
-    public void indexOutlivesARebuild() {
-        source("a int", "");
-
-        assertThatThrownBy(() -> sql("create index by_a on raw.t (a)"))
-                .hasMessageContaining("mismatched input 'index'");
+                && !statement.matches(
+                        "(?s)(drop table if exists |(create table|insert into) \\S*__wh_).*|.*(run_lease|node_runs).*");
     }
 
     @Override
@@ -134,11 +123,28 @@ class TrinoTest extends EngineContract {
         assertThat(fails("run -Dwarehouse.url=" + TrinoServer.get().memory().url()))
                 .contains("memory connector", "Iceberg");
         assertRows("select schema_name from memory.information_schema.schemata where schema_name like 'analytics%'");
-        assertThat(fails("run -Dwarehouse.url=" + project().server().url() + "x"))
+        assertThat(fails("run -Dwarehouse.url=" + project().server().url().replace("?", "x?")))
                 .contains("no catalog named");
         assertThat(fails("run -Dwarehouse.password=trino-secret"))
                 .contains("TLS")
                 .hasLineCount(1)
                 .doesNotContain("trino-secret");
+    }
+
+    @Test
+    void leaseOfAKilledRunEndsWithItsTermAndItsScratchTablesGo() throws IOException {
+        source("id int, v int", "(1, 1)");
+        model("m", "materialized='incremental' unique_key='id'", FROM_T);
+        succeeds("run");
+        sql("update raw.t set v = 2");
+
+        ChildRun.killedAt("(?s)merge into .*", project(), "run -Dwarehouse.leaseTerm=12s");
+
+        assertRows("select v from analytics.m", "1");
+        assertThat(project().relations("analytics")).anyMatch(name -> name.startsWith("__wh_"));
+        assertThat(project().relations("analytics__state")).contains("run_lease");
+        succeeds("run");
+        assertRows("select v from analytics.m", "2");
+        assertNoScratch();
     }
 }

@@ -3,7 +3,7 @@ package dev.sqlwarehouse.example;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.stored.StoredText;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
@@ -86,16 +86,21 @@ final class Example {
 
     /** Compares every model and snapshot with those of another copy, but for the clock's part in them. */
     void assertSameTablesAs(Example reference) {
+        reference.project.keepingOpen(() -> compareWith(reference));
+    }
+
+    private void compareWith(Example reference) {
         List<String> tables = reference.project.rows("""
                 select table_schema || '.' || table_name from information_schema.tables
-                where substr(table_schema, 11) in ('attribution', 'product', 'paid_media', 'business', 'snapshots')""");
+                where substr(table_schema, 11) in ('attribution', 'product', 'paid_media', 'business', 'snapshots')
+                  and not starts_with(table_name, '__wh_')""");
         assertThat(tables).hasSizeGreaterThan(80);
         var softly = new SoftAssertions();
         for (String table : tables) {
             String query = reference.project.columns(table).stream()
                     .map(column -> column.split(" ", 2)[0])
                     .filter(column -> !column.equals("ingest_time"))
-                    .map(SqlText::quote)
+                    .map(StoredText::name)
                     .collect(joining(", ", "select ", " from " + table));
             softly.check(() -> assertSame(table, cells(project.rows(query)), cells(reference.project.rows(query))));
         }

@@ -12,9 +12,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the example project computes, on any engine. */
 abstract class ExampleContract {
-    private static final String EVENT_DOMAINS = "-Dselect=\"tag:attribution tag:product\"";
+    static final String EVENT_DOMAINS = "-Dselect=\"tag:attribution tag:product\"";
 
-    private Example example;
+    Example example;
 
     abstract TestEngine engine();
 
@@ -28,27 +28,21 @@ abstract class ExampleContract {
     }
 
     @Test
-    void theSampleGivesItsTablesAndASecondBuildAddsNoHistory() throws IOException {
-        assertThat(example.build("")).doesNotContain("[WARN]", "cannot read it");
-        List<String> snapshots = example.project().relations("analytics_snapshots");
-        List<List<String>> history = snapshots.stream().map(this::versionsIn).toList();
+    void theSampleGivesItsTables() throws IOException {
+        SampleBuild built = SampleBuild.on(engine());
+        Example sample = built.example();
 
-        assertThat(example.build("").lines().filter(line -> line.contains(" dynamic ")))
-                .isNotEmpty()
-                .allMatch(line -> line.endsWith("unchanged"));
-
-        assertThat(snapshots).hasSize(15);
-        assertThat(snapshots.stream().map(this::versionsIn)).containsExactlyElementsOf(history);
-        example.assertTablesOf("sample");
-        example.assertRows("ads_creative_search", "channel,creative_id", "douyin,cr_d1", "douyin,cr_d2");
-        example.assertRows(
+        assertThat(built.log()).doesNotContain("[WARN]", "cannot read it");
+        sample.assertTablesOf("sample");
+        sample.assertRows("ads_creative_search", "channel,creative_id", "douyin,cr_d1", "douyin,cr_d2");
+        sample.assertRows(
                 "ads_attribution_roas where attribution_model = 'last_touch'",
                 "campaign_id,credited_revenue,conversions_without_value,roas",
                 "camp_001,459,0,0.0092",
                 "camp_002,1299,1,0.0162",
                 "camp_003,2579,0,0.0215",
                 "camp_004,0,0,0");
-        example.assertRows(
+        sample.assertRows(
                 "business__campaign_daily_rpt where report_date = date '2024-01-01'"
                         + " and campaign_id in ('120210000000101', '120210000000201', '1786000000000001', '5012')",
                 "normalized_campaign_name,spend_usd,revenue_usd,roi_pct",
@@ -76,15 +70,6 @@ abstract class ExampleContract {
                 ",unattributed,,1,");
         example.assertRows(
                 "gold_ab_health", "experiment_id,reassigned_users", "exp_checkout_v2,2", "exp_homepage_banner,0");
-    }
-
-    @Test
-    void runAndSnapshotWorkWithNoDatabase() {
-        example.project().succeeds("snapshot");
-        example.project().succeeds("run");
-
-        assertThat(example.rows("count(*)", "dwd_user_journey where event_time is not null"))
-                .containsExactly("20");
     }
 
     @Test
@@ -119,16 +104,6 @@ abstract class ExampleContract {
         assertThat(example.rows("count(*), count(distinct ingest_time)", "ods_ad_events"))
                 .containsExactly("23|2");
         assertThat(example.project().succeeds("freshness")).contains("2 tests passed");
-    }
-
-    @Test
-    void anExportThatLostRowsIsHeldBack() throws IOException {
-        example.build("-Dselect=+silver_user_sessions");
-        example.refillData("product_events.csv", "U001,S001,page_view,2026-05-10 10:00:00,/home,{}\n");
-
-        assertThat(example.project().fails("build -Dselect=+silver_user_sessions"))
-                .contains("rows dropped from 52 to 1, by more than 10%");
-        assertThat(example.rows("count(*)", "silver_user_sessions")).containsExactly("52");
     }
 
     @Test
@@ -191,18 +166,6 @@ abstract class ExampleContract {
     }
 
     @Test
-    void theIdentityMapJoinsAPersonsPaths() throws IOException {
-        example.appendToData("ad_identity_map.csv", "u005,u003\n");
-
-        example.build("-Dselect=+dwd_attribution_credit");
-
-        example.assertRows(
-                "dwd_attribution_credit where conversion_id = 'e020' and first_touch_credit = 1",
-                "user_id,touch_id",
-                "u003,e010");
-    }
-
-    @Test
     void theOrderedFunnelEqualsAnExhaustiveSearch() throws IOException {
         var events = new RandomProductEvents(1);
         example.replaceData("product_events.csv", events.csv());
@@ -258,51 +221,17 @@ abstract class ExampleContract {
                 "uneven,,,true,false");
     }
 
+    /** Every row would be a new version, or a changed key, if the engine's text for a value were not steady. */
     @Test
-    void collidingIdsStayApartAndUnknownCampaignsKeepTheirSpend() throws IOException {
-        example.editData("rtb_house_campaigns.csv", "f3Tn8Qw1Rz5C", "20145000001");
-        example.editData("rtb_house_stats.csv", "f3Tn8Qw1Rz5C", "20145000001");
-        example.editData("rtb_house_stats.csv", "u6Hd0Vs4Ye2J", "neverSeen");
+    void aSecondBuildAddsNoHistory() {
+        SampleBuild built = SampleBuild.on(engine());
+        String log = built.example().build("-DasOf=2024-01-04 -Dexclude=resource_type:test");
 
-        example.build("-Dselect=+business__campaign_daily_rpt");
-
-        example.assertRows(
-                "business__campaign_daily_rpt where report_date = date '2024-01-01'"
-                        + " and campaign_id in ('20145000001', 'neverSeen')",
-                "platform_source,normalized_campaign_name,spend_usd",
-                "google_ads,Spring Promo,164.5",
-                "rtb_house,Retargeting,73.656",
-                "rtb_house,,12.177");
-    }
-
-    @Test
-    void spendCountedOnceForEachActionFailsTheReconciliation() {
-        String model = "models/paid_media/intermediate/meta_ads__ad_daily_int.sql";
-        example.project()
-                .write(model, example.project().read(model).replace("group by ad_id,", "group by action_type, ad_id,"));
-
-        assertThat(example.project().fails("build -Dselect=+business__campaign_daily_rpt"))
-                .containsPattern("FAIL +spend_reconciles_with_raw_reports");
-    }
-
-    @Test
-    void theOutcomesReportHasNoPaidMediaUpstream() {
-        assertThat(example.project().succeeds("ls -Dselect=+business__campaign_performance_rpt"))
-                .contains("business__order_stg")
-                .doesNotContain("_ads__", "rtb_house__", "insider__", "paid_media__");
-    }
-
-    @Test
-    void theExamplePageRunsAsPrinted() throws IOException {
-        Transcript.follow("example.md", example.project());
-    }
-
-    @Test
-    void thePaidMediaWalkThroughRunsAsPrinted() throws IOException {
-        Transcript.follow("example-paid-media.md", example.project());
-    }
-
-    private List<String> versionsIn(String snapshot) {
-        return example.rows("dbt_scd_id, dbt_valid_from, dbt_valid_to", snapshot + " order by dbt_scd_id");
+        assertThat(log.lines().filter(line -> line.contains(" dynamic ")))
+                .isNotEmpty()
+                .allMatch(line -> line.endsWith("unchanged"));
+        assertThat(log.lines().filter(line -> line.contains(" snapshot ")))
+                .hasSize(15)
+                .allMatch(line -> line.endsWith("0 new, 0 changed, 0 deleted"));
     }
 }

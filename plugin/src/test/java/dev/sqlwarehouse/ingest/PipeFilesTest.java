@@ -241,6 +241,6 @@ class PipeFilesTest {
     }
 
     private void killAt(String statement) throws IOException {
-        ChildRun.killedAt(statement, pipes.project().folder(), PURGE);
+        ChildRun.killedAt(statement, pipes.project(), PURGE);
     }
 }

@@ -99,7 +99,7 @@ class S3PipeTest {
         pipes.project().write("./hosts", "127.0.0.1 " + bucket + "." + S3Server.DOMAIN + "\n");
 
         ChildRun.succeeds(
-                pipes.project().folder(),
+                pipes.project(),
                 "ingest",
                 "-Djdk.net.hosts.file=" + pipes.project().file("./hosts"));
 

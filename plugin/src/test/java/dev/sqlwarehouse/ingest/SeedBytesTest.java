@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.ingest.seed.SeedTable;
 import dev.sqlwarehouse.project.CsvOptions;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.ingest.seed.SeedTable;
 import dev.sqlwarehouse.project.CsvOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;

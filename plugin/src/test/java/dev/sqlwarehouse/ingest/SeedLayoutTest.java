@@ -2,6 +2,7 @@ package dev.sqlwarehouse.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlwarehouse.ingest.seed.SeedTable;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;

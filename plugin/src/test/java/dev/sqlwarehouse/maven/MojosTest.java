@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mockito.Mockito.when;
 
+import dev.sqlwarehouse.maven.mojo.BuildMojo;
+import dev.sqlwarehouse.maven.mojo.CompileMojo;
+import dev.sqlwarehouse.maven.mojo.DebugMojo;
+import dev.sqlwarehouse.maven.mojo.RunMojo;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.StringReader;
@@ -12,7 +16,6 @@ import java.util.Properties;
 import javax.inject.Inject;
 import org.apache.maven.api.plugin.testing.InjectMojo;
 import org.apache.maven.api.plugin.testing.MojoExtension;
-import org.apache.maven.api.plugin.testing.MojoParameter;
 import org.apache.maven.api.plugin.testing.MojoTest;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.io.xpp3.MavenXpp3Reader;
@@ -23,8 +26,11 @@ import org.apache.maven.settings.Settings;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 @MojoTest
+@Execution(ExecutionMode.SAME_THREAD)
 class MojosTest {
     @Inject
     private MavenSession session;
@@ -44,11 +50,9 @@ class MojosTest {
 
     @Test
     @InjectMojo(goal = "run")
-    @MojoParameter(name = "select", value = "b")
-    @MojoParameter(name = "schema", value = "configured")
     void theCommandLineBeatsTheConfiguration(RunMojo mojo) throws Exception {
         commandLine.setProperty("select", "a");
-        execute(mojo, "");
+        execute(mojo, "<select>b</select><schema>configured</schema>");
         assertThat(project.relations("configured")).containsExactly("a");
     }
 

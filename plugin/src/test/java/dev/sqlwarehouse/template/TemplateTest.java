@@ -105,7 +105,7 @@ class TemplateTest {
             ${this?api.getClass()} => cannot use Java classes
             <#include "../../../../outside.txt"> => within the project's directory
             <#include "/../../../outside.txt" parse=false> => within the project's directory
-            <#list 1..2000000 as i>0123456789</#list> => limit of 16,000,000 characters
+            <#list 1..2000 as i>${"x"?right_pad(10000)}</#list> => limit of 16,000,000 characters
             ${literal(1..2000000)} => limit of 1,000,000 items
             """)
     void namesTheLineAndTheFix(String mistake, String advice) {

@@ -7,23 +7,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** Runs a goal of a DuckDB project in a JVM of its own. */
+/** Runs a goal of a project in a JVM of its own. */
 public final class ChildRun {
     private static final int KILLED = 137;
 
     private ChildRun() {}
 
-    public static void succeeds(Path folder, String line, String jvmOption) throws IOException {
-        run(folder, line, jvmOption, 0);
+    public static void succeeds(TestProject project, String line, String jvmOption) throws IOException {
+        run(project, line, jvmOption, 0);
     }
 
     /** Ends it as kill -9 would, with no finally block and no shutdown hook, at the first statement that matches. */
-    public static void killedAt(String statement, Path folder, String line) throws IOException {
+    public static void killedAt(String statement, TestProject project, String line) throws IOException {
+        Path folder = project.folder();
         Files.writeString(folder.resolve("kill-at"), statement);
-        run(folder, line, "-DkillAt=" + folder.resolve("kill-at"), KILLED);
+        run(project, line, "-DkillAt=" + folder.resolve("kill-at"), KILLED);
     }
 
-    private static void run(Path folder, String line, String jvmOption, int expectedExit) throws IOException {
+    private static void run(TestProject project, String line, String jvmOption, int expectedExit) throws IOException {
+        Path folder = project.folder();
         var command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -31,7 +33,10 @@ public final class ChildRun {
                 jvmOption,
                 ChildRun.class.getName(),
                 folder.toString(),
-                line);
+                line,
+                project.server().url(),
+                project.server().user(),
+                project.server().password());
         command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         command.environment()
                 .keySet()
@@ -47,7 +52,7 @@ public final class ChildRun {
     }
 
     public static void main(String[] arguments) throws IOException {
-        var project = new TestProject(Path.of(arguments[0]), TestEngine.DUCKDB);
+        var project = new TestProject(Path.of(arguments[0]), new Server(arguments[2], arguments[3], arguments[4]));
         if (System.getProperty("killAt") != null) {
             String fatal = Files.readString(Path.of(System.getProperty("killAt")));
             project.beforeStatement(statement -> {

@@ -63,7 +63,8 @@ final class PostgresCluster {
                 "initdb",
                 "--username=" + PostgresServer.USER,
                 "--pwfile=password",
-                "--auth=scram-sha-256",
+                // SCRAM would cost each of several thousand connections 4,096 hashes.
+                "--auth=md5",
                 "--encoding=UTF8",
                 "--no-locale",
                 "--no-sync");

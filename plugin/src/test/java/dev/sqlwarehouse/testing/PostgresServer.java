@@ -4,7 +4,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import org.junit.jupiter.api.Assumptions;
 
 /**
  * One real PostgreSQL for all the tests of a JVM, which carry {@code @Tag("postgres")}: the running one that the system
@@ -13,7 +12,8 @@ import org.junit.jupiter.api.Assumptions;
 public final class PostgresServer {
     static final String USER = "warehouse";
     static final String PASSWORD = "test-password";
-    static final List<String> SETTINGS = List.of("fsync=off", "full_page_writes=off", "max_connections=200");
+    static final List<String> SETTINGS =
+            List.of("fsync=off", "full_page_writes=off", "max_connections=200", "jit=off", "synchronous_commit=off");
 
     private static final OnDemand<PostgresServer> SHARED = new OnDemand<>("PostgreSQL", PostgresServer::start);
 
@@ -36,6 +36,10 @@ public final class PostgresServer {
         if (running.isPresent()) {
             return new PostgresServer(running.get(), Optional.empty());
         }
+        return launch();
+    }
+
+    private static PostgresServer launch() {
         int port = Loopback.freePort();
         Runnable restart = PostgresContainer.isPossible()
                 ? PostgresContainer.start(port)::restart
@@ -54,9 +58,13 @@ public final class PostgresServer {
         return database(name);
     }
 
-    /** Ends every connection, those of other tests too, and returns when the same address answers again. */
+    /** A server that no other test uses, so that it can be restarted. */
+    public static PostgresServer ofItsOwn() {
+        return new OnDemand<>("PostgreSQL", PostgresServer::launch).get();
+    }
+
+    /** Ends every connection, and returns when the same address answers again. */
     public void restart() {
-        Assumptions.assumeTrue(restart.isPresent(), "the server in test.postgres.url is not the tests' to restart");
         restart.orElseThrow().run();
         awaitConnections();
     }

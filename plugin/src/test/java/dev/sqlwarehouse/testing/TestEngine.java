@@ -8,10 +8,13 @@ public enum TestEngine {
     POSTGRES,
     TRINO;
 
+    // Tests run side by side on tiny tables, where more threads and large blocks only cost time.
+    private static final String SMALL = ";threads=1;default_block_size=16384";
+
     /** An empty database, with whatever files it has in {@code folder}. */
     public Server newDatabase(Path folder) {
         return switch (this) {
-            case DUCKDB -> new Server("jdbc:duckdb:" + folder.resolve("warehouse.duckdb"), "", "");
+            case DUCKDB -> new Server("jdbc:duckdb:" + folder.resolve("warehouse.duckdb") + SMALL, "", "");
             case POSTGRES -> PostgresServer.get().newDatabase();
             case TRINO -> TrinoServer.get().newCatalog(folder);
         };

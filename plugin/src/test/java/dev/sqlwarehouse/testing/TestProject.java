@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.Invocation;
-import dev.sqlwarehouse.app.Settings;
 import dev.sqlwarehouse.app.Warehouse;
+import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.Target;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
 import java.io.IOException;
@@ -215,8 +215,16 @@ public final class TestProject {
                 + " order by 1");
     }
 
+    /** Spares many goals in a row the cost of opening a DuckDB file. None of them may be one that only reads. */
+    public void keepingOpen(Runnable work) {
+        withSession(session -> {
+            work.run();
+            return session;
+        });
+    }
+
     public <T> T withSession(Function<Session, T> work) {
-        var target = new Target(
+        var target = new ConnectionSettings(
                 server.url(),
                 server.user(),
                 server.password(),

@@ -15,6 +15,9 @@ import java.util.function.BooleanSupplier;
 public final class TrinoServer {
     private static final OnDemand<TrinoServer> SHARED = new OnDemand<>("Trino", TrinoServer::start);
 
+    // The test server fixes these at 4 and 2, which only adds work on tiny tables.
+    private static final String ONE_TASK = "task_concurrency:1;task_min_writer_count:1;task_max_writer_count:1";
+
     private final String address;
     // Held for good, because the child ends when its input is closed, by the garbage collector too.
     private final BooleanSupplier starting;
@@ -48,11 +51,6 @@ public final class TrinoServer {
         }
     }
 
-    /** An Iceberg catalog, with views. */
-    public Server iceberg() {
-        return catalog("iceberg");
-    }
-
     /** An empty Iceberg catalog of its own, with its files in {@code folder}. */
     public Server newCatalog(Path folder) {
         String name = "test_" + UUID.randomUUID().toString().replace("-", "");
@@ -61,11 +59,12 @@ public final class TrinoServer {
                     create catalog %s using iceberg with (
                       "iceberg.catalog.type" = 'TESTING_FILE_METASTORE', "hive.metastore.catalog.dir" = 'local:///warehouse',
                       "fs.local.enabled" = 'true', "local.location" = %s,
+                      "iceberg.table-statistics-enabled" = 'false',
                       "iceberg.extended-statistics.collect-on-write" = 'false')""".formatted(name, literal(folder.toString())));
         } catch (SQLException failure) {
             throw new IllegalStateException("cannot create a catalog", failure);
         }
-        return catalog(name);
+        return catalog(name + "?sessionProperties=" + ONE_TASK);
     }
 
     /** The memory connector, which lacks MERGE and DELETE, for testing refusals. */

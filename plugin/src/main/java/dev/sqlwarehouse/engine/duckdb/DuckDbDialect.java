@@ -1,12 +1,11 @@
 package dev.sqlwarehouse.engine.duckdb;
 
-import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Functions;
-import dev.sqlwarehouse.engine.IndexSpec;
-import dev.sqlwarehouse.engine.Key;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.Functions;
+import dev.sqlwarehouse.engine.dialect.IndexSpec;
+import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
@@ -46,14 +45,14 @@ record DuckDbDialect(String database) implements Dialect {
     @Override
     public Optional<String> createIndex(Relation table, String name, IndexSpec index, List<Column> columns) {
         String create = "create %sindex %s on %s (%s)"
-                .formatted(index.unique() ? "unique " : "", quote(name), name(table), Column.list("", columns));
+                .formatted(index.unique() ? "unique " : "", quote(name), name(table), names("", columns));
         return Optional.of(create).filter(unused -> hasStructureFor(index));
     }
 
     @Override
     public String rowText(List<Column> columns) {
         return columns.stream()
-                .map(column -> cast(column.quoted(), SqlType.TEXT))
+                .map(column -> cast(name(column), SqlType.TEXT))
                 .collect(joining(", ", "cast(to_json([", "]) as varchar)"));
     }
 
@@ -61,7 +60,7 @@ record DuckDbDialect(String database) implements Dialect {
     @Override
     public String digest(List<Column> columns) {
         String values = columns.stream()
-                .map(column -> hashesWell(column.type()) ? column.quoted() : cast(column.quoted(), SqlType.TEXT))
+                .map(column -> hashesWell(column.type()) ? name(column) : cast(name(column), SqlType.TEXT))
                 .collect(joining(", "));
         return "hash(count(*), sum(hash(hash(" + values + "))))";
     }
@@ -75,9 +74,9 @@ record DuckDbDialect(String database) implements Dialect {
 
     /** A correlated EXISTS would first copy every row of the outer query, which takes three times as long on a view. */
     @Override
-    public String isAmong(String value, String keys, Key key) {
+    public String isAmong(String value, String keys, RowKey key) {
         String among = "%1$s in (select %2$s from %3$s where %2$s is not null)"
-                .formatted(value, key.columns().get(0).quoted(), keys);
+                .formatted(value, name(key.columns().get(0)), keys);
         return "(" + among
                 + (key.nullable().isEmpty() ? " and " + value + " is not null)" : " or " + value + " is null)");
     }
@@ -117,6 +116,6 @@ record DuckDbDialect(String database) implements Dialect {
     public String name(Relation relation) {
         // A schema named like the file is ambiguous without the catalog.
         boolean ambiguous = relation.catalog().isEmpty() && relation.schema().equalsIgnoreCase(database);
-        return (ambiguous ? quote(database) + "." : "") + relation.quoted();
+        return (ambiguous ? quote(database) + "." : "") + Dialect.super.name(relation);
     }
 }

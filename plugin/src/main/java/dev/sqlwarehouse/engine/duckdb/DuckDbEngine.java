@@ -3,12 +3,12 @@ package dev.sqlwarehouse.engine.duckdb;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.LockWait;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.Target;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -37,16 +37,16 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public Dialect dialect(Target target) {
-        return new DuckDbDialect(file(target.url()).getFileName().toString().replaceFirst("\\..*", ""));
+    public Dialect dialect(ConnectionSettings settings) {
+        return new DuckDbDialect(file(settings.url()).getFileName().toString().replaceFirst("\\..*", ""));
     }
 
     @Override
-    public Session connect(Target target) {
-        var wait = new LockWait(target);
+    public Session connect(ConnectionSettings settings) {
+        var wait = new LockWait(settings);
         while (true) {
             try {
-                return open(target);
+                return open(settings);
             } catch (SQLException failure) {
                 String message = String.valueOf(failure.getMessage());
                 Matcher holder = HOLDER.matcher(message);
@@ -56,24 +56,24 @@ public final class DuckDbEngine implements Engine {
                     wait.pause("another run");
                 } else {
                     throw new WarehouseException(
-                            "cannot open " + target + ": " + message,
+                            "cannot open " + settings + ": " + message,
                             "check warehouse.url, and that its folder exists");
                 }
             }
         }
     }
 
-    private Session open(Target target) throws SQLException {
-        Path file = file(target.url());
+    private Session open(ConnectionSettings settings) throws SQLException {
+        Path file = file(settings.url());
         var properties = new Properties();
         properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
-        boolean absent = target.readOnly() && !Files.exists(file);
-        if (target.readOnly() && !absent) {
+        boolean absent = settings.readOnly() && !Files.exists(file);
+        if (settings.readOnly() && !absent) {
             properties.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
         }
         // Reading a warehouse that was never built finds it empty, and creates no file.
-        Connection connection = new DuckDBDriver().connect(absent ? PREFIX : target.url(), properties);
-        var session = new DuckDbSession(connection, dialect(target), target);
+        Connection connection = new DuckDBDriver().connect(absent ? PREFIX : settings.url(), properties);
+        var session = new DuckDbSession(connection, dialect(settings), settings);
         session.execute("set TimeZone = 'UTC'");
         return session;
     }
@@ -83,15 +83,15 @@ public final class DuckDbEngine implements Engine {
      * JVM apart, whose classes may not even be shared, so these meet in the system properties.
      */
     @Override
-    public RunLock lock(Target target, RunLock.Claim claim) {
+    public RunLock lock(ConnectionSettings settings, RunLock.Claim claim) {
         String key =
-                "dev.sqlwarehouse.lock:" + file(target.url()).toAbsolutePath().normalize();
-        var wait = new LockWait(target);
+                "dev.sqlwarehouse.lock:" + file(settings.url()).toAbsolutePath().normalize();
+        var wait = new LockWait(settings);
         for (Object holder; (holder = System.getProperties().putIfAbsent(key, claim.holder())) != null; ) {
             wait.pause(holder.toString());
         }
         try {
-            Session holding = connect(target);
+            Session holding = connect(settings);
             return () -> {
                 holding.close();
                 System.clearProperty(key);
@@ -104,11 +104,20 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public void warmUp() {
-        try (Handle handle = Jdbi.open(new DuckDBDriver().connect(PREFIX, new Properties()))) {
-            handle.select("select ?", 1).mapTo(Integer.class).one();
-        } catch (SQLException failure) {
-            throw new IllegalStateException(failure);
+        Library.load();
+    }
+
+    /** Its initialization happens once in a process, however many goals that runs. */
+    private static final class Library {
+        static {
+            try (Handle handle = Jdbi.open(new DuckDBDriver().connect(PREFIX, new Properties()))) {
+                handle.select("select ?", 1).mapTo(Integer.class).one();
+            } catch (SQLException failure) {
+                throw new IllegalStateException(failure);
+            }
         }
+
+        static void load() {}
     }
 
     private static Path file(String url) {

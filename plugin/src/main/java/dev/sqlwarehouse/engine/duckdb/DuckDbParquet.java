@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.engine.duckdb;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
-import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.sqlwarehouse.engine.ParquetFile;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet with a DuckDB in memory, which spares every user the Hadoop libraries. */
 public final class DuckDbParquet implements ParquetFile.Opener {
+    private static final Dialect DIALECT = new DuckDbDialect("memory");
     private static final JsonFactory JSON = new JsonFactory();
     private static final Pattern NESTED = Pattern.compile("(?s)(STRUCT|MAP|UNION)\\(.*|.*]");
 
@@ -74,7 +75,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                 try (ResultSet columns = statement.executeQuery("describe select * from " + table)) {
                     while (columns.next()) {
                         names.add(columns.getString(1));
-                        texts.add(asText(quote(columns.getString(1)), columns.getString(2)));
+                        texts.add(asText(DIALECT.quote(columns.getString(1)), columns.getString(2)));
                     }
                 }
             }

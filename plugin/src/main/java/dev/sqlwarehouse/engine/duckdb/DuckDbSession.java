@@ -1,15 +1,14 @@
 package dev.sqlwarehouse.engine.duckdb;
 
-import static dev.sqlwarehouse.sql.SqlText.quote;
-
 import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.ExistingRelation;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.engine.Target;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -36,8 +35,8 @@ final class DuckDbSession extends Session {
 
     private final Set<String> droppedIndexes = new HashSet<>();
 
-    DuckDbSession(Connection connection, Dialect dialect, Target target) {
-        super(connection, dialect, target);
+    DuckDbSession(Connection connection, Dialect dialect, ConnectionSettings settings) {
+        super(connection, dialect, settings);
     }
 
     @Override
@@ -92,13 +91,13 @@ final class DuckDbSession extends Session {
     @Override
     protected long replace(Step.Replace step) {
         List<Catalog.View> views =
-                step.occupant().map(Catalog.Occupant::keptViews).orElse(List.of());
+                step.existing().map(ExistingRelation::keptViews).orElse(List.of());
         String all = "select * from " + dialect().name(step.target());
         List<Column> before = views.isEmpty() || bindFailure(all).isPresent() ? List.of() : describe(all);
         long rows = put(step);
         if (step.kind() == RelationKind.TABLE) {
-            step.occupant()
-                    .ifPresent(occupant -> occupant.indexes().stream()
+            step.existing()
+                    .ifPresent(existing -> existing.indexes().stream()
                             .filter(index -> !droppedIndexes.contains(index.name()))
                             .forEach(this::restore));
         }
@@ -114,13 +113,13 @@ final class DuckDbSession extends Session {
 
     private long put(Step.Replace step) {
         String name = dialect().name(step.target());
-        step.occupant()
-                .filter(occupant ->
-                        occupant.kind() != step.kind() || step.staged().isPresent())
-                .ifPresent(occupant -> execute("drop " + occupant.kind() + " " + name));
+        step.existing()
+                .filter(existing ->
+                        existing.kind() != step.kind() || step.staged().isPresent())
+                .ifPresent(existing -> execute("drop " + existing.kind() + " " + name));
         if (step.staged().isPresent()) {
             execute("alter table " + dialect().name(step.staged().get()) + " rename to "
-                    + quote(step.target().name()));
+                    + dialect().quote(step.target().name()));
             return -1;
         }
         String create = "create or replace " + step.kind() + " " + name + " as\n" + step.query() + "\n";
@@ -153,7 +152,7 @@ final class DuckDbSession extends Session {
                 }
                 return texts;
             });
-            execute(dialect().insert(table, columns, texts.quoted()));
+            execute(dialect().insert(table, columns, dialect().name(texts)));
         } finally {
             discard(texts, RelationKind.TABLE);
         }

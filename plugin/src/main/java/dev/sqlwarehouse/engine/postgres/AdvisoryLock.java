@@ -3,11 +3,11 @@ package dev.sqlwarehouse.engine.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.LockWait;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.Target;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -20,11 +20,11 @@ record AdvisoryLock(Session guard, Claim claim) implements RunLock {
     private static final int RUN = 0x57480001;
     private static final int WORKERS = 0x57480002;
 
-    RunLock acquire(Target target) {
+    RunLock acquire(ConnectionSettings settings) {
         guard.lookUp(
                 "select set_config('application_name', ?, false), set_config('idle_session_timeout', '0', false)",
                 claim.holder());
-        var wait = new LockWait(target);
+        var wait = new LockWait(settings);
         for (Optional<String> holder = tryAll(); holder.isPresent(); holder = tryAll()) {
             guard.lookUp("select pg_advisory_unlock_all()");
             wait.pause(holder.get());

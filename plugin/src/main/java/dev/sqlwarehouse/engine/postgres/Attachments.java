@@ -15,8 +15,8 @@ record Attachments(Session session, Relation relation) {
 
     /** A view that reads the relation. Its definition names the relation as it is called now. */
     record DependentView(Relation name, String options, String definition) {
-        String create(String verb, Relation as) {
-            return verb + " view " + as.quoted() + options + " as " + definition;
+        String create(String verb, String as) {
+            return verb + " view " + as + options + " as " + definition;
         }
     }
 
@@ -89,7 +89,8 @@ record Attachments(Session session, Relation relation) {
 
     /** The statements that give {@code heir} this relation's owner, grants and comments. */
     List<String> bequest(Relation heir, RelationKind kind) {
-        return session.lookUp("""
+        return session
+                .lookUp("""
                         with pair as (select ?::regclass as old, ?::regclass as heir, ?::text as kind),
                         parts as (
                           select 0 as number, null::name as name, c.relacl as acl from pair join pg_class c on c.oid = pair.old
@@ -109,12 +110,13 @@ record Attachments(Session session, Relation relation) {
                         union all
                         select format('alter table %s owner to %s', heir, o.relowner::regrole)
                         from pair join pg_class o on o.oid = pair.old join pg_class h on h.oid = pair.heir
-                        where o.relowner <> h.relowner""", relation.quoted(), heir.quoted(), kind.toString()).stream()
+                        where o.relowner <> h.relowner""", session.dialect().name(relation), session.dialect().name(heir), kind.toString())
+                .stream()
                 .map(row -> row.text(0))
                 .toList();
     }
 
     private List<Row> ask(String query) {
-        return session.lookUp(query, relation.quoted());
+        return session.lookUp(query, session.dialect().name(relation));
     }
 }

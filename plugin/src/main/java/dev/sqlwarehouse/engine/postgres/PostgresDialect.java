@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.engine.postgres;
 
-import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Functions;
-import dev.sqlwarehouse.engine.IndexSpec;
-import dev.sqlwarehouse.engine.Key;
-import dev.sqlwarehouse.engine.TableOptions;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.Functions;
+import dev.sqlwarehouse.engine.dialect.IndexSpec;
+import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
@@ -58,16 +57,16 @@ final class PostgresDialect implements Dialect {
     public Optional<String> createIndex(Relation table, String name, IndexSpec index, List<Column> columns) {
         String structure = index.type() == IndexSpec.Type.INVERTED
                 ? columns.stream()
-                        .map(column -> "(" + PostgresFunctions.wordsOf(column.quoted()) + ")")
+                        .map(column -> "(" + PostgresFunctions.wordsOf(name(column)) + ")")
                         .collect(joining(", ", "gin (", ")"))
-                : "btree (" + Column.list("", columns) + ")";
+                : "btree (" + names("", columns) + ")";
         return Optional.of("create %sindex %s on %s using %s"
                 .formatted(index.unique() ? "unique " : "", quote(name), name(table), structure));
     }
 
     @Override
     public String rowText(List<Column> columns) {
-        return "cast(row(" + Column.list("", columns) + ") as text)";
+        return "cast(row(" + names("", columns) + ") as text)";
     }
 
     @Override
@@ -82,12 +81,12 @@ final class PostgresDialect implements Dialect {
 
     /** An OR around a subquery would be run row by row. */
     @Override
-    public String isAmong(String value, String keys, Key key) {
+    public String isAmong(String value, String keys, RowKey key) {
         Column column = key.columns().get(0);
         return key.nullable().isEmpty()
                 ? Dialect.super.isAmong(value, keys, key)
                 : "exists (select 1 from " + keys + " as wanted where "
-                        + same("wanted." + column.quoted(), value, column.type()) + ")";
+                        + same("wanted." + name(column), value, column.type()) + ")";
     }
 
     @Override

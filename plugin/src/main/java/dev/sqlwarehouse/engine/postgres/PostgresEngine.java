@@ -3,11 +3,11 @@ package dev.sqlwarehouse.engine.postgres;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Dialect;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.Target;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -28,42 +28,42 @@ public final class PostgresEngine implements Engine {
     }
 
     @Override
-    public Dialect dialect(Target target) {
+    public Dialect dialect(ConnectionSettings settings) {
         return new PostgresDialect();
     }
 
     @Override
-    public Session connect(Target target) {
+    public Session connect(ConnectionSettings settings) {
         driverLog.setLevel(Level.OFF);
-        Properties properties = target.credentials();
+        Properties properties = settings.credentials();
         properties.setProperty("ApplicationName", "warehouse-maven-plugin");
         properties.setProperty("tcpKeepAlive", "true");
-        if (target.hasCredentialsBeforeHost() || Driver.parseURL(target.url(), properties) == null) {
+        if (settings.hasCredentialsBeforeHost() || Driver.parseURL(settings.url(), properties) == null) {
             throw new WarehouseException(
                     "warehouse.url is not a PostgreSQL JDBC URL",
                     "write jdbc:postgresql://HOST:5432/DATABASE, and set warehouse.user and warehouse.password");
         }
         try {
-            Connection connection = new Driver().connect(target.url(), properties);
+            Connection connection = new Driver().connect(settings.url(), properties);
             int version = connection.getMetaData().getDatabaseMajorVersion();
             if (version < OLDEST_VERSION) {
                 connection.close();
                 throw new WarehouseException(
-                        target + " is PostgreSQL " + version, "use version " + OLDEST_VERSION + " or later");
+                        settings + " is PostgreSQL " + version, "use version " + OLDEST_VERSION + " or later");
             }
-            return new PostgresSession(connection, target).configured();
+            return new PostgresSession(connection, settings).configured();
         } catch (SQLException failure) {
             String state = requireNonNullElse(failure.getSQLState(), "");
             boolean login = state.startsWith("28") || state.equals("08004") || state.equals("42501");
-            throw target.cannotConnect(failure, login);
+            throw settings.cannotConnect(failure, login);
         }
     }
 
     @Override
-    public RunLock lock(Target target, RunLock.Claim claim) {
-        Session guard = connect(target);
+    public RunLock lock(ConnectionSettings settings, RunLock.Claim claim) {
+        Session guard = connect(settings);
         try {
-            return new AdvisoryLock(guard, claim).acquire(target);
+            return new AdvisoryLock(guard, claim).acquire(settings);
         } catch (RuntimeException failure) {
             guard.close();
             throw failure;

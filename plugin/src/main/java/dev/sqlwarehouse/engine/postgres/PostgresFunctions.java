@@ -3,8 +3,8 @@ package dev.sqlwarehouse.engine.postgres;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.engine.Functions;
-import dev.sqlwarehouse.engine.JsonPath;
+import dev.sqlwarehouse.engine.dialect.Functions;
+import dev.sqlwarehouse.engine.dialect.JsonPath;
 import dev.sqlwarehouse.sql.SqlText;
 import java.util.List;
 

@@ -1,17 +1,16 @@
 package dev.sqlwarehouse.engine.postgres;
 
-import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.engine.Target;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -40,17 +39,17 @@ final class PostgresSession extends Session {
     private static final int COPY_BUFFER = 1 << 16;
     private static final int SMALL_TABLE = 100_000;
 
-    private final Target target;
+    private final ConnectionSettings settings;
 
-    PostgresSession(Connection connection, Target target) {
-        super(connection, new PostgresDialect(), target);
-        this.target = target;
+    PostgresSession(Connection connection, ConnectionSettings settings) {
+        super(connection, new PostgresDialect(), settings);
+        this.settings = settings;
     }
 
     Session configured() {
         execute(
                 "set time zone 'UTC'; set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'"
-                        + (target.readOnly() ? "; set default_transaction_read_only = on" : ""));
+                        + (settings.readOnly() ? "; set default_transaction_read_only = on" : ""));
         // Ends the statements of a client that was killed. A server on Windows cannot do that, and refuses the setting.
         execute(
                 "do $$ begin set client_connection_check_interval = '1s'; exception when invalid_parameter_value then null; end $$");
@@ -95,15 +94,15 @@ final class PostgresSession extends Session {
         // The usual sample of 30,000 rows would take longer than the one query that reads a small temporary table.
         execute(
                 table.equals(dialect().temporary(table)) && rows < SMALL_TABLE
-                        ? "set default_statistics_target = 5; analyze " + table.quoted()
-                                + "; reset default_statistics_target"
-                        : "analyze " + table.quoted());
+                        ? "set default_statistics_target = 5; analyze "
+                                + dialect().name(table) + "; reset default_statistics_target"
+                        : "analyze " + dialect().name(table));
         return rows;
     }
 
     @Override
     protected long replace(Step.Replace step) {
-        if (new Swap(this, target, step).run()) {
+        if (new Swap(this, settings, step).run()) {
             noteLeftover();
         }
         return -1;
@@ -134,32 +133,34 @@ final class PostgresSession extends Session {
             Set<String> holders = lookUp("""
                             select coalesce(r.rolname::text, 'public') from pg_class c cross join aclexplode(c.relacl) g
                               left join pg_roles r on r.oid = g.grantee
-                            where c.oid = ?::regclass and g.grantee <> c.relowner and g.privilege_type = upper(?)""", relation.quoted(), privilege).stream()
+                            where c.oid = ?::regclass and g.grantee <> c.relowner and g.privilege_type = upper(?)""", dialect().name(relation), privilege).stream()
                     .map(row -> row.text(0))
                     .collect(toSet());
-            String on = privilege + " on " + relation.quoted();
+            String on = privilege + " on " + dialect().name(relation);
             holders.stream()
                     .filter(role -> !roles.contains(role))
-                    .forEach(role -> execute("revoke " + on + " from " + quote(role)));
+                    .forEach(role ->
+                            execute("revoke " + on + " from " + dialect().quote(role)));
             roles.stream()
                     .filter(role -> !holders.contains(role))
-                    .forEach(role -> execute("grant " + on + " to " + quote(role)));
+                    .forEach(role -> execute("grant " + on + " to " + dialect().quote(role)));
         });
     }
 
     @Override
     protected void dropIndex(Relation index) {
-        PoliteLock.run(this, target, index, () -> super.dropIndex(index));
+        ExclusiveLock.run(this, settings, index, () -> super.dropIndex(index));
     }
 
     @Override
     protected void addColumns(Step.AddColumns step) {
-        PoliteLock.run(this, target, step.table(), () -> super.addColumns(step));
+        ExclusiveLock.run(this, settings, step.table(), () -> super.addColumns(step));
     }
 
     @Override
     public void load(Relation table, List<Column> columns, RowSource rows) {
-        String copy = "copy " + table.quoted() + " (" + Column.list("", columns) + ") from stdin with (format csv)";
+        String copy = "copy " + dialect().name(table) + " (" + dialect().names("", columns)
+                + ") from stdin with (format csv)";
         run(copy, statement -> {
             CopyIn stream = statement
                     .getConnection()
@@ -182,7 +183,7 @@ final class PostgresSession extends Session {
                 }
             }
         });
-        execute("analyze " + table.quoted());
+        execute("analyze " + dialect().name(table));
     }
 
     // Every value is quoted, because COPY takes only an unquoted empty cell for NULL.

@@ -3,14 +3,13 @@ package dev.sqlwarehouse.engine.trino;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.LockWait;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.Target;
 import dev.sqlwarehouse.sql.Relation;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -23,35 +22,32 @@ import java.util.concurrent.TimeUnit;
  * updating a row both succeed for only one of two rivals. The holder renews it in the background and drops it at the end.
  */
 final class Lease implements RunLock {
-    /** Shorter than the default lock timeout, so that the run after a killed one gets through unaided. */
-    private static final Duration TERM = Duration.ofSeconds(40);
-
-    private static final Duration RENEW_EVERY = Duration.ofSeconds(10);
-    private static final String EXPIRY =
-            "cast(current_timestamp + interval '" + TERM.toSeconds() + "' second as timestamp(6) with time zone)";
 
     private final Session session;
     private final Claim claim;
-    private final Target target;
+    private final ConnectionSettings settings;
     private final String table;
+    private final String expiry;
     private final String token = "warehouse-" + UUID.randomUUID();
     private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor();
     private volatile long renewedAt;
 
-    Lease(Session session, Claim claim, Target target) {
+    Lease(Session session, Claim claim, ConnectionSettings settings) {
         this.session = session;
         this.claim = claim;
-        this.target = target;
+        this.expiry = "cast(date_add('millisecond', " + claim.term().toMillis()
+                + ", current_timestamp) as timestamp(6) with time zone)";
+        this.settings = settings;
         this.table = session.dialect().name(new Relation(claim.stateSchema(), "run_lease"));
     }
 
     RunLock acquire() {
-        var wait = new LockWait(target);
+        var wait = new LockWait(settings);
         for (Optional<String> holder = tryOnce(); holder.isPresent(); holder = tryOnce()) {
             wait.pause(holder.get());
         }
-        long period = RENEW_EVERY.toSeconds();
-        Future<?> unused = renewals.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.SECONDS);
+        long period = claim.term().dividedBy(4).toMillis();
+        Future<?> unused = renewals.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
         return this;
     }
 
@@ -94,13 +90,13 @@ final class Lease implements RunLock {
     private void create() {
         session.createSchema(claim.stateSchema());
         session.execute("create table %s as select %s as token, %s as holder, %s as expires_at"
-                .formatted(table, literal(token), literal(claim.holder()), EXPIRY));
+                .formatted(table, literal(token), literal(claim.holder()), expiry));
     }
 
     private void takeOver(String deadToken) {
         long taken = session.execute(
                 "update %s set token = %s, holder = %s, expires_at = %s where token = %s and expires_at < current_timestamp"
-                        .formatted(table, literal(token), literal(claim.holder()), EXPIRY, literal(deadToken)));
+                        .formatted(table, literal(token), literal(claim.holder()), expiry, literal(deadToken)));
         if (taken == 0) {
             return;
         }
@@ -112,7 +108,7 @@ final class Lease implements RunLock {
                 session.execute(
                         "call system.runtime.kill_query(" + literal(orphan.text(0)) + ", 'its run lost the lease')");
             } catch (DatabaseException failure) {
-                target.log()
+                settings.log()
                         .warn("Could not end the query " + orphan.text(0) + " of an earlier run: "
                                 + failure.getMessage());
             }
@@ -123,18 +119,31 @@ final class Lease implements RunLock {
         long attempted = System.nanoTime();
         try {
             if (session.execute(
-                            "update %s set expires_at = %s where token = %s".formatted(table, EXPIRY, literal(token)))
+                            "update %s set expires_at = %s where token = %s".formatted(table, expiry, literal(token)))
                     > 0) {
                 renewedAt = attempted;
             }
         } catch (WarehouseException failure) {
-            target.log().warn("Could not renew the lease: " + failure.getMessage());
+            settings.log().warn("Could not renew the lease: " + failure.getMessage());
         }
     }
 
-    private boolean isHeld() {
+    /** Whether no other run can have taken it, with an eighth of the term to spare. */
+    private boolean isFresh() {
         return System.nanoTime() - renewedAt
-                < TERM.minus(RENEW_EVERY.dividedBy(2)).toNanos();
+                < claim.term().multipliedBy(7).dividedBy(8).toNanos();
+    }
+
+    // A slow renewal loses nothing unless another run used the gap, which the next one finds out.
+    private boolean isHeld() {
+        if (!isFresh()) {
+            synchronized (this) {
+                if (!isFresh()) {
+                    renew();
+                }
+            }
+        }
+        return isFresh();
     }
 
     @Override
@@ -158,9 +167,9 @@ final class Lease implements RunLock {
                 session.execute("drop table " + table);
             }
         } catch (WarehouseException failure) {
-            target.log()
-                    .warn("The lease stays until it expires, in at most " + TERM.toSeconds() + "s: "
-                            + failure.getMessage());
+            settings.log()
+                    .warn("The lease stays until it expires, in at most "
+                            + claim.term().toSeconds() + "s: " + failure.getMessage());
         }
     }
 }

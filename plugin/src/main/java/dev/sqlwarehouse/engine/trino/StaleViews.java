@@ -3,15 +3,14 @@ package dev.sqlwarehouse.engine.trino;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.StandIns;
 import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.sql.Redirect;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A Trino view keeps the columns that it was made with, and stops working when those of its query change. */
@@ -26,13 +25,13 @@ record StaleViews(Session session, List<Catalog.View> views) {
         if (session.bindFailure(all).isEmpty() && stored(session.describe(all)).equals(stored(columns))) {
             return false;
         }
-        Map<Relation, String> standIns = new HashMap<>();
+        var standIns = new StandIns(session.dialect());
         views.forEach(view -> standIns.put(view.name(), SqlText.nested(view.definition())));
         standIns.put(relation, SqlText.nested(session.dialect().noRows(columns)));
         for (Catalog.View view : views) {
             String query = view.definition();
             for (int depth = 0; depth < views.size(); depth++) {
-                query = Redirect.apply(query, standIns);
+                query = standIns.reading(query, Function.identity());
             }
             session.bindFailure(query).ifPresent(failure -> {
                 throw Catalog.viewNoLongerFits(view.name(), relation, failure.getMessage());

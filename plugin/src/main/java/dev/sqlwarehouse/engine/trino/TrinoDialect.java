@@ -1,14 +1,13 @@
 package dev.sqlwarehouse.engine.trino;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
-import static dev.sqlwarehouse.sql.SqlText.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.engine.Dialect;
-import dev.sqlwarehouse.engine.Functions;
-import dev.sqlwarehouse.engine.IndexSpec;
-import dev.sqlwarehouse.engine.Key;
-import dev.sqlwarehouse.engine.TableOptions;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.Functions;
+import dev.sqlwarehouse.engine.dialect.IndexSpec;
+import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
@@ -61,19 +60,15 @@ record TrinoDialect(String catalog) implements Dialect {
 
     @Override
     public String rowText(List<Column> columns) {
-        return columns.stream()
-                .map(TrinoDialect::asText)
-                .collect(joining(", ", "json_format(cast(array[", "] as json))"));
+        return columns.stream().map(this::asText).collect(joining(", ", "json_format(cast(array[", "] as json))"));
     }
 
-    private static String asText(Column column) {
+    private String asText(Column column) {
         String type = column.type().standardName();
         if (type.matches("(?s)(array|map|row)\\(.*|json")) {
-            return "json_format(cast(" + column.quoted() + " as json))";
+            return "json_format(cast(" + name(column) + " as json))";
         }
-        return type.equals("varbinary")
-                ? "to_hex(" + column.quoted() + ")"
-                : "cast(" + column.quoted() + " as varchar)";
+        return type.equals("varbinary") ? "to_hex(" + name(column) + ")" : "cast(" + name(column) + " as varchar)";
     }
 
     @Override
@@ -89,8 +84,8 @@ record TrinoDialect(String catalog) implements Dialect {
     @Override
     public List<String> replaceWhere(
             Relation table, Column column, String condition, List<Column> columns, String rows) {
-        String present = "(select " + column.quoted() + " from " + name(table) + " where " + condition + ")";
-        return replaceKeys(table, new Key(List.of(column), Set.of()), present, columns, rows);
+        String present = "(select " + name(column) + " from " + name(table) + " where " + condition + ")";
+        return replaceKeys(table, new RowKey(List.of(column), Set.of()), present, columns, rows);
     }
 
     @Override
@@ -164,10 +159,10 @@ record TrinoDialect(String catalog) implements Dialect {
 
     /** One MERGE, whose source holds each key once to delete by, and then the rows to insert. */
     @Override
-    public List<String> replaceKeys(Relation table, Key key, String keys, List<Column> columns, String rows) {
+    public List<String> replaceKeys(Relation table, RowKey key, String keys, List<Column> columns, String rows) {
         String deletions = columns.stream()
-                .map(column -> (key.columns().contains(column) ? column.quoted() : cast("null", column.type())) + " as "
-                        + column.quoted())
+                .map(column -> (key.columns().contains(column) ? name(column) : cast("null", column.type())) + " as "
+                        + name(column))
                 .collect(joining(", "));
         return List.of("""
                 merge into %s as t using (
@@ -178,12 +173,12 @@ record TrinoDialect(String catalog) implements Dialect {
                 when not matched and not s.__deletes then insert (%s) values (%s)""".formatted(
                         name(table),
                         deletions,
-                        Column.list("", key.columns()),
+                        names("", key.columns()),
                         keys,
-                        Column.list("", columns),
+                        names("", columns),
                         rows,
                         sameKey(key, "s", "t"),
-                        Column.list("", columns),
-                        Column.list("s.", columns)));
+                        names("", columns),
+                        names("s.", columns)));
     }
 }

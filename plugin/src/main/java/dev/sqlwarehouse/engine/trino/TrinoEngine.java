@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.Target;
 import io.trino.jdbc.TrinoDriver;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -33,9 +33,9 @@ public final class TrinoEngine implements Engine {
     }
 
     @Override
-    public TrinoDialect dialect(Target target) {
-        Matcher url = CATALOG.matcher(target.url());
-        if (!url.matches() || target.hasCredentialsBeforeHost()) {
+    public TrinoDialect dialect(ConnectionSettings settings) {
+        Matcher url = CATALOG.matcher(settings.url());
+        if (!url.matches() || settings.hasCredentialsBeforeHost()) {
             throw new WarehouseException(
                     "warehouse.url is not a Trino JDBC URL with a catalog",
                     "write jdbc:trino://HOST:PORT/CATALOG, and set warehouse.user and warehouse.password");
@@ -44,27 +44,27 @@ public final class TrinoEngine implements Engine {
     }
 
     @Override
-    public Session connect(Target target) {
-        Properties properties = target.credentials();
+    public Session connect(ConnectionSettings settings) {
+        Properties properties = settings.credentials();
         properties.putIfAbsent("user", System.getProperty("user.name"));
         properties.setProperty("source", "warehouse-maven-plugin");
         properties.setProperty("explicitPrepare", "false");
         // The driver refuses a property that the URL also sets.
-        properties.keySet().removeIf(name -> target.url().matches(".*[?&]" + name + "=.*"));
+        properties.keySet().removeIf(name -> settings.url().matches(".*[?&]" + name + "=.*"));
         try {
-            Connection connection = new TrinoDriver().connect(target.url(), properties);
-            return new TrinoSession(connection, dialect(target), target);
+            Connection connection = new TrinoDriver().connect(settings.url(), properties);
+            return new TrinoSession(connection, dialect(settings), settings);
         } catch (SQLException failure) {
-            throw target.cannotConnect(failure, false);
+            throw settings.cannotConnect(failure, false);
         }
     }
 
     @Override
-    public RunLock lock(Target target, RunLock.Claim claim) {
-        Session session = connect(target);
+    public RunLock lock(ConnectionSettings settings, RunLock.Claim claim) {
+        Session session = connect(settings);
         try {
-            refuseOtherConnectors(session, dialect(target).catalog());
-            return new Lease(session, claim, target).acquire();
+            refuseOtherConnectors(session, dialect(settings).catalog());
+            return new Lease(session, claim, settings).acquire();
         } catch (RuntimeException failure) {
             session.close();
             throw failure;

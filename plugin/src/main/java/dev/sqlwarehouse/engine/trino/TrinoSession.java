@@ -5,12 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.ExistingRelation;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.engine.Target;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -47,13 +48,13 @@ final class TrinoSession extends Session {
 
     private final TrinoConnection connection;
     private final TrinoDialect dialect;
-    private final Target target;
+    private final ConnectionSettings settings;
 
-    TrinoSession(Connection connection, TrinoDialect dialect, Target target) throws SQLException {
-        super(connection, dialect, target);
+    TrinoSession(Connection connection, TrinoDialect dialect, ConnectionSettings settings) throws SQLException {
+        super(connection, dialect, settings);
         this.connection = connection.unwrap(TrinoConnection.class);
         this.dialect = dialect;
-        this.target = target;
+        this.settings = settings;
         this.connection.setTimeZoneId("UTC");
     }
 
@@ -94,7 +95,7 @@ final class TrinoSession extends Session {
     @Override
     protected long replace(Step.Replace step) {
         var views = new StaleViews(
-                this, step.occupant().map(Catalog.Occupant::keptViews).orElse(List.of()));
+                this, step.existing().map(ExistingRelation::keptViews).orElse(List.of()));
         boolean stale = views.checkAgainst(step.target(), () -> describe(step.query()));
         long rows = put(step);
         if (stale) {
@@ -106,7 +107,7 @@ final class TrinoSession extends Session {
     private long put(Step.Replace step) {
         String name = dialect.name(step.target());
         Optional<RelationKind> otherKind =
-                step.occupant().map(Catalog.Occupant::kind).filter(kind -> kind != step.kind());
+                step.existing().map(ExistingRelation::kind).filter(kind -> kind != step.kind());
         if (otherKind.isPresent()) {
             describe(step.query());
             execute("drop " + otherKind.get() + " " + name);
@@ -114,7 +115,7 @@ final class TrinoSession extends Session {
         if (step.kind() == RelationKind.VIEW) {
             return execute("create or replace view " + name + " as\n" + step.query() + "\n");
         }
-        if (step.staged().isPresent() && (step.occupant().isEmpty() || otherKind.isPresent())) {
+        if (step.staged().isPresent() && (step.existing().isEmpty() || otherKind.isPresent())) {
             execute("alter table " + dialect.name(step.staged().get()) + " rename to " + name);
             return -1;
         }
@@ -123,7 +124,7 @@ final class TrinoSession extends Session {
 
     @Override
     protected void addColumns(Step.AddColumns step) {
-        var views = new StaleViews(this, step.occupant().keptViews());
+        var views = new StaleViews(this, step.existing().keptViews());
         boolean stale = views.checkAgainst(
                 step.table(),
                 () -> Stream.concat(
@@ -145,7 +146,7 @@ final class TrinoSession extends Session {
                 .collect(joining(", "));
         Consumer<String> insert = json -> execute(
                 "insert into %s (%s) select %s from unnest(cast(json_parse('[%s]') as array(array(varchar)))) as t(cells)"
-                        .formatted(dialect.name(table), Column.list("", columns), values, json));
+                        .formatted(dialect.name(table), dialect.names("", columns), values, json));
         var batch = new StringBuilder();
         rows.forEach(row -> {
             String json = row.stream().map(TrinoSession::json).collect(joining(",", "[", "]"));
@@ -181,13 +182,10 @@ final class TrinoSession extends Session {
         String text = String.valueOf(failure.getMessage());
         Matcher error = ERROR.matcher(text);
         if (!error.matches()) {
-            return text.toLowerCase(Locale.ROOT).matches("(?s).*(cancel|closed|abort).*")
-                    ? new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, text, 0)
-                    : new DatabaseException.Diagnosis(
-                            DatabaseException.Kind.CONNECTION_LOST,
-                            target.cannotConnect(failure, text.contains("uthenticat"))
-                                    .getMessage(),
-                            0);
+            return new DatabaseException.Diagnosis(
+                    DatabaseException.Kind.CONNECTION_LOST,
+                    settings.cannotConnect(failure, text.contains("uthenticat")).getMessage(),
+                    0);
         }
         String message = error.group(2);
         DatabaseException.Kind kind = switch (failure.getErrorCode()) {

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.ChartDefinition;
 import dev.sqlwarehouse.project.ChartDefinition.Role;
 import dev.sqlwarehouse.sql.SqlText;
@@ -18,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads the columns that a chart draws, and no others, up to its limit of rows. */
-record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String from) {
+record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String from, Dialect dialect) {
     Chart run(Session session) {
         List<Row> rows;
         try {
@@ -58,8 +59,8 @@ record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String
                 .map(name -> chart.aggregate()
                         .filter(unused -> !groups.contains(name))
                         .map(function -> "%s(%s) as %2$s"
-                                .formatted(function.name().toLowerCase(Locale.ROOT), SqlText.quote(name)))
-                        .orElse(SqlText.quote(name)))
+                                .formatted(function.name().toLowerCase(Locale.ROOT), dialect.quote(name)))
+                        .orElse(dialect.quote(name)))
                 .collect(joining(", ", "select ", " from " + from)));
         chart.where().ifPresent(where -> clauses.add("where " + SqlText.nested(where)));
         chart.aggregate().ifPresent(unused -> clauses.add("group by " + quoted(groups)));
@@ -77,8 +78,8 @@ record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String
         };
     }
 
-    private static String quoted(List<String> names) {
-        return names.stream().map(SqlText::quote).collect(joining(", "));
+    private String quoted(List<String> names) {
+        return names.stream().map(dialect::quote).collect(joining(", "));
     }
 
     // One of two rows for a point would be drawn, and the other lost.

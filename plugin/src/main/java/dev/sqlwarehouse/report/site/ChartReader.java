@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.report.site;
 
-import dev.sqlwarehouse.analysis.Projection;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.Snapshot;
-import dev.sqlwarehouse.compile.SnapshotConfig.MetaColumns;
+import dev.sqlwarehouse.analysis.lineage.Projection;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.config.SnapshotConfig.MetaColumns;
 import dev.sqlwarehouse.project.ChartDefinition;
 import dev.sqlwarehouse.project.ChartDefinition.ColumnName;
 import dev.sqlwarehouse.project.ChartDefinition.Role;
@@ -40,7 +40,8 @@ record ChartReader(Node node, Projection traced, List<Column> stored) {
                 ? new ChartQuery(
                                 chart,
                                 columns,
-                                WarehouseFacts.rowsOf(node, session.get().dialect()))
+                                WarehouseFacts.rowsOf(node, session.get().dialect()),
+                                session.get().dialect())
                         .run(session.get())
                 : Chart.lacking(chart, "No data: " + node.name() + " has not been built with these columns yet.");
     }

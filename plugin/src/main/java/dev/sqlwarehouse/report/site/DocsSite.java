@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.report.site;
 
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.ingest.Libraries;
 import dev.sqlwarehouse.lineage.ColumnCatalog;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.report.Json;
 import dev.sqlwarehouse.report.OutputFolder;
 import java.io.IOException;

@@ -2,22 +2,24 @@ package dev.sqlwarehouse.report.site;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.sqlwarehouse.analysis.ColumnId;
-import dev.sqlwarehouse.analysis.Origin;
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.Check;
-import dev.sqlwarehouse.compile.DataTest;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.NodeInfo;
-import dev.sqlwarehouse.compile.Pipe;
-import dev.sqlwarehouse.compile.Source;
+import dev.sqlwarehouse.analysis.lineage.ColumnId;
+import dev.sqlwarehouse.analysis.lineage.Origin;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.lineage.ColumnCatalog;
 import dev.sqlwarehouse.lineage.ColumnLineage;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Check;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeInfo;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.project.ChartDefinition;
 import dev.sqlwarehouse.report.Json;
 import dev.sqlwarehouse.state.RunHistory;
+import dev.sqlwarehouse.state.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -55,13 +57,9 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
         NodeInfo info = node.info();
         json.text("key", key(node.id()))
                 .text("name", node.name())
-                .text("kind", node.kind())
+                .text("kind", node.kind().word())
                 .text("path", info.location().path())
-                .text(
-                        "description",
-                        info.config()
-                                .text("description")
-                                .orElse(info.properties().description()))
+                .text("description", info.description())
                 .texts("tags", info.tags())
                 .texts("parents", keys(manifest.dag().parentsOf(node.id())))
                 .objects("columns", catalog.columnsOf(node.id()), this::column)
@@ -71,12 +69,10 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                         node.queries().isEmpty()
                                 ? ""
                                 : node.queries().get(0).template().text())
-                .texts(
-                        "compiled",
-                        node.queries().stream().map(query -> query.sql()).toList());
+                .texts("compiled", node.queries().stream().map(Query::text).toList());
         // A pipe's settings may hold a broker's credentials.
         if (!(node instanceof Pipe)) {
-            json.value("config", info.config().filter(key -> !SHOWN_ELSEWHERE.contains(key)));
+            json.value("config", info.config().written().filter(key -> !SHOWN_ELSEWHERE.contains(key)));
         }
         if (node instanceof Source source) {
             json.text("relation", source.relation().toString());
@@ -96,7 +92,7 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                 .ifPresent(last -> json.object(
                         "last",
                         entry -> result(entry, last)
-                                .flag("outdated", !last.fingerprint().equals(info.fingerprint()))));
+                                .flag("outdated", !info.definition().matches(last.fingerprint()))));
     }
 
     private void check(Json json, Check check) {
@@ -148,7 +144,7 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
     }
 
     private static Json result(Json json, RunHistory.Entry entry) {
-        return json.text("status", entry.status())
+        return json.text("status", entry.status().word())
                 .number("started", entry.started().toEpochMilli())
                 .number("millis", entry.took().toMillis())
                 .number("rows", entry.rows() < 0 ? null : entry.rows())
@@ -163,7 +159,7 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
         boolean onlyTests = entries.stream().allMatch(entry -> manifest.node(entry.nodeId()) instanceof Check);
         Map<String, Duration> durations = entries.stream()
                 .filter(entry -> onlyTests || !(manifest.node(entry.nodeId()) instanceof Check))
-                .filter(entry -> !entry.status().equals("skipped"))
+                .filter(entry -> entry.status() != Status.SKIPPED)
                 .collect(toMap(RunHistory.Entry::nodeId, RunHistory.Entry::took, Duration::plus));
         json.text("goal", run.goal())
                 .texts("criticalPath", keys(CriticalPath.of(manifest.dag(), durations)))

@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.report.site;
 
-import dev.sqlwarehouse.compile.Buildable;
-import dev.sqlwarehouse.compile.Manifest;
-import dev.sqlwarehouse.compile.Node;
-import dev.sqlwarehouse.compile.Source;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.Dialect;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.lineage.ColumnLineage;
-import dev.sqlwarehouse.run.Survey;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.state.RunHistory;
@@ -22,17 +22,17 @@ record WarehouseFacts(Map<String, List<Column>> columnsByNode, Optional<RunHisto
     static final WarehouseFacts UNREACHABLE = new WarehouseFacts(Map.of(), Optional.empty());
 
     static WarehouseFacts read(Session session, Manifest manifest, String stateSchema) {
-        Survey survey = Survey.take(session, manifest, stateSchema);
+        WarehouseState warehouse = WarehouseState.read(session, manifest, stateSchema);
         Map<String, List<Column>> columns = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
             boolean unbuilt = node instanceof Buildable built
                     && !built.isEphemeral()
-                    && survey.kindOf(built.relation()).isEmpty();
+                    && warehouse.kindOf(built.relation()).isEmpty();
             if (ColumnLineage.hasColumns(node) && !unbuilt) {
                 describe(session, node).ifPresent(found -> columns.put(node.id(), found));
             }
         }
-        return new WarehouseFacts(columns, Optional.of(survey.history()));
+        return new WarehouseFacts(columns, Optional.of(warehouse.history()));
     }
 
     // A source may be absent, and a view may have lost what it reads.
@@ -54,7 +54,7 @@ record WarehouseFacts(Map<String, List<Column>> columnsByNode, Optional<RunHisto
         }
         var built = (Buildable) node;
         return built.isEphemeral()
-                ? SqlText.nested(built.queries().get(0).sql()) + " as " + SqlText.quote(built.name())
+                ? SqlText.nested(built.queries().get(0).text()) + " as " + dialect.quote(built.name())
                 : dialect.name(built.relation());
     }
 

@@ -1,0 +1,66 @@
+package dev.sqlwarehouse.app;
+
+import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.engine.RunLock;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.run.WarehouseState;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Opens the database that the settings name. */
+public record Connector(
+        Engine engine,
+        ConnectionSettings settings,
+        Libraries libraries,
+        String project,
+        String stateSchema,
+        Duration leaseTerm) {
+    public Database read() {
+        return Database.forReading(engineWithDriver(), settings);
+    }
+
+    /** Waits for the lock on every schema that the project may write. */
+    public Database write(Manifest manifest, Goal goal) {
+        String holder = "warehouse:%s of %s (%s, PID %s)"
+                .formatted(
+                        goal,
+                        project,
+                        System.getProperty("user.name"),
+                        ProcessHandle.current().pid());
+        return Database.forWriting(
+                engineWithDriver(),
+                settings,
+                new RunLock.Claim(stateSchema, WarehouseState.schemas(manifest, stateSchema), holder, leaseTerm));
+    }
+
+    /** What the warehouse holds now, read without the lock. */
+    public WarehouseState state(Manifest manifest) {
+        try (Database database = read()) {
+            return database.withSession(session -> WarehouseState.read(session, manifest, stateSchema));
+        }
+    }
+
+    /** Does other work while the engine's driver loads on another core. */
+    public <T> T warmingUp(Supplier<T> work) {
+        CompletableFuture<Void> warm =
+                CompletableFuture.runAsync(engine::warmUp, task -> new Thread(task, "warehouse-driver").start());
+        try {
+            T result = work.get();
+            Session.warmUp();
+            return result;
+        } finally {
+            // A failure here comes again, with its cause, on connecting.
+            warm.exceptionally(failure -> null).join();
+        }
+    }
+
+    private Engine engineWithDriver() {
+        engine.driverToFetch().ifPresent(libraries::require);
+        return engine;
+    }
+}

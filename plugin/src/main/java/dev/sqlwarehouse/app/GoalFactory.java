@@ -1,0 +1,198 @@
+package dev.sqlwarehouse.app;
+
+import dev.sqlwarehouse.app.goals.Activity;
+import dev.sqlwarehouse.app.goals.Alerts;
+import dev.sqlwarehouse.app.goals.DocsGoal;
+import dev.sqlwarehouse.app.goals.NodeExecutor;
+import dev.sqlwarehouse.app.goals.NodeGoal;
+import dev.sqlwarehouse.app.goals.ProjectGoals;
+import dev.sqlwarehouse.app.goals.PruneGoal;
+import dev.sqlwarehouse.app.goals.RetryGoal;
+import dev.sqlwarehouse.app.goals.RowOutput;
+import dev.sqlwarehouse.app.goals.ShowGoal;
+import dev.sqlwarehouse.app.goals.WatchGoal;
+import dev.sqlwarehouse.app.goals.Workloads;
+import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.report.Artifacts;
+import dev.sqlwarehouse.report.OutputFolder;
+import dev.sqlwarehouse.run.RunRecorder;
+import dev.sqlwarehouse.run.RunRequest;
+import dev.sqlwarehouse.state.Position;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Makes each goal from the settings, and gives it only the parts that it needs. */
+final class GoalFactory {
+    private final Invocation invocation;
+    private final Settings settings;
+    private final Secrets secrets;
+    private final Log log;
+    private final RunOptions options;
+    private final OutputFolder output;
+    private final CompileSettings compiling;
+    private final ProjectLoader project;
+    private final Connector connector;
+    private final NodeSelector selector;
+
+    /** Adds to {@code secrets} those that the settings hold. */
+    GoalFactory(Invocation invocation, Secrets secrets) {
+        this.invocation = invocation;
+        this.settings = invocation.settings();
+        this.secrets = secrets;
+        this.log = secrets.masking(invocation.log());
+        String url = settings.text(Setting.URL);
+        String password = credential(Setting.PASSWORD, Invocation.Login::password);
+        secrets.add(password);
+        secrets.addCredentialsOf(url);
+        secrets.add(settings.text(Setting.ALERT_URL));
+        secrets.addFrom(invocation.environment());
+
+        Engine engine = Engine.of(url);
+        var connection = new ConnectionSettings(
+                engine.resolve(url, invocation.baseDirectory()),
+                credential(Setting.USER, Invocation.Login::user),
+                password,
+                settings.duration(Setting.LOCK_TIMEOUT),
+                settings.duration(Setting.QUERY_TIMEOUT),
+                false,
+                log);
+        options = settings.runOptions(invocation.clock().instant().truncatedTo(ChronoUnit.MILLIS));
+        output = new OutputFolder(invocation.buildDirectory().resolve("warehouse"), secrets);
+        compiling = new CompileSettings(
+                invocation.project().replaceAll("\\W", "_"),
+                engine.dialect(connection),
+                settings.text(Setting.SCHEMA),
+                settings.vars(),
+                invocation.environment(),
+                options.asOf());
+        project = new ProjectLoader(
+                path(Setting.DIRECTORY).orElseThrow(), output.directory().resolve("packages"), compiling, log);
+        connector = new Connector(
+                engine,
+                connection,
+                invocation.libraries(),
+                invocation.project(),
+                compiling.stateSchema(),
+                settings.leaseTerm());
+        selector = new NodeSelector(
+                settings.text(Setting.SELECT), settings.text(Setting.EXCLUDE), path(Setting.STATE), connector);
+    }
+
+    void execute(Goal goal) {
+        var describing = new ProjectGoals(project, selector, log);
+        switch (goal) {
+            case RUN, SNAPSHOT, SEED, INGEST, TEST, BUILD, CHECK, AUDIT, FRESHNESS ->
+                nodeGoal(goal).execute();
+            case WATCH ->
+                new WatchGoal(() -> again(Map.of()).nodeGoal(goal), alerts(goal, true), invocation.clock(), log)
+                        .execute(settings);
+            case RETRY ->
+                new RetryGoal(
+                                connector,
+                                compiling.project(),
+                                flags -> again(flags).nodeGoal(goal),
+                                log)
+                        .execute();
+            case PRUNE ->
+                new PruneGoal(project, connector, log)
+                        .execute(settings.flag(Setting.DROP) && !settings.flag(Setting.DRY_RUN));
+            case COMPILE -> describing.compile(artifacts());
+            case LS -> describing.list(rows());
+            case SHOW -> new ShowGoal(project, selector, connector, rows()).execute(settings);
+            case DOCS -> new DocsGoal(project, connector, output, options.now(), log).execute();
+            case DEBUG -> describing.debug(connector);
+            case HELP -> ProjectGoals.help(invocation.out());
+        }
+    }
+
+    private NodeGoal nodeGoal(Goal goal) {
+        Activity activity = Activity.of(goal, settings.flag(Setting.DRY_RUN));
+        // A flag with a secret in it is not kept for retry.
+        Map<String, String> repeatable = settings.repeatable();
+        repeatable.values().removeIf(value -> !secrets.mask(value).equals(value));
+        var executor = new NodeExecutor(
+                goal,
+                activity,
+                connector,
+                workloads(),
+                this::request,
+                new RunRecorder(goal.toString(), new Position(repeatable), secrets, log),
+                artifacts(),
+                log);
+        return new NodeGoal(project, selector, connector, executor, alerts(goal, !activity.onlyPlans()), log);
+    }
+
+    /** The same surroundings at a new instant, with more flags where the command line does not have them. */
+    private GoalFactory again(Map<String, String> flags) {
+        return new GoalFactory(invocation.with(settings.defaultingTo(flags)), secrets);
+    }
+
+    private Workloads workloads() {
+        return new Workloads(settings.flag(Setting.DEFER), path(Setting.STATE), compiling, log);
+    }
+
+    private RunRequest request(Manifest manifest, Set<String> ids) {
+        var pipes = new RunRequest.PipeSurroundings(
+                invocation.baseDirectory(),
+                settings.flag(Setting.ALLOW_PURGE),
+                invocation.environment(),
+                secrets,
+                invocation.libraries());
+        return new RunRequest(
+                manifest,
+                ids,
+                compiling.stateSchema(),
+                options,
+                pipes,
+                settings.threads(),
+                settings.flag(Setting.FAIL_FAST),
+                invocation.clock(),
+                log);
+    }
+
+    private Alerts alerts(Goal goal, boolean wanted) {
+        return new Alerts(
+                given(Setting.ALERT_URL).filter(unused -> wanted),
+                compiling.project(),
+                goal,
+                invocation.clock(),
+                secrets,
+                log);
+    }
+
+    private Artifacts artifacts() {
+        return new Artifacts(output, compiling.dialect(), options.now());
+    }
+
+    private RowOutput.Destination rows() {
+        return new RowOutput.Destination(settings.format(), path(Setting.OUTPUT), invocation.out(), secrets, log);
+    }
+
+    private String credential(Setting setting, Function<Invocation.Login, String> part) {
+        return invocation
+                .server()
+                .map(part)
+                .filter(value -> !value.isEmpty() && !settings.isOnCommandLine(setting))
+                .orElse(settings.text(setting));
+    }
+
+    private Optional<Path> path(Setting setting) {
+        return given(setting).map(invocation.baseDirectory()::resolve);
+    }
+
+    private Optional<String> given(Setting setting) {
+        return Optional.of(settings.text(setting)).filter(text -> !text.isEmpty());
+    }
+}

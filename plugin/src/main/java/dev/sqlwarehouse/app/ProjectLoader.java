@@ -1,0 +1,36 @@
+package dev.sqlwarehouse.app;
+
+import dev.sqlwarehouse.compile.Compilation;
+import dev.sqlwarehouse.compile.ProjectCompiler;
+import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.project.ModelPackage;
+import dev.sqlwarehouse.project.ProjectDirectory;
+import dev.sqlwarehouse.template.freemarker.FreeMarker;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Compiles the project in {@code directory}, with its packages unpacked into {@code packageFolder}. */
+public record ProjectLoader(Path directory, Path packageFolder, CompileSettings settings, Log log) {
+    public Manifest manifest() {
+        return compile().manifest();
+    }
+
+    public Compilation compile() {
+        if (!Files.isDirectory(directory)) {
+            throw new WarehouseException(
+                    "there is no folder " + directory,
+                    "run Maven in the project's folder, put a SELECT in src/main/warehouse/models/, or set warehouse.directory");
+        }
+        // Maven gives a goal's thread the plugin's class path, with the dependencies that the user's pom adds.
+        List<ModelPackage> packages =
+                ModelPackage.unpackAll(Thread.currentThread().getContextClassLoader(), packageFolder);
+        Compilation compilation =
+                ProjectCompiler.compile(new ProjectDirectory(directory, packages), new FreeMarker(), settings);
+        compilation.warnings().forEach(log::warn);
+        return compilation;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.sqlwarehouse.app.goals;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.app.Connector;
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.report.Artifacts;
+import dev.sqlwarehouse.report.CompiledSql;
+import dev.sqlwarehouse.report.Console;
+import dev.sqlwarehouse.run.Inspections;
+import dev.sqlwarehouse.run.NodeResult;
+import dev.sqlwarehouse.run.RunRecorder;
+import dev.sqlwarehouse.run.RunRequest;
+import dev.sqlwarehouse.run.Runner;
+import dev.sqlwarehouse.run.WarehouseState;
+import dev.sqlwarehouse.run.queue.Execution;
+import dev.sqlwarehouse.state.RunHistory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a selection through the queue on one connection to the warehouse, and writes what came of it. */
+public final class NodeExecutor {
+    /** What came of a goal. {@code recovered} are the nodes that had failed last time and did not now. */
+    record Report(List<NodeResult> results, String summary, List<Node> recovered) {
+        List<Node> failed() {
+            return results.stream()
+                    .filter(result -> result.status().isFailure())
+                    .map(NodeResult::node)
+                    .toList();
+        }
+
+        boolean succeeded() {
+            return results.stream().allMatch(result -> result.status().isSuccess());
+        }
+
+        String verdict() {
+            return summary + (failed().isEmpty() ? "" : ". Failed: " + NodeLists.names(failed()));
+        }
+    }
+
+    private final Goal goal;
+    private final Activity activity;
+    private final Connector connector;
+    private final Workloads workloads;
+    private final BiFunction<Manifest, Set<String>, RunRequest> requests;
+    private final RunRecorder recorder;
+    private final Artifacts artifacts;
+    private final Log log;
+    private final long started = System.nanoTime();
+    private volatile @Nullable Execution execution;
+    private volatile boolean interrupted;
+
+    public NodeExecutor(
+            Goal goal,
+            Activity activity,
+            Connector connector,
+            Workloads workloads,
+            BiFunction<Manifest, Set<String>, RunRequest> requests,
+            RunRecorder recorder,
+            Artifacts artifacts,
+            Log log) {
+        this.goal = goal;
+        this.activity = activity;
+        this.connector = connector;
+        this.workloads = workloads;
+        this.requests = requests;
+        this.recorder = recorder;
+        this.artifacts = artifacts;
+        this.log = log;
+    }
+
+    void interrupt() {
+        interrupted = true;
+        Optional.ofNullable(execution).ifPresent(Execution::interrupt);
+    }
+
+    Report run(Manifest manifest, Set<String> picked) {
+        Set<String> taken =
+                picked.stream().filter(id -> goal.takes(manifest.node(id))).collect(toSet());
+        if (taken.isEmpty()) {
+            return new Report(
+                    List.of(),
+                    "Nothing for warehouse:" + goal + " to do: the selection holds "
+                            + NodeLists.census(manifest.inOrder(picked))
+                            + (goal == Goal.FRESHNESS ? ", and no source with freshness limits" : ""),
+                    List.of());
+        }
+        try (Database database = activity.needsLock() ? connector.write(manifest, goal) : connector.read()) {
+            WarehouseState warehouse =
+                    database.withSession(session -> WarehouseState.read(session, manifest, connector.stateSchema()));
+            Workload work = complete(new Workload(manifest, taken, Set.of()), warehouse);
+            List<Node> nodes = work.nodes();
+            CompiledSql.write(artifacts.output(), nodes);
+            log.info((activity.onlyPlans() ? "Checking " : "Running ") + NodeLists.census(nodes) + " on "
+                    + connector.settings());
+            var console = new Console(log, nodes, activity.onlyPlans());
+            Execution chosen = start(requests.apply(work.manifest(), work.ids()), database, warehouse, console);
+            execution = chosen;
+            if (interrupted) {
+                chosen.interrupt();
+            }
+            List<NodeResult> results = chosen.run();
+            Duration took = Duration.ofNanos(System.nanoTime() - started);
+            String summary = console.summarize(results, took);
+            if (!activity.onlyPlans()) {
+                artifacts.write(work.manifest(), goal.toString(), results, took);
+            }
+            chosen.finish(results);
+            return new Report(results, summary, recovered(results, warehouse.history()));
+        }
+    }
+
+    private Workload complete(Workload work, WarehouseState warehouse) {
+        if (!activity.readsAncestors()) {
+            return work;
+        }
+        Workload readable = workloads.deferring(work, warehouse);
+        return goal == Goal.TEST && !activity.onlyPlans()
+                ? readable
+                : workloads.withMissingAncestors(readable, warehouse, activity.onlyPlans());
+    }
+
+    private Execution start(RunRequest request, Database database, WarehouseState warehouse, Console console) {
+        var inspections = new Inspections(request, database, warehouse, console);
+        return switch (activity) {
+            case BUILD -> new Runner(request, database, warehouse, recorder, console);
+            case DRY_RUN -> inspections.dryRun(this::print);
+            case CHECK -> inspections.dryRun((node, statements) -> {});
+            case AUDIT -> inspections.audit();
+            case FRESHNESS -> inspections.freshness();
+        };
+    }
+
+    private void print(Node node, List<String> statements) {
+        log.info("-- " + node.name() + "\n"
+                + statements.stream().map(sql -> sql.strip() + "\n;").collect(joining("\n")));
+    }
+
+    private static List<Node> recovered(List<NodeResult> results, RunHistory history) {
+        return results.stream()
+                .map(NodeResult::node)
+                .filter(node -> history.latest(node.id())
+                        .filter(entry -> entry.status().isFailure())
+                        .isPresent())
+                .toList();
+    }
+}

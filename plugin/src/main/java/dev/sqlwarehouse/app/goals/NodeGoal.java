@@ -1,0 +1,48 @@
+package dev.sqlwarehouse.app.goals;
+
+import dev.sqlwarehouse.app.Connector;
+import dev.sqlwarehouse.app.NodeSelector;
+import dev.sqlwarehouse.app.ProjectLoader;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.Manifest;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** A goal that works on selected nodes: it compiles, selects, hands them to its executor, and alerts. */
+public record NodeGoal(
+        ProjectLoader project,
+        NodeSelector selector,
+        Connector connector,
+        NodeExecutor executor,
+        Alerts alerts,
+        Log log) {
+    public void execute() {
+        execute(selector::pick);
+    }
+
+    /** Runs the goal on what {@code pick} selects, and fails if a node did. */
+    void execute(Function<Manifest, Set<String>> pick) {
+        NodeExecutor.Report report;
+        try (var unused = new InterruptGuard(executor::interrupt)) {
+            Manifest manifest = compile();
+            report = executor.run(manifest, pick.apply(manifest));
+        } catch (WarehouseException failure) {
+            alerts.failed(failure.getMessage(), List.of());
+            throw failure;
+        }
+        if (!report.succeeded()) {
+            alerts.failed(report.verdict(), report.results());
+            throw new WarehouseException(report.verdict(), "");
+        }
+        if (!report.recovered().isEmpty()) {
+            alerts.recovered(report.summary());
+        }
+        log.info(report.summary());
+    }
+
+    Manifest compile() {
+        return connector.warmingUp(project::manifest);
+    }
+}

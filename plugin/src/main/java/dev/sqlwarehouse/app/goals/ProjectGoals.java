@@ -1,0 +1,96 @@
+package dev.sqlwarehouse.app.goals;
+
+import dev.sqlwarehouse.app.Connector;
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.app.NodeSelector;
+import dev.sqlwarehouse.app.ProjectLoader;
+import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.report.Artifacts;
+import dev.sqlwarehouse.report.CompiledSql;
+import dev.sqlwarehouse.report.OutputFolder;
+import dev.sqlwarehouse.report.rows.RowFormat;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The goals that describe a project and change nothing in the warehouse. */
+public record ProjectGoals(ProjectLoader project, NodeSelector selector, Log log) {
+
+    public void compile(Artifacts artifacts) {
+        OutputFolder output = artifacts.output();
+        Manifest manifest = project.manifest();
+        List<Node> selected = manifest.inOrder(selector.pick(manifest));
+        if (selected.size() == manifest.nodes().size()) {
+            output.delete(CompiledSql.FOLDER);
+        }
+        CompiledSql.write(output, selected);
+        artifacts.writeManifest(manifest);
+        log.info("Compiled " + NodeLists.census(selected) + " into "
+                + output.directory().resolve(CompiledSql.FOLDER));
+    }
+
+    public void list(RowOutput.Destination destination) {
+        Manifest manifest = project.manifest();
+        List<Node> selected = manifest.inOrder(selector.pick(manifest));
+        try (var output = new RowOutput(destination)) {
+            Consumer<Row> rows = output.open(textColumns("name", "kind", "path"));
+            selected.forEach(node -> rows.accept(
+                    row(node.name(), node.kind().word(), node.info().location().path())));
+            output.finish();
+        }
+    }
+
+    public void debug(Connector connector) {
+
+        log.info("Database: " + connector.settings()
+                + (connector.settings().user().isEmpty()
+                        ? ""
+                        : " as " + connector.settings().user()));
+        log.info("Schema:   " + project.settings().schema());
+        var problems = new Problems();
+        problems.check(() -> {
+            try (Database database = connector.read()) {
+                log.info("Connection OK: " + project.settings().dialect().engine() + " "
+                        + database.withSession(Session::version));
+            }
+        });
+        problems.check(() -> log.info(
+                "Project OK: " + NodeLists.census(project.manifest().nodes().values())));
+        problems.throwIfAny();
+    }
+
+    public static void help(Writer out) {
+        List<Row> goals = Stream.of(Goal.values())
+                .map(goal -> row("warehouse:" + goal, goal.meaning()))
+                .toList();
+        List<Row> settings = Stream.concat(
+                        Stream.of(Setting.values())
+                                .map(setting -> row("-D" + setting.flag(), setting.defaultValue(), setting.meaning())),
+                        Stream.of(row("-Dvar.NAME", "", "the value of var('NAME')")))
+                .toList();
+        RowOutput.print(
+                out,
+                RowFormat.TABLE.print(textColumns("goal", "does"), goals) + "\n\n"
+                        + RowFormat.TABLE.print(textColumns("setting", "default", "meaning"), settings)
+                        + "\n\nIn a pom, every setting is the property warehouse.NAME.\n");
+    }
+
+    private static List<Column> textColumns(String... names) {
+        return Stream.of(names).map(name -> new Column(name, SqlType.TEXT)).toList();
+    }
+
+    private static Row row(String... cells) {
+        return new Row(Arrays.asList(cells));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sqlwarehouse.app.goals;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.compile.Deferral;
+import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.report.PriorManifest;
+import dev.sqlwarehouse.run.WarehouseState;
+import dev.sqlwarehouse.sql.Relation;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Settles what becomes of the ancestors that a selection needs and that do not exist yet: they are read from another
+ * warehouse under {@code -Ddefer}, and otherwise built first.
+ */
+public record Workloads(boolean defers, Optional<Path> stateFolder, CompileSettings settings, Log log) {
+    /** Has ancestors that were never built here read from where {@code -Dstate} has them. */
+    Workload deferring(Workload work, WarehouseState warehouse) {
+        if (!defers) {
+            return work;
+        }
+        PriorManifest prior = stateFolder
+                .map(PriorManifest::read)
+                .orElseThrow(() -> new WarehouseException(
+                        "-Ddefer needs a manifest to defer to", "pass -Dstate=DIR, a folder with manifest.json"));
+        Map<String, Relation> elsewhere = new HashMap<>();
+        work.missingAncestors(warehouse)
+                .forEach(node -> prior.relation(node.id()).ifPresent(relation -> elsewhere.put(node.id(), relation)));
+        if (elsewhere.isEmpty()) {
+            return work;
+        }
+        log.info("Reading from the deferred warehouse: "
+                + NodeLists.names(work.manifest().inOrder(elsewhere.keySet())));
+        return new Workload(
+                new Deferral(work.manifest(), elsewhere, settings).apply(work.manifest()),
+                work.ids(),
+                elsewhere.keySet());
+    }
+
+    /** A dry run may also include what would reach beyond this warehouse, since it writes nothing. */
+    Workload withMissingAncestors(Workload work, WarehouseState warehouse, boolean dryRun) {
+        List<Buildable> missing = work.missingAncestors(warehouse);
+        var problems = new Problems();
+        missing.stream()
+                .filter(node -> node.storage().reachesOutside() && !dryRun)
+                .forEach(node -> problems.add(
+                        node.info().location(),
+                        node.relation() + " does not exist yet, and "
+                                + (node instanceof Pipe
+                                        ? "a pipe that consumes its input"
+                                        : "a snapshot with a target_schema")
+                                + " is not built automatically as a missing ancestor",
+                        "run mvn warehouse:" + (node instanceof Pipe ? Goal.INGEST : Goal.SNAPSHOT) + " -Dselect="
+                                + node.name()));
+        problems.throwIfAny();
+        if (!missing.isEmpty()) {
+            log.info((dryRun ? "Including" : "First building") + " what does not exist yet: "
+                    + NodeLists.names(missing));
+        }
+        return new Workload(
+                work.manifest(),
+                Stream.concat(work.ids().stream(), missing.stream().map(Node::id))
+                        .collect(toSet()),
+                work.deferred());
+    }
+}

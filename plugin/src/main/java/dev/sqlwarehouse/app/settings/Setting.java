@@ -1,0 +1,74 @@
+package dev.sqlwarehouse.app.settings;
+
+/** Every setting. Its property is {@code warehouse.} and its name; some take the bare name on the command line too. */
+public enum Setting {
+    URL("url", false, "jdbc:duckdb:warehouse.duckdb", "the JDBC URL; a relative DuckDB path starts beside the pom"),
+    USER("user", false, "", "the database user"),
+    PASSWORD("password", false, "", "the user's password"),
+    SERVER_ID("serverId", false, "", "the server in settings.xml that holds the user and password"),
+    SCHEMA("schema", false, "analytics", "the schema to build in"),
+    THREADS("threads", false, "4", "how many nodes run at once"),
+    LOCK_TIMEOUT("lockTimeout", false, "60s", "how long to wait for another run"),
+    LEASE_TERM("leaseTerm", false, "40s", "on Trino, how long the lock outlasts a run that was killed"),
+    QUERY_TIMEOUT("queryTimeout", false, "0", "cancel a statement that runs longer; 0 means never"),
+    DIRECTORY("directory", false, "src/main/warehouse", "where the project's files are"),
+    SKIP("skip", false, "false", "do nothing"),
+    ALLOW_PURGE("allowPurge", false, "false", "let after_load: purge delete files"),
+    ALERT_URL("alertUrl", false, "", "where to POST a failure, and the recovery from one"),
+    SELECT("select", true, "", "the nodes to work on, in dbt's syntax"),
+    EXCLUDE("exclude", true, "", "the nodes to leave out"),
+    FULL_REFRESH("fullRefresh", true, "false", "rebuild incremental models from nothing"),
+    FAIL_FAST("failFast", true, "false", "stop at the first failure"),
+    AS_OF("asOf", true, "", "the run's instant, ISO-8601, UTC without an offset; now by default"),
+    DRY_RUN("dryRun", true, "false", "print the planned statements and write nothing"),
+    EVENT_TIME_START("eventTimeStart", true, "", "microbatch: the first instant to build"),
+    EVENT_TIME_END("eventTimeEnd", true, "", "microbatch: the instant before which to stop"),
+    STATE("state", true, "", "a folder with the manifest.json for state: to compare with"),
+    DEFER("defer", true, "false", "read parents that are not built here from where that manifest has them"),
+    DROP("drop", true, "false", "prune: drop what it lists"),
+    CYCLES("cycles", true, "0", "watch: stop after this many cycles; 0 means never"),
+    SQL("sql", true, "", "show: a query, which may use ref and source"),
+    LIMIT("limit", true, "", "show: the most rows, or -1 for all; by default 50 in a table, else all"),
+    FORMAT("format", true, "table", "show, ls: table, csv or json"),
+    OUTPUT("output", true, "", "show, ls: a file to write to");
+
+    public static final String PREFIX = "warehouse.";
+
+    private final String key;
+    private final boolean hasShortForm;
+    private final String defaultValue;
+    private final String meaning;
+
+    Setting(String key, boolean hasShortForm, String defaultValue, String meaning) {
+        this.key = key;
+        this.hasShortForm = hasShortForm;
+        this.defaultValue = defaultValue;
+        this.meaning = meaning;
+    }
+
+    public String key() {
+        return key;
+    }
+
+    public String property() {
+        return PREFIX + key;
+    }
+
+    /** Whether its value may hold a secret. */
+    public boolean isSecret() {
+        return this == URL || this == PASSWORD || this == ALERT_URL;
+    }
+
+    /** The shortest name that the command line takes. */
+    public String flag() {
+        return hasShortForm ? key : property();
+    }
+
+    public String defaultValue() {
+        return defaultValue;
+    }
+
+    public String meaning() {
+        return meaning;
+    }
+}

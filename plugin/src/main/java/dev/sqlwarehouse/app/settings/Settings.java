@@ -1,0 +1,166 @@
+package dev.sqlwarehouse.app.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.report.rows.RowFormat;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The settings of one goal. The command line beats the pom, and the pom beats the defaults. */
+public final class Settings {
+    private static final String VAR = "var.";
+
+    private final Map<String, String> commandLine;
+    private final Map<String, String> pom;
+    private final Mapping values;
+    private final Mapping vars;
+    private final Set<Setting> onCommandLine = EnumSet.noneOf(Setting.class);
+    private final Set<Setting> chosen = EnumSet.noneOf(Setting.class);
+
+    /** Both maps are keyed by property name. */
+    public Settings(Map<String, String> commandLine, Map<String, String> pom) {
+        SettingTypos.refuse(commandLine, pom);
+        this.commandLine = commandLine;
+        this.pom = pom;
+        Mapping resolved = Mapping.empty(Location.NONE);
+        for (Setting setting : Setting.values()) {
+            String given = commandLine.getOrDefault(setting.property(), commandLine.get(setting.flag()));
+            if (given != null) {
+                onCommandLine.add(setting);
+            }
+            String written = requireNonNullElse(given, pom.getOrDefault(setting.property(), ""));
+            String value = setting == Setting.PASSWORD ? written : written.strip();
+            if (!value.isEmpty()) {
+                chosen.add(setting);
+            }
+            value = value.isEmpty() ? setting.defaultValue() : value;
+            resolved = value.isEmpty()
+                    ? resolved
+                    : resolved.with(setting.flag(), Value.Scalar.ofText(Location.NONE, value));
+        }
+        values = resolved;
+        vars = varsIn(pom, Setting.PREFIX + VAR)
+                .overriddenBy(varsIn(commandLine, VAR))
+                .overriddenBy(varsIn(commandLine, Setting.PREFIX + VAR));
+    }
+
+    private static Mapping varsIn(Map<String, String> properties, String prefix) {
+        Map<String, Mapping.Entry> vars = new TreeMap<>();
+        properties.forEach((name, value) -> {
+            if (name.startsWith(prefix)) {
+                vars.put(
+                        name.substring(prefix.length()),
+                        new Mapping.Entry(Location.NONE, Value.Scalar.inferred(Location.NONE, value)));
+            }
+        });
+        return new Mapping(Location.NONE, vars);
+    }
+
+    /** Empty where it is not set and has no default. */
+    public String text(Setting setting) {
+        return values.text(setting.flag()).orElse("");
+    }
+
+    public boolean flag(Setting setting) {
+        return values.flag(setting.flag()).orElse(false);
+    }
+
+    public boolean isOnCommandLine(Setting setting) {
+        return onCommandLine.contains(setting);
+    }
+
+    public Mapping vars() {
+        return vars;
+    }
+
+    public int threads() {
+        return values.count(Setting.THREADS.flag(), 1).orElseThrow();
+    }
+
+    public Duration duration(Setting setting) {
+        return values.duration(setting.flag()).orElseThrow();
+    }
+
+    public Duration leaseTerm() {
+        Duration term = duration(Setting.LEASE_TERM);
+        if (term.toSeconds() < 1) {
+            throw values.invalid(Setting.LEASE_TERM.flag(), "use 1s or more");
+        }
+        return term;
+    }
+
+    /** Where no format is chosen, the output file's extension chooses it. */
+    public RowFormat format() {
+        for (RowFormat format : RowFormat.values()) {
+            if (!chosen.contains(Setting.FORMAT)
+                    && text(Setting.OUTPUT).toUpperCase(Locale.ROOT).endsWith("." + format)) {
+                return format;
+            }
+        }
+        return values.choice(Setting.FORMAT.flag(), RowFormat.class).orElseThrow();
+    }
+
+    /** Empty where it is not set; {@link Integer#MAX_VALUE} for all. */
+    public Optional<Integer> limit() {
+        return text(Setting.LIMIT).equals("-1")
+                ? Optional.of(Integer.MAX_VALUE)
+                : values.count(Setting.LIMIT.flag(), 0);
+    }
+
+    /** 0 for no end. */
+    public int cycles() {
+        return values.count(Setting.CYCLES.flag(), 0).orElseThrow();
+    }
+
+    /** These settings, with more on the command line wherever it does not already have them. */
+    public Settings defaultingTo(Map<String, String> flags) {
+        Map<String, String> all = new HashMap<>(flags);
+        all.putAll(commandLine);
+        return new Settings(all, pom);
+    }
+
+    /** The flags that decide what a node builds, by their short names. */
+    public Map<String, String> repeatable() {
+        Map<String, String> flags = new HashMap<>();
+        Stream.of(
+                        Setting.FULL_REFRESH,
+                        Setting.AS_OF,
+                        Setting.EVENT_TIME_START,
+                        Setting.EVENT_TIME_END,
+                        Setting.STATE,
+                        Setting.DEFER)
+                .filter(onCommandLine::contains)
+                .forEach(setting -> flags.put(setting.flag(), text(setting)));
+        commandLine.forEach((name, value) -> {
+            if (name.startsWith(VAR) || name.startsWith(Setting.PREFIX + VAR)) {
+                flags.put(name.substring(name.indexOf(VAR)), value);
+            }
+        });
+        return flags;
+    }
+
+    public RunOptions runOptions(Instant now) {
+        Optional<Instant> start = values.instant(Setting.EVENT_TIME_START.flag());
+        Optional<Instant> end = values.instant(Setting.EVENT_TIME_END.flag());
+        Optional<Instant> asOf = values.instant(Setting.AS_OF.flag());
+        if (asOf.filter(instant -> instant.isAfter(now)).isPresent()) {
+            throw new WarehouseException(
+                    "asOf (" + asOf.get() + ") is in the future",
+                    "pass an instant up to now; one without an offset is UTC");
+        }
+        return new RunOptions(asOf.orElse(now), asOf.isPresent(), now, flag(Setting.FULL_REFRESH), start, end);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.sqlwarehouse.compile.config;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.manifest.config.Materialization.OnLogicChange;
+import dev.sqlwarehouse.manifest.config.Materialization.OnSchemaChange;
+import dev.sqlwarehouse.manifest.config.Materialization.Strategy;
+import dev.sqlwarehouse.manifest.config.Materialization.Upkeep;
+import dev.sqlwarehouse.manifest.config.UniqueKey;
+import dev.sqlwarehouse.project.value.Mapping;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads how a model is kept. */
+public record MaterializationReader(Mapping config, boolean readsStreams, Dialect dialect) {
+    static final List<String> KEYS = List.of(
+            "materialized",
+            "unique_key",
+            "dedupe_by",
+            "incremental_strategy",
+            "on_schema_change",
+            "on_logic_change",
+            "merge_update_columns",
+            "merge_exclude_columns",
+            "full_refresh",
+            "batch_size",
+            "begin",
+            "lookback",
+            "refresh_key",
+            "refresh_interval");
+
+    public enum Kind {
+        VIEW,
+        TABLE,
+        EPHEMERAL,
+        INCREMENTAL,
+        DYNAMIC
+    }
+
+    public static Kind kind(Mapping config) {
+        return config.choice("materialized", Kind.class).orElse(Kind.VIEW);
+    }
+
+    public Materialization read() {
+        // Read for every kind, so that a wrong value is refused wherever it stands.
+
+        Optional<Strategy> strategy = config.choice("incremental_strategy", Strategy.class);
+        var upkeep = new Upkeep(
+                config.choice("on_schema_change", OnSchemaChange.class).orElse(OnSchemaChange.FAIL),
+                config.choice("on_logic_change", OnLogicChange.class).orElse(OnLogicChange.WARN),
+                // Consumed changes cannot be read again.
+                config.flag("full_refresh").or(() -> Optional.of(false).filter(unused -> readsStreams)));
+        boolean microbatch = strategy.equals(Optional.of(Strategy.MICROBATCH));
+        if (readsStreams && (kind(config) != Kind.INCREMENTAL || microbatch)) {
+            throw refusal(
+                    "materialized",
+                    "only an incremental model that merges, appends or deletes and inserts can read a stream",
+                    "set materialized=\"incremental\"");
+        }
+        return switch (kind(config)) {
+            case VIEW -> new Materialization.View();
+            case TABLE -> new Materialization.Table();
+            case EPHEMERAL -> new Materialization.Ephemeral();
+            // Any one column of a valid key is a valid key too.
+            case DYNAMIC ->
+                new Materialization.Dynamic(config.texts("refresh_key").stream().findFirst());
+            case INCREMENTAL -> microbatch ? microbatch(upkeep) : incremental(strategy, upkeep);
+        };
+    }
+
+    private Materialization microbatch(Upkeep upkeep) {
+        return new Materialization.Microbatch(
+                config.requiredText("event_time"),
+                config.choice("batch_size", Materialization.BatchSize.class)
+                        .orElseThrow(() -> config.missing("batch_size")),
+                config.instant("begin").orElseThrow(() -> config.missing("begin")),
+                config.count("lookback", 0).orElse(1),
+                NodeConfigReader.uniqueKey(config),
+                upkeep);
+    }
+
+    private Materialization incremental(Optional<Strategy> written, Upkeep upkeep) {
+        UniqueKey key = NodeConfigReader.uniqueKey(config);
+        Strategy strategy = written.orElse(key.columns().isEmpty() ? Strategy.APPEND : Strategy.MERGE);
+        if (strategy != Strategy.APPEND && key.columns().isEmpty()) {
+            throw refusal(
+                    "incremental_strategy",
+                    "the strategy " + strategy + " needs a unique_key",
+                    "add one, or use incremental_strategy=\"append\"");
+        }
+        if (readsStreams && strategy == Strategy.APPEND && !dialect.hasTransactions()) {
+            throw refusal(
+                    "materialized",
+                    "without transactions a stream's changes may come twice, so its consumer needs a unique_key",
+                    "add one, and merge");
+        }
+        List<String> update = config.texts("merge_update_columns");
+        List<String> exclude = config.texts("merge_exclude_columns");
+        String listed = update.isEmpty() ? "merge_exclude_columns" : "merge_update_columns";
+        if (!update.isEmpty() && !exclude.isEmpty()) {
+            throw refusal(listed, "merge_update_columns and merge_exclude_columns are both set", "keep one");
+        }
+        if (strategy != Strategy.MERGE && update.size() + exclude.size() > 0) {
+            throw refusal(listed, listed + " has no effect with the strategy " + strategy, "remove it, or merge");
+        }
+        return new Materialization.Incremental(strategy, key, update, exclude, upkeep);
+    }
+
+    private WarehouseException refusal(String key, String cause, String fix) {
+        return new WarehouseException(config.locationOf(key), cause, fix);
+    }
+}

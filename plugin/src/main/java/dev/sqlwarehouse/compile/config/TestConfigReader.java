@@ -1,0 +1,34 @@
+package dev.sqlwarehouse.compile.config;
+
+import dev.sqlwarehouse.manifest.config.TestConfig;
+import dev.sqlwarehouse.manifest.config.TestConfig.Severity;
+import dev.sqlwarehouse.manifest.config.TestConfig.Threshold;
+import dev.sqlwarehouse.project.value.Mapping;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a data test's configuration. */
+public final class TestConfigReader {
+
+    static final List<String> KEYS = List.of("severity", "where", "error_if", "warn_if", "store_failures");
+
+    private static final Pattern WRITTEN = Pattern.compile("\\s*(>=|<=|!=|<>|==?|>|<)\\s*(\\d{1,18})\\s*");
+
+    private TestConfigReader() {}
+
+    public static TestConfig read(Mapping config) {
+        return new TestConfig(
+                config.choice("severity", Severity.class).orElse(Severity.ERROR),
+                threshold(config, "error_if"),
+                threshold(config, "warn_if"));
+    }
+
+    private static Threshold threshold(Mapping config, String key) {
+        Matcher written = WRITTEN.matcher(config.text(key).orElse("!=0"));
+        if (!written.matches()) {
+            throw config.invalid(key, "compare the number of bad rows, in quotes: \">10\"");
+        }
+        return new Threshold(written.group(1), Long.parseLong(written.group(2)));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sqlwarehouse.compile.render;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.graph.Dag;
+import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.stored.Fingerprint;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Inlines ephemeral models, as CTEs, into the queries that read them. */
+public final class Ephemerals {
+
+    private static final int LONGEST_PLAIN_NAME = 50;
+    // Each query repeats all that it inlines, so a chain costs the square of its length.
+    private static final int MOST_INLINED = 200;
+
+    private final Dialect dialect;
+    private final Map<String, Rendering> byId = new HashMap<>();
+
+    public Ephemerals(Collection<Rendering> renderings, Dialect dialect) {
+        this.dialect = dialect;
+        renderings.stream()
+                .filter(Rendering::isEphemeral)
+                .forEach(model -> byId.put(model.draft().id(), model));
+    }
+
+    /** The name under which queries read an ephemeral model. */
+    public static Relation cte(String model) {
+        boolean fits = model.getBytes(StandardCharsets.UTF_8).length <= LONGEST_PLAIN_NAME;
+        return new Relation("", "__cte__" + (fits ? model : Fingerprint.of(model)));
+    }
+
+    /** The query that runs {@code body}, which reads these parents. */
+    public Query query(Sql body, Collection<String> parents, TextFile template) {
+        return new Query(wrap(ctes(parents, template.location()), body), body, template);
+    }
+
+    /** The query is nested and not edited, so that its own WITH clause stays whatever it is. */
+    public static Sql wrap(List<Sql> ctes, Sql body) {
+        return ctes.isEmpty()
+                ? body
+                : Sql.concat(Sql.of("with "), Sql.join(",\n", ctes), body.nestedIn("\nselect * from ", " as __query"));
+    }
+
+    public boolean has(String id) {
+        return byId.containsKey(id);
+    }
+
+    /** The CTEs that a query with these parents needs, each after those that it reads. */
+    public List<Sql> ctes(Collection<String> parents, Location reader) {
+        return needed(parents, reader).stream()
+                .map(model ->
+                        model.sql().nestedIn(dialect.name(cte(model.draft().name())) + " as ", ""))
+                .toList();
+    }
+
+    public Sql timelessSql(Collection<String> parents, Location reader) {
+        return Sql.join(
+                "\n",
+                needed(parents, reader).stream().map(Rendering::timelessSql).toList());
+    }
+
+    private List<Rendering> needed(Collection<String> parents, Location reader) {
+        Map<String, Set<String>> graph = new LinkedHashMap<>();
+        Deque<String> open = new ArrayDeque<>(parents);
+        while (!open.isEmpty()) {
+            Rendering model = byId.get(open.remove());
+            if (model != null && graph.putIfAbsent(model.draft().id(), model.parents()) == null) {
+                open.addAll(model.parents());
+            }
+            if (graph.size() > MOST_INLINED) {
+                throw new WarehouseException(
+                        reader,
+                        "the query would inline more than the limit of " + MOST_INLINED + " ephemeral models",
+                        "make some of them views or tables");
+            }
+        }
+        return new Dag(graph)
+                .order().stream().map(id -> requireNonNull(byId.get(id))).toList();
+    }
+}

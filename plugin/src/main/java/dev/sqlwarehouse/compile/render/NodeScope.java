@@ -1,0 +1,121 @@
+package dev.sqlwarehouse.compile.render;
+
+import dev.sqlwarehouse.compile.config.ConfigLayers;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.ChangeStream;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.template.Scope;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Answers one rendering of a node, and notes what it asked for. */
+public final class NodeScope implements Scope {
+    private final References references;
+    private final String id;
+    private final boolean incremental;
+    private final Instant instant;
+    private final Map<String, Referent> answers = new LinkedHashMap<>();
+    private final Set<String> parents = new LinkedHashSet<>();
+    private final Set<ChangeStream> streams = new LinkedHashSet<>();
+    private Mapping config = Mapping.empty(Location.NONE);
+    private boolean askedIncremental;
+    private boolean askedInstant;
+
+    NodeScope(References references, String id, boolean incremental, Instant instant) {
+        this.references = references;
+        this.id = id;
+        this.incremental = incremental;
+        this.instant = instant;
+    }
+
+    @Override
+    public Referent ref(String name) {
+        return read(references.ref(name));
+    }
+
+    @Override
+    public Referent source(String source, String table) {
+        return read(references.source(source, table));
+    }
+
+    @Override
+    public Referent stream(String name) {
+        ChangeStream stream = references.stream(name);
+        streams.add(stream);
+        parents.add(stream.inputId());
+        return answer(references.byId(stream.id()).orElseThrow());
+    }
+
+    public Set<ChangeStream> streams() {
+        return streams;
+    }
+
+    private Referent read(Referent referent) {
+        parents.add(referent.id());
+        return answer(referent);
+    }
+
+    private Referent answer(Referent referent) {
+        answers.put(referent.id(), referent);
+        return referent;
+    }
+
+    /** The relations that it has named. */
+    public Collection<Referent> answers() {
+        return answers.values();
+    }
+
+    @Override
+    public Referent self() {
+        return answer(references
+                .byId(id)
+                .orElseThrow(
+                        () -> new WarehouseException("'this' has no meaning here", "name the relation with ref()")));
+    }
+
+    @Override
+    public boolean isIncremental() {
+        askedIncremental = true;
+        return incremental;
+    }
+
+    @Override
+    public Instant runStartedAt() {
+        askedInstant = true;
+        return instant;
+    }
+
+    @Override
+    public void configure(Mapping more) {
+        config = ConfigLayers.layer(config, more);
+    }
+
+    public Mapping config() {
+        return config;
+    }
+
+    public Set<String> parents() {
+        return parents;
+    }
+
+    boolean askedIncremental() {
+        return askedIncremental;
+    }
+
+    public boolean askedInstant() {
+        return askedInstant;
+    }
+
+    /** Whether a relation that it was given has since turned out to lie elsewhere. */
+    boolean isOutdated() {
+        return answers.values().stream()
+                .anyMatch(answer -> !references.byId(answer.id()).equals(Optional.of(answer)));
+    }
+}

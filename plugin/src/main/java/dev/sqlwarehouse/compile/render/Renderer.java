@@ -1,0 +1,61 @@
+package dev.sqlwarehouse.compile.render;
+
+import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.HoleBinder;
+import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.template.Templates;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** Renders templates against the project's references, into SQL whose holes are bound. */
+public record Renderer(Templates templates, References references, CompileSettings settings) {
+    public NodeScope scope(String id, boolean incremental) {
+        return new NodeScope(references, id, incremental, settings.runStartedAt());
+    }
+
+    public Sql query(TextFile file, NodeScope scope) {
+        return query(templates.parse(file.text(), file.location()).render(scope), file, scope.answers());
+    }
+
+    /** Checks that what a template gave is one query. {@code named} are the relations that the template asked for. */
+    public Sql query(Sql rendered, TextFile file, Collection<Referent> named) {
+        return bind(SingleQuery.of(rendered, file, templates), named);
+    }
+
+    public Sql bind(Sql sql, Collection<Referent> named) {
+        return HoleBinder.bind(sql, named, settings.dialect()::identity);
+    }
+
+    /** The SQL with the run's instant fixed, so that time passing is not taken for a change. */
+    Sql timeless(Templates.Template template, String id, boolean incremental) {
+        var scope = new NodeScope(references, id, incremental, Instant.EPOCH);
+        return bind(template.render(scope), scope.answers());
+    }
+
+    /** Hooks from YAML are rendered here; those in a template's config were rendered with it, and may hold {@code named}. */
+    public List<Hook> hooks(Mapping config, String key, NodeScope scope, Collection<Referent> named) {
+        List<Hook> hooks = new ArrayList<>();
+        for (Value entry : config.list(key)) {
+            Mapping hook = entry instanceof Mapping full
+                    ? full.allowOnly("a hook", "sql", "transaction")
+                    : Mapping.empty(entry.location()).with("sql", entry);
+            String text = hook.text("sql").orElseThrow(() -> hook.missing("sql"));
+            templates.refuseUnrendered(Value.Scalar.ofText(entry.location(), text));
+            Sql sql = entry.location().path().matches("(?i).*\\.ya?ml")
+                    ? bind(templates.parse(text, entry.location()).render(scope), scope.answers())
+                    : bind(Sql.of(text, entry.location()), named);
+            if (!SqlScanner.tokens(sql.text()).isEmpty()) {
+                hooks.add(
+                        new Hook(entry.location(), sql, hook.flag("transaction").orElse(true)));
+            }
+        }
+        return hooks;
+    }
+}

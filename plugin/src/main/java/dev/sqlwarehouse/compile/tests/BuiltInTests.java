@@ -1,0 +1,141 @@
+package dev.sqlwarehouse.compile.tests;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The generic tests that need no macro. Each yields a query for bad rows. */
+public record BuiltInTests(Dialect dialect) {
+    private static final Map<String, List<String>> ARGUMENTS = Map.of(
+            "unique",
+            List.of(),
+            "not_null",
+            List.of(),
+            "accepted_values",
+            List.of("values", "quote"),
+            "relationships",
+            List.of("to", "field"),
+            "unique_combination_of_columns",
+            List.of("combination_of_columns", "quote_columns"),
+            "accepted_range",
+            List.of("min_value", "max_value", "inclusive"),
+            "expression_is_true",
+            List.of("expression"),
+            DataTest.ROW_COUNT_DROP,
+            List.of("max_percent"));
+
+    public static Set<String> names() {
+        return ARGUMENTS.keySet();
+    }
+
+    /** A lower-case name is quoted, since it may be a keyword; one in mixed case is left for the engine to fold. */
+    String columnSql(String name, boolean quoted) {
+        return !quoted && name.matches("[A-Za-z_]\\w*") && !name.equals(name.toLowerCase(Locale.ROOT))
+                ? name
+                : dialect.quote(name);
+    }
+
+    /** The arguments include {@code column_name} where the test is declared on a column. */
+    String query(String test, String model, Mapping arguments) {
+        arguments
+                .filter(key -> !key.equals("column_name"))
+                .allowOnly("the test " + test, requireNonNull(ARGUMENTS.get(test)));
+        return switch (test) {
+            case "unique" -> duplicates(model + " where " + column(arguments) + " is not null", column(arguments));
+            case "not_null" -> "select * from " + model + " where " + column(arguments) + " is null";
+            case "accepted_values" -> acceptedValues(model, arguments);
+            case "relationships" -> relationships(model, arguments);
+            case "unique_combination_of_columns" -> duplicates(model, combination(arguments));
+            case DataTest.ROW_COUNT_DROP ->
+                "select count(*) as row_count, "
+                        + arguments
+                                .percentage("max_percent")
+                                .orElse(BigDecimal.TEN)
+                                .toPlainString() + " as max_percent from " + model;
+            case "accepted_range" -> acceptedRange(model, arguments);
+            default ->
+                "select * from " + model + " where not ("
+                        + arguments.text("column_name").map(name -> name + " ").orElse("")
+                        + arguments.requiredText("expression") + ")";
+        };
+    }
+
+    private static String column(Mapping arguments) {
+        return arguments
+                .text("column_name")
+                .orElseThrow(() -> new WarehouseException(
+                        arguments.location(),
+                        "this test needs a column",
+                        "declare it under a column, or give it a column_name"));
+    }
+
+    private static String duplicates(String from, String columns) {
+        return "select " + columns + ", count(*) as n_records from " + from + " group by " + columns
+                + " having count(*) > 1";
+    }
+
+    private String combination(Mapping arguments) {
+        boolean quoted = arguments.flag("quote_columns").orElse(false);
+        return nonEmpty(arguments, "combination_of_columns").stream()
+                .map(name -> columnSql(name, quoted))
+                .collect(joining(", "));
+    }
+
+    private String acceptedValues(String model, Mapping arguments) {
+        String column = column(arguments);
+        List<String> values = nonEmpty(arguments, "values");
+        String accepted = arguments.flag("quote").orElse(true)
+                ? dialect.isAnyOf(column, values)
+                : column + " in (" + String.join(", ", values) + ")";
+        return "select " + column + ", count(*) as n_records from " + model + " where not (" + accepted + ") group by "
+                + column;
+    }
+
+    private String relationships(String model, Mapping arguments) {
+        String field = arguments.requiredText("field");
+        return """
+                select from_field as missing_value from (select %s as from_field from %s) as child
+                where from_field is not null and not exists (
+                  select 1 from (select %s as to_field from %s) as parent where parent.to_field = child.from_field)""".formatted(
+                        column(arguments),
+                        model,
+                        field.matches("\\w+") ? columnSql(field, false) : field,
+                        arguments.requiredText("to"));
+    }
+
+    private static String acceptedRange(String model, Mapping arguments) {
+        String orEqual = arguments.flag("inclusive").orElse(true) ? " " : "= ";
+        List<String> outside = Stream.concat(
+                        arguments.text("min_value").map(least -> column(arguments) + " <" + orEqual + least).stream(),
+                        arguments.text("max_value").map(most -> column(arguments) + " >" + orEqual + most).stream())
+                .toList();
+        if (outside.isEmpty()) {
+            throw new WarehouseException(
+                    arguments.location(), "accepted_range has no bound", "give min_value, max_value or both");
+        }
+        return "select * from " + model + " where " + String.join(" or ", outside);
+    }
+
+    // No test looks at NULLs, so a null in a list says nothing.
+    private static List<String> nonEmpty(Mapping arguments, String key) {
+        List<String> texts = arguments.list(key).stream()
+                .filter(item -> !(item instanceof Value.Null))
+                .map(item -> item.asText(key))
+                .toList();
+        if (texts.isEmpty()) {
+            throw arguments.missing(key);
+        }
+        return texts;
+    }
+}

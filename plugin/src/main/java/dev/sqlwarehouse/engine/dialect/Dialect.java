@@ -1,0 +1,199 @@
+package dev.sqlwarehouse.engine.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Widening;
+import java.util.List;
+import java.util.Optional;
+
+/** How an engine spells what planners mean. The defaults are the SQL that most engines share. */
+public interface Dialect {
+    /** What the engine makes of {@code grants}. */
+    enum GrantSupport {
+        APPLIED,
+        NO_USERS,
+        REFUSED
+    }
+
+    GrantSupport grantSupport();
+
+    /** The value of {@code target.engine}. */
+    String engine();
+
+    Functions functions();
+
+    String type(SqlType type);
+
+    /** The most digits of a decimal. */
+    int widestDecimal();
+
+    /** The most bytes of a name. */
+    int longestName();
+
+    /** Whether a table can be replaced straight from a query, while readers go on seeing the old rows. */
+    boolean replacesTableFromQuery();
+
+    /** Whether several statements can commit together. */
+    default boolean hasTransactions() {
+        return true;
+    }
+
+    /** Whether finding a few keys in a large table takes an index, and not just a scan of one column. */
+    default boolean needsIndexForLookUps() {
+        return false;
+    }
+
+    /** Up to how many keys a filter is better written as a list of values than as a join. */
+    default int mostListedKeys() {
+        return 0;
+    }
+
+    boolean hasStructureFor(IndexSpec index);
+
+    /** Empty where the engine has no such structure, or makes it with the table. */
+    Optional<String> createIndex(Relation table, String name, IndexSpec index, List<Column> columns);
+
+    /** Text that is different for any two rows that differ in these columns. */
+    String rowText(List<Column> columns);
+
+    /** An aggregate that changes, all but certainly, with any change to the multiset of rows. Never NULL. */
+    String digest(List<Column> columns);
+
+    /** The relation as the catalog lists it, so that two spellings of one name are equal. */
+    Relation identity(Relation relation);
+
+    /** Where to keep rows that only this session needs. */
+    Relation temporary(Relation scratch);
+
+    /** Whether a column of this type keeps its values whole. */
+    default boolean canStore(SqlType type) {
+        return !(type instanceof SqlType.Timestamp timestamp) || timestamp.precision() <= 6;
+    }
+
+    default String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    default String name(Relation relation) {
+        return relation.parts().stream().map(this::quote).collect(joining("."));
+    }
+
+    default String name(Column column) {
+        return quote(column.name());
+    }
+
+    /** A comma-separated list; {@code qualifier} is a table alias with its dot, or empty. */
+    default String names(String qualifier, List<Column> columns) {
+        return columns.stream().map(column -> qualifier + name(column)).collect(joining(", "));
+    }
+
+    default String cast(String expression, SqlType type) {
+        return "cast(" + expression + " as " + type(type) + ")";
+    }
+
+    /** A cast that goes through text where the types are unrelated, since engines have no cast between some. */
+    default String convert(String expression, SqlType from, SqlType to) {
+        boolean related = from.getClass() == to.getClass()
+                || from instanceof SqlType.Other
+                || to instanceof SqlType.Other
+                || (Widening.isNumber(from) && Widening.isNumber(to))
+                || (Widening.isTemporal(from) && Widening.isTemporal(to));
+        return from.equals(to) ? expression : cast(related ? expression : cast(expression, SqlType.TEXT), to);
+    }
+
+    default String createTable(Relation table, String query, TableOptions options) {
+        return "create table " + name(table) + " as\n" + query + "\n";
+    }
+
+    default String createTemporary(Relation table, String query) {
+        return "create temporary table " + quote(table.name()) + " as\n" + query + "\n";
+    }
+
+    /** Makes one of the plugin's own tables hold the query's rows, whether or not it exists. */
+    default List<String> overwrite(Relation table, String query) {
+        return List.of("create or replace table " + name(table) + " as\n" + query + "\n");
+    }
+
+    /** True, and never NULL, where the value is in the one column of {@code key} in the table {@code keys}. */
+    default String isAmong(String value, String keys, RowKey key) {
+        String exists = "exists (select 1 from %s as wanted where wanted.%s = %s)"
+                .formatted(keys, name(key.columns().get(0)), value);
+        return key.nullable().isEmpty() ? exists : "(" + exists + " or " + value + " is null)";
+    }
+
+    default String addColumn(Relation table, Column column) {
+        return "alter table " + name(table) + " add column " + name(column) + " " + type(column.type());
+    }
+
+    /** The value in a form whose text is the same for equal values. */
+    default String canonical(String value, SqlType type) {
+        return value;
+    }
+
+    /** Deletes the rows that meet a condition on {@code column}, and inserts {@code rows}. */
+    default List<String> replaceWhere(
+            Relation table, Column column, String condition, List<Column> columns, String rows) {
+        return List.of("delete from " + name(table) + " where " + condition, insert(table, columns, rows));
+    }
+
+    /** A query for no rows with these columns. */
+    default String noRows(List<Column> columns) {
+        return columns.stream()
+                .map(column -> cast("null", column.type()) + " as " + name(column))
+                .collect(joining(", ", "select ", " where false"));
+    }
+
+    /** True where the rows aliased {@code left} and {@code right} have the same key. NULL matches NULL. */
+    default String sameKey(RowKey key, String left, String right) {
+        return key.columns().stream()
+                .map(column -> {
+                    String one = left + "." + name(column);
+                    String other = right + "." + name(column);
+                    return key.nullable().contains(column.name())
+                            ? same(one, other, column.type())
+                            : one + " = " + other;
+                })
+                .collect(joining(" and "));
+    }
+
+    /** Equality under which NULL matches NULL, in a form that the engine can join on in linear time. */
+    default String same(String left, String right, SqlType type) {
+        return left + " is not distinct from " + right;
+    }
+
+    default String differs(String left, String right, SqlType type) {
+        return left + " is distinct from " + right;
+    }
+
+    /** True where the expression, whatever its type, is one of the values. */
+    default String isAnyOf(String expression, List<String> values) {
+        return expression + values.stream().map(SqlText::literal).collect(joining(", ", " in (", ")"));
+    }
+
+    default String insert(Relation table, List<Column> columns, String source) {
+        String names = names("", columns);
+        return "insert into " + name(table) + " (" + names + ")\nselect " + names + " from " + source + " as s";
+    }
+
+    default String merge(Merge merge) {
+        String update = merge.updated().stream()
+                .map(column -> name(column) + " = s." + name(column))
+                .collect(joining(", "));
+        return "merge into " + name(merge.target()) + " as t using " + merge.source() + " as s on " + merge.on()
+                + (update.isEmpty() ? "" : "\nwhen matched then update set " + update)
+                + "\nwhen not matched and " + merge.insertIf() + " then insert (" + names("", merge.inserted())
+                + ") values (" + names("s.", merge.inserted()) + ")";
+    }
+
+    /** Deletes the table's rows whose key is among {@code keys}, and inserts {@code rows}. */
+    default List<String> replaceKeys(Relation table, RowKey key, String keys, List<Column> columns, String rows) {
+        return List.of(
+                "delete from " + name(table) + " as t where exists (select 1 from " + keys + " as s where "
+                        + sameKey(key, "s", "t") + ")",
+                insert(table, columns, rows));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.sqlwarehouse.engine.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Expressions that give the same result on every engine. Arguments are SQL, except patterns, paths and words. */
+public abstract class Functions {
+    /** The words of {@code expression} are its runs of letters and digits; {@code words} are in lower case. */
+    public abstract String matchAll(String expression, List<String> words);
+
+    /** The scalar at the path as text; NULL for an object, an array or nothing. */
+    public abstract String jsonText(String expression, JsonPath path);
+
+    public abstract String regexpExtract(String expression, String pattern, int group);
+
+    public String text(String expression) {
+        return "cast(" + expression + " as varchar)";
+    }
+
+    /** The value as a timestamp without zone, in UTC. */
+    public String timestamp(String expression) {
+        return "cast(" + expression + " as timestamp)";
+    }
+
+    public String md5(String text) {
+        return "md5(" + text + ")";
+    }
+
+    public String epochSeconds(String expression) {
+        return "cast(extract(epoch from " + timestamp(expression) + ") as double precision)";
+    }
+
+    public String dateAdd(DatePart part, String amount, String from) {
+        String unit = part.months > 0 ? part.months + " month" : "1 " + part;
+        return "(" + timestamp(from) + " + cast(" + amount + " as bigint) * interval '" + unit + "')";
+    }
+
+    public String listagg(String expression, String delimiter, String orderBy) {
+        return "string_agg(" + text(expression) + ", " + delimiter + " " + orderBy + ")";
+    }
+
+    /** A table of the numbers from first to last, in the column {@code n}. */
+    public String series(String first, String last) {
+        return "(select n from generate_series(cast(%s as bigint), cast(%s as bigint)) as series(n))"
+                .formatted(first, last);
+    }
+
+    /** Separators are escaped and NULL is marked, so that different tuples never give the same text. */
+    public final String surrogateKey(List<String> expressions) {
+        return md5(expressions.stream()
+                .map(part -> "coalesce('v' || replace(replace(" + text(part) + ", '~', '~~'), '|', '~|'), 'n')")
+                .collect(joining(" || '|' || ")));
+    }
+
+    public final String concat(List<String> expressions) {
+        return expressions.stream().map(this::text).collect(joining(" || ", "(", ")"));
+    }
+
+    public final String safeDivide(String numerator, String denominator) {
+        return "(cast(%s as double precision) / nullif(cast(%s as double precision), 0))"
+                .formatted(numerator, denominator);
+    }
+
+    /** Goes through a decimal, since engines round a binary fraction such as 2.675 differently. */
+    public final String round(String expression, int places) {
+        return "cast(cast(" + expression + " as decimal(38, " + (places + 8) + ")) as decimal(38, " + places + "))";
+    }
+
+    public final String dateTrunc(DatePart part, String expression) {
+        return timestamp("date_trunc('" + part + "', " + timestamp(expression) + ")");
+    }
+
+    /** How many boundaries of the part lie between the two. */
+    public final String dateDiff(String first, String second, DatePart part) {
+        UnaryOperator<String> position = part.months > 0
+                ? value -> "(extract(year from %1$s) * 12 + extract(month from %1$s))".formatted(dateTrunc(part, value))
+                : value -> epochSeconds(dateTrunc(part, value));
+        return "cast((" + position.apply(second) + " - " + position.apply(first) + ") / " + (part.months + part.seconds)
+                + " as bigint)";
+    }
+
+    public final String lastDay(String expression, DatePart part) {
+        return "cast(" + dateAdd(DatePart.SECOND, "-1", dateAdd(part, "1", dateTrunc(part, expression))) + " as date)";
+    }
+
+    public final String splitPart(String expression, String delimiter, int number) {
+        return "(case when (%1$s) is not null then coalesce(split_part(%1$s, %2$s, %3$s), '') end)"
+                .formatted(expression, delimiter, number);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sqlwarehouse.ingest.csv;
+
+import static dev.sqlwarehouse.diagnostic.Spelling.count;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.ingest.values.Cells;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over the data rows: those below the header and above any footer, each checked to fit the header. */
+public final class CsvBody {
+    private static final int MOST_FOOTER_ROWS = 20;
+
+    private final CsvFile file;
+    private final CsvLayout layout;
+    private final Listener listener;
+    private final int namedWidth;
+    private final List<String> notes = new ArrayList<>();
+    private @Nullable CsvRow first;
+    private @Nullable CsvRow latest;
+
+    /** Takes the data rows. By default a row that does not fit ends the pass, and a footer is left out. */
+    @FunctionalInterface
+    public interface Listener {
+        void accept(CsvRow row);
+
+        default void ragged(CsvRow row, WarehouseException refusal) {
+            throw refusal;
+        }
+
+        /** Returns whether it takes charge of these last rows, which look like a footer. */
+        default boolean takesFooter(List<CsvRow> rows) {
+            return false;
+        }
+    }
+
+    private CsvBody(CsvFile file, CsvLayout layout, Listener listener) {
+        this.file = file;
+        this.layout = layout;
+        this.listener = listener;
+        this.namedWidth = layout.header().extent();
+    }
+
+    /** Returns what the user should be told about the rows that were left out. */
+    public static List<String> read(CsvFile file, CsvLayout layout, Listener listener) {
+        return new CsvBody(file, layout, listener).read();
+    }
+
+    static CsvRows openBelowHeader(CsvFile file, CsvLayout layout) {
+        var rows = new CsvRows(file, layout.delimiter(), layout.padded());
+        try {
+            rows.skipLines(layout.header().line() - 1);
+            rows.next();
+            return rows;
+        } catch (WarehouseException failure) {
+            rows.close();
+            throw failure;
+        }
+    }
+
+    private List<String> read() {
+        var footer = new CsvFooter(file, layout);
+        // Only the end of the file shows whether these are a footer.
+        List<CsvRow> held = new ArrayList<>();
+        try (CsvRows rows = openBelowHeader(file, layout)) {
+            for (CsvRow row = rows.next(); row != null; row = rows.next()) {
+                if (footer.mayInclude(row)) {
+                    held.add(row);
+                    if (held.size() > MOST_FOOTER_ROWS) {
+                        accept(held.remove(0));
+                    }
+                } else {
+                    held.forEach(this::accept);
+                    held.clear();
+                    accept(row);
+                }
+            }
+        }
+        while (!held.isEmpty() && !footer.consistsOf(held, firstColumnLooksTyped())) {
+            CsvRow row = held.remove(0);
+            accept(row);
+            footer.doubtAbout(row).ifPresent(notes::add);
+        }
+        if (!held.isEmpty() && !listener.takesFooter(held)) {
+            notes.add("skipped the footer from line " + held.get(0).line() + " ("
+                    + Cells.show(held.get(0).values().get(0)) + ")");
+        }
+        return notes;
+    }
+
+    private boolean firstColumnLooksTyped() {
+        return first != null && latest != null && Cells.looksTyped(first.text(0)) && Cells.looksTyped(latest.text(0));
+    }
+
+    private void accept(CsvRow row) {
+        if (namedWidth > 1 && row.extent() == 0) {
+            return;
+        }
+        int width = layout.header().size();
+        if (row.size() < namedWidth || (row.size() > width && row.extent() > width)) {
+            listener.ragged(row, ragged(row));
+            return;
+        }
+        if (first == null) {
+            first = row;
+        }
+        // Empty fields past the header are harmless only on every row. On some, they betray a shifted value.
+        if (row.size() != first.size() && Math.max(row.size(), first.size()) > width) {
+            CsvRow longer = row.size() > first.size() ? row : first;
+            // The first row has been handed on already, so a doubt about it fails the file.
+            if (longer.line() != row.line()) {
+                throw ragged(longer);
+            }
+            listener.ragged(row, ragged(row));
+            return;
+        }
+        if (namedWidth == 1 && row.followsBlankRow() && latest != null && notes.isEmpty()) {
+            notes.add("skipped blank lines, the first above line " + row.line()
+                    + "; for a NULL in a one-column file, write a word and list it in null_values");
+        }
+        latest = row;
+        listener.accept(row);
+    }
+
+    private WarehouseException ragged(CsvRow row) {
+        CsvRow header = layout.header();
+        String delimiter = layout.delimiter() == '\t' ? "a tab" : "'" + layout.delimiter() + "'";
+        String fix = row.size() > header.size()
+                ? "put quotes around a value that holds " + delimiter
+                : "give the row a field for every column, or delete it";
+        return file.refusal(
+                row.line(),
+                "the row has " + count(row.size(), "field") + ", but the header on line " + header.line() + " has "
+                        + header.size(),
+                fix + "; if that line is not the header, set skip_rows; if " + delimiter
+                        + " does not separate the fields, set delimiter");
+    }
+}

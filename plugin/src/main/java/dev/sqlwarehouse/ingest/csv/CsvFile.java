@@ -1,0 +1,78 @@
+package dev.sqlwarehouse.ingest.csv;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.CsvOptions;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+
+/** A CSV file that can be read more than once, with the settings that the user gave it. */
+public record CsvFile(Bytes bytes, Location location, CsvOptions options) {
+    /** Half of a surrogate pair, which no valid text has alone. Unlike an exception, it shows which row is at fault. */
+    static final char MALFORMED = 0xdc00;
+
+    /** Opens the content from its start. */
+    @FunctionalInterface
+    public interface Bytes {
+        InputStream open() throws IOException;
+    }
+
+    public WarehouseException refusal(int line, String cause, String fix) {
+        return new WarehouseException(location.atLine(line), cause, fix);
+    }
+
+    public WarehouseException unreadable(Exception cause) {
+        return refusal(0, "the file cannot be read: " + cause, "");
+    }
+
+    /** Names the formats that people rename to .csv, which would otherwise be blamed on the encoding. */
+    public void refuseOtherFormats() {
+        try (InputStream content = bytes.open()) {
+            String magic = HexFormat.of().formatHex(content.readNBytes(4));
+            if (magic.equals("504b0304") || magic.equals("d0cf11e0")) {
+                throw refusal(
+                        1,
+                        "this is a spreadsheet workbook or a ZIP archive, not CSV text",
+                        "open it and save the sheet as \"CSV UTF-8\"");
+            }
+            if (magic.startsWith("1f8b")) {
+                throw refusal(1, "this is a gzip archive, not CSV text", "unpack it");
+            }
+        } catch (IOException failure) {
+            throw unreadable(failure);
+        }
+    }
+
+    /** The text, with {@link #MALFORMED} for each sequence that is not valid. A byte order mark beats the setting. */
+    Reader open() throws IOException {
+        var content = new BufferedInputStream(bytes.open());
+        try {
+            content.mark(4);
+            String start = HexFormat.of().formatHex(content.readNBytes(4));
+            content.reset();
+            Charset encoding = options.encoding();
+            if (start.startsWith("efbbbf")) {
+                content.skipNBytes(3);
+                encoding = StandardCharsets.UTF_8;
+            } else if (start.matches("fffe.*|feff.*|0000feff")) {
+                encoding = Charset.forName(start.matches("fffe0000|0000feff") ? "UTF-32" : "UTF-16");
+            }
+            return new InputStreamReader(
+                    content,
+                    encoding.newDecoder()
+                            .onMalformedInput(CodingErrorAction.REPLACE)
+                            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                            .replaceWith(String.valueOf(MALFORMED)));
+        } catch (IOException failure) {
+            content.close();
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.sqlwarehouse.ingest.csv;
+
+import static dev.sqlwarehouse.diagnostic.Spelling.count;
+import static java.util.Comparator.comparingLong;
+
+import dev.sqlwarehouse.ingest.values.Cells;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Where the table lies in a file and how its fields are separated.
+ *
+ * @param padded whether the file puts spaces after its delimiters, as the header shows
+ */
+public record CsvLayout(char delimiter, CsvRow header, boolean padded, List<String> notes) {
+    private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
+    private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([^\"])\"?[,;\\t| ]*");
+    private static final Comparator<CsvSample> FIT =
+            comparingLong(CsvSample::rowsThatFit).thenComparingInt(CsvSample::width);
+
+    public static CsvLayout of(CsvFile file) {
+        refuseBadSettings(file);
+        file.refuseOtherFormats();
+        Optional<Character> hint = excelHint(file);
+        int linesToSkip = Math.max(file.options().skipRows().orElse(0), hint.isPresent() ? 1 : 0);
+        CsvSample sample = file.options()
+                .delimiter()
+                .or(() -> hint)
+                .map(delimiter -> CsvSample.read(file, delimiter, linesToSkip))
+                .orElseGet(() -> bestSample(file, linesToSkip));
+        if (sample.failure().isPresent()) {
+            throw sample.failure().get();
+        }
+        if (sample.rows().isEmpty()) {
+            throw file.options().skipRows().orElse(0) > 0
+                    ? file.refusal(0, "no header follows the skipped lines", "lower skip_rows")
+                    : file.refusal(1, "the file is empty", "give it at least a header with the column names");
+        }
+        int index = file.options().skipRows().isPresent() ? 0 : headerIndex(file, sample);
+        CsvRow header = sample.rows().get(index);
+        return new CsvLayout(sample.delimiter(), header, isPadded(header), notes(sample, index));
+    }
+
+    private static void refuseBadSettings(CsvFile file) {
+        if (file.options()
+                .delimiter()
+                .filter(given -> "\"\r\n".indexOf(given) >= 0)
+                .isPresent()) {
+            throw file.refusal(0, "delimiter cannot be a quote or a line break", "use the character between fields");
+        }
+        if (file.options().skipRows().orElse(0) < 0) {
+            throw file.refusal(0, "skip_rows cannot be negative", "give the number of lines above the header");
+        }
+    }
+
+    private static Optional<Character> excelHint(CsvFile file) {
+        try (var rows = new CsvRows(file, ',', false)) {
+            Matcher hint = EXCEL_HINT.matcher(rows.peekLine());
+            return hint.matches() ? Optional.of(hint.group(1).charAt(0)) : Optional.empty();
+        }
+    }
+
+    private static CsvSample bestSample(CsvFile file, int linesToSkip) {
+        List<CsvSample> samples = USUAL_DELIMITERS.stream()
+                .map(delimiter -> CsvSample.read(file, delimiter, linesToSkip))
+                .toList();
+        boolean headerIsFirst = file.options().skipRows().isPresent();
+        boolean decimalComma = file.options().decimalSeparator().equals(Optional.of(','));
+        List<CsvSample> tables = samples.stream()
+                .filter(sample -> sample.isTable()
+                        && (sample.rows().get(0).size() > 1
+                                || sample.isClearlyHeader(sample.firstBelowTitles())
+                                || !(sample.delimiter() == ',' ? decimalComma : headerIsFirst)))
+                .sorted(FIT.reversed())
+                .toList();
+        if (tables.isEmpty()) {
+            return samples.get(USUAL_DELIMITERS.indexOf(decimalComma ? ';' : ','));
+        }
+        CsvSample best = tables.get(0);
+        List<CsvSample> tied =
+                tables.stream().filter(other -> FIT.compare(other, best) == 0).toList();
+        if (tied.size() == 1) {
+            return best;
+        }
+        // Nobody types a tab inside a column name.
+        return tied.stream()
+                .filter(sample -> sample.delimiter() == '\t')
+                .findFirst()
+                .orElseThrow(() -> file.refusal(
+                        best.rows().get(0).line(),
+                        "both '" + best.delimiter() + "' and '" + tied.get(1).delimiter() + "' split the rows into "
+                                + count(best.width(), "column"),
+                        "set delimiter to the one that separates the fields"));
+    }
+
+    private static int headerIndex(CsvFile file, CsvSample sample) {
+        int index = sample.isTable() ? sample.firstBelowTitles() : 0;
+        if (index == 0 || sample.isClearlyHeader(index)) {
+            return index;
+        }
+        if (sample.isClearlyData(index)) {
+            return 0;
+        }
+        CsvRow first = sample.rows().get(0);
+        int line = sample.rows().get(index).line();
+        String otherwise = first.size() == 1
+                ? "if the file has one column, set delimiter to a character that it does not hold"
+                : "if it is the header, set skip_rows: " + (first.line() - 1);
+        throw file.refusal(
+                first.line(),
+                "cannot tell whether " + Cells.show(first.values().get(0))
+                        + " starts the header, or a title above a header on line " + line,
+                "if it is a title, set skip_rows: " + (line - 1) + "; " + otherwise);
+    }
+
+    private static boolean isPadded(CsvRow header) {
+        return header.extent() > 1
+                && IntStream.range(1, header.extent())
+                        .mapToObj(header::field)
+                        .allMatch(name -> name != null && name.startsWith(" "));
+    }
+
+    private static List<String> notes(CsvSample sample, int headerIndex) {
+        List<String> notes = new ArrayList<>();
+        CsvRow first = sample.rows().get(0);
+        CsvRow header = sample.rows().get(headerIndex);
+        if (headerIndex > 0) {
+            int last = sample.rows().get(headerIndex - 1).line();
+            notes.add("skipped the title on "
+                    + (last == first.line() ? "line " + last : "lines " + first.line() + " to " + last) + " ("
+                    + Cells.show(first.values().get(0)) + "); skip_rows says where the header is");
+        }
+        if (Cells.looksTyped(header.text(0))) {
+            notes.add("took line " + header.line() + " as the header, though " + Cells.show(header.text(0))
+                    + " looks like a value; add a line of column names if the file has none");
+        }
+        return List.copyOf(notes);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.sqlwarehouse.ingest.csv;
+
+import dev.sqlwarehouse.ingest.values.Cells;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record, with the line on which it starts. An empty field is null unless it was quoted.
+ *
+ * @param extent the number of fields, less the blank ones at the end
+ */
+public record CsvRow(int line, List<@Nullable String> fields, int extent, boolean followsBlankRow) {
+    static CsvRow of(int line, List<@Nullable String> fields, boolean followsBlankRow) {
+        int extent = fields.size();
+        while (extent > 0 && Cells.trim(fields.get(extent - 1)).isEmpty()) {
+            extent--;
+        }
+        return new CsvRow(line, fields, extent, followsBlankRow);
+    }
+
+    public int size() {
+        return fields.size();
+    }
+
+    /** The field as written; null past the row's end. */
+    @Nullable
+    public String field(int position) {
+        return position < fields.size() ? fields.get(position) : null;
+    }
+
+    /** The field without the spaces around it; empty where there is nothing else. */
+    public String text(int position) {
+        return Cells.trim(field(position));
+    }
+
+    /** The fields that are not blank. */
+    public List<String> values() {
+        return fields.stream().map(Cells::trim).filter(text -> !text.isEmpty()).toList();
+    }
+}

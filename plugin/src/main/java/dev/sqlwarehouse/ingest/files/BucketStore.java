@@ -1,0 +1,125 @@
+package dev.sqlwarehouse.ingest.files;
+
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.ingest.TemporaryCopy;
+import dev.sqlwarehouse.project.pipe.Bucket;
+import dev.sqlwarehouse.project.pipe.FileInput;
+import dev.sqlwarehouse.project.pipe.PathPattern;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** Objects in a store that speaks S3. An object's stamp is its ETag. */
+final class BucketStore implements FileStore {
+    private static final int NOT_FOUND = 404;
+    private static final int PRECONDITION_FAILED = 412;
+
+    private final S3Client client;
+    private final String bucket;
+    private final String root;
+    private final PathPattern pattern;
+    private @Nullable TemporaryCopy copy;
+
+    private BucketStore(S3Client client, String bucket, PathPattern pattern) {
+        this.client = client;
+        this.bucket = bucket;
+        this.root = "s3://" + bucket + "/";
+        this.pattern = pattern;
+    }
+
+    static FileStore open(FileInput input, Bucket bucket, Map<String, String> environment, Secrets secrets) {
+        return new BucketStore(
+                BucketLogin.connect(bucket, input.location(), environment, secrets), bucket.name(), input.path());
+    }
+
+    @Override
+    public List<Listed> list() throws IOException {
+        var names = new FileNames(pattern);
+        List<Listed> files = new ArrayList<>();
+        try {
+            for (S3Object object : client.listObjectsV2Paginator(request -> request.bucket(bucket)
+                            .prefix(pattern.prefix())
+                            .delimiter(pattern.depth() == 1 ? "/" : null))
+                    .contents()) {
+                if (names.test(object.key())) {
+                    files.add(new Listed(root + object.key(), object.size(), object.lastModified(), object.eTag()));
+                }
+            }
+        } catch (SdkException failure) {
+            throw refused(failure);
+        }
+        files.sort(Comparator.comparing(Listed::origin));
+        return files;
+    }
+
+    @Override
+    public Optional<Path> fetch(Listed file) throws IOException {
+        if (copy == null) {
+            copy = new TemporaryCopy();
+        }
+        try (InputStream content = client.getObject(
+                request -> request.bucket(bucket).key(key(file)).ifMatch(file.stamp()))) {
+            Path path = copy.fill(content);
+            if (Files.size(path) != file.size()) {
+                throw new IOException("the store sent " + Files.size(path) + " of its " + file.size() + " bytes");
+            }
+            return Optional.of(path);
+        } catch (SdkException failure) {
+            if (hasStatus(failure, NOT_FOUND) || hasStatus(failure, PRECONDITION_FAILED)) {
+                return Optional.empty();
+            }
+            throw refused(failure);
+        }
+    }
+
+    @Override
+    public boolean heldStill(Listed file) {
+        return true;
+    }
+
+    // Few stores delete on a condition, so it is checked just before.
+    @Override
+    public boolean delete(Listed file) throws IOException {
+        try {
+            client.headObject(request -> request.bucket(bucket).key(key(file)).ifMatch(file.stamp()));
+            client.deleteObject(request -> request.bucket(bucket).key(key(file)));
+            return true;
+        } catch (SdkException failure) {
+            if (hasStatus(failure, NOT_FOUND) || hasStatus(failure, PRECONDITION_FAILED)) {
+                return hasStatus(failure, NOT_FOUND);
+            }
+            throw refused(failure);
+        }
+    }
+
+    private String key(Listed file) {
+        return file.origin().substring(root.length());
+    }
+
+    private static boolean hasStatus(SdkException failure, int status) {
+        return failure instanceof S3Exception answer && answer.statusCode() == status;
+    }
+
+    private static IOException refused(SdkException failure) {
+        return new IOException(failure.getMessage(), failure);
+    }
+
+    @Override
+    public void close() throws IOException {
+        client.close();
+        if (copy != null) {
+            copy.close();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sqlwarehouse.ingest.files;
+
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.project.pipe.FileInput;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The folder or bucket of one pipe. */
+public interface FileStore extends AutoCloseable {
+    /**
+     * A file as a listing showed it.
+     *
+     * @param origin its name in landed rows and messages
+     * @param stamp differs after the file is written to
+     */
+    record Listed(String origin, long size, Instant modified, String stamp) {}
+
+    static FileStore of(
+            FileInput input,
+            Path baseDirectory,
+            Map<String, String> environment,
+            Secrets secrets,
+            Libraries libraries) {
+        if (input.bucket().isEmpty()) {
+            return new FolderStore(baseDirectory, input.path());
+        }
+        libraries.require("software.amazon.awssdk:s3", "software.amazon.awssdk:url-connection-client");
+        return BucketStore.open(input, input.bucket().get(), environment, secrets);
+    }
+
+    /** The JDK's own failures give only a path as their message, and the cause as their class. */
+    static String describe(IOException failure) {
+        return failure.getClass() == IOException.class ? String.valueOf(failure.getMessage()) : failure.toString();
+    }
+
+    /** The files that match, in the order of their names, less those whose names mark them as unfinished. */
+    List<Listed> list() throws IOException;
+
+    /** The content on this machine, until the next call; empty if the file is no longer as listed. */
+    Optional<Path> fetch(Listed file) throws IOException;
+
+    /** Whether what {@link #fetch} gave has stayed the same since. */
+    boolean heldStill(Listed file) throws IOException;
+
+    /** Returns false, and keeps the file, if it is no longer as listed. */
+    boolean delete(Listed file) throws IOException;
+
+    @Override
+    void close() throws IOException;
+}

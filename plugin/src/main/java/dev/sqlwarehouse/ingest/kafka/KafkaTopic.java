@@ -1,0 +1,278 @@
+package dev.sqlwarehouse.ingest.kafka;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.ingest.records.BadRecord;
+import dev.sqlwarehouse.ingest.records.JsonRecords;
+import dev.sqlwarehouse.ingest.records.RecordShape;
+import dev.sqlwarehouse.ingest.records.RecordSink;
+import dev.sqlwarehouse.project.pipe.KafkaInput;
+import dev.sqlwarehouse.project.pipe.PipeField;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads by assigning and seeking. It joins no group and commits no offset, since positions live with the rows. */
+final class KafkaTopic implements Topic {
+    private static final Duration MOMENT = Duration.ofMillis(200);
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i).*(password|secret|token|jaas\\.config|\\.key|user\\.info)");
+    private static final Pattern JAAS_SECRET = Pattern.compile(
+            "(?i)(?:password|secret|token)\\w*\\s*=\\s*(?:\"((?:[^\"\\\\]|\\\\.)*)\"|'([^']*)'|([^\\s;]+))");
+    private static final String LOG_LEVEL = "org.slf4j.simpleLogger.log.org.apache.kafka";
+
+    private record Reading(long end, boolean stopAtBad) {}
+
+    private final KafkaInput input;
+    private final JsonRecords records;
+    private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private final String id;
+    private final List<Partition> partitions;
+    private final Map<TopicPartition, Reading> unfinished = new HashMap<>();
+    private final Map<Integer, Long> positions = new HashMap<>();
+    private Duration silence = Duration.ZERO;
+
+    private KafkaTopic(KafkaInput input, JsonRecords records, TopicDescription topic) {
+        this.input = input;
+        this.records = records;
+        this.id = topic.topicId().toString();
+        this.consumer = new KafkaConsumer<>(
+                consumerProperties(input), new ByteBufferDeserializer(), new ByteBufferDeserializer());
+        try {
+            List<TopicPartition> all = topic.partitions().stream()
+                    .map(partition -> new TopicPartition(input.topic(), partition.partition()))
+                    .toList();
+            Map<TopicPartition, Long> first = consumer.beginningOffsets(all);
+            Map<TopicPartition, Long> end = consumer.endOffsets(all);
+            this.partitions = all.stream()
+                    .map(partition -> new Partition(
+                            partition.partition(),
+                            requireNonNull(first.get(partition)),
+                            requireNonNull(end.get(partition))))
+                    .toList();
+        } catch (KafkaException failure) {
+            consumer.close();
+            throw failure;
+        }
+    }
+
+    static Topic connect(KafkaInput input, RecordShape shape, Secrets secrets) {
+        hideSecrets(input, secrets);
+        // Left alone, the client prints its whole configuration and every retry on Maven's console, past the masking.
+        System.getProperties().putIfAbsent(LOG_LEVEL, "off");
+        var records = new JsonRecords(shape);
+        try {
+            return new KafkaTopic(input, records, describe(input));
+        } catch (KafkaException | IllegalArgumentException failure) {
+            throw refusal(input, failure);
+        }
+    }
+
+    private static void hideSecrets(KafkaInput input, Secrets secrets) {
+        input.properties().forEach((name, value) -> {
+            if (SECRET_NAME.matcher(name).matches()) {
+                secrets.add(value);
+                JAAS_SECRET
+                        .matcher(value)
+                        .results()
+                        .forEach(found -> Stream.of(1, 2, 3)
+                                .map(found::group)
+                                .filter(Objects::nonNull)
+                                .forEach(secrets::add));
+            }
+        });
+    }
+
+    private static TopicDescription describe(KafkaInput input) {
+        Admin admin = Admin.create(properties(input));
+        try {
+            return requireNonNull(admin.describeTopics(List.of(input.topic()))
+                            .topicNameValues()
+                            .get(input.topic()))
+                    .get();
+        } catch (ExecutionException failure) {
+            throw refusal(input, failure);
+        } catch (InterruptedException interrupted) {
+            // This exception marks the thread as interrupted again.
+            throw new InterruptException(interrupted);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    private static Properties properties(KafkaInput input) {
+        var properties = new Properties();
+        String millis = String.valueOf(input.timeout().toMillis());
+        properties.putAll(Map.of(
+                "bootstrap.servers",
+                input.bootstrapServers(),
+                "default.api.timeout.ms",
+                millis,
+                "request.timeout.ms",
+                millis,
+                "enable.metrics.push",
+                "false",
+                "metric.reporters",
+                ""));
+        properties.putAll(input.properties());
+        return properties;
+    }
+
+    private static Properties consumerProperties(KafkaInput input) {
+        Properties properties = properties(input);
+        Map.of(
+                        "enable.auto.commit",
+                        "false",
+                        "auto.offset.reset",
+                        "none",
+                        "allow.auto.create.topics",
+                        "false",
+                        "isolation.level",
+                        "read_committed",
+                        "max.poll.records",
+                        "10000",
+                        "fetch.max.bytes",
+                        String.valueOf(8 << 20),
+                        "fetch.max.wait.ms",
+                        "50",
+                        "receive.buffer.bytes",
+                        "-1")
+                .forEach(properties::putIfAbsent);
+        return properties;
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public List<Partition> partitions() {
+        return partitions;
+    }
+
+    @Override
+    public void start(Partition partition, long offset, boolean stopAtBad) {
+        positions.put(partition.number(), offset);
+        if (offset < partition.end()) {
+            var assigned = new TopicPartition(input.topic(), partition.number());
+            unfinished.put(assigned, new Reading(partition.end(), stopAtBad));
+            consumer.assign(Set.copyOf(unfinished.keySet()));
+            consumer.seek(assigned, offset);
+        }
+    }
+
+    @Override
+    public boolean hasMore() {
+        return !unfinished.isEmpty();
+    }
+
+    @Override
+    public long poll(IntFunction<RecordSink> sinkOfPartition) {
+        try {
+            Map<Integer, Long> before = Map.copyOf(positions);
+            ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(MOMENT);
+            long bytes = 0;
+            for (TopicPartition partition : List.copyOf(unfinished.keySet())) {
+                bytes += read(partition, polled.records(partition), sinkOfPartition.apply(partition.partition()));
+            }
+            silence = polled.isEmpty() && before.equals(positions) ? silence.plus(MOMENT) : Duration.ZERO;
+            if (silence.compareTo(input.timeout()) > 0) {
+                throw new TimeoutException("no record arrived, though the topic has more");
+            }
+            return bytes;
+        } catch (KafkaException failure) {
+            throw refusal(input, failure);
+        }
+    }
+
+    private long read(TopicPartition partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> polled, RecordSink sink) {
+        Reading reading = requireNonNull(unfinished.get(partition));
+        long end = reading.end();
+        long bytes = 0;
+        for (ConsumerRecord<ByteBuffer, ByteBuffer> record : polled) {
+            if (record.offset() >= end) {
+                break;
+            }
+            bytes += Math.max(0, record.serializedValueSize());
+            ByteBuffer value = requireNonNullElse(record.value(), ByteBuffer.allocate(0));
+            if (!records.read(record.offset(), value, fact -> metadata(record, fact), sink) && reading.stopAtBad()) {
+                end = record.offset();
+            }
+        }
+        // Transaction markers and compaction leave gaps, so only the consumer knows how far it has come.
+        long position = Math.min(consumer.position(partition), end);
+        positions.put(partition.partition(), position);
+        if (position == end) {
+            unfinished.remove(partition);
+            consumer.pause(List.of(partition));
+        }
+        return bytes;
+    }
+
+    private @Nullable String metadata(ConsumerRecord<ByteBuffer, ByteBuffer> record, PipeField.Metadata fact)
+            throws BadRecord {
+        if (fact == PipeField.Metadata.KAFKA_KEY) {
+            return record.key() == null
+                    ? null
+                    : records.text(record.key().duplicate()).toString();
+        }
+        return record.timestamp() < 0
+                ? null
+                : Instant.ofEpochMilli(record.timestamp()).toString();
+    }
+
+    @Override
+    public long position(Partition partition) {
+        return requireNonNull(positions.get(partition.number()));
+    }
+
+    private static WarehouseException refusal(KafkaInput input, Exception failure) {
+        Throwable cause = failure;
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        if (cause instanceof UnknownTopicOrPartitionException) {
+            return new WarehouseException(
+                    input.location(), "there is no topic " + input, "create it, or correct the name");
+        }
+        String fix = cause instanceof OffsetOutOfRangeException
+                ? "run again, which says what has expired"
+                : cause instanceof TimeoutException
+                        ? "check that the brokers run, and bootstrap_servers and the security properties; or raise timeout"
+                        : "check bootstrap_servers and properties";
+        return new WarehouseException(
+                input.location(), "cannot read the topic " + input + ": " + cause.getMessage(), fix);
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+}

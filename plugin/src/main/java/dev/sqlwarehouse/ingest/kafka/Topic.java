@@ -1,0 +1,39 @@
+package dev.sqlwarehouse.ingest.kafka;
+
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.ingest.records.RecordShape;
+import dev.sqlwarehouse.ingest.records.RecordSink;
+import dev.sqlwarehouse.project.pipe.KafkaInput;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** A Kafka topic, as far as it reached when it was opened. No Kafka class is needed before {@link #open}. */
+public interface Topic extends AutoCloseable {
+    /** A partition that holds the offsets from {@code first} up to, but without, {@code end}. */
+    record Partition(int number, long first, long end) {}
+
+    static Topic open(KafkaInput input, RecordShape shape, Secrets secrets, Libraries libraries) {
+        libraries.require("org.apache.kafka:kafka-clients");
+        return KafkaTopic.connect(input, shape, secrets);
+    }
+
+    /** Differs for a topic that was deleted and made again. */
+    String id();
+
+    List<Partition> partitions();
+
+    /** Reads this partition from {@code offset}; with {@code stopAtBad}, only up to its first bad record. */
+    void start(Partition partition, long offset, boolean stopAtBad);
+
+    boolean hasMore();
+
+    /** Hands on the records that arrive within a moment, and returns their bytes. */
+    long poll(IntFunction<RecordSink> sinkOfPartition);
+
+    /** The offset from which a started partition is to be read next. */
+    long position(Partition partition);
+
+    @Override
+    void close();
+}

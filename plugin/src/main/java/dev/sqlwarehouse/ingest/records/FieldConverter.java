@@ -1,0 +1,139 @@
+package dev.sqlwarehouse.ingest.records;
+
+import dev.sqlwarehouse.ingest.values.CellConverter;
+import dev.sqlwarehouse.ingest.values.Cells;
+import dev.sqlwarehouse.ingest.values.DateSpelling;
+import dev.sqlwarehouse.ingest.values.ParsedNumber;
+import dev.sqlwarehouse.project.CsvOptions;
+import dev.sqlwarehouse.project.pipe.PipeField;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Widening;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Converts one column of a pipe. A pipe reads a record once, so it refuses a spelling that only other rows could settle. */
+final class FieldConverter {
+    private static final Pattern GROUPED_OR_DECIMAL = Pattern.compile("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private final String name;
+    private final String otherType;
+    private final Optional<PipeField.Epoch> epoch;
+    private final Set<String> nullValues;
+    private final boolean keepsText;
+    private final boolean separatorInDoubt;
+    private final CellConverter written;
+    private final CellConverter canonical;
+
+    FieldConverter(Column column, Optional<PipeField.Epoch> epoch, CsvOptions options, DateSpelling dates) {
+        SqlType checked = CellConverter.checkedAs(column.type());
+        this.name = column.name();
+        this.otherType =
+                checked instanceof SqlType.Other ? checked.standardName().toLowerCase(Locale.ROOT) : "";
+        this.keepsText = checked instanceof SqlType.Text || checked instanceof SqlType.Other;
+        this.epoch = epoch;
+        this.nullValues = Set.copyOf(options.nullValues());
+        this.separatorInDoubt =
+                Widening.isNumber(checked) && options.decimalSeparator().isEmpty();
+        this.written =
+                new CellConverter(column.type(), options.decimalSeparator().orElse('.'), dates);
+        this.canonical = new CellConverter(column.type(), '.', dates);
+    }
+
+    /** For text as people spell it. {@code commaIsUsual} says that the file's kind suggests a decimal comma. */
+    @Nullable
+    String fromText(@Nullable String text, boolean commaIsUsual) throws BadRecord {
+        if (text == null || (!nullValues.isEmpty() && nullValues.contains(Cells.trim(text)))) {
+            return null;
+        }
+        if (separatorInDoubt
+                && (text.indexOf(',') >= 0
+                        || (commaIsUsual
+                                && GROUPED_OR_DECIMAL.matcher(Cells.trim(text)).matches()))) {
+            throw bad(text, "depends on the decimal separator", "set decimal_separator to \".\" or \",\"");
+        }
+        return convert(text, written);
+    }
+
+    /** For a value that its format spells in one way only, such as a JSON number. */
+    @Nullable
+    String fromTyped(@Nullable String text) throws BadRecord {
+        return text == null ? null : convert(text, canonical);
+    }
+
+    /** Whether the column keeps JSON, so that a string must keep its quotes. */
+    boolean holdsJson() {
+        return otherType.equals("json") || otherType.equals("jsonb");
+    }
+
+    private @Nullable String convert(String text, CellConverter converter) throws BadRecord {
+        try {
+            String cell = converter.convert(epoch.isPresent() ? sinceEpoch(text, epoch.get()) : text);
+            if (cell != null && !otherType.isEmpty() && !fitsOtherType(cell)) {
+                throw bad(text, "is not a valid " + otherType, "correct it, or declare the column varchar");
+            }
+            return cell;
+        } catch (CellConverter.Misfit misfit) {
+            throw bad(
+                    text,
+                    misfit.reason,
+                    misfit.fix.equals(CellConverter.WIDEN)
+                            ? "correct the value, or give the table's column a type that holds it"
+                            : misfit.fix);
+        }
+    }
+
+    private boolean fitsOtherType(String cell) {
+        return holdsJson()
+                ? JsonRecords.isJson(cell)
+                : !otherType.equals("uuid") || UUID_TEXT.matcher(cell).matches();
+    }
+
+    private String sinceEpoch(String text, PipeField.Epoch unit) throws BadRecord {
+        if (Cells.trim(text).isEmpty()) {
+            return "";
+        }
+        ParsedNumber number = ParsedNumber.parse(Cells.trim(text), '.');
+        String fix = "correct it, or change the column's epoch";
+        String reason = "is not a time in " + unit.name().toLowerCase(Locale.ROOT) + " since 1970";
+        if (number == null) {
+            throw bad(text, reason, fix);
+        }
+        try {
+            BigDecimal[] seconds = number.value().movePointLeft(unit.digits()).divideAndRemainder(BigDecimal.ONE);
+            return Instant.ofEpochSecond(
+                            seconds[0].longValueExact(),
+                            seconds[1].movePointRight(9).longValueExact())
+                    .toString();
+        } catch (ArithmeticException | DateTimeException outOfRange) {
+            throw bad(text, reason, fix);
+        }
+    }
+
+    /** Refuses what JSON and Parquet can hold and a database cannot. */
+    String storable(String text) throws BadRecord {
+        for (int at = 0; keepsText && at < text.length(); at++) {
+            char character = text.charAt(at);
+            if (character == 0 || Character.isSurrogate(character)) {
+                if (text.codePointAt(at++) <= Character.MAX_VALUE) {
+                    throw new BadRecord(
+                            "the value of column " + name
+                                    + " holds a NUL or half of a surrogate pair, which is not text",
+                            "remove it");
+                }
+            }
+        }
+        return text;
+    }
+
+    private BadRecord bad(String text, String reason, String fix) {
+        return new BadRecord(Cells.show(text) + " in column " + name + " " + reason, fix);
+    }
+}

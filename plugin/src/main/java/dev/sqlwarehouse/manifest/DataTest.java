@@ -1,0 +1,43 @@
+package dev.sqlwarehouse.manifest;
+
+import dev.sqlwarehouse.manifest.config.TestConfig;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.List;
+import java.util.Optional;
+
+/** A query for bad rows, which {@code failures} keeps where asked. */
+public record DataTest(
+        NodeInfo info,
+        Query query,
+        Optional<String> owner,
+        Optional<Generic> generic,
+        TestConfig config,
+        Optional<Relation> failures)
+        implements Check {
+
+    /** The test that compares a count with the last build's. Its query gives the count, then the percentage that it may drop by. */
+    public static final String ROW_COUNT_DROP = "row_count_drop";
+
+    /** A generic test's name, and the column that it was declared on. */
+    public record Generic(String name, Optional<String> column, boolean builtIn) {}
+
+    @Override
+    public NodeKind kind() {
+        return NodeKind.TEST;
+    }
+
+    @Override
+    public boolean blocks() {
+        return config.blocks();
+    }
+
+    public boolean comparesRowCounts() {
+        return generic.filter(test -> test.builtIn() && test.name().equals(ROW_COUNT_DROP))
+                .isPresent();
+    }
+
+    @Override
+    public List<Query> queries() {
+        return List.of(query);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.sqlwarehouse.manifest;
+
+import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What makes a node build what it does, and the fingerprint by which a later run tells that it has changed. The
+ * fingerprint is the same whichever schema the project builds in.
+ */
+public final class Definition {
+    private final String schema;
+    private final Optional<Sql> logic;
+    private final List<Sql> parts;
+    private final String fingerprint;
+
+    /** The fingerprint of {@code logic} leads the first of the {@code parts}. */
+    public Definition(String schema, Optional<Sql> logic, List<Sql> parts) {
+        this.schema = schema;
+        this.logic = logic;
+        this.parts = parts;
+        this.fingerprint = digest(Sql::portableText);
+    }
+
+    public static Definition of(String schema, Sql... parts) {
+        return new Definition(schema, Optional.empty(), List.of(parts));
+    }
+
+    public String fingerprint() {
+        return fingerprint;
+    }
+
+    /** Whether a stored fingerprint is this definition's. */
+    public boolean matches(String stored) {
+        return stored.equals(fingerprint) || stored.equals(digest(this::asInTheFirstRelease));
+    }
+
+    // That release took the schema out of all text, and so also out of a column such as "analytics_id".
+    private String asInTheFirstRelease(Sql sql) {
+        String quoted = StoredText.name(schema);
+        String open = quoted.substring(0, quoted.length() - 1);
+        return sql.asWritten().replace(quoted + ".", "\"\".").replace(open + "_", "\"_");
+    }
+
+    public Definition rebind(Map<String, Referent> referentsById) {
+        return new Definition(
+                schema,
+                logic.map(sql -> sql.rebind(referentsById)),
+                parts.stream().map(sql -> sql.rebind(referentsById)).toList());
+    }
+
+    private String digest(Function<Sql, String> text) {
+        String[] texts = parts.stream().map(text).toArray(String[]::new);
+        texts[0] = logic.map(text).map(Fingerprint::of).orElse("") + texts[0];
+        return Fingerprint.of(texts);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.sqlwarehouse.manifest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlwarehouse.graph.Dag;
+import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A compiled project. Nodes are in an order that has each after its parents. */
+public record Manifest(String project, Map<String, Node> nodes, Dag dag, List<Hook> onRunStart, List<Hook> onRunEnd) {
+    public Node node(String id) {
+        return requireNonNull(nodes.get(id), id);
+    }
+
+    public <N extends Node> List<N> all(Class<N> type) {
+        return nodes.values().stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    /** The nodes with these ids, in order. */
+    public List<Node> inOrder(Set<String> ids) {
+        return nodes.values().stream().filter(node -> ids.contains(node.id())).toList();
+    }
+
+    public boolean isPiped(Source source) {
+        return dag.parentsOf(source.id()).stream().anyMatch(id -> node(id) instanceof Pipe);
+    }
+
+    /** The relations that these nodes write, tests' kept failures included. */
+    public List<Relation> written(Set<String> ids) {
+        return Stream.concat(
+                        stored(ids).stream().map(Buildable::relation),
+                        all(DataTest.class).stream()
+                                .filter(test -> ids.contains(test.id()))
+                                .flatMap(test -> test.failures().stream()))
+                .toList();
+    }
+
+    /** Those of the nodes that own a relation in the database, in order. */
+    public List<Buildable> stored(Set<String> ids) {
+        return all(Buildable.class).stream()
+                .filter(node -> ids.contains(node.id()) && !node.isEphemeral())
+                .toList();
+    }
+}

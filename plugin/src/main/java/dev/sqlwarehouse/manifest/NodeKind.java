@@ -1,0 +1,48 @@
+package dev.sqlwarehouse.manifest;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a node is. Its word stands on the console, in the artifacts and in the state schema. */
+public enum NodeKind {
+    VIEW("view"),
+    TABLE("table"),
+    EPHEMERAL("ephemeral"),
+    INCREMENTAL("incremental"),
+    DYNAMIC("dynamic"),
+    SEED("seed"),
+    SNAPSHOT("snapshot"),
+    PIPE("pipe"),
+    SOURCE("source"),
+    TEST("test"),
+    UNIT_TEST("unit test");
+
+    private final String word;
+
+    NodeKind(String word) {
+        this.word = word;
+    }
+
+    public static Optional<NodeKind> of(String word) {
+        return Stream.of(values()).filter(kind -> kind.word.equals(word)).findFirst();
+    }
+
+    public String word() {
+        return word;
+    }
+
+    /** Whether its table gathers rows over runs. */
+    public boolean keepsHistory() {
+        return this == INCREMENTAL || isIrreplaceable();
+    }
+
+    /** Whether not even a full refresh could give its rows again. */
+    public boolean isIrreplaceable() {
+        return this == SNAPSHOT || this == PIPE;
+    }
+
+    @Override
+    public String toString() {
+        return word;
+    }
+}

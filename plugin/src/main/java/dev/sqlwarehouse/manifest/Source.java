@@ -1,0 +1,30 @@
+package dev.sqlwarehouse.manifest;
+
+import dev.sqlwarehouse.sql.Relation;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A table that the project reads. It is {@code appendOnly} where the user promises that no row is ever changed. */
+public record Source(
+        NodeInfo info,
+        String sourceName,
+        Relation relation,
+        boolean appendOnly,
+        Optional<String> cursor,
+        Optional<Freshness> freshness)
+        implements Node {
+
+    /** How old the newest row that passes {@code filter} may be. */
+    public record Freshness(
+            Optional<String> loadedAt, Optional<Duration> warnAfter, Optional<Duration> errorAfter, String filter) {}
+
+    @Override
+    public NodeKind kind() {
+        return NodeKind.SOURCE;
+    }
+
+    @Override
+    public String name() {
+        return sourceName + "." + info.name();
+    }
+}

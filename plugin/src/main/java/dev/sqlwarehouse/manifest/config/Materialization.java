@@ -1,0 +1,95 @@
+package dev.sqlwarehouse.manifest.config;
+
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** How a model's query is kept. */
+public sealed interface Materialization {
+    /** As a view. */
+    record View() implements Materialization {}
+
+    /** As a table, rebuilt on every run. */
+    record Table() implements Materialization {}
+
+    /** Nowhere: it becomes a CTE of the queries that read it. */
+    record Ephemeral() implements Materialization {}
+
+    /** As a table that is refreshed where its inputs changed. */
+    record Dynamic(Optional<String> refreshKey) implements Materialization {}
+
+    /** As a table that gathers rows over runs. */
+    sealed interface Accumulating extends Materialization {
+        UniqueKey key();
+
+        Upkeep upkeep();
+    }
+
+    /** As a table to which each run adds a batch. */
+    record Incremental(
+            Strategy strategy, UniqueKey key, List<String> updateColumns, List<String> excludeColumns, Upkeep upkeep)
+            implements Accumulating {}
+
+    /** As a table filled one period at a time. {@code lookback} finished periods are done again on each run. */
+    record Microbatch(String eventTime, BatchSize size, Instant begin, int lookback, UniqueKey key, Upkeep upkeep)
+            implements Accumulating {}
+
+    /** How an incremental table meets change. {@code fullRefresh}, where set, beats the flag. */
+    record Upkeep(OnSchemaChange onSchemaChange, OnLogicChange onLogicChange, Optional<Boolean> fullRefresh) {}
+
+    /** How a batch joins the table. */
+    enum Strategy {
+        MERGE,
+        APPEND,
+        DELETE_INSERT,
+        MICROBATCH;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '+');
+        }
+    }
+
+    /** What to do when a batch has other columns than the table. */
+    enum OnSchemaChange {
+        FAIL,
+        APPEND_NEW_COLUMNS,
+        SYNC_ALL_COLUMNS,
+        IGNORE
+    }
+
+    /** What to do when the model's SQL is no longer that which built the table. */
+    enum OnLogicChange {
+        WARN,
+        REBUILD,
+        IGNORE
+    }
+
+    /** A period of the calendar, in UTC. */
+    enum BatchSize {
+        HOUR,
+        DAY,
+        MONTH,
+        YEAR;
+
+        public Instant startOf(Instant instant) {
+            ZonedDateTime day = instant.atZone(ZoneOffset.UTC).truncatedTo(ChronoUnit.DAYS);
+            return switch (this) {
+                case HOUR -> instant.truncatedTo(ChronoUnit.HOURS);
+                case DAY -> day.toInstant();
+                case MONTH -> day.withDayOfMonth(1).toInstant();
+                case YEAR -> day.withDayOfYear(1).toInstant();
+            };
+        }
+
+        public Instant plus(Instant start, long periods) {
+            return start.atZone(ZoneOffset.UTC)
+                    .plus(periods, ChronoUnit.valueOf(name() + "S"))
+                    .toInstant();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Each node's configuration, typed. */
+@NullMarked
+package dev.sqlwarehouse.manifest.config;
+
+import org.jspecify.annotations.NullMarked;

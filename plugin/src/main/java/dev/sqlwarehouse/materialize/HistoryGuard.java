@@ -1,0 +1,54 @@
+package dev.sqlwarehouse.materialize;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.config.SnapshotConfig;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.sql.Column;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Refuses to let a node replace history that it cannot rebuild. */
+public final class HistoryGuard {
+
+    private HistoryGuard() {}
+
+    static void check(BuildTarget target, RunOptions options) {
+        Buildable node = target.node();
+        if (target.existing()
+                .filter(present -> present.kind() == RelationKind.OTHER)
+                .isPresent()) {
+            throw new WarehouseException(
+                    node.relation() + " exists, and is neither a table nor a view",
+                    "drop it, or give this node another name");
+        }
+        if (!target.holdsTable() || target.builtAs().equals(Optional.of(node.kind())) || node instanceof Snapshot) {
+            return;
+        }
+        NodeKind builtAs = target.builtAs()
+                .orElseGet(() -> looksLikeSnapshot(target.storedColumns()) ? NodeKind.SNAPSHOT : NodeKind.TABLE);
+        if (builtAs.isIrreplaceable()) {
+            throw new WarehouseException(
+                    node.relation() + " holds a " + builtAs + "'s history, which no other node may replace",
+                    "give this node another name; if the history is no longer wanted, drop the table yourself");
+        }
+        if (builtAs == NodeKind.INCREMENTAL
+                && !node.info().config().fullRefresh().orElse(options.fullRefresh())) {
+            throw new WarehouseException(
+                    node.relation() + " was built as an incremental model, and as a " + node.kind()
+                            + " it would lose the rows gathered so far",
+                    "restore materialized=\"incremental\", or confirm with -DfullRefresh (and without full_refresh=false)");
+        }
+    }
+
+    private static boolean looksLikeSnapshot(List<Column> columns) {
+        var meta = SnapshotConfig.MetaColumns.DEFAULT;
+        return Stream.of(meta.scdId(), meta.updatedAt(), meta.validFrom(), meta.validTo())
+                .allMatch(name -> Column.find(columns, name).isPresent());
+    }
+}

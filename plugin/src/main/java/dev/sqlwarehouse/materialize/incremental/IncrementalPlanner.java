@@ -1,0 +1,157 @@
+package dev.sqlwarehouse.materialize.incremental;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.Merge;
+import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.manifest.ChangeStream;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.manifest.config.Materialization.Strategy;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
+import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.Positions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Adds a batch to a table by merging, appending, or replacing the rows of its keys. */
+public final class IncrementalPlanner {
+    private final BuildTarget target;
+    private final Model model;
+    private final Materialization.Incremental config;
+    private final Upstream upstream;
+    private final KeyChecks keys;
+    private final Dialect dialect;
+
+    public IncrementalPlanner(BuildTarget target, Model model, Materialization.Incremental config, Upstream upstream) {
+        this.upstream = upstream;
+        this.target = target;
+        this.model = model;
+        this.config = config;
+        this.keys = new KeyChecks(target, config.key());
+        this.dialect = target.dialect();
+    }
+
+    public Plan plan(RunOptions options) {
+        Positions positions = upstream.positions();
+        IncrementalStart continuity = IncrementalStart.of(target, model, config.upkeep(), options, positions);
+        Position position = continuity.position();
+        Map<String, String> changes = new HashMap<>();
+        List<Step> upkeep = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(continuity.warnings());
+        for (ChangeStream stream : model.streams()) {
+            String name = "stream " + stream.name();
+            Position from = position.nested(name);
+            StreamReader.Batch batch =
+                    target.bench().atOneInstant(() -> new StreamReader(target, upstream, stream).read(from));
+            changes.put(stream.id(), batch.rows());
+            position = position.with(name, batch.position());
+            upkeep.addAll(batch.upkeep());
+            warnings.addAll(batch.warnings());
+        }
+        if (!position.equals(positions.of(target.relation()))) {
+            upkeep.add(positions.move(target.relation(), position));
+        }
+        Plan plan = continuity.afresh()
+                ? DatabaseException.filling(model.query().sql(), changes, this::build)
+                        .saying(continuity.reason())
+                : DatabaseException.filling(model.incrementalQuery().sql(), changes, this::addBatch);
+        return plan.followedBy(upkeep).warning(warnings);
+    }
+
+    private Plan build(String query) {
+        Staged rows = target.bench().stageReplacement(keys.deduplicated(query));
+        if (!config.key().columns().isEmpty()) {
+            List<Column> columns = target.bench().describe(rows.selectAll());
+            updatedAmong(columns, keys.in(columns));
+            refuseDuplicates(rows.sql(), keys.in(columns));
+        }
+        return target.replaceWith(rows);
+    }
+
+    private void refuseDuplicates(String rows, List<Column> key) {
+        if (config.strategy() != Strategy.DELETE_INSERT) {
+            keys.refuseDuplicates(rows, key);
+        }
+    }
+
+    private Plan addBatch(String query) {
+        Staged batch = target.bench().stage(keys.deduplicated(query));
+        var evolution = new SchemaEvolution(target, batch, config.upkeep().onSchemaChange());
+        String rows = evolution.batchRows();
+        String insert = dialect.insert(target.relation(), evolution.written(), rows);
+        String appended = "select * from " + evolution.storedRows() + " as t union all select * from " + rows + " as s";
+        if (config.key().columns().isEmpty()) {
+            return evolution.publish(List.of(insert), appended, batch.rows(), "append");
+        }
+        RowKey key = KeyChecks.observe(target.bench(), rows, keys.in(evolution.written()));
+        refuseDuplicates(rows, key.columns());
+        String sameKey = dialect.sameKey(key, "s", "t");
+        String untouched = "select * from %s as t where not exists (select 1 from %s as s where %s)"
+                .formatted(evolution.storedRows(), rows, sameKey);
+        return switch (config.strategy()) {
+            case APPEND -> {
+                refuseKnownKeys(evolution, key);
+                yield evolution.publish(List.of(insert), appended, batch.rows(), "append");
+            }
+            case DELETE_INSERT, MICROBATCH ->
+                evolution.publish(
+                        dialect.replaceKeys(target.relation(), key, rows, evolution.written(), rows),
+                        untouched + " union all select * from " + rows + " as s",
+                        batch.rows(),
+                        "delete+insert");
+            case MERGE -> {
+                List<Column> updated = updatedAmong(evolution.written(), key.columns());
+                var merge = new Merge(target.relation(), rows, sameKey, updated, evolution.written(), "true");
+                yield evolution.publish(
+                        List.of(dialect.merge(merge)),
+                        untouched + " union all " + merged(evolution, sameKey, updated),
+                        batch.rows(),
+                        "merge");
+            }
+        };
+    }
+
+    private String merged(SchemaEvolution evolution, String sameKey, List<Column> updated) {
+        String values = evolution.columns().stream()
+                .map(column -> updated.contains(column)
+                        ? "s." + dialect.name(column)
+                        : "case when t.__present then t.%1$s else s.%1$s end".formatted(dialect.name(column)))
+                .collect(joining(", "));
+        return "select %s from %s as s left join (select t.*, true as __present from %s as t) as t on %s"
+                .formatted(values, evolution.batchRows(), evolution.storedRows(), sameKey);
+    }
+
+    private List<Column> updatedAmong(List<Column> columns, List<Column> key) {
+        List<Column> listed = target.columnsNamed("merge_update_columns", config.updateColumns(), columns);
+        List<Column> excluded = target.columnsNamed("merge_exclude_columns", config.excludeColumns(), columns);
+        return (listed.isEmpty() ? columns : listed)
+                .stream()
+                        .filter(column -> !excluded.contains(column) && !key.contains(column))
+                        .toList();
+    }
+
+    private void refuseKnownKeys(SchemaEvolution evolution, RowKey key) {
+        String known = "exists (select 1 from " + evolution.storedRows() + " as t where "
+                + dialect.sameKey(key, "s", "t") + ")";
+        KeyChecks.sample(target.bench(), evolution.batchRows(), key.columns(), known)
+                .ifPresent(found -> {
+                    throw target.refusal(
+                            "unique_key",
+                            "appending would duplicate the keys of " + found + "; nothing was written",
+                            "use the merge strategy, or remove unique_key");
+                });
+    }
+}

@@ -1,0 +1,102 @@
+package dev.sqlwarehouse.materialize.incremental;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.ChangeStream;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.schema.RowDifference;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.state.Position;
+import java.util.List;
+import java.util.Optional;
+
+/** Gives an incremental model the changes of one stream, and the steps that move its position past them. */
+record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) {
+    private static final String INSERT = "INSERT";
+
+    /** {@code rows} is a table or nested query. */
+    record Batch(String rows, Position position, List<Step> upkeep, List<String> warnings) {}
+
+    /** {@code from} is {@link Position#NONE} for a consumer that starts now. */
+    Batch read(Position from) {
+        Node input = upstream.manifest().node(stream.inputId());
+        String table = target.dialect().name(Upstream.relationOf(input));
+        List<Column> columns = target.bench().describe("select * from " + table);
+        Optional<String> cursor = upstream.cursorOf(input);
+        String method = input.id() + cursor.map(" by "::concat).orElse(" by comparison");
+        boolean starts = from.equals(Position.NONE);
+        if (!starts && !from.get("method").equals(method)) {
+            throw new WarehouseException(
+                    "the stream '" + stream.name() + "' was read from " + from.get("method") + " and is now " + method
+                            + ", so its position means nothing",
+                    "restore the setting, or rename the stream to start it afresh");
+        }
+        Batch batch = cursor.map(name -> byCursor(AppendCursor.on(target.bench(), input, name, columns), table, from))
+                .orElseGet(() -> byComparison(table, columns, starts));
+        String rows = starts && !stream.showInitialRows()
+                ? "(select * from " + batch.rows() + " as r where false)"
+                : batch.rows();
+        return new Batch(rows, batch.position().with("method", method), batch.upkeep(), batch.warnings());
+    }
+
+    private Batch byCursor(AppendCursor cursor, String table, Position from) {
+        AppendCursor.Advance advance = cursor.advance(from);
+        List<String> warnings = advance.drift() <= 0
+                ? List.of()
+                : List.of(
+                        "the stream '%s' missed %s of %s whose cursor is NULL or behind its position; a cursor must grow in commit order"
+                                .formatted(stream.name(), Spelling.count(advance.drift(), "row"), table));
+        return new Batch("(" + labelled("r.*", INSERT, advance.added()) + ")", advance.position(), List.of(), warnings);
+    }
+
+    /** Compares the table with a copy from the last commit. Rows have no identity, so an update is a delete and an insert. */
+    private Batch byComparison(String table, List<Column> columns, boolean starts) {
+        Dialect dialect = target.dialect();
+        Relation copy = upstream.positions().sideTable(target.relation(), "rows of " + stream.name());
+        Staged now = target.bench().stage("select * from " + table);
+        List<Step> keepCopy = Step.writes(dialect.overwrite(copy, now.selectAll()));
+        if (starts) {
+            return new Batch("(" + labelled("r.*", INSERT, now.sql()) + ")", Position.NONE, keepCopy, List.of());
+        }
+        List<Column> before = target.bench().describe("select * from " + dialect.name(copy));
+        // A column that was added or dropped does not by itself make a row a changed one.
+        List<Column> compared = columns.stream()
+                .filter(column -> Column.find(before, column.name()).isPresent())
+                .toList();
+        String old = columns.stream()
+                .map(column -> Column.find(before, column.name())
+                                .map(kept -> dialect.convert(target.dialect().name(kept), kept.type(), column.type()))
+                                .orElse(dialect.cast("null", column.type()))
+                        + " as " + target.dialect().name(column))
+                .collect(joining(", ", "(select ", " from " + dialect.name(copy) + ")"));
+        Staged changes = target.bench()
+                .stage(labelled(target.dialect().names("r.", columns), INSERT, surplus(now.sql(), old, compared))
+                        + " union all "
+                        + labelled(target.dialect().names("r.", columns), "DELETE", surplus(old, now.sql(), compared)));
+        String rows = stream.mode() == ChangeStream.Mode.STANDARD
+                ? changes.sql()
+                : "(" + changes.selectAll() + " where __change_type = '" + INSERT + "')";
+        boolean same = target.bench().isNothing(changes.rows())
+                && before.equals(target.bench().describe(now.selectAll()));
+        return new Batch(rows, Position.NONE, same ? List.of() : keepCopy, List.of());
+    }
+
+    private String surplus(String side, String other, List<Column> compared) {
+        return RowDifference.surplus(target.dialect(), side, other, compared);
+    }
+
+    private String labelled(String columns, String changeType, String rows) {
+        return "select " + columns + ", " + target.dialect().cast(literal(changeType), SqlType.TEXT)
+                + " as __change_type from " + rows + " as r";
+    }
+}

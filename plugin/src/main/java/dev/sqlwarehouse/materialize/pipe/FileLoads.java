@@ -1,0 +1,249 @@
+package dev.sqlwarehouse.materialize.pipe;
+
+import static dev.sqlwarehouse.diagnostic.Spelling.count;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.ingest.files.FileStore;
+import dev.sqlwarehouse.ingest.files.FileVersion;
+import dev.sqlwarehouse.ingest.records.FileRecords;
+import dev.sqlwarehouse.ingest.records.RecordShape;
+import dev.sqlwarehouse.project.pipe.FileInput;
+import dev.sqlwarehouse.state.PipeLedger;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Loads the files that a table does not have yet. A file lands whole or not at all, and a bad one stops no other. */
+final class FileLoads {
+    private static final int MOST_FILES_A_LOAD = 500;
+    private static final String IGNORED = "ignored ";
+
+    private final PipeLoader.Task task;
+    private final FileInput input;
+    private final FileStore store;
+    private final FileRecords records;
+    private final PipeReport report;
+    private final FilePurge purge;
+    private final Map<String, PipeLedger.Entry> known = new HashMap<>();
+    private final List<PipeLedger.Entry> entries = new ArrayList<>();
+    private final List<PipeLedger.Entry> replaced = new ArrayList<>();
+    private final Map<String, Long> tally = new LinkedHashMap<>();
+
+    private FileLoads(
+            PipeLoader.Task task,
+            FileInput input,
+            FileStore store,
+            FileRecords records,
+            PipeReport report,
+            FilePurge purge) {
+        this.task = task;
+        this.input = input;
+        this.store = store;
+        this.records = records;
+        this.report = report;
+        this.purge = purge;
+    }
+
+    static void run(
+            PipeLoader.Task task,
+            FileInput input,
+            RecordShape shape,
+            PipeTable table,
+            Supplier<PipeBatch> batches,
+            PipeReport report) {
+        try (FileStore store =
+                FileStore.of(input, task.baseDirectory(), task.environment(), task.secrets(), task.libraries())) {
+            var purge = new FilePurge(task, input, store, table, report);
+            new FileLoads(task, input, store, new FileRecords(input, shape), report, purge)
+                    .load(store.list(), table, batches);
+        } catch (IOException failure) {
+            String path =
+                    input.bucket().map(bucket -> "s3://" + bucket.name() + "/").orElse("")
+                            + input.path().text();
+            throw new WarehouseException(
+                    input.location(),
+                    "cannot list " + path + ": " + FileStore.describe(failure),
+                    input.bucket().isPresent()
+                            ? "check the bucket's name, endpoint, region, path_style and credentials"
+                            : "check the path and its permissions");
+        }
+    }
+
+    private void load(List<FileStore.Listed> listed, PipeTable table, Supplier<PipeBatch> batches) {
+        if (listed.isEmpty()) {
+            report.detail("no file matches " + input.path().text());
+            return;
+        }
+        Set<String> origins = listed.stream().map(FileStore.Listed::origin).collect(toSet());
+        table.entries(origins::contains).forEach(entry -> known.put(entry.origin(), entry));
+        Iterator<FileStore.Listed> unread =
+                listed.stream().filter(this::needsReading).toList().iterator();
+        table.note(entries);
+        purge.deleteReleased();
+        while (unread.hasNext()) {
+            entries.clear();
+            replaced.clear();
+            try (PipeBatch batch = batches.get()) {
+                batch.stage(intake -> {
+                    long bytes = 0;
+                    for (int files = 0;
+                            unread.hasNext() && files < MOST_FILES_A_LOAD && bytes < PipeBatch.MOST_BYTES;
+                            files++) {
+                        batch.failIfCancelled();
+                        FileStore.Listed file = unread.next();
+                        bytes += file.size();
+                        attempt(file, intake);
+                    }
+                });
+                batch.commit(replaced, entries);
+            }
+            purge.deleteReleased();
+        }
+        tally.forEach((what, files) -> report.detail(count(files, "file") + " " + what));
+        purge.finish();
+    }
+
+    private boolean needsReading(FileStore.Listed file) {
+        PipeLedger.Entry entry = known.get(file.origin());
+        if (entry != null && entry.stamp().equals(file.stamp())) {
+            PipeLedger.Entry settled = alreadyLoaded(file, entry);
+            if (!settled.equals(entry)) {
+                entries.add(settled);
+            }
+            return false;
+        }
+        if (entry != null
+                && entry.stamp().equals(IGNORED + file.stamp())
+                && input.onChange() == FileInput.OnChange.IGNORE) {
+            tell("changed and ignored");
+            return false;
+        }
+        // A writer may have created it and not yet written.
+        boolean empty = file.size() == 0 && (entry == null || entry.status() != PipeLedger.Status.KEPT);
+        boolean young =
+                !input.minAge().isZero() && file.modified().plus(input.minAge()).isAfter(task.now());
+        if (empty || young) {
+            tell(empty ? "still empty" : "younger than min_age");
+        }
+        return !empty && !young;
+    }
+
+    private PipeLedger.Entry alreadyLoaded(FileStore.Listed file, PipeLedger.Entry entry) {
+        if (!entry.pipe().equals(task.definition().name())) {
+            tell("already loaded by " + entry.pipe());
+        }
+        return purge.release(file, entry.withStamp(file.stamp()));
+    }
+
+    private void attempt(FileStore.Listed file, PipeBatch.Intake intake) {
+        try {
+            Optional<Path> content = store.fetch(file);
+            if (content.isEmpty() || !read(file, content.get(), intake)) {
+                report.warn(file.origin() + " changed while it was read, and is left for the next run");
+            }
+        } catch (DatabaseException failure) {
+            throw failure;
+        } catch (WarehouseException refusal) {
+            report.fail(refusal.problems());
+        } catch (IOException failure) {
+            report.fail(List.of(new Problem(
+                    Location.of(file.origin()),
+                    "the file cannot be read: " + FileStore.describe(failure),
+                    "check its permissions, and run again")));
+        }
+    }
+
+    /** Returns false if the file did not hold still. */
+    private boolean read(FileStore.Listed file, Path content, PipeBatch.Intake intake) throws IOException {
+        String version = FileVersion.of(content);
+        if (!store.heldStill(file)) {
+            return false;
+        }
+        PipeLedger.Entry before = known.get(file.origin());
+        if (before != null && before.version().equals(version)) {
+            entries.add(alreadyLoaded(file, before));
+            return true;
+        }
+        Optional<PipeLedger.Entry> changed =
+                before != null && isSameFile(before, content) ? Optional.of(before) : Optional.empty();
+        if (changed.isPresent() && input.onChange() == FileInput.OnChange.FAIL) {
+            throw new WarehouseException(
+                    Location.of(file.origin()),
+                    "the file has changed since it was loaded",
+                    "put new rows in a new file and restore this one; or set on_change: replace to load it in place of its old rows, or ignore to keep those");
+        }
+        if (changed.isPresent() && input.onChange() == FileInput.OnChange.IGNORE) {
+            tell("changed and ignored");
+            // The mark keeps it from passing for the loaded content, which a purge would delete.
+            entries.add(changed.get().withStamp(IGNORED + file.stamp()));
+            return true;
+        }
+        return land(file, content, version, changed, intake);
+    }
+
+    /** Whether other content under a loaded name is a change, and not a new file. */
+    private static boolean isSameFile(PipeLedger.Entry before, Path content) throws IOException {
+        return before.nextPosition() > 0
+                && (before.status() == PipeLedger.Status.KEPT
+                        || (before.status() == PipeLedger.Status.PURGING
+                                && FileVersion.continues(content, before.version())));
+    }
+
+    private boolean land(
+            FileStore.Listed file,
+            Path content,
+            String version,
+            Optional<PipeLedger.Entry> changed,
+            PipeBatch.Intake intake)
+            throws IOException {
+        Location location = Location.of(file.origin());
+        PipeBatch.Part part = intake.open(file.origin(), version, (line, why) -> {
+            throw new WarehouseException(
+                    location.atLine((int) Math.min(line, Integer.MAX_VALUE)),
+                    why.reason(),
+                    why.fix() + "; or set on_error: quarantine");
+        });
+        List<String> notes = new ArrayList<>();
+        try {
+            records.read(file.origin(), content, part, notes::add);
+        } catch (WarehouseException refusal) {
+            if (refusal instanceof DatabaseException || store.heldStill(file)) {
+                throw refusal;
+            }
+            return false;
+        }
+        if (!store.heldStill(file)) {
+            return false;
+        }
+        part.keep();
+        notes.forEach(note -> report.warn(location + ": " + note));
+        changed.ifPresent(replaced::add);
+        tell(changed.isPresent() ? "replaced" : "loaded");
+        entries.add(purge.release(
+                file,
+                new PipeLedger.Entry(
+                        task.definition().name(),
+                        file.origin(),
+                        version,
+                        file.stamp(),
+                        part.nextPosition(),
+                        PipeLedger.Status.KEPT)));
+        return true;
+    }
+
+    private void tell(String what) {
+        tally.merge(what, 1L, Long::sum);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.sqlwarehouse.materialize.pipe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.ingest.kafka.Topic;
+import dev.sqlwarehouse.ingest.records.BadRecord;
+import dev.sqlwarehouse.ingest.records.RecordShape;
+import dev.sqlwarehouse.ingest.records.RecordSink;
+import dev.sqlwarehouse.project.pipe.KafkaInput;
+import dev.sqlwarehouse.project.pipe.PipeDefinition;
+import dev.sqlwarehouse.state.PipeLedger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Loads what a topic held when the run began. A bad record holds back only the rest of its own partition. */
+final class TopicLoads {
+    private final PipeLoader.Task task;
+    private final KafkaInput input;
+    private final Topic topic;
+    private final PipeTable table;
+    private final PipeReport report;
+    private final Map<Topic.Partition, Long> committed = new LinkedHashMap<>();
+
+    private TopicLoads(PipeLoader.Task task, KafkaInput input, Topic topic, PipeTable table, PipeReport report) {
+        this.task = task;
+        this.input = input;
+        this.topic = topic;
+        this.table = table;
+        this.report = report;
+    }
+
+    static void run(
+            PipeLoader.Task task,
+            KafkaInput input,
+            RecordShape shape,
+            PipeTable table,
+            Supplier<PipeBatch> batches,
+            PipeReport report) {
+        try (Topic topic = Topic.open(input, shape, task.secrets(), task.libraries())) {
+            var loads = new TopicLoads(task, input, topic, table, report);
+            loads.seek();
+            if (topic.hasMore()) {
+                report.detail("from " + input.topic());
+            }
+            while (topic.hasMore()) {
+                try (PipeBatch batch = batches.get()) {
+                    loads.load(batch);
+                }
+            }
+        }
+    }
+
+    private void seek() {
+        String prefix = input.topic() + "/";
+        List<PipeLedger.Entry> all = table.entries(origin ->
+                origin.startsWith(prefix) && origin.substring(prefix.length()).matches("\\d+"));
+        Map<String, Long> positions = new HashMap<>();
+        all.stream()
+                .filter(entry -> entry.version().equals(topic.id()))
+                .forEach(entry -> positions.put(entry.origin(), entry.nextPosition()));
+        boolean fresh = positions.isEmpty();
+        boolean recreated = fresh
+                && all.stream()
+                        .anyMatch(entry -> entry.pipe().equals(task.definition().name()));
+        if (recreated
+                && !skips(
+                        "the topic " + input.topic()
+                                + " is not the one that was read before: it was made again, or lies in another cluster",
+                        "to read it from its start")) {
+            return;
+        }
+        // Start positions are entered at once, so that records which expire before their first load are missed aloud.
+        List<PipeLedger.Entry> starts = new ArrayList<>();
+        for (Topic.Partition partition : topic.partitions()) {
+            long start = input.start() == KafkaInput.Start.LATEST && !recreated ? partition.end() : partition.first();
+            long offset = fresh ? start : positions.getOrDefault(origin(partition), 0L);
+            boolean lost = offset < partition.first() || offset > partition.end();
+            if (lost && !skips(describeLoss(partition, offset), "to go on without them")) {
+                continue;
+            }
+            offset = Math.max(partition.first(), Math.min(offset, partition.end()));
+            if (fresh || lost) {
+                starts.add(entry(partition, offset));
+            }
+            committed.put(partition, offset);
+            topic.start(partition, offset, task.definition().onError() == PipeDefinition.OnError.FAIL);
+        }
+        table.note(starts);
+    }
+
+    private String describeLoss(Topic.Partition partition, long offset) {
+        return offset < partition.first()
+                ? "offsets " + offset + " to " + (partition.first() - 1) + " of " + origin(partition)
+                        + " expired before they were loaded"
+                : origin(partition) + " was read up to offset " + offset + " but now ends at " + partition.end()
+                        + ", so the broker has lost records";
+    }
+
+    private boolean skips(String loss, String effect) {
+        if (input.onExpired() == KafkaInput.OnExpired.SKIP) {
+            report.warn(loss);
+            return true;
+        }
+        report.fail(List.of(new Problem(input.location(), loss, "set on_expired: skip for one run " + effect)));
+        return false;
+    }
+
+    private void load(PipeBatch batch) {
+        batch.stage(intake -> {
+            Map<Integer, RecordSink> sinks = new HashMap<>();
+            for (Topic.Partition partition : committed.keySet()) {
+                PipeBatch.Part part =
+                        intake.open(origin(partition), topic.id(), (offset, why) -> refuse(partition, offset, why));
+                part.keep();
+                sinks.put(partition.number(), part);
+            }
+            for (long bytes = 0; topic.hasMore() && bytes < PipeBatch.MOST_BYTES; ) {
+                batch.failIfCancelled();
+                bytes += topic.poll(number -> requireNonNull(sinks.get(number)));
+            }
+        });
+        List<PipeLedger.Entry> moved = new ArrayList<>();
+        committed.forEach((partition, offset) -> {
+            if (topic.position(partition) != offset) {
+                moved.add(entry(partition, topic.position(partition)));
+            }
+        });
+        batch.commit(List.of(), moved);
+        committed.replaceAll((partition, offset) -> topic.position(partition));
+    }
+
+    private void refuse(Topic.Partition partition, long offset, BadRecord why) {
+        report.fail(List.of(new Problem(
+                Location.of(origin(partition) + " at offset " + offset),
+                why.reason(),
+                why.fix() + "; or set on_error: quarantine to get past it")));
+    }
+
+    private PipeLedger.Entry entry(Topic.Partition partition, long offset) {
+        return new PipeLedger.Entry(
+                task.definition().name(), origin(partition), topic.id(), "", offset, PipeLedger.Status.KEPT);
+    }
+
+    private String origin(Topic.Partition partition) {
+        return input.topic() + "/" + partition.number();
+    }
+}

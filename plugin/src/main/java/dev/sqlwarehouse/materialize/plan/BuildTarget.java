@@ -1,0 +1,79 @@
+package dev.sqlwarehouse.materialize.plan;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.ExistingRelation;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.List;
+import java.util.Optional;
+
+/** The relation that a node builds, what stands there now, the kind of node that built that, and the bench to work on. */
+public record BuildTarget(
+        Buildable node, Optional<ExistingRelation> existing, Optional<NodeKind> builtAs, Workbench bench) {
+    public Dialect dialect() {
+        return bench.dialect();
+    }
+
+    public Relation relation() {
+        return node.relation();
+    }
+
+    public String sql() {
+        return dialect().name(relation());
+    }
+
+    public boolean holdsTable() {
+        return existing.filter(present -> present.kind() == RelationKind.TABLE).isPresent();
+    }
+
+    public List<Column> storedColumns() {
+        return bench.describe("select * from " + sql());
+    }
+
+    public Plan replaceWith(Staged rows) {
+        return Plan.of(
+                List.of(replace(RelationKind.TABLE, rows.selectAll(), Optional.of(rows.table()))),
+                rows.sql(),
+                rows.rows());
+    }
+
+    public Step replace(RelationKind kind, String query, Optional<Relation> staged) {
+        return new Step.Replace(
+                relation(),
+                kind,
+                query,
+                staged,
+                bench.spareName(),
+                node.storage().options(),
+                existing);
+    }
+
+    /** The columns that a config key names, or a refusal at the key's line. */
+    public List<Column> columnsNamed(String key, List<String> names, List<Column> available) {
+        return names.stream()
+                .map(
+                        name -> Column.find(available, name)
+                                .orElseThrow(
+                                        () -> refusal(
+                                                key,
+                                                key + " names the column '" + name + "', which the query does not have",
+                                                name.matches("[\\w ]+")
+                                                        ? Spelling.suggest(
+                                                                name,
+                                                                Column.names(available),
+                                                                "name one of the query's columns")
+                                                        : "name plain columns, as in [\"a\", \"b\"], and compute expressions in the query")))
+                .distinct()
+                .toList();
+    }
+
+    public WarehouseException refusal(String key, String cause, String fix) {
+        return new WarehouseException(node.info().config().locationOf(key), cause, fix);
+    }
+}

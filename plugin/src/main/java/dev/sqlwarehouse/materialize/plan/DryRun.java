@@ -1,0 +1,132 @@
+package dev.sqlwarehouse.materialize.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.StandIns;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.config.Storage;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * A warehouse of empty stand-ins. Queries against it are bound and typed by the engine, read no rows and write nothing,
+ * so planners can run for {@code check} and {@code dryRun}.
+ */
+public final class DryRun {
+    private final Map<Relation, String> standIns = new ConcurrentHashMap<>();
+    private final ScratchNames names;
+
+    public DryRun(ScratchNames names) {
+        this.names = names;
+    }
+
+    /** From now on the relation reads as having these columns. */
+    public void define(Dialect dialect, Relation relation, List<Column> columns) {
+        standIns.put(relation, "(" + dialect.noRows(columns) + ")");
+    }
+
+    /** A bench for a node that reads {@code inputs}. It lists the statements that a real run would use to stage rows. */
+    public Bench bench(Session session, Storage target, List<Relation> inputs) {
+        var bench = new Bench(session, target);
+        for (Relation input : inputs) {
+            if (!standIns.containsKey(input)) {
+                define(
+                        session.dialect(),
+                        input,
+                        session.describe("select * from " + session.dialect().name(input)));
+            }
+            bench.visible.put(input, requireNonNull(standIns.get(input)));
+        }
+        return bench;
+    }
+
+    /** See {@link #bench}. */
+    public final class Bench implements Workbench {
+        private final Session session;
+        private final Storage target;
+        private final StandIns visible;
+        private final List<String> statements = new ArrayList<>();
+
+        private Bench(Session session, Storage target) {
+            this.session = session;
+            this.visible = new StandIns(session.dialect());
+            this.target = target;
+        }
+
+        public List<String> statements() {
+            return statements;
+        }
+
+        /** Makes a relation read as empty, with these columns, on this bench only. */
+        public void pretend(Relation relation, List<Column> columns) {
+            visible.put(relation, "(" + dialect().noRows(columns) + ")");
+        }
+
+        @Override
+        public Dialect dialect() {
+            return session.dialect();
+        }
+
+        @Override
+        public List<Column> describe(String query) {
+            return visible.reading(query, session::describe);
+        }
+
+        @Override
+        public List<Row> query(String sql) {
+            return visible.reading(sql, session::query);
+        }
+
+        @Override
+        public Staged stage(String query) {
+            Relation table = dialect().temporary(spareName());
+            return staged(table, query, dialect().createTemporary(table, query));
+        }
+
+        @Override
+        public Staged stageReplacement(String query) {
+            Relation table = spareName();
+            return staged(table, query, dialect().createTable(table, query, target.options()));
+        }
+
+        @Override
+        public Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount) {
+            Staged empty = stageReplacement(dialect().noRows(columns));
+            statements.add("-- load " + Spelling.count(rowCount, "row") + " into " + empty.sql());
+            return empty;
+        }
+
+        private Staged staged(Relation table, String query, String statement) {
+            pretend(table, describe(query));
+            statements.add(statement);
+            return new Staged(table, dialect().name(table), 0);
+        }
+
+        @Override
+        public boolean isDryRun() {
+            return true;
+        }
+
+        @Override
+        public <T> T atOneInstant(Supplier<T> work) {
+            return work.get();
+        }
+
+        @Override
+        public Relation spareName() {
+            return names.beside(target.relation());
+        }
+
+        @Override
+        public void close() {}
+    }
+}

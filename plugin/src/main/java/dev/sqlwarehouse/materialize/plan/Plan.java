@@ -1,0 +1,61 @@
+package dev.sqlwarehouse.materialize.plan;
+
+import dev.sqlwarehouse.engine.Step;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/**
+ * The steps that publish a node, all or none. {@code preview} is a table or nested query with the rows that the relation
+ * would then hold, for tests to read first. {@code rows} is empty where only the publish can tell. Later runs will find
+ * rows by {@code lookUpColumn}.
+ */
+public record Plan(
+        List<Step> steps,
+        Optional<String> preview,
+        OptionalLong rows,
+        String detail,
+        List<String> warnings,
+        Optional<String> lookUpColumn) {
+
+    public Plan(List<Step> steps, Optional<String> preview, OptionalLong rows, String detail, List<String> warnings) {
+        this(steps, preview, rows, detail, warnings, Optional.empty());
+    }
+
+    public static Plan of(List<Step> steps, String preview, long rows) {
+        return new Plan(
+                steps, steps.isEmpty() ? Optional.empty() : Optional.of(preview), OptionalLong.of(rows), "", List.of());
+    }
+
+    /** A plan with nothing for tests to read. */
+    public static Plan withoutPreview(List<Step> steps) {
+        return new Plan(steps, Optional.empty(), OptionalLong.empty(), "", List.of());
+    }
+
+    public Plan withSteps(List<Step> newSteps) {
+        return new Plan(newSteps, preview, rows, detail, warnings, lookUpColumn);
+    }
+
+    public Plan followedBy(List<Step> more) {
+        return withSteps(Stream.concat(steps.stream(), more.stream()).toList());
+    }
+
+    public Plan saying(String newDetail) {
+        return new Plan(steps, preview, rows, newDetail, warnings, lookUpColumn);
+    }
+
+    public Plan warning(List<String> more) {
+        return new Plan(
+                steps,
+                preview,
+                rows,
+                detail,
+                Stream.concat(warnings.stream(), more.stream()).toList(),
+                lookUpColumn);
+    }
+
+    public Plan lookingUpBy(Optional<String> column) {
+        return new Plan(steps, preview, rows, detail, warnings, column);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.sqlwarehouse.materialize.plan;
+
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.config.Storage;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The workbench of a real run. */
+public final class SessionWorkbench implements Workbench {
+    private final Session session;
+    private final Storage target;
+    private final ScratchNames names;
+    private final Log log;
+    private final List<Relation> scratch = new ArrayList<>();
+
+    public SessionWorkbench(Session session, Storage target, ScratchNames names, Log log) {
+        this.session = session;
+        this.target = target;
+        this.names = names;
+        this.log = log;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return session.dialect();
+    }
+
+    @Override
+    public List<Column> describe(String query) {
+        return session.describe(query);
+    }
+
+    @Override
+    public List<Row> query(String sql) {
+        return session.query(sql);
+    }
+
+    @Override
+    public Staged stage(String query) {
+        Relation table = dialect().temporary(spareName());
+        return fill(table, dialect().createTemporary(table, query));
+    }
+
+    @Override
+    public Staged stageLookUp(String query) {
+        return session.preferringIndexes(() -> stage(query));
+    }
+
+    @Override
+    public Staged stageReplacement(String query) {
+        Relation table = spareName();
+        return fill(table, dialect().createTable(table, query, target.options()));
+    }
+
+    @Override
+    public Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount) {
+        Staged empty = stageReplacement(dialect().noRows(columns));
+        session.load(empty.table(), columns, rows);
+        return new Staged(empty.table(), empty.sql(), rowCount);
+    }
+
+    @Override
+    public <T> T atOneInstant(Supplier<T> work) {
+        return session.atOneInstant(work);
+    }
+
+    @Override
+    public Relation spareName() {
+        return names.beside(target.relation());
+    }
+
+    private Staged fill(Relation table, String statement) {
+        scratch.add(table);
+        return new Staged(table, dialect().name(table), session.fill(table, statement));
+    }
+
+    @Override
+    public void close() {
+        for (Relation table : scratch) {
+            try {
+                session.discard(table, RelationKind.TABLE);
+            } catch (DatabaseException failure) {
+                log.debug("The next run will drop " + table + ": " + failure.getMessage());
+            }
+        }
+    }
+}

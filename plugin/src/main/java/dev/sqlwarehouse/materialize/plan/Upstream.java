@@ -1,0 +1,93 @@
+package dev.sqlwarehouse.materialize.plan;
+
+import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.ChangeStream;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.state.Positions;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** What a planner may know of the nodes that its own node reads. */
+public record Upstream(Manifest manifest, Predicate<Model> isCurrentView, Positions positions, Catalog catalog) {
+    /** The cursor of a table that only pipes write. */
+    public static final String LOAD_ID = "_load_id";
+
+    /** The nodes whose relations this node's SQL names, ephemeral models looked through. */
+    public List<Node> inputsOf(Node node) {
+        Set<String> seen = new LinkedHashSet<>(node.info().parents());
+        List<Node> inputs = new ArrayList<>();
+        for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
+            Node parent = manifest.node(open.remove());
+            if (parent instanceof Buildable built && built.isEphemeral()) {
+                parent.info().parents().stream().filter(seen::add).forEach(open::add);
+            } else {
+                inputs.add(parent);
+            }
+        }
+        return inputs;
+    }
+
+    /** What planning the node may read: its inputs, and for a dynamic table also what lies behind those that are views. */
+    public List<Node> readInPlanning(Node node) {
+        List<Node> read = inputsOf(node);
+        for (int index = 0; isDynamic(node) && index < read.size(); index++) {
+            asCurrentView(read.get(index)).stream()
+                    .flatMap(view -> inputsOf(view).stream())
+                    .filter(input -> !read.contains(input))
+                    .toList()
+                    .forEach(read::add);
+        }
+        return read;
+    }
+
+    /** A query with the columns of a stream. */
+    public static String shapeOf(Manifest manifest, ChangeStream stream, Dialect dialect) {
+        return "select r.*, " + dialect.cast("null", SqlType.TEXT) + " as __change_type from "
+                + dialect.name(relationOf(manifest.node(stream.inputId()))) + " as r";
+    }
+
+    public static Relation relationOf(Node input) {
+        return input instanceof Source source ? source.relation() : ((Buildable) input).relation();
+    }
+
+    /** The column that grows with each commit, where the user has promised that rows are only added. */
+    public Optional<String> cursorOf(Node input) {
+        if (!(input instanceof Source source) || !source.appendOnly()) {
+            return Optional.empty();
+        }
+        return Optional.of(source.cursor().orElse(LOAD_ID));
+    }
+
+    /** The node as a view whose SQL in the database is known to be that in the project. */
+    public Optional<Model> asCurrentView(Node input) {
+        return input instanceof Model model
+                        && model.materialization() instanceof Materialization.View
+                        && isCurrentView.test(model)
+                ? Optional.of(model)
+                : Optional.empty();
+    }
+
+    public static boolean isDynamic(Node node) {
+        return node instanceof Model model && model.materialization() instanceof Materialization.Dynamic;
+    }
+
+    public boolean feedsDynamicTable(Node node) {
+        return manifest.dag().childrenOf(node.id()).stream()
+                .map(manifest::node)
+                .anyMatch(child -> isDynamic(child) || (child instanceof Buildable built && built.isEphemeral()));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sqlwarehouse.materialize.plan;
+
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** All that a planner may do before it publishes: read, and fill scratch tables, which closing drops. */
+public interface Workbench extends AutoCloseable {
+    Dialect dialect();
+
+    List<Column> describe(String query);
+
+    /** For small results. */
+    List<Row> query(String sql);
+
+    /** Keeps a query's rows for the planner's own use. */
+    Staged stage(String query);
+
+    /** As {@link #stage}, for a query that picks the rows of a few keys. */
+    default Staged stageLookUp(String query) {
+        return stage(query);
+    }
+
+    /** Keeps a query's rows in a table that can take the target's place. */
+    Staged stageReplacement(String query);
+
+    Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount);
+
+    /** Runs work whose reads must agree with each other. */
+    <T> T atOneInstant(Supplier<T> work);
+
+    /** A name beside the target that nothing uses. */
+    Relation spareName();
+
+    /** In a dry run every table reads as empty, though a real run may find rows in it. */
+    default boolean isDryRun() {
+        return false;
+    }
+
+    /** Whether a step that would write this many rows can be left out. */
+    default boolean isNothing(long rows) {
+        return rows == 0 && !isDryRun();
+    }
+
+    default boolean anyRow(String from, String condition) {
+        return !query("select 1 from " + from + " as t where " + condition + " limit 1")
+                .isEmpty();
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,123 @@
+package dev.sqlwarehouse.materialize.schema;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.manifest.config.UniqueKey;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Enforces a node's {@code unique_key}. */
+public record KeyChecks(BuildTarget target, UniqueKey config) {
+    private static final int SAMPLES = 5;
+
+    public List<Column> in(List<Column> columns) {
+        return target.columnsNamed("unique_key", config.columns(), columns);
+    }
+
+    /** The query with one winner for each key, where {@code dedupe_by} is set. */
+    public String deduplicated(String query) {
+        if (config.dedupeBy().isEmpty()) {
+            return query;
+        }
+        Workbench bench = target.bench();
+        List<Column> columns = bench.describe(query);
+        // The other columns settle a tie, or an unchanged source could seem to change from run to run.
+        Stream<String> tieBreakers = columns.stream()
+                .filter(column -> !(column.type() instanceof SqlType.Other))
+                .map(bench.dialect()::name);
+        String order = Stream.concat(terms(config.dedupeBy().get()).stream(), tieBreakers)
+                .map(term -> term.matches("(?is).*\\bnulls\\s+(first|last)\\s*") ? term : term + " nulls last")
+                .collect(joining(", "));
+        return "select %s from (select q.*, row_number() over (partition by %s order by %s) as __rank from %s as q) as ranked where __rank = 1"
+                .formatted(
+                        bench.dialect().names("", columns),
+                        bench.dialect().names("", in(columns)),
+                        order,
+                        SqlText.nested(query));
+    }
+
+    private static List<String> terms(String orderBy) {
+        List<String> terms = new ArrayList<>();
+        int depth = 0;
+        int start = 0;
+        for (Token token : SqlScanner.tokens(orderBy)) {
+            depth += token.is("(") || token.is("[") ? 1 : token.is(")") || token.is("]") ? -1 : 0;
+            if (depth == 0 && token.is(",")) {
+                terms.add(orderBy.substring(start, token.start()));
+                start = token.end();
+            }
+        }
+        terms.add(orderBy.substring(start));
+        return terms;
+    }
+
+    /** Notes which key columns hold NULLs, since the others can be joined more cheaply. */
+    public static RowKey observe(Workbench bench, String from, List<Column> key) {
+        String counts = key.stream()
+                .map(column -> "count(*) - count(" + bench.dialect().name(column) + ")")
+                .collect(joining(", "));
+        Row nulls = bench.query("select " + counts + " from " + from + " as t").get(0);
+        return new RowKey(
+                key,
+                IntStream.range(0, key.size())
+                        .filter(index -> nulls.count(index) > 0)
+                        .mapToObj(index -> key.get(index).name())
+                        .collect(toSet()));
+    }
+
+    public void refuseDuplicates(String from, List<Column> key) {
+        duplicates(target.bench(), from, key).ifPresent(found -> {
+            throw target.refusal(
+                    "unique_key",
+                    "the query gives " + found + "; nothing was written",
+                    "make the key unique, or pick a winner with dedupe_by=\"updated_at desc\"");
+        });
+    }
+
+    /** Says how many keys stand more than once, and names a few. */
+    public static Optional<String> duplicates(Workbench bench, String from, List<Column> key) {
+        String names = bench.dialect().names("", key);
+        List<Row> rows = bench.query(
+                "select %1$s, count(*), count(*) over () from %2$s as t group by %1$s having count(*) > 1 order by %3$s desc, 1 limit %4$s"
+                        .formatted(names, from, key.size() + 1, SAMPLES));
+        if (rows.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(Spelling.count(rows.get(0).count(key.size() + 1), "duplicate key") + ": "
+                + rows.stream()
+                        .map(row -> show(key, row) + " (" + Spelling.count(row.count(key.size()), "row") + ")")
+                        .collect(joining(", ")));
+    }
+
+    /** Says how many rows meet the condition, and names a few of their keys. */
+    public static Optional<String> sample(Workbench bench, String from, List<Column> key, String condition) {
+        List<Row> rows = bench.query("select %s, count(*) over () from %s as s where %s order by 1 limit %s"
+                .formatted(bench.dialect().names("", key), from, condition, SAMPLES));
+        return rows.stream()
+                .findFirst()
+                .map(first -> Spelling.count(first.count(key.size()), "row") + " ("
+                        + rows.stream().map(row -> show(key, row)).collect(joining(", ")) + ")");
+    }
+
+    /** The key held in a row's first cells. */
+    public static String show(List<Column> key, Row row) {
+        String pairs = IntStream.range(0, key.size())
+                .mapToObj(index -> key.get(index).name() + "=" + row.text(index).replace("\n", "\\n"))
+                .collect(joining(", "));
+        return key.size() > 1 ? "(" + pairs + ")" : pairs;
+    }
+}

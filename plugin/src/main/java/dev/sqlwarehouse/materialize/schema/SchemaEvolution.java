@@ -1,0 +1,152 @@
+package dev.sqlwarehouse.materialize.schema;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.manifest.config.Materialization.OnSchemaChange;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The columns that a table needs in order to take a batch, and both sides' rows cast to them. */
+public final class SchemaEvolution {
+    /** A column of the result, and where each side has it. */
+    private record Slot(Column column, Optional<Column> stored, Optional<Column> incoming) {}
+
+    private final BuildTarget target;
+    private final Staged batch;
+    private final List<Slot> slots = new ArrayList<>();
+    private final Map<String, String> corrections = new HashMap<>();
+    private final List<String> changes = new ArrayList<>();
+    private boolean rewrites;
+
+    public SchemaEvolution(BuildTarget target, Staged batch, OnSchemaChange policy) {
+        this.target = target;
+        this.batch = batch;
+        List<Column> stored = target.storedColumns();
+        List<Column> added = new ArrayList<>(target.bench().describe(batch.selectAll()));
+        List<Column> removed = new ArrayList<>();
+        var fit = new TypeChoice(target, batch.sql(), policy);
+        for (Column column : stored) {
+            Optional<Column> incoming = Column.find(added, column.name())
+                    .filter(match ->
+                            Column.find(stored, match.name()).orElseThrow().equals(column));
+            incoming.ifPresentOrElse(added::remove, () -> removed.add(column));
+            if (incoming.isPresent() || policy != OnSchemaChange.SYNC_ALL_COLUMNS) {
+                keep(
+                        column,
+                        incoming,
+                        incoming.map(match -> fit.choose(column, match)).orElse(column.type()));
+            } else {
+                rewrites = true;
+                changes.add("dropped " + column.name());
+            }
+        }
+        if (policy == OnSchemaChange.FAIL && added.size() + removed.size() > 0) {
+            throw target.refusal(
+                    "on_schema_change",
+                    "the query's columns differ from the table's (new: %s; missing: %s); nothing was written"
+                            .formatted(Column.names(added), Column.names(removed)),
+                    "set on_schema_change to append_new_columns, sync_all_columns or ignore, or rebuild with -DfullRefresh");
+        }
+        for (Column column : policy == OnSchemaChange.IGNORE ? List.<Column>of() : added) {
+            slots.add(new Slot(column, Optional.empty(), Optional.of(column)));
+            changes.add("added " + column.name());
+        }
+    }
+
+    private void keep(Column stored, Optional<Column> incoming, SqlType type) {
+        boolean retyped = !target.dialect().type(type).equals(target.dialect().type(stored.type()));
+        slots.add(new Slot(retyped ? new Column(stored.name(), type) : stored, Optional.of(stored), incoming));
+        if (retyped) {
+            rewrites = true;
+            changes.add("widened " + stored.name() + " to " + type.standardName());
+        }
+    }
+
+    public List<Column> columns() {
+        return slots.stream().map(Slot::column).toList();
+    }
+
+    /** The columns that the batch gives values for. */
+    public List<Column> written() {
+        return slots.stream()
+                .filter(slot -> slot.incoming().isPresent())
+                .map(Slot::column)
+                .toList();
+    }
+
+    public List<Column> added() {
+        return slots.stream()
+                .filter(slot -> slot.stored().isEmpty())
+                .map(Slot::column)
+                .toList();
+    }
+
+    /** Gives a column of the stored rows another value, which makes the publish a rewrite. */
+    public void correct(Column column, String expression) {
+        corrections.put(column.name(), expression);
+        rewrites = true;
+    }
+
+    /** The batch as a nested query with all {@link #columns}. */
+    public String batchRows() {
+        return select(batch.sql(), slot -> value(slot, slot.incoming()));
+    }
+
+    /** The table as a nested query with all {@link #columns}. */
+    public String storedRows() {
+        return select(
+                target.sql(), slot -> corrections.getOrDefault(slot.column().name(), value(slot, slot.stored())));
+    }
+
+    private String select(String from, Function<Slot, String> value) {
+        return slots.stream()
+                .map(slot -> value.apply(slot) + " as " + target.dialect().name(slot.column()))
+                .collect(joining(", ", "(select ", " from " + from + " as t)"));
+    }
+
+    private String value(Slot slot, Optional<Column> source) {
+        SqlType type = slot.column().type();
+        return source.map(column -> target.dialect().convert(target.dialect().name(column), column.type(), type))
+                .orElse(target.dialect().cast("null", type));
+    }
+
+    /**
+     * Publishes by the writes where the table's columns allow, and otherwise by replacing the table with {@code result},
+     * the query for what it should then hold.
+     */
+    public Plan publish(List<String> writes, String result, long rows, String detail) {
+        return publish(writes, result, rows > 0, rows, detail);
+    }
+
+    public Plan publish(List<String> writes, String result, boolean anyChange, long rows, String detail) {
+        String said = Stream.concat(Stream.of(detail), changes.stream())
+                .filter(part -> !part.isEmpty())
+                .collect(joining("; "));
+        if (rewrites) {
+            Plan rewrite = target.replaceWith(target.bench().stageReplacement(result));
+            return new Plan(rewrite.steps(), rewrite.preview(), OptionalLong.of(rows), said, List.of());
+        }
+        List<Step> steps = new ArrayList<>();
+        if (!added().isEmpty()) {
+            steps.add(new Step.AddColumns(
+                    target.relation(), added(), target.existing().orElseThrow()));
+        }
+        if (anyChange || target.bench().isDryRun()) {
+            writes.forEach(sql -> steps.add(new Step.Write(sql)));
+        }
+        return Plan.of(steps, SqlText.nested(result), rows).saying(said);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sqlwarehouse.materialize.snapshot;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.config.SnapshotConfig;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The SQL for the columns that a snapshot adds to each version of a row. */
+public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions options) {
+    /** No version was really closed this far ahead, so a later end can only be a mark for "still current". */
+    private static final Duration BEYOND_ANY_CLOSING = Duration.ofDays(2);
+
+    String asOf() {
+        return literal(options.asOf());
+    }
+
+    /** When the source says that the row aliased {@code row} last changed. */
+    String stamp(String row, List<Column> columns) {
+        return config.updatedAt()
+                .flatMap(name -> Column.find(columns, name))
+                .map(column -> dialect.convert(row + "." + dialect.name(column), column.type(), SqlType.TIMESTAMP))
+                .orElse(asOf());
+    }
+
+    String openEnd() {
+        return dialect.cast(config.validToCurrent().orElse("null"), SqlType.TIMESTAMP);
+    }
+
+    public String isOpen(String row) {
+        String end = row + "." + dialect.quote(config.meta().validTo());
+        return "(%1$s is null or %1$s > %2$s%3$s)"
+                .formatted(
+                        end,
+                        literal(options.now().plus(BEYOND_ANY_CLOSING)),
+                        config.validToCurrent().isPresent() ? " or " + end + " = " + openEnd() : "");
+    }
+
+    /** The added columns of a new version, by name. A key has one version from each instant, which makes the id unique. */
+    Map<String, String> values(String row, List<Column> key, String updatedAt, String validFrom, String isDeleted) {
+        List<String> identity = Stream.concat(
+                        key.stream().map(column -> row + "." + dialect.name(column)), Stream.of(validFrom))
+                .toList();
+        return named(dialect.functions().surrogateKey(identity), updatedAt, validFrom, openEnd(), isDeleted);
+    }
+
+    /** {@link #values} as a select list. */
+    String opening(
+            String row, List<Column> key, String updatedAt, String validFrom, boolean tombstones, String isDeleted) {
+        return selectList(values(row, key, updatedAt, validFrom, isDeleted), tombstones);
+    }
+
+    String placeholders(boolean tombstones) {
+        return selectList(named("''", asOf(), asOf(), asOf(), "''"), tombstones);
+    }
+
+    private Map<String, String> named(String id, String updatedAt, String validFrom, String validTo, String isDeleted) {
+        Map<String, String> values = new LinkedHashMap<>();
+        values.put(config.meta().scdId(), dialect.cast(id, SqlType.TEXT));
+        values.put(config.meta().updatedAt(), updatedAt);
+        values.put(config.meta().validFrom(), validFrom);
+        values.put(config.meta().validTo(), validTo);
+        values.put(config.meta().isDeleted(), dialect.cast(isDeleted, SqlType.TEXT));
+        return values;
+    }
+
+    private String selectList(Map<String, String> values, boolean tombstones) {
+        return values.entrySet().stream()
+                .filter(value ->
+                        tombstones || !value.getKey().equals(config.meta().isDeleted()))
+                .map(value -> value.getValue() + " as " + dialect.quote(value.getKey()))
+                .collect(joining(", "));
+    }
+}

@@ -1,0 +1,14 @@
+package dev.sqlwarehouse.maven.mojo;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.maven.WarehouseMojo;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Binds all SQL against the engine, with no rows and no writes. */
+@Mojo(name = "check", defaultPhase = LifecyclePhase.TEST, threadSafe = true, configurator = "map-oriented")
+public final class CheckMojo extends WarehouseMojo {
+    public CheckMojo() {
+        super(Goal.CHECK);
+    }
+}

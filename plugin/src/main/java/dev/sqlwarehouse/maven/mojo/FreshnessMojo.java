@@ -1,0 +1,18 @@
+package dev.sqlwarehouse.maven.mojo;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.maven.WarehouseMojo;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Tells how old each source's newest row is. */
+@Mojo(
+        name = "freshness",
+        defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST,
+        threadSafe = true,
+        configurator = "map-oriented")
+public final class FreshnessMojo extends WarehouseMojo {
+    public FreshnessMojo() {
+        super(Goal.FRESHNESS);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.sqlwarehouse.maven.mojo;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.maven.WarehouseMojo;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Lists goals and settings. */
+@Mojo(name = "help", requiresProject = false, aggregator = true, threadSafe = true, configurator = "map-oriented")
+public final class HelpMojo extends WarehouseMojo {
+    public HelpMojo() {
+        super(Goal.HELP);
+    }
+}

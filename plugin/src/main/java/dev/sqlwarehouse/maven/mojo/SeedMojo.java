@@ -1,0 +1,18 @@
+package dev.sqlwarehouse.maven.mojo;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.maven.WarehouseMojo;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Loads the selected CSV files. */
+@Mojo(
+        name = "seed",
+        defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST,
+        threadSafe = true,
+        configurator = "map-oriented")
+public final class SeedMojo extends WarehouseMojo {
+    public SeedMojo() {
+        super(Goal.SEED);
+    }
+}

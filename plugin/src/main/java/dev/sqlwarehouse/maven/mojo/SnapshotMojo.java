@@ -1,0 +1,18 @@
+package dev.sqlwarehouse.maven.mojo;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.maven.WarehouseMojo;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Records changes in the selected snapshots. */
+@Mojo(
+        name = "snapshot",
+        defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST,
+        threadSafe = true,
+        configurator = "map-oriented")
+public final class SnapshotMojo extends WarehouseMojo {
+    public SnapshotMojo() {
+        super(Goal.SNAPSHOT);
+    }
+}

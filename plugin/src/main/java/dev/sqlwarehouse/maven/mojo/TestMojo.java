@@ -1,0 +1,14 @@
+package dev.sqlwarehouse.maven.mojo;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.maven.WarehouseMojo;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Runs the selected tests. */
+@Mojo(name = "test", defaultPhase = LifecyclePhase.INTEGRATION_TEST, threadSafe = true, configurator = "map-oriented")
+public final class TestMojo extends WarehouseMojo {
+    public TestMojo() {
+        super(Goal.TEST);
+    }
+}

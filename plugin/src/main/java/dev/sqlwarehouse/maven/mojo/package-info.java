@@ -1,0 +1,5 @@
+/** One mojo a goal. */
+@NullMarked
+package dev.sqlwarehouse.maven.mojo;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,65 @@
+package dev.sqlwarehouse.project.pipe;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** How to reach a bucket. What is empty comes from the standard environment variables and profile files. */
+public record Bucket(
+        String name,
+        Optional<URI> endpoint,
+        Optional<String> region,
+        boolean pathStyle,
+        Optional<String> profile,
+        Optional<Keys> keys) {
+    static final List<String> KEYS = List.of(
+            "endpoint", "region", "path_style", "profile", "access_key_id", "secret_access_key", "session_token");
+
+    /** Credentials. */
+    public record Keys(String id, String secret, Optional<String> sessionToken) {
+        @Override
+        public String toString() {
+            return "(hidden)";
+        }
+    }
+
+    static Bucket of(String name, Mapping files) {
+        boolean explicit = Stream.of("access_key_id", "secret_access_key", "session_token")
+                .anyMatch(key -> files.get(key).isPresent());
+        return new Bucket(
+                name,
+                address(files, "endpoint"),
+                files.text("region").filter(region -> !region.isBlank()),
+                files.flag("path_style").orElse(false),
+                files.text("profile"),
+                explicit
+                        ? Optional.of(new Keys(
+                                files.requiredText("access_key_id"),
+                                files.requiredText("secret_access_key"),
+                                files.text("session_token").filter(token -> !token.isBlank())))
+                        : Optional.empty());
+    }
+
+    // The message leaves the value out, since a refused one may hold a password.
+    private static Optional<URI> address(Mapping files, String key) {
+        return files.text(key).map(text -> {
+            var refusal = new WarehouseException(
+                    files.locationOf(key),
+                    "the " + key + " is not an http or https address without a login",
+                    "write it as https://host or http://host:9000");
+            try {
+                var address = new URI(text);
+                if (!text.matches("https?://.+") || address.getHost() == null || address.getUserInfo() != null) {
+                    throw refusal;
+                }
+                return address;
+            } catch (URISyntaxException malformed) {
+                throw refusal;
+            }
+        });
+    }
+}

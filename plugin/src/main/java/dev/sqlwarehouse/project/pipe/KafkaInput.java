@@ -1,0 +1,86 @@
+package dev.sqlwarehouse.project.pipe;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.CsvOptions;
+import dev.sqlwarehouse.project.CsvSettings;
+import dev.sqlwarehouse.project.value.Mapping;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** A topic of JSON records. {@code properties} go to the Kafka client. */
+public record KafkaInput(
+        Location location,
+        String bootstrapServers,
+        String topic,
+        Map<String, String> properties,
+        Start start,
+        OnExpired onExpired,
+        Duration timeout,
+        CsvOptions text)
+        implements PipeInput {
+    private static final List<String> OWN_PROPERTIES = List.of(
+            "bootstrap.servers", "enable.auto.commit", "auto.offset.reset", "key.deserializer", "value.deserializer");
+
+    /** Where the first run begins. */
+    public enum Start {
+        EARLIEST,
+        LATEST
+    }
+
+    /** What to do when records went away before they were read. */
+    public enum OnExpired {
+        FAIL,
+        SKIP
+    }
+
+    static KafkaInput of(Mapping kafka) {
+        kafka.allowOnly(
+                "a pipe's kafka",
+                "bootstrap_servers",
+                "topic",
+                "properties",
+                "start",
+                "on_expired",
+                "timeout",
+                "date_format",
+                "decimal_separator",
+                "null_values");
+        Mapping properties = kafka.mapping("properties");
+        for (String own : OWN_PROPERTIES) {
+            if (properties.keys().contains(own)) {
+                throw new WarehouseException(
+                        properties.locationOf(own),
+                        "the pipe sets " + own + " itself",
+                        "remove it; bootstrap_servers, start and on_expired say where to read");
+            }
+        }
+        String servers = String.join(",", kafka.texts("bootstrap_servers"));
+        if (servers.isBlank()) {
+            throw kafka.missing("bootstrap_servers");
+        }
+        if (!kafka.requiredText("topic").matches("[\\w.-]{1,249}")) {
+            throw kafka.invalid("topic", "name one topic, in letters, digits, '.', '_' and '-'");
+        }
+        Duration timeout = kafka.duration("timeout").orElse(Duration.ofSeconds(30));
+        if (timeout.isZero() || timeout.toHours() > 24) {
+            throw kafka.invalid("timeout", "use a time from 1ms to 1d");
+        }
+        return new KafkaInput(
+                kafka.location(),
+                servers,
+                kafka.requiredText("topic"),
+                kafka.textsByKey("properties"),
+                kafka.choice("start", Start.class).orElse(Start.EARLIEST),
+                kafka.choice("on_expired", OnExpired.class).orElse(OnExpired.FAIL),
+                timeout,
+                CsvSettings.read(kafka));
+    }
+
+    /** Without the properties, which may hold passwords. */
+    @Override
+    public String toString() {
+        return topic + " at " + bootstrapServers;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sqlwarehouse.project.pipe;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** A pipe as YAML describes it. {@code fields} holds only the columns that do not map by name. */
+public record PipeDefinition(
+        Location location,
+        String name,
+        String source,
+        String table,
+        PipeInput input,
+        List<PipeField> fields,
+        OnError onError) {
+    /** What becomes of a bad record. */
+    public enum OnError {
+        FAIL,
+        QUARANTINE
+    }
+
+    public static PipeDefinition of(Mapping written) {
+        written.allowOnly(
+                "a pipe",
+                "name",
+                "into",
+                "files",
+                "kafka",
+                "columns",
+                "on_error",
+                "on_change",
+                "description",
+                "tags",
+                "meta",
+                "enabled",
+                "refresh_interval");
+        String name = written.requiredText("name");
+        String[] into = written.requiredText("into").split("\\.", 2);
+        if (into.length < 2 || into[0].isBlank() || into[1].isBlank()) {
+            throw written.invalid("into", "name a source and one of its tables, as in ads.events");
+        }
+        var problems = new Problems();
+        Optional<PipeInput> input = problems.attempt(() -> input(written));
+        Mapping columns = written.mapping("columns");
+        List<PipeField> fields = columns.keys().stream()
+                .flatMap(column -> problems.attempt(() -> PipeField.of(columns, column)).stream())
+                .toList();
+        problems.throwIfAny();
+        return new PipeDefinition(
+                written.location(),
+                name,
+                into[0],
+                into[1],
+                input.orElseThrow(),
+                fields,
+                written.choice("on_error", OnError.class).orElse(OnError.FAIL));
+    }
+
+    private static PipeInput input(Mapping written) {
+        if (written.get("files").isPresent() == written.get("kafka").isPresent()) {
+            throw new WarehouseException(
+                    written.location(), "a pipe reads either 'files' or 'kafka'", "give it exactly one of the two");
+        }
+        Mapping onChange = written.filter("on_change"::equals);
+        if (written.get("files").isPresent()) {
+            return FileInput.of(onChange.overriddenBy(written.mapping("files")));
+        }
+        if (!onChange.keys().isEmpty()) {
+            throw new WarehouseException(
+                    written.locationOf("on_change"), "on_change applies only to files", "remove it");
+        }
+        return KafkaInput.of(written.mapping("kafka"));
+    }
+
+    /** Whether what it reads may not be there to read again. */
+    public boolean consumesInput() {
+        return !(input instanceof FileInput files) || files.purges();
+    }
+
+    /** Refuses a pipe that could purge a file before another of these has loaded it. */
+    public void refusePurgingFilesOf(Collection<PipeDefinition> all) {
+        if (!(input instanceof FileInput own) || !own.purges()) {
+            return;
+        }
+        for (PipeDefinition other : all) {
+            if (!other.name.equals(name) && other.input instanceof FileInput theirs && own.overlaps(theirs)) {
+                throw new WarehouseException(
+                        location,
+                        "the pipe " + name + " purges files that the pipe " + other.name + " (" + other.location
+                                + ") may also read",
+                        "give the two paths that no file can match both of, or use after_load: keep");
+            }
+        }
+    }
+}

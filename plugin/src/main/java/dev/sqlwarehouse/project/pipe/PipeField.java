@@ -1,0 +1,80 @@
+package dev.sqlwarehouse.project.pipe;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import java.util.Optional;
+
+/** Where one column of a pipe's table gets its value. With {@code epoch}, the value counts such units since 1970. */
+public record PipeField(Location location, String column, Origin origin, Optional<Epoch> epoch) {
+    /** The ways to give a value. */
+    public sealed interface Origin {}
+
+    /** The same value in every row; NULL if empty. */
+    public record Constant(Optional<String> text) implements Origin {}
+
+    /** The field of this name, or at this JSON path if it starts with {@code $}. */
+    public record Named(String name) implements Origin {
+        public boolean isPath() {
+            return name.equals("$") || name.startsWith("$.") || name.startsWith("$[");
+        }
+    }
+
+    /** The field at this position, counted from 1. */
+    public record Numbered(int position) implements Origin {}
+
+    /** A fact about the record that is not in it. */
+    public enum Metadata implements Origin {
+        LOADED_AT,
+        KAFKA_KEY,
+        KAFKA_TIMESTAMP
+    }
+
+    /** Each unit is a thousandth of the one before. */
+    public enum Epoch {
+        SECONDS(0),
+        MILLIS(3),
+        MICROS(6);
+
+        private final int digits;
+
+        Epoch(int digits) {
+            this.digits = digits;
+        }
+
+        /** Its digits after the second. */
+        public int digits() {
+            return digits;
+        }
+    }
+
+    static PipeField of(Mapping columns, String column) {
+        Location location = columns.locationOf(column);
+        Mapping written = columns.mapping(column).allowOnly("a pipe's column", "from", "value", "metadata", "epoch");
+        long origins =
+                written.keys().stream().filter(key -> !key.equals("epoch")).count();
+        if (origins > 1 || written.keys().isEmpty()) {
+            throw new WarehouseException(
+                    location,
+                    "the column '" + column + "' needs exactly one of from, value and metadata",
+                    "write {from: field}, {from: 3} or {value: text}");
+        }
+        return new PipeField(location, column, origin(written, column), written.choice("epoch", Epoch.class));
+    }
+
+    private static Origin origin(Mapping written, String column) {
+        if (written.keys().contains("value")) {
+            return new Constant(written.text("value"));
+        }
+        if (written.keys().contains("metadata")) {
+            return written.choice("metadata", Metadata.class).orElseThrow(() -> written.missing("metadata"));
+        }
+        if (!written.keys().contains("from")) {
+            return new Named(column);
+        }
+        return written.get("from").orElse(written) instanceof Value.Scalar scalar && scalar.kind() == Value.Kind.NUMBER
+                ? new Numbered(written.count("from", 1).orElseThrow())
+                : new Named(written.requiredText("from"));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sqlwarehouse.run;
+
+import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.materialize.plan.ScratchNames;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Drops the scratch relations that a run could not, because it was killed, lost its connection, or a view still read them. */
+record ScratchCleanup(ScratchNames names) {
+    /** Returns why some had to stay. */
+    List<String> drop(Session session, Catalog.Listing listing) {
+        Map<Relation, RelationKind> scratch = new HashMap<>(listing.relations());
+        scratch.keySet().removeIf(relation -> !names.isScratch(relation));
+        return dropAll(session, scratch).entrySet().stream()
+                .map(kept -> "A view still shows the old rows in " + kept.getKey() + " until it is rebuilt: "
+                        + kept.getValue())
+                .toList();
+    }
+
+    /** Returns those that the engine would not drop, with its reason. One may read another, so it goes round while any can go. */
+    static Map<Relation, String> dropAll(Session session, Map<Relation, RelationKind> relations) {
+        Map<Relation, RelationKind> left = new LinkedHashMap<>(relations);
+        Map<Relation, String> reasons = new LinkedHashMap<>();
+        for (boolean progressed = true; progressed; ) {
+            reasons.clear();
+            progressed = left.entrySet().removeIf(relation -> {
+                try {
+                    session.discard(relation.getKey(), relation.getValue());
+                    return true;
+                } catch (DatabaseException stillRead) {
+                    reasons.put(relation.getKey(), stillRead.getMessage());
+                    return false;
+                }
+            });
+        }
+        return reasons;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sqlwarehouse.run;
+
+import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Owners;
+import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.RunHistory;
+import dev.sqlwarehouse.state.StateSchema;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What the warehouse holds as a run begins. */
+public record WarehouseState(
+        Catalog.Listing listing,
+        StateSchema state,
+        Owners owners,
+        Positions positions,
+        RunHistory history,
+        Dialect dialect) {
+    public static WarehouseState read(Session session, Manifest manifest, String stateSchema) {
+        Catalog.Listing listing = session.list(schemas(manifest, stateSchema));
+        var state = new StateSchema(session, stateSchema, listing);
+        return new WarehouseState(
+                listing,
+                state,
+                new Owners(session, state),
+                new Positions(session, state),
+                new RunHistory(session, state, manifest.project()),
+                session.dialect());
+    }
+
+    /** Every schema that the project may write. */
+    public static Set<String> schemas(Manifest manifest, String stateSchema) {
+        Set<String> schemas = new TreeSet<>(Set.of(stateSchema));
+        manifest.written(manifest.nodes().keySet()).forEach(relation -> schemas.add(relation.schema()));
+        return schemas;
+    }
+
+    public Optional<RelationKind> kindOf(Relation relation) {
+        return Optional.ofNullable(listing.relations().get(dialect.identity(relation)));
+    }
+
+    boolean hasSchema(String schema) {
+        return listing.schemas()
+                .contains(dialect.identity(new Relation(schema, "")).schema());
+    }
+
+    Upstream upstream(Session session, Manifest manifest, Set<String> selected) {
+        List<Relation> built =
+                manifest.stored(selected).stream().map(Buildable::relation).toList();
+        return new Upstream(
+                manifest,
+                view -> selected.contains(view.id()) || history.isCurrent(view),
+                positions,
+                new Catalog(session, listing, built));
+    }
+
+    BuildTarget target(Buildable node, Catalog catalog, Workbench bench) {
+        return new BuildTarget(
+                node,
+                catalog.existing(node.relation()),
+                owners.of(node.relation()).map(Owners.Owner::kind),
+                bench);
+    }
+}

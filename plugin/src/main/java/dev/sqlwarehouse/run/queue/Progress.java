@@ -1,0 +1,12 @@
+package dev.sqlwarehouse.run.queue;
+
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.run.NodeResult;
+import java.time.Duration;
+
+/** Hears of a run as it goes, always on the thread that started it. */
+public interface Progress {
+    void finished(NodeResult result, int done, int total);
+
+    void stillRunning(Node node, Duration elapsed);
+}

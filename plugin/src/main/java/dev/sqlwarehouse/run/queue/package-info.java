@@ -1,0 +1,5 @@
+/** The order of a run, and the threads that work through it. */
+@NullMarked
+package dev.sqlwarehouse.run.queue;
+
+import org.jspecify.annotations.NullMarked;

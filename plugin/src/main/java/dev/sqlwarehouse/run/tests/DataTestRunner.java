@@ -1,0 +1,96 @@
+package dev.sqlwarehouse.run.tests;
+
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.run.Outcome;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.Status;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Runs data tests on one session. */
+public record DataTestRunner(Session session, Positions positions, RunOptions options) {
+    private static final int SAMPLE_ROWS = 5;
+
+    /** {@code remember} is to be committed once the tested rows are published. */
+    public record Verdict(Outcome outcome, List<Step> remember) {}
+
+    /** {@code previews} stand in, by id, for nodes whose new rows are not yet published; {@code exists} says if there are old ones. */
+    public Verdict run(DataTest test, Map<String, String> previews, boolean exists) {
+        return test.comparesRowCounts()
+                ? compareCounts(test, previews, exists)
+                : new Verdict(
+                        DatabaseException.filling(test.query().sql(), previews, sql -> findBadRows(test, sql)),
+                        List.of());
+    }
+
+    private Outcome findBadRows(DataTest test, String sql) {
+        test.failures()
+                .ifPresent(
+                        table -> session.publish(Step.writes(session.dialect().overwrite(table, sql))));
+        String badRows = test.failures().map(session.dialect()::name).orElse(SqlText.nested(sql)) + " as bad_rows";
+        long count = session.query("select count(*) from " + badRows).get(0).count(0);
+        Status status = statusOf(test, count);
+        if (status == Status.PASS) {
+            return new Outcome(
+                    status, count == 0 ? OptionalLong.empty() : OptionalLong.of(count), "", "", Optional.empty());
+        }
+        var sample = new Outcome.Sample(new ArrayList<>(), new ArrayList<>());
+        session.stream("select * from " + badRows + " limit " + SAMPLE_ROWS, columns -> {
+            sample.columns().addAll(columns);
+            return sample.rows()::add;
+        });
+        String found = "the test " + test.name() + " found " + Spelling.count(count, "bad row")
+                + test.failures().map(table -> ", kept in " + table).orElse("")
+                + (count > SAMPLE_ROWS ? ", among them:" : ":");
+        return new Outcome(
+                status,
+                OptionalLong.of(count),
+                "",
+                new Problem(test.info().location(), found, "").toString(),
+                Optional.of(sample));
+    }
+
+    private static Status statusOf(DataTest test, long badRows) {
+        return test.blocks() && test.config().errorIf().holdsFor(badRows)
+                ? Status.FAIL
+                : test.config().warnIf().holdsFor(badRows) ? Status.WARN : Status.PASS;
+    }
+
+    /** New rows are compared with the published ones, and published ones with the count when the test last let them by. */
+    private Verdict compareCounts(DataTest test, Map<String, String> previews, boolean exists) {
+        Row counted = DatabaseException.filling(test.query().sql(), previews, session::query)
+                .get(0);
+        long now = counted.count(0);
+        Position last = positions.of(test.id());
+        long before = previews.isEmpty()
+                ? last.number("rows")
+                : exists ? session.query(test.query().text()).get(0).count(0) : 0;
+        var limit = new BigDecimal(counted.text(1));
+        boolean dropped =
+                BigDecimal.valueOf((before - now) * 100).compareTo(limit.multiply(BigDecimal.valueOf(before))) > 0;
+        Status status = statusOf(test, dropped && !options.fullRefresh() ? 1 : 0);
+        String message = new Problem(
+                        test.info().location(),
+                        "the test %s: rows dropped from %d to %d, by more than %s%%"
+                                .formatted(test.name(), before, now, limit.toPlainString()),
+                        "if that is right, build once with -DfullRefresh")
+                .toString();
+        Position next = Position.NONE.with("rows", now);
+        return new Verdict(
+                Outcome.of(status, "", status == Status.PASS ? "" : message),
+                status == Status.FAIL || next.equals(last) ? List.of() : List.of(positions.move(test.id(), next)));
+    }
+}

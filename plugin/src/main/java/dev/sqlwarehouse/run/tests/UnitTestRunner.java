@@ -1,0 +1,163 @@
+package dev.sqlwarehouse.run.tests;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.run.Outcome;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Widening;
+import dev.sqlwarehouse.state.Status;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a model's SQL on given rows, and compares the result with the expected ones, in any order. */
+public record UnitTestRunner(Session session, Manifest manifest, Function<String, List<Column>> describe) {
+    private static final MathContext FLOAT_DIGITS = new MathContext(12);
+    private static final int MOST_SHOWN = 40;
+
+    public Outcome run(UnitTest test) {
+        Map<String, String> streams = new HashMap<>();
+        ((Model) manifest.node(test.modelId()))
+                .streams()
+                .forEach(stream -> streams.put(
+                        stream.id(), SqlText.nested(Upstream.shapeOf(manifest, stream, session.dialect()))));
+        String given = test.givens().stream()
+                .map(input -> input.cte() + " as "
+                        + SqlText.nested(select(
+                                input.rows(), () -> describe.apply(input.shape().fill(streams)))))
+                .collect(joining(",\n"));
+        String actual = (given.isEmpty() ? "" : "with " + given + "\n") + "select * from "
+                + SqlText.nested(test.query().text()) + " as actual";
+        List<Column> all = session.describe(actual);
+        UnitTest.Fixture expected = test.expected();
+        List<String> named = expected.sql()
+                .map(sql -> Column.names(session.describe(sql)))
+                .orElseGet(() -> expected.rows().stream()
+                        .flatMap(row -> row.keys().stream())
+                        .distinct()
+                        .toList());
+        List<Column> compared = named.isEmpty()
+                ? all
+                : named.stream()
+                        .map(name -> column(all, name, expected.location()))
+                        .toList();
+        List<Row> missing = read(select(expected, () -> compared), compared);
+        List<Row> unexpected = new ArrayList<>();
+        read(actual, compared).stream().filter(row -> !missing.remove(row)).forEach(unexpected::add);
+        return missing.isEmpty() && unexpected.isEmpty()
+                ? Outcome.of(Status.PASS, "", "")
+                : difference(test, compared, missing, unexpected);
+    }
+
+    private String select(UnitTest.Fixture fixture, Supplier<List<Column>> typed) {
+        if (fixture.sql().isPresent()) {
+            return fixture.sql().get();
+        }
+        List<Column> columns = typed.get();
+        return fixture.rows().isEmpty()
+                ? session.dialect().noRows(columns)
+                : fixture.rows().stream().map(row -> select(row, columns)).collect(joining("\nunion all "));
+    }
+
+    private String select(Mapping row, List<Column> columns) {
+        Map<Column, String> values = new HashMap<>();
+        row.keys()
+                .forEach(name -> values.put(
+                        column(columns, name, row.locationOf(name)),
+                        row.text(name).map(SqlText::literal).orElse("null")));
+        return columns.stream()
+                .map(column -> session.dialect().cast(values.getOrDefault(column, "null"), roomy(column.type()))
+                        + " as " + session.dialect().name(column))
+                .collect(joining(", ", "select ", ""));
+    }
+
+    // A cast to a short text would cut what the test says.
+    private static SqlType roomy(SqlType type) {
+        return type instanceof SqlType.Text ? SqlType.TEXT : type;
+    }
+
+    private static Column column(List<Column> columns, String name, Location location) {
+        return Column.find(columns, name)
+                .orElseThrow(() -> new WarehouseException(
+                        location,
+                        "there is no column '" + name + "' here",
+                        Spelling.suggest(name, Column.names(columns), "remove it")));
+    }
+
+    private List<Row> read(String query, List<Column> columns) {
+        String values = columns.stream()
+                .map(column -> session.dialect().cast(session.dialect().name(column), roomy(column.type())))
+                .collect(joining(", "));
+        List<Row> rows = new ArrayList<>();
+        for (Row row : session.query("select " + values + " from " + SqlText.nested(query) + " as r")) {
+            List<@Nullable String> cells = new ArrayList<>(row.cells());
+            for (int index = 0; index < cells.size(); index++) {
+                cells.set(index, comparable(cells.get(index), columns.get(index).type()));
+            }
+            rows.add(new Row(cells));
+        }
+        return rows;
+    }
+
+    private static @Nullable String comparable(@Nullable String cell, SqlType type) {
+        if (cell == null || !Widening.isNumber(type) || !cell.matches("-?[\\d.]+")) {
+            return cell;
+        }
+        var number = new BigDecimal(cell);
+        return (type instanceof SqlType.Floating ? number.round(FLOAT_DIGITS) : number)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    private static Outcome difference(UnitTest test, List<Column> compared, List<Row> missing, List<Row> unexpected) {
+        List<Row> rows = Stream.concat(
+                        missing.stream().map(row -> marked("- expected", row)),
+                        unexpected.stream().map(row -> marked("+ actual", row)))
+                .sorted(Comparator.comparing(row -> row.text(1)))
+                .limit(MOST_SHOWN)
+                .toList();
+        String cause = "the unit test %s lacks %s and has %s:"
+                .formatted(
+                        test.name(),
+                        Spelling.count(missing.size(), "expected row"),
+                        Spelling.count(unexpected.size(), "other"));
+        return new Outcome(
+                Status.FAIL,
+                OptionalLong.of(missing.size() + unexpected.size()),
+                "",
+                new Problem(test.info().location(), cause, "").toString(),
+                Optional.of(new Outcome.Sample(
+                        Stream.concat(Stream.of(new Column("", SqlType.TEXT)), compared.stream())
+                                .toList(),
+                        rows)));
+    }
+
+    private static Row marked(String mark, Row row) {
+        List<@Nullable String> cells = new ArrayList<>(row.cells());
+        cells.add(0, mark);
+        return new Row(cells);
+    }
+}

@@ -1,0 +1,235 @@
+package dev.sqlwarehouse.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.sql.Segment.Hole;
+import dev.sqlwarehouse.sql.Segment.Text;
+import dev.sqlwarehouse.sql.Segment.Use;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/**
+ * Works out, once, what a query does with each of its holes. A name that reached it as plain text becomes a hole too:
+ * a template may have put it into a longer string, and a view's definition comes from the catalog without any.
+ */
+public final class HoleBinder {
+    private static final Set<String> BEFORE_TABLE = Set.of("from", "join", "pivot", "unpivot", "only");
+    private static final Set<String> ENDS_FROM = Set.of(
+            "select",
+            "where",
+            "group",
+            "having",
+            "window",
+            "qualify",
+            "order",
+            "limit",
+            "offset",
+            "fetch",
+            "union",
+            "intersect",
+            "except");
+    private static final Set<String> AFTER_TABLE = Set.of(
+            "for",
+            "on",
+            "using",
+            "join",
+            "inner",
+            "left",
+            "right",
+            "full",
+            "cross",
+            "natural",
+            "semi",
+            "anti",
+            "asof",
+            "positional",
+            "tablesample",
+            "pivot",
+            "unpivot",
+            "match_recognize");
+
+    private record Place(int end, Referent referent) {}
+
+    private final Sql sql;
+    private final List<Token> tokens;
+    private final BitSet startsTable = new BitSet();
+    private final NavigableMap<Integer, Place> places = new TreeMap<>();
+
+    private HoleBinder(Sql sql) {
+        this.sql = sql;
+        this.tokens = SqlScanner.tokens(sql.text());
+    }
+
+    /** {@code identity} makes two spellings of one relation equal. */
+    public static Sql bind(Sql sql, Collection<Referent> referents, UnaryOperator<Relation> identity) {
+        if (referents.isEmpty()) {
+            return sql;
+        }
+        var binder = new HoleBinder(sql);
+        binder.markTablePositions();
+        binder.takePrintedHoles();
+        referents.stream()
+                .sorted(Comparator.comparingInt(referent -> -referent.name().length()))
+                .forEach(binder::findAsHandedOut);
+        binder.findOtherSpellings(referents, identity);
+        return binder.cut();
+    }
+
+    private void markTablePositions() {
+        Deque<Boolean> outer = new ArrayDeque<>();
+        boolean inFrom = false;
+        for (int index = 0; index < tokens.size(); index++) {
+            Token token = tokens.get(index);
+            String word = token.kind() == Token.Kind.WORD ? token.name() : "";
+            if (token.is("(")) {
+                outer.push(inFrom);
+                inFrom = startsTable.get(index);
+            } else if (token.is(")") && !outer.isEmpty()) {
+                inFrom = outer.pop();
+            } else {
+                inFrom = BEFORE_TABLE.contains(word) || (inFrom && !ENDS_FROM.contains(word));
+            }
+            startsTable.set(index + 1, inFrom && (BEFORE_TABLE.contains(word) || token.is(",") || token.is("(")));
+        }
+    }
+
+    private void takePrintedHoles() {
+        int start = 0;
+        for (Segment segment : sql.segments()) {
+            int end = start + segment.text().length();
+            if (segment instanceof Hole hole) {
+                places.put(start, new Place(end, hole.referent()));
+            }
+            start = end;
+        }
+    }
+
+    private void findAsHandedOut(Referent referent) {
+        String text = sql.text();
+        for (int start = text.indexOf(referent.name()); start >= 0; start = text.indexOf(referent.name(), start + 1)) {
+            // After a dot it is the end of a name in another catalog.
+            if (!text.startsWith(".", start - 1)) {
+                take(start, start + referent.name().length(), referent);
+            }
+        }
+    }
+
+    private void findOtherSpellings(Collection<Referent> referents, UnaryOperator<Relation> identity) {
+        Map<Relation, Referent> byRelation = new HashMap<>();
+        referents.forEach(referent -> byRelation.putIfAbsent(identity.apply(referent.relation()), referent));
+        for (int first = 0; first < tokens.size(); first++) {
+            List<String> parts = dottedNameAt(first);
+            for (int length = Math.min(3, parts.size()); length > 1; length--) {
+                var relation =
+                        new Relation(length == 3 ? parts.get(0) : "", parts.get(length - 2), parts.get(length - 1));
+                Referent referent = byRelation.get(identity.apply(relation));
+                int last = first + 2 * (length - 1);
+                // Anywhere else, two names with a dot between them are an alias and a column.
+                if (referent != null && (startsTable.get(first) || is(last + 1, "."))) {
+                    take(tokens.get(first).start(), tokens.get(last).end(), referent);
+                }
+            }
+        }
+    }
+
+    private List<String> dottedNameAt(int first) {
+        if (is(first - 1, ".") || !is(first + 1, ".")) {
+            return List.of();
+        }
+        List<String> parts = new ArrayList<>();
+        for (int index = first;
+                index < tokens.size() && tokens.get(index).isName() && (index == first || is(index - 1, "."));
+                index += 2) {
+            parts.add(tokens.get(index).exactName());
+        }
+        return parts;
+    }
+
+    private void take(int start, int end, Referent referent) {
+        Map.Entry<Integer, Place> before = places.lowerEntry(end);
+        if (before == null || before.getValue().end() <= start) {
+            places.put(start, new Place(end, referent));
+        }
+    }
+
+    private Sql cut() {
+        List<Segment> segments = new ArrayList<>();
+        Map<String, Boolean> aliased = new HashMap<>();
+        int start = 0;
+        int copied = 0;
+        for (Segment segment : sql.segments()) {
+            int end = start + segment.text().length();
+            Location origin = segment.origin();
+            while (copied < end) {
+                Place place = places.get(copied);
+                int next =
+                        place != null ? place.end() : Math.min(end, requireNonNullElse(places.higherKey(copied), end));
+                String text = sql.text().substring(copied, next);
+                boolean typed = segment instanceof Text piece && piece.typed();
+                if (place == null) {
+                    segments.add(new Text(text, origin, typed));
+                } else {
+                    Referent referent = place.referent();
+                    boolean needsAlias = aliased.computeIfAbsent(referent.id(), id -> needsAlias(referent));
+                    segments.add(new Hole(referent, text, useOf(copied, next), needsAlias, origin));
+                }
+                origin = new Text(text, origin, typed).originAt(text.length());
+                copied = next;
+            }
+            start = end;
+        }
+        return new Sql(segments);
+    }
+
+    // Only where the query has the word, so that all other SQL stays as its template printed it.
+    private boolean needsAlias(Referent referent) {
+        return referent.goesByAnotherName()
+                && tokens.stream()
+                        .anyMatch(token -> token.isName() && token.name().equalsIgnoreCase(referent.tableName()));
+    }
+
+    private Use useOf(int start, int end) {
+        int first = tokenFrom(start);
+        if (first == tokens.size() || tokens.get(first).start() != start) {
+            return Use.MENTION;
+        }
+        int next = tokenFrom(end);
+        if (is(next, ".")) {
+            return Use.QUALIFIER;
+        }
+        return startsTable.get(first) && !(next < tokens.size() && isAlias(tokens.get(next)))
+                ? Use.TABLE
+                : Use.ALIASED_TABLE;
+    }
+
+    private static boolean isAlias(Token token) {
+        return token.kind() == Token.Kind.QUOTED_NAME
+                || (token.kind() == Token.Kind.WORD
+                        && !ENDS_FROM.contains(token.name())
+                        && !AFTER_TABLE.contains(token.name()));
+    }
+
+    /** The index of the first token that starts at or after an offset. */
+    private int tokenFrom(int offset) {
+        int found = Collections.binarySearch(
+                tokens, new Token(Token.Kind.SYMBOL, "", offset), Comparator.comparingInt(Token::start));
+        return found < 0 ? -found - 1 : found;
+    }
+
+    private boolean is(int index, String symbol) {
+        return index >= 0 && index < tokens.size() && tokens.get(index).is(symbol);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.sqlwarehouse.sql;
+
+import dev.sqlwarehouse.diagnostic.Location;
+
+/** A piece of a {@link Sql}, and the line of the user's file that gave it. */
+public sealed interface Segment {
+    String text();
+
+    Location origin();
+
+    /** Text that is {@code typed} stands in the file as it is, so its later lines are the file's later lines. */
+    record Text(String text, Location origin, boolean typed) implements Segment {
+        Location originAt(int offset) {
+            return typed && origin.line() > 0
+                    ? origin.atLine(origin.line() + SqlScanner.lineAt(text, offset) - 1)
+                    : origin;
+        }
+    }
+
+    /** A place where the query names a relation. Where it {@code needsAlias}, it is read under its table name. */
+    record Hole(Referent referent, String written, Use use, boolean needsAlias, Location origin) implements Segment {
+        public Hole(Referent referent, Location origin) {
+            this(referent, referent.name(), Use.MENTION, false, origin);
+        }
+
+        @Override
+        public String text() {
+            return needsAlias ? filledWith(written) : written;
+        }
+
+        String filledWith(String rows) {
+            return switch (use) {
+                case TABLE -> rows + " as " + referent.alias();
+                case ALIASED_TABLE -> rows;
+                case QUALIFIER -> referent.alias();
+                case MENTION -> written;
+            };
+        }
+    }
+
+    /** What the query does with a relation's name. */
+    enum Use {
+        /** Reads its rows. */
+        TABLE,
+        /** Reads its rows under an alias of its own, or where SQL allows none. */
+        ALIASED_TABLE,
+        /** Puts it before a column's name. */
+        QUALIFIER,
+        /** Has it in a string or a comment. */
+        MENTION
+    }
+}

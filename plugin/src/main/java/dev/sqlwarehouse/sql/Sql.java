@@ -1,0 +1,190 @@
+package dev.sqlwarehouse.sql;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.sql.Segment.Hole;
+import dev.sqlwarehouse.sql.Segment.Text;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** SQL as text with holes. Whoever wants it to read other rows fills the holes, and never searches the text. */
+public final class Sql {
+    public static final Sql EMPTY = new Sql(List.of());
+
+    private final List<Segment> segments;
+    // Printed on first use, since most are only parts of a larger one.
+    private volatile @Nullable String text;
+
+    public Sql(List<Segment> segments) {
+        this.segments = List.copyOf(segments);
+    }
+
+    /** Text of the plugin's own. */
+    public static Sql of(String text) {
+        return of(text, Location.NONE);
+    }
+
+    /** Text that comes from one line, however many it has. */
+    public static Sql of(String text, Location origin) {
+        return new Sql(List.of(new Text(text, origin, false)));
+    }
+
+    public static Sql join(String separator, List<Sql> parts) {
+        List<Segment> all = new ArrayList<>();
+        for (int index = 0; index < parts.size(); index++) {
+            if (index > 0 && !separator.isEmpty()) {
+                all.add(new Text(separator, Location.NONE, false));
+            }
+            all.addAll(parts.get(index).segments);
+        }
+        return new Sql(all);
+    }
+
+    public static Sql concat(Sql... parts) {
+        return join("", List.of(parts));
+    }
+
+    /** In parentheses between two texts, on lines of its own because it may end in a comment. */
+    public Sql nestedIn(String before, String after) {
+        return concat(of(before + "(\n"), this, of("\n)" + after));
+    }
+
+    /** The SQL that reads the real relations. */
+    public String text() {
+        String printed = text;
+        if (printed == null) {
+            printed = print(Hole::text);
+            text = printed;
+        }
+        return printed;
+    }
+
+    List<Segment> segments() {
+        return segments;
+    }
+
+    /** The ids of what it reads rows from, in order. */
+    public Set<String> tablesRead() {
+        Set<String> ids = new LinkedHashSet<>();
+        for (Segment segment : segments) {
+            if (segment instanceof Hole hole && hole.use() != Segment.Use.MENTION) {
+                ids.add(hole.referent().id());
+            }
+        }
+        return ids;
+    }
+
+    /** As the template printed it, without the aliases that holes add. */
+    public String asWritten() {
+        return print(Hole::written);
+    }
+
+    /** As written, but the same whichever schema the project builds in. */
+    public String portableText() {
+        return print(hole ->
+                hole.written().equals(hole.referent().name()) ? hole.referent().portableName() : hole.written());
+    }
+
+    /** The SQL that reads, for each of these ids, a table or a query in parentheses in place of the relation. */
+    public String fill(Map<String, String> rowsById) {
+        return rowsById.isEmpty() ? text() : print(hole -> filled(hole, rowsById));
+    }
+
+    private static String filled(Hole hole, Map<String, String> rowsById) {
+        String rows = rowsById.get(hole.referent().id());
+        return rows == null ? hole.text() : hole.filledWith(rows);
+    }
+
+    /** The line of {@link #text} that became this line of {@link #fill}'s result. Both count from 1. */
+    public int lineBeforeFilling(int filledLine, Map<String, String> rowsById) {
+        int line = 1;
+        int added = 0;
+        for (Segment segment : segments) {
+            int own = lineBreaks(segment.text());
+            int more = segment instanceof Hole hole ? lineBreaks(filled(hole, rowsById)) - own : 0;
+            added += Math.max(0, Math.min(more, filledLine - added - line));
+            line += own;
+        }
+        return filledLine - added;
+    }
+
+    private static int lineBreaks(String text) {
+        return SqlScanner.lineAt(text, text.length()) - 1;
+    }
+
+    /** The same SQL, with other relations in the holes of these ids. */
+    public Sql rebind(Map<String, Referent> referentsById) {
+        return new Sql(segments.stream()
+                .map(segment -> segment instanceof Hole hole ? rebound(hole, referentsById) : segment)
+                .toList());
+    }
+
+    private static Segment rebound(Hole hole, Map<String, Referent> referentsById) {
+        Referent other = referentsById.get(hole.referent().id());
+        return other == null
+                ? hole
+                : new Hole(other, other.name(), hole.use(), other.goesByAnotherName(), hole.origin());
+    }
+
+    /** Where the first word of a line of {@link #text} came from. */
+    public Location originOf(int line) {
+        String all = text();
+        int start = 0;
+        for (int passed = 1; passed < line; passed++) {
+            start = all.indexOf('\n', start) + 1;
+        }
+        while (start + 1 < all.length() && Character.isWhitespace(all.charAt(start))) {
+            start++;
+        }
+        return originAt(start);
+    }
+
+    /** Where the character at an offset of {@link #text} came from. */
+    public Location originAt(int offset) {
+        int start = 0;
+        for (Segment segment : segments) {
+            int end = start + segment.text().length();
+            if (offset < end) {
+                return segment instanceof Text piece ? piece.originAt(offset - start) : segment.origin();
+            }
+            start = end;
+        }
+        return Location.NONE;
+    }
+
+    /** The part between two offsets of {@link #text}. */
+    public Sql slice(int from, int to) {
+        return from == 0 && to == text().length() ? this : retyped(text(), from, to);
+    }
+
+    /** A part of the same segments, with their characters taken from {@code other}, which is as long as {@link #text}. */
+    public Sql retyped(String other, int from, int to) {
+        List<Segment> kept = new ArrayList<>();
+        int start = 0;
+        for (Segment segment : segments) {
+            int end = start + segment.text().length();
+            int first = Math.max(start, from);
+            int last = Math.min(end, to);
+            if (first < last && segment instanceof Text piece) {
+                kept.add(new Text(other.substring(first, last), piece.originAt(first - start), piece.typed()));
+            } else if (first < last) {
+                kept.add(
+                        last - first == end - start
+                                ? segment
+                                : new Text(other.substring(first, last), segment.origin(), false));
+            }
+            start = end;
+        }
+        return new Sql(kept);
+    }
+
+    private String print(Function<Hole, String> holes) {
+        var printed = new StringBuilder();
+        segments.forEach(segment -> printed.append(segment instanceof Hole hole ? holes.apply(hole) : segment.text()));
+        return printed.toString();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sqlwarehouse.template.freemarker;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.template.Arguments;
+import dev.sqlwarehouse.template.Binding;
+import dev.sqlwarehouse.template.SqlOutput;
+import freemarker.template.SimpleDate;
+import freemarker.template.SimpleHash;
+import freemarker.template.SimpleScalar;
+import freemarker.template.TemplateDateModel;
+import freemarker.template.TemplateMethodModelEx;
+import freemarker.template.TemplateModel;
+import freemarker.template.TemplateModelException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.Date;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the template functions to FreeMarker. The relations that they give are handed out through {@code output}. */
+record BindingModels(SqlOutput output) {
+    @Nullable
+    TemplateModel of(Binding binding) {
+        return of(binding, List.of());
+    }
+
+    private @Nullable TemplateModel of(Binding binding, List<?> arguments) {
+        if (binding instanceof Binding.Callable function) {
+            return (TemplateMethodModelEx) given -> of(function.call(new Given(given)), given);
+        }
+        if (binding instanceof Binding.Namespace namespace) {
+            var members = new SimpleHash(TemplateValues.WRAPPER);
+            namespace.members().forEach((name, member) -> members.put(name, of(member)));
+            return members;
+        }
+        if (binding instanceof Binding.RelationName relation) {
+            return new SimpleScalar(output.handOut(relation.referent()));
+        }
+        if (binding instanceof Binding.Moment moment) {
+            return new SimpleDate(Date.from(moment.instant()), SimpleDate.DATETIME);
+        }
+        return binding instanceof Binding.Argument argument
+                ? (TemplateModel) arguments.get(argument.index())
+                : TemplateValues.toModel(((Binding.Data) binding).value());
+    }
+
+    private record Given(List<?> models) implements Arguments {
+        @Override
+        public int size() {
+            return models.size();
+        }
+
+        @Override
+        public boolean isDefined(int index) {
+            return models.get(index) instanceof TemplateModel;
+        }
+
+        @Override
+        public Value value(int index) {
+            try {
+                return TemplateValues.toValue((TemplateModel) models.get(index), Location.NONE);
+            } catch (TemplateModelException unreadable) {
+                throw refusal(unreadable);
+            }
+        }
+
+        @Override
+        public Optional<Temporal> temporal(int index) {
+            if (!(models.get(index) instanceof TemplateDateModel date)) {
+                return Optional.empty();
+            }
+            try {
+                Instant instant = Instant.ofEpochMilli(millis(date));
+                return Optional.of(
+                        date.getDateType() == TemplateDateModel.DATE
+                                ? LocalDate.ofInstant(instant, ZoneOffset.UTC)
+                                : instant);
+            } catch (TemplateModelException unreadable) {
+                throw refusal(unreadable);
+            }
+        }
+
+        @SuppressWarnings("JavaUtilDate") // FreeMarker's type
+        private static long millis(TemplateDateModel date) throws TemplateModelException {
+            return date.getAsDate().getTime();
+        }
+
+        private static WarehouseException refusal(TemplateModelException unreadable) {
+            return new WarehouseException(unreadable.getMessageWithoutStackTop(), "");
+        }
+    }
+}

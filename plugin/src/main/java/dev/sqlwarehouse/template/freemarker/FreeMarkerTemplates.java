@@ -1,0 +1,246 @@
+package dev.sqlwarehouse.template.freemarker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.ModelPackage;
+import dev.sqlwarehouse.project.ProjectSource;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.Token;
+import dev.sqlwarehouse.template.Binding;
+import dev.sqlwarehouse.template.CommonFunctions;
+import dev.sqlwarehouse.template.Globals;
+import dev.sqlwarehouse.template.Scope;
+import dev.sqlwarehouse.template.ScopeFunctions;
+import dev.sqlwarehouse.template.SqlOutput;
+import dev.sqlwarehouse.template.Templates;
+import freemarker.core.Environment;
+import freemarker.core.ParseException;
+import freemarker.template.SimpleScalar;
+import freemarker.template.TemplateDirectiveModel;
+import freemarker.template.TemplateException;
+import freemarker.template.TemplateHashModel;
+import freemarker.template.TemplateMethodModelEx;
+import freemarker.template.TemplateModel;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A project's FreeMarker templates. */
+final class FreeMarkerTemplates implements Templates {
+    static final String DRIVER = "(driver)";
+    private static final Pattern SINGLE_EXPRESSION = Pattern.compile("\\$\\{([^{}>]+)}");
+    private static final Pattern BARE_CALL =
+            Pattern.compile("\\s+[$#]?[({]?\\s*((?:ref|source|stream)\\(\\s*['\"][^)]*\\))");
+    private static final String CONFIG = "config";
+
+    private final Sandbox sandbox;
+    private final Map<String, @Nullable TemplateModel> common = new HashMap<>();
+    private final List<String> builtInNames = new ArrayList<>(ScopeFunctions.names());
+    private final List<freemarker.template.Template> macroFiles = new ArrayList<>();
+    private final Map<String, Location> macros = new HashMap<>();
+    private final freemarker.template.Template driver;
+    private final freemarker.template.Template macroCall;
+
+    /** A parsed template, to be rendered any number of times. */
+    private record Parsed(freemarker.template.Template template, String text, Location origin) {}
+
+    FreeMarkerTemplates(ProjectSource source, List<TextFile> macroTexts, Globals globals, Problems problems) {
+        sandbox = new Sandbox(source);
+        builtInNames.add(CONFIG);
+        var models = new BindingModels(new SqlOutput());
+        CommonFunctions.of(globals).forEach((name, binding) -> {
+            common.put(name, models.of(binding));
+            builtInNames.add(name);
+            if (binding instanceof Binding.Namespace namespace) {
+                namespace.members().keySet().forEach(member -> builtInNames.add(name + "." + member));
+            }
+        });
+        driver = read("<@__render/>", Location.of(DRIVER)).template;
+        macroCall = read("<#assign __called = .vars[__macro]?with_args(__arguments)><@__called/>", Location.of(DRIVER))
+                .template;
+        for (TextFile file : macroTexts) {
+            problems.check(() -> addMacros(read(file.text(), file.location()).template, file, problems));
+        }
+    }
+
+    @SuppressWarnings("deprecation") // the only way to list a template's macros without running it
+    private void addMacros(freemarker.template.Template template, TextFile file, Problems problems) {
+        JinjaLeftovers.refuseDefinitionsIn(file);
+        // The last definition wins, so packages' files run first. They arrive here after the project's.
+        boolean packaged = ModelPackage.owning(file.path()).isPresent();
+        macroFiles.add(packaged ? 0 : macroFiles.size(), template);
+        for (Object key : template.getMacros().keySet()) {
+            String name = key.toString();
+            Location location = file.locate(Pattern.compile("<#(macro|function)\\s+" + Pattern.quote(name) + "\\b"));
+            Location earlier = macros.putIfAbsent(name, location);
+            if (packaged
+                    && earlier != null
+                    && ModelPackage.owning(earlier.path()).isEmpty()) {
+                continue;
+            }
+            if (earlier != null || builtInNames.contains(name)) {
+                String owner = earlier == null ? "a built-in function" : "the macro at " + earlier;
+                problems.add(
+                        location,
+                        "'" + name + "' is already the name of " + owner,
+                        packaged && earlier != null
+                                ? "define it in your project, whose macro beats both"
+                                : "rename it");
+            }
+        }
+    }
+
+    @Override
+    public Set<String> macroNames() {
+        return macros.keySet();
+    }
+
+    @Override
+    public Template parse(String text, Location origin) {
+        Parsed parsed = read(text, origin);
+        return scope -> run(parsed, scope, Map.of());
+    }
+
+    private Parsed read(String text, Location origin) {
+        try {
+            return new Parsed(sandbox.parse(origin.path(), text), text, origin);
+        } catch (ParseException broken) {
+            throw TemplateErrors.of(broken, text, origin);
+        } catch (StackOverflowError tooDeep) {
+            throw new WarehouseException(origin, "the template nests past the limit of the Java stack", "flatten it");
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+    }
+
+    @Override
+    public Sql renderMacro(String name, Mapping arguments, Scope scope) {
+        return run(
+                new Parsed(macroCall, "", arguments.location()),
+                scope,
+                Map.of(
+                        "__macro",
+                        new SimpleScalar(name),
+                        "__arguments",
+                        requireNonNull(TemplateValues.toModel(arguments))));
+    }
+
+    @Override
+    public Value evaluate(Value.Scalar expression, Scope scope) {
+        return interpolate(Value.Scalar.ofText(expression.location(), "${" + expression.text() + "}"), scope);
+    }
+
+    @Override
+    public Value interpolate(Value.Scalar yaml, Scope scope) {
+        JinjaLeftovers.refuseIn(yaml);
+        if (!FreeMarker.hasMarks(yaml.text())) {
+            return yaml;
+        }
+        Parsed whole = read(yaml.text(), yaml.location());
+        Matcher single = SINGLE_EXPRESSION.matcher(yaml.text());
+        List<Value> lists = new ArrayList<>();
+        TemplateMethodModelEx keepList = arguments -> {
+            lists.add(TemplateValues.toValue((TemplateModel) arguments.get(0), yaml.location()));
+            return new SimpleScalar("");
+        };
+        Parsed parsed = single.matches()
+                ? read(
+                        "<#assign __v = " + single.group(1) + ">${__v?is_sequence?then(__keep(__v), __v)}",
+                        yaml.location())
+                : whole;
+        String text = run(parsed, scope, Map.of("__keep", keepList)).text();
+        return lists.isEmpty() ? Value.Scalar.ofText(yaml.location(), text) : lists.get(0);
+    }
+
+    @Override
+    public void refuseUnrendered(Sql sql, List<Token> tokens, TextFile file) {
+        JinjaLeftovers.refuseIn(sql.text(), tokens, file);
+        for (Token token : tokens) {
+            if (token.is("from") || token.is("join")) {
+                Matcher call = BARE_CALL
+                        .matcher(sql.text())
+                        .region(token.end(), sql.text().length());
+                if (call.lookingAt()) {
+                    throw new WarehouseException(
+                            sql.originAt(call.start(1)),
+                            call.group(1) + " is not inside ${...}, so it would reach the database as SQL",
+                            "write ${" + call.group(1) + "}");
+                }
+            }
+        }
+    }
+
+    @Override
+    public void refuseUnrendered(Value.Scalar value) {
+        JinjaLeftovers.refuseIn(value);
+    }
+
+    private Sql run(Parsed parsed, Scope scope, Map<String, TemplateModel> extra) {
+        var names = new Names(parsed, scope, extra);
+        try {
+            sandbox.process(driver, names, parsed.origin);
+            return names.output.toSql();
+        } catch (ExecutionException stopped) {
+            throw TemplateErrors.ofRendering(
+                    requireNonNull(stopped.getCause()),
+                    parsed.origin,
+                    Stream.concat(builtInNames.stream(), macros.keySet().stream())
+                            .toList());
+        }
+    }
+
+    /** The top-level names of one rendering. */
+    private final class Names implements TemplateHashModel {
+        private final Parsed parsed;
+        private final Scope scope;
+        private final Map<String, TemplateModel> extra;
+        private final SqlOutput output = new SqlOutput();
+
+        Names(Parsed parsed, Scope scope, Map<String, TemplateModel> extra) {
+            this.parsed = parsed;
+            this.scope = scope;
+            this.extra = extra;
+        }
+
+        @Override
+        public @Nullable TemplateModel get(String name) {
+            return switch (name) {
+                case CONFIG -> new ConfigDirective(scope, parsed.text);
+                case "__render" -> (TemplateDirectiveModel) (environment, arguments, loop, body) -> render(environment);
+                default ->
+                    ScopeFunctions.lookUp(name, scope)
+                            .map(new BindingModels(output)::of)
+                            .orElseGet(() -> extra.containsKey(name) ? extra.get(name) : common.get(name));
+            };
+        }
+
+        // Macro files run first, for their definitions; any text between these is not SQL.
+        private void render(Environment environment) throws TemplateException, IOException {
+            for (freemarker.template.Template macroFile : macroFiles) {
+                environment.include(macroFile);
+            }
+            environment.setOut(new TracingWriter(output, environment, parsed.origin));
+            environment.include(parsed.template);
+        }
+
+        @Override
+        public boolean isEmpty() {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package dev.sqlwarehouse.template.freemarker;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.ProjectSource;
+import freemarker.cache.TemplateLoader;
+import freemarker.core.Environment;
+import freemarker.core.TemplateClassResolver;
+import freemarker.core.TemplateNumberFormat;
+import freemarker.core.TemplateNumberFormatFactory;
+import freemarker.core._CoreAPI;
+import freemarker.template.Configuration;
+import freemarker.template.Template;
+import freemarker.template.TemplateExceptionHandler;
+import freemarker.template.TemplateHashModel;
+import freemarker.template.TemplateModelException;
+import freemarker.template.TemplateNumberModel;
+import freemarker.template.Version;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.Writer;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** FreeMarker set up to write SQL: no locale, no Java classes, no files outside the project, and hard limits. */
+final class Sandbox {
+    static final Version VERSION = Configuration.VERSION_2_3_34;
+
+    private static final int MOST_SECONDS = 5;
+    private static final int STACK_BYTES = 4 << 20;
+    private static final int MOST_LIST_ITEMS = 1_000_000;
+
+    private final Configuration configuration = new Configuration(VERSION);
+    // Some of FreeMarker's loops ignore interrupts, so templates run on a thread that can be left behind. It ends when
+    // idle.
+    private final ExecutorService worker =
+            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+                var thread = new Thread(null, task, "warehouse-template", STACK_BYTES);
+                thread.setDaemon(true);
+                return thread;
+            });
+    private @Nullable WarehouseException timeout;
+
+    Sandbox(ProjectSource source) {
+        configuration.setTemplateLoader(new IncludedFiles(source));
+        configuration.setDefaultEncoding("UTF-8");
+        configuration.setLocalizedLookup(false);
+        configuration.setRecognizeStandardFileExtensions(false);
+        configuration.setLocale(Locale.ROOT);
+        configuration.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
+        configuration.setCustomNumberFormats(Map.of("sql", new PlainNumbers()));
+        configuration.setNumberFormat("@sql");
+        configuration.setBooleanFormat("c");
+        configuration.setDateFormat("yyyy-MM-dd");
+        configuration.setTimeFormat("HH:mm:ss");
+        configuration.setDateTimeFormat("yyyy-MM-dd HH:mm:ss.SSS");
+        configuration.setInterpolationSyntax(Configuration.DOLLAR_INTERPOLATION_SYNTAX);
+        configuration.setNewBuiltinClassResolver(TemplateClassResolver.ALLOWS_NOTHING_RESOLVER);
+        configuration.setObjectWrapper(TemplateValues.WRAPPER);
+        configuration.setTemplateExceptionHandler(TemplateExceptionHandler.RETHROW_HANDLER);
+        configuration.setLogTemplateExceptions(false);
+        configuration.setWrapUncheckedExceptions(true);
+        configuration.setFallbackOnNullLoopVariable(false);
+        // Stripping would join lines, and with them SQL words, and would shift the lines that errors name.
+        configuration.setWhitespaceStripping(false);
+    }
+
+    Template parse(String name, String text) throws IOException {
+        var template = new Template(name, text, configuration);
+        _CoreAPI.addThreadInterruptedChecks(template);
+        return template;
+    }
+
+    /**
+     * Renders a template; the cause of an {@link ExecutionException} is what stopped it. Once one has passed the time
+     * limit all others are refused with the same problem, so a looping macro is waited for once.
+     */
+    void process(Template template, TemplateHashModel model, Location origin) throws ExecutionException {
+        if (timeout != null) {
+            throw timeout;
+        }
+        try {
+            worker.submit(() -> {
+                        template.process(model, Writer.nullWriter());
+                        return template;
+                    })
+                    .get(MOST_SECONDS, TimeUnit.SECONDS);
+        } catch (TimeoutException endless) {
+            worker.shutdownNow();
+            timeout = new WarehouseException(
+                    origin,
+                    "rendering passed the limit of " + MOST_SECONDS + " seconds",
+                    "look for a loop without an end");
+            throw timeout;
+        } catch (InterruptedException cancelled) {
+            Thread.currentThread().interrupt();
+            throw new WarehouseException(origin, "rendering was interrupted", "");
+        }
+    }
+
+    static void checkListSize(int size) {
+        if (size > MOST_LIST_ITEMS) {
+            throw new WarehouseException("a list passes the limit of " + Spelling.count(MOST_LIST_ITEMS, "item"), "");
+        }
+    }
+
+    /** What {@code <#include>} and {@code <#import>} can reach. */
+    private record IncludedFiles(ProjectSource source) implements TemplateLoader {
+        @Override
+        public @Nullable Object findTemplateSource(String path) throws IOException {
+            return source.include(path).orElse(null);
+        }
+
+        @Override
+        public long getLastModified(Object text) {
+            return -1;
+        }
+
+        @Override
+        public Reader getReader(Object text, String encoding) {
+            return new StringReader((String) text);
+        }
+
+        @Override
+        public void closeTemplateSource(Object text) {}
+    }
+
+    private static final class PlainNumbers extends TemplateNumberFormatFactory {
+        @Override
+        public TemplateNumberFormat get(String parameters, Locale locale, Environment environment) {
+            return new TemplateNumberFormat() {
+                @Override
+                public String formatToPlainText(TemplateNumberModel number) throws TemplateModelException {
+                    return TemplateValues.print(number);
+                }
+
+                @Override
+                public boolean isLocaleBound() {
+                    return false;
+                }
+
+                @Override
+                public String getDescription() {
+                    return "plain digits";
+                }
+            };
+        }
+    }
+}

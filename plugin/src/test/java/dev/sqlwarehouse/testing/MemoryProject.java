@@ -1,0 +1,67 @@
+package dev.sqlwarehouse.testing;
+
+import dev.sqlwarehouse.compile.Compilation;
+import dev.sqlwarehouse.compile.ProjectCompiler;
+import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.project.ProjectSource;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.template.freemarker.FreeMarker;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** A project that is compiled from texts, with no folder and no database. */
+public final class MemoryProject implements ProjectSource {
+    private final Map<String, String> files = new TreeMap<>();
+
+    public MemoryProject with(String path, String text) {
+        files.put(path, text);
+        return this;
+    }
+
+    public void without(String path) {
+        files.remove(path);
+    }
+
+    public Compilation compile() {
+        String url = "jdbc:postgresql:unused";
+        Dialect dialect = Engine.of(url)
+                .dialect(new ConnectionSettings(
+                        url, "", "", Duration.ZERO, Duration.ZERO, true, (level, message) -> {}));
+        return ProjectCompiler.compile(
+                this,
+                new FreeMarker(),
+                new CompileSettings(
+                        "shop", dialect, "analytics", Mapping.empty(Location.NONE), Map.of(), Instant.EPOCH));
+    }
+
+    @Override
+    public Listing list() {
+        return new Listing(List.copyOf(files.keySet()), Set.of("models", "tests"));
+    }
+
+    @Override
+    public TextFile read(String path) {
+        return new TextFile(path, files.get(path));
+    }
+
+    @Override
+    public Path locate(String path) {
+        return Path.of(path);
+    }
+
+    @Override
+    public Optional<String> include(String path) {
+        return Optional.ofNullable(files.get(path));
+    }
+}
