@@ -27,6 +27,7 @@
     <other.duckdb.version>1.4.1.0</other.duckdb.version>
     <!-- The options that the archetype gives users, and a collector that leaves the cores to the tests. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods -XX:+UseSerialGC</argLine>
+    <excludedGroups>trino &amp; variant</excludedGroups>
     <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
   </properties>
@@ -288,6 +289,11 @@
         <version>${plugin.tools.version}</version>
         <configuration>
           <goalPrefix>warehouse</goalPrefix>
+          <!-- No mojo inherits from a dependency, and scanning them all takes seconds. -->
+          <mojoDependencies/>
+          <extractors>
+            <extractor>java-annotations</extractor>
+          </extractors>
         </configuration>
       </plugin>
       <plugin>
@@ -394,6 +400,13 @@
       <properties>
         <excludedGroups>postgres,trino,kafka,s3,maven,chromium,walkthrough</excludedGroups>
         <invoker.skip>true</invoker.skip>
+      </properties>
+    </profile>
+    <!-- Also runs on Trino the contract's tests that are marked as variants. -->
+    <profile>
+      <id>exhaustive</id>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
     <profile>

@@ -110,7 +110,7 @@ final class GoalFactory {
                         .execute(settings.flag(Setting.DROP) && !settings.flag(Setting.DRY_RUN));
             case COMPILE -> describing.compile(artifacts());
             case LS -> describing.list(rows());
-            case SHOW -> new ShowGoal(project, selector, connector, rows()).execute(settings);
+            case SHOW -> new ShowGoal(project, selector, connector, workloads(), rows()).execute(settings);
             case DOCS -> new DocsGoal(project, connector, output, options.now(), log).execute();
             case DEBUG -> describing.debug(connector);
             case HELP -> ProjectGoals.help(invocation.out());
@@ -140,7 +140,7 @@ final class GoalFactory {
     }
 
     private Workloads workloads() {
-        return new Workloads(settings.flag(Setting.DEFER), path(Setting.STATE), compiling, log);
+        return new Workloads(settings.flag(Setting.DEFER), path(Setting.STATE), project, log);
     }
 
     private RunRequest request(Manifest manifest, Set<String> ids) {

@@ -8,10 +8,12 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.project.ProjectDirectory;
+import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.template.freemarker.FreeMarker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Compiles the project in {@code directory}, with its packages unpacked into {@code packageFolder}. */
 public record ProjectLoader(Path directory, Path packageFolder, CompileSettings settings, Log log) {
@@ -20,6 +22,12 @@ public record ProjectLoader(Path directory, Path packageFolder, CompileSettings 
     }
 
     public Compilation compile() {
+        Compilation compilation = compile(Map.of());
+        compilation.warnings().forEach(log::warn);
+        return compilation;
+    }
+
+    public Compilation compile(Map<String, Referent> deferred) {
         if (!Files.isDirectory(directory)) {
             throw new WarehouseException(
                     "there is no folder " + directory,
@@ -28,9 +36,6 @@ public record ProjectLoader(Path directory, Path packageFolder, CompileSettings 
         // Maven gives a goal's thread the plugin's class path, with the dependencies that the user's pom adds.
         List<ModelPackage> packages =
                 ModelPackage.unpackAll(Thread.currentThread().getContextClassLoader(), packageFolder);
-        Compilation compilation =
-                ProjectCompiler.compile(new ProjectDirectory(directory, packages), new FreeMarker(), settings);
-        compilation.warnings().forEach(log::warn);
-        return compilation;
+        return ProjectCompiler.compile(new ProjectDirectory(directory, packages), new FreeMarker(), settings, deferred);
     }
 }

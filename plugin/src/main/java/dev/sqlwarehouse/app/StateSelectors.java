@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.graph.SelectorMethod;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -48,9 +49,11 @@ final class StateSelectors {
                 .map(PriorManifest::read)
                 .<Function<Node, Optional<String>>>map(prior -> node -> prior.fingerprint(node.id()))
                 .orElse(this::lastBuilt);
+        Set<String> unfinished = stateFolder.isPresent() ? Set.of() : unfinished();
         return ids(node -> {
             Optional<String> fingerprint = earlier.apply(node);
-            boolean same = fingerprint.filter(node.info().definition()::matches).isPresent();
+            boolean same = fingerprint.filter(node.info().definition()::matches).isPresent()
+                    && !unfinished.contains(node.id());
             return switch (value) {
                 case "modified" -> !same;
                 case "unmodified" -> same;
@@ -72,6 +75,13 @@ final class StateSelectors {
                 .lastSuccess(node.id())
                 .filter(unused -> !gone)
                 .map(RunHistory.Entry::fingerprint);
+    }
+
+    private Set<String> unfinished() {
+        RunHistory history = warehouse().history();
+        try (Database database = connector.read()) {
+            return UnfinishedChanges.of(manifest, history, database.withSession(history::lastChanges));
+        }
     }
 
     private Set<String> byResult(String value) {

@@ -16,6 +16,7 @@ import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Relation;
@@ -25,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Makes a compiled project read some of its nodes from other relations, by binding its holes anew. */
 public final class Deferral {
@@ -42,7 +44,10 @@ public final class Deferral {
                                 node.relation().name())));
     }
 
-    public Manifest apply(Manifest manifest) {
+    /** No hole reaches what a template computed from a name, such as its schema alone. Only then is it compiled again. */
+    public Manifest apply(Manifest own, Function<Map<String, Referent>, Manifest> compiler) {
+        Manifest manifest =
+                Collections.disjoint(own.namesComputedWith(), referents.keySet()) ? own : compiler.apply(referents);
         Map<String, Node> nodes = new LinkedHashMap<>();
         manifest.nodes().forEach((id, node) -> nodes.put(id, node(node)));
         return new Manifest(
@@ -50,7 +55,8 @@ public final class Deferral {
                 Collections.unmodifiableMap(nodes),
                 manifest.dag(),
                 hooks(manifest.onRunStart()),
-                hooks(manifest.onRunEnd()));
+                hooks(manifest.onRunEnd()),
+                manifest.namesComputedWith());
     }
 
     public Query apply(Query query) {
@@ -106,12 +112,21 @@ public final class Deferral {
                         .orElse(storage.relation()),
                 storage.reachesOutside(),
                 storage.options(),
-                new Accessories(hooks(own.before()), hooks(own.after()), own.grants(), own.comments(), own.contract()));
+                new Accessories(
+                        hooks(own.hooks()),
+                        hooks(own.incrementalHooks()),
+                        own.grants(),
+                        own.comments(),
+                        own.contract()));
     }
 
     private List<Hook> hooks(List<Hook> hooks) {
         return hooks.stream()
                 .map(hook -> new Hook(hook.location(), hook.sql().rebind(referents), hook.inTransaction()))
                 .toList();
+    }
+
+    private Hooks hooks(Hooks hooks) {
+        return new Hooks(hooks(hooks.before()), hooks(hooks.after()));
     }
 }

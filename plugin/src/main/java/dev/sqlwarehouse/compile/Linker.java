@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 
 /** Joins compiled nodes into a graph, and refuses what cannot be built together. */
 record Linker(CompileSettings settings, Problems problems) {
-    Manifest link(List<Node> nodes, List<Hook> onRunStart, List<Hook> onRunEnd) {
+    Manifest link(List<Node> nodes, List<Hook> onRunStart, List<Hook> onRunEnd, Set<String> namesComputedWith) {
         Map<String, Node> byId = new LinkedHashMap<>();
         for (Node node : nodes) {
             Node earlier = byId.put(node.id(), node);
@@ -59,7 +59,13 @@ record Linker(CompileSettings settings, Problems problems) {
                         cycle.stream().map(id -> requireNonNull(byId.get(id))).toList()));
         Map<String, Node> ordered = new LinkedHashMap<>();
         dag.order().forEach(id -> ordered.put(id, requireNonNull(byId.get(id))));
-        return new Manifest(settings.project(), Collections.unmodifiableMap(ordered), dag, onRunStart, onRunEnd);
+        return new Manifest(
+                settings.project(),
+                Collections.unmodifiableMap(ordered),
+                dag,
+                onRunStart,
+                onRunEnd,
+                Set.copyOf(namesComputedWith));
     }
 
     private Set<String> fillers(Source source, Map<Relation, List<Buildable>> builders) {

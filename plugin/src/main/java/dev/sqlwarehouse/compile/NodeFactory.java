@@ -26,6 +26,7 @@ import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Accessories;
+import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.Section;
@@ -39,6 +40,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Makes the node of a rendered draft. */
 record NodeFactory(CompileSettings settings, Renderer renderer, Ephemerals ephemerals, Map<String, Path> seedFiles) {
@@ -47,13 +49,16 @@ record NodeFactory(CompileSettings settings, Renderer renderer, Ephemerals ephem
         Draft draft = rendering.draft();
         Mapping config = rendering.config();
         NodeScope hookScope = renderer.scope(draft.id(), false);
-        Accessories accessories = AccessoriesReader.read(
-                config,
-                draft.properties(),
-                settings.dialect(),
-                key -> renderer.hooks(config, key, hookScope, rendering.named()));
+        NodeScope incrementalScope = renderer.scope(draft.id(), rendering.isIncremental());
+        Hooks hooks = hooks(config, hookScope, rendering);
+        Hooks incrementalHooks =
+                rendering.isIncremental() ? hooks(rendering.incrementalConfig(), incrementalScope, rendering) : hooks;
+        Accessories accessories =
+                AccessoriesReader.read(config, draft.properties(), settings.dialect(), hooks, incrementalHooks);
         Set<String> parents = rendering.parents();
-        hookScope.parents().stream().filter(id -> !id.equals(draft.id())).forEach(parents::add);
+        Stream.concat(hookScope.parents().stream(), incrementalScope.parents().stream())
+                .filter(id -> !id.equals(draft.id()))
+                .forEach(parents::add);
         Optional<String> disabled =
                 parents.stream().filter(renderer.references()::isDisabled).findFirst();
         if (disabled.isPresent()) {
@@ -70,6 +75,11 @@ record NodeFactory(CompileSettings settings, Renderer renderer, Ephemerals ephem
                         hookScope.askedInstant() ? Sql.EMPTY : accessories.signature()),
                 config,
                 rendering.named());
+        boolean timed =
+                incrementalScope.askedInstant() || rendering.scopes().stream().anyMatch(NodeScope::askedInstant);
+        if (!timed && !incrementalHooks.sql().text().equals(hooks.sql().text())) {
+            definition = definition.with(Sql.concat(Sql.of(";"), incrementalHooks.sql()));
+        }
         var info = new NodeInfo(
                 draft.id(),
                 draft.name(),
@@ -79,8 +89,8 @@ record NodeFactory(CompileSettings settings, Renderer renderer, Ephemerals ephem
                 NodeConfigReader.read(config),
                 draft.properties(),
                 definition);
-        Function<Sql, Query> query =
-                sql -> ephemerals.query(sql, parents, draft.file().orElseThrow());
+        Function<Sql, Query> query = sql ->
+                ephemerals.query(sql, parents, rendering.named(), draft.file().orElseThrow());
         Supplier<Storage> storage = () -> new Placement(settings).storage(draft, config, accessories);
         return Optional.of(
                 switch (draft.section()) {
@@ -105,6 +115,12 @@ record NodeFactory(CompileSettings settings, Renderer renderer, Ephemerals ephem
                     case DATA_TESTS ->
                         singularTest(info, config, query.apply(filtered(withoutStreams(rendering), config)));
                 });
+    }
+
+    private Hooks hooks(Mapping config, NodeScope scope, Rendering rendering) {
+        return new Hooks(
+                renderer.hooks(config, "pre_hook", scope, rendering.named()),
+                renderer.hooks(config, "post_hook", scope, rendering.named()));
     }
 
     private static Optional<Node> readerOfDisabled(Draft draft, String name) {

@@ -60,7 +60,7 @@ public final class ProjectCompiler {
     private final TemplateLanguage language;
     private final CompileSettings settings;
     private final Problems problems;
-    private final References references = new References();
+    private final References references;
     private final Placement placement;
     private final ProjectFiles files;
     private final Mapping vars;
@@ -68,7 +68,12 @@ public final class ProjectCompiler {
     private Ephemerals ephemerals;
 
     private ProjectCompiler(
-            ProjectSource source, TemplateLanguage language, CompileSettings settings, Problems problems) {
+            ProjectSource source,
+            TemplateLanguage language,
+            CompileSettings settings,
+            Map<String, Referent> deferred,
+            Problems problems) {
+        this.references = new References(deferred);
         this.source = source;
         this.language = language;
         this.settings = settings;
@@ -80,10 +85,12 @@ public final class ProjectCompiler {
         this.ephemerals = new Ephemerals(List.of(), settings.dialect());
     }
 
-    public static Compilation compile(ProjectSource source, TemplateLanguage language, CompileSettings settings) {
+    /** Templates are given the {@code deferred} referent of each of these ids in place of the node's own. */
+    public static Compilation compile(
+            ProjectSource source, TemplateLanguage language, CompileSettings settings, Map<String, Referent> deferred) {
         var problems = new Problems();
         Optional<ProjectCompiler> compiler =
-                problems.attempt(() -> new ProjectCompiler(source, language, settings, problems));
+                problems.attempt(() -> new ProjectCompiler(source, language, settings, deferred, problems));
         return new Compilation(
                 compiler.flatMap(loaded -> problems.attempt(loaded::link)),
                 problems,
@@ -149,7 +156,11 @@ public final class ProjectCompiler {
                 .listed("unit_tests")
                 .forEach(test -> problems.check(() -> unitTests.compile(test).ifPresent(nodes::add)));
         Manifest manifest = new Linker(settings, problems)
-                .link(nodes, hooks(documents, "on-run-start"), hooks(documents, "on-run-end"));
+                .link(
+                        nodes,
+                        hooks(documents, "on-run-start"),
+                        hooks(documents, "on-run-end"),
+                        references.computedWith());
         problems.throwIfAny();
         HiddenReferences.warn(manifest, settings.dialect(), problems);
         return manifest;
@@ -172,7 +183,7 @@ public final class ProjectCompiler {
     private Query query(TextFile template) {
         NodeScope scope = renderer.scope("", false);
         Sql body = renderer.query(template, scope);
-        return ephemerals.query(body, scope.parents(), template);
+        return ephemerals.query(body, scope.parents(), scope.answers(), template);
     }
 
     private Optional<Node> source(SourceTable table) {
@@ -224,7 +235,7 @@ public final class ProjectCompiler {
         List<Rendering> first = new ArrayList<>();
         for (Draft draft : drafts) {
             problems.check(() -> {
-                Rendering rendering = Rendering.of(draft, renderer);
+                Rendering rendering = Rendering.of(draft, renderer, problems);
                 if (draft.section() != Section.DATA_TESTS) {
                     references.putRef(
                             draft.name(),
@@ -236,11 +247,11 @@ public final class ProjectCompiler {
         }
         return first.stream()
                 .filter(rendering -> ConfigLayers.isEnabled(rendering.config()))
-                .flatMap(rendering ->
-                        problems
-                                .attempt(() ->
-                                        rendering.isOutdated() ? Rendering.of(rendering.draft(), renderer) : rendering)
-                                .stream())
+                .flatMap(rendering -> problems
+                        .attempt(() -> rendering.isOutdated()
+                                ? Rendering.of(rendering.draft(), renderer, problems)
+                                : rendering)
+                        .stream())
                 .toList();
     }
 }

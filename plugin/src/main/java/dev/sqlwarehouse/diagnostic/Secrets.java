@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -15,12 +16,17 @@ import java.util.regex.Pattern;
 public final class Secrets {
     private static final String MASK = "*****";
     private static final int SHORTEST_LINE = 8;
+    private static final int SHORTEST_START = 3;
+    private static final String CUT = "...";
     private static final Pattern URL_CREDENTIAL =
             Pattern.compile("(?i)//[^/:@]*:([^/]*)@|[?&;][\\w.]*(?:password|token|secret|credentials)\\w*=([^&;]*)");
 
     // Longest first, so that a secret that contains another is masked whole.
     private final Set<String> values =
             new TreeSet<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    /** Those that a template can read, and so can put into a name. */
+    private final Set<String> readable = new HashSet<>();
 
     public synchronized void add(String secret) {
         if (!secret.isBlank()) {
@@ -35,10 +41,13 @@ public final class Secrets {
         }
     }
 
-    public void addFrom(Map<String, String> environment) {
+    public synchronized void addFrom(Map<String, String> environment) {
         environment.forEach((name, value) -> {
             if (name.startsWith("WAREHOUSE_SECRET_")) {
                 add(value);
+                if (value.length() >= SHORTEST_LINE) {
+                    readable.add(value);
+                }
             }
         });
     }
@@ -57,7 +66,31 @@ public final class Secrets {
         for (String value : values) {
             masked = masked.replace(value, MASK);
         }
-        return masked;
+        return masked.contains(CUT) ? maskCutOnes(masked) : masked;
+    }
+
+    // Engines and printers cut long text, and what is left of a secret then no longer equals it.
+    private String maskCutOnes(String text) {
+        var masked = new StringBuilder();
+        int copied = 0;
+        for (int cut = text.indexOf(CUT); cut >= 0; cut = text.indexOf(CUT, cut + 1)) {
+            int longest = 0;
+            for (String value : values) {
+                for (int length = Math.min(value.length(), cut - copied); length > longest; length--) {
+                    longest = text.regionMatches(cut - length, value, 0, length) ? length : longest;
+                }
+            }
+            if (longest >= SHORTEST_START) {
+                masked.append(text, copied, cut - longest).append(MASK);
+                copied = cut;
+            }
+        }
+        return masked.append(text, copied, text.length()).toString();
+    }
+
+    /** A name stays as it is where it merely contains a password, so that other tools can still find what it names. */
+    public synchronized String maskName(String name) {
+        return readable.stream().anyMatch(name::contains) ? mask(name) : name;
     }
 
     public Log masking(Log log) {

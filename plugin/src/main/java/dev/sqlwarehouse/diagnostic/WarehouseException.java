@@ -3,6 +3,8 @@ package dev.sqlwarehouse.diagnostic;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 
 /** Mistakes that the user can mend. They are printed without a stack trace. */
@@ -23,6 +25,14 @@ public class WarehouseException extends RuntimeException {
 
     public WarehouseException(String cause, String fix) {
         this(Location.NONE, cause, fix);
+    }
+
+    /** A fault of the plugin's own, so that it is recorded and alerted like any other. It keeps its stack trace. */
+    public static WarehouseException unexpected(Throwable bug) {
+        var trace = new StringWriter();
+        bug.printStackTrace(new PrintWriter(trace));
+        return new WarehouseException(
+                "the plugin failed unexpectedly: " + trace.toString().strip(), "report this, with the text above");
     }
 
     public List<Problem> problems() {

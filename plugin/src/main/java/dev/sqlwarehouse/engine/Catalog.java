@@ -6,19 +6,16 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.sql.Token;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** What the database held when the run began, read at once so that no node has to ask. */
 public final class Catalog {
@@ -31,33 +28,41 @@ public final class Catalog {
     /** An index, with the statement that creates it where the engine will not look that up itself. */
     public record Index(Relation table, String name, String definition) {}
 
-    /** What an engine lists. One that tracks dependencies itself leaves views out. */
+    /**
+     * What an engine lists. Only one for which it is cheap lists views.
+     *
+     * @param partlyHidden the tables of which this user may not see every row
+     */
     public record Listing(
-            Set<String> schemas, Map<Relation, RelationKind> relations, List<View> views, List<Index> indexes) {}
+            Set<String> schemas,
+            Map<Relation, RelationKind> relations,
+            List<View> views,
+            List<Index> indexes,
+            Set<Relation> partlyHidden) {
+        public static Listing empty() {
+            return new Listing(new HashSet<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>(), new HashSet<>());
+        }
+    }
 
     private final Dialect dialect;
     private final Map<Relation, RelationKind> relations;
     private final Set<Relation> replaced;
     private final Map<Relation, List<Index>> indexes;
-    private final Map<String, List<View>> keptViewsByWord = new HashMap<>();
+    private final Set<Relation> partlyHidden;
+    private final ViewGraph keptViews;
 
     /** {@code toReplace} are the relations that this run builds; as views, they never block another's rebuild. */
     public Catalog(Session session, Listing listing, Collection<Relation> toReplace) {
         this.dialect = session.dialect();
         this.relations = new ConcurrentHashMap<>(listing.relations());
         this.replaced = toReplace.stream().map(dialect::identity).collect(toSet());
-        this.indexes = listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table())));
-        listing.views().stream()
+        this.indexes = new ConcurrentHashMap<>(
+                listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table()))));
+        this.partlyHidden = listing.partlyHidden();
+        var kept = new ViewGraph(listing.views().stream()
                 .filter(view -> !replaced.contains(dialect.identity(view.name())))
-                .forEach(view -> wordsOf(view)
-                        .forEach(word -> keptViewsByWord
-                                .computeIfAbsent(word, unused -> new ArrayList<>())
-                                .add(view)));
-        Set<View> broken = viewsOver(toReplace).stream()
-                .filter(view -> session.bindFailure("select * from " + dialect.name(view.name()))
-                        .isPresent())
-                .collect(toSet());
-        keptViewsByWord.values().forEach(views -> views.removeIf(broken::contains));
+                .toList());
+        this.keptViews = new ViewGraph(ViewGraph.working(session, kept.over(toReplace)));
     }
 
     public Optional<ExistingRelation> existing(Relation relation) {
@@ -67,8 +72,13 @@ public final class Catalog {
                         relation,
                         kind,
                         indexes.getOrDefault(identity, List.of()),
-                        viewsOver(List.of(relation)),
-                        replaced));
+                        keptViews.over(List.of(relation)),
+                        replaced,
+                        Set.of()));
+    }
+
+    public boolean hidesRowsOf(Relation table) {
+        return partlyHidden.contains(dialect.identity(table));
     }
 
     /** Takes note of a publish, for a node that publishes again in the same run. */
@@ -78,30 +88,20 @@ public final class Catalog {
                 relations.put(dialect.identity(replace.target()), replace.kind());
             } else if (step instanceof Step.CreateTable create) {
                 relations.put(dialect.identity(create.table()), RelationKind.TABLE);
+            } else if (step instanceof Step.CreateIndex create) {
+                indexes.merge(
+                        dialect.identity(create.index().table()),
+                        List.of(create.index()),
+                        (others, own) ->
+                                Stream.concat(others.stream(), own.stream()).toList());
+            } else if (step instanceof Step.DropIndex drop) {
+                indexes.computeIfPresent(
+                        dialect.identity(drop.table()),
+                        (table, all) -> all.stream()
+                                .filter(index -> !index.name().equals(drop.name()))
+                                .toList());
             }
         }
-    }
-
-    // A view that merely uses the same word is checked needlessly, which does no harm.
-    private List<View> viewsOver(Collection<Relation> read) {
-        Set<View> found = new LinkedHashSet<>();
-        Deque<Relation> open = new ArrayDeque<>(read);
-        while (!open.isEmpty()) {
-            for (View view :
-                    keptViewsByWord.getOrDefault(open.remove().lowerCase().name(), List.of())) {
-                if (found.add(view)) {
-                    open.add(view.name());
-                }
-            }
-        }
-        return List.copyOf(found);
-    }
-
-    private static Set<String> wordsOf(View view) {
-        return SqlScanner.tokens(view.definition()).stream()
-                .filter(Token::isName)
-                .map(Token::name)
-                .collect(toSet());
     }
 
     /** The refusal to rebuild a relation under a view that would stop working. */

@@ -55,6 +55,13 @@ public final class DatabaseException extends WarehouseException {
         return offset < 0 ? OptionalInt.empty() : OptionalInt.of(SqlScanner.lineAt(statement, offset) - 1);
     }
 
+    /** The same failure, where work that went before it must not be done again. */
+    public DatabaseException beyondRetry() {
+        return kind() == Kind.CONFLICT
+                ? new DatabaseException(new Diagnosis(Kind.REJECTED, diagnosis.message(), line()), statement)
+                : this;
+    }
+
     public Kind kind() {
         return diagnosis.kind();
     }

@@ -10,10 +10,28 @@ import java.util.Set;
  *
  * @param keptViews the working views that may read it, directly or not
  * @param rebuiltInRun all that the run builds, under {@link Dialect#identity} names
+ * @param leftBehind the {@link Session#attachments} that a replacement is not to get, because hooks will make them again
  */
 public record ExistingRelation(
         Relation relation,
         RelationKind kind,
         List<Catalog.Index> indexes,
         List<Catalog.View> keptViews,
-        Set<Relation> rebuiltInRun) {}
+        Set<Relation> rebuiltInRun,
+        Set<String> leftBehind) {
+    public static ExistingRelation scratchTable(Relation table) {
+        return new ExistingRelation(table, RelationKind.TABLE, List.of(), List.of(), Set.of(), Set.of());
+    }
+
+    public ExistingRelation leavingBehind(Set<String> attachments) {
+        return new ExistingRelation(
+                relation,
+                kind,
+                indexes.stream()
+                        .filter(index -> !attachments.contains("index " + index.name()))
+                        .toList(),
+                keptViews,
+                rebuiltInRun,
+                attachments);
+    }
+}

@@ -24,6 +24,9 @@ public interface ParquetFile extends AutoCloseable {
 
     List<String> columnNames();
 
+    /** Whether a column holds plain bytes, which {@link #read} gives in hexadecimal. */
+    boolean isBinary(int column);
+
     /** Streams the rows in the file's order, as exact text, with nested values as JSON. Unwanted columns are NULL. */
     void read(Set<Integer> wantedColumns, Consumer<List<@Nullable String>> row) throws IOException;
 

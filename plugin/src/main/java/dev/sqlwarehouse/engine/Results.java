@@ -28,7 +28,7 @@ final class Results {
         ResultSetMetaData metadata = results.getMetaData();
         List<Column> columns = new ArrayList<>();
         for (int index = 1; index <= metadata.getColumnCount(); index++) {
-            columns.add(new Column(metadata.getColumnLabel(index), session.typeOf(metadata, index)));
+            columns.add(new Column(metadata.getColumnLabel(index), session.typeOf(results, index)));
         }
         return columns;
     }

@@ -9,8 +9,8 @@ import dev.sqlwarehouse.sql.RowSource;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
@@ -28,6 +28,8 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,27 @@ public abstract class Session implements AutoCloseable {
     /** Lists at least the given schemas, under {@link Dialect#identity} names. */
     public abstract Catalog.Listing list(Set<String> schemas);
 
+    /** Every view in the database, on an engine that would let a table be dropped from under one. */
+    public List<Catalog.View> views() {
+        return List.of();
+    }
+
+    /** What hangs on a relation, each as its kind and name, such as "index by_day". */
+    public Set<String> attachments(Relation relation) {
+        return Set.of();
+    }
+
+    /** Brings the planner's statistics up to date if many rows have changed, on an engine that would not do so in time. */
+    public void refreshStatistics(Relation table) {}
+
+    /** Merges the small files of a table that grows by many small writes, on an engine that leaves them. */
+    public void compact(Relation table) {}
+
+    /** Runs statements whose joins must take linear time, whatever the statistics say. */
+    public <T> T hashingJoins(Supplier<T> work) {
+        return work.get();
+    }
+
     /** Streams rows into a table that has exactly these columns. */
     public abstract void load(Relation table, List<Column> columns, RowSource rows);
 
@@ -97,7 +120,9 @@ public abstract class Session implements AutoCloseable {
             if (step instanceof Step.Append append) {
                 load(append.table(), append.columns(), append.rows()::forEach);
             } else if (step instanceof Step.DropIndex drop) {
-                dropIndex(drop.index());
+                dropIndex(drop.table().sibling(drop.name()));
+            } else if (step instanceof Step.Write write && write.hashesJoins()) {
+                hashingJoins(() -> execute(write.sql()));
             } else if (step instanceof Step.Replace replace) {
                 rows = replace(replace);
             } else if (step instanceof Step.AddColumns add) {
@@ -140,7 +165,7 @@ public abstract class Session implements AutoCloseable {
     /** Gives each named privilege to exactly these roles. Nothing happens on an engine without users. */
     public void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {}
 
-    protected final boolean isInTransaction() {
+    public final boolean isInTransaction() {
         return handle.isInTransaction();
     }
 
@@ -197,7 +222,7 @@ public abstract class Session implements AutoCloseable {
     }
 
     /** Streams at most {@code most} rows of a user's query, which is not wrapped, so that its order holds. */
-    public final void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
+    public void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
         // Outside a transaction, a driver may fetch the whole result at once.
         atomically(() -> stream(query, most, reader));
     }
@@ -252,12 +277,26 @@ public abstract class Session implements AutoCloseable {
     }
 
     public final <T> List<T> lookUp(RowMapper<T> mapper, String sql, Object... values) {
+        failIfCancelled();
         settings.log().debug(sql);
-        return withHandle(open -> open.select(sql, values).map(mapper).list());
+        try {
+            return withHandle(open -> open.select(sql, values)
+                    .addCustomizer(new StatementCustomizer() {
+                        @Override
+                        public void beforeExecution(PreparedStatement statement, StatementContext context)
+                                throws SQLException {
+                            watch(statement);
+                        }
+                    })
+                    .map(mapper)
+                    .list());
+        } finally {
+            running = null;
+        }
     }
 
-    protected SqlType typeOf(ResultSetMetaData metadata, int index) throws SQLException {
-        return SqlType.parse(metadata.getColumnTypeName(index));
+    protected SqlType typeOf(ResultSet results, int index) throws SQLException {
+        return dialect.parseType(results.getMetaData().getColumnTypeName(index));
     }
 
     /** A timestamp in UTC. */
@@ -288,17 +327,22 @@ public abstract class Session implements AutoCloseable {
         settings.log().debug(sql);
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.setEscapeProcessing(false);
-            if (!settings.queryTimeout().isZero()) {
-                statement.setQueryTimeout(
-                        (int) settings.queryTimeout().plusMillis(999).toSeconds());
-            }
-            running = statement;
+            watch(statement);
             return work.apply(statement);
         } catch (SQLException failure) {
             throw translate(failure, sql);
         } finally {
             running = null;
         }
+    }
+
+    /** Puts a statement under the timeout, and within reach of {@link #cancel}. */
+    private void watch(Statement statement) throws SQLException {
+        if (!settings.queryTimeout().isZero()) {
+            statement.setQueryTimeout(
+                    (int) settings.queryTimeout().plusMillis(999).toSeconds());
+        }
+        running = statement;
     }
 
     protected final DatabaseException translate(SQLException failure, String sql) {

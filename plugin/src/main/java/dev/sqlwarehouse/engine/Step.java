@@ -21,8 +21,12 @@ public sealed interface Step {
         return !(this instanceof Write || this instanceof Append || this instanceof SavePosition);
     }
 
-    /** A statement that changes rows. */
-    record Write(String sql) implements Step {
+    /** A statement that changes rows. One that {@code hashesJoins} is run as by {@link Session#hashingJoins}. */
+    record Write(String sql, boolean hashesJoins) implements Step {
+        public Write(String sql) {
+            this(sql, false);
+        }
+
         @Override
         public List<String> outline(Dialect dialect) {
             return List.of(sql);
@@ -58,11 +62,19 @@ public sealed interface Step {
         return statements.stream().<Step>map(Write::new).toList();
     }
 
-    /** Drops one of the plugin's own indexes, so that a replacement does not carry it over either. */
-    record DropIndex(Relation index) implements Step {
+    /** Creates an index, by the statement that is its definition. */
+    record CreateIndex(Catalog.Index index) implements Step {
         @Override
         public List<String> outline(Dialect dialect) {
-            return List.of("drop index " + dialect.name(index));
+            return List.of(index.definition());
+        }
+    }
+
+    /** Drops one of the plugin's own indexes, so that a replacement does not carry it over either. */
+    record DropIndex(Relation table, String name) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return List.of("drop index " + dialect.name(table.sibling(name)));
         }
     }
 

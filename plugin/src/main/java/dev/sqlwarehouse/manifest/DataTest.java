@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.manifest;
 
 import dev.sqlwarehouse.manifest.config.TestConfig;
+import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Optional;
@@ -18,8 +19,8 @@ public record DataTest(
     /** The test that compares a count with the last build's. Its query gives the count, then the percentage that it may drop by. */
     public static final String ROW_COUNT_DROP = "row_count_drop";
 
-    /** A generic test's name, and the column that it was declared on. */
-    public record Generic(String name, Optional<String> column, boolean builtIn) {}
+    /** A generic test's name, the column that it was declared on, and its arguments as written. */
+    public record Generic(String name, Optional<String> column, Mapping arguments, boolean builtIn) {}
 
     @Override
     public NodeKind kind() {

@@ -17,18 +17,20 @@ public final class Definition {
     private final String schema;
     private final Optional<Sql> logic;
     private final List<Sql> parts;
+    private final Sql addition;
     private final String fingerprint;
 
-    /** The fingerprint of {@code logic} leads the first of the {@code parts}. */
-    public Definition(String schema, Optional<Sql> logic, List<Sql> parts) {
+    /** The fingerprint of {@code logic} leads the first of the {@code parts}. The first release did not count the {@code addition}. */
+    public Definition(String schema, Optional<Sql> logic, List<Sql> parts, Sql addition) {
+        this.addition = addition;
         this.schema = schema;
         this.logic = logic;
         this.parts = parts;
-        this.fingerprint = digest(Sql::portableText);
+        this.fingerprint = digest(Sql::portableText, addition.portableText());
     }
 
     public static Definition of(String schema, Sql... parts) {
-        return new Definition(schema, Optional.empty(), List.of(parts));
+        return new Definition(schema, Optional.empty(), List.of(parts), Sql.EMPTY);
     }
 
     public String fingerprint() {
@@ -37,7 +39,7 @@ public final class Definition {
 
     /** Whether a stored fingerprint is this definition's. */
     public boolean matches(String stored) {
-        return stored.equals(fingerprint) || stored.equals(digest(this::asInTheFirstRelease));
+        return stored.equals(fingerprint) || stored.equals(digest(this::asInTheFirstRelease, ""));
     }
 
     // That release took the schema out of all text, and so also out of a column such as "analytics_id".
@@ -51,12 +53,17 @@ public final class Definition {
         return new Definition(
                 schema,
                 logic.map(sql -> sql.rebind(referentsById)),
-                parts.stream().map(sql -> sql.rebind(referentsById)).toList());
+                parts.stream().map(sql -> sql.rebind(referentsById)).toList(),
+                addition.rebind(referentsById));
     }
 
-    private String digest(Function<Sql, String> text) {
+    private String digest(Function<Sql, String> text, String more) {
         String[] texts = parts.stream().map(text).toArray(String[]::new);
-        texts[0] = logic.map(text).map(Fingerprint::of).orElse("") + texts[0];
+        texts[0] = logic.map(text).map(Fingerprint::of).orElse("") + texts[0] + more;
         return Fingerprint.of(texts);
+    }
+
+    public Definition with(Sql otherAddition) {
+        return new Definition(schema, logic, parts, otherAddition);
     }
 }

@@ -10,8 +10,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A compiled project. Nodes are in an order that has each after its parents. */
-public record Manifest(String project, Map<String, Node> nodes, Dag dag, List<Hook> onRunStart, List<Hook> onRunEnd) {
+/**
+ * A compiled project. Nodes are in an order that has each after its parents.
+ *
+ * @param namesComputedWith the ids of the relations with whose names a template did something other than print them
+ */
+public record Manifest(
+        String project,
+        Map<String, Node> nodes,
+        Dag dag,
+        List<Hook> onRunStart,
+        List<Hook> onRunEnd,
+        Set<String> namesComputedWith) {
     public Node node(String id) {
         return requireNonNull(nodes.get(id), id);
     }

@@ -39,10 +39,14 @@ public record Audit(BuildTarget target, Positions positions, RunOptions options)
                         && Set.of(NodeKind.INCREMENTAL, NodeKind.DYNAMIC).contains(model.kind()));
     }
 
-    public List<String> findings() {
+    /** {@code inherited} are faults in rows that another tool wrote before this plugin took the table over. */
+    public record Findings(List<String> own, List<String> inherited) {}
+
+    public Findings findings() {
         return target.node() instanceof Snapshot snapshot
-                ? brokenInvariants(snapshot.config())
-                : differences((Model) target.node());
+                ? new Findings(
+                        brokenInvariants(snapshot.config(), "__own"), brokenInvariants(snapshot.config(), "not __own"))
+                : new Findings(differences((Model) target.node()), List.of());
     }
 
     private List<String> differences(Model model) {
@@ -134,27 +138,31 @@ public record Audit(BuildTarget target, Positions positions, RunOptions options)
                 : keys.in(compared);
     }
 
-    private List<String> brokenInvariants(SnapshotConfig config) {
+    private List<String> brokenInvariants(SnapshotConfig config, String whose) {
+        var columns = new VersionColumns(target.dialect(), config, options);
         List<Column> key = new KeyChecks(target, config.key()).in(target.storedColumns());
         String from = target.dialect().quote(config.meta().validFrom());
         String to = target.dialect().quote(config.meta().validTo());
         String versions = """
                 (select %1$s, %2$s as __from, %3$s as __to, %4$s as __open, lead(%2$s) over (partition by %1$s order by %2$s) as __next,
-                  count(*) over (partition by %5$s) as __twins from %6$s as t)""".formatted(
+                  count(*) over (partition by %5$s) as __twins,
+                    %7$s or coalesce(lead(%7$s) over (partition by %1$s order by %2$s), false) as __own from %6$s as t)""".formatted(
                         target.dialect().names("", key),
                         from,
                         to,
-                        new VersionColumns(target.dialect(), config, options).isOpen("t"),
+                        columns.isOpen("t"),
                         target.dialect().quote(config.meta().scdId()),
-                        target.sql());
+                        target.sql(),
+                        columns.isOwn("t", key));
         Map<String, String> invariants = new TreeMap<>(Map.of(
                 "__open and __next is not null", "are open, though a later version exists",
                 "not __open and __to > __next", "overlap the next version",
-                "__from is null or __to <= __from", "do not last a positive time",
+                "(__from is null or __to <= __from)", "do not last a positive time",
                 "__twins > 1", "share their " + config.meta().scdId()));
         List<String> findings = new ArrayList<>();
-        invariants.forEach((condition, meaning) -> KeyChecks.sample(target.bench(), versions, key, condition)
-                .ifPresent(found -> findings.add(found + " " + meaning)));
+        invariants.forEach(
+                (condition, meaning) -> KeyChecks.sample(target.bench(), versions, key, whose + " and " + condition)
+                        .ifPresent(found -> findings.add(found + " " + meaning)));
         return findings;
     }
 }

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.materialize;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
@@ -18,8 +19,14 @@ public final class HistoryGuard {
 
     private HistoryGuard() {}
 
-    static void check(BuildTarget target, RunOptions options) {
+    static void check(BuildTarget target, RunOptions options, Catalog catalog) {
         Buildable node = target.node();
+        if ((node.kind().keepsHistory() || node.kind() == NodeKind.DYNAMIC) && catalog.hidesRowsOf(node.relation())) {
+            throw new WarehouseException(
+                    "row security on " + node.relation()
+                            + " may hide rows from this user, which would then be written twice or lost",
+                    "give the user BYPASSRLS or a policy that allows everything, or end FORCE ROW LEVEL SECURITY");
+        }
         if (target.existing()
                 .filter(present -> present.kind() == RelationKind.OTHER)
                 .isPresent()) {

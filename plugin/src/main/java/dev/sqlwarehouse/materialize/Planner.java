@@ -1,10 +1,7 @@
 package dev.sqlwarehouse.materialize;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.RelationKind;
-import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.ingest.seed.SeedTable;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.NodeKind;
@@ -15,7 +12,9 @@ import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.materialize.dynamic.DynamicPlanner;
 import dev.sqlwarehouse.materialize.incremental.IncrementalPlanner;
+import dev.sqlwarehouse.materialize.incremental.IncrementalStart;
 import dev.sqlwarehouse.materialize.incremental.MicrobatchPlanner;
+import dev.sqlwarehouse.materialize.pipe.LandingTable;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
@@ -28,23 +27,31 @@ import dev.sqlwarehouse.materialize.snapshot.SnapshotPlanner;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Picks the planner for a node, and adds what every kind shares: the contract and the indexes. */
 public record Planner(RunOptions options, Upstream upstream) {
 
     /** {@code tested} asks for plans with a preview, even where publishing directly would be cheaper. */
     public List<Round> rounds(BuildTarget start, boolean tested) {
-        HistoryGuard.check(start, options);
+        HistoryGuard.check(start, options, upstream.catalog());
         List<Round> own = start.node() instanceof Model model
                         && model.materialization() instanceof Materialization.Microbatch microbatch
-                ? new MicrobatchPlanner(start, model, microbatch, options, upstream).rounds()
+                ? new MicrobatchPlanner(start, model, microbatch, options, upstream).rounds(start, tested)
                 : List.of(target -> planOnce(target, tested));
-        List<Round> rounds = new ArrayList<>(own);
-        rounds.set(0, target -> complete(target, own.get(0).plan(target)));
-        return rounds;
+        return own.stream()
+                .<Round>map(round -> target -> complete(target, round.plan(target)))
+                .toList();
+    }
+
+    /** What {@code is_incremental()} is for this build. */
+    public boolean isIncremental(BuildTarget start) {
+        return start.node() instanceof Model model
+                && model.materialization() instanceof Materialization.Accumulating table
+                && !IncrementalStart.of(start, model, table.upkeep(), options, upstream.positions())
+                        .afresh();
     }
 
     private static Plan complete(BuildTarget target, Plan plan) {
@@ -76,7 +83,12 @@ public record Planner(RunOptions options, Upstream upstream) {
         }
         String query = model.query().text();
         if (model.materialization() instanceof Materialization.View) {
-            return Plan.withoutPreview(List.of(target.replace(RelationKind.VIEW, query, Optional.empty())));
+            return new Plan(
+                    List.of(target.replace(RelationKind.VIEW, query, Optional.empty())),
+                    Optional.of(SqlText.nested(query)),
+                    OptionalLong.empty(),
+                    "",
+                    List.of());
         }
         return !tested && needsNoStage(target)
                 ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
@@ -107,26 +119,7 @@ public record Planner(RunOptions options, Upstream upstream) {
         List<Column> columns =
                 PipeLoader.targetColumns(pipe.target().info().properties().columns());
         refuseUnstorable(target, columns);
-        Optional<String> cursor = Optional.of(Upstream.LOAD_ID);
-        if (!target.holdsTable()) {
-            return target.replaceWith(
-                            target.bench().stageReplacement(target.dialect().noRows(columns)))
-                    .lookingUpBy(cursor);
-        }
-        List<Column> stored = target.storedColumns();
-        List<Column> missing = columns.stream()
-                .filter(column -> Column.find(stored, column.name()).isEmpty())
-                .toList();
-        List<Step> steps = missing.isEmpty()
-                ? List.of()
-                : List.of(new Step.AddColumns(
-                        target.relation(), missing, target.existing().orElseThrow()));
-        String widened = missing.stream()
-                .map(column -> ", " + target.dialect().cast("null", column.type()) + " as "
-                        + target.dialect().name(column))
-                .collect(joining());
-        return Plan.of(steps, "(select t.*" + widened + " from " + target.sql() + " as t)", 0)
-                .lookingUpBy(cursor);
+        return LandingTable.plan(target, columns).lookingUpBy(Optional.of(Upstream.LOAD_ID));
     }
 
     private static void refuseUnstorable(BuildTarget target, List<Column> columns) {

@@ -20,22 +20,21 @@ public record ColumnDefinition(
         Mapping meta,
         List<Value> tests) {
 
-    static List<ColumnDefinition> allOf(Mapping owner) {
-        var problems = new Problems();
+    static List<ColumnDefinition> allOf(Mapping owner, Problems problems) {
         Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
         for (Mapping written : owner.mappings("columns")) {
-            problems.attempt(() -> of(written)).ifPresent(column -> {
+            problems.attempt(() -> of(written, problems)).ifPresent(column -> {
                 if (columns.put(column.name, column) != null) {
                     problems.add(column.location, "the column '" + column.name + "' is listed twice", "merge the two");
                 }
             });
         }
-        problems.throwIfAny();
+
         return List.copyOf(columns.values());
     }
 
-    private static ColumnDefinition of(Mapping column) {
-        column.allowOnly(
+    private static ColumnDefinition of(Mapping column, Problems problems) {
+        problems.check(() -> column.allowOnly(
                 "a column",
                 "name",
                 "description",
@@ -45,12 +44,12 @@ public record ColumnDefinition(
                 "meta",
                 "config",
                 "data_tests",
-                "tests");
+                "tests"));
         Mapping all = column.overriddenBy(column.mapping("config").allowOnly("a column's config", "tags", "meta"));
         return new ColumnDefinition(
                 column.location(),
                 column.requiredText("name"),
-                column.text("description").orElse(""),
+                NodeProperties.descriptionOf(column, problems),
                 column.text("data_type"),
                 column.flag("quote").orElse(false),
                 all.texts("tags"),

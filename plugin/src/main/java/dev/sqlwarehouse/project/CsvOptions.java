@@ -23,7 +23,9 @@ public record CsvOptions(
         Optional<String> dateFormat,
         Optional<Character> decimalSeparator,
         List<String> nullValues,
-        Map<String, String> columnTypes) {
+        Map<String, String> columnTypes,
+        Optional<Boolean> skipFooter,
+        Optional<Boolean> skipBlankRows) {
     public static final CsvOptions DEFAULT = new CsvOptions(
             Optional.empty(),
             StandardCharsets.UTF_8,
@@ -31,7 +33,9 @@ public record CsvOptions(
             Optional.empty(),
             Optional.empty(),
             List.of(),
-            Map.of());
+            Map.of(),
+            Optional.empty(),
+            Optional.empty());
 
     public CsvOptions {
         nullValues = List.copyOf(nullValues);

@@ -11,7 +11,15 @@ import java.util.stream.Stream;
 /** Reads the keys that say how a CSV file is laid out and how its values are spelled. */
 public final class CsvSettings {
     public static final List<String> KEYS = List.of(
-            "column_types", "delimiter", "encoding", "skip_rows", "date_format", "decimal_separator", "null_values");
+            "column_types",
+            "delimiter",
+            "encoding",
+            "skip_rows",
+            "date_format",
+            "decimal_separator",
+            "null_values",
+            "skip_footer",
+            "skip_blank_rows");
 
     private CsvSettings() {}
 
@@ -29,7 +37,9 @@ public final class CsvSettings {
                 config.text("date_format"),
                 decimalSeparator,
                 config.get("null_values").map(CsvSettings::nullValues).orElse(CsvOptions.DEFAULT.nullValues()),
-                config.textsByKey("column_types"));
+                config.textsByKey("column_types"),
+                config.flag("skip_footer"),
+                config.flag("skip_blank_rows"));
     }
 
     // In YAML an unquoted null is no text, but here it can only mean the word.

@@ -100,12 +100,13 @@ public final class Declarations {
             return;
         }
         for (Value item : value.asList()) {
-            problems.check(() -> add(section, item.asMapping(section.folder())));
+            problems.check(() -> add(section, item.asMapping(section.folder()), problems));
         }
     }
 
-    private void add(Section section, Mapping written) {
-        var node = NodeProperties.of(written.allowOnly("a " + section.noun() + "'s properties", NodeProperties.KEYS));
+    private void add(Section section, Mapping written, Problems problems) {
+        problems.check(() -> written.allowOnly("a " + section.noun() + "'s properties", NodeProperties.KEYS));
+        var node = NodeProperties.of(written, problems);
         if (section == Section.DATA_TESTS && !node.charts().isEmpty()) {
             throw new WarehouseException(
                     written.locationOf("charts"), "a test has no charts", "declare them on a model, seed or snapshot");

@@ -1,6 +1,8 @@
 package dev.sqlwarehouse.project;
 
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.List;
@@ -30,19 +32,32 @@ public record NodeProperties(
                 location, name, description, Mapping.empty(location), List.of(), List.of(), List.of());
     }
 
-    static NodeProperties of(Mapping node) {
+    /** A mistake in one part goes to {@code problems}, so that it hides none in another. */
+    static NodeProperties of(Mapping node, Problems problems) {
         return new NodeProperties(
                 node.location(),
                 node.requiredText("name"),
-                node.text("description").orElse(""),
+                descriptionOf(node, problems),
                 node.filter(Set.of("meta", "tags")::contains).overriddenBy(node.mapping("config")),
-                ColumnDefinition.allOf(node),
+                ColumnDefinition.allOf(node, problems),
                 testsOf(node),
-                ChartDefinition.allOf(node));
+                problems.attempt(() -> ChartDefinition.allOf(node)).orElse(List.of()));
     }
 
     static List<Value> testsOf(Mapping owner) {
         return Stream.concat(owner.list("data_tests").stream(), owner.list("tests").stream())
                 .toList();
+    }
+
+    static String descriptionOf(Mapping owner, Problems problems) {
+        String description = owner.text("description").orElse("");
+        if (description.matches("(?s).*\\{\\{-?\\s*doc\\s*\\(.*")) {
+            problems.warn(new Problem(
+                            owner.locationOf("description"),
+                            "{{ doc(...) }} is Jinja, and is shown as it is written",
+                            "put the text itself here; a YAML anchor can share it")
+                    .toString());
+        }
+        return description;
     }
 }

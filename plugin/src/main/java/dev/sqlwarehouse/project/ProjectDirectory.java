@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.project;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.io.File;
 import java.io.IOException;
@@ -13,13 +15,24 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A project on disk, with the packages that have been unpacked for it. */
-public record ProjectDirectory(Path directory, List<ModelPackage> packages) implements ProjectSource {
+public final class ProjectDirectory implements ProjectSource {
+    private final Path directory;
+    private final List<ModelPackage> packages;
+    // Kept from the listing, since in an ASCII locale a name cannot be turned back into its path.
+    private final Map<String, Path> found = new TreeMap<>();
+
+    public ProjectDirectory(Path directory, List<ModelPackage> packages) {
+        this.directory = directory;
+        this.packages = packages;
+    }
+
     @Override
     public Listing list() {
         Set<String> folders = new HashSet<>();
@@ -46,7 +59,7 @@ public record ProjectDirectory(Path directory, List<ModelPackage> packages) impl
         return packages.stream()
                 .flatMap(each -> Stream.ofNullable(each.files().get(path)))
                 .findFirst()
-                .orElseGet(() -> directory.resolve(path));
+                .orElseGet(() -> requireNonNull(found.get(path), path));
     }
 
     @Override
@@ -58,7 +71,7 @@ public record ProjectDirectory(Path directory, List<ModelPackage> packages) impl
     }
 
     private Set<String> walk(Set<String> folders) {
-        Set<String> found = new TreeSet<>();
+        found.clear();
         try {
             Files.walkFileTree(
                     directory, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
@@ -74,7 +87,7 @@ public record ProjectDirectory(Path directory, List<ModelPackage> packages) impl
                         @Override
                         public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                             if (!isHidden(file)) {
-                                found.add(relative(file));
+                                found.put(relative(file), file);
                             }
                             return FileVisitResult.CONTINUE;
                         }
@@ -82,7 +95,7 @@ public record ProjectDirectory(Path directory, List<ModelPackage> packages) impl
         } catch (IOException unreadable) {
             throw new WarehouseException("cannot list " + directory + ": " + unreadable, "");
         }
-        return found;
+        return found.keySet();
     }
 
     // Editors and Excel leave such files beside the ones that they have open.

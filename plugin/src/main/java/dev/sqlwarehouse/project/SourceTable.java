@@ -22,14 +22,14 @@ public record SourceTable(String source, Relation relation, NodeProperties prope
             problems.check(() -> table.allowOnly(
                     "a source's table",
                     keys(List.of("name", "description", "identifier", "config", "columns", "data_tests", "tests"))));
-            problems.attempt(() -> of(source, table)).ifPresent(tables::add);
+            problems.attempt(() -> of(source, table, problems)).ifPresent(tables::add);
         }
         return tables;
     }
 
-    private static SourceTable of(Mapping source, Mapping table) {
+    private static SourceTable of(Mapping source, Mapping table, Problems problems) {
         String sourceName = source.requiredText("name");
-        NodeProperties own = NodeProperties.of(table);
+        NodeProperties own = NodeProperties.of(table, problems);
         Mapping inherited = configOf(source);
         Mapping config = configOf(table);
         var tags = new Value.Sequence(

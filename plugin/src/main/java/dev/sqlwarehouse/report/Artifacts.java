@@ -25,8 +25,8 @@ public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedA
             json.object(
                     "metadata",
                     metadata -> metadata(metadata, "manifest/v12", manifest)
-                            .text("project_name", manifest.project())
-                            .text("adapter_type", dialect.engine())
+                            .name("project_name", manifest.project())
+                            .name("adapter_type", dialect.engine())
                             .flag("send_anonymous_usage_stats", false));
             new ManifestJson(manifest, dialect).write(json);
         });
@@ -39,7 +39,7 @@ public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedA
                 json -> json.object("metadata", metadata -> metadata(metadata, "run-results/v6", manifest))
                         .objects("results", results, this::result)
                         .number("elapsed_time", seconds(took))
-                        .object("args", args -> args.text("which", goal)));
+                        .object("args", args -> args.name("which", goal)));
         List<NodeResult> checks = results.stream()
                 .filter(result -> result.node() instanceof Check || goal.equals("audit") || goal.equals("freshness"))
                 .toList();
@@ -51,10 +51,10 @@ public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedA
     }
 
     private Json metadata(Json json, String schema, Manifest manifest) {
-        return json.text("dbt_schema_version", "https://schemas.getdbt.com/dbt/" + schema + ".json")
-                .text("dbt_version", DBT_VERSION)
-                .text("generated_at", generatedAt.toString())
-                .text(
+        return json.name("dbt_schema_version", "https://schemas.getdbt.com/dbt/" + schema + ".json")
+                .name("dbt_version", DBT_VERSION)
+                .name("generated_at", generatedAt.toString())
+                .name(
                         "invocation_id",
                         UUID.nameUUIDFromBytes((manifest.project() + generatedAt).getBytes(StandardCharsets.UTF_8))
                                 .toString())
@@ -65,17 +65,17 @@ public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedA
         Node node = result.node();
         Outcome outcome = result.outcome();
         boolean check = node instanceof Check && result.status() != Status.SKIPPED && result.status() != Status.ERROR;
-        json.text("unique_id", node.id())
-                .text("status", result.status().toString())
+        json.name("unique_id", node.id())
+                .name("status", result.status().toString())
                 .objects(
                         "timing",
                         List.of(result),
-                        (timing, same) -> timing.text("name", "execute")
-                                .text("started_at", result.started().toString())
-                                .text(
+                        (timing, same) -> timing.name("name", "execute")
+                                .name("started_at", result.started().toString())
+                                .name(
                                         "completed_at",
                                         result.started().plus(result.took()).toString()))
-                .text("thread_id", result.thread())
+                .name("thread_id", result.thread())
                 .number("execution_time", seconds(result.took()))
                 .object("adapter_response", response -> {
                     response.text("_message", outcome.detail());
@@ -87,7 +87,7 @@ public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedA
                 .text(
                         "compiled_code",
                         node.queries().isEmpty() ? null : node.queries().get(0).text())
-                .text("relation_name", node instanceof Buildable built ? dialect.name(built.relation()) : null);
+                .name("relation_name", node instanceof Buildable built ? dialect.name(built.relation()) : null);
     }
 
     static BigDecimal seconds(Duration took) {

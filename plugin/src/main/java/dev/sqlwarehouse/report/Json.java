@@ -14,7 +14,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one JSON document. Every text in it is cleared of secrets, before escaping could disguise one. */
+/** Writes one JSON document. Its values are cleared of secrets, before escaping could disguise one; its names stay whole. */
 public final class Json {
     private final JsonGenerator generator;
     private final Secrets secrets;
@@ -39,6 +39,15 @@ public final class Json {
 
     public Json text(String name, @Nullable String value) {
         return field(name).run(() -> generator.writeString(value == null ? null : secrets.mask(value)));
+    }
+
+    /** A value that names something, or is a word of the format. */
+    public Json name(String field, @Nullable String name) {
+        return field(field).run(() -> generator.writeString(name == null ? null : secrets.maskName(name)));
+    }
+
+    public Json names(String field, Collection<String> names) {
+        return array(field, names, name -> run(() -> generator.writeString(secrets.maskName(name))));
     }
 
     public Json flag(String name, boolean value) {
@@ -108,7 +117,7 @@ public final class Json {
     }
 
     private Json field(String name) {
-        return run(() -> generator.writeFieldName(secrets.mask(name)));
+        return run(() -> generator.writeFieldName(secrets.maskName(name)));
     }
 
     private Json run(Write write) {

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** The nodes of a manifest in dbt's schema v12. It has no place for pipes, so each is listed in its source's config. */
+/** The nodes of a manifest in dbt's schema v12. It has no pipes, so each is an operation, and is listed in its source's config. */
 record ManifestJson(Manifest manifest, Dialect dialect) {
     /** The key, within a config, of what {@code state:modified} compares. */
     static final String FINGERPRINT = "warehouse_fingerprint";
@@ -53,9 +53,7 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
             "persist_docs");
 
     void write(Json json) {
-        List<Node> listed = manifest.nodes().values().stream()
-                .filter(node -> !(node instanceof Pipe))
-                .toList();
+        List<Node> listed = List.copyOf(manifest.nodes().values());
         section(
                 json,
                 "nodes",
@@ -80,15 +78,11 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
         json.object(
                 "parent_map",
                 map -> listed.forEach(
-                        node -> map.texts(node.id(), listedAmong(manifest.dag().parentsOf(node.id())))));
+                        node -> map.names(node.id(), manifest.dag().parentsOf(node.id()))));
         json.object(
                 "child_map",
                 map -> listed.forEach(
-                        node -> map.texts(node.id(), listedAmong(manifest.dag().childrenOf(node.id())))));
-    }
-
-    private List<String> listedAmong(Set<String> ids) {
-        return ids.stream().filter(id -> !(manifest.node(id) instanceof Pipe)).toList();
+                        node -> map.names(node.id(), manifest.dag().childrenOf(node.id()))));
     }
 
     private static <N extends Node> void section(Json json, String name, List<N> nodes, BiConsumer<Json, N> body) {
@@ -102,13 +96,13 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
         List<String> fqn = new ArrayList<>(List.of(manifest.project()));
         fqn.addAll(info.folders());
         fqn.addAll(node instanceof Source source ? List.of(source.sourceName(), info.name()) : List.of(info.name()));
-        return json.text("unique_id", node.id())
-                .text("name", info.name())
-                .text("resource_type", info.resourceType())
-                .text("package_name", manifest.project())
-                .text("path", path.substring(path.indexOf('/') + 1))
-                .text("original_file_path", path)
-                .texts("fqn", fqn)
+        return json.name("unique_id", node.id())
+                .name("name", info.name())
+                .name("resource_type", node instanceof Pipe ? "operation" : info.resourceType())
+                .name("package_name", manifest.project())
+                .name("path", path.substring(path.indexOf('/') + 1))
+                .name("original_file_path", path)
+                .names("fqn", fqn)
                 .text("description", info.description());
     }
 
@@ -122,7 +116,7 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                                 .columns()
                                 .forEach(column -> columns.object(
                                         column.name(),
-                                        entry -> entry.text("name", column.name())
+                                        entry -> entry.name("name", column.name())
                                                 .text("description", column.description())
                                                 .text(
                                                         "data_type",
@@ -137,65 +131,80 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
         return json.flag("enabled", true)
                 .texts("tags", node.info().tags())
                 .value("meta", config.mapping("meta"))
-                .text(FINGERPRINT, node.info().fingerprint());
+                .name(FINGERPRINT, node.info().fingerprint());
     }
 
     private void node(Json json, Node node) {
         Optional<Relation> relation =
                 node instanceof Buildable built ? Optional.of(built.relation()) : ((DataTest) node).failures();
         described(identity(json, node), node)
-                .text("database", null)
-                .text("schema", relation.map(Relation::schema).orElse(""))
-                .text("alias", relation.map(Relation::name).orElse(node.name()))
-                .text(
+                .name("database", dialect.database())
+                .name("schema", relation.map(Relation::schema).orElse(""))
+                .name("alias", relation.map(Relation::name).orElse(node.name()))
+                .name(
                         "relation_name",
                         relation.filter(unused -> node.kind() != NodeKind.EPHEMERAL)
                                 .map(dialect::name)
                                 .orElse(null))
                 .object(
                         "checksum",
-                        checksum -> checksum.text("name", "warehouse")
-                                .text("checksum", node.info().fingerprint()))
+                        checksum -> checksum.name("name", "warehouse")
+                                .name("checksum", node.info().fingerprint()))
                 .object("config", config -> {
-                    config(config, node).text("materialized", node.kind().word());
+                    config(config, node).name("materialized", node.kind().word());
                     if (node instanceof DataTest test) {
-                        config.text("severity", test.config().severity().name());
+                        config.name("severity", test.config().severity().name());
                     }
                 })
                 .object("depends_on", parents -> {
                     parents.texts("macros", List.of());
                     if (!(node instanceof Seed)) {
-                        parents.texts("nodes", node.info().parents());
+                        parents.names("nodes", node.info().parents());
                     }
                 });
         node.queries().stream()
                 .findFirst()
-                .ifPresent(query -> json.text("language", "sql")
+                .ifPresent(query -> json.name("language", "sql")
                         .text("raw_code", query.template().text())
                         .flag("compiled", true)
                         .text("compiled_code", query.text()));
         if (node instanceof DataTest test && test.generic().isPresent()) {
             DataTest.Generic generic = test.generic().get();
-            json.text("column_name", generic.column().orElse(null))
-                    .text("attached_node", test.owner().orElse(null))
+            json.name("column_name", generic.column().orElse(null))
+                    .name("attached_node", test.owner().orElse(null))
                     .object(
                             "test_metadata",
-                            metadata -> metadata.text("name", generic.name())
-                                    .object(
-                                            "kwargs",
-                                            arguments -> generic.column()
-                                                    .ifPresent(column -> arguments.text("column_name", column))));
+                            metadata -> metadata.name("name", generic.name())
+                                    .object("kwargs", arguments -> arguments(arguments, test, generic)));
         }
+    }
+
+    // dbt gives the tested node as the Jinja that reads it, and tools parse that.
+    private void arguments(Json json, DataTest test, DataTest.Generic generic) {
+        generic.arguments()
+                .filter(key -> !Set.of("column_name", "model").contains(key))
+                .entries()
+                .forEach((key, entry) -> json.value(key, entry.value()));
+        generic.column().ifPresent(column -> json.name("column_name", column));
+        Node owner = manifest.node(test.owner().orElseThrow());
+        json.name(
+                "model",
+                "{{ get_where_subquery(%s) }}"
+                        .formatted(
+                                owner instanceof Source source
+                                        ? "source('" + source.sourceName() + "', '"
+                                                + source.info().name() + "')"
+                                        : "ref('" + owner.name() + "')"));
     }
 
     private void source(Json json, Source source) {
         Relation relation = source.relation();
         described(identity(json, source), source)
-                .text("database", relation.catalog().isEmpty() ? null : relation.catalog())
-                .text("schema", relation.schema())
-                .text("identifier", relation.name())
-                .text("relation_name", dialect.name(relation))
-                .text("source_name", source.sourceName())
+                .name("database", relation.catalog().isEmpty() ? dialect.database() : relation.catalog())
+                .name("schema", relation.schema())
+                .name("identifier", relation.name())
+                .name("relation_name", dialect.name(relation))
+                .name("source_name", source.sourceName())
                 .text("source_description", "")
                 .text("loader", "")
                 .text(
@@ -209,30 +218,30 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                                         pipes -> manifest.dag().parentsOf(source.id()).stream()
                                                 .map(manifest::node)
                                                 .filter(Pipe.class::isInstance)
-                                                .forEach(pipe -> pipes.text(
+                                                .forEach(pipe -> pipes.name(
                                                         pipe.id(), pipe.info().fingerprint()))));
     }
 
     private void unitTest(Json json, UnitTest test) {
         identity(json, test)
-                .text("model", manifest.node(test.modelId()).name())
+                .name("model", manifest.node(test.modelId()).name())
                 .objects(
                         "given",
                         test.givens(),
-                        (entry, given) -> fixture(entry.text("input", given.cte()), given.rows()))
+                        (entry, given) -> fixture(entry.name("input", given.cte()), given.rows()))
                 .object("expect", expected -> fixture(expected, test.expected()))
                 .object(
                         "depends_on",
                         parents -> parents.texts("macros", List.of())
-                                .texts("nodes", test.info().parents()))
+                                .names("nodes", test.info().parents()))
                 .object("config", config -> config(config, test));
     }
 
     private static void fixture(Json json, UnitTest.Fixture fixture) {
         fixture.sql()
                 .ifPresentOrElse(
-                        sql -> json.text("format", "sql").text("rows", sql),
-                        () -> json.text("format", "dict")
+                        sql -> json.name("format", "sql").text("rows", sql),
+                        () -> json.name("format", "dict")
                                 .value("rows", new Value.Sequence(fixture.location(), List.copyOf(fixture.rows()))));
     }
 }

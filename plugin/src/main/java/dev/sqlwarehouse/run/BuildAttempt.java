@@ -1,18 +1,15 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Buildable;
-import dev.sqlwarehouse.manifest.Check;
-import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.NodeKind;
-import dev.sqlwarehouse.manifest.Source;
-import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.manifest.config.Accessories;
+import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.materialize.Planner;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
@@ -22,18 +19,18 @@ import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.SessionWorkbench;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
-import dev.sqlwarehouse.run.tests.DataTestRunner;
-import dev.sqlwarehouse.run.tests.UnitTestRunner;
+import dev.sqlwarehouse.run.tests.OwnTests;
+import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.Status;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
-/** One attempt to build one node on one session: plan, test, publish, for each of its rounds. */
+/** Builds one node on one session: hooks, then plan, test and publish for each of its rounds. Only what has not committed is retried. */
 final class BuildAttempt {
     /** What all builds of a run share. */
     record Shared(
@@ -47,53 +44,44 @@ final class BuildAttempt {
         }
     }
 
-    /** Leaves a transaction that holds rows which failed their tests. */
-    private static final class HeldBack extends WarehouseException {
-        private static final long serialVersionUID = 1L;
-
-        HeldBack(String why) {
-            super(why, "");
-        }
-    }
-
     private final Shared shared;
-    private final RunRequest request;
     private final WarehouseState warehouse;
     private final Session session;
     private final Buildable node;
-    private final List<Check> ownTests;
-    private final Map<String, NodeResult> testResults;
+    private final OwnTests tests;
+    private final Publisher publisher;
+    private final Retries retries;
+    private final HookRunner hookRunner;
+    private final HookAttachments madeByHooks;
     private final List<Plan> published = new ArrayList<>();
     private long rows;
 
-    BuildAttempt(
-            Shared shared, Session session, Buildable node, List<Check> ownTests, Map<String, NodeResult> testResults) {
+    BuildAttempt(Shared shared, Session session, Buildable node, OwnTests tests) {
         this.shared = shared;
-        this.request = shared.request();
         this.warehouse = shared.warehouse();
         this.session = session;
         this.node = node;
-        this.ownTests = ownTests;
-        this.testResults = testResults;
+        this.tests = tests;
+        this.publisher = shared.publisher(session);
+        this.retries = new Retries(node.name(), shared.request().log());
+        this.hookRunner = new HookRunner(session, retries);
+        this.madeByHooks = new HookAttachments(session, warehouse.positions(), node.relation());
     }
 
     Outcome run() {
         try {
-            var unitTests = new UnitTestRunner(session, request.manifest(), session::describe);
-            runTests(UnitTest.class, unitTests::run, "so it was not built");
-            List<Round> rounds = rounds();
-            for (int round = 0; round < rounds.size(); round++) {
-                runRound(rounds.get(round), round == 0, round == rounds.size() - 1);
-            }
-        } catch (HeldBack held) {
-            return Outcome.error("not published", FailureMessages.describe(node, held));
+            tests.runUnitTests();
+            build();
+        } catch (OwnTests.Failed failed) {
+            publisher.publish(Plan.withoutPreview(tests.afterRollback()));
+            return Outcome.error(
+                    published.isEmpty() ? "not published" : "published", FailureMessages.describe(node, failed));
         }
-        annotate();
-        Plan last = published.get(published.size() - 1);
         return new Outcome(
                 Status.SUCCESS,
                 node.kind() == NodeKind.VIEW ? OptionalLong.empty() : OptionalLong.of(rows),
-                (published.size() > 1 ? published.size() + " batches " : "") + last.detail(),
+                (published.size() > 1 ? published.size() + " batches " : "")
+                        + published.get(published.size() - 1).detail(),
                 FailureMessages.warnings(
                         node,
                         published.stream()
@@ -103,75 +91,87 @@ final class BuildAttempt {
                 Optional.empty());
     }
 
-    private List<Round> rounds() {
+    private void build() {
+        var planner = new Planner(shared.request().options(), shared.upstream());
+        List<Round> rounds;
+        boolean incremental;
         try (Workbench bench = bench()) {
-            return new Planner(request.options(), shared.upstream())
-                    .rounds(target(bench), ownTests.stream().anyMatch(DataTest.class::isInstance));
+            rounds = planner.rounds(target(bench), tests.readRows());
+            incremental = planner.isIncremental(target(bench));
+        }
+        Hooks hooks = node.storage().accessories().hooks(incremental);
+        Predicate<Hook> commitsWithRows =
+                hook -> hook.inTransaction() && session.dialect().hasTransactions();
+        Hooks inside = hooks.only(commitsWithRows);
+        Hooks outside = hooks.only(commitsWithRows.negate());
+        // Where the relation stays from run to run, its hooks already allow for what they made before.
+        boolean fromNothing =
+                !incremental && node.kind() != NodeKind.DYNAMIC && !node.kind().isIrreplaceable();
+        tests.countBefore(exists());
+
+        hookRunner.run(outside.before());
+        for (int index = 0; index < rounds.size(); index++) {
+            Round round = rounds.get(index);
+            var own = new Hooks(
+                    index == 0 ? inside.before() : List.of(), index == rounds.size() - 1 ? inside.after() : List.of());
+            Set<String> leftBehind = fromNothing && index == 0 ? madeByHooks.recorded() : Set.of();
+            retries.run(() -> publish(round, own, leftBehind));
+            refreshStatistics(published.get(index));
+        }
+        if (!outside.after().isEmpty()) {
+            Plan record = Plan.withoutPreview(madeByHooks.watching(outside.after(), hookRunner));
+            retries.run(() -> publisher.publish(record));
+        }
+        retries.run(this::annotate);
+        if (!outside.after().isEmpty()) {
+            publisher.publish(Plan.withoutPreview(tests.judge(
+                    node, Optional.empty(), "after a post_hook that cannot be undone changed its published rows")));
         }
     }
 
-    private void runRound(Round round, boolean first, boolean last) {
-        Accessories accessories = node.storage().accessories();
-        // A claim on history goes before the rows, and is given up after them, so that a crash between errs on the safe
-        // side.
-        boolean claimsFirst = node.kind().keepsHistory();
-        Publisher publisher = shared.publisher(session);
+    private void publish(Round round, Hooks hooks, Set<String> leftBehind) {
+        Owners.Pending claim = warehouse
+                .owners()
+                .prepareClaim(session, shared.request().manifest().project(), List.of(node));
+        String consequence = !exists()
+                ? "so it was not created"
+                : "so " + node.relation() + " keeps its previous "
+                        + (node.kind() == NodeKind.VIEW ? "definition" : "rows");
         try (Workbench bench = bench()) {
-            Plan plan = HookRunner.around(
-                    session, first ? accessories.before() : List.of(), last ? accessories.after() : List.of(), () -> {
-                        Plan tested = test(round.plan(target(bench)));
-                        publisher.verifyLock();
-                        if (claimsFirst) {
-                            claim();
-                        }
-                        long written = publisher.apply(tested);
-                        rows += tested.rows().orElse(written);
-                        return tested;
-                    });
+            BuildTarget target = target(bench).leavingBehind(leftBehind);
+            Supplier<Plan> work = () -> {
+                hookRunner.run(hooks.before());
+                Plan plan = round.plan(target);
+                if (hooks.after().isEmpty() && plan.preview().isPresent()) {
+                    plan = plan.followedBy(tests.judge(node, plan.preview(), consequence));
+                }
+                long written = publisher.apply(claiming(plan, claim));
+                List<Step> more = new ArrayList<>(madeByHooks.watching(hooks.after(), hookRunner));
+                if (!hooks.after().isEmpty()) {
+                    more.addAll(tests.judge(node, Optional.empty(), consequence));
+                }
+                publisher.apply(Plan.withoutPreview(more));
+                return plan.followedBy(more).counting(plan.rows().orElse(written));
+            };
+            Plan plan = hooks.isEmpty() && madeByHooks.recorded().isEmpty() ? work.get() : session.atomically(work);
             publisher.committed(plan);
-            claim();
+            warehouse.owners().committed(claim);
+            rows += plan.rows().orElseThrow();
             published.add(plan);
         }
     }
 
-    private Plan test(Plan plan) {
-        if (plan.preview().isEmpty()) {
-            return plan;
-        }
-        var runner = new DataTestRunner(session, warehouse.positions(), request.options());
-        boolean exists = shared.upstream().catalog().existing(node.relation()).isPresent();
-        List<Step> remember = new ArrayList<>();
-        runTests(
-                DataTest.class,
-                test -> {
-                    DataTestRunner.Verdict verdict =
-                            runner.run(test, previews(plan.preview().get()), exists);
-                    remember.addAll(verdict.remember());
-                    return verdict.outcome();
-                },
-                exists ? "so " + node.relation() + " keeps its previous rows" : "so it was not created");
-        return plan.followedBy(remember);
+    // Without transactions a crash may fall between the two, so a claim on history goes before the rows and is given up
+    // after them.
+    private Plan claiming(Plan plan, Owners.Pending claim) {
+        return node.kind().keepsHistory()
+                ? plan.withSteps(claim.steps()).followedBy(plan.steps())
+                : plan.followedBy(claim.steps());
     }
 
-    // A source may be another name for this node's table.
-    private Map<String, String> previews(String rows) {
-        Map<String, String> previews = new HashMap<>(Map.of(node.id(), rows));
-        request.manifest().dag().childrenOf(node.id()).stream()
-                .filter(child -> request.manifest().node(child) instanceof Source)
-                .forEach(source -> previews.put(source, rows));
-        return previews;
-    }
-
-    private <C extends Check> void runTests(Class<C> kind, Function<C, Outcome> runner, String consequence) {
-        ownTests.stream()
-                .filter(kind::isInstance)
-                .forEach(test -> testResults.put(
-                        test.id(), NodeResult.timed(test, request.clock(), () -> runner.apply(kind.cast(test)))));
-        long failed = testResults.values().stream()
-                .filter(result -> result.status().isFailure())
-                .count();
-        if (failed > 0) {
-            throw new HeldBack("it failed " + Spelling.count(failed, "test") + ", " + consequence);
+    private void refreshStatistics(Plan plan) {
+        if (plan.steps().stream().anyMatch(Step.Write.class::isInstance)) {
+            retries.run(() -> session.refreshStatistics(node.relation()));
         }
     }
 
@@ -190,8 +190,8 @@ final class BuildAttempt {
         }
     }
 
-    private void claim() {
-        warehouse.owners().claim(session, request.manifest().project(), List.of(node));
+    private boolean exists() {
+        return shared.upstream().catalog().existing(node.relation()).isPresent();
     }
 
     private BuildTarget target(Workbench bench) {
@@ -199,6 +199,7 @@ final class BuildAttempt {
     }
 
     private Workbench bench() {
-        return new SessionWorkbench(session, node.storage(), shared.scratchNames(), request.log());
+        return new SessionWorkbench(
+                session, node.storage(), shared.scratchNames(), shared.request().log());
     }
 }

@@ -5,8 +5,10 @@ import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.manifest.config.Accessories;
+import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.materialize.Planner;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -70,6 +72,7 @@ final class DryRunner {
         List<Round> rounds = planner.rounds(target, false);
         Plan plan = rounds.get(0).plan(target);
         List<Column> columns = bench.describe(plan.preview()
+                .filter(unused -> node.kind() != NodeKind.VIEW)
                 .map(rows -> "select * from " + rows + " as t")
                 .orElseGet(() ->
                         plan.rows().isPresent() ? all : node.queries().get(0).text()));
@@ -83,12 +86,12 @@ final class DryRunner {
                             bench.describe(Upstream.shapeOf(upstream.manifest(), stream, session.dialect()))));
             bench.describe(model.incrementalQuery().text());
         }
-        Accessories accessories = node.storage().accessories();
+        Hooks hooks = node.storage().accessories().hooks(planner.isIncremental(target));
         List<String> statements = new ArrayList<>(
-                accessories.before().stream().map(hook -> hook.sql().text()).toList());
+                hooks.before().stream().map(hook -> hook.sql().text()).toList());
         statements.addAll(bench.statements());
         plan.steps().forEach(step -> statements.addAll(step.outline(session.dialect())));
-        accessories.after().forEach(hook -> statements.add(hook.sql().text()));
+        hooks.after().forEach(hook -> statements.add(hook.sql().text()));
         if (rounds.size() > 1) {
             statements.add("-- and likewise for " + (rounds.size() - 1) + " more batches");
         }

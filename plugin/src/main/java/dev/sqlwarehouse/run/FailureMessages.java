@@ -2,6 +2,7 @@ package dev.sqlwarehouse.run;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.diagnostic.Excerpt;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -11,6 +12,7 @@ import dev.sqlwarehouse.manifest.Query;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
 
 /** Words a failure so that it points into the user's file. */
 public final class FailureMessages {
@@ -56,11 +58,24 @@ public final class FailureMessages {
         for (int shown = Math.max(1, line - 1); shown <= Math.min(lines.size(), line + 1); shown++) {
             String text = lines.get(shown - 1);
             excerpt.append(String.format(Locale.ROOT, "\n%s%4d | ", shown == line ? ">" : " ", shown))
-                    .append(text, 0, Math.min(LONGEST_LINE, text.length()));
+                    .append(Excerpt.of(text, LONGEST_LINE));
         }
         Location origin = query.sql().originOf(line);
+        // FreeMarker holds back what <#compress> or <#assign> encloses, and that is traced only to the directive.
+        List<String> written =
+                query.template().text().lines().map(String::strip).toList();
+        int found = written.indexOf(lines.get(line - 1).strip());
+        if (origin.path().equals(query.template().path())
+                && found >= 0
+                && found == written.lastIndexOf(written.get(found))) {
+            origin = origin.atLine(found + 1);
+        }
         boolean own = origin.path().equals(file.path());
         String elsewhere = own || origin.path().isEmpty() ? "" : " (in " + origin + ")";
-        return new Problem(own ? origin : file, message + elsewhere + excerpt, "").toString();
+        return new Problem(
+                        own ? origin : file,
+                        message.replaceFirst("(?m)$", Matcher.quoteReplacement(elsewhere)) + excerpt,
+                        "")
+                .toString();
     }
 }

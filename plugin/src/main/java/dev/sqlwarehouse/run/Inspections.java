@@ -22,6 +22,7 @@ import dev.sqlwarehouse.state.Status;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** The executions that publish nothing. */
 public record Inspections(RunRequest request, Database database, WarehouseState warehouse, Progress progress) {
@@ -43,9 +44,20 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
                 return Outcome.of(Status.WARN, "not built yet", "");
             }
             try (Workbench bench = new SessionWorkbench(session, built.storage(), names, request.log())) {
-                List<String> findings = new Audit(
+                Audit.Findings all = new Audit(
                                 warehouse.target(built, catalog, bench), warehouse.positions(), request.options())
                         .findings();
+                List<String> inherited = all.inherited().stream()
+                        .map("from before this plugin wrote the table: "::concat)
+                        .toList();
+                if (all.own().isEmpty() && !inherited.isEmpty()) {
+                    return Outcome.of(
+                            Status.WARN,
+                            "",
+                            new Problem(node.info().location(), String.join("\n", inherited), "").toString());
+                }
+                List<String> findings =
+                        Stream.concat(all.own().stream(), inherited.stream()).toList();
                 return findings.isEmpty()
                         ? Outcome.of(Status.PASS, node instanceof Snapshot ? "invariants hold" : "equals a rebuild", "")
                         : Outcome.of(

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /** A node's outcome, and when it ran. */
 public record NodeResult(Node node, Outcome outcome, Instant started, Duration took, String thread) {
-    /** Runs the work, and turns a refusal into an error that names the node's file. */
+    /** Runs the work, and turns any failure into an error that names the node's file. */
     public static NodeResult timed(Node node, Clock clock, Supplier<Outcome> work) {
         Instant started = clock.instant();
         long start = System.nanoTime();
@@ -19,6 +19,8 @@ public record NodeResult(Node node, Outcome outcome, Instant started, Duration t
             outcome = work.get();
         } catch (WarehouseException failure) {
             outcome = Outcome.error("", FailureMessages.describe(node, failure));
+        } catch (RuntimeException | LinkageError | VirtualMachineError bug) {
+            outcome = Outcome.error("", FailureMessages.describe(node, WarehouseException.unexpected(bug)));
         }
         return new NodeResult(
                 node,

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
@@ -12,28 +12,21 @@ import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
 import dev.sqlwarehouse.run.tests.DataTestRunner;
+import dev.sqlwarehouse.run.tests.OwnTests;
 import dev.sqlwarehouse.run.tests.UnitTestRunner;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.Status;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** Runs any node of a real run, again if it clashes with another writer. */
+/** Runs any node of a real run. */
 final class NodeRunner implements ReadyQueue.Work {
-    private static final int MOST_ATTEMPTS = 4;
-    private static final int LONGEST_PAUSE_MILLIS = 400;
 
     private final BuildAttempt.Shared shared;
     private final RunRequest request;
@@ -46,36 +39,36 @@ final class NodeRunner implements ReadyQueue.Work {
 
     @Override
     public List<NodeResult> run(Node node, List<Check> ownTests) {
-        Map<String, NodeResult> testResults = new LinkedHashMap<>();
-        NodeResult own = NodeResult.timed(
+        List<NodeResult> results = new ArrayList<>();
+        results.add(NodeResult.timed(
                 node,
                 request.clock(),
-                () -> retryingConflicts(node, session -> {
-                    testResults.clear();
+                () -> shared.database().withSession(session -> {
+                    var retries = new Retries(node.name(), request.log());
+                    // A pipe's ledger knows what has landed, so all of it can be run again.
                     if (node instanceof Pipe pipe) {
-                        return load(session, pipe);
+                        return retries.of(() -> load(session, pipe));
                     }
-                    return node instanceof Buildable built
-                            ? new BuildAttempt(shared, session, built, ownTests, testResults).run()
-                            : test(session, node);
-                }));
-        return Stream.concat(testResults.values().stream(), Stream.of(own)).toList();
+                    if (!(node instanceof Buildable built)) {
+                        return retries.of(() -> test(session, node));
+                    }
+                    OwnTests tests = testsOn(session, ownTests);
+                    try {
+                        return new BuildAttempt(shared, session, built, tests).run();
+                    } finally {
+                        results.addAll(tests.results());
+                    }
+                })));
+        return results;
     }
 
-    private Outcome retryingConflicts(Node node, Function<Session, Outcome> work) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return shared.database().withSession(work);
-            } catch (DatabaseException failure) {
-                if (failure.kind() != DatabaseException.Kind.CONFLICT || attempt == MOST_ATTEMPTS) {
-                    throw failure;
-                }
-                request.log()
-                        .info(node.name() + " clashed with another writer and is tried again: " + failure.getMessage());
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(
-                        (long) attempt * ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS)));
-            }
-        }
+    private OwnTests testsOn(Session session, List<Check> tests) {
+        return new OwnTests(
+                request.manifest(),
+                session,
+                tests,
+                new DataTestRunner(session, shared.warehouse().positions(), request.options()),
+                request.clock());
     }
 
     private Outcome test(Session session, Node test) {
@@ -83,8 +76,8 @@ final class NodeRunner implements ReadyQueue.Work {
             return new UnitTestRunner(session, request.manifest(), session::describe).run(unit);
         }
         Positions positions = shared.warehouse().positions();
-        DataTestRunner.Verdict verdict =
-                new DataTestRunner(session, positions, request.options()).run((DataTest) test, Map.of(), true);
+        DataTestRunner.Verdict verdict = new DataTestRunner(session, positions, request.options())
+                .run((DataTest) test, Map.of(), Optional.empty());
         shared.publisher(session).publish(Plan.withoutPreview(verdict.remember()));
         return verdict.outcome();
     }
@@ -117,10 +110,13 @@ final class NodeRunner implements ReadyQueue.Work {
                 if (shared.upstream().catalog().existing(pipe.relation()).isEmpty()) {
                     PipeLoader.startOver(session, task);
                 }
-                new BuildAttempt(shared, session, pipe, List.of(), new HashMap<>()).run();
+                new BuildAttempt(shared, session, pipe, testsOn(session, List.of())).run();
                 ready.set(true);
             }
             PipeLoader.Loaded loaded = PipeLoader.load(session, task);
+            if (loaded.rows() > 0) {
+                session.refreshStatistics(pipe.relation());
+            }
             return new Outcome(
                     Status.SUCCESS,
                     OptionalLong.of(loaded.rows()),

@@ -1,11 +1,12 @@
 package dev.sqlwarehouse.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.engine.ExistingRelation;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.ViewGraph;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Source;
@@ -62,18 +63,19 @@ public final class Pruner {
                 .map(Owners.Owner::relation)
                 .filter(relation -> !kept.containsKey(relation))
                 .toList();
-        var catalog = new Catalog(session, listing, List.of());
+        var views = new ViewGraph(doomed.isEmpty() ? List.of() : session.views());
         Map<Relation, RelationKind> droppable = new LinkedHashMap<>();
         for (Relation relation : doomed) {
-            ExistingRelation existing = catalog.existing(relation).orElseThrow();
-            existing.keptViews().stream()
+            RelationKind kind =
+                    requireNonNull(listing.relations().get(session.dialect().identity(relation)));
+            views.over(List.of(relation)).stream()
                     .map(Catalog.View::name)
                     .filter(view ->
                             doomed.stream().noneMatch(other -> other.lowerCase().equals(view.lowerCase())))
                     .findFirst()
                     .ifPresentOrElse(
                             view -> kept.put(relation, "the view " + view + " reads it"),
-                            () -> droppable.put(relation, existing.kind()));
+                            () -> droppable.put(relation, kind));
         }
         kept.putAll(ScratchCleanup.dropAll(session, droppable));
         List<Relation> dropped =

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
@@ -10,6 +11,7 @@ import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.run.queue.Execution;
@@ -23,6 +25,8 @@ import java.util.stream.Stream;
 
 /** A real run: makes the warehouse ready, builds the nodes, and clears up. The caller holds the lock. */
 public final class Runner implements Execution {
+    private static final int RUNS_BETWEEN_COMPACTIONS = 50;
+
     private final RunRequest request;
     private final Database database;
     private final WarehouseState warehouse;
@@ -63,9 +67,11 @@ public final class Runner implements Execution {
     @Override
     public void finish(List<NodeResult> results) {
         recorder.record(database, warehouse.history(), results);
+        if ((warehouse.history().lastRun().number() + 1) % RUNS_BETWEEN_COMPACTIONS == 0) {
+            compactState();
+        }
         if (!request.manifest().onRunEnd().isEmpty()) {
-            database.useSession(
-                    session -> HookRunner.run(session, request.manifest().onRunEnd(), any -> true));
+            database.useSession(session -> runHooks(session, request.manifest().onRunEnd()));
         }
     }
 
@@ -99,13 +105,19 @@ public final class Runner implements Execution {
             warehouse.positions().prepare(session);
         }
         sayWhatTheEngineLacks(nodes, session.dialect());
-        HookRunner.run(session, manifest.onRunStart(), any -> true);
+        runHooks(session, manifest.onRunStart());
         return kept;
+    }
+
+    private void runHooks(Session session, List<Hook> hooks) {
+        new HookRunner(session, new Retries("a hook", request.log())).run(hooks);
     }
 
     private static boolean keepsPosition(Node node) {
         return node.kind() == NodeKind.INCREMENTAL
                 || node.kind() == NodeKind.DYNAMIC
+                || (node instanceof Buildable built
+                        && !built.storage().accessories().hooks().after().isEmpty())
                 || (node instanceof DataTest test && test.comparesRowCounts());
     }
 
@@ -131,6 +143,17 @@ public final class Runner implements Execution {
                     .forEach(request.log()::warn));
         } catch (WarehouseException failure) {
             request.log().warn("The next run will drop any scratch tables: " + failure.getMessage());
+        }
+    }
+
+    private void compactState() {
+        try {
+            database.useSession(session ->
+                    warehouse.state().growingTables(warehouse.listing()).forEach(session::compact));
+        } catch (WarehouseException failure) {
+            request.log()
+                    .warn("The tables in " + request.stateSchema() + " could not be compacted: "
+                            + failure.getMessage());
         }
     }
 }

@@ -68,6 +68,7 @@ public record WarehouseState(
     BuildTarget target(Buildable node, Catalog catalog, Workbench bench) {
         return new BuildTarget(
                 node,
+                node.relation(),
                 catalog.existing(node.relation()),
                 owners.of(node.relation()).map(Owners.Owner::kind),
                 bench);

@@ -20,6 +20,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Works out, once, what a query does with each of its holes. A name that reached it as plain text becomes a hole too:
@@ -61,16 +62,24 @@ public final class HoleBinder {
             "unpivot",
             "match_recognize");
 
-    private record Place(int end, Referent referent) {}
+    private record Place(int end, Referent referent, Use use) {}
 
     private final Sql sql;
     private final List<Token> tokens;
+    private final UnaryOperator<Relation> identity;
     private final BitSet startsTable = new BitSet();
+    private final BitSet withinFrom = new BitSet();
     private final NavigableMap<Integer, Place> places = new TreeMap<>();
 
-    private HoleBinder(Sql sql) {
-        this.sql = sql;
-        this.tokens = SqlScanner.tokens(sql.text());
+    private HoleBinder(Sql sql, UnaryOperator<Relation> identity) {
+        // SQL that is bound again may have aliases from the first time.
+        this.sql = new Sql(sql.segments().stream()
+                .map(segment -> segment instanceof Hole hole && hole.needsAlias()
+                        ? new Hole(hole.referent(), hole.written(), hole.use(), hole.alias(), false, hole.origin())
+                        : segment)
+                .toList());
+        this.tokens = SqlScanner.tokens(this.sql.text());
+        this.identity = identity;
     }
 
     /** {@code identity} makes two spellings of one relation equal. */
@@ -78,13 +87,13 @@ public final class HoleBinder {
         if (referents.isEmpty()) {
             return sql;
         }
-        var binder = new HoleBinder(sql);
+        var binder = new HoleBinder(sql, identity);
         binder.markTablePositions();
         binder.takePrintedHoles();
         referents.stream()
                 .sorted(Comparator.comparingInt(referent -> -referent.name().length()))
                 .forEach(binder::findAsHandedOut);
-        binder.findOtherSpellings(referents, identity);
+        binder.findOtherSpellings(referents);
         return binder.cut();
     }
 
@@ -93,7 +102,8 @@ public final class HoleBinder {
         boolean inFrom = false;
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
-            String word = token.kind() == Token.Kind.WORD ? token.name() : "";
+            // After a dot, a keyword is a column's name.
+            String word = token.kind() == Token.Kind.WORD && !is(index - 1, ".") ? token.name() : "";
             if (token.is("(")) {
                 outer.push(inFrom);
                 inFrom = startsTable.get(index);
@@ -102,6 +112,7 @@ public final class HoleBinder {
             } else {
                 inFrom = BEFORE_TABLE.contains(word) || (inFrom && !ENDS_FROM.contains(word));
             }
+            withinFrom.set(index, inFrom);
             startsTable.set(index + 1, inFrom && (BEFORE_TABLE.contains(word) || token.is(",") || token.is("(")));
         }
     }
@@ -111,10 +122,21 @@ public final class HoleBinder {
         for (Segment segment : sql.segments()) {
             int end = start + segment.text().length();
             if (segment instanceof Hole hole) {
-                places.put(start, new Place(end, hole.referent()));
+                take(withOwnCatalog(start, hole.referent().relation()), end, hole.referent());
             }
             start = end;
         }
+    }
+
+    private int withOwnCatalog(int start, Relation relation) {
+        int catalog = tokenFrom(start) - 2;
+        if (catalog < 0 || !is(catalog + 1, ".") || tokens.get(catalog + 1).end() != start) {
+            return start;
+        }
+        var whole = new Relation(tokens.get(catalog).exactName(), relation.schema(), relation.name());
+        return identity.apply(whole).equals(identity.apply(relation))
+                ? tokens.get(catalog).start()
+                : start;
     }
 
     private void findAsHandedOut(Referent referent) {
@@ -127,7 +149,7 @@ public final class HoleBinder {
         }
     }
 
-    private void findOtherSpellings(Collection<Referent> referents, UnaryOperator<Relation> identity) {
+    private void findOtherSpellings(Collection<Referent> referents) {
         Map<Relation, Referent> byRelation = new HashMap<>();
         referents.forEach(referent -> byRelation.putIfAbsent(identity.apply(referent.relation()), referent));
         for (int first = 0; first < tokens.size(); first++) {
@@ -161,13 +183,13 @@ public final class HoleBinder {
     private void take(int start, int end, Referent referent) {
         Map.Entry<Integer, Place> before = places.lowerEntry(end);
         if (before == null || before.getValue().end() <= start) {
-            places.put(start, new Place(end, referent));
+            places.put(start, new Place(end, referent, useOf(start, end)));
         }
     }
 
     private Sql cut() {
         List<Segment> segments = new ArrayList<>();
-        Map<String, Boolean> aliased = new HashMap<>();
+        Map<String, String> aliases = new HashMap<>();
         int start = 0;
         int copied = 0;
         for (Segment segment : sql.segments()) {
@@ -183,8 +205,11 @@ public final class HoleBinder {
                     segments.add(new Text(text, origin, typed));
                 } else {
                     Referent referent = place.referent();
-                    boolean needsAlias = aliased.computeIfAbsent(referent.id(), id -> needsAlias(referent));
-                    segments.add(new Hole(referent, text, useOf(copied, next), needsAlias, origin));
+                    String alias = aliases.computeIfAbsent(
+                            referent.id(),
+                            id -> keepsItsName(referent) ? referent.alias() : "__input_" + aliases.size());
+                    boolean needsAlias = referent.goesByAnotherName() && alias.equals(referent.alias());
+                    segments.add(new Hole(referent, text, place.use(), alias, needsAlias, origin));
                 }
                 origin = new Text(text, origin, typed).originAt(text.length());
                 copied = next;
@@ -194,16 +219,34 @@ public final class HoleBinder {
         return new Sql(segments);
     }
 
-    // Only where the query has the word, so that all other SQL stays as its template printed it.
-    private boolean needsAlias(Referent referent) {
-        return referent.goesByAnotherName()
-                && tokens.stream()
-                        .anyMatch(token -> token.isName() && token.name().equalsIgnoreCase(referent.tableName()));
+    /** Whether the table's name as an alias keeps the query's meaning. If not, an alias is made up. */
+    private boolean keepsItsName(Referent referent) {
+        if (referent.goesByAnotherName()) {
+            // Only on demand, so that all other SQL stays as its template printed it.
+            return occurrences(referent.tableName()).anyMatch(index -> !is(index - 1, ".") && is(index + 1, "."))
+                    && occurrences(referent.tableName())
+                            .noneMatch(index -> withinFrom.get(index) && !is(index + 1, "."));
+        }
+        // Two schemas tell tables of one name apart, which one alias would not.
+        boolean shared = places.values().stream()
+                .map(Place::referent)
+                .anyMatch(other -> !other.id().equals(referent.id())
+                        && other.relation().name().equalsIgnoreCase(referent.tableName()));
+        return !shared
+                || (occurrences(referent.tableName()).anyMatch(index -> !is(index - 1, "."))
+                        && places.values().stream()
+                                .noneMatch(place -> place.referent().equals(referent) && place.use() == Use.QUALIFIER));
+    }
+
+    private IntStream occurrences(String name) {
+        return IntStream.range(0, tokens.size())
+                .filter(index ->
+                        tokens.get(index).isName() && tokens.get(index).name().equalsIgnoreCase(name));
     }
 
     private Use useOf(int start, int end) {
         int first = tokenFrom(start);
-        if (first == tokens.size() || tokens.get(first).start() != start) {
+        if (first == tokens.size() || tokens.get(first).start() != start || is(first - 1, ".")) {
             return Use.MENTION;
         }
         int next = tokenFrom(end);

@@ -17,10 +17,14 @@ public sealed interface Segment {
         }
     }
 
-    /** A place where the query names a relation. Where it {@code needsAlias}, it is read under its table name. */
-    record Hole(Referent referent, String written, Use use, boolean needsAlias, Location origin) implements Segment {
+    /**
+     * A place where the query names a relation. Other rows are read under {@code alias}, and where it
+     * {@code needsAlias}, so are the relation's own.
+     */
+    record Hole(Referent referent, String written, Use use, String alias, boolean needsAlias, Location origin)
+            implements Segment {
         public Hole(Referent referent, Location origin) {
-            this(referent, referent.name(), Use.MENTION, false, origin);
+            this(referent, referent.name(), Use.MENTION, referent.alias(), false, origin);
         }
 
         @Override
@@ -30,9 +34,9 @@ public sealed interface Segment {
 
         String filledWith(String rows) {
             return switch (use) {
-                case TABLE -> rows + " as " + referent.alias();
+                case TABLE -> rows + " as " + alias;
                 case ALIASED_TABLE -> rows;
-                case QUALIFIER -> referent.alias();
+                case QUALIFIER -> alias;
                 case MENTION -> written;
             };
         }
@@ -46,7 +50,7 @@ public sealed interface Segment {
         ALIASED_TABLE,
         /** Puts it before a column's name. */
         QUALIFIER,
-        /** Has it in a string or a comment. */
+        /** Has it in a string or a comment, or after the name of another catalog. */
         MENTION
     }
 }

@@ -67,6 +67,17 @@ public final class Sql {
         return segments;
     }
 
+    /** What its holes stand for. */
+    public Set<Referent> referents() {
+        Set<Referent> referents = new LinkedHashSet<>();
+        for (Segment segment : segments) {
+            if (segment instanceof Hole hole) {
+                referents.add(hole.referent());
+            }
+        }
+        return referents;
+    }
+
     /** The ids of what it reads rows from, in order. */
     public Set<String> tablesRead() {
         Set<String> ids = new LinkedHashSet<>();
@@ -86,7 +97,7 @@ public final class Sql {
     /** As written, but the same whichever schema the project builds in. */
     public String portableText() {
         return print(hole ->
-                hole.written().equals(hole.referent().name()) ? hole.referent().portableName() : hole.written());
+                hole.written().replace(hole.referent().name(), hole.referent().portableName()));
     }
 
     /** The SQL that reads, for each of these ids, a table or a query in parentheses in place of the relation. */
@@ -127,7 +138,13 @@ public final class Sql {
         Referent other = referentsById.get(hole.referent().id());
         return other == null
                 ? hole
-                : new Hole(other, other.name(), hole.use(), other.goesByAnotherName(), hole.origin());
+                : new Hole(
+                        other,
+                        other.name(),
+                        hole.use(),
+                        hole.alias(),
+                        other.goesByAnotherName() && hole.alias().equals(other.alias()),
+                        hole.origin());
     }
 
     /** Where the first word of a line of {@link #text} came from. */

@@ -8,7 +8,7 @@ public final class Widening {
 
     /** Gives {@code stored} itself wherever that will do. */
     public static Optional<SqlType> common(SqlType stored, SqlType incoming, int widestDecimal) {
-        if (stored.standardName().equalsIgnoreCase(incoming.standardName())) {
+        if (isSame(stored.standardName(), incoming.standardName())) {
             return Optional.of(stored);
         }
         if (stored instanceof SqlType.Text one && incoming instanceof SqlType.Text other) {
@@ -24,6 +24,11 @@ public final class Widening {
             return Optional.of(SqlType.DOUBLE);
         }
         return isTemporal(stored) && isTemporal(incoming) ? temporal(stored, incoming) : Optional.empty();
+    }
+
+    // Letter case counts within the quotes of a type's name, or of an enum's values.
+    private static boolean isSame(String one, String other) {
+        return (one.contains("\"") || one.contains("'")) ? one.equals(other) : one.equalsIgnoreCase(other);
     }
 
     // Past the widest decimal, whole digits give way: a cast that overflows fails, where one that loses scale would

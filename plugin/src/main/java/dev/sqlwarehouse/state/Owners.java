@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.state;
 
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
@@ -57,7 +58,7 @@ public final class Owners {
     }
 
     private void remember(Claim claim) {
-        lastClaim = claim.number();
+        lastClaim = Math.max(lastClaim, claim.number());
         byRelation.compute(
                 dialect.identity(claim.relation()),
                 (relation, earlier) -> claim.owner().orElse(null));
@@ -71,9 +72,24 @@ public final class Owners {
         return List.copyOf(byRelation.values());
     }
 
-    /** Writes only what is not yet recorded, so a run of an unchanged project writes nothing here. */
-    public synchronized void claim(Session session, String project, List<Buildable> nodes) {
-        write(
+    /** Claims that are yet to be written, by {@code steps}. */
+    public static final class Pending {
+        private final List<Claim> claims;
+        private final List<Step> steps;
+
+        private Pending(List<Claim> claims, List<Step> steps) {
+            this.claims = claims;
+            this.steps = steps;
+        }
+
+        public List<Step> steps() {
+            return steps;
+        }
+    }
+
+    /** Claims only what is not yet recorded, so a run of an unchanged project writes nothing here. */
+    public synchronized Pending prepareClaim(Session session, String project, List<Buildable> nodes) {
+        return pending(
                 session,
                 nodes.stream()
                         .map(node -> new Owner(
@@ -87,18 +103,42 @@ public final class Owners {
                         .toList());
     }
 
+    public synchronized void committed(Pending pending) {
+        pending.claims.forEach(this::remember);
+    }
+
+    public void claim(Session session, String project, List<Buildable> nodes) {
+        write(session, prepareClaim(session, project, nodes));
+    }
+
     /** Says that nothing owns these relations any more. */
     public synchronized void release(Session session, List<Relation> relations) {
         write(
                 session,
-                relations.stream()
-                        .map(relation -> new Claim(lastClaim + 1, relation, Optional.empty()))
-                        .toList());
+                pending(
+                        session,
+                        relations.stream()
+                                .map(relation -> new Claim(lastClaim + 1, relation, Optional.empty()))
+                                .toList()));
     }
 
-    private void write(Session session, List<Claim> claims) {
-        state.append(
-                session, StateTable.OWNERS, claims.stream().map(Claim::cells).toList());
-        claims.forEach(this::remember);
+    private Pending pending(Session session, List<Claim> claims) {
+        if (claims.isEmpty()) {
+            return new Pending(claims, List.of());
+        }
+        lastClaim++;
+        return new Pending(
+                claims,
+                List.of(new Step.Append(
+                        state.ensure(session, StateTable.OWNERS),
+                        StateTable.OWNERS.columns(),
+                        claims.stream().map(Claim::cells).toList())));
+    }
+
+    private void write(Session session, Pending pending) {
+        if (!pending.steps.isEmpty()) {
+            session.publish(pending.steps);
+            committed(pending);
+        }
     }
 }

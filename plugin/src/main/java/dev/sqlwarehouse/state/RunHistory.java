@@ -2,6 +2,7 @@ package dev.sqlwarehouse.state;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Node;
@@ -53,6 +54,7 @@ public final class RunHistory {
     private final String project;
     private final Map<String, Entry> latest = new HashMap<>();
     private final Map<String, Entry> lastSucceeded = new HashMap<>();
+    private final Map<String, Long> lastSuccessfulRuns = new HashMap<>();
     private Run lastRun = new Run(0, "", Position.NONE, List.of());
 
     public RunHistory(Session session, StateSchema state, String project) {
@@ -67,6 +69,7 @@ public final class RunHistory {
             latest.put(entry.nodeId(), entry);
             if (entry.status().isSuccess()) {
                 lastSucceeded.put(entry.nodeId(), entry);
+                lastSuccessfulRuns.put(entry.nodeId(), row.number());
             }
             lastRun = row.number() == lastRun.number()
                     ? lastRun
@@ -90,6 +93,30 @@ public final class RunHistory {
                 row.getString("goal"),
                 Position.parse(row.getString("arguments")),
                 List.of(entry));
+    }
+
+    /** The run in which each node was first built as it is now, for those that the history also has with another fingerprint. */
+    public Map<String, Long> lastChanges(Session session) {
+        String query = """
+            select node_id, max(run_number) from (
+                select node_id, run_number, fingerprint, lag(fingerprint) over (partition by node_id order by run_number) as earlier
+                from %s where project = ? and status = ?) as builds
+            where fingerprint <> earlier group by node_id""";
+        return state
+                .read(
+                        session,
+                        StateTable.NODE_RUNS,
+                        (row, context) -> Map.entry(row.getString(1), row.getLong(2)),
+                        query,
+                        project,
+                        Status.SUCCESS.word())
+                .stream()
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** The run in which a node last did its work; 0 if it never has. */
+    public long lastSuccessfulRun(String nodeId) {
+        return lastSuccessfulRuns.getOrDefault(nodeId, 0L);
     }
 
     /** Has no entries before the first run. */

@@ -45,6 +45,14 @@ public final class StateSchema {
         return schema;
     }
 
+    /** The listed tables of this schema that take a small write on most runs. */
+    public List<Relation> growingTables(Catalog.Listing listing) {
+        return listing.relations().keySet().stream()
+                .filter(table -> table.equals(dialect.identity(new Relation(schema, table.name())))
+                        && table.name().matches("owners|positions|node_runs|(loads|track)_.*"))
+                .toList();
+    }
+
     private Relation layout() {
         return new Relation(schema, "layout");
     }

@@ -21,4 +21,7 @@ public interface Scope {
 
     /** Receives the arguments of a {@code <@config/>}. */
     void configure(Mapping config);
+
+    /** Told of a name that the template asked for and did not print as it is. */
+    default void computedWith(Referent referent) {}
 }

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Segment;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 
@@ -16,6 +17,7 @@ public final class SqlOutput {
 
     private final List<Segment> segments = new ArrayList<>();
     private final IdentityHashMap<String, Referent> handedOut = new IdentityHashMap<>();
+    private final IdentityHashMap<String, Referent> unprinted = new IdentityHashMap<>();
     private long length;
 
     /** The relation's name, as a string that a template may also work on like any other. */
@@ -23,6 +25,7 @@ public final class SqlOutput {
         // A copy, since it is told from equal text by its identity.
         String name = String.valueOf(referent.name().toCharArray());
         handedOut.put(name, referent);
+        unprinted.put(name, referent);
         return name;
     }
 
@@ -37,6 +40,7 @@ public final class SqlOutput {
         Referent referent = handedOut.get(text);
         if (referent != null) {
             segments.add(new Segment.Hole(referent, origin));
+            unprinted.remove(text);
         } else if (!text.isEmpty()) {
             segments.add(new Segment.Text(text, origin, typed));
         }
@@ -44,5 +48,9 @@ public final class SqlOutput {
 
     public Sql toSql() {
         return new Sql(segments);
+    }
+
+    public Collection<Referent> unprinted() {
+        return unprinted.values();
     }
 }

@@ -72,7 +72,7 @@ class CompilationTest {
                 "select * from ${source('eu', 'events')} union all ${'select * from ' + source('us', 'events')}");
 
         assertThat(sql.fill(Map.of("source.shop.us.events", "(US)")))
-                .isEqualTo("select * from \"eu\".\"raw\".\"events\" union all select * from (US) as \"events\"");
+                .isEqualTo("select * from \"eu\".\"raw\".\"events\" union all select * from (US) as __input_1");
     }
 
     @Test
@@ -134,5 +134,19 @@ class CompilationTest {
                                 + (index == 0 ? "items" : "e" + (index - 1)) + "')}"));
         IntStream.range(0, 5000).forEach(index -> project.without("models/m" + index + ".sql"));
         assertThatThrownBy(project.compile()::manifest).hasMessageContaining("limit of 200 ephemeral models");
+    }
+
+    @Test
+    void everyUnknownKeyOfAModelIsHeardOfAtOnceAndADocBlockWarns() {
+        Compilation compilation = project.with("models/m.sql", "<@config materialised='table'/> select 1")
+                .with(
+                        "models/m.yml",
+                        "models: [{name: m, descripton: x, config: {tag: a}, columns: [{name: id, type: int, description: \"{{ doc('id') }}\"}]}]")
+                .compile();
+
+        assertThat(compilation.problems())
+                .extracting(problem -> problem.cause().split("'", -1)[1])
+                .containsExactlyInAnyOrder("materialised", "descripton", "tag", "type");
+        assertThat(compilation.warnings()).singleElement().asString().contains("{{ doc(...) }} is Jinja");
     }
 }

@@ -3,9 +3,12 @@ package dev.sqlwarehouse.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.TestEngine;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the plugin decides by itself, with no SQL that engines take differently. DuckDB stands for them all. */
 class AnyEngineTest extends ProjectTest {
@@ -121,7 +124,7 @@ class AnyEngineTest extends ProjectTest {
                         "models/m.yml",
                         "models: [{name: m, columns: &c [{name: id, data_tests: [not_null]}]}, {name: child, columns: *c}]");
 
-        assertThat(fails("build")).contains("1 built, 1 test failed, 2 skipped");
+        assertThat(fails("build")).contains("1 test failed, 1 error, 2 skipped");
         succeeds("run");
         assertThat(fails("test")).contains("2 tests failed");
     }
@@ -168,6 +171,7 @@ class AnyEngineTest extends ProjectTest {
         project().write("macros/m.ftl", "<#macro broken>\nnonsense\n</#macro>");
         model("twice", "", "select\nid\nfrom ${source('raw', 't')} union all select\nid\nfrom range(1)");
         model("by_macro", "", "select <@broken/>");
+        model("held_back", "", "<#assign query>\nselect 1,\nnonsense\n</#assign>\n${query}");
         model(
                 "batched",
                 "materialized='incremental' incremental_strategy='microbatch' event_time='seen' batch_size='day' begin='2024-01-01'",
@@ -177,7 +181,172 @@ class AnyEngineTest extends ProjectTest {
                 .contains(
                         "models/twice.sql:4: ",
                         "models/by_macro.sql: ",
+                        "models/held_back.sql:3: ",
                         "(in macros/m.ftl:2)",
                         "models/batched.sql:4: ");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        cast(n / 1000.0 as decimal(10,1)) | 1234 | {rows: [{x: 1.234}]}                     | lacks 1 expected row
+        cast(n / 1000.0 as int)           | 1234 | {format: sql, rows: select 1.234 as x}   | lacks 1 expected row
+        date '2024-01-01'                 | 1    | {rows: [{x: 2024-01-01 08:00:00}]}       | lacks 1 expected row
+        timestamp '2024-01-01 08:00:00'   | 1    | {rows: [{x: '2024-01-01 08:00:00+09:00'}]} | lacks 1 expected row
+        n                                 | 1.6  | {rows: [{x: 2}]}                         | would be rounded or cut as integer
+        """)
+    void aUnitTestRoundsNothingUntilItPasses(String expression, String given, String expect, String cause) {
+        source("n int", "");
+        model("m", "", "select " + expression + " as x from ${source('raw', 't')}");
+        project()
+                .write(
+                        "models/m.yml",
+                        "unit_tests: [{name: exact, model: m, given: [{input: \"source('raw', 't')\", rows: [{n: "
+                                + given + "}]}], expect: " + expect + "}]");
+
+        assertThat(fails("test")).contains(cause);
+    }
+
+    @Test
+    void aFailedDeploymentFailsAgainAndItsViewIsNotLive() {
+        model("stg", "", "select '${var('n', 1)}' as n");
+        project()
+                .write(
+                        "models/stg.yml",
+                        "models: [{name: stg, columns: [{name: n, data_tests: [{accepted_values: {values: ['1', '2', x]}}]}]}]");
+        model("mart", TABLE, "select cast(n as int) as n from ${ref('stg')}");
+        succeeds("build");
+        String deploy = "build -Dselect=state:modified+ -Dvar.n=";
+
+        fails(deploy + "9");
+        assertThat(fails(deploy + "9")).contains("keeps its previous definition");
+        assertRows("select n from analytics.stg", "1");
+        fails(deploy + "x");
+        assertThat(fails(deploy + "x")).contains("Failed: mart");
+        succeeds(deploy + "2");
+        assertThat(succeeds(deploy + "2")).contains("Nothing for");
+    }
+
+    @Test
+    void anEmptyListOfColumnsToUpdateUpdatesNone() {
+        model(
+                "m",
+                "materialized='incremental' unique_key='id' merge_update_columns=[]",
+                "select 1 as id, ${var('v')} as v");
+        succeeds("run -Dvar.v=1");
+        succeeds("run -Dvar.v=2");
+
+        assertRows("select v from analytics.m", "1");
+    }
+
+    @Test
+    void aSecretThatIsCutIsStillMaskedAndAPasswordSpoilsNoName() {
+        String secret = "tok" + "0123456789".repeat(30);
+        project().setEnvironment("WAREHOUSE_SECRET_T", secret);
+        project().write("tests/rows.sql", "select 'x' || ${literal(env_var('WAREHOUSE_SECRET_T'))} as token");
+        project().write("tests/broken.sql", "select nonsense, ${literal(env_var('WAREHOUSE_SECRET_T'))}");
+        model("warehouse", "", "select 1 as id");
+
+        assertThat(fails("build -Dwarehouse.password=warehouse")
+                        + project().read("./target/warehouse/reports/TEST-shop.xml"))
+                .contains("x*****")
+                .doesNotContain("tok0");
+        assertThat(succeeds("ls -Dselect=state:modified,resource_type:model -Dstate=target/warehouse -Dformat=csv"))
+                .isEqualTo("name,kind,path\n");
+    }
+
+    @Test
+    void aFaultOfThePluginsOwnFailsOneNodeAndIsRecorded() {
+        model("m", TABLE, "select 4711 as n");
+        model("other", TABLE, "select 1 as n");
+        project().beforeStatement(statement -> {
+            if (statement.contains("select 4711")) {
+                throw new IllegalStateException("a bug");
+            }
+        });
+
+        assertThat(fails("run")).contains("failed unexpectedly: java.lang.IllegalStateException: a bug");
+        assertRows(
+                "select node_id, status from analytics__state.node_runs",
+                "model.shop.m|error",
+                "model.shop.other|success");
+    }
+
+    @Test
+    void showReadsDeferredParents() {
+        model("parent", TABLE, "select 4711 as n");
+        model("m", "", "select n from ${ref('parent')}");
+        succeeds("run");
+
+        assertThat(succeeds("show -Dselect=m -Dwarehouse.schema=ci -Ddefer -Dstate=target/warehouse"))
+                .contains("4711");
+    }
+
+    @Test
+    void theManifestHasWhatOtherToolsJoinOn() {
+        var pipes = new PipeProject(project());
+        pipes.table("id integer");
+        pipes.pipe("files: {path: landing/*.csv}");
+        model("m", "", FROM_T);
+        project()
+                .write(
+                        "models/m.yml",
+                        "models: [{name: m, columns: [{name: id, data_tests: [{accepted_values: {values: [1, 2]}}]}]}]");
+
+        succeeds("build");
+
+        assertThat(project().read("./target/warehouse/manifest.json"))
+                .doesNotContain("\"database\":null")
+                .contains(
+                        "\"database\":\"warehouse\"",
+                        "\"unique_id\":\"pipe.shop.p\",\"name\":\"p\",\"resource_type\":\"operation\"",
+                        "\"kwargs\":{\"values\":[1,2],\"column_name\":\"id\",\"model\":\"{{ get_where_subquery(ref('m')) }}\"}");
+    }
+
+    @Test
+    void aSeedKeepsTotalsAndBlankRowsWhereTold() {
+        project().write("seeds/s.csv", "item,n\nRevenue,1\n,\nCosts,2\nTotal,3\n");
+        project().write("seeds/times.csv", "t\n1/31/2024 8:05\u202fPM\n");
+        assertThat(succeeds("seed")).contains("(line 3); skip_blank_rows: false", "skip_footer: false");
+        assertRows("select count(*) from analytics.s", "2");
+        assertRows("select t from analytics.times", "2024-01-31 20:05:00");
+
+        project().write("seeds/s.yml", "seeds: [{name: s, config: {skip_footer: false, skip_blank_rows: false}}]");
+        succeeds("seed");
+
+        assertRows("select * from analytics.s", "Revenue|1", "NULL|NULL", "Costs|2", "Total|3");
+    }
+
+    @Test
+    void deferReachesWhatATemplateComputesFromAName() {
+        model("parent", TABLE, "select 1 as n");
+        succeeds("run");
+        project().write("./production/manifest.json", project().read("./target/warehouse/manifest.json"));
+        model("m", TABLE, "select '${ref('parent')?keep_before('.')?replace('\"', '')}' as found_in");
+
+        succeeds("run -Dwarehouse.schema=ci -Dselect=m -Dstate=production -Ddefer");
+
+        assertRows("select found_in from ci.m", "analytics");
+    }
+
+    @Test
+    void aNameInAStringOrAfterItsCatalogIsStillAHole() {
+        source("id int, seen date", "(1, date '2024-01-01'), (2, date '2024-01-02')");
+        String catalog = project()
+                .withSession(session ->
+                        session.query("select current_database()").get(0).text(0));
+        project().write("models/sources.yml", """
+                sources: [{name: raw, tables: [{name: t, event_time: seen}]}]
+                unit_tests:
+                  - {name: u, model: by_string, given: [{input: "source('raw', 't')", rows: [{id: 7}]}], expect: {rows: [{id: 7}]}}
+                """);
+        model("by_string", "", "select id from query_table(${literal(source('raw', 't'))})");
+        model(
+                "batched",
+                "materialized='incremental' incremental_strategy='microbatch' event_time='seen' batch_size='day' begin='2024-01-01'",
+                "select max(seen) as seen, count(*) as n from " + catalog + ".${source('raw', 't')}");
+
+        succeeds("build -DasOf=2024-01-02T12:00:00Z");
+
+        assertRows("select n from analytics.batched", "1", "1");
     }
 }

@@ -87,6 +87,7 @@ interface DataTestContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void testsSeeTheTableAsItWillBe() {
         source("id int, v int", "(1, 1), (2, 2)");
         model("m", "materialized='incremental' unique_key='id'", FROM_T);

@@ -234,4 +234,19 @@ interface DeployContract extends OnEngine {
         assertThat(fails("run")).contains("models/m.sql:1: a hook failed");
         assertRows("select n from analytics.m", "1");
     }
+
+    @Test
+    @Variant
+    default void freshnessReadsOffsetsAndIsNotFooledByTheFuture() {
+        project()
+                .write(
+                        "models/sources.yml",
+                        "sources: [{name: raw, loaded_at_field: seen, freshness: {error_after: {count: 1, period: hour}}, tables: [{name: t}]}]");
+        source(
+                "seen varchar",
+                "('2024-01-01 20:30:00+09:00'), ('2024-01-01 11:45:00+00:00'), ('2030-01-01 00:00:00+00:00')");
+
+        assertThat(fails("freshness -DasOf=2024-01-01T13:00")).contains("1h 15m old", "rows dated in the future");
+        assertThat(succeeds("freshness -DasOf=2024-01-01T12:00")).contains("1 test warned");
+    }
 }

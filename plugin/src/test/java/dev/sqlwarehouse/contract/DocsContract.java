@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 /** What the site reads from an engine: columns, results and the rows of charts. */
 interface DocsContract extends OnEngine {
     @Test
+    @Variant
     default void theSiteHasStoredColumnsResultsAndChartRowsThoughASourceIsAbsent() {
         source("region varchar, amount integer", "('north', 5), ('north', 7), ('south', 1), ('west', 0)");
         model("m", "materialized='table'", FROM_T);

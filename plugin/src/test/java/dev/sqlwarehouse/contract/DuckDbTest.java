@@ -2,11 +2,17 @@ package dev.sqlwarehouse.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlwarehouse.testing.ChildRun;
+import dev.sqlwarehouse.testing.Server;
 import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
+import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-class DuckDbTest extends EngineContract implements IndexContract {
+class DuckDbTest extends EngineContract implements IndexContract, HookContract {
     DuckDbTest() {
         super(TestEngine.DUCKDB);
     }
@@ -112,5 +118,63 @@ class DuckDbTest extends EngineContract implements IndexContract {
         });
 
         assertRows("select region from analytics.m", "eu", "us");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        real         | 1.5                 | double       | 1234567.89
+        timestamp_s  | 2024-01-01 00:00:00 | timestamp    | 2024-01-01 00:00:00.123456
+        timestamp_ms | 2024-01-01 00:00:00 | timestamp    | 2024-01-01 00:00:00.123456
+        utinyint     | 1                   | integer      | -300
+        integer[]    | [1]                 | double[]     | [1.5]
+        float[]      | [1.5]               | double[]     | [1234567.89]
+        enum('a')    | a                   | enum('a','A') | A
+        """)
+    void noTypeIsTakenForAWiderOne(String narrow, String first, String wide, String second) {
+        assertSecondValueSurvives(narrow, first, wide, second);
+    }
+
+    @Test
+    void checkPassesOverAPivotThatIsBuilt() {
+        source("id int, k varchar, n int", "(1, 'a', 2)");
+        model("p", TABLE, "pivot ${source('raw', 't')} on k using sum(n) group by id");
+        model("c", "", "select id, a from ${ref('p')}");
+        succeeds("build");
+
+        assertThat(succeeds("check")).contains("2 checked");
+    }
+
+    @Test
+    void showFailsOnAnErrorLateInTheResultAndKeepsTheOrder() {
+        model(
+                "m",
+                "",
+                "select cast(case when i < ${var('good')} then '' || i else 'oops' end as int) as n from range(400000) r(i)");
+
+        assertThat(fails("show -Dselect=m -Doutput=out.csv -Dvar.good=390000")).contains("oops");
+        assertThat(project().file("./out.csv")).doesNotExist();
+        assertThat(
+                        succeeds(
+                                "show -Dvar.good=1 -Dformat=csv -Dlimit=2 -Dsql=\"select i from range(9) r(i) order by i desc\""))
+                .startsWith("i\n8\n7\n");
+    }
+
+    @Test
+    void urlsThatAreNoLocalFileAndPathsThatTheDriverWouldCutAreRefused() {
+        model("m", "", "select 1 as id");
+        var inOddFolder =
+                new TestProject(project().folder().resolve("a;b"), new Server("jdbc:duckdb:warehouse.duckdb", "", ""));
+
+        assertThat(fails("run -Dwarehouse.url=jdbc:duckdb:md:shop")).contains("not a local file (md:)");
+        assertThat(inOddFolder.fails("run")).contains("has a ';'");
+    }
+
+    @Test
+    void aTempFolderThatCannotTakeTheLibraryIsNamed() throws IOException {
+        model("m", "", "select 1 as id");
+
+        assertThat(ChildRun.fails(
+                        project(), "run", "-Djava.io.tmpdir=" + project().file("./absent")))
+                .contains("cannot unpack and load DuckDB's library in", "absent");
     }
 }

@@ -19,6 +19,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void dynamicTablesEqualARebuild() {
         var simulation = new RefreshSimulation(project(), RefreshSimulation.CORE, 1, false);
         simulation.addRowsAndExpectTheKeys();
@@ -26,6 +27,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void dynamicTableSaysWhatItDidAndWhy() {
         declare(", change_tracking: append_only, cursor: seq", "");
         source("id int, v int, seq int", "(1, 1, 1), (2, 1, 2)");
@@ -51,6 +53,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void streamsGiveEachConsumerItsOwnChanges() {
         declare(
                 "",
@@ -95,6 +98,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void indexesChangeNoRowsAndAUniqueOneHolds() {
         source("id int, name varchar", "(1, 'Short Video'), (2, 'videos')");
         String indexes =

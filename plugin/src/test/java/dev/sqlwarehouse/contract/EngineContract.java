@@ -16,6 +16,7 @@ abstract class EngineContract extends ProjectTest
                 DeployContract,
                 DocsContract,
                 HoleContract,
+                MicrobatchContract,
                 FaultContract {
 
     EngineContract(TestEngine engine) {

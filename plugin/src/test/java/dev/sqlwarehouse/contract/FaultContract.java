@@ -37,6 +37,7 @@ interface FaultContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void faultsInATableRebuildUnderAView() {
         source("id int, v int", "(1, 0), (2, 0)");
         model("m", "materialized='table'", FROM_T);
@@ -50,6 +51,7 @@ interface FaultContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void faultsInAMerge() {
         failEveryStatementOf("materialized='incremental' unique_key='id'", FROM_T);
     }
@@ -67,6 +69,7 @@ interface FaultContract extends OnEngine {
 
     /** Each day is published by itself, so the first may be new while the second is still old, but neither may be half done. */
     @Test
+    @Variant
     default void faultsInAMicrobatch() {
         source(
                 "v int, seen date",
@@ -84,11 +87,13 @@ interface FaultContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void faultsInADeleteInsert() {
         failEveryStatementOf("materialized='incremental' unique_key='id' incremental_strategy='delete+insert'", FROM_T);
     }
 
     @Test
+    @Variant
     default void faultsInARewriteForAWiderType() {
         model("m", "materialized='incremental' unique_key='id'", FROM_T);
         failEveryStatement(
@@ -114,6 +119,7 @@ interface FaultContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void faultsInASeed() {
         failEveryStatement(
                 "seed",
@@ -126,6 +132,7 @@ interface FaultContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void faultsInASnapshot() {
         source("id int, v int", "(1, 0), (2, 0)");
         snapshot("unique_key='id' strategy='check' check_cols='all'");

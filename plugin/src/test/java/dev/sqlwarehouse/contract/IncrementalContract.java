@@ -26,6 +26,7 @@ interface IncrementalContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void appendsAfterAWatermarkAndIgnoresTheFlagWhereTold() {
         model(
                 "m",
@@ -51,6 +52,7 @@ interface IncrementalContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void mergeLeavesUnlistedColumnsAloneAlsoWhenItRewrites() {
         incremental("unique_key='id' merge_exclude_columns=['first_seen']");
         source("id int, first_seen int, v int", "(1, 1, 1), (2, null, 1)");
@@ -65,6 +67,7 @@ interface IncrementalContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void duplicatesAreRefusedOnEveryBuildUnlessAWinnerIsPicked() {
         incremental("unique_key='id'");
         source("id int, n int", "(4711, 1), (4711, 3), (4711, null), (null, 1), (null, 2)");
@@ -80,6 +83,7 @@ interface IncrementalContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void appendHoldsADeclaredKey() {
         incremental("unique_key='id' incremental_strategy='append'");
         source("id int", "(1)");

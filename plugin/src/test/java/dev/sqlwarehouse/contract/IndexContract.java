@@ -19,4 +19,26 @@ interface IndexContract extends OnEngine {
         assertThat(fails("run")).contains("by_a");
         assertRows("select a from analytics.m", "1");
     }
+
+    @Test
+    default void uniqueIndexGoesWithEveryWayOfDeletingAndInserting() {
+        String index = " indexes=[{'columns': ['id'], 'unique': true}]";
+        source("id int, v int, seen date", "(1, 1, date '2024-01-01')");
+        model(
+                "keys",
+                "materialized='incremental' incremental_strategy='delete+insert' unique_key='id'" + index,
+                FROM_T);
+        model(
+                "periods",
+                "materialized='incremental' incremental_strategy='microbatch' event_time='seen' batch_size='day' begin='2024-01-01'"
+                        + index,
+                FROM_T);
+        model("refreshed", DYNAMIC + index, FROM_T);
+        succeeds("run -DasOf=2024-01-01");
+        sql("update raw.t set v = 2");
+
+        succeeds("run -DasOf=2024-01-01");
+
+        assertRows("select k.v, p.v, r.v from analytics.keys k, analytics.periods p, analytics.refreshed r", "2|2|2");
+    }
 }

@@ -3,8 +3,10 @@ package dev.sqlwarehouse.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.PipeProject;
+import dev.sqlwarehouse.testing.TestEngine;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -93,7 +95,34 @@ interface PipeContract extends FaultContract {
         int bad = 2 * generation + 1;
         assertRows("select count(*), count(distinct _origin) from raw.t__quarantine", bad + "|" + bad);
         assertRows("select count(*) from raw.t as a, raw.t as b where a.id < b.id and a._load_id > b._load_id", "0");
-        assertThat(pipes.file("")).isEmptyDirectory();
+        assertThat(pipes.file("").toFile().list())
+                .as("files without a good row stay")
+                .hasSize(2 * generation)
+                .noneMatch(name -> name.contains("mixed"));
         assertThat(project().relations("raw")).containsExactly("t", "t__quarantine");
+    }
+
+    @Test
+    @Variant
+    default void pipeWidensItsTableAndLandsBytesWhole() {
+        String binary = Map.of(TestEngine.DUCKDB, "blob", TestEngine.POSTGRES, "bytea", TestEngine.TRINO, "varbinary")
+                .get(engine());
+        PipeProject pipes = pipe("files: {path: landing/*}", "id integer", "b " + binary);
+        pipes.land("a.csv", "id,b\n1,\n");
+        pipes.ingest();
+        pipes.table("id bigint", "b " + binary);
+        pipes.landParquet("b.parquet", "select 3000000000 as id, unhex('5c7834310080ff') as b");
+
+        pipes.ingest();
+
+        String hex = Map.of(
+                        TestEngine.DUCKDB,
+                        "hex(b)",
+                        TestEngine.POSTGRES,
+                        "encode(b, 'hex')",
+                        TestEngine.TRINO,
+                        "to_hex(b)")
+                .get(engine());
+        pipes.assertLanded("id, lower(" + hex + ")", "1|NULL", "3000000000|5c7834310080ff");
     }
 }

@@ -2,23 +2,32 @@ package dev.sqlwarehouse.contract;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.testing.TestEngine;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("postgres")
-class PostgresTest extends EngineContract implements IndexContract {
+class PostgresTest extends EngineContract implements IndexContract, HookContract {
     PostgresTest() {
         super(TestEngine.POSTGRES);
     }
@@ -273,6 +282,96 @@ class PostgresTest extends EngineContract implements IndexContract {
                 .doesNotContain("url-secret");
         assertThat(fails("run -Dwarehouse.url=" + url + "?sslmode=require")).contains("SSL");
         assertThat(fails("run -Dwarehouse.user=" + unprivileged + " -Dwarehouse.password=role-secret"))
-                .contains("permission denied");
+                .contains("permission denied", "grant it CREATE on the database");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        real           | 1.5        | double precision | 1234567.89
+        numeric(5,1)[] | {1.5}      | numeric(5,3)[]   | {1.234}
+        varchar(2)[]   | {ab}       | varchar[]        | {abcdef}
+        time(0)        | 08:00:00   | time             | 08:00:00.5
+        interval(0)    | 1 second   | interval         | 1.5 seconds
+        timestamp(0)[] | {2024-01-01} | timestamp[]    | {"2024-01-01 00:00:00.5"}
+        char(2)        | ab         | char(4)          | abcd
+        """)
+    void noTypeIsTakenForAWiderOne(String narrow, String first, String wide, String second) {
+        assertSecondValueSurvives(narrow, first, wide, second);
+    }
+
+    @Test
+    void usersTypesKeepTheirNames() {
+        sql("create type \"Date\" as enum ('new'); create type raw.\"order\" as enum ('paid')");
+        snapshot(CHECK_ALL);
+        source("id int", "(1)");
+        snapshotOn(1);
+        sql(
+                "alter table raw.t add a \"Date\" default 'new', add b raw.\"order\" default 'paid', add c \"Date\"[] default '{new}'");
+
+        succeeds("check");
+        snapshotOn(2);
+
+        assertRows("select a, b, c from analytics.s where dbt_valid_to is null", "new|paid|{new}");
+    }
+
+    @Test
+    void ourJoinsNeverTrustStaleStatisticsWhichWeRefresh() {
+        snapshot(CHECK_ALL + " hard_deletes='invalidate'");
+        sql("create table raw.t as select n as id, 0 as v from generate_series(1, 2000) as n");
+        snapshotOn(1);
+        sql("alter table analytics.s set (autovacuum_enabled = false); update raw.t set v = 1");
+        List<String> statements = new CopyOnWriteArrayList<>();
+        project().beforeStatement(statements::add);
+
+        snapshotOn(2);
+
+        assertThat(statements.stream()
+                        .map(sql -> sql.replaceFirst("(?s)^(merge|set enable_nestloop|reset enable_nestloop).*", "$1")))
+                .containsSequence("set enable_nestloop", "merge", "reset enable_nestloop");
+        assertRows("select reltuples::int from pg_class where oid = 'analytics.s'::regclass", "4000");
+    }
+
+    @Test
+    void storedFailuresAndContractsTakeWhatTheQueryGives() {
+        model("m", "", "select cast('de' as char(2)) as code, 1 as a");
+        project()
+                .write(
+                        "models/m.yml",
+                        "models: [{name: m, config: {contract: {enforced: true}}, columns: [{name: code, data_type: char}, {name: a, data_type: int}]}]");
+        project()
+                .write(
+                        "tests/sums.sql",
+                        "<@config store_failures=true severity='warn'/> select sum(a), sum(a + 1) from ${ref('m')}");
+
+        succeeds("build");
+
+        assertRows("select sum, sum_2 from analytics_dbt_test__audit.sums", "1|2");
+    }
+
+    @Test
+    void longNamesWithACommonStartBuildSideBySide() {
+        Stream.of("a", "b", "c", "d", "e", "f")
+                .forEach(end ->
+                        model("n".repeat(62) + end, TABLE + " post_hook='select pg_sleep(0.2)'", "select 1 as id"));
+
+        assertThat(succeeds("run -Dwarehouse.threads=6")).contains("6 built");
+    }
+
+    @Test
+    void aCatalogLookUpObeysTheQueryTimeout() {
+        var settings = new ConnectionSettings(
+                project().server().url(),
+                project().server().user(),
+                project().server().password(),
+                Duration.ZERO,
+                Duration.ofSeconds(1),
+                true,
+                (level, message) -> {});
+        try (Session session = Engine.of(settings.url()).connect(settings)) {
+            assertThatThrownBy(() -> session.lookUp("select pg_sleep(?)", 600))
+                    .hasMessageContaining("warehouse.queryTimeout");
+            session.cancel();
+            assertThatThrownBy(() -> session.list(Set.of("raw"))).hasMessage("cancelled");
+        }
     }
 }

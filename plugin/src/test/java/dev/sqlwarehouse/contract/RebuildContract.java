@@ -25,6 +25,7 @@ interface RebuildContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void failureKeepsTheTableAndSkipsOnlyDescendants() {
         source("v varchar", "('1')");
         model("m", TABLE, "select cast(v as int) as n from ${source('raw', 't')}");

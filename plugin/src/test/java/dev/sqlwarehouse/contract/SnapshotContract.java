@@ -16,6 +16,7 @@ interface SnapshotContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void everyModeFollowsTheModel() {
         new SnapshotSimulation(project())
                 .run(List.of(
@@ -48,6 +49,7 @@ interface SnapshotContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void columnsComeGoAndWiden() {
         snapshot(CHECK_ALL);
         source("id int, v int, gone int", "(1, 1, 1), (2, 2, 2), (3, 3, 3)");
@@ -67,6 +69,7 @@ interface SnapshotContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void refusesToRewriteThePast() {
         snapshot(CHECK_ALL + " hard_deletes='invalidate'");
         source("id int, v int", "(1, 1), (2, 1)");
@@ -80,6 +83,7 @@ interface SnapshotContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void refusesDuplicatesAndImpossibleTimes() {
         snapshot(BY_TIMESTAMP);
         source("id int, changed date", "(7, date '2024-01-01'), (7, date '2024-01-02')");
@@ -101,6 +105,7 @@ interface SnapshotContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void guardsAgainstAnEmptyExport() {
         snapshot(CHECK_ALL + " invalidate_hard_deletes=true max_deleted_percent=50");
         source("id int", "(1), (2)");
@@ -136,5 +141,26 @@ interface SnapshotContract extends OnEngine {
         snapshot(renamed);
         assertThat(snapshotOn(2)).contains("0 new, 0 changed");
         assertRows("select v from analytics.s where dbt_valid_to is null", "new", "b");
+    }
+
+    @Test
+    @Variant
+    default void continuesInTheZoneThatDbtUsedAndTellsDbtsOverlapsFromItsOwn() {
+        sql("""
+            create schema analytics;
+            create table analytics.s (id int, v int, dbt_scd_id varchar, dbt_updated_at timestamp(6), dbt_valid_from timestamp(6), dbt_valid_to timestamp(6));
+            insert into analytics.s values
+                (1, 0, 'a', null, timestamp '2023-01-01 00:00:00', timestamp '2024-01-01 21:00:00'), (1, 1, 'b', null, timestamp '2024-01-01 20:00:00', null)""");
+        source("id int, v int", "(1, 2)");
+        snapshot(CHECK_ALL);
+        assertThat(fails("snapshot -DasOf=2024-01-01T14:00")).contains("set time_zone");
+
+        snapshot(CHECK_ALL + " time_zone='Asia/Shanghai'");
+        succeeds("snapshot -DasOf=2024-01-01T14:00");
+
+        assertRows("select dbt_valid_from from analytics.s where v = 2", "2024-01-01 22:00:00");
+        assertThat(succeeds("audit")).contains("from before this plugin wrote the table: 1 row (id=1) overlap");
+        sql("update analytics.s set dbt_valid_to = timestamp '2024-01-02 00:00:00' where v = 1");
+        fails("audit");
     }
 }

@@ -1,13 +1,21 @@
 package dev.sqlwarehouse.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlwarehouse.testing.ChildRun;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TrinoServer;
 import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -89,19 +97,6 @@ class TrinoTest extends EngineContract {
     }
 
     @Test
-    void expiredLeaseIsTakenOver() {
-        model("m", "", "select 1 as a");
-        sql("""
-                create schema analytics__state;
-                create table analytics__state.run_lease as
-                select cast('dead' as varchar) as token, cast('a killed run' as varchar) as holder, current_timestamp(6) - interval '1' second as expires_at""");
-
-        succeeds("run -Dwarehouse.lockTimeout=0");
-
-        assertThat(project().relations("analytics__state")).doesNotContain("run_lease");
-    }
-
-    @Test
     void ofRunsStartedTogetherOneWritesAtATime() {
         model(
                 "m",
@@ -146,5 +141,73 @@ class TrinoTest extends EngineContract {
         succeeds("run");
         assertRows("select v from analytics.m", "2");
         assertNoScratch();
+    }
+
+    @Test
+    void aDeadRunsQueriesAreCancelledByTheRunThatTakesItsLease() {
+        model("m", "", "select 1 as a");
+        sql("""
+            create schema analytics__state;
+            create table analytics__state.run_lease as
+            select cast('dead-%s' as varchar) as token, cast('a killed run' as varchar) as holder, current_timestamp(6) - interval '1' second as expires_at""".formatted(UUID.randomUUID()));
+        String token =
+                project().rows("select token from analytics__state.run_lease").get(0);
+        CompletableFuture<Long> orphan = CompletableFuture.supplyAsync(
+                () -> project().withSession(session -> {
+                    session.withHandle(handle -> {
+                        try {
+                            handle.getConnection().setClientInfo("ApplicationName", token);
+                            return handle;
+                        } catch (SQLException failure) {
+                            throw new IllegalStateException(failure);
+                        }
+                    });
+                    return session.execute("select count(*) from table(sequence(1, 1000000000000))");
+                }),
+                task -> new Thread(task).start());
+        while (!orphan.isDone()
+                && project()
+                        .rows("select 1 from system.runtime.queries where source like '%" + token + "'")
+                        .isEmpty()) {
+            Thread.onSpinWait();
+        }
+
+        succeeds("run -Dwarehouse.lockTimeout=0");
+
+        assertThatThrownBy(orphan::join).hasMessageContaining("its run lost the lease");
+    }
+
+    @Test
+    void aSlowRenewalFailsNoRunAndAnUnchangedTableListsNoViews() {
+        model("m", TABLE, "select 4711 as a");
+        succeeds("run");
+        List<String> statements = new CopyOnWriteArrayList<>();
+        var stalled = new CountDownLatch(1);
+        var stalls = new AtomicBoolean(true);
+        project().beforeStatement(statement -> {
+            statements.add(statement);
+            if (statement.contains("set expires_at") && stalls.getAndSet(false)) {
+                LockSupport.parkNanos(Duration.ofSeconds(6).toNanos());
+                stalled.countDown();
+            }
+            while (statement.contains("information_schema.schemata") && stalled.getCount() > 0) {
+                LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+            }
+        });
+
+        succeeds("run -Dwarehouse.leaseTerm=6s");
+
+        assertThat(statements).noneMatch(sql -> sql.contains("information_schema.views"));
+    }
+
+    @Test
+    void everyFiftiethRunCompactsTheState() {
+        model("m", "", "select 1 as a");
+        succeeds("run");
+        sql("update analytics__state.node_runs set run_number = 49");
+
+        succeeds("run");
+
+        assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
     }
 }

@@ -31,6 +31,7 @@ interface TypeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void narrowerBatchChangesNothing() {
         var result = appended(
                 "",
@@ -42,6 +43,7 @@ interface TypeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void changeThatCannotKeepEveryValueIsRefused() {
         var result = appended("", "9007199254740993 as a", "cast(0.5 as double precision) as a");
 
@@ -50,6 +52,7 @@ interface TypeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void textNeverLosesItsZerosToANumber() {
         var result = appended("on_schema_change='sync_all_columns'", "cast('007' as varchar) as a", "8 as a");
 
@@ -58,6 +61,7 @@ interface TypeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void columnOfOnlyNullsTakesTheOtherSidesType() {
         var result = appended(
                 "",
@@ -67,5 +71,30 @@ interface TypeContract extends OnEngine {
         assertThat(result.succeeded()).as(result.output()).isTrue();
         assertThat(project().columns("analytics.m")).containsExactly("a date", "b date");
         assertRows("select * from analytics.m", "NULL|2024-01-01", "2024-01-02|NULL");
+    }
+
+    /** Appends a value of a wide type to a column of a narrow one. */
+    default void assertSecondValueSurvives(String narrow, String first, String wide, String second) {
+        var result = appended(
+                "", "cast('" + first + "' as " + narrow + ") as a", "cast('" + second + "' as " + wide + ") as a");
+
+        assertThat(result.succeeded()).as(result.output()).isTrue();
+        assertRows(
+                "select count(*) from analytics.m where cast(a as " + wide + ") = cast('" + second + "' as " + wide
+                        + ")",
+                "1");
+    }
+
+    @Test
+    @Variant
+    default void realWidensToDoubleAndAnUnchangedSourceAddsNoVersion() {
+        snapshot(CHECK_ALL);
+        source("id int, v real", "(1, 1.5)");
+        succeeds("snapshot -DasOf=2024-01-01");
+        source("id int, v double precision", "(1, 1234567.89)");
+        succeeds("snapshot -DasOf=2024-01-02");
+        succeeds("snapshot -DasOf=2024-01-03");
+
+        assertRows("select v from analytics.s", "1.5", "1234567.89");
     }
 }

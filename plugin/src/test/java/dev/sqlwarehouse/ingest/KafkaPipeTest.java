@@ -153,7 +153,7 @@ class KafkaPipeTest {
             producer.send(record(0, "3")).get();
 
             pipes.ingest();
-            pipes.ingestWithoutWriting();
+            assertThat(pipes.ingestWithoutWriting()).contains("open transaction");
         }
         pipes.assertLanded("id", "1");
     }
@@ -220,5 +220,22 @@ class KafkaPipeTest {
 
         pipes.assertLanded("id", "1", "2", "3");
         pipes.assertQuarantined("_position", "2");
+    }
+
+    @Test
+    void aTombstoneKeepsItsKeyAndRegistryFramesAreReadOrNamed() {
+        pipe("", ", on_error: quarantine");
+        try (var producer = broker.producer(Map.of())) {
+            assertThat(producer.send(new ProducerRecord<>(topic, 0, "gone-7", null)))
+                    .succeedsWithin(Duration.ofMinutes(2));
+        }
+        send(0, "\0\0\0\0\7{\"id\": 1}\n", "\0\0\0\0\11\2\6abc");
+
+        pipes.ingest();
+
+        pipes.assertLanded("id", "1");
+        pipes.assertQuarantined(
+                "_record, _reason like '%tombstone%', _reason like '%schema 9%Avro and Protobuf%'",
+                "gone-7|true|false", "base64:AAAAAAkCBmFiYw==|false|true");
     }
 }

@@ -48,7 +48,7 @@ class PipeFilesTest {
         pipes.pipe("files: {path: landing/*, on_change: replace}");
         assertThat(pipes.ingest()).contains("1 file replaced");
         pipes.assertLanded("id", "2", "3");
-        pipes.land("a.csv", "");
+        pipes.land("a.csv", "id\n");
         pipes.ingest();
         pipes.assertLanded("id");
     }

@@ -98,7 +98,7 @@ class PipeFormatsTest {
                         "copy (select i as id, case when i = 290000 then '\\xFF'::blob else 'a'::blob end as name from range(300000) as r(i)) to '"
                                 + pipes.file("a.parquet") + "'");
 
-        assertThat(pipes.refusal()).contains("landing/a.parquet", "cannot be read");
+        assertThat(pipes.refusal()).contains("landing/a.parquet:290001", "is binary");
         pipes.assertLanded("id");
     }
 
@@ -132,7 +132,7 @@ class PipeFormatsTest {
             integer      | a.jsonl | {"v": 1}~{"v": 1        | a.jsonl:2 | not JSON
             integer      | a.jsonl | {"v": 1} {"v": 2}       | a.jsonl:1 | more follows
             integer      | a.jsonl | {"v": 1, "v": 2}        | a.jsonl:1 | repeats the key
-            integer      | a.jsonl | [{"v": 1}]              | a.jsonl:1 | none of the table's columns
+            integer      | a.jsonl | [[{"v": 1}]]            | a.jsonl:1 | none of the table's columns
             varchar      | a.jsonl | {"v": "\\ud83d"}        | a.jsonl:1 | surrogate
             integer      | a.xlsx  | k,v                     | a.xlsx    | set format
             """)
@@ -187,13 +187,15 @@ class PipeFormatsTest {
     }
 
     @Test
-    void tableThatIsNarrowerThanDeclaredRoundsNothing() {
+    void tableThatIsNarrowerThanDeclaredIsWidened() {
         pipes.table("v decimal(8,2)");
         pipes.ingest();
         pipes.table("v decimal(8,4)");
         pipes.land("a.csv", "v\n1.2345\n");
 
-        assertThat(pipes.refusal()).contains("a.csv:2", "rounded as decimal(8,2)");
+        pipes.ingest();
+
+        pipes.assertLanded("v", "1.2345");
     }
 
     @ParameterizedTest

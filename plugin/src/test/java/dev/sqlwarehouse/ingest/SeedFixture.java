@@ -38,8 +38,16 @@ abstract class SeedFixture {
     }
 
     SeedTable read(byte[] content) {
-        var options =
-                new CsvOptions(delimiter, encoding, skipRows, dateFormat, decimalSeparator, nullValues, columnTypes);
+        var options = new CsvOptions(
+                delimiter,
+                encoding,
+                skipRows,
+                dateFormat,
+                decimalSeparator,
+                nullValues,
+                columnTypes,
+                Optional.empty(),
+                Optional.empty());
         try {
             return SeedTable.read(Files.write(directory.resolve("c.csv"), content), "seeds/c.csv", options);
         } catch (IOException failure) {

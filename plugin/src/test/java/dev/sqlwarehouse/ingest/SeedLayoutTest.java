@@ -34,7 +34,7 @@ class SeedLayoutTest extends SeedFixture {
 
         assertThat(lines(table)).containsExactly("id integer, name varchar", "1|a", "2|b");
         assertThat(table.rowCount()).isEqualTo(2);
-        assertThat(table.notes()).isEmpty();
+        assertThat(table.notes()).allMatch(note -> note.contains("skip_blank_rows"));
     }
 
     @ParameterizedTest
@@ -98,7 +98,10 @@ class SeedLayoutTest extends SeedFixture {
     @Test
     void readsOneColumn() {
         assertThat(load("tag\na;b\nc\n\"d,e\"\n\"\"\n")).containsExactly("tag varchar", "a;b", "c", "d,e", "");
-        assertThat(read("n\n1\n\n2\n").notes()).singleElement().asString().contains("blank lines", "line 4");
+        assertThat(read("n\n1\n\n2\n").notes())
+                .singleElement()
+                .asString()
+                .contains("1 blank row (line 3)", "skip_blank_rows");
 
         decimalSeparator = Optional.of(',');
         assertThat(load("n\n1,5\n2,5\n")).containsExactly("n decimal(2,1)", "1.5", "2.5");
@@ -119,7 +122,7 @@ class SeedLayoutTest extends SeedFixture {
             SeedTable table = read("id,name,n\n" + key + "1,a,5\n" + key + "2,b,6\n" + footer);
 
             assertThat(lines(table)).endsWith(key + "1|a|5", key + "2|b|6");
-            assertThat(table.notes()).singleElement().asString().contains("skipped the footer");
+            assertThat(table.notes()).first().asString().contains("skipped the footer", "skip_footer");
         }
     }
 

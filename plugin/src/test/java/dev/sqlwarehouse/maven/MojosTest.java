@@ -97,6 +97,17 @@ class MojosTest {
                 .hasMessageContaining("cannot be decrypted");
     }
 
+    @Test
+    @InjectMojo(goal = "compile")
+    void takesAPasswordWithBracesAsItIs(CompileMojo mojo) throws Exception {
+        addServer("pa{ss}word");
+        commandLine.setProperty("var.word", "pa{ss}word");
+
+        execute(mojo, "<serverId>production</serverId>");
+
+        assertThat(project.read("./target/warehouse/compiled/models/a.sql")).isEqualTo("select '*****' as word\n");
+    }
+
     private void addServer(String password) {
         var server = new Server();
         server.setId("production");

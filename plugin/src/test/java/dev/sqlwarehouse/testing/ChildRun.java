@@ -17,6 +17,11 @@ public final class ChildRun {
         run(project, line, jvmOption, 0);
     }
 
+    public static String fails(TestProject project, String line, String jvmOption) throws IOException {
+        run(project, line, jvmOption, 1);
+        return project.read("./child.log");
+    }
+
     /** Ends it as kill -9 would, with no finally block and no shutdown hook, at the first statement that matches. */
     public static void killedAt(String statement, TestProject project, String line) throws IOException {
         Path folder = project.folder();

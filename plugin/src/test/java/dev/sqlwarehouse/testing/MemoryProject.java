@@ -42,7 +42,8 @@ public final class MemoryProject implements ProjectSource {
                 this,
                 new FreeMarker(),
                 new CompileSettings(
-                        "shop", dialect, "analytics", Mapping.empty(Location.NONE), Map.of(), Instant.EPOCH));
+                        "shop", dialect, "analytics", Mapping.empty(Location.NONE), Map.of(), Instant.EPOCH),
+                Map.of());
     }
 
     @Override

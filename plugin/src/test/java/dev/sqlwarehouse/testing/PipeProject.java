@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.testing;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -53,6 +55,18 @@ public record PipeProject(TestProject project) {
             Files.write(file(name), bytes);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Lands the rows of a DuckDB query. */
+    public void landParquet(String name, String query) {
+        land(name, "");
+        try {
+            Loopback.execute(
+                    new Server("jdbc:duckdb:", "", ""),
+                    "copy (" + query + ") to " + literal(file(name).toString()) + " (format parquet)");
+        } catch (SQLException failure) {
+            throw new IllegalStateException(failure);
         }
     }
 

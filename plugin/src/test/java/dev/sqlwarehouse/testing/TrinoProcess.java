@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.testing;
 
+import dev.sqlwarehouse.stored.Fingerprint;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -7,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Launches {@code src/test/trino} in a JVM of its own, since Trino needs a newer Java and hundreds of jars. */
@@ -59,7 +61,13 @@ final class TrinoProcess {
     }
 
     private static String classPath() throws IOException {
-        Path resolved = WORK.resolve("classpath.txt");
+        // Beside the jars, since reading their several thousand POMs takes a minute and need not be done for each
+        // checkout.
+        Path resolved = Optional.ofNullable(System.getProperty("localRepository"))
+                .map(repository -> Path.of(repository, ".cache"))
+                .orElse(WORK)
+                .resolve("warehouse-trino-" + Fingerprint.of(Files.readString(SOURCE.resolve("pom.xml"))) + ".txt");
+        Files.createDirectories(resolved.getParent());
         if (!isCurrent(resolved)) {
             System.err.println("Resolving Trino for the tests; the first time, this downloads over 300 MB");
             Files.deleteIfExists(resolved);
@@ -70,8 +78,6 @@ final class TrinoProcess {
 
     private static boolean isCurrent(Path resolved) throws IOException {
         return Files.exists(resolved)
-                && Files.getLastModifiedTime(resolved).compareTo(Files.getLastModifiedTime(SOURCE.resolve("pom.xml")))
-                        > 0
                 && Stream.of(Files.readString(resolved).strip().split(File.pathSeparator, -1))
                         .allMatch(jar -> Files.exists(Path.of(jar)));
     }

@@ -87,17 +87,17 @@ public final class Alerts {
         Json.write(
                 text,
                 secrets,
-                json -> json.text("event", event)
-                        .text("project", project)
-                        .text("goal", goal.toString())
-                        .text("at", clock.instant().toString())
+                json -> json.name("event", event)
+                        .name("project", project)
+                        .name("goal", goal.toString())
+                        .name("at", clock.instant().toString())
                         .text("text", project + " " + event + ": " + summary)
                         .objects(
                                 "failures",
                                 results.stream()
                                         .filter(result -> result.status().isFailure())
                                         .toList(),
-                                (entry, result) -> entry.text(
+                                (entry, result) -> entry.name(
                                                 "node", result.node().id())
                                         .text("message", result.outcome().message())));
         return text.toString();

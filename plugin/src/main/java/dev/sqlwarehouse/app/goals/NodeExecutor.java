@@ -22,10 +22,8 @@ import dev.sqlwarehouse.run.queue.Execution;
 import dev.sqlwarehouse.state.RunHistory;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Takes a selection through the queue on one connection to the warehouse, and writes what came of it. */
 public final class NodeExecutor {
@@ -56,7 +54,7 @@ public final class NodeExecutor {
     private final Artifacts artifacts;
     private final Log log;
     private final long started = System.nanoTime();
-    private volatile @Nullable Execution execution;
+    private volatile Runnable stop = () -> {};
     private volatile boolean interrupted;
 
     public NodeExecutor(
@@ -80,7 +78,14 @@ public final class NodeExecutor {
 
     void interrupt() {
         interrupted = true;
-        Optional.ofNullable(execution).ifPresent(Execution::interrupt);
+        stop.run();
+    }
+
+    private void onInterrupt(Runnable action) {
+        stop = action;
+        if (interrupted) {
+            action.run();
+        }
     }
 
     Report run(Manifest manifest, Set<String> picked) {
@@ -95,6 +100,7 @@ public final class NodeExecutor {
                     List.of());
         }
         try (Database database = activity.needsLock() ? connector.write(manifest, goal) : connector.read()) {
+            onInterrupt(database::cancel);
             WarehouseState warehouse =
                     database.withSession(session -> WarehouseState.read(session, manifest, connector.stateSchema()));
             Workload work = complete(new Workload(manifest, taken, Set.of()), warehouse);
@@ -104,10 +110,7 @@ public final class NodeExecutor {
                     + connector.settings());
             var console = new Console(log, nodes, activity.onlyPlans());
             Execution chosen = start(requests.apply(work.manifest(), work.ids()), database, warehouse, console);
-            execution = chosen;
-            if (interrupted) {
-                chosen.interrupt();
-            }
+            onInterrupt(chosen::interrupt);
             List<NodeResult> results = chosen.run();
             Duration took = Duration.ofNanos(System.nanoTime() - started);
             String summary = console.summarize(results, took);

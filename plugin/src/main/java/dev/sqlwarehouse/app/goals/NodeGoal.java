@@ -31,6 +31,9 @@ public record NodeGoal(
         } catch (WarehouseException failure) {
             alerts.failed(failure.getMessage(), List.of());
             throw failure;
+        } catch (RuntimeException bug) {
+            alerts.failed(WarehouseException.unexpected(bug).getMessage(), List.of());
+            throw bug;
         }
         if (!report.succeeded()) {
             alerts.failed(report.verdict(), report.results());

@@ -23,6 +23,7 @@ import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.run.FailureMessages;
+import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.List;
@@ -33,7 +34,11 @@ import java.util.function.Consumer;
 
 /** Prints the rows of a node or a query. */
 public record ShowGoal(
-        ProjectLoader project, NodeSelector selector, Connector connector, RowOutput.Destination destination) {
+        ProjectLoader project,
+        NodeSelector selector,
+        Connector connector,
+        Workloads workloads,
+        RowOutput.Destination destination) {
     private static final int DEFAULT_TABLE_ROWS = 50;
 
     public void execute(Settings settings) {
@@ -49,11 +54,15 @@ public record ShowGoal(
         Manifest manifest = compilation.manifest();
         try (Database database = connector.read()) {
             Optional<Node> node = sql.isEmpty() ? Optional.of(selected(manifest)) : Optional.empty();
-            database.useSession(session -> print(
-                    session,
-                    node.map(chosen -> queryOf(chosen, session))
-                            .orElseGet(() -> compilation.query(new TextFile("-Dsql", sql))),
-                    limit));
+            database.useSession(session -> {
+                Query query = node.map(chosen -> queryOf(chosen, session))
+                        .orElseGet(() -> compilation.query(new TextFile("-Dsql", sql)));
+                print(
+                        session,
+                        workloads.deferring(
+                                query, manifest, () -> WarehouseState.read(session, manifest, connector.stateSchema())),
+                        limit);
+            });
         }
     }
 

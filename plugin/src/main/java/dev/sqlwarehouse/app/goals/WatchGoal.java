@@ -119,7 +119,9 @@ public final class WatchGoal {
                             && dueAt.containsKey(result.node().id()))
                     .forEach(result -> dueAt.put(result.node().id(), next(result.node(), now)));
             tell(before, report.verdict(), report.succeeded(), report.results());
-        } catch (WarehouseException failure) {
+        } catch (RuntimeException thrown) {
+            WarehouseException failure =
+                    thrown instanceof WarehouseException refusal ? refusal : WarehouseException.unexpected(thrown);
             failing.add(WHOLE_CYCLE);
             tell(before, "The cycle failed: " + failure.getMessage(), false, List.of());
         }

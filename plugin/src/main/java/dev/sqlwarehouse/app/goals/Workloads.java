@@ -3,14 +3,16 @@ package dev.sqlwarehouse.app.goals;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.compile.Deferral;
-import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.report.PriorManifest;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
@@ -19,34 +21,54 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
  * Settles what becomes of the ancestors that a selection needs and that do not exist yet: they are read from another
  * warehouse under {@code -Ddefer}, and otherwise built first.
  */
-public record Workloads(boolean defers, Optional<Path> stateFolder, CompileSettings settings, Log log) {
+public record Workloads(boolean defers, Optional<Path> stateFolder, ProjectLoader project, Log log) {
     /** Has ancestors that were never built here read from where {@code -Dstate} has them. */
     Workload deferring(Workload work, WarehouseState warehouse) {
+        Map<String, Relation> elsewhere = deferred(work.manifest(), work.missingAncestors(warehouse));
+        return elsewhere.isEmpty()
+                ? work
+                : new Workload(
+                        new Deferral(work.manifest(), elsewhere, project.settings())
+                                .apply(
+                                        work.manifest(),
+                                        deferred -> project.compile(deferred).manifest()),
+                        work.ids(),
+                        elsewhere.keySet());
+    }
+
+    /** The query, reading from where {@code -Dstate} has them the nodes that were never built here. */
+    Query deferring(Query query, Manifest manifest, Supplier<WarehouseState> state) {
         if (!defers) {
-            return work;
+            return query;
+        }
+        WarehouseState warehouse = state.get();
+        List<Buildable> missing = manifest.stored(query.sql().tablesRead()).stream()
+                .filter(node -> warehouse.kindOf(node.relation()).isEmpty())
+                .toList();
+        return new Deferral(manifest, deferred(manifest, missing), project.settings()).apply(query);
+    }
+
+    private Map<String, Relation> deferred(Manifest manifest, List<Buildable> missing) {
+        if (!defers) {
+            return Map.of();
         }
         PriorManifest prior = stateFolder
                 .map(PriorManifest::read)
                 .orElseThrow(() -> new WarehouseException(
                         "-Ddefer needs a manifest to defer to", "pass -Dstate=DIR, a folder with manifest.json"));
         Map<String, Relation> elsewhere = new HashMap<>();
-        work.missingAncestors(warehouse)
-                .forEach(node -> prior.relation(node.id()).ifPresent(relation -> elsewhere.put(node.id(), relation)));
-        if (elsewhere.isEmpty()) {
-            return work;
+        missing.forEach(node -> prior.relation(node.id()).ifPresent(relation -> elsewhere.put(node.id(), relation)));
+        if (!elsewhere.isEmpty()) {
+            log.info("Reading from the deferred warehouse: " + NodeLists.names(manifest.inOrder(elsewhere.keySet())));
         }
-        log.info("Reading from the deferred warehouse: "
-                + NodeLists.names(work.manifest().inOrder(elsewhere.keySet())));
-        return new Workload(
-                new Deferral(work.manifest(), elsewhere, settings).apply(work.manifest()),
-                work.ids(),
-                elsewhere.keySet());
+        return elsewhere;
     }
 
     /** A dry run may also include what would reach beyond this warehouse, since it writes nothing. */

@@ -4,14 +4,13 @@ import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.config.Accessories;
-import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.project.NodeProperties;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /** Reads a node's hooks, grants, comments and contract. */
 public final class AccessoriesReader {
@@ -24,10 +23,10 @@ public final class AccessoriesReader {
     private AccessoriesReader() {}
 
     public static Accessories read(
-            Mapping config, NodeProperties properties, Dialect dialect, Function<String, List<Hook>> hooks) {
+            Mapping config, NodeProperties properties, Dialect dialect, Hooks hooks, Hooks incrementalHooks) {
         return new Accessories(
-                hooks.apply("pre_hook"),
-                hooks.apply("post_hook"),
+                hooks,
+                incrementalHooks,
                 grants(config, dialect),
                 comments(config, properties),
                 contract(config, properties));

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.compile.config;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
@@ -40,6 +41,12 @@ public final class ConfigLayers {
                     : config.filter(key -> !key.equals(hook)).with(hook.replace('-', '_'), hyphenated.get());
         }
         return config.keys().isEmpty() ? config : config.allowOnly("a " + section.noun() + "'s config", keys(section));
+    }
+
+    /** As {@link #checked}, but it goes on without the unknown keys, so that the node's other mistakes are found too. */
+    public static Mapping checked(Section section, Mapping written, Problems problems) {
+        return problems.attempt(() -> checked(section, written))
+                .orElseGet(() -> written.filter(keys(section)::contains));
     }
 
     /** The nearer layer wins, except that tags and hooks add up and maps merge. */

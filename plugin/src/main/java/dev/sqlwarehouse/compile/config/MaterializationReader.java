@@ -104,7 +104,14 @@ public record MaterializationReader(Mapping config, boolean readsStreams, Dialec
         if (strategy != Strategy.MERGE && update.size() + exclude.size() > 0) {
             throw refusal(listed, listed + " has no effect with the strategy " + strategy, "remove it, or merge");
         }
-        return new Materialization.Incremental(strategy, key, update, exclude, upkeep);
+        return new Materialization.Incremental(
+                strategy,
+                key,
+                config.get("merge_update_columns")
+                        .filter(given -> exclude.isEmpty())
+                        .map(given -> update),
+                exclude,
+                upkeep);
     }
 
     private WarehouseException refusal(String key, String cause, String fix) {

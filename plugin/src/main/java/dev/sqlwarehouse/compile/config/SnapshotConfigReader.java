@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.compile.config;
 
+import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig.HardDeletes;
@@ -7,6 +8,7 @@ import dev.sqlwarehouse.manifest.config.SnapshotConfig.MetaColumns;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig.Strategy;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
 import dev.sqlwarehouse.project.value.Mapping;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +27,7 @@ public final class SnapshotConfigReader {
             "snapshot_meta_column_names",
             "target_schema",
             "max_deleted_percent",
+            "time_zone",
             "refresh_interval");
 
     private SnapshotConfigReader() {}
@@ -53,7 +56,8 @@ public final class SnapshotConfigReader {
                 hardDeletes(config),
                 config.text("dbt_valid_to_current"),
                 metaColumns(config),
-                config.percentage("max_deleted_percent"));
+                config.percentage("max_deleted_percent"),
+                config.text("time_zone").map(name -> zone(config, name)));
     }
 
     private static MetaColumns metaColumns(Mapping config) {
@@ -85,5 +89,14 @@ public final class SnapshotConfigReader {
     private static WarehouseException needs(Mapping config, String what, String example) {
         return new WarehouseException(
                 config.location(), "a snapshot needs " + what, "add " + example + " to its <@config/>");
+    }
+
+    private static ZoneId zone(Mapping config, String name) {
+        if (!ZoneId.getAvailableZoneIds().contains(name)) {
+            throw config.invalid(
+                    "time_zone",
+                    Spelling.suggest(name, ZoneId.getAvailableZoneIds(), "use a name such as Asia/Shanghai"));
+        }
+        return ZoneId.of(name);
     }
 }

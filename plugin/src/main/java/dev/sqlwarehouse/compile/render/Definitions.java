@@ -23,6 +23,9 @@ public record Definitions(CompileSettings settings) {
     public Definition of(Optional<Sql> logic, Sql more, Mapping config, Collection<Referent> named) {
         Sql written = Sql.of(config.filter(key -> !WITHOUT_EFFECT.contains(key)).canonical());
         return new Definition(
-                settings.schema(), logic, List.of(more, HoleBinder.bind(written, named, settings.dialect()::identity)));
+                settings.schema(),
+                logic,
+                List.of(more, HoleBinder.bind(written, named, settings.dialect()::identity)),
+                Sql.EMPTY);
     }
 }

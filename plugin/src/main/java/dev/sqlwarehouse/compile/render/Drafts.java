@@ -77,7 +77,7 @@ public final class Drafts {
             }
             NodeProperties properties = described.getOrDefault(path.name(), NodeProperties.none(path.name(), location));
             Mapping inherited = problems.attempt(() -> ConfigLayers.layer(
-                            defaults(section).of(path), ConfigLayers.checked(section, properties.config())))
+                            defaults(section).of(path), ConfigLayers.checked(section, properties.config(), problems)))
                     .orElse(Mapping.empty(location));
             String id = section.noun() + "." + project + "." + path.name();
             all.add(new Draft(id, section, path, requireNonNull(texts.get(path.path())), properties, inherited));

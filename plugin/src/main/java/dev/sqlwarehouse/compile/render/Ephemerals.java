@@ -8,6 +8,8 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.sql.HoleBinder;
+import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.stored.Fingerprint;
@@ -17,9 +19,11 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Inlines ephemeral models, as CTEs, into the queries that read them. */
 public final class Ephemerals {
@@ -45,15 +49,24 @@ public final class Ephemerals {
     }
 
     /** The query that runs {@code body}, which reads these parents. */
-    public Query query(Sql body, Collection<String> parents, TextFile template) {
-        return new Query(wrap(ctes(parents, template.location()), body), body, template);
+    public Query query(Sql body, Collection<String> parents, Collection<Referent> named, TextFile template) {
+        return new Query(wrap(ctes(parents, template.location()), body, named), body, template);
     }
 
     /** The query is nested and not edited, so that its own WITH clause stays whatever it is. */
-    public static Sql wrap(List<Sql> ctes, Sql body) {
-        return ctes.isEmpty()
-                ? body
-                : Sql.concat(Sql.of("with "), Sql.join(",\n", ctes), body.nestedIn("\nselect * from ", " as __query"));
+    public Sql wrap(List<Sql> ctes, Sql body, Collection<Referent> named) {
+        if (ctes.isEmpty()) {
+            return body;
+        }
+        // One part may spell out the name of a table for which another has a hole. Both must read the same rows.
+        Set<Referent> referents = new LinkedHashSet<>(named);
+        ctes.forEach(cte -> referents.addAll(cte.referents()));
+        referents.removeIf(referent -> has(referent.id()));
+        UnaryOperator<Sql> bound = part -> HoleBinder.bind(part, referents, dialect::identity);
+        return Sql.concat(
+                Sql.of("with "),
+                Sql.join(",\n", ctes.stream().map(bound).toList()),
+                bound.apply(body).nestedIn("\nselect * from ", " as __query"));
     }
 
     public boolean has(String id) {

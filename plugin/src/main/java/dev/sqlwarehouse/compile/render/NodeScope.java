@@ -97,6 +97,11 @@ public final class NodeScope implements Scope {
         config = ConfigLayers.layer(config, more);
     }
 
+    @Override
+    public void computedWith(Referent referent) {
+        references.computedWith().add(referent.id());
+    }
+
     public Mapping config() {
         return config;
     }

@@ -22,7 +22,19 @@ public final class References {
     private final Suggestions nearRefs = new Suggestions(refs.keySet());
     private final Map<String, Suggestions> nearTables = new HashMap<>();
 
-    public void putRef(String name, Referent referent, boolean enabled) {
+    private final Set<String> computedWith = new HashSet<>();
+    private final Map<String, Referent> deferred;
+
+    public References(Map<String, Referent> deferred) {
+        this.deferred = deferred;
+    }
+
+    public Set<String> computedWith() {
+        return computedWith;
+    }
+
+    public void putRef(String name, Referent own, boolean enabled) {
+        Referent referent = deferred.getOrDefault(own.id(), own);
         refs.put(name, referent);
         index(referent, enabled);
     }

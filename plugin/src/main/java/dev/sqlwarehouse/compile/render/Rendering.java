@@ -2,6 +2,7 @@ package dev.sqlwarehouse.compile.render;
 
 import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.config.MaterializationReader;
+import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.TextFile;
@@ -15,10 +16,17 @@ import java.util.Set;
 
 /** A draft's template, rendered both ways. A seed's has no SQL. */
 public record Rendering(
-        Draft draft, Mapping config, Sql sql, Sql incrementalSql, Sql timelessSql, List<NodeScope> scopes) {
-    public static Rendering of(Draft draft, Renderer renderer) {
+        Draft draft,
+        Mapping config,
+        Mapping incrementalConfig,
+        Sql sql,
+        Sql incrementalSql,
+        Sql timelessSql,
+        List<NodeScope> scopes) {
+    public static Rendering of(Draft draft, Renderer renderer, Problems problems) {
         if (draft.file().isEmpty()) {
-            return new Rendering(draft, draft.inherited(), Sql.EMPTY, Sql.EMPTY, Sql.EMPTY, List.of());
+            return new Rendering(
+                    draft, draft.inherited(), draft.inherited(), Sql.EMPTY, Sql.EMPTY, Sql.EMPTY, List.of());
         }
         TextFile file = draft.file().get();
         Templates.Template template = renderer.templates().parse(file.text(), file.location());
@@ -28,32 +36,41 @@ public record Rendering(
             text = template.render(full);
         } catch (WarehouseException failure) {
             // A disabled node may name what does not exist.
-            if (ConfigLayers.isEnabled(configOf(draft, full))) {
+            if (ConfigLayers.isEnabled(configOf(draft, full, problems))) {
                 throw failure;
             }
             text = Sql.EMPTY;
         }
-        Mapping config = configOf(draft, full);
+        Mapping config = configOf(draft, full, problems);
         if (!ConfigLayers.isEnabled(config)) {
-            return new Rendering(draft, config, Sql.EMPTY, Sql.EMPTY, Sql.EMPTY, List.of());
+            return new Rendering(draft, config, config, Sql.EMPTY, Sql.EMPTY, Sql.EMPTY, List.of());
         }
         Sql sql = renderer.query(text, file, full.answers());
         Sql timeless = full.askedInstant() ? renderer.timeless(template, draft.id(), false) : sql;
-        boolean incremental = draft.section() == Section.MODELS
-                && MaterializationReader.kind(config) == MaterializationReader.Kind.INCREMENTAL;
-        if (!incremental || !full.askedIncremental()) {
-            return new Rendering(draft, config, sql, sql, timeless, List.of(full));
+        if (!isIncremental(draft, config) || !full.askedIncremental()) {
+            return new Rendering(draft, config, config, sql, sql, timeless, List.of(full));
         }
         NodeScope partial = renderer.scope(draft.id(), true);
         Sql partialSql = renderer.query(template.render(partial), file, partial.answers());
         timeless = Sql.join(
                 "\n",
                 List.of(timeless, partial.askedInstant() ? renderer.timeless(template, draft.id(), true) : partialSql));
-        return new Rendering(draft, config, sql, partialSql, timeless, List.of(full, partial));
+        return new Rendering(
+                draft, config, configOf(draft, partial, problems), sql, partialSql, timeless, List.of(full, partial));
     }
 
-    private static Mapping configOf(Draft draft, NodeScope scope) {
-        Mapping config = ConfigLayers.layer(draft.inherited(), ConfigLayers.checked(draft.section(), scope.config()));
+    private static boolean isIncremental(Draft draft, Mapping config) {
+        return draft.section() == Section.MODELS
+                && MaterializationReader.kind(config) == MaterializationReader.Kind.INCREMENTAL;
+    }
+
+    public boolean isIncremental() {
+        return isIncremental(draft, config);
+    }
+
+    private static Mapping configOf(Draft draft, NodeScope scope, Problems problems) {
+        Mapping config =
+                ConfigLayers.layer(draft.inherited(), ConfigLayers.checked(draft.section(), scope.config(), problems));
         return scope.config().keys().isEmpty() ? new Mapping(draft.location(), config.entries()) : config;
     }
 

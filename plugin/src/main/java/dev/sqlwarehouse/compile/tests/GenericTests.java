@@ -126,11 +126,12 @@ public final class GenericTests {
                 new Definitions(settings).of(Optional.empty(), sql, resolved, named));
         return Optional.of(new DataTest(
                 info,
-                new Query(Ephemerals.wrap(ctes, sql), sql, new TextFile(location.path(), "")),
+                new Query(ephemerals.wrap(ctes, sql, named), sql, new TextFile(location.path(), "")),
                 Optional.of(owner.id()),
                 Optional.of(new DataTest.Generic(
                         declared.test(),
                         columnName,
+                        declared.arguments(),
                         !renderer.templates().macroNames().contains(MACRO_PREFIX + declared.test()))),
                 TestConfigReader.read(resolved),
                 new Placement(settings).failures(name, resolved)));

@@ -66,7 +66,9 @@ public record UnitTests(
         Map<String, Referent> ctes = new HashMap<>();
         for (Referent input : scope.answers()) {
             Mapping given = fixtures.get(input.name());
-            if (!body.tablesRead().contains(input.id()) || (input.id().equals(model.id()) && !scope.isIncremental())) {
+            // A name in a string may be read all the same, as by query_table(), so rows that are given are used.
+            if ((given == null && !body.tablesRead().contains(input.id()))
+                    || (input.id().equals(model.id()) && !scope.isIncremental())) {
                 continue;
             }
             if (given == null) {
@@ -138,7 +140,7 @@ public record UnitTests(
             return model.query().sql();
         }
         Sql all = renderer.bind(Sql.of("select * from " + input.name()), List.of(input));
-        return Ephemerals.wrap(ephemerals.ctes(Set.of(input.id()), location), all);
+        return ephemerals.wrap(ephemerals.ctes(Set.of(input.id()), location), all, List.of(input));
     }
 
     private static UnitTest.Fixture fixture(Mapping written) {

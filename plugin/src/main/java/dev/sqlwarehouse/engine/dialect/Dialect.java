@@ -28,6 +28,19 @@ public interface Dialect {
 
     String type(SqlType type);
 
+    /** Reads a type as the engine's catalog spells it. */
+    default SqlType parseType(String spelling) {
+        return SqlType.parse(spelling);
+    }
+
+    /** The name of the database that the connection opens. */
+    String database();
+
+    /** Whether a query's columns can depend on the rows that it reads. */
+    default boolean columnsDependOnRows(String query) {
+        return false;
+    }
+
     /** The most digits of a decimal. */
     int widestDecimal();
 
@@ -89,6 +102,11 @@ public interface Dialect {
     /** A comma-separated list; {@code qualifier} is a table alias with its dot, or empty. */
     default String names(String qualifier, List<Column> columns) {
         return columns.stream().map(column -> qualifier + name(column)).collect(joining(", "));
+    }
+
+    /** The text that {@code Session.load} takes for these bytes, which are given in hexadecimal. */
+    default String binaryCell(String hex) {
+        return "\\x" + hex;
     }
 
     default String cast(String expression, SqlType type) {

@@ -8,9 +8,11 @@ import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** {@code database} is the name that DuckDB gives the file. */
 record DuckDbDialect(String database) implements Dialect {
@@ -30,6 +32,16 @@ record DuckDbDialect(String database) implements Dialect {
             return timestamp.zoned() ? "timestamptz" : timestamp.precision() > 6 ? "timestamp_ns" : "timestamp";
         }
         return type instanceof SqlType.Text ? "varchar" : type.standardName();
+    }
+
+    @Override
+    public SqlType parseType(String spelling) {
+        return spelling.equalsIgnoreCase("float") ? new SqlType.Floating(32) : SqlType.parse(spelling);
+    }
+
+    @Override
+    public boolean columnsDependOnRows(String query) {
+        return SqlScanner.tokens(query).stream().anyMatch(token -> token.is("pivot") || token.is("pivot_wider"));
     }
 
     @Override
@@ -82,6 +94,11 @@ record DuckDbDialect(String database) implements Dialect {
     }
 
     @Override
+    public String binaryCell(String hex) {
+        return hex.replaceAll("..", "\\\\x$0");
+    }
+
+    @Override
     public GrantSupport grantSupport() {
         return GrantSupport.NO_USERS;
     }
@@ -117,5 +134,24 @@ record DuckDbDialect(String database) implements Dialect {
         // A schema named like the file is ambiguous without the catalog.
         boolean ambiguous = relation.catalog().isEmpty() && relation.schema().equalsIgnoreCase(database);
         return (ambiguous ? quote(database) + "." : "") + Dialect.super.name(relation);
+    }
+
+    @Override
+    public List<String> replaceWhere(
+            Relation table, Column column, String condition, List<Column> columns, String rows) {
+        return withIndexesLoaded(table, columns, Dialect.super.replaceWhere(table, column, condition, columns, rows));
+    }
+
+    @Override
+    public List<String> replaceKeys(Relation table, RowKey key, String keys, List<Column> columns, String rows) {
+        return withIndexesLoaded(table, columns, Dialect.super.replaceKeys(table, key, keys, columns, rows));
+    }
+
+    /** DuckDB loads a file's index at the first insert. A unique one that it loads after a delete still holds the deleted keys. */
+    private List<String> withIndexesLoaded(Relation table, List<Column> columns, List<String> statements) {
+        return Stream.concat(
+                        Stream.of(insert(table, columns, "(select * from " + name(table) + " where false)")),
+                        statements.stream())
+                .toList();
     }
 }

@@ -33,6 +33,12 @@ public final class DuckDbEngine implements Engine {
 
     @Override
     public String resolve(String url, Path base) {
+        if (base.resolve(file(url)).toString().contains(";")) {
+            throw new WarehouseException(
+                    "the path " + base.resolve(file(url))
+                            + " has a ';', which DuckDB's driver takes for the start of its settings",
+                    "rename that folder, or set warehouse.url to a file elsewhere");
+        }
         return PREFIX + base.resolve(file(url)) + url.replaceFirst("^[^;]*", "");
     }
 
@@ -47,6 +53,11 @@ public final class DuckDbEngine implements Engine {
         while (true) {
             try {
                 return open(settings);
+            } catch (LinkageError unloadable) {
+                throw new WarehouseException(
+                        "cannot unpack and load DuckDB's library in " + System.getProperty("java.io.tmpdir") + ": "
+                                + reason(unloadable),
+                        "that folder needs 100 MB free, and must allow programs to run; or name another with -Djava.io.tmpdir in .mvn/jvm.config");
             } catch (SQLException failure) {
                 String message = String.valueOf(failure.getMessage());
                 Matcher holder = HOLDER.matcher(message);
@@ -61,6 +72,10 @@ public final class DuckDbEngine implements Engine {
                 }
             }
         }
+    }
+
+    private static String reason(Throwable failure) {
+        return failure.getCause() == null ? String.valueOf(failure.getMessage()) : reason(failure.getCause());
     }
 
     private Session open(ConnectionSettings settings) throws SQLException {
@@ -125,6 +140,13 @@ public final class DuckDbEngine implements Engine {
         if (path.isBlank() || path.startsWith(":memory:") || path.startsWith("memory:")) {
             throw new WarehouseException(
                     "warehouse.url names an in-memory DuckDB, which would lose everything when the run ends",
+                    "name a file: jdbc:duckdb:warehouse.duckdb");
+        }
+        // One letter before a colon is a drive.
+        if (path.matches("(?is)([a-z][a-z0-9+]+):.*")) {
+            throw new WarehouseException(
+                    "warehouse.url names a DuckDB that is not a local file (" + path.substring(0, path.indexOf(':') + 1)
+                            + "), which is not supported",
                     "name a file: jdbc:duckdb:warehouse.duckdb");
         }
         return Path.of(path);

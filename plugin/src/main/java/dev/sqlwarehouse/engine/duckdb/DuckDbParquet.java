@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ParquetFile;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import java.io.IOException;
@@ -14,6 +15,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
@@ -38,9 +41,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
         // DuckDB would take these characters for a pattern, and folders such as day=1 for columns.
         String path = file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
         try {
-            var opened = new Opened(
-                    new DuckDBDriver().connect("jdbc:duckdb:", properties),
-                    "read_parquet(" + literal(path) + ", hive_partitioning = false)");
+            var opened = new Opened(new DuckDBDriver().connect("jdbc:duckdb:", properties), path);
             try {
                 opened.describe();
                 return opened;
@@ -60,13 +61,17 @@ public final class DuckDbParquet implements ParquetFile.Opener {
 
     private static final class Opened implements ParquetFile {
         private final Connection connection;
+        private final String path;
         private final String table;
+        private final BitSet binary = new BitSet();
+        private final Set<String> inexact = new HashSet<>();
         private final List<String> names = new ArrayList<>();
         private final List<String> texts = new ArrayList<>();
 
-        Opened(Connection connection, String table) {
+        Opened(Connection connection, String path) {
             this.connection = connection;
-            this.table = table;
+            this.path = path;
+            this.table = "read_parquet(" + literal(path) + ", hive_partitioning = false)";
         }
 
         void describe() throws SQLException {
@@ -74,17 +79,29 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                 statement.execute("set TimeZone = 'UTC'");
                 try (ResultSet columns = statement.executeQuery("describe select * from " + table)) {
                     while (columns.next()) {
+                        binary.set(names.size(), columns.getString(2).equals("BLOB"));
                         names.add(columns.getString(1));
                         texts.add(asText(DIALECT.quote(columns.getString(1)), columns.getString(2)));
+                    }
+                }
+                // DuckDB reads these as doubles.
+                try (ResultSet wide = statement.executeQuery(
+                        "select name from parquet_schema(" + literal(path) + ") where precision > 38")) {
+                    while (wide.next()) {
+                        inexact.add(wide.getString(1));
                     }
                 }
             }
         }
 
-        // Older writers store text as plain bytes.
+        @Override
+        public boolean isBinary(int column) {
+            return binary.get(column);
+        }
+
         private static String asText(String column, String type) {
             return type.equals("BLOB")
-                    ? "decode(" + column + ")"
+                    ? "hex(" + column + ")"
                     : "cast(" + (NESTED.matcher(type).matches() ? "to_json(" + column + ")" : column) + " as varchar)";
         }
 
@@ -95,6 +112,16 @@ public final class DuckDbParquet implements ParquetFile.Opener {
 
         @Override
         public void read(Set<Integer> wantedColumns, Consumer<List<@Nullable String>> row) throws IOException {
+            for (int wanted : wantedColumns) {
+                // The schema names only the innermost field of a nested column.
+                if (inexact.contains(names.get(wanted))
+                        || (!names.containsAll(inexact) && texts.get(wanted).startsWith("cast(to_json("))) {
+                    throw new WarehouseException(
+                            "the Parquet column '" + names.get(wanted)
+                                    + "' holds decimals of more than 38 digits, which cannot be read without rounding",
+                            "export it as text, or with at most 38 digits");
+                }
+            }
             String columns = IntStream.range(0, texts.size())
                     .mapToObj(index -> wantedColumns.contains(index) ? texts.get(index) : "null")
                     .collect(joining(", "));

@@ -16,12 +16,12 @@ import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBAppender;
@@ -41,7 +41,7 @@ final class DuckDbSession extends Session {
 
     @Override
     public Catalog.Listing list(Set<String> schemas) {
-        var listing = new Catalog.Listing(new HashSet<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+        var listing = Catalog.Listing.empty();
         for (Row row : lookUp("""
                 select kind, schema_name, name, index_name, sql from (
                   select database_name, 'schema' as kind, schema_name, '' as name, '' as index_name, '' as sql from duckdb_schemas()
@@ -64,9 +64,43 @@ final class DuckDbSession extends Session {
     }
 
     @Override
+    public List<Catalog.View> views() {
+        return list(Set.of()).views();
+    }
+
+    @Override
+    public Set<String> attachments(Relation relation) {
+        return Set.copyOf(lookUp(
+                (row, context) -> "index " + row.getString(1),
+                "select index_name from duckdb_indexes() where database_name = current_database() and lower(schema_name) = lower(?) and lower(table_name) = lower(?)",
+                relation.schema(),
+                relation.name()));
+    }
+
+    /** A streamed result can report a late error as its end, so the rows are all computed first. */
+    @Override
+    public void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
+        // Such as EXPLAIN, whose result is whole before it is read.
+        if (bindFailure(query).isPresent()) {
+            super.read(query, most, reader);
+            return;
+        }
+        Relation result = dialect().temporary(new Relation("", Catalog.SCRATCH_PREFIX + "result"));
+        execute(dialect()
+                .createTemporary(
+                        result,
+                        "select * from " + SqlText.nested(query) + (most < Integer.MAX_VALUE ? " limit " + most : "")));
+        try {
+            super.read("select * from " + dialect().name(result), most, reader);
+        } finally {
+            discard(result, RelationKind.TABLE);
+        }
+    }
+
+    @Override
     public List<Column> describe(String query) {
         return query("describe select * from " + SqlText.nested(query) + " as q").stream()
-                .map(row -> new Column(row.text(0), SqlType.parse(row.text(1))))
+                .map(row -> new Column(row.text(0), dialect().parseType(row.text(1))))
                 .toList();
     }
 

@@ -4,7 +4,12 @@ import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.sql.Relation;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Reads what hangs on a relation, and would be lost or left behind if another took its name. */
 record Attachments(Session session, Relation relation) {
@@ -15,13 +20,18 @@ record Attachments(Session session, Relation relation) {
 
     /** A view that reads the relation. Its definition names the relation as it is called now. */
     record DependentView(Relation name, String options, String definition) {
-        String create(String verb, String as) {
-            return verb + " view " + as + options + " as " + definition;
+        String create(String verb, String as, String query) {
+            return verb + " view " + as + options + " as " + query;
         }
     }
 
     /** {@code definition} follows the table's name in CREATE INDEX, or the constraint's name in ADD CONSTRAINT. */
     record Index(String name, Kind kind, String definition) {
+        /** As {@link #dropStatements} names it. */
+        String attachment() {
+            return (kind == Kind.INDEX || kind == Kind.UNIQUE_INDEX ? "index " : "constraint ") + name;
+        }
+
         enum Kind {
             INDEX,
             UNIQUE_INDEX,
@@ -30,28 +40,121 @@ record Attachments(Session session, Relation relation) {
         }
     }
 
-    /** What only the same table can keep. */
-    enum Tie {
-        NONE,
-        /** Triggers, policies, publications, partitions, materialized views, functions, or views of other roles. */
-        PINNED,
-        REFERENCED_BY_FOREIGN_KEY
+    boolean isReferencedByForeignKey() {
+        return !ask("select 1 from pg_constraint where confrelid = ?::regclass and conrelid <> confrelid and conparentid = 0")
+                .isEmpty();
     }
 
-    Tie tie() {
-        return Tie.valueOf(ask("""
-                select case
-                  when exists (select 1 from pg_constraint where confrelid = c.oid and conrelid <> c.oid) then 'REFERENCED_BY_FOREIGN_KEY'
-                  when c.relkind = 'p' or c.relispartition or c.relhassubclass or c.relrowsecurity or exists (
-                    select 1 from pg_depend d
-                      left join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid
-                      left join pg_class v on v.oid = r.ev_class
-                      left join pg_trigger t on d.classid = 'pg_trigger'::regclass and t.oid = d.objid
-                    where d.refclassid = 'pg_class'::regclass and d.refobjid = c.oid and (
-                      d.classid in ('pg_policy'::regclass, 'pg_publication_rel'::regclass, 'pg_proc'::regclass)
-                      or not t.tgisinternal or v.relkind <> 'v' or not pg_has_role(v.relowner, 'usage'))) then 'PINNED'
-                  else 'NONE' end
-                from pg_class c where c.oid = ?::regclass""").get(0).text(0));
+    /** Whatever depends on the relation or its row type, but for the indexes, constraints and views that a swap makes again. */
+    List<String> dependents() {
+        return texts("""
+            with t as (select c.*, y.typarray from pg_class c join pg_type y on y.oid = c.reltype where c.oid = ?::regclass)
+            select pg_describe_object(d.classid, d.objid, d.objsubid)
+            from t join pg_depend d on d.refclassid = 'pg_class'::regclass and d.refobjid = t.oid and d.deptype <> 'i'
+            left join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid
+            left join pg_class v on v.oid = r.ev_class
+            left join pg_class i on d.classid = 'pg_class'::regclass and i.oid = d.objid
+            left join pg_constraint k on d.classid = 'pg_constraint'::regclass and k.oid = d.objid
+            where not coalesce(
+                (v.relkind = 'v' and r.rulename = '_RETURN' and pg_has_role(v.relowner, 'usage')) or i.relkind = 'i'
+                or (k.conrelid = t.oid and k.confrelid <> t.oid and k.contype in ('p', 'u', 'x', 'c', 'f', 'n')), false)
+            union select pg_describe_object(d.classid, d.objid, d.objsubid)
+            from t join pg_depend d on d.refclassid = 'pg_type'::regclass and d.refobjid in (t.reltype, t.typarray) and d.deptype <> 'i'
+            union select 'row security' from t where relrowsecurity or relforcerowsecurity
+            union select 'its parent ' || inhparent::regclass from t join pg_inherits on inhrelid = t.oid""");
+    }
+
+    /** Whether the table has a setting that {@link #bequest} does not hand on. */
+    boolean hasSettingsOfItsOwn() {
+        return !ask("""
+            select 1 from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            where c.oid = ?::regclass and (
+                c.relkind = 'p' or c.relpersistence <> 'p' or c.reltablespace <> 0 or c.relreplident = 'i'
+                or c.relam <> (select oid from pg_am where amname = current_setting('default_table_access_method'))
+                or exists (select 1 from pg_class toast where toast.oid = c.reltoastrelid and toast.reloptions is not null)
+                or exists (select 1 from pg_seclabel where classoid = 'pg_class'::regclass and objoid = c.oid)
+                or exists (select 1 from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
+                or exists (select 1 from pg_constraint k where k.conrelid = c.oid and obj_description(k.oid, 'pg_constraint') is not null)
+                or exists (
+                    select 1 from pg_attribute a join pg_type y on y.oid = a.atttypid
+                    where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped and (a.attstattarget >= 0
+                        or a.attoptions is not null or a.attstorage <> y.typstorage or a.attcompression <> '' or a.attidentity <> ''))
+                or exists (
+                    select 1 from pg_index x join pg_class i on i.oid = x.indexrelid
+                    where x.indrelid = c.oid and (x.indisclustered or i.reltablespace <> 0 or obj_description(i.oid, 'pg_class') is not null))
+                or (exists (select 1 from pg_publication)
+                    and (c.relreplident = 'f' or exists (select 1 from pg_index where indrelid = c.oid and indisprimary))
+                    and exists (select 1 from pg_publication_tables p where p.schemaname = n.nspname and p.tablename = c.relname)))""").isEmpty();
+    }
+
+    /** The statement that takes each attachment off, by its kind and name, in an order in which they can go. */
+    Map<String, String> dropStatements() {
+        Map<String, String> statements = new LinkedHashMap<>();
+        ask("""
+            with t as (select ?::regclass as oid)
+            select 1, 'trigger ' || tgname, format('drop trigger %I on %s', tgname, t.oid) from t join pg_trigger on tgrelid = t.oid where not tgisinternal
+            union all select 1, 'policy ' || polname, format('drop policy %I on %s', polname, t.oid) from t join pg_policy on polrelid = t.oid
+            union all select 1, 'rule ' || rulename, format('drop rule %I on %s', rulename, t.oid) from t join pg_rewrite on ev_class = t.oid where rulename <> '_RETURN'
+            union all select 1, 'statistics ' || stxname, format('drop statistics %s.%I', stxnamespace::regnamespace, stxname) from t join pg_statistic_ext on stxrelid = t.oid
+            union all select case when contype = 'f' then 1 else 2 end, 'constraint ' || conname, format('alter table %s drop constraint %I', t.oid, conname)
+                from t join pg_constraint on conrelid = t.oid where contype in ('p', 'u', 'x', 'c', 'f')
+            union all select 3, 'index ' || i.relname, 'drop index ' || i.oid::regclass from t join pg_index on indrelid = t.oid join pg_class i on i.oid = indexrelid
+                where not exists (select 1 from pg_constraint k where k.conindid = i.oid and k.conrelid = t.oid)
+            union all select 4, 'not null ' || attname, format('alter table %s alter %I drop not null', t.oid, attname)
+                from t join pg_attribute on attrelid = t.oid where attnum > 0 and attnotnull and not attisdropped
+            order by 1""").forEach(row -> statements.put(row.text(1), row.text(2)));
+        return statements;
+    }
+
+    /** Takes these attachments off. */
+    void drop(Set<String> attachments) {
+        if (!attachments.isEmpty()) {
+            dropStatements().entrySet().stream()
+                    .filter(own -> attachments.contains(own.getKey()))
+                    .forEach(own -> session.execute(own.getValue()));
+        }
+    }
+
+    List<String> notNullColumns() {
+        return texts(
+                "select attname::text from pg_attribute where attrelid = ?::regclass and attnum > 0 and attnotnull and not attisdropped");
+    }
+
+    /** A WITH clause, or nothing. */
+    String options() {
+        return texts(
+                        "select coalesce(' with (' || array_to_string(reloptions, ', ') || ')', '') from pg_class where oid = ?::regclass")
+                .get(0);
+    }
+
+    /** The statements that give a view's triggers, rules and defaults to whichever view has its name. */
+    List<String> viewBehaviour() {
+        return texts("""
+            with t as (select ?::regclass as oid)
+            select pg_get_triggerdef(g.oid) from t join pg_trigger g on tgrelid = t.oid
+            union all select pg_get_ruledef(r.oid) from t join pg_rewrite r on ev_class = t.oid where rulename <> '_RETURN'
+            union all select format('alter view %s alter %I set default %s', t.oid, attname, pg_get_expr(adbin, adrelid))
+            from t join pg_attrdef on adrelid = t.oid join pg_attribute on attrelid = t.oid and attnum = adnum""");
+    }
+
+    /** The views that use one of these columns. */
+    List<DependentView> viewsUsing(List<String> columns) {
+        Set<Relation> using = new HashSet<>();
+        for (Row row : ask("""
+            select a.attname::text, n.nspname::text, v.relname::text
+            from pg_depend d join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid
+            join pg_class v on v.oid = r.ev_class join pg_namespace n on n.oid = v.relnamespace
+            join pg_attribute a on a.attrelid = d.refobjid and a.attnum = d.refobjsubid
+            where d.refclassid = 'pg_class'::regclass and d.refobjid = ?::regclass""")) {
+            if (columns.contains(row.text(0))) {
+                using.add(new Relation(row.text(1), row.text(2)));
+            }
+        }
+        return views().stream().filter(view -> using.contains(view.name())).toList();
+    }
+
+    List<String> texts(String query) {
+        return ask(query).stream().map(row -> row.text(0)).toList();
     }
 
     List<DependentView> views() {
@@ -87,7 +190,7 @@ record Attachments(Session session, Relation relation) {
                 .toList();
     }
 
-    /** The statements that give {@code heir} this relation's owner, grants and comments. */
+    /** The statements that give {@code heir} this relation's owner, grants, comments and storage settings, and no other grants. */
     List<String> bequest(Relation heir, RelationKind kind) {
         return session
                 .lookUp("""
@@ -98,6 +201,15 @@ record Attachments(Session session, Relation relation) {
                           select o.attnum, o.attname, o.attacl from pair
                             join pg_attribute o on o.attrelid = pair.old and o.attnum > 0 and not o.attisdropped
                             join pg_attribute h on h.attrelid = pair.heir and h.attname = o.attname)
+                        select distinct format('revoke all on %s from %s cascade', heir, case when g.grantee = 0 then 'public' else g.grantee::regrole::text end)
+                        from pair join pg_class h on h.oid = pair.heir, aclexplode(h.relacl) g where g.grantee <> h.relowner
+                        union all
+                        select format('alter table %s set (%s)', heir, array_to_string(c.reloptions, ', '))
+                        from pair join pg_class c on c.oid = pair.old where kind = 'table' and c.relkind = 'r' and c.reloptions is not null
+                        union all
+                        select format('alter table %s replica identity %s', heir, case c.relreplident when 'f' then 'full' else 'nothing' end)
+                        from pair join pg_class c on c.oid = pair.old where kind = 'table' and c.relkind = 'r' and c.relreplident in ('f', 'n')
+                        union all
                         select format('grant %s %s on %s to %s %s', g.privilege_type, '(' || quote_ident(name) || ')', heir,
                             case when g.grantee = 0 then 'public' else g.grantee::regrole::text end,
                             case when g.is_grantable then 'with grant option' end)
@@ -113,6 +225,7 @@ record Attachments(Session session, Relation relation) {
                         where o.relowner <> h.relowner""", session.dialect().name(relation), session.dialect().name(heir), kind.toString())
                 .stream()
                 .map(row -> row.text(0))
+                .sorted(Comparator.comparing(sql -> !sql.startsWith("revoke")))
                 .toList();
     }
 

@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-final class PostgresDialect implements Dialect {
+record PostgresDialect(String database) implements Dialect {
     private static final Set<String> WITHOUT_EQUALITY =
-            Set.of("json", "_json", "xml", "point", "polygon", "path", "box", "circle", "jsonpath");
+            Set.of("json", "line", "lseg", "xml", "point", "polygon", "path", "box", "circle", "jsonpath");
 
     @Override
     public String engine() {
@@ -132,7 +132,7 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public String differs(String left, String right, SqlType type) {
-        return WITHOUT_EQUALITY.contains(type.standardName())
+        return WITHOUT_EQUALITY.contains(type.standardName().replaceFirst("^_", ""))
                 ? cast(left, SqlType.TEXT) + " is distinct from " + cast(right, SqlType.TEXT)
                 : Dialect.super.differs(left, right, type);
     }

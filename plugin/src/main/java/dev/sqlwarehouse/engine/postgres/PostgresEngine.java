@@ -8,15 +8,20 @@ import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.postgresql.Driver;
 
 /** PostgreSQL, through its own driver. */
 public final class PostgresEngine implements Engine {
+    private static final Pattern DATABASE = Pattern.compile("jdbc:postgresql:(?://[^/?]*/)?([^/?]+)(?:\\?.*)?");
     private static final int OLDEST_VERSION = 15;
 
     // Held, or its level would be forgotten. The driver logs a URL that it cannot read, password and all.
@@ -29,7 +34,13 @@ public final class PostgresEngine implements Engine {
 
     @Override
     public Dialect dialect(ConnectionSettings settings) {
-        return new PostgresDialect();
+        // Read without the driver, which compiling does not load.
+        Matcher database = DATABASE.matcher(settings.url());
+        return new PostgresDialect(
+                database.matches()
+                        ? URLDecoder.decode(
+                                database.group(1).replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8)
+                        : settings.user());
     }
 
     @Override
@@ -51,7 +62,7 @@ public final class PostgresEngine implements Engine {
                 throw new WarehouseException(
                         settings + " is PostgreSQL " + version, "use version " + OLDEST_VERSION + " or later");
             }
-            return new PostgresSession(connection, settings).configured();
+            return new PostgresSession(connection, dialect(settings), settings).configured();
         } catch (SQLException failure) {
             String state = requireNonNullElse(failure.getSQLState(), "");
             boolean login = state.startsWith("28") || state.equals("08004") || state.equals("42501");

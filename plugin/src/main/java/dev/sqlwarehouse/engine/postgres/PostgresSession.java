@@ -11,6 +11,7 @@ import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -18,11 +19,8 @@ import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlType;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
-import java.sql.ResultSetMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,8 +39,10 @@ final class PostgresSession extends Session {
 
     private final ConnectionSettings settings;
 
-    PostgresSession(Connection connection, ConnectionSettings settings) {
-        super(connection, new PostgresDialect(), settings);
+    private final PostgresTypes types = new PostgresTypes();
+
+    PostgresSession(Connection connection, Dialect dialect, ConnectionSettings settings) {
+        super(connection, dialect, settings);
         this.settings = settings;
     }
 
@@ -63,9 +63,14 @@ final class PostgresSession extends Session {
 
     @Override
     public Catalog.Listing list(Set<String> schemas) {
-        var listing = new Catalog.Listing(new HashSet<>(), new HashMap<>(), List.of(), new ArrayList<>());
+        var listing = Catalog.Listing.empty();
         for (Row row : lookUp("""
-                select n.nspname::text, c.relname::text, c.relkind::text, t.relname::text
+                select n.nspname::text, c.relname::text, c.relkind::text, t.relname::text,
+                    case when c.relrowsecurity then row_security_active(c.oid) and not coalesce((
+                        select bool_or(p.polpermissive and p.polcmd = '*' and pg_get_expr(p.polqual, c.oid) = 'true') and bool_and(p.polpermissive)
+                        from pg_policy p
+                        where p.polrelid = c.oid and exists (
+                            select 1 from unnest(p.polroles) as r where case when r = 0 then true else pg_has_role(r, 'usage') end)), false) end
                 from pg_namespace n left join pg_class c on c.relnamespace = n.oid and c.relkind in ('r', 'p', 'v', 'm', 'f', 'i')
                   left join pg_index x on x.indexrelid = c.oid left join pg_class t on t.oid = x.indrelid
                 where n.nspname::text = any(string_to_array(?, chr(31)))""", String.join("\u001f", schemas))) {
@@ -74,6 +79,9 @@ final class PostgresSession extends Session {
                 listing.indexes().add(new Catalog.Index(new Relation(row.text(0), row.text(3)), row.text(1), ""));
             } else if (row.cells().get(1) != null) {
                 listing.relations().put(new Relation(row.text(0), row.text(1)), kindOf(row.text(2)));
+            }
+            if (row.text(4).equals("true")) {
+                listing.partlyHidden().add(new Relation(row.text(0), row.text(1)));
             }
         }
         return listing;
@@ -125,6 +133,41 @@ final class PostgresSession extends Session {
         T result = work.get();
         execute("set local random_page_cost to default; set local jit to default");
         return result;
+    }
+
+    @Override
+    public <T> T hashingJoins(Supplier<T> work) {
+        // A join that cannot be hashed is then priced so high that it would also be compiled.
+        execute("set enable_nestloop = off; set jit = off");
+        String reset = "reset enable_nestloop; reset jit";
+        try {
+            T result = work.get();
+            execute(reset);
+            return result;
+        } catch (RuntimeException failure) {
+            // A rollback undoes the settings, and a session that was cancelled or lost is not used again.
+            if (!isInTransaction() && !isLost()) {
+                execute(reset);
+            }
+            throw failure;
+        }
+    }
+
+    /** By autovacuum's own rule, with this session's changes that the server has not counted yet. */
+    @Override
+    public void refreshStatistics(Relation table) {
+        String name = dialect().name(table);
+        if (!lookUp("""
+            select 1 from pg_class c where c.oid = ?::regclass and (c.relkind = 'p' or 50 + 0.1 * greatest(c.reltuples, 0) <
+                pg_stat_get_mod_since_analyze(c.oid) + pg_stat_get_xact_tuples_inserted(c.oid)
+                + pg_stat_get_xact_tuples_updated(c.oid) + pg_stat_get_xact_tuples_deleted(c.oid))""", name).isEmpty()) {
+            execute("analyze " + name);
+        }
+    }
+
+    @Override
+    public Set<String> attachments(Relation relation) {
+        return new Attachments(this, relation).dropStatements().keySet();
     }
 
     @Override
@@ -209,18 +252,8 @@ final class PostgresSession extends Session {
     }
 
     @Override
-    protected SqlType typeOf(ResultSetMetaData metadata, int index) throws SQLException {
-        String name = metadata.getColumnTypeName(index);
-        int precision = metadata.getPrecision(index);
-        boolean bounded = precision > 0 && precision < Integer.MAX_VALUE;
-        return switch (name) {
-            case "numeric" -> bounded ? new SqlType.Decimal(precision, metadata.getScale(index)) : SqlType.parse(name);
-            case "varchar" -> bounded ? new SqlType.Text(precision) : SqlType.TEXT;
-            case "bpchar", "bit", "varbit" -> new SqlType.Other(bounded ? name + "(" + precision + ")" : name);
-            case "timestamp", "timestamptz" -> new SqlType.Timestamp(metadata.getScale(index), name.endsWith("tz"));
-            case "name" -> SqlType.TEXT;
-            default -> SqlType.parse(name);
-        };
+    protected SqlType typeOf(ResultSet results, int index) throws SQLException {
+        return types.of(results, index);
     }
 
     @Override
@@ -244,7 +277,20 @@ final class PostgresSession extends Session {
                 .collect(joining("\n"));
         return new DatabaseException.Diagnosis(
                 kind,
-                lost + message,
+                lost + message + (state.equals("42501") ? missingPrivilege(statement, message) : ""),
                 server.getPosition() > 0 ? SqlScanner.lineAt(statement, server.getPosition() - 1) : 0);
+    }
+
+    private static String missingPrivilege(String statement, String message) {
+        if (statement.startsWith("create schema")) {
+            return "\nThe user may not create the schema " + statement.replaceFirst("^create schema if not exists ", "")
+                    + ": grant it CREATE on the database, or create that schema for it";
+        }
+        if (statement.startsWith("create temporary") && message.contains("temporary")) {
+            return "\nGrant the user TEMPORARY on the database";
+        }
+        return statement.startsWith("create ") && message.contains("for schema")
+                ? "\nThe user needs USAGE and CREATE on a schema that it builds in, and USAGE on one that it reads"
+                : "";
     }
 }

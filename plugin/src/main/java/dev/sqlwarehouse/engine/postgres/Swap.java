@@ -3,15 +3,21 @@ package dev.sqlwarehouse.engine.postgres;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.ExistingRelation;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.StandIns;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableOptions;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -19,10 +25,14 @@ import java.util.concurrent.atomic.AtomicInteger;
  * that is renamed to, so each is defined again on the new one.
  */
 final class Swap {
+    /** From this length on, the array types of two relations may be cut to one name. */
+    private static final int LONG_NAME = 55;
+
     private final Session session;
     private final Dialect dialect;
     private final ConnectionSettings settings;
     private final Step.Replace step;
+    private final Set<String> leftBehind;
     private int namesUsed;
     private boolean leftRetired;
 
@@ -31,14 +41,21 @@ final class Swap {
         this.dialect = session.dialect();
         this.settings = settings;
         this.step = step;
+        this.leftBehind = step.existing().map(ExistingRelation::leftBehind).orElse(Set.of());
     }
 
     /** Returns whether the old relation had to stay, under a scratch name, for a view that the run has yet to replace. */
     boolean run() {
         Relation name = step.target();
         if (step.existing().isEmpty()) {
-            step.staged()
-                    .ifPresentOrElse(staged -> rename(staged, name), () -> session.execute(createView("create", name)));
+            Runnable create = () -> step.staged()
+                    .ifPresentOrElse(
+                            staged -> rename(staged, name), () -> session.execute(createView("create", name, "")));
+            if (name.name().getBytes(StandardCharsets.UTF_8).length < LONG_NAME) {
+                create.run();
+            } else {
+                ExclusiveLock.run(session, settings, name, create);
+            }
         } else if (step.kind() == RelationKind.VIEW) {
             ExclusiveLock.run(session, settings, name, this::replaceWithView);
         } else {
@@ -47,36 +64,57 @@ final class Swap {
         return leftRetired;
     }
 
-    private String createView(String verb, Relation name) {
-        return verb + " view " + dialect.name(name) + " as\n" + step.query() + "\n";
+    private String createView(String verb, Relation name, String options) {
+        return verb + " view " + dialect.name(name) + options + " as\n" + step.query() + "\n";
+    }
+
+    private void refuseChangeOfKind(Attachments old) {
+        List<String> dependents = old.dependents();
+        if (!dependents.isEmpty()) {
+            throw new WarehouseException(
+                    step.target() + " cannot become a " + step.kind() + " and keep " + String.join(", ", dependents),
+                    "drop that first, or keep the materialization");
+        }
     }
 
     private void replaceWithView() {
+        var old = new Attachments(session, step.target());
         RelationKind present = step.existing().orElseThrow().kind();
+        old.drop(leftBehind);
+        if (present == RelationKind.TABLE) {
+            refuseChangeOfKind(old);
+        }
+        String options = present == RelationKind.VIEW ? old.options() : "";
         if (present == RelationKind.TABLE
-                || ExclusiveLock.tryOut(session, createView("create or replace", step.target()))
+                || ExclusiveLock.tryOut(session, createView("create or replace", step.target(), options))
                         .isPresent()) {
             Relation fresh = spareBeside(step.target());
-            session.execute(createView("create", fresh));
+            session.execute(createView("create", fresh, options));
             exchange(step.target(), present, fresh, RelationKind.VIEW);
         }
     }
 
     private void replaceWithTable(Relation staged, RelationKind present) {
         var old = new Attachments(session, step.target());
-        Attachments.Tie tie = present == RelationKind.TABLE ? old.tie() : Attachments.Tie.NONE;
-        if (tie == Attachments.Tie.REFERENCED_BY_FOREIGN_KEY) {
+        if (present == RelationKind.VIEW) {
+            old.drop(leftBehind);
+            refuseChangeOfKind(old);
+        } else if (old.isReferencedByForeignKey()) {
             throw new WarehouseException(
                     "another table's foreign key refers to " + step.target() + ", so its rows cannot be replaced",
                     "drop the foreign key, or make the model incremental");
         }
-        if (tie == Attachments.Tie.PINNED) {
-            new Refill(session, settings, step.target(), staged).run();
+        // Only what is known in full moves to a new table. With anything else, the table stays.
+        if (present == RelationKind.TABLE && (!old.dependents().isEmpty() || old.hasSettingsOfItsOwn())) {
+            refill(old, staged);
             return;
         }
+        keepNotNull(old, staged);
         // Indexes are built before any lock is taken, under names of their own.
         Map<String, Relation> built = new LinkedHashMap<>();
-        old.indexes().forEach(index -> copy(index, staged).ifPresent(copy -> built.put(index.name(), copy)));
+        old.indexes().stream()
+                .filter(index -> !leftBehind.contains(index.attachment()))
+                .forEach(index -> copy(index, staged).ifPresent(copy -> built.put(index.name(), copy)));
         var attempts = new AtomicInteger();
         ExclusiveLock.run(session, settings, step.target(), () -> {
             // Most readers lock a view and then its tables, but some the other way round, so attempts take turns.
@@ -90,6 +128,61 @@ final class Swap {
             });
             exchange(step.target(), present, staged, RelationKind.TABLE);
         });
+    }
+
+    private void keepNotNull(Attachments old, Relation staged) {
+        List<String> required = old.notNullColumns().stream()
+                .filter(column -> !leftBehind.contains("not null " + column))
+                .toList();
+        List<String> columns = required.isEmpty()
+                ? List.of()
+                : Column.names(session.describe("select * from " + dialect.name(staged)));
+        for (String column : required.stream().filter(columns::contains).toList()) {
+            ExclusiveLock.tryOut(
+                            session,
+                            "alter table " + dialect.name(staged) + " alter " + dialect.quote(column) + " set not null")
+                    .ifPresent(failure -> {
+                        throw new WarehouseException(
+                                "the column '" + column + "' of " + step.target()
+                                        + " is NOT NULL, and the new rows have NULLs in it",
+                                "mend the rows, or drop the constraint");
+                    });
+        }
+    }
+
+    private void refill(Attachments old, Relation staged) {
+        var refill = new Refill(old, staged);
+        if (!refill.altersTable() && leftBehind.isEmpty()) {
+            refill.run();
+            return;
+        }
+        ExclusiveLock.run(session, settings, step.target(), () -> {
+            old.drop(leftBehind);
+            List<Attachments.DependentView> views = old.viewsUsing(refill.changedColumns());
+            if (views.isEmpty()) {
+                refill.run();
+                return;
+            }
+            // No column can change under a view, so meanwhile the views read a copy. One that no longer fits stays on
+            // it.
+            Relation retired = spareBeside(step.target());
+            boolean mayStay = views.stream().anyMatch(this::isReplacedLater);
+            session.execute(dialect.createTable(
+                    retired, "select * from " + dialect.name(step.target()) + " where " + mayStay, TableOptions.NONE));
+            var standIns = new StandIns(dialect);
+            standIns.put(step.target(), dialect.name(retired));
+            views.forEach(view -> standIns.reading(
+                    view.definition(),
+                    query -> session.execute(view.create("create or replace", dialect.name(view.name()), query))));
+            refill.run();
+            views.forEach(this::rebind);
+            dropRetired(retired, RelationKind.TABLE);
+        });
+    }
+
+    private boolean isReplacedLater(Attachments.DependentView view) {
+        return step.existing().orElseThrow().rebuiltInRun().contains(view.name())
+                || view.name().name().startsWith(Catalog.SCRATCH_PREFIX);
     }
 
     private Optional<Relation> copy(Attachments.Index index, Relation table) {
@@ -111,17 +204,24 @@ final class Swap {
     private void exchange(Relation name, RelationKind present, Relation fresh, RelationKind freshKind) {
         var old = new Attachments(session, name);
         List<Attachments.DependentView> views = old.views();
+        List<String> behaviour = present == RelationKind.VIEW && freshKind == present ? old.viewBehaviour() : List.of();
         old.bequest(fresh, freshKind).forEach(session::execute);
         if (views.isEmpty()) {
             session.execute("drop " + present + " " + dialect.name(name));
             rename(fresh, name);
+            behaviour.forEach(session::execute);
             return;
         }
         Relation retired = spareBeside(name);
         rename(name, retired);
         rename(fresh, name);
+        behaviour.forEach(session::execute);
         views.forEach(this::rebind);
-        ExclusiveLock.tryOut(session, "drop " + present + " " + dialect.name(retired))
+        dropRetired(retired, present);
+    }
+
+    private void dropRetired(Relation retired, RelationKind kind) {
+        ExclusiveLock.tryOut(session, "drop " + kind + " " + dialect.name(retired))
                 .ifPresent(stillRead -> {
                     if (!leftRetired) {
                         throw stillRead;
@@ -130,18 +230,18 @@ final class Swap {
     }
 
     private void rebind(Attachments.DependentView view) {
-        if (ExclusiveLock.tryOut(session, view.create("create or replace", dialect.name(view.name())))
+        if (ExclusiveLock.tryOut(
+                        session, view.create("create or replace", dialect.name(view.name()), view.definition()))
                 .isEmpty()) {
             return;
         }
-        if (step.existing().orElseThrow().rebuiltInRun().contains(view.name())
-                || view.name().name().startsWith(Catalog.SCRATCH_PREFIX)) {
+        if (isReplacedLater(view)) {
             leftRetired = true;
             return;
         }
         // Its columns change type, which takes a new view, and so the same again for the views on it.
         Relation fresh = spareBeside(view.name());
-        ExclusiveLock.tryOut(session, view.create("create", dialect.name(fresh)))
+        ExclusiveLock.tryOut(session, view.create("create", dialect.name(fresh), view.definition()))
                 .ifPresent(failure -> {
                     throw Catalog.viewNoLongerFits(view.name(), step.target(), failure.getMessage());
                 });

@@ -2,29 +2,55 @@ package dev.sqlwarehouse.engine.trino;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.ExistingRelation;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.StandIns;
+import dev.sqlwarehouse.engine.ViewGraph;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A Trino view keeps the columns that it was made with, and stops working when those of its query change. */
 record StaleViews(Session session, List<Catalog.View> views) {
-    /** Refuses columns that a view could not read. Returns whether the views will have to be defined again. */
-    boolean checkAgainst(Relation relation, Supplier<List<Column>> newColumns) {
-        if (views.isEmpty()) {
-            return false;
-        }
-        String all = "select * from " + session.dialect().name(relation);
+    /**
+     * The views that will have to be defined again once the relation has its new columns. Refuses columns that one could not
+     * read. Listing views is slow on a large catalog, so that is done only where the columns change.
+     */
+    static Optional<StaleViews> of(Session session, ExistingRelation existing, Supplier<List<Column>> newColumns) {
+        Dialect dialect = session.dialect();
         List<Column> columns = newColumns.get();
-        if (session.bindFailure(all).isEmpty() && stored(session.describe(all)).equals(stored(columns))) {
-            return false;
+        if (stored(dialect, columns).equals(stored(dialect, presentColumns(session, existing.relation())))) {
+            return Optional.empty();
         }
+        var kept = new ViewGraph(session.views().stream()
+                .filter(view -> !existing.rebuiltInRun().contains(dialect.identity(view.name())))
+                .toList());
+        var stale = new StaleViews(session, ViewGraph.working(session, kept.over(List.of(existing.relation()))));
+        stale.refuseUnlessTheyFit(existing.relation(), columns);
+        return Optional.of(stale);
+    }
+
+    // A view that is itself stale has none.
+    private static List<Column> presentColumns(Session session, Relation relation) {
+        try {
+            return session.describe("select * from " + session.dialect().name(relation));
+        } catch (DatabaseException failure) {
+            if (failure.kind() != DatabaseException.Kind.REJECTED) {
+                throw failure;
+            }
+            return List.of();
+        }
+    }
+
+    private void refuseUnlessTheyFit(Relation relation, List<Column> columns) {
         var standIns = new StandIns(session.dialect());
         views.forEach(view -> standIns.put(view.name(), SqlText.nested(view.definition())));
         standIns.put(relation, SqlText.nested(session.dialect().noRows(columns)));
@@ -37,13 +63,11 @@ record StaleViews(Session session, List<Catalog.View> views) {
                 throw Catalog.viewNoLongerFits(view.name(), relation, failure.getMessage());
             });
         }
-        return true;
     }
 
-    private List<String> stored(List<Column> columns) {
+    private static List<String> stored(Dialect dialect, List<Column> columns) {
         return columns.stream()
-                .map(column -> column.name().toLowerCase(Locale.ROOT) + " "
-                        + session.dialect().type(column.type()))
+                .map(column -> column.name().toLowerCase(Locale.ROOT) + " " + dialect.type(column.type()))
                 .toList();
     }
 

@@ -22,6 +22,11 @@ import java.util.function.UnaryOperator;
 /** {@code catalog} is the connection's own. */
 record TrinoDialect(String catalog) implements Dialect {
     @Override
+    public String database() {
+        return catalog;
+    }
+
+    @Override
     public String engine() {
         return "trino";
     }

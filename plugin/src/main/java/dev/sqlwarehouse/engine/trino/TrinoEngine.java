@@ -47,7 +47,10 @@ public final class TrinoEngine implements Engine {
     public Session connect(ConnectionSettings settings) {
         Properties properties = settings.credentials();
         properties.putIfAbsent("user", System.getProperty("user.name"));
-        properties.setProperty("source", "warehouse-maven-plugin");
+        // With a source of its own, the driver would ignore the name that tells a run's queries apart.
+        if (!settings.url().matches(".*[?&]source=.*")) {
+            properties.setProperty("applicationNamePrefix", "warehouse-maven-plugin ");
+        }
         properties.setProperty("explicitPrepare", "false");
         // The driver refuses a property that the URL also sets.
         properties.keySet().removeIf(name -> settings.url().matches(".*[?&]" + name + "=.*"));

@@ -9,12 +9,14 @@ import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.ExistingRelation;
 import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlType;
 import io.trino.jdbc.TrinoConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -22,9 +24,6 @@ import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -73,18 +72,17 @@ final class TrinoSession extends Session {
 
     @Override
     public Catalog.Listing list(Set<String> schemas) {
-        var listing = new Catalog.Listing(new HashSet<>(), new HashMap<>(), new ArrayList<>(), List.of());
+        var listing = Catalog.Listing.empty();
         String wanted = schemas.stream()
                 .map(schema -> literal(schema.toLowerCase(Locale.ROOT)))
                 .collect(joining(", "));
         for (Row row : query("""
-                select 'schema', schema_name, '', '' from information_schema.schemata
-                union all select table_type, table_schema, table_name, '' from information_schema.tables where table_schema in (%s)
-                union all select 'definition', table_schema, table_name, view_definition from information_schema.views""".formatted(wanted))) {
+                select 'schema', schema_name, '' from information_schema.schemata
+                union all select table_type, table_schema, table_name from information_schema.tables where table_schema in (%s)""".formatted(wanted))) {
             var relation = new Relation(row.text(1), row.text(2));
             switch (row.text(0)) {
                 case "schema" -> listing.schemas().add(relation.schema());
-                case "definition" -> listing.views().add(new Catalog.View(relation, row.text(3)));
+
                 case "VIEW" -> listing.relations().put(relation, RelationKind.VIEW);
                 default -> listing.relations().put(relation, RelationKind.TABLE);
             }
@@ -93,14 +91,41 @@ final class TrinoSession extends Session {
     }
 
     @Override
-    protected long replace(Step.Replace step) {
-        var views = new StaleViews(
-                this, step.existing().map(ExistingRelation::keptViews).orElse(List.of()));
-        boolean stale = views.checkAgainst(step.target(), () -> describe(step.query()));
-        long rows = put(step);
-        if (stale) {
-            views.redefine();
+    public List<Catalog.View> views() {
+        return lookUp(
+                (row, context) -> new Catalog.View(new Relation(row.getString(1), row.getString(2)), row.getString(3)),
+                "select table_schema, table_name, view_definition from information_schema.views");
+    }
+
+    /** Once a step has taken effect the plan must not be made anew, so a later step that clashes is tried again by itself. */
+    @Override
+    public long publish(List<Step> steps) {
+        long rows = applyAll(steps.subList(0, Math.min(1, steps.size())));
+        for (int index = 1; index < steps.size(); index++) {
+            List<Step> step = List.of(steps.get(index));
+            try {
+                rows = Math.max(rows, new Retries("a write", settings.log()).of(() -> applyAll(step)));
+            } catch (DatabaseException failure) {
+                throw failure.beyondRetry();
+            }
         }
+        return rows;
+    }
+
+    /** Seven days are the least that Trino lets snapshots be kept by default. */
+    @Override
+    public void compact(Relation table) {
+        for (String procedure : List.of("optimize", "expire_snapshots(retention_threshold => '7d')")) {
+            execute("alter table " + dialect.name(table) + " execute " + procedure);
+        }
+    }
+
+    @Override
+    protected long replace(Step.Replace step) {
+        Optional<StaleViews> stale =
+                step.existing().flatMap(existing -> StaleViews.of(this, existing, () -> describe(step.query())));
+        long rows = put(step);
+        stale.ifPresent(StaleViews::redefine);
         return rows;
     }
 
@@ -124,24 +149,22 @@ final class TrinoSession extends Session {
 
     @Override
     protected void addColumns(Step.AddColumns step) {
-        var views = new StaleViews(this, step.existing().keptViews());
-        boolean stale = views.checkAgainst(
-                step.table(),
+        Optional<StaleViews> stale = StaleViews.of(
+                this,
+                step.existing(),
                 () -> Stream.concat(
                                 describe("select * from " + dialect.name(step.table())).stream(),
                                 step.columns().stream())
                         .toList());
         super.addColumns(step);
-        if (stale) {
-            views.redefine();
-        }
+        stale.ifPresent(StaleViews::redefine);
     }
 
     /** Rows travel as one JSON text a statement, which Trino reads many times faster than VALUES. */
     @Override
     public void load(Relation table, List<Column> columns, RowSource rows) {
         String values = IntStream.range(0, columns.size())
-                .mapToObj(index -> dialect.cast(
+                .mapToObj(index -> fromText(
                         "cells[" + (index + 1) + "]", columns.get(index).type()))
                 .collect(joining(", "));
         Consumer<String> insert = json -> execute(
@@ -159,6 +182,12 @@ final class TrinoSession extends Session {
         if (!batch.isEmpty()) {
             insert.accept(batch.toString());
         }
+    }
+
+    private String fromText(String cell, SqlType type) {
+        return type.standardName().equalsIgnoreCase("varbinary")
+                ? "if(starts_with(%1$s, '\\x'), from_hex(substr(%1$s, 3)), to_utf8(%1$s))".formatted(cell)
+                : dialect.cast(cell, type);
     }
 
     private static String json(@Nullable String cell) {

@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** One pass over the data rows: those below the header and above any footer, each checked to fit the header. */
 public final class CsvBody {
     private static final int MOST_FOOTER_ROWS = 20;
+    private static final int MOST_NAMED = 5;
 
     private final CsvFile file;
     private final CsvLayout layout;
     private final Listener listener;
     private final int namedWidth;
     private final List<String> notes = new ArrayList<>();
+    private final List<String> blankLines = new ArrayList<>();
+    private long blankRows;
     private @Nullable CsvRow first;
     private @Nullable CsvRow latest;
 
@@ -64,8 +67,11 @@ public final class CsvBody {
         // Only the end of the file shows whether these are a footer.
         List<CsvRow> held = new ArrayList<>();
         try (CsvRows rows = openBelowHeader(file, layout)) {
+            rows.includeBlankRows();
             for (CsvRow row = rows.next(); row != null; row = rows.next()) {
-                if (footer.mayInclude(row)) {
+                if (row.isBlank() && !(blankRowsAreData() && hasEveryField(row))) {
+                    noteSkipped(row);
+                } else if (footer.mayInclude(row)) {
                     held.add(row);
                     if (held.size() > MOST_FOOTER_ROWS) {
                         accept(held.remove(0));
@@ -84,9 +90,32 @@ public final class CsvBody {
         }
         if (!held.isEmpty() && !listener.takesFooter(held)) {
             notes.add("skipped the footer from line " + held.get(0).line() + " ("
-                    + Cells.show(held.get(0).values().get(0)) + ")");
+                    + Cells.show(held.get(0).values().get(0)) + ")"
+                    + (file.options().skipFooter().isEmpty() ? "; skip_footer: false reads it as data" : ""));
+        }
+        if (blankRows > 0) {
+            notes.add("skipped " + count(blankRows, "blank row") + " (line " + String.join(", ", blankLines)
+                    + (blankRows > blankLines.size() ? " and on" : "")
+                    + "); skip_blank_rows: false reads such a row as NULLs");
         }
         return notes;
+    }
+
+    private boolean blankRowsAreData() {
+        return !file.options().skipBlankRows().orElse(true);
+    }
+
+    /** An empty line is a row only of a file with one column. */
+    private boolean hasEveryField(CsvRow row) {
+        return namedWidth == 1 || row.size() >= namedWidth;
+    }
+
+    private void noteSkipped(CsvRow row) {
+        if (file.options().skipBlankRows().isEmpty() && hasEveryField(row)) {
+            if (++blankRows <= MOST_NAMED) {
+                blankLines.add(String.valueOf(row.line()));
+            }
+        }
     }
 
     private boolean firstColumnLooksTyped() {
@@ -94,11 +123,8 @@ public final class CsvBody {
     }
 
     private void accept(CsvRow row) {
-        if (namedWidth > 1 && row.extent() == 0) {
-            return;
-        }
         int width = layout.header().size();
-        if (row.size() < namedWidth || (row.size() > width && row.extent() > width)) {
+        if (!hasEveryField(row) || (row.size() > width && row.extent() > width)) {
             listener.ragged(row, ragged(row));
             return;
         }
@@ -115,10 +141,7 @@ public final class CsvBody {
             listener.ragged(row, ragged(row));
             return;
         }
-        if (namedWidth == 1 && row.followsBlankRow() && latest != null && notes.isEmpty()) {
-            notes.add("skipped blank lines, the first above line " + row.line()
-                    + "; for a NULL in a one-column file, write a word and list it in null_values");
-        }
+
         latest = row;
         listener.accept(row);
     }

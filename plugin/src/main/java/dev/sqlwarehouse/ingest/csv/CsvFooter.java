@@ -31,7 +31,10 @@ final class CsvFooter {
 
     /** A quick test, asked of every row. */
     boolean mayInclude(CsvRow row) {
-        return namedWidth > 1 && row.extent() > 0 && (row.extent() == 1 || isRagged(row) || hasTotalLabel(row));
+        return file.options().skipFooter().orElse(true)
+                && namedWidth > 1
+                && row.extent() > 0
+                && (row.extent() == 1 || isRagged(row) || hasTotalLabel(row));
     }
 
     /** Whether these last rows of the file are all footer. */
@@ -39,6 +42,9 @@ final class CsvFooter {
         CsvRow first = rows.get(0);
         return IntStream.range(0, rows.size()).allMatch(index -> {
             CsvRow row = rows.get(index);
+            if (hasTotalLabel(row) && file.options().skipFooter().orElse(false)) {
+                return true;
+            }
             if (!isRagged(row) && firstColumnDeclaredText) {
                 return false;
             }
@@ -53,7 +59,7 @@ final class CsvFooter {
     Optional<String> doubtAbout(CsvRow row) {
         return hasTotalLabel(row) || row.followsBlankRow()
                 ? Optional.of("kept line " + row.line() + " (" + Cells.show(row.text(0))
-                        + ") as data; delete it if it is a footer")
+                        + ") as data; if it is a footer, delete it or set skip_footer: true")
                 : Optional.empty();
     }
 

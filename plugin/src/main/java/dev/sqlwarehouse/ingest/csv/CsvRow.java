@@ -18,6 +18,11 @@ public record CsvRow(int line, List<@Nullable String> fields, int extent, boolea
         return new CsvRow(line, fields, extent, followsBlankRow);
     }
 
+    /** A lone "" is not, since that is how a one-column file spells the empty string. */
+    boolean isBlank() {
+        return extent == 0 && !(size() == 1 && "".equals(field(0)));
+    }
+
     public int size() {
         return fields.size();
     }

@@ -70,6 +70,11 @@ public final class CsvRows implements AutoCloseable {
         }
     }
 
+    /** From here on, blank rows are given too. */
+    void includeBlankRows() {
+        builder.givesBlankRows = true;
+    }
+
     /** The next row, or null at the end. */
     @Nullable
     public CsvRow next() {
@@ -119,6 +124,7 @@ public final class CsvRows implements AutoCloseable {
         private int line;
         private int characters;
         private boolean followsBlankRow;
+        private boolean givesBlankRows;
 
         RowBuilder(CsvFile file, boolean padded) {
             this.file = file;
@@ -172,9 +178,8 @@ public final class CsvRows implements AutoCloseable {
         @Override
         protected @Nullable CsvRow buildRecord() {
             var row = CsvRow.of(line, fields, followsBlankRow);
-            // A lone "" is how a one-column file spells the empty string.
-            followsBlankRow = row.extent() == 0 && !(row.size() == 1 && "".equals(row.field(0)));
-            return followsBlankRow ? null : row;
+            followsBlankRow = row.isBlank();
+            return followsBlankRow && !givesBlankRows ? null : row;
         }
 
         @Override

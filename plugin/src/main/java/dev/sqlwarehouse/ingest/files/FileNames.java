@@ -33,6 +33,7 @@ final class FileNames implements Predicate<String> {
 
     boolean isHidden(String name) {
         return name.isEmpty()
+                || name.startsWith("~$")
                 || ((name.startsWith(".") || name.startsWith("_"))
                         && written.stream().noneMatch(own -> own.startsWith(name.substring(0, 1))));
     }

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.ingest.kafka;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -12,6 +13,7 @@ import dev.sqlwarehouse.ingest.records.RecordSink;
 import dev.sqlwarehouse.project.pipe.KafkaInput;
 import dev.sqlwarehouse.project.pipe.PipeField;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -21,10 +23,12 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -32,6 +36,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -40,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads by assigning and seeking. It joins no group and commits no offset, since positions live with the rows. */
 final class KafkaTopic implements Topic {
+    private static final int FRAME_BYTES = 5;
     private static final Duration MOMENT = Duration.ofMillis(200);
     private static final Pattern SECRET_NAME =
             Pattern.compile("(?i).*(password|secret|token|jaas\\.config|\\.key|user\\.info)");
@@ -54,20 +60,32 @@ final class KafkaTopic implements Topic {
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
     private final String id;
     private final List<Partition> partitions;
+    private final long undecided;
     private final Map<TopicPartition, Reading> unfinished = new HashMap<>();
     private final Map<Integer, Long> positions = new HashMap<>();
     private Duration silence = Duration.ZERO;
 
-    private KafkaTopic(KafkaInput input, JsonRecords records, TopicDescription topic) {
+    private KafkaTopic(KafkaInput input, JsonRecords records, Admin admin) {
+        TopicDescription topic = await(
+                input,
+                requireNonNull(admin.describeTopics(List.of(input.topic()))
+                        .topicNameValues()
+                        .get(input.topic())));
         this.input = input;
         this.records = records;
-        this.id = topic.topicId().toString();
+        this.id = requireNonNullElse(topic.topicId(), Uuid.ZERO_UUID).toString();
         this.consumer = new KafkaConsumer<>(
                 consumerProperties(input), new ByteBufferDeserializer(), new ByteBufferDeserializer());
         try {
             List<TopicPartition> all = topic.partitions().stream()
                     .map(partition -> new TopicPartition(input.topic(), partition.partition()))
                     .toList();
+            // Asked first, so that records which arrive in between are not taken for held back.
+            var written = await(
+                    input,
+                    admin.listOffsets(all.stream()
+                                    .collect(toMap(partition -> partition, partition -> OffsetSpec.latest())))
+                            .all());
             Map<TopicPartition, Long> first = consumer.beginningOffsets(all);
             Map<TopicPartition, Long> end = consumer.endOffsets(all);
             this.partitions = all.stream()
@@ -76,7 +94,11 @@ final class KafkaTopic implements Topic {
                             requireNonNull(first.get(partition)),
                             requireNonNull(end.get(partition))))
                     .toList();
-        } catch (KafkaException failure) {
+            this.undecided = all.stream()
+                    .mapToLong(partition -> Math.max(
+                            0, requireNonNull(written.get(partition)).offset() - requireNonNull(end.get(partition))))
+                    .sum();
+        } catch (KafkaException | WarehouseException failure) {
             consumer.close();
             throw failure;
         }
@@ -88,7 +110,12 @@ final class KafkaTopic implements Topic {
         System.getProperties().putIfAbsent(LOG_LEVEL, "off");
         var records = new JsonRecords(shape);
         try {
-            return new KafkaTopic(input, records, describe(input));
+            Admin admin = Admin.create(properties(input));
+            try {
+                return new KafkaTopic(input, records, admin);
+            } finally {
+                admin.close(Duration.ZERO);
+            }
         } catch (KafkaException | IllegalArgumentException failure) {
             throw refusal(input, failure);
         }
@@ -109,20 +136,14 @@ final class KafkaTopic implements Topic {
         });
     }
 
-    private static TopicDescription describe(KafkaInput input) {
-        Admin admin = Admin.create(properties(input));
+    private static <T> T await(KafkaInput input, Future<T> answer) {
         try {
-            return requireNonNull(admin.describeTopics(List.of(input.topic()))
-                            .topicNameValues()
-                            .get(input.topic()))
-                    .get();
+            return answer.get();
         } catch (ExecutionException failure) {
             throw refusal(input, failure);
         } catch (InterruptedException interrupted) {
             // This exception marks the thread as interrupted again.
             throw new InterruptException(interrupted);
-        } finally {
-            admin.close(Duration.ZERO);
         }
     }
 
@@ -170,6 +191,11 @@ final class KafkaTopic implements Topic {
     @Override
     public String id() {
         return id;
+    }
+
+    @Override
+    public long behindOpenTransactions() {
+        return undecided;
     }
 
     @Override
@@ -221,8 +247,7 @@ final class KafkaTopic implements Topic {
                 break;
             }
             bytes += Math.max(0, record.serializedValueSize());
-            ByteBuffer value = requireNonNullElse(record.value(), ByteBuffer.allocate(0));
-            if (!records.read(record.offset(), value, fact -> metadata(record, fact), sink) && reading.stopAtBad()) {
+            if (!read(record, sink) && reading.stopAtBad()) {
                 end = record.offset();
             }
         }
@@ -234,6 +259,46 @@ final class KafkaTopic implements Topic {
             consumer.pause(List.of(partition));
         }
         return bytes;
+    }
+
+    /** Returns whether the record was good. */
+    private boolean read(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordSink sink) {
+        ByteBuffer value = record.value();
+        if (value == null) {
+            sink.reject(
+                    record.offset(),
+                    keyOf(record),
+                    new BadRecord("the record is a tombstone, which has only a key", "read a topic without deletions"));
+            return false;
+        }
+        // Schema Registry puts a zero and the schema's id before the value.
+        boolean framed = value.remaining() > FRAME_BYTES && value.get(value.position()) == 0;
+        ByteBuffer document = framed ? value.duplicate().position(value.position() + FRAME_BYTES) : value;
+        if (framed && !isJsonText(document)) {
+            sink.reject(
+                    record.offset(),
+                    JsonRecords.base64(value),
+                    new BadRecord(
+                            "the record is framed for Schema Registry (schema " + value.getInt(value.position() + 1)
+                                    + ") and is not JSON; Avro and Protobuf cannot be read",
+                            "produce JSON, with or without the frame"));
+            return false;
+        }
+        return records.read(record.offset(), document, fact -> metadata(record, fact), sink);
+    }
+
+    private static boolean isJsonText(ByteBuffer bytes) {
+        String text =
+                StandardCharsets.ISO_8859_1.decode(bytes.duplicate()).toString().strip();
+        return (text.startsWith("{") && text.endsWith("}")) || (text.startsWith("[") && text.endsWith("]"));
+    }
+
+    private String keyOf(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+        try {
+            return requireNonNullElse(metadata(record, PipeField.Metadata.KAFKA_KEY), "");
+        } catch (BadRecord notText) {
+            return JsonRecords.base64(record.key());
+        }
     }
 
     private @Nullable String metadata(ConsumerRecord<ByteBuffer, ByteBuffer> record, PipeField.Metadata fact)

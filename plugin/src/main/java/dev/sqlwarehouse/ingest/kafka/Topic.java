@@ -6,6 +6,7 @@ import dev.sqlwarehouse.ingest.records.RecordShape;
 import dev.sqlwarehouse.ingest.records.RecordSink;
 import dev.sqlwarehouse.project.pipe.KafkaInput;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 
 /** A Kafka topic, as far as it reached when it was opened. No Kafka class is needed before {@link #open}. */
@@ -22,6 +23,20 @@ public interface Topic extends AutoCloseable {
     String id();
 
     List<Partition> partitions();
+
+    /** How many offsets cannot be read yet, because a transaction before them has not ended. */
+    long behindOpenTransactions();
+
+    /**
+     * Whether positions that were stored under an id belong to the topic that now has {@code id}. A broker before Kafka 2.8 gives
+     * every topic the same id, and gives it its own on the upgrade. {@code allStored} are all the ids that the name has had.
+     */
+    static boolean continues(String stored, String id, Set<String> allStored) {
+        String none = "AAAAAAAAAAAAAAAAAAAAAA";
+        return stored.equals(id)
+                || (stored.equals(none)
+                        && allStored.stream().allMatch(other -> other.equals(none) || other.equals(id)));
+    }
 
     /** Reads this partition from {@code offset}; with {@code stopAtBad}, only up to its first bad record. */
     void start(Partition partition, long offset, boolean stopAtBad);

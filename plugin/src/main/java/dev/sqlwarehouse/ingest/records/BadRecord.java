@@ -7,7 +7,7 @@ public final class BadRecord extends Exception {
     private final String reason;
     private final String fix;
 
-    BadRecord(String reason, String fix) {
+    public BadRecord(String reason, String fix) {
         super(reason, null, false, false);
         this.reason = reason;
         this.fix = fix;

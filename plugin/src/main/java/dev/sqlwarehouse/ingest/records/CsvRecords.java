@@ -11,8 +11,6 @@ import dev.sqlwarehouse.ingest.csv.CsvRow;
 import dev.sqlwarehouse.ingest.csv.CsvRows;
 import dev.sqlwarehouse.ingest.values.Cells;
 import dev.sqlwarehouse.project.pipe.FileInput;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -28,16 +26,14 @@ final class CsvRecords implements CsvBody.Listener {
 
     private CsvRecords(TableRecords records, char delimiter, Optional<Boolean> skipFooter, int width) {
         this.records = records;
-        this.reading = (converter, field) -> converter.fromText(field, delimiter == ';');
+        this.reading = (converter, position, field) -> converter.fromText(field, delimiter == ';');
         this.skipFooter = skipFooter;
         this.width = width;
     }
 
     static void read(CsvFile file, FileInput input, RecordShape shape, RecordSink sink, Consumer<String> notes) {
         file.refuseOtherFormats();
-        if (isBlank(file)) {
-            return;
-        }
+
         if (!input.header()) {
             readWithoutHeader(file, shape, sink, notes);
             return;
@@ -48,20 +44,11 @@ final class CsvRecords implements CsvBody.Listener {
         List<String> names =
                 IntStream.range(0, header.size()).mapToObj(header::text).toList();
         var records = new TableRecords(shape, names, file.location().atLine(header.line()), sink, notes);
-        CsvBody.read(file, layout, new CsvRecords(records, layout.delimiter(), input.skipFooter(), header.extent()))
+        CsvBody.read(
+                        file,
+                        layout,
+                        new CsvRecords(records, layout.delimiter(), input.text().skipFooter(), header.extent()))
                 .forEach(notes);
-    }
-
-    private static boolean isBlank(CsvFile file) {
-        try (InputStream content = file.bytes().open()) {
-            int next = content.read();
-            while (next == '\n' || next == '\r' || next == ' ') {
-                next = content.read();
-            }
-            return next < 0;
-        } catch (IOException failure) {
-            throw file.unreadable(failure);
-        }
     }
 
     private static void readWithoutHeader(CsvFile file, RecordShape shape, RecordSink sink, Consumer<String> notes) {
@@ -116,16 +103,12 @@ final class CsvRecords implements CsvBody.Listener {
             return false;
         }
         for (CsvRow row : rows) {
-            if (skipFooter.isPresent()) {
-                acceptIfAsWide(row, Math.max(row.extent(), Math.min(row.size(), width)), "the header");
-            } else {
-                records.reject(
-                        row.line(),
-                        row.fields(),
-                        new BadRecord(
-                                "the row (" + Cells.show(row.values().get(0)) + ") looks like a footer or is cut short",
-                                "correct it; or set skip_footer: true to leave footers out, or false to read them as data"));
-            }
+            records.reject(
+                    row.line(),
+                    row.fields(),
+                    new BadRecord(
+                            "the row (" + Cells.show(row.values().get(0)) + ") looks like a footer or is cut short",
+                            "correct it; or set skip_footer: true to leave footers out, or false to read them as data"));
         }
         return true;
     }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.ingest.records;
 
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.values.CellConverter;
 import dev.sqlwarehouse.ingest.values.Cells;
 import dev.sqlwarehouse.ingest.values.DateSpelling;
@@ -10,8 +11,12 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -66,6 +71,25 @@ final class FieldConverter {
     @Nullable
     String fromTyped(@Nullable String text) throws BadRecord {
         return text == null ? null : convert(text, canonical);
+    }
+
+    /** For bytes, given in hexadecimal. Older writers store text so. */
+    @Nullable
+    String fromBytes(String hex, Dialect dialect) throws BadRecord {
+        if (otherType.matches("blob|bytea|varbinary")) {
+            return dialect.binaryCell(hex);
+        }
+        try {
+            return fromTyped(storable(StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(HexFormat.of().parseHex(hex)))
+                    .toString()));
+        } catch (CharacterCodingException notText) {
+            throw bad(
+                    hex,
+                    "is binary (shown in hexadecimal), and not UTF-8 text",
+                    "declare the column blob, bytea or varbinary");
+        }
     }
 
     /** Whether the column keeps JSON, so that a string must keep its quotes. */

@@ -19,6 +19,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ public final class JsonRecords {
     private @Nullable String[] cells;
     private long record;
     private boolean matched;
+    private final BitSet found = new BitSet();
 
     public JsonRecords(RecordShape shape) {
         this.shape = shape;
@@ -98,18 +100,31 @@ public final class JsonRecords {
         String get(PipeField.Metadata fact) throws BadRecord;
     }
 
+    /** Whether a record may be an array. */
+    boolean takesArrays() {
+        return !root.items.isEmpty() || !root.slots.isEmpty();
+    }
+
+    /** The columns that none of the records so far has had, if any record had one. */
+    List<String> absentColumns() {
+        return shape.slots().stream()
+                .filter(slot -> !found.isEmpty() && !found.get(slot.index()) && !metadata.contains(slot))
+                .map(slot -> slot.field().column())
+                .toList();
+    }
+
+    /** Bytes that need not be text, for the quarantine. */
+    public static String base64(ByteBuffer bytes) {
+        return "base64:" + StandardCharsets.US_ASCII.decode(Base64.getEncoder().encode(bytes.duplicate()));
+    }
+
     /** Returns whether the record was good. */
     public boolean read(long position, ByteBuffer bytes, Envelope envelope, RecordSink sink) {
         CharBuffer document;
         try {
             document = text(bytes.duplicate());
         } catch (BadRecord bad) {
-            sink.reject(
-                    position,
-                    "base64:"
-                            + StandardCharsets.US_ASCII.decode(
-                                    Base64.getEncoder().encode(bytes)),
-                    bad);
+            sink.reject(position, base64(bytes), bad);
             return false;
         }
         try {
@@ -186,6 +201,7 @@ public final class JsonRecords {
         for (int at = 0; at < place.slots.size(); at++) {
             RecordShape.Slot slot = place.slots.get(at);
             matched = true;
+            found.set(slot.index());
             cells[slot.index()] = token == JsonToken.VALUE_NULL ? null : convert(slot.converter(), token, text);
         }
     }

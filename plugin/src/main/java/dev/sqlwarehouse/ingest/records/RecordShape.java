@@ -3,6 +3,7 @@ package dev.sqlwarehouse.ingest.records;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.values.CommonDates;
 import dev.sqlwarehouse.ingest.values.DatePattern;
 import dev.sqlwarehouse.ingest.values.DateSpelling;
@@ -28,10 +29,12 @@ public final class RecordShape {
     record Slot(int index, PipeField field, boolean implicit, FieldConverter converter) {}
 
     private final List<Column> columns;
+    private final Dialect dialect;
     private final List<Slot> slots = new ArrayList<>();
     private final @Nullable String[] constants;
 
-    public RecordShape(PipeDefinition pipe, List<Column> columns, Instant now) {
+    public RecordShape(PipeDefinition pipe, List<Column> columns, Dialect dialect, Instant now) {
+        this.dialect = dialect;
         this.columns = columns;
         this.constants = new String[columns.size()];
         CsvOptions options = pipe.input().text();
@@ -101,6 +104,10 @@ public final class RecordShape {
 
     public List<Column> columns() {
         return columns;
+    }
+
+    Dialect dialect() {
+        return dialect;
     }
 
     List<Slot> slots() {

@@ -32,7 +32,7 @@ final class TableRecords {
     @FunctionalInterface
     interface Reading {
         @Nullable
-        String convert(FieldConverter converter, @Nullable String field) throws BadRecord;
+        String convert(FieldConverter converter, int position, @Nullable String field) throws BadRecord;
     }
 
     /** {@code names} has an entry for each field of a row, empty where it has no name. */
@@ -117,7 +117,7 @@ final class TableRecords {
             for (int at = 0; at < bound.size(); at++) {
                 Bound column = bound.get(at);
                 String field = column.position() < fields.size() ? fields.get(column.position()) : null;
-                cells[column.index()] = reading.convert(column.converter(), field);
+                cells[column.index()] = reading.convert(column.converter(), column.position(), field);
             }
         } catch (BadRecord bad) {
             reject(position, fields, bad);

@@ -1,11 +1,15 @@
 package dev.sqlwarehouse.ingest.values;
 
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Widening;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cells into the canonical text of one type, and refuses any that an engine would round or cut. */
@@ -17,9 +21,17 @@ public final class CellConverter {
             Pattern.compile("u(?:tiny|small|big|huge)int|u?int(?:eger|\\d+)|long|short");
     private static final Pattern TIME = Pattern.compile("time(?:tz)?(?:\\((\\d)\\))?(?:with(?:out)?timezone)?");
 
+    private static final Pattern OFFSET =
+            Pattern.compile("\\d\\s*(?:[-+][0:]*[1-9][\\d:]*|(?![AP]M|UTC|GMT)\\p{Alpha}[\\w/]{2,})$");
+    private static final Pattern ARRAY =
+            Pattern.compile("(?i)(.*?)(?:\\[\\d*])+|_(.*)|(?:array\\()+(.*?(?:\\([\\d, ]*\\))?)\\)+");
+    private static final Pattern ELEMENT = Pattern.compile("[^\\[\\]{},\"']+");
+
     private final SqlType declared;
     private final SqlType type;
     private final @Nullable Pattern excessFraction;
+    private final boolean dropsOffset;
+    private final @Nullable CellConverter elements;
     private final char decimalSeparator;
     private final DateSpelling dates;
 
@@ -46,6 +58,22 @@ public final class CellConverter {
         this.excessFraction = time.matches()
                 ? Pattern.compile("\\.\\d{" + (time.group(1) == null ? "6" : time.group(1)) + "}0*[1-9]")
                 : null;
+        this.dropsOffset = time.matches() && !compactName(declared).matches("timetz.*|.*withtimezone");
+        this.elements = elementType(declared)
+                .map(element -> new CellConverter(element, '.', dates))
+                .orElse(null);
+    }
+
+    /** Of an array whose elements a cast could round. */
+    private static Optional<SqlType> elementType(SqlType type) {
+        Matcher array = ARRAY.matcher(type.standardName());
+        return type instanceof SqlType.Other && array.matches()
+                ? Stream.of(1, 2, 3)
+                        .flatMap(group -> Stream.ofNullable(array.group(group)))
+                        .findFirst()
+                        .map(name -> name.equals("FLOAT") ? new SqlType.Floating(32) : SqlType.parse(name))
+                        .filter(element -> Widening.isNumber(checkedAs(element)) || Widening.isTemporal(element))
+                : Optional.empty();
     }
 
     /** The known type whose checks suit an engine's own type, where a cast to that would round or cut. */
@@ -95,6 +123,15 @@ public final class CellConverter {
             return bool(text);
         } else if (excessFraction != null && excessFraction.matcher(text).find()) {
             throw rounded();
+        } else if (dropsOffset && OFFSET.matcher(text).find()) {
+            throw new Misfit("would lose its offset as " + declared.standardName(), WIDEN);
+        } else if (elements != null) {
+            for (String element :
+                    ELEMENT.matcher(text).results().map(MatchResult::group).toList()) {
+                if (!element.strip().equalsIgnoreCase("null")) {
+                    elements.convert(element);
+                }
+            }
         }
         return text;
     }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.ingest.values;
 
+import dev.sqlwarehouse.diagnostic.Excerpt;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about the text of one cell. */
@@ -45,11 +46,11 @@ public final class Cells {
 
     /** The text as a message quotes it: short and on one line. */
     public static String show(String text) {
-        String start = text.length() > MOST_SHOWN ? text.substring(0, MOST_SHOWN) + "..." : text;
+        String start = Excerpt.of(text, MOST_SHOWN);
         return "'" + start.replaceAll("\\p{Cntrl}+", " ") + "'";
     }
 
     private static boolean isSpace(char character) {
-        return character <= ' ' || character == '\u00a0' || character == '\u3000';
+        return character <= ' ' || character == '\u00a0' || character == '\u202f' || character == '\u3000';
     }
 }

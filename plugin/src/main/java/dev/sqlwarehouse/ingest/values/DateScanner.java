@@ -172,10 +172,14 @@ final class DateScanner {
         return at < end ? text.charAt(at) : 0;
     }
 
+    // Java, macOS and browsers put a narrow no-break space before AM and PM.
     private boolean take(char expected) {
-        boolean found = peek() == expected;
-        at += found ? 1 : 0;
-        return found;
+        char next = at < text.length() ? text.charAt(at) : 0;
+        if (next == expected || (expected == ' ' && (next == '\u202f' || next == '\u00a0'))) {
+            at++;
+            return true;
+        }
+        return false;
     }
 
     private boolean takeWord(String expected) {

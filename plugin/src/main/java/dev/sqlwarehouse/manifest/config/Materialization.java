@@ -31,7 +31,11 @@ public sealed interface Materialization {
 
     /** As a table to which each run adds a batch. */
     record Incremental(
-            Strategy strategy, UniqueKey key, List<String> updateColumns, List<String> excludeColumns, Upkeep upkeep)
+            Strategy strategy,
+            UniqueKey key,
+            Optional<List<String>> updateColumns,
+            List<String> excludeColumns,
+            Upkeep upkeep)
             implements Accumulating {}
 
     /** As a table filled one period at a time. {@code lookback} finished periods are done again on each run. */

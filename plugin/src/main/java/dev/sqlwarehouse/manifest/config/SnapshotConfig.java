@@ -1,10 +1,11 @@
 package dev.sqlwarehouse.manifest.config;
 
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
-/** How a snapshot tells and records change. Under the check strategy, no {@code checkColumns} means all. */
+/** How a snapshot tells and records change. Under the check strategy, no {@code checkColumns} means all. Its times are in UTC unless it has a {@code timeZone}. */
 public record SnapshotConfig(
         UniqueKey key,
         Strategy strategy,
@@ -13,7 +14,8 @@ public record SnapshotConfig(
         HardDeletes hardDeletes,
         Optional<String> validToCurrent,
         MetaColumns meta,
-        Optional<BigDecimal> maxDeletedPercent) {
+        Optional<BigDecimal> maxDeletedPercent,
+        Optional<ZoneId> timeZone) {
 
     /** What counts as a change. */
     public enum Strategy {

@@ -89,6 +89,13 @@ public final class IncrementalPlanner {
 
     private Plan addBatch(String query) {
         Staged batch = target.bench().stage(keys.deduplicated(query));
+        // Without an index a nested loop can only lose.
+        return target.existing().orElseThrow().indexes().isEmpty()
+                ? target.bench().hashingJoins(() -> write(batch)).hashingJoins()
+                : write(batch);
+    }
+
+    private Plan write(Staged batch) {
         var evolution = new SchemaEvolution(target, batch, config.upkeep().onSchemaChange());
         String rows = evolution.batchRows();
         String insert = dialect.insert(target.relation(), evolution.written(), rows);
@@ -135,12 +142,13 @@ public final class IncrementalPlanner {
     }
 
     private List<Column> updatedAmong(List<Column> columns, List<Column> key) {
-        List<Column> listed = target.columnsNamed("merge_update_columns", config.updateColumns(), columns);
+        List<Column> listed = config.updateColumns()
+                .map(names -> target.columnsNamed("merge_update_columns", names, columns))
+                .orElse(columns);
         List<Column> excluded = target.columnsNamed("merge_exclude_columns", config.excludeColumns(), columns);
-        return (listed.isEmpty() ? columns : listed)
-                .stream()
-                        .filter(column -> !excluded.contains(column) && !key.contains(column))
-                        .toList();
+        return listed.stream()
+                .filter(column -> !excluded.contains(column) && !key.contains(column))
+                .toList();
     }
 
     private void refuseKnownKeys(SchemaEvolution evolution, RowKey key) {

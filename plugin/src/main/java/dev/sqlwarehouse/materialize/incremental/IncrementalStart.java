@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Whether an incremental model goes on from its table or starts afresh, and what it remembers either way. */
-record IncrementalStart(boolean afresh, String reason, Position position, List<String> warnings) {
+public record IncrementalStart(boolean afresh, String reason, Position position, List<String> warnings) {
     private static final String BUILT_FROM = "built from";
     private static final String LAST_SEEN = "last seen";
 
-    static IncrementalStart of(
+    public static IncrementalStart of(
             BuildTarget target, Model model, Materialization.Upkeep upkeep, RunOptions options, Positions positions) {
         boolean own = target.builtAs().equals(Optional.of(model.kind()));
         Position previous = own ? positions.of(target.relation()) : Position.NONE;

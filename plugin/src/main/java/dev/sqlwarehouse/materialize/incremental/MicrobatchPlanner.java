@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.materialize.incremental;
 
-import static dev.sqlwarehouse.sql.SqlText.literal;
-
+import dev.sqlwarehouse.compile.render.Ephemerals;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.config.Materialization;
@@ -15,11 +14,12 @@ import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
-import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.Positions;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -27,8 +27,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** Fills a table one period at a time, each in a publish of its own, and remembers how far it is complete. */
+/** Fills a table one period at a time, and remembers how far it is complete. */
 public final class MicrobatchPlanner {
     private static final String FINISHED = "finished until";
 
@@ -36,9 +37,8 @@ public final class MicrobatchPlanner {
     private final Materialization.Microbatch config;
     private final RunOptions options;
     private final Upstream upstream;
-    private final Dialect dialect;
-    private final IncrementalStart continuity;
-    private Position position;
+    private final IncrementalStart start;
+    private final List<Instant> periods;
 
     public MicrobatchPlanner(
             BuildTarget target, Model model, Materialization.Microbatch config, RunOptions options, Upstream upstream) {
@@ -46,125 +46,182 @@ public final class MicrobatchPlanner {
         this.config = config;
         this.options = options;
         this.upstream = upstream;
-        this.dialect = target.dialect();
-        this.continuity = IncrementalStart.of(target, model, config.upkeep(), options, upstream.positions());
-        this.position = continuity.position();
+        this.start = IncrementalStart.of(target, model, config.upkeep(), options, upstream.positions());
+        this.periods = periods();
     }
 
-    public List<Round> rounds() {
-        Materialization.BatchSize size = config.size();
-        Instant begin = size.startOf(config.begin());
-        Instant resumed = Collections.max(List.of(
-                begin,
-                size.plus(Collections.min(List.of(finished(), size.startOf(options.asOf()))), -config.lookback())));
-        Instant end = options.eventTimeEnd().orElse(options.asOf().plusNanos(1000));
-        List<Round> rounds = new ArrayList<>();
-        for (Instant start = options.eventTimeStart().map(size::startOf).orElse(resumed);
-                start.isBefore(end);
-                start = size.plus(start, 1)) {
-            Instant batch = start;
-            boolean first = rounds.isEmpty();
-            rounds.add(target -> plan(target, batch, first));
+    /**
+     * Each batch is published by itself, so that a long run that breaks off keeps what it has. But a rebuild must leave the old
+     * table whole, and tests must judge the finished one, so there all batches are gathered and published together.
+     */
+    public List<Round> rounds(BuildTarget first, boolean tested) {
+        if (periods.size() > 1
+                && !first.bench().isDryRun()
+                && (tested || (start.afresh() && first.existing().isPresent()))) {
+            return List.of(this::allTogether);
         }
-        if (rounds.isEmpty()) {
+        return periods.stream()
+                .<Round>map(period -> target -> alone(target, period))
+                .toList();
+    }
+
+    private List<Instant> periods() {
+        Materialization.BatchSize size = config.size();
+        Instant resumed = Collections.max(List.of(
+                size.startOf(config.begin()),
+                size.plus(
+                        Collections.min(List.of(finished(start.position()), size.startOf(options.asOf()))),
+                        -config.lookback())));
+        Instant end = options.eventTimeEnd().orElse(options.asOf().plusNanos(1000));
+        List<Instant> all = Stream.iterate(
+                        options.eventTimeStart().map(size::startOf).orElse(resumed), end::isAfter, this::endOf)
+                .toList();
+        if (all.isEmpty()) {
             throw new WarehouseException(
                     "there is no batch to build: the first would start after " + end,
                     "check begin, -DasOf and -DeventTimeEnd");
         }
-        return rounds;
+        return all;
     }
 
-    private Instant finished() {
+    private Plan alone(BuildTarget target, Instant period) {
+        boolean first = period.equals(periods.get(0));
+        boolean replaces = first && start.afresh();
+        Staged rows = stage(target, period, replaces, replaces, Map.of());
+        Plan plan = replaces
+                ? target.replaceWith(rows)
+                : writer(target, rows, period, endOf(period)).plan();
+        return remember(target, plan, first, period).saying(through(period));
+    }
+
+    private Plan allTogether(BuildTarget target) {
+        Instant from = periods.get(0);
+        Staged first = stage(target, from, start.afresh(), true, Map.of());
+        BuildTarget gathered = target.inScratch(first);
+        boolean readsItself = model.incrementalQuery().sql().tablesRead().contains(model.id());
+        for (Instant period : periods.subList(1, periods.size())) {
+            // A batch that reads its own table finds the earlier batches there.
+            Map<String, String> own = !readsItself
+                    ? Map.of()
+                    : Map.of(
+                            model.id(),
+                            start.afresh()
+                                    ? gathered.sql()
+                                    : SqlText.nested(
+                                            writer(target, first, from, period).result()));
+            Staged rows = stage(target, period, false, false, own);
+            target.bench().apply(writer(gathered, rows, period, endOf(period)).plan(), gathered.relation());
+            target.bench().discard(rows);
+        }
+        Instant last = periods.get(periods.size() - 1);
+        var all = new Staged(
+                first.table(),
+                first.sql(),
+                target.bench()
+                        .query("select count(*) from " + first.sql())
+                        .get(0)
+                        .count(0));
+        Plan plan = start.afresh()
+                ? target.replaceWith(all)
+                : writer(target, all, from, endOf(last)).plan();
+        return remember(target, plan, true, last).saying(periods.size() + " batches " + through(last));
+    }
+
+    private PeriodWriter writer(BuildTarget target, Staged rows, Instant from, Instant to) {
+        return new PeriodWriter(target, config, rows, from, to, endOf(periods.get(periods.size() - 1)));
+    }
+
+    private Staged stage(
+            BuildTarget target, Instant period, boolean fromNothing, boolean asReplacement, Map<String, String> own) {
+        Map<String, String> holes = new HashMap<>(own);
+        timedInputs()
+                .forEach(input -> holes.put(
+                        input.id(),
+                        "(select * from %s where %s)"
+                                .formatted(
+                                        target.dialect()
+                                                .name(
+                                                        input instanceof Buildable built && built.isEphemeral()
+                                                                ? Ephemerals.cte(input.name())
+                                                                : Upstream.relationOf(input)),
+                                        PeriodWriter.within(
+                                                input.info()
+                                                        .config()
+                                                        .eventTime()
+                                                        .orElseThrow(),
+                                                period,
+                                                endOf(period)))));
+        return DatabaseException.filling(
+                (fromNothing ? model.query() : model.incrementalQuery()).sql(),
+                holes,
+                query -> stage(target, query, period, asReplacement));
+    }
+
+    private Staged stage(BuildTarget target, String query, Instant period, boolean asReplacement) {
+        Workbench bench = target.bench();
+        Column time = target.columnsNamed("event_time", List.of(config.eventTime()), bench.describe(query))
+                .get(0);
+        String own = "coalesce(" + PeriodWriter.within(target.dialect().name(time), period, endOf(period)) + ", false)";
+        var keys = new KeyChecks(target, config.key());
+        String batch = keys.deduplicated(
+                timedInputs().isEmpty() ? "select * from " + SqlText.nested(query) + " as q where " + own : query);
+        Staged rows = asReplacement ? bench.stageReplacement(batch) : bench.stage(batch);
+        KeyChecks.sample(bench, rows.sql(), List.of(time), "not " + own).ifPresent(found -> {
+            throw target.refusal(
+                    "event_time",
+                    "the batch from " + period + " gives " + found
+                            + " outside its period, which a later run could not replace",
+                    "take event_time from an input that declares its own, or filter these rows");
+        });
+        if (!config.key().columns().isEmpty()) {
+            keys.refuseDuplicates(rows.sql(), keys.in(bench.describe(rows.selectAll())));
+        }
+        return rows;
+    }
+
+    /** What the query reads that declares an event time, the ephemeral models in it among them. */
+    private List<Node> timedInputs() {
+        return upstream.inputsAndEphemeralsOf(model).stream()
+                .filter(input -> input.info().config().eventTime().isPresent())
+                .toList();
+    }
+
+    // Only a period that has ended, and that leaves no gap before it, counts as finished.
+    private Plan remember(BuildTarget target, Plan plan, boolean first, Instant last) {
+        Positions positions = upstream.positions();
+        List<Step> steps = new ArrayList<>(plan.steps());
+        boolean replaces = first && start.afresh();
+        if (replaces) {
+            steps.add(0, positions.move(target.relation(), start.position()));
+        }
+        Position position = start.position();
+        Instant ended = Collections.min(List.of(endOf(last), config.size().startOf(options.asOf())));
+        if (!periods.get(0).isAfter(finished(position)) && ended.isAfter(finished(position))) {
+            position = position.with(FINISHED, DateTimeFormatter.ISO_INSTANT.format(ended));
+        }
+        if (replaces || !position.equals(positions.of(target.relation()))) {
+            steps.add(positions.move(target.relation(), position));
+        }
+        return plan.withSteps(steps)
+                .warning(first ? start.warnings() : List.of())
+                .warning(
+                        first && timedInputs().isEmpty()
+                                ? List.of("no input has an event_time, so every batch reads all of them")
+                                : List.of());
+    }
+
+    private Instant finished(Position position) {
         return position.get(FINISHED).isEmpty()
                 ? config.size().startOf(config.begin())
                 : Instant.parse(position.get(FINISHED));
     }
 
-    private Plan plan(BuildTarget target, Instant start, boolean first) {
-        Map<String, String> filtered = new HashMap<>();
-        for (Node input : upstream.inputsOf(model)) {
-            input.info()
-                    .config()
-                    .eventTime()
-                    .ifPresent(time -> filtered.put(
-                            input.id(),
-                            "(select * from " + dialect.name(Upstream.relationOf(input)) + " where "
-                                    + inPeriod(time, start) + ")"));
-        }
-        boolean replaces = first && continuity.afresh();
-        Plan plan = DatabaseException.filling(
-                (replaces ? model.query() : model.incrementalQuery()).sql(),
-                filtered,
-                query -> batch(target, query, start, replaces, filtered.isEmpty()));
-        return remember(target, plan, start, config.size().plus(start, 1), replaces)
-                .warning(first ? continuity.warnings() : List.of())
-                .warning(
-                        first && filtered.isEmpty()
-                                ? List.of("no input has an event_time, so every batch reads all of them")
-                                : List.of());
+    private Instant endOf(Instant period) {
+        return config.size().plus(period, 1);
     }
 
-    private String inPeriod(String time, Instant start) {
-        return "(%1$s >= %2$s and %1$s < %3$s)"
-                .formatted(time, literal(start), literal(config.size().plus(start, 1)));
-    }
-
-    private Plan batch(BuildTarget target, String query, Instant start, boolean replaces, boolean readsAll) {
-        Column time = target.columnsNamed(
-                        "event_time",
-                        List.of(config.eventTime()),
-                        target.bench().describe(query))
-                .get(0);
-        String own = "coalesce(" + inPeriod(dialect.name(time), start) + ", false)";
-        var keys = new KeyChecks(target, config.key());
-        String batch =
-                keys.deduplicated(readsAll ? "select * from " + SqlText.nested(query) + " as q where " + own : query);
-        Staged rows = replaces
-                ? target.bench().stageReplacement(batch)
-                : target.bench().stage(batch);
-        KeyChecks.sample(target.bench(), rows.sql(), List.of(time), "not " + own)
-                .ifPresent(found -> {
-                    throw target.refusal(
-                            "event_time",
-                            "the batch from " + start + " gives " + found
-                                    + " outside its period, which a later run could not replace",
-                            "take event_time from an input that declares its own, or filter these rows");
-                });
-        if (!config.key().columns().isEmpty()) {
-            keys.refuseDuplicates(rows.sql(), keys.in(target.bench().describe(rows.selectAll())));
-        }
-        return replaces
-                ? target.replaceWith(rows)
-                : replacePeriod(target, rows, time, inPeriod(dialect.name(time), start));
-    }
-
-    private Plan replacePeriod(BuildTarget target, Staged rows, Column time, String inBatch) {
-        var evolution = new SchemaEvolution(target, rows, config.upkeep().onSchemaChange());
-        Column stored = Column.find(evolution.columns(), time.name()).orElseThrow();
-        List<String> writes = target.dialect()
-                .replaceWhere(target.relation(), stored, inBatch, evolution.written(), evolution.batchRows());
-        String result = "select * from %s as t where not coalesce(%s, false) union all select * from %s as s"
-                .formatted(evolution.storedRows(), inBatch, evolution.batchRows());
-        // An empty batch still has to remove what the period held.
-        return evolution.publish(
-                writes, result, rows.rows() > 0 || target.bench().anyRow(target.sql(), inBatch), rows.rows(), "");
-    }
-
-    // Only a period that has ended, and that leaves no gap before it, counts as finished.
-    private Plan remember(BuildTarget target, Plan plan, Instant start, Instant end, boolean replaces) {
-        List<Step> steps = new ArrayList<>(plan.steps());
-        if (replaces) {
-            steps.add(0, upstream.positions().move(target.relation(), position));
-        }
-        if (!start.isAfter(finished()) && end.isAfter(finished()) && !end.isAfter(options.asOf())) {
-            position = position.with(FINISHED, DateTimeFormatter.ISO_INSTANT.format(end));
-        }
-        if (!position.equals(upstream.positions().of(target.relation()))) {
-            steps.add(upstream.positions().move(target.relation(), position));
-        }
-        return plan.withSteps(steps)
-                .saying("through "
-                        + SqlText.timestamp(start)
-                                .substring(0, config.size() == Materialization.BatchSize.HOUR ? 16 : 10));
+    private String through(Instant period) {
+        return "through "
+                + SqlText.timestamp(period).substring(0, config.size() == Materialization.BatchSize.HOUR ? 16 : 10);
     }
 }

@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.materialize.pipe;
 
 import static dev.sqlwarehouse.diagnostic.Spelling.count;
-import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
@@ -14,6 +13,7 @@ import dev.sqlwarehouse.ingest.records.RecordShape;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import dev.sqlwarehouse.state.PipeLedger;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,6 +37,8 @@ final class FileLoads {
     private final PipeReport report;
     private final FilePurge purge;
     private final Map<String, PipeLedger.Entry> known = new HashMap<>();
+    private final Map<String, String> originByContent = new HashMap<>();
+    private Set<List<String>> onlyQuarantined = Set.of();
     private final List<PipeLedger.Entry> entries = new ArrayList<>();
     private final List<PipeLedger.Entry> replaced = new ArrayList<>();
     private final Map<String, Long> tally = new LinkedHashMap<>();
@@ -86,8 +88,7 @@ final class FileLoads {
             report.detail("no file matches " + input.path().text());
             return;
         }
-        Set<String> origins = listed.stream().map(FileStore.Listed::origin).collect(toSet());
-        table.entries(origins::contains).forEach(entry -> known.put(entry.origin(), entry));
+        readLedger(listed, table);
         Iterator<FileStore.Listed> unread =
                 listed.stream().filter(this::needsReading).toList().iterator();
         table.note(entries);
@@ -115,6 +116,25 @@ final class FileLoads {
         purge.finish();
     }
 
+    private void readLedger(List<FileStore.Listed> listed, PipeTable table) {
+        List<PipeLedger.Entry> all = table.entries(origin -> true);
+        all.forEach(entry -> known.put(entry.origin(), entry));
+        boolean asksAgain = listed.stream()
+                .anyMatch(file -> Optional.ofNullable(known.get(file.origin()))
+                        .filter(entry -> input.purges() || !entry.stamp().equals(file.stamp()))
+                        .isPresent());
+        onlyQuarantined = asksAgain ? table.onlyQuarantined() : Set.of();
+        // An earlier version of a file that was kept has been replaced.
+        all.stream()
+                .filter(entry -> entry.pipe().equals(task.definition().name()) && gaveRows(entry))
+                .filter(entry -> entry.status() != PipeLedger.Status.KEPT || entry.equals(known.get(entry.origin())))
+                .forEach(entry -> originByContent.putIfAbsent(entry.version(), entry.origin()));
+    }
+
+    private boolean gaveRows(PipeLedger.Entry entry) {
+        return entry.nextPosition() > 0 && !onlyQuarantined.contains(List.of(entry.origin(), entry.version()));
+    }
+
     private boolean needsReading(FileStore.Listed file) {
         PipeLedger.Entry entry = known.get(file.origin());
         if (entry != null && entry.stamp().equals(file.stamp())) {
@@ -130,8 +150,8 @@ final class FileLoads {
             tell("changed and ignored");
             return false;
         }
-        // A writer may have created it and not yet written.
-        boolean empty = file.size() == 0 && (entry == null || entry.status() != PipeLedger.Status.KEPT);
+        // A writer may have created it, or emptied it, and not yet written.
+        boolean empty = file.size() == 0;
         boolean young =
                 !input.minAge().isZero() && file.modified().plus(input.minAge()).isAfter(task.now());
         if (empty || young) {
@@ -144,7 +164,7 @@ final class FileLoads {
         if (!entry.pipe().equals(task.definition().name())) {
             tell("already loaded by " + entry.pipe());
         }
-        return purge.release(file, entry.withStamp(file.stamp()));
+        return purge.release(file, entry.withStamp(file.stamp()), gaveRows(entry));
     }
 
     private void attempt(FileStore.Listed file, PipeBatch.Intake intake) {
@@ -156,13 +176,42 @@ final class FileLoads {
         } catch (DatabaseException failure) {
             throw failure;
         } catch (WarehouseException refusal) {
-            report.fail(refusal.problems());
+            report.fail(refusal.problems().stream()
+                    .map(problem -> problem.location().path().isEmpty()
+                            ? new Problem(Location.of(file.origin()), problem.cause(), problem.fix())
+                            : problem)
+                    .toList());
+        } catch (InvalidPathException unspellable) {
+            report.fail(List.of(new Problem(
+                    Location.of(file.origin()),
+                    "the file's name cannot be read in this locale",
+                    "run Maven in a UTF-8 locale, as with LC_ALL=C.UTF-8")));
         } catch (IOException failure) {
             report.fail(List.of(new Problem(
                     Location.of(file.origin()),
                     "the file cannot be read: " + FileStore.describe(failure),
                     "check its permissions, and run again")));
         }
+    }
+
+    /** Returns whether the file is to land although its content has already. */
+    private boolean landsAsDuplicate(FileStore.Listed file, String version, String twin) {
+        String cause = "the file has the same content as " + twin + ", which is loaded";
+        if (input.onDuplicate() == FileInput.OnDuplicate.FAIL) {
+            throw new WarehouseException(
+                    Location.of(file.origin()),
+                    cause,
+                    "remove it; or set on_duplicate to skip, or to warn to load it again");
+        }
+        if (input.onDuplicate() == FileInput.OnDuplicate.WARN) {
+            report.warn(file.origin() + ": " + cause
+                    + ", so its rows land again; on_duplicate: skip leaves such a file out");
+            return true;
+        }
+        tell("skipped as a duplicate");
+        entries.add(new PipeLedger.Entry(
+                task.definition().name(), file.origin(), version, file.stamp(), 0, PipeLedger.Status.KEPT));
+        return false;
     }
 
     /** Returns false if the file did not hold still. */
@@ -190,12 +239,16 @@ final class FileLoads {
             entries.add(changed.get().withStamp(IGNORED + file.stamp()));
             return true;
         }
+        String twin = originByContent.getOrDefault(version, file.origin());
+        if (changed.isEmpty() && !twin.equals(file.origin()) && !landsAsDuplicate(file, version, twin)) {
+            return true;
+        }
         return land(file, content, version, changed, intake);
     }
 
     /** Whether other content under a loaded name is a change, and not a new file. */
-    private static boolean isSameFile(PipeLedger.Entry before, Path content) throws IOException {
-        return before.nextPosition() > 0
+    private boolean isSameFile(PipeLedger.Entry before, Path content) throws IOException {
+        return gaveRows(before)
                 && (before.status() == PipeLedger.Status.KEPT
                         || (before.status() == PipeLedger.Status.PURGING
                                 && FileVersion.continues(content, before.version())));
@@ -217,7 +270,10 @@ final class FileLoads {
         });
         List<String> notes = new ArrayList<>();
         try {
-            records.read(file.origin(), content, part, notes::add);
+            if (!records.read(file.origin(), content, part, notes::add)) {
+                tell("still empty");
+                return true;
+            }
         } catch (WarehouseException refusal) {
             if (refusal instanceof DatabaseException || store.heldStill(file)) {
                 throw refusal;
@@ -228,6 +284,10 @@ final class FileLoads {
             return false;
         }
         part.keep();
+        changed.ifPresent(old -> originByContent.remove(old.version(), old.origin()));
+        if (part.hasGoodRows()) {
+            originByContent.putIfAbsent(version, file.origin());
+        }
         notes.forEach(note -> report.warn(location + ": " + note));
         changed.ifPresent(replaced::add);
         tell(changed.isPresent() ? "replaced" : "loaded");
@@ -239,7 +299,8 @@ final class FileLoads {
                         version,
                         file.stamp(),
                         part.nextPosition(),
-                        PipeLedger.Status.KEPT)));
+                        PipeLedger.Status.KEPT),
+                part.hasGoodRows()));
         return true;
     }
 

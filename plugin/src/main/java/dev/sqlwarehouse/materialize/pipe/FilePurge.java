@@ -23,6 +23,7 @@ final class FilePurge {
     private final Map<FileStore.Listed, PipeLedger.Entry> released = new LinkedHashMap<>();
     private long purged;
     private long spared;
+    private long rowless;
 
     FilePurge(PipeLoader.Task task, FileInput input, FileStore store, PipeTable table, PipeReport report) {
         this.task = task;
@@ -33,7 +34,12 @@ final class FilePurge {
     }
 
     /** Takes a file whose content is loaded, and returns the entry to commit before {@link #deleteReleased}. */
-    PipeLedger.Entry release(FileStore.Listed file, PipeLedger.Entry entry) {
+    PipeLedger.Entry release(FileStore.Listed file, PipeLedger.Entry entry, boolean gaveRows) {
+        // Its writer may not have finished, and what could not be read may be readable only here.
+        if (!gaveRows) {
+            rowless += input.purges() ? 1 : 0;
+            return entry.with(PipeLedger.Status.KEPT);
+        }
         if (input.purges() && task.allowPurge()) {
             released.put(file, entry);
             return entry.with(PipeLedger.Status.PURGING);
@@ -72,6 +78,9 @@ final class FilePurge {
     void finish() {
         if (purged > 0) {
             report.detail(purged + " purged");
+        }
+        if (rowless > 0) {
+            report.detail(rowless + " not purged, for want of a good row");
         }
         if (spared > 0) {
             report.warn("kept " + count(spared, "loaded file") + ", because warehouse.allowPurge is not set");

@@ -114,6 +114,10 @@ final class PipeBatch implements AutoCloseable {
             nextPosition = position + 1;
         }
 
+        boolean hasGoodRows() {
+            return good > 0;
+        }
+
         long nextPosition() {
             return nextPosition;
         }

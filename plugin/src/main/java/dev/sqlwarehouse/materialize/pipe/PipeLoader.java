@@ -65,7 +65,7 @@ public final class PipeLoader {
         }
         List<Column> stored = session.describe(
                 "select * from " + session.dialect().name(task.target().relation()));
-        var shape = new RecordShape(pipe, PipeColumns.asStored(declared, stored), task.now());
+        var shape = new RecordShape(pipe, PipeColumns.asStored(declared, stored), session.dialect(), task.now());
         var table = new PipeTable(session, task);
         table.catchUp();
         var report = new PipeReport(table);

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.materialize.pipe;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
@@ -81,6 +82,21 @@ final class PipeTable {
 
     List<PipeLedger.Entry> entries(Predicate<String> wantedOrigin) {
         return ledger.entries(wantedOrigin);
+    }
+
+    /** The origins, each with a version, that have rows in the quarantine and none in the table. */
+    Set<List<String>> onlyQuarantined() {
+        return !hasQuarantine()
+                ? Set.of()
+                : session
+                        .hashingJoins(() -> session.query("""
+            select distinct _origin, _origin_version from %s as q
+            where not exists (select 1 from %s as t where t._origin = q._origin and t._origin_version = q._origin_version)""".formatted(
+                                        dialect.name(quarantine),
+                                        dialect.name(task.target().relation()))))
+                        .stream()
+                        .map(row -> List.of(row.text(0), row.text(1)))
+                        .collect(toSet());
     }
 
     void startOver() {

@@ -1,9 +1,11 @@
 package dev.sqlwarehouse.materialize.pipe;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.ingest.kafka.Topic;
 import dev.sqlwarehouse.ingest.records.BadRecord;
 import dev.sqlwarehouse.ingest.records.RecordShape;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Loads what a topic held when the run began. A bad record holds back only the rest of its own partition. */
@@ -45,6 +48,11 @@ final class TopicLoads {
         try (Topic topic = Topic.open(input, shape, task.secrets(), task.libraries())) {
             var loads = new TopicLoads(task, input, topic, table, report);
             loads.seek();
+            if (topic.behindOpenTransactions() > 0) {
+                report.detail("held up by an open transaction");
+                report.warn(Spelling.count(topic.behindOpenTransactions(), "offset") + " of " + input.topic()
+                        + " cannot be read until a producer commits or aborts its transaction");
+            }
             if (topic.hasMore()) {
                 report.detail("from " + input.topic());
             }
@@ -61,8 +69,9 @@ final class TopicLoads {
         List<PipeLedger.Entry> all = table.entries(origin ->
                 origin.startsWith(prefix) && origin.substring(prefix.length()).matches("\\d+"));
         Map<String, Long> positions = new HashMap<>();
+        Set<String> ids = all.stream().map(PipeLedger.Entry::version).collect(toSet());
         all.stream()
-                .filter(entry -> entry.version().equals(topic.id()))
+                .filter(entry -> Topic.continues(entry.version(), topic.id(), ids))
                 .forEach(entry -> positions.put(entry.origin(), entry.nextPosition()));
         boolean fresh = positions.isEmpty();
         boolean recreated = fresh

@@ -12,16 +12,28 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The relation that a node builds, what stands there now, the kind of node that built that, and the bench to work on. */
 public record BuildTarget(
-        Buildable node, Optional<ExistingRelation> existing, Optional<NodeKind> builtAs, Workbench bench) {
+        Buildable node,
+        Relation relation,
+        Optional<ExistingRelation> existing,
+        Optional<NodeKind> builtAs,
+        Workbench bench) {
     public Dialect dialect() {
         return bench.dialect();
     }
 
-    public Relation relation() {
-        return node.relation();
+    /** A scratch table in place of the node's own, for a planner that works on a copy. */
+    public BuildTarget inScratch(Staged rows) {
+        return new BuildTarget(
+                node, rows.table(), Optional.of(ExistingRelation.scratchTable(rows.table())), builtAs, bench);
+    }
+
+    public BuildTarget leavingBehind(Set<String> attachments) {
+        return new BuildTarget(
+                node, relation, existing.map(present -> present.leavingBehind(attachments)), builtAs, bench);
     }
 
     public String sql() {

@@ -78,7 +78,11 @@ public final class DryRun {
 
         @Override
         public List<Column> describe(String query) {
-            return visible.reading(query, session::describe);
+            // Over no rows a pivot has no columns, so it reads the real tables if they can serve.
+            return dialect().columnsDependOnRows(query)
+                            && session.bindFailure(query).isEmpty()
+                    ? session.describe(query)
+                    : visible.reading(query, session::describe);
         }
 
         @Override

@@ -37,6 +37,17 @@ public record Plan(
         return new Plan(newSteps, preview, rows, detail, warnings, lookUpColumn);
     }
 
+    /** The same plan, with writes that join in linear time whatever the statistics say. */
+    public Plan hashingJoins() {
+        return withSteps(steps.stream()
+                .map(step -> step instanceof Step.Write write ? new Step.Write(write.sql(), true) : step)
+                .toList());
+    }
+
+    public Plan counting(long written) {
+        return new Plan(steps, preview, OptionalLong.of(written), detail, warnings, lookUpColumn);
+    }
+
     public Plan followedBy(List<Step> more) {
         return withSteps(Stream.concat(steps.stream(), more.stream()).toList());
     }

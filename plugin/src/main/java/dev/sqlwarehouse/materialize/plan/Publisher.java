@@ -9,8 +9,11 @@ import dev.sqlwarehouse.state.Positions;
 public record Publisher(Session session, Database database, Catalog catalog, Positions positions) {
     /** Applies the steps. Within a transaction, {@link #committed} is to follow once that has ended well. */
     public long apply(Plan plan) {
+        if (plan.steps().isEmpty()) {
+            return 0;
+        }
         verifyLock();
-        return plan.steps().isEmpty() ? 0 : session.publish(plan.steps());
+        return session.publish(plan.steps());
     }
 
     public void committed(Plan plan) {
@@ -19,10 +22,8 @@ public record Publisher(Session session, Database database, Catalog catalog, Pos
     }
 
     public void publish(Plan plan) {
-        if (!plan.steps().isEmpty()) {
-            apply(plan);
-            committed(plan);
-        }
+        apply(plan);
+        committed(plan);
     }
 
     public void verifyLock() {

@@ -74,6 +74,25 @@ public final class SessionWorkbench implements Workbench {
     }
 
     @Override
+    public <T> T hashingJoins(Supplier<T> work) {
+        return session.hashingJoins(work);
+    }
+
+    @Override
+    public void apply(Plan plan, Relation table) {
+        if (!plan.steps().isEmpty()) {
+            session.publish(plan.steps());
+            session.refreshStatistics(table);
+        }
+    }
+
+    @Override
+    public void discard(Staged rows) {
+        session.discard(rows.table(), RelationKind.TABLE);
+        scratch.remove(rows.table());
+    }
+
+    @Override
     public Relation spareName() {
         return names.beside(target.relation());
     }

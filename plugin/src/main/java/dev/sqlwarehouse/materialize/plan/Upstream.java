@@ -7,6 +7,7 @@ import dev.sqlwarehouse.manifest.ChangeStream;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.sql.Relation;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** What a planner may know of the nodes that its own node reads. */
 public record Upstream(Manifest manifest, Predicate<Model> isCurrentView, Positions positions, Catalog catalog) {
@@ -28,17 +30,20 @@ public record Upstream(Manifest manifest, Predicate<Model> isCurrentView, Positi
 
     /** The nodes whose relations this node's SQL names, ephemeral models looked through. */
     public List<Node> inputsOf(Node node) {
+        return inputsAndEphemeralsOf(node).stream()
+                .filter(input -> input.kind() != NodeKind.EPHEMERAL)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    public List<Node> inputsAndEphemeralsOf(Node node) {
         Set<String> seen = new LinkedHashSet<>(node.info().parents());
-        List<Node> inputs = new ArrayList<>();
         for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
             Node parent = manifest.node(open.remove());
-            if (parent instanceof Buildable built && built.isEphemeral()) {
+            if (parent.kind() == NodeKind.EPHEMERAL) {
                 parent.info().parents().stream().filter(seen::add).forEach(open::add);
-            } else {
-                inputs.add(parent);
             }
         }
-        return inputs;
+        return seen.stream().map(manifest::node).toList();
     }
 
     /** What planning the node may read: its inputs, and for a dynamic table also what lies behind those that are views. */

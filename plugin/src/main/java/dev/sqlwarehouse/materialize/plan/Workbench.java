@@ -33,6 +33,19 @@ public interface Workbench extends AutoCloseable {
     /** Runs work whose reads must agree with each other. */
     <T> T atOneInstant(Supplier<T> work);
 
+    /** Runs statements of the planner's own, whose joins must take linear time whatever the statistics say. */
+    default <T> T hashingJoins(Supplier<T> work) {
+        return work.get();
+    }
+
+    /** Applies a plan to a scratch table. A dry run has none to apply it to. */
+    default void apply(Plan plan, Relation scratch) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Drops staged rows before the bench closes. */
+    default void discard(Staged rows) {}
+
     /** A name beside the target that nothing uses. */
     Relation spareName();
 

@@ -30,7 +30,8 @@ public final class ContractChecks {
                         column.location(),
                         "the contract has a column '" + column.name() + "', and the model has none",
                         "select it");
-            } else if (!satisfies(target, found.get().type(), SqlType.parse(type))) {
+            } else if (!satisfies(target, found.get().type(), SqlType.parse(type))
+                    && !satisfies(target, found.get().type(), target.dialect().parseType(type))) {
                 problems.add(
                         column.location(),
                         "the contract says that '%s' is %s, and it is %s"
@@ -63,6 +64,13 @@ public final class ContractChecks {
         }
         return declared instanceof SqlType.Text
                 ? actual instanceof SqlType.Text
-                : target.dialect().type(actual).equals(target.dialect().type(declared));
+                : withoutLength(target, actual).equals(withoutLength(target, declared));
+    }
+
+    private static String withoutLength(BuildTarget target, SqlType type) {
+        return target.dialect()
+                .type(type)
+                .replaceFirst(
+                        "^(_?(?:bpchar|varchar|char|time|timetz|interval|timestamp|timestamptz))\\(\\d+\\)", "$1");
     }
 }

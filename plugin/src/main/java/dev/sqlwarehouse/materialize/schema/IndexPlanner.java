@@ -38,7 +38,7 @@ public record IndexPlanner(BuildTarget target) {
                 .collect(toSet());
         List<Step> drops = present.stream()
                 .filter(name -> name.startsWith(IndexSpec.PREFIX) && !wanted.containsKey(name))
-                .<Step>map(name -> new Step.DropIndex(target.relation().sibling(name)))
+                .<Step>map(name -> new Step.DropIndex(target.relation(), name))
                 .toList();
         wanted.keySet().removeAll(present);
         if (wanted.isEmpty() && drops.isEmpty()) {
@@ -50,7 +50,7 @@ public record IndexPlanner(BuildTarget target) {
         wanted.forEach((name, index) -> {
             List<Column> indexed = target.columnsNamed("indexes", index.columns(), columns);
             dialect.createIndex(target.relation(), name, index, indexed)
-                    .map(Step.Write::new)
+                    .map(sql -> new Step.CreateIndex(new Catalog.Index(target.relation(), name, sql)))
                     .ifPresent(creates::add);
             if (index.unique()) {
                 refuseDuplicates(rows, indexed);

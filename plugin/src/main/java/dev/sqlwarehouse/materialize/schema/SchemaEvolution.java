@@ -67,7 +67,9 @@ public final class SchemaEvolution {
     }
 
     private void keep(Column stored, Optional<Column> incoming, SqlType type) {
-        boolean retyped = !target.dialect().type(type).equals(target.dialect().type(stored.type()));
+        // An engine may keep several types as one.
+        boolean retyped = !type.equals(stored.type())
+                && !target.dialect().parseType(target.dialect().type(type)).equals(stored.type());
         slots.add(new Slot(retyped ? new Column(stored.name(), type) : stored, Optional.of(stored), incoming));
         if (retyped) {
             rewrites = true;

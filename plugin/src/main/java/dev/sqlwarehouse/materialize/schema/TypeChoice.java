@@ -45,8 +45,11 @@ record TypeChoice(BuildTarget target, String batch, Materialization.OnSchemaChan
         }
         boolean eitherText = stored instanceof SqlType.Text || incoming instanceof SqlType.Text;
         boolean eitherOther = stored instanceof SqlType.Other || incoming instanceof SqlType.Other;
-        if (policy == Materialization.OnSchemaChange.SYNC_ALL_COLUMNS || (eitherOther && !eitherText)) {
+        if (policy == Materialization.OnSchemaChange.SYNC_ALL_COLUMNS) {
             return List.of(incoming, stored);
+        }
+        if (eitherOther && !eitherText) {
+            return List.of(stored, incoming);
         }
         // A whole number has one spelling, so as text it is still the same value.
         boolean eitherWhole = stored instanceof SqlType.Whole || incoming instanceof SqlType.Whole;

@@ -17,7 +17,9 @@ import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlText;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -168,14 +170,19 @@ final class SnapshotChanges {
                         .formatted(dialect.names("", key.columns()), timed, tooEarly));
         if (!latest.isEmpty()) {
             throw new WarehouseException(
-                    "%s has changed, but its history already reaches %s UTC, and asOf (%s) is not later; nothing was written"
+                    "%s has changed, but its history already reaches %s, and this run (%s %s) is not later; nothing was written"
                             .formatted(
                                     KeyChecks.show(key.columns(), latest.get(0)),
                                     latest.get(0).text(width),
-                                    options.asOf()),
-                    options.replayed()
-                            ? "pass a later -DasOf, and replay exports oldest first"
-                            : "run again after that instant");
+                                    SqlText.timestamp(versions.onTheTablesClock(options.asOf()))
+                                            .replaceFirst("\\.?0*$", ""),
+                                    config.timeZone().map(ZoneId::getId).orElse("UTC")),
+                    (options.replayed()
+                                    ? "pass a later -DasOf, and replay exports oldest first"
+                                    : "run again after that instant")
+                            + (config.timeZone().isPresent()
+                                    ? ""
+                                    : "; if dbt wrote the table in a local time, set time_zone to that zone, such as \"Asia/Shanghai\""));
         }
     }
 

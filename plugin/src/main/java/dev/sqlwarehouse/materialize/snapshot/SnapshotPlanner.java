@@ -65,7 +65,10 @@ public final class SnapshotPlanner {
         Staged batch = bench.stage("select s.*, %s from %s as s".formatted(versions.placeholders(tombstones), source));
         checkRows(batch, columns);
         var evolution = new SchemaEvolution(target, batch, OnSchemaChange.APPEND_NEW_COLUMNS);
-        return new SnapshotChanges(target, config, options, evolution, checkTable(evolution)).plan();
+        // A table's statistics can say that no version is closed, or none open, long after that has changed.
+        return bench.hashingJoins(
+                        () -> new SnapshotChanges(target, config, options, evolution, checkTable(evolution)).plan())
+                .hashingJoins();
     }
 
     private void checkColumns(List<Column> columns) {
@@ -97,7 +100,7 @@ public final class SnapshotPlanner {
         keys.refuseDuplicates(rows.sql(), key);
         if (config.updatedAt().isPresent()) {
             String stamp = versions.stamp("s", columns);
-            String limit = literal(options.asOf().plus(Duration.ofDays(1)));
+            String limit = literal(versions.onTheTablesClock(options.asOf()).plus(Duration.ofDays(1)));
             KeyChecks.sample(bench, rows.sql(), key, stamp + " is null or " + stamp + " > " + limit)
                     .ifPresent(found -> {
                         throw target.refusal(

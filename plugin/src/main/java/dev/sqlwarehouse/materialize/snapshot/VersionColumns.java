@@ -9,6 +9,9 @@ import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +23,40 @@ public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions 
     private static final Duration BEYOND_ANY_CLOSING = Duration.ofDays(2);
 
     String asOf() {
-        return literal(options.asOf());
+        return literal(onTheTablesClock(options.asOf()));
+    }
+
+    /** The instant whose time in UTC reads as the table's own clock does. */
+    Instant onTheTablesClock(Instant instant) {
+        return config.timeZone()
+                .map(zone -> LocalDateTime.ofInstant(instant, zone).toInstant(ZoneOffset.UTC))
+                .orElse(instant);
+    }
+
+    /** True where the version's id is one that this plugin makes. dbt's are made another way. */
+    public String isOwn(String row, List<Column> key) {
+        String from = dialect.functions()
+                .timestamp(row + "." + dialect.quote(config.meta().validFrom()));
+        return "coalesce(" + row + "." + dialect.quote(config.meta().scdId()) + " = "
+                + values(row, key, from, from, "''").get(config.meta().scdId()) + ", false)";
+    }
+
+    private String local(String value, SqlType type) {
+        return type instanceof SqlType.Timestamp timestamp
+                        && timestamp.zoned()
+                        && config.timeZone().isPresent()
+                ? dialect.cast(
+                        "(" + value + " at time zone "
+                                + literal(config.timeZone().get().getId()) + ")",
+                        SqlType.TIMESTAMP)
+                : dialect.convert(value, type, SqlType.TIMESTAMP);
     }
 
     /** When the source says that the row aliased {@code row} last changed. */
     String stamp(String row, List<Column> columns) {
         return config.updatedAt()
                 .flatMap(name -> Column.find(columns, name))
-                .map(column -> dialect.convert(row + "." + dialect.name(column), column.type(), SqlType.TIMESTAMP))
+                .map(column -> local(row + "." + dialect.name(column), column.type()))
                 .orElse(asOf());
     }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  *
  * @param path relative to the project's directory, or to the bucket
  * @param format empty where each file's name tells it
- * @param skipFooter empty where rows that look like a footer are bad records
+ *
  */
 public record FileInput(
         Location location,
@@ -26,14 +26,14 @@ public record FileInput(
         Optional<Format> format,
         boolean purges,
         OnChange onChange,
+        OnDuplicate onDuplicate,
         Duration minAge,
         boolean header,
-        Optional<Boolean> skipFooter,
         CsvOptions text)
         implements PipeInput {
     private static final Pattern S3_PATH = Pattern.compile("s3://([^/*?]+)/(.+)");
     private static final List<String> KEYS =
-            List.of("path", "format", "after_load", "on_change", "min_age", "header", "skip_footer");
+            List.of("path", "format", "after_load", "on_change", "on_duplicate", "min_age", "header");
 
     /** How a file holds its records. */
     public enum Format {
@@ -47,6 +47,13 @@ public record FileInput(
         FAIL,
         REPLACE,
         IGNORE
+    }
+
+    /** What to do with a file whose content has been loaded under another name. */
+    public enum OnDuplicate {
+        WARN,
+        SKIP,
+        FAIL
     }
 
     private enum AfterLoad {
@@ -82,9 +89,9 @@ public record FileInput(
                 files.choice("format", Format.class),
                 files.choice("after_load", AfterLoad.class).orElse(AfterLoad.KEEP) == AfterLoad.PURGE,
                 files.choice("on_change", OnChange.class).orElse(OnChange.FAIL),
+                files.choice("on_duplicate", OnDuplicate.class).orElse(OnDuplicate.WARN),
                 files.duration("min_age").orElse(Duration.ZERO),
                 files.flag("header").orElse(true),
-                files.flag("skip_footer"),
                 CsvSettings.read(files));
     }
 

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A pipe as YAML describes it. {@code fields} holds only the columns that do not map by name. */
 public record PipeDefinition(
@@ -33,6 +34,7 @@ public record PipeDefinition(
                 "columns",
                 "on_error",
                 "on_change",
+                "on_duplicate",
                 "description",
                 "tags",
                 "meta",
@@ -65,14 +67,13 @@ public record PipeDefinition(
             throw new WarehouseException(
                     written.location(), "a pipe reads either 'files' or 'kafka'", "give it exactly one of the two");
         }
-        Mapping onChange = written.filter("on_change"::equals);
+        Mapping forFiles = written.filter(Set.of("on_change", "on_duplicate")::contains);
         if (written.get("files").isPresent()) {
-            return FileInput.of(onChange.overriddenBy(written.mapping("files")));
+            return FileInput.of(forFiles.overriddenBy(written.mapping("files")));
         }
-        if (!onChange.keys().isEmpty()) {
-            throw new WarehouseException(
-                    written.locationOf("on_change"), "on_change applies only to files", "remove it");
-        }
+        forFiles.keys().forEach(key -> {
+            throw new WarehouseException(written.locationOf(key), key + " applies only to files", "remove it");
+        });
         return KafkaInput.of(written.mapping("kafka"));
     }
 

@@ -33,9 +33,9 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
     private static final Set<String> SHOWN_ELSEWHERE = Set.of("description", "tags", "materialized", "enabled");
 
     void write(Json json, String engine, Instant now) {
-        json.text("project", manifest.project())
-                .text("engine", engine)
-                .text("writtenAt", now.toString())
+        json.name("project", manifest.project())
+                .name("engine", engine)
+                .name("writtenAt", now.toString())
                 .text("lack", facts.lack())
                 .objects("nodes", manifest.nodes().values(), this::node);
         facts.history()
@@ -55,13 +55,13 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
 
     private void node(Json json, Node node) {
         NodeInfo info = node.info();
-        json.text("key", key(node.id()))
-                .text("name", node.name())
-                .text("kind", node.kind().word())
-                .text("path", info.location().path())
+        json.name("key", key(node.id()))
+                .name("name", node.name())
+                .name("kind", node.kind().word())
+                .name("path", info.location().path())
                 .text("description", info.description())
                 .texts("tags", info.tags())
-                .texts("parents", keys(manifest.dag().parentsOf(node.id())))
+                .names("parents", keys(manifest.dag().parentsOf(node.id())))
                 .objects("columns", catalog.columnsOf(node.id()), this::column)
                 .objects("charts", chartsByNode.getOrDefault(node.id(), List.of()), SiteJson::chart)
                 .text(
@@ -75,9 +75,9 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
             json.value("config", info.config().written().filter(key -> !SHOWN_ELSEWHERE.contains(key)));
         }
         if (node instanceof Source source) {
-            json.text("relation", source.relation().toString());
+            json.name("relation", source.relation().toString());
         } else if (node instanceof Buildable built && !built.isEphemeral()) {
-            json.text("relation", built.relation().toString());
+            json.name("relation", built.relation().toString());
         }
         if (node instanceof Check check) {
             json.object("check", entry -> check(entry, check));
@@ -96,11 +96,11 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
     }
 
     private void check(Json json, Check check) {
-        check.owner().ifPresent(owner -> json.text("owner", key(owner)));
+        check.owner().ifPresent(owner -> json.name("owner", key(owner)));
         if (check instanceof DataTest test) {
             test.generic()
-                    .ifPresent(generic -> json.text("generic", generic.name())
-                            .text(
+                    .ifPresent(generic -> json.name("generic", generic.name())
+                            .name(
                                     "column",
                                     generic.column()
                                             .map(name -> name.toLowerCase(Locale.ROOT))
@@ -109,18 +109,18 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
     }
 
     private void column(Json json, ColumnCatalog.Entry column) {
-        json.text("id", column.id().column())
-                .text("name", column.name())
-                .text("type", column.type())
+        json.name("id", column.id().column())
+                .name("name", column.name())
+                .name("type", column.type())
                 .text("description", column.description())
                 .object("origin", entry -> origin(entry, column.origin()));
         if (!column.describedAt().equals(column.id())) {
-            json.texts("describedAt", address(column.describedAt()));
+            json.names("describedAt", address(column.describedAt()));
         }
     }
 
     private void origin(Json json, Origin origin) {
-        json.text("kind", origin.kind().name().toLowerCase(Locale.ROOT))
+        json.name("kind", origin.kind().name().toLowerCase(Locale.ROOT))
                 .rows(
                         "inputs",
                         origin.inputs().stream().sorted().map(this::address).toList());
@@ -132,19 +132,19 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
 
     private static void chart(Json json, Chart chart) {
         ChartDefinition definition = chart.definition();
-        json.text("type", definition.type().toString())
+        json.name("type", definition.type().toString())
                 .text("title", definition.title())
                 .text("description", definition.description())
                 .number("frontPage", definition.frontPage().orElse(null))
                 .text("lack", chart.lack())
                 .flag("truncated", chart.truncated())
-                .texts("header", chart.header())
-                .object("roles", roles -> chart.columns().forEach((role, names) -> roles.texts(role.key(), names)))
+                .names("header", chart.header())
+                .object("roles", roles -> chart.columns().forEach((role, names) -> roles.names(role.key(), names)))
                 .rows("rows", chart.rows().stream().map(Row::cells).toList());
     }
 
     private static Json result(Json json, RunHistory.Entry entry) {
-        return json.text("status", entry.status().word())
+        return json.name("status", entry.status().word())
                 .number("started", entry.started().toEpochMilli())
                 .number("millis", entry.took().toMillis())
                 .number("rows", entry.rows() < 0 ? null : entry.rows())
@@ -161,8 +161,8 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                 .filter(entry -> onlyTests || !(manifest.node(entry.nodeId()) instanceof Check))
                 .filter(entry -> entry.status() != Status.SKIPPED)
                 .collect(toMap(RunHistory.Entry::nodeId, RunHistory.Entry::took, Duration::plus));
-        json.text("goal", run.goal())
-                .texts("criticalPath", keys(CriticalPath.of(manifest.dag(), durations)))
-                .objects("steps", entries, (step, entry) -> result(step.text("key", key(entry.nodeId())), entry));
+        json.name("goal", run.goal())
+                .names("criticalPath", keys(CriticalPath.of(manifest.dag(), durations)))
+                .objects("steps", entries, (step, entry) -> result(step.name("key", key(entry.nodeId())), entry));
     }
 }

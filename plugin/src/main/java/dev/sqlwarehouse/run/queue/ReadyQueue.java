@@ -106,12 +106,26 @@ public final class ReadyQueue implements Execution {
             if (!runningSince.isEmpty()) {
                 stop("the run broke off");
             }
-            workers.shutdown();
+            awaitEnd(workers);
             if (threadInterrupted) {
                 Thread.currentThread().interrupt();
             }
         }
         return List.copyOf(results.values());
+    }
+
+    // The caller gives up the lock next, so no worker may still be writing.
+    private void awaitEnd(ExecutorService workers) {
+        workers.shutdown();
+        while (!workers.isTerminated()) {
+            try {
+                if (!workers.awaitTermination(200, TimeUnit.MILLISECONDS) && !stopped.isEmpty()) {
+                    cancel.run();
+                }
+            } catch (InterruptedException interrupted) {
+                threadInterrupted = true;
+            }
+        }
     }
 
     private void start(String id, CompletionService<List<NodeResult>> finished) {

@@ -9,7 +9,10 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.run.Outcome;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.Status;
@@ -19,18 +22,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Runs data tests on one session. */
 public record DataTestRunner(Session session, Positions positions, RunOptions options) {
     private static final int SAMPLE_ROWS = 5;
+    private static final int MOST_ROWS_CARRIED = 10_000;
 
     /** {@code remember} is to be committed once the tested rows are published. */
     public record Verdict(Outcome outcome, List<Step> remember) {}
 
-    /** {@code previews} stand in, by id, for nodes whose new rows are not yet published; {@code exists} says if there are old ones. */
-    public Verdict run(DataTest test, Map<String, String> previews, boolean exists) {
+    /** {@code previews} stand in, by id, for nodes whose new rows are not yet published; {@code before} is the count that a drop is measured from, if not that of the last run. */
+    public Verdict run(DataTest test, Map<String, String> previews, Optional<Long> before) {
         return test.comparesRowCounts()
-                ? compareCounts(test, previews, exists)
+                ? compareCounts(test, previews, before)
                 : new Verdict(
                         DatabaseException.filling(test.query().sql(), previews, sql -> findBadRows(test, sql)),
                         List.of());
@@ -38,8 +44,8 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
 
     private Outcome findBadRows(DataTest test, String sql) {
         test.failures()
-                .ifPresent(
-                        table -> session.publish(Step.writes(session.dialect().overwrite(table, sql))));
+                .ifPresent(table ->
+                        session.publish(Step.writes(session.dialect().overwrite(table, withDistinctNames(sql)))));
         String badRows = test.failures().map(session.dialect()::name).orElse(SqlText.nested(sql)) + " as bad_rows";
         long count = session.query("select count(*) from " + badRows).get(0).count(0);
         Status status = statusOf(test, count);
@@ -63,6 +69,46 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
                 Optional.of(sample));
     }
 
+    long countPublished(DataTest test) {
+        return session.query(test.query().text()).get(0).count(0);
+    }
+
+    // A query may give two columns one name, as with sum(a) and sum(b), and a table may not.
+    private String withDistinctNames(String query) {
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> names = new ArrayList<>();
+        for (Column column : session.describe(query)) {
+            String name = column.name();
+            for (int number = 2; !taken.add(name); number++) {
+                name = column.name() + "_" + number;
+            }
+            names.add(session.dialect().quote(name));
+        }
+        return "select * from " + SqlText.nested(query) + " as bad_rows (" + String.join(", ", names) + ")";
+    }
+
+    /** The steps that store the test's first bad rows once more. The rows travel as text. */
+    List<Step> storingAgain(DataTest test) {
+        if (test.failures().isEmpty() || test.comparesRowCounts()) {
+            return List.of();
+        }
+        Relation table = test.failures().get();
+        String all = "select * from " + session.dialect().name(table);
+        List<Column> columns = session.describe(all).stream()
+                .map(column ->
+                        column.type() instanceof SqlType.Other ? new Column(column.name(), SqlType.TEXT) : column)
+                .toList();
+        List<Step> steps = new ArrayList<>(
+                Step.writes(session.dialect().overwrite(table, session.dialect().noRows(columns))));
+        steps.add(new Step.Append(
+                table,
+                columns,
+                session.query(all + " limit " + MOST_ROWS_CARRIED).stream()
+                        .map(Row::cells)
+                        .toList()));
+        return steps;
+    }
+
     private static Status statusOf(DataTest test, long badRows) {
         return test.blocks() && test.config().errorIf().holdsFor(badRows)
                 ? Status.FAIL
@@ -70,22 +116,20 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
     }
 
     /** New rows are compared with the published ones, and published ones with the count when the test last let them by. */
-    private Verdict compareCounts(DataTest test, Map<String, String> previews, boolean exists) {
+    private Verdict compareCounts(DataTest test, Map<String, String> previews, Optional<Long> before) {
         Row counted = DatabaseException.filling(test.query().sql(), previews, session::query)
                 .get(0);
         long now = counted.count(0);
         Position last = positions.of(test.id());
-        long before = previews.isEmpty()
-                ? last.number("rows")
-                : exists ? session.query(test.query().text()).get(0).count(0) : 0;
+        long earlier = before.orElse(last.number("rows"));
         var limit = new BigDecimal(counted.text(1));
         boolean dropped =
-                BigDecimal.valueOf((before - now) * 100).compareTo(limit.multiply(BigDecimal.valueOf(before))) > 0;
+                BigDecimal.valueOf((earlier - now) * 100).compareTo(limit.multiply(BigDecimal.valueOf(earlier))) > 0;
         Status status = statusOf(test, dropped && !options.fullRefresh() ? 1 : 0);
         String message = new Problem(
                         test.info().location(),
                         "the test %s: rows dropped from %d to %d, by more than %s%%"
-                                .formatted(test.name(), before, now, limit.toPlainString()),
+                                .formatted(test.name(), earlier, now, limit.toPlainString()),
                         "if that is right, build once with -DfullRefresh")
                 .toString();
         Position next = Position.NONE.with("rows", now);

@@ -62,7 +62,7 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
         List<Column> compared = named.isEmpty()
                 ? all
                 : named.stream()
-                        .map(name -> column(all, name, expected.location()))
+                        .map(name -> comparedAs(column(all, name, expected.location()), expected))
                         .toList();
         List<Row> missing = read(select(expected, () -> compared), compared);
         List<Row> unexpected = new ArrayList<>();
@@ -70,6 +70,31 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
         return missing.isEmpty() && unexpected.isEmpty()
                 ? Outcome.of(Status.PASS, "", "")
                 : difference(test, compared, missing, unexpected);
+    }
+
+    /** The column in a type that also holds what is expected of it, so that an expectation is never rounded until it passes. */
+    private Column comparedAs(Column actual, UnitTest.Fixture expected) {
+        SqlType type = actual.type();
+        if (expected.sql().isPresent()) {
+            SqlType given = column(session.describe(expected.sql().get()), actual.name(), expected.location())
+                    .type();
+            boolean exactAgainstFloat =
+                    given instanceof SqlType.Floating && Widening.isNumber(type) && !(type instanceof SqlType.Floating);
+            type = exactAgainstFloat
+                    ? SqlType.DOUBLE
+                    : type instanceof SqlType.Floating
+                            ? type
+                            : Widening.common(type, given, session.dialect().widestDecimal())
+                                    .orElse(type);
+        }
+        for (Mapping row : expected.rows()) {
+            for (String name : row.keys()) {
+                if (name.equalsIgnoreCase(actual.name()) && row.text(name).isPresent()) {
+                    type = FixtureTypes.holding(row.text(name).get(), type);
+                }
+            }
+        }
+        return new Column(actual.name(), type);
     }
 
     private String select(UnitTest.Fixture fixture, Supplier<List<Column>> typed) {
@@ -84,10 +109,18 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
 
     private String select(Mapping row, List<Column> columns) {
         Map<Column, String> values = new HashMap<>();
-        row.keys()
-                .forEach(name -> values.put(
-                        column(columns, name, row.locationOf(name)),
-                        row.text(name).map(SqlText::literal).orElse("null")));
+        for (String name : row.keys()) {
+            Column column = column(columns, name, row.locationOf(name));
+            if (row.text(name)
+                    .filter(text -> !FixtureTypes.holding(text, column.type()).equals(column.type()))
+                    .isPresent()) {
+                throw row.invalid(
+                        name,
+                        "it would be rounded or cut as " + column.type().standardName()
+                                + "; give a value that the real input could hold");
+            }
+            values.put(column, row.text(name).map(SqlText::literal).orElse("null"));
+        }
         return columns.stream()
                 .map(column -> session.dialect().cast(values.getOrDefault(column, "null"), roomy(column.type()))
                         + " as " + session.dialect().name(column))

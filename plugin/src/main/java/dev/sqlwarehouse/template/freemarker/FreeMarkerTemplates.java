@@ -194,6 +194,7 @@ final class FreeMarkerTemplates implements Templates {
         var names = new Names(parsed, scope, extra);
         try {
             sandbox.process(driver, names, parsed.origin);
+            names.output.unprinted().forEach(scope::computedWith);
             return names.output.toSql();
         } catch (ExecutionException stopped) {
             throw TemplateErrors.ofRendering(

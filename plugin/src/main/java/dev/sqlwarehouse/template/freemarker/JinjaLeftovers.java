@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.template.freemarker;
 
+import dev.sqlwarehouse.diagnostic.Excerpt;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.TextFile;
@@ -57,7 +58,7 @@ final class JinjaLeftovers {
         String shown = line.substring(0, Math.min(LONGEST_QUOTE, line.length()));
         return new WarehouseException(
                 locate.apply(shown),
-                "this is Jinja, and templates here are FreeMarker: " + shown,
+                "this is Jinja, and templates here are FreeMarker: " + Excerpt.of(line, LONGEST_QUOTE),
                 "write " + spelling(rest));
     }
 

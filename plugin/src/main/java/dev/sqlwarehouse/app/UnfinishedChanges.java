@@ -1,0 +1,41 @@
+package dev.sqlwarehouse.app;
+
+import dev.sqlwarehouse.manifest.Check;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.state.RunHistory;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the nodes that a change has yet to get through, although their own SQL and config are as they were last built. */
+final class UnfinishedChanges {
+    private UnfinishedChanges() {}
+
+    /** {@code changes} has the run in which each node's present definition was first built. */
+    static Set<String> of(Manifest manifest, RunHistory history, Map<String, Long> changes) {
+        Map<String, Long> latestAbove = new HashMap<>();
+        Set<String> unfinished = new HashSet<>();
+        for (Node node : manifest.nodes().values()) {
+            long above = manifest.dag().parentsOf(node.id()).stream()
+                    .mapToLong(
+                            parent -> Math.max(latestAbove.getOrDefault(parent, 0L), changes.getOrDefault(parent, 0L)))
+                    .max()
+                    .orElse(0);
+            latestAbove.put(node.id(), above);
+            if (Goal.BUILD.takes(node) && history.lastSuccessfulRun(node.id()) < above) {
+                unfinished.add(node.id());
+                boolean failed = history.latest(node.id())
+                        .filter(entry -> entry.status().isFailure())
+                        .isPresent();
+                if (node instanceof Check test && failed) {
+                    test.owner()
+                            .filter(owner -> Goal.BUILD.takes(manifest.node(owner)))
+                            .ifPresent(unfinished::add);
+                }
+            }
+        }
+        return unfinished;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sqlwarehouse.materialize.incremental;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
+import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
+import dev.sqlwarehouse.sql.Column;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Replaces the rows of a span of time in a microbatch model's table. A key is then held once, in its latest period. */
+final class PeriodWriter {
+    private final BuildTarget target;
+    private final Dialect dialect;
+    private final Staged batch;
+    private final SchemaEvolution evolution;
+    private final Column time;
+    private final String inSpan;
+    private final Optional<RowKey> key;
+    private final Instant runEnd;
+
+    /** Stored rows from {@code runEnd} on are not built again by this run, so their keys stay where they are. */
+    PeriodWriter(
+            BuildTarget target,
+            Materialization.Microbatch config,
+            Staged batch,
+            Instant from,
+            Instant to,
+            Instant runEnd) {
+        this.target = target;
+        this.dialect = target.dialect();
+        this.batch = batch;
+        this.runEnd = runEnd;
+        this.evolution = new SchemaEvolution(target, batch, config.upkeep().onSchemaChange());
+        this.time = target.columnsNamed("event_time", List.of(config.eventTime()), evolution.written())
+                .get(0);
+        this.inSpan = within(dialect.name(time), from, to);
+        List<Column> columns = new KeyChecks(target, config.key()).in(evolution.written());
+        // A key that includes the time cannot meet itself in another period.
+        this.key = columns.isEmpty() || columns.contains(time)
+                ? Optional.empty()
+                : Optional.of(KeyChecks.observe(target.bench(), evolution.batchRows(), columns));
+    }
+
+    static String within(String time, Instant from, Instant to) {
+        return "(%1$s >= %2$s and %1$s < %3$s)".formatted(time, literal(from), literal(to));
+    }
+
+    Plan plan() {
+        return target.bench()
+                .hashingJoins(() -> key.map(this::byKey).orElseGet(this::byTime))
+                .hashingJoins();
+    }
+
+    /** A query for all that the table will hold. */
+    String result() {
+        return "select * from %s as t where not coalesce(%s, false)%s union all select * from %s as s"
+                .formatted(
+                        evolution.storedRows(),
+                        inSpan,
+                        key.map(own -> " and not " + comesAgain(own)).orElse(""),
+                        incoming());
+    }
+
+    private Plan byTime() {
+        List<String> writes = dialect.replaceWhere(target.relation(), time, inSpan, evolution.written(), incoming());
+        // An empty batch still has to remove what the span held.
+        return evolution.publish(
+                writes, result(), batch.rows() > 0 || target.bench().anyRow(target.sql(), inSpan), batch.rows(), "");
+    }
+
+    private Plan byKey(RowKey own) {
+        List<Column> identity =
+                Stream.concat(own.columns().stream(), Stream.of(time)).toList();
+        Staged outdated = target.bench()
+                .stage(
+                        "select %1$s from %2$s as t where %3$s union all select %1$s from %2$s as t where not coalesce(%3$s, false) and %4$s"
+                                .formatted(
+                                        dialect.names("", identity), evolution.storedRows(), inSpan, comesAgain(own)));
+        List<String> writes = dialect.replaceKeys(
+                target.relation(),
+                KeyChecks.observe(target.bench(), outdated.sql(), identity),
+                outdated.sql(),
+                evolution.written(),
+                incoming());
+        return evolution.publish(writes, result(), batch.rows() + outdated.rows() > 0, batch.rows(), "");
+    }
+
+    private String comesAgain(RowKey own) {
+        return "exists (select 1 from " + incoming() + " as s where " + dialect.sameKey(own, "s", "t") + ")";
+    }
+
+    private String incoming() {
+        return key.map(own ->
+                        "(select * from %s as s where not exists (select 1 from %s as later where later.%s >= %s and %s))"
+                                .formatted(
+                                        evolution.batchRows(),
+                                        evolution.storedRows(),
+                                        dialect.name(time),
+                                        literal(runEnd),
+                                        dialect.sameKey(own, "s", "later")))
+                .orElseGet(evolution::batchRows);
+    }
+}

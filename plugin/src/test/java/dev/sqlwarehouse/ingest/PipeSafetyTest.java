@@ -1,0 +1,138 @@
+package dev.sqlwarehouse.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.ingest.kafka.Topic;
+import dev.sqlwarehouse.testing.PipeProject;
+import dev.sqlwarehouse.testing.TestProject;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import org.apache.kafka.common.Uuid;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A pipe destroys nothing that it has not landed, and doubles or alters nothing without a word. */
+class PipeSafetyTest {
+    private PipeProject pipes;
+
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        pipes = PipeProject.onDuckDb(folder);
+        pipes.table("id integer", "v varchar");
+    }
+
+    @Test
+    void aFileWithoutAGoodRowIsNeverPurgedAndMayBeMended() {
+        pipes.pipe("files: {path: landing/*.csv, after_load: purge}, on_error: quarantine");
+        pipes.land("header.csv", "id,v\n");
+        pipes.land("bad.csv", "id,v\none,a\n");
+        pipes.purge();
+        assertThat(pipes.purge()).contains("2 not purged");
+
+        pipes.land("bad.csv", "id,v\n1,a\n");
+        pipes.purge();
+
+        pipes.assertLanded("id", "1");
+        assertThat(pipes.file("").toFile().list()).containsExactly("header.csv");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\n", "\uFEFF"})
+    void replaceWaitsWhileAFileIsEmpty(String content) {
+        pipes.pipe("files: {path: landing/*.csv, on_change: replace}");
+        pipes.land("a.csv", "id,v\n1,a\n");
+        pipes.land("~$a.csv", "\0\0");
+        pipes.ingest();
+        pipes.land("a.csv", content);
+
+        assertThat(pipes.ingest()).contains("still empty");
+        pipes.assertLanded("id", "1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "warn, 2, true, same content as landing/a.csv",
+        "skip, 1, true, skipped as a duplicate",
+        "fail, 1, false, same content as landing/a.csv"
+    })
+    void aRenamedFileIsTold(String policy, int rows, boolean succeeds, String said) {
+        pipes.pipe("files: {path: landing/*.csv}, on_duplicate: " + policy);
+        pipes.land("a.csv", "id,v\n1,a\n");
+        pipes.ingest();
+        pipes.land("a_done.csv", "id,v\n1,a\n");
+
+        TestProject.Result result = pipes.project().attempt("ingest");
+
+        assertThat(result.succeeded()).isEqualTo(succeeds);
+        assertThat(result.output()).contains(said);
+        pipes.assertLanded("count(*)", String.valueOf(rows));
+    }
+
+    @Test
+    void gzipUnderAnyNameArraysAndPrettyPrintedJsonLoad() {
+        pipes.pipe("files: {path: landing/*, format: jsonl}");
+        pipes.land("packed", PipeProject.gzip("{\"id\": 1, \"v\": \"a\"}\n"));
+        pipes.land("array", "[{\"id\": 2, \"v\": 1.10}, {\"id\": 3}]");
+        pipes.land("pretty", "{\n  \"id\": 4\n}\n{\n  \"id\": 5\n}\n");
+
+        assertThat(pipes.ingest()).contains("landing/pretty: no record has a field for v");
+        pipes.assertLanded("id, v, _position", "1|a|1", "2|1.10|1", "3|NULL|1", "4|NULL|1", "5|NULL|4");
+    }
+
+    @Test
+    void skipFooterLeavesOutATotalWhateverItsNumbers() {
+        pipes.table("name varchar", "ratio double");
+        pipes.pipe("files: {path: landing/*.csv, skip_footer: true}");
+        pipes.land("a.csv", "name,ratio\nA,0.1\nTotal,0.1\n");
+
+        pipes.ingest();
+
+        pipes.assertLanded("name", "A");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            real      | 1234567.89       | rounded
+            time      | "08:00:00+09:00" | would lose its offset
+            integer[] | [1.6]            | rounded
+            float[]   | [1234567.89]     | rounded
+            """)
+    void aValueThatItsColumnWouldAlterIsBad(String type, String json, String cause) {
+        pipes.table("v " + type);
+        pipes.pipe("files: {path: landing/*.jsonl}");
+        pipes.land("a.jsonl", "{\"v\": " + json + "}\n");
+
+        assertThat(pipes.refusal()).contains("landing/a.jsonl:1", cause);
+    }
+
+    @Test
+    void parquetDecimalsThatOnlyADoubleCouldCarryAreRefused() throws IOException {
+        pipes.table("v varchar");
+        pipes.pipe("files: {path: landing/*.parquet}");
+        pipes.landParquet("a.parquet", "select cast(1.5 as decimal(38,10)) as v");
+        // No writer at hand makes a wider one, so the precision in the footer is raised: 38 and 50 are 0x4c and 0x64
+        // there.
+        String bytes = Files.readString(pipes.file("a.parquet"), StandardCharsets.ISO_8859_1);
+        pipes.land(
+                "a.parquet",
+                bytes.replace("\u0015\u0014\u0015L", "\u0015\u0014\u0015d").getBytes(StandardCharsets.ISO_8859_1));
+
+        assertThat(pipes.refusal()).contains("landing/a.parquet", "more than 38 digits");
+    }
+
+    @Test
+    void positionsFromABrokerWithoutTopicIdsOutliveItsUpgradeButNotANewTopic() {
+        String none = Uuid.ZERO_UUID.toString();
+
+        assertThat(Topic.continues(none, "first", Set.of(none, "first"))).isTrue();
+        assertThat(Topic.continues(none, "second", Set.of(none, "first"))).isFalse();
+        assertThat(Topic.continues("first", "second", Set.of("first"))).isFalse();
+    }
+}
