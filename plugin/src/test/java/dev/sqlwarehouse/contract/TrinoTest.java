@@ -1,13 +1,13 @@
 package dev.sqlwarehouse.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlwarehouse.testing.ChildRun;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TrinoServer;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -152,29 +152,23 @@ class TrinoTest extends EngineContract {
             select cast('dead-%s' as varchar) as token, cast('a killed run' as varchar) as holder, current_timestamp(6) - interval '1' second as expires_at""".formatted(UUID.randomUUID()));
         String token =
                 project().rows("select token from analytics__state.run_lease").get(0);
-        CompletableFuture<Long> orphan = CompletableFuture.supplyAsync(
-                () -> project().withSession(session -> {
-                    session.withHandle(handle -> {
-                        try {
-                            handle.getConnection().setClientInfo("ApplicationName", token);
-                            return handle;
-                        } catch (SQLException failure) {
-                            throw new IllegalStateException(failure);
-                        }
-                    });
-                    return session.execute("select count(*) from table(sequence(1, 1000000000000))");
-                }),
-                task -> new Thread(task).start());
-        while (!orphan.isDone()
-                && project()
-                        .rows("select 1 from system.runtime.queries where source like '%" + token + "'")
-                        .isEmpty()) {
-            Thread.onSpinWait();
-        }
+        project()
+                .withSession(session -> session.withHandle(handle -> {
+                    // A query whose rows nobody fetches stays running, at no cost.
+                    try (Statement orphan = handle.getConnection().createStatement()) {
+                        handle.getConnection().setClientInfo("ApplicationName", token);
+                        orphan.execute("select * from table(sequence(1, 1000000000000))");
 
-        succeeds("run -Dwarehouse.lockTimeout=0");
+                        succeeds("run -Dwarehouse.lockTimeout=0");
 
-        assertThatThrownBy(orphan::join).hasMessageContaining("its run lost the lease");
+                        assertRows(
+                                "select error_code from system.runtime.queries where source like '%" + token + "'",
+                                "ADMINISTRATIVELY_KILLED");
+                        return handle;
+                    } catch (SQLException failure) {
+                        throw new IllegalStateException(failure);
+                    }
+                }));
     }
 
     @Test
