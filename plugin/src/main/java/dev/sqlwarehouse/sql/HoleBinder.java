@@ -84,7 +84,10 @@ public final class HoleBinder {
 
     /** {@code identity} makes two spellings of one relation equal. */
     public static Sql bind(Sql sql, Collection<Referent> referents, UnaryOperator<Relation> identity) {
-        if (referents.isEmpty()) {
+        // Most of a node's config names no relation, and need not be scanned.
+        String text = sql.text();
+        if (referents.isEmpty()
+                || (!text.contains(".") && referents.stream().noneMatch(one -> text.contains(one.name())))) {
             return sql;
         }
         var binder = new HoleBinder(sql, identity);
@@ -104,16 +107,21 @@ public final class HoleBinder {
             Token token = tokens.get(index);
             // After a dot, a keyword is a column's name.
             String word = token.kind() == Token.Kind.WORD && !is(index - 1, ".") ? token.name() : "";
+            boolean beforeTable = BEFORE_TABLE.contains(word);
             if (token.is("(")) {
                 outer.push(inFrom);
                 inFrom = startsTable.get(index);
             } else if (token.is(")") && !outer.isEmpty()) {
                 inFrom = outer.pop();
             } else {
-                inFrom = BEFORE_TABLE.contains(word) || (inFrom && !ENDS_FROM.contains(word));
+                inFrom = beforeTable || (inFrom && !ENDS_FROM.contains(word));
             }
-            withinFrom.set(index, inFrom);
-            startsTable.set(index + 1, inFrom && (BEFORE_TABLE.contains(word) || token.is(",") || token.is("(")));
+            if (inFrom) {
+                withinFrom.set(index);
+                if (beforeTable || token.is(",") || token.is("(")) {
+                    startsTable.set(index + 1);
+                }
+            }
         }
     }
 

@@ -18,7 +18,7 @@ public record Token(Kind kind, String text, int start) {
 
     /** Whether this is the given keyword or symbol. */
     public boolean is(String word) {
-        return text.equalsIgnoreCase(word);
+        return kind == Kind.SYMBOL ? text.equals(word) : text.equalsIgnoreCase(word);
     }
 
     public boolean isName() {
@@ -27,7 +27,7 @@ public record Token(Kind kind, String text, int start) {
 
     /** The name without quotes, in lower case. */
     public String name() {
-        return exactName().toLowerCase(Locale.ROOT);
+        return (kind == Kind.QUOTED_NAME ? exactName() : text).toLowerCase(Locale.ROOT);
     }
 
     /** The name without quotes, in lower case unless it had them. */
