@@ -61,9 +61,11 @@ public final class TablesRead {
             }
             Token before = tokens.get(index - 1);
             boolean tablePosition = before.is("from") || before.is("join") || (before.is(",") && last > index);
+            if (!tablePosition) {
+                continue;
+            }
             String name = tokens.get(last).name();
-            if (tablePosition
-                    && names.contains(name)
+            if (names.contains(name)
                     && !(last == index && ctes.contains(name))
                     && !known.contains(sql.substring(
                             tokens.get(index).start(), tokens.get(last).end()))) {

@@ -35,10 +35,18 @@ final class HiddenReferences {
                             .computeIfAbsent(relation.lowerCase().name(), unused -> new ArrayList<>())
                             .add(node));
         }
-        for (Node node : manifest.nodes().values()) {
-            if (node.queries().isEmpty()
-                    || node.queries().get(0).template().text().isEmpty()) {
-                continue;
+        problems.attemptEach(
+                List.copyOf(manifest.nodes().values()),
+                (node, own) -> {
+                    warn(node, manifest, byTableName, dialect, own);
+                    return node;
+                });
+    }
+
+    private static void warn(
+            Node node, Manifest manifest, Map<String, List<Node>> byTableName, Dialect dialect, Problems problems) {
+            if (node.queries().isEmpty() || node.queries().get(0).template().text().isEmpty()) {
+                return;
             }
             Set<String> declared = manifest.dag().withAncestors(List.of(node.id()), 1).stream()
                     .flatMap(id -> relationOf(manifest.node(id)).stream())
@@ -67,7 +75,6 @@ final class HiddenReferences {
                         .ifPresent(other -> problems.warn(
                                 warning(location, table, other.id().equals(node.id()) ? "this" : callOf(other))));
             }
-        }
     }
 
     private static String callOf(Node node) {

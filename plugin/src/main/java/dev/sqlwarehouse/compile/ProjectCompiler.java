@@ -138,8 +138,7 @@ public final class ProjectCompiler {
         List<Rendering> renderings = render(drafts.all());
         ephemerals = new Ephemerals(renderings, settings.dialect());
         var maker = new NodeFactory(settings, renderer, ephemerals, files.seeds());
-        renderings.forEach(
-                rendering -> problems.check(() -> maker.make(rendering).ifPresent(nodes::add)));
+        problems.attemptEach(renderings, maker::make).forEach(node -> node.ifPresent(nodes::add));
         Set<String> singular = nodes.stream()
                 .filter(DataTest.class::isInstance)
                 .map(Node::name)
@@ -231,27 +230,23 @@ public final class ProjectCompiler {
         }
     }
 
-    private List<Rendering> render(List<Draft> drafts) {
-        List<Rendering> first = new ArrayList<>();
-        for (Draft draft : drafts) {
+private List<Rendering> render(List<Draft> drafts) {
+        List<Rendering> placed = new ArrayList<>();
+        for (Rendering rendering : problems.attemptEach(drafts, (draft, own) -> Rendering.of(draft, renderer, own))) {
+            Draft draft = rendering.draft();
             problems.check(() -> {
-                Rendering rendering = Rendering.of(draft, renderer, problems);
                 if (draft.section() != Section.DATA_TESTS) {
                     references.putRef(
                             draft.name(),
                             placement.referent(draft, rendering.config()),
                             ConfigLayers.isEnabled(rendering.config()));
                 }
-                first.add(rendering);
+                placed.add(rendering);
             });
         }
-        return first.stream()
-                .filter(rendering -> ConfigLayers.isEnabled(rendering.config()))
-                .flatMap(rendering -> problems
-                        .attempt(() -> rendering.isOutdated()
-                                ? Rendering.of(rendering.draft(), renderer, problems)
-                                : rendering)
-                        .stream())
-                .toList();
+        placed.removeIf(rendering -> !ConfigLayers.isEnabled(rendering.config()));
+        return problems.attemptEach(
+                placed,
+                (rendering, own) -> rendering.isOutdated() ? Rendering.of(rendering.draft(), renderer, own) : rendering);
     }
 }

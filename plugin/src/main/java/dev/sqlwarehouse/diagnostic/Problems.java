@@ -5,6 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Gathers mistakes and warnings, so that one run reports all of them. */
@@ -51,5 +53,25 @@ public final class Problems {
         if (!found.isEmpty()) {
             throw new WarehouseException(List.copyOf(found));
         }
+    }
+
+/** Attempts the work for each item, on every core. Results, mistakes and warnings keep the items' order. */
+    public <T, R> List<R> attemptEach(List<T> items, BiFunction<T, Problems, R> work) {
+        record Attempt<R>(Optional<R> result, Problems problems) {}
+        List<Attempt<R>> attempts = items.parallelStream()
+                .map(item -> {
+                    var own = new Problems();
+                    return new Attempt<>(own.attempt(() -> work.apply(item, own)), own);
+                })
+                .toList();
+        for (Attempt<R> attempt : attempts) {
+            found.addAll(attempt.problems().found);
+            warnings.addAll(attempt.problems().warnings);
+        }
+        return attempts.stream().flatMap(attempt -> attempt.result().stream()).toList();
+    }
+
+    public <T, R> List<R> attemptEach(List<T> items, Function<T, R> work) {
+        return attemptEach(items, (item, own) -> work.apply(item));
     }
 }

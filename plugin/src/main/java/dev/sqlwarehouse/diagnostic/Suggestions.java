@@ -13,7 +13,7 @@ public final class Suggestions {
         this.valid = valid;
     }
 
-    public String fix(String word, String otherwise) {
+    public synchronized String fix(String word, String otherwise) {
         return fixByWord.size() < WarehouseException.MOST_PRINTED
                 ? fixByWord.computeIfAbsent(word, unused -> Spelling.suggest(word, valid, otherwise))
                 : fixByWord.getOrDefault(word, otherwise);

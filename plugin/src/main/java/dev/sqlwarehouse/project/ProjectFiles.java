@@ -1,14 +1,16 @@
 package dev.sqlwarehouse.project;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Everything in a project's directory, in path order, then in its packages. Seeds are listed, not read. */
 public record ProjectFiles(
@@ -20,41 +22,42 @@ public record ProjectFiles(
         List<Mapping> yaml,
         Set<String> folders) {
 
-    private static final Map<String, String> EXTENSION_BY_FOLDER =
-            Map.of("models", "sql", "snapshots", "sql", "tests", "sql", "macros", "ftl", "seeds", "csv");
+    private static final Map<String, Kind> SQL_BY_FOLDER =
+            Map.of("models", Kind.MODEL, "snapshots", Kind.SNAPSHOT, "tests", Kind.TEST);
 
-    public static ProjectFiles load(ProjectSource source, Problems problems) {
+    private enum Kind { MODEL, SNAPSHOT, TEST, MACRO, SEED, YAML, MISPLACED, OTHER }
+
+public static ProjectFiles load(ProjectSource source, Problems problems) {
         ProjectSource.Listing listing = source.list();
-        var files = new ProjectFiles(
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new LinkedHashMap<>(),
-                new ArrayList<>(),
+        Map<Kind, List<String>> paths = listing.files().stream().collect(groupingBy(ProjectFiles::kindOf));
+        Function<Kind, List<String>> of = kind -> paths.getOrDefault(kind, List.of());
+        of.apply(Kind.MISPLACED)
+                .forEach(path -> problems.warn(path + " is not read: SQL belongs in models/, snapshots/ or tests/,"
+                        + " macros in macros/*.ftl, and seeds in seeds/*.csv"));
+        Map<String, Path> seeds = new LinkedHashMap<>();
+        of.apply(Kind.SEED).forEach(path -> seeds.put(path, source.locate(path)));
+        return new ProjectFiles(
+                problems.attemptEach(of.apply(Kind.MODEL), source::read),
+                problems.attemptEach(of.apply(Kind.SNAPSHOT), source::read),
+                problems.attemptEach(of.apply(Kind.TEST), source::read),
+                problems.attemptEach(of.apply(Kind.MACRO), source::read),
+                seeds,
+                problems.attemptEach(of.apply(Kind.YAML), path -> YamlReader.documents(source.read(path))).stream()
+                        .flatMap(List::stream)
+                        .toList(),
                 listing.folders());
-        listing.files().forEach(path -> problems.check(() -> files.add(path, source, problems)));
-        return files;
     }
 
-    private void add(String path, ProjectSource source, Problems problems) {
+private static Kind kindOf(String path) {
         String place = ModelPackage.joined(path);
         String folder = place.contains("/") ? place.substring(0, place.indexOf('/')) : "";
-        String extension = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-        if (extension.equals("yml") || extension.equals("yaml")) {
-            yaml.addAll(YamlReader.documents(source.read(path)));
-        } else if (extension.equals(EXTENSION_BY_FOLDER.get(folder))) {
-            switch (folder) {
-                case "models" -> models.add(source.read(path));
-                case "snapshots" -> snapshots.add(source.read(path));
-                case "tests" -> tests.add(source.read(path));
-                case "macros" -> macros.add(source.read(path));
-                default -> seeds.put(path, source.locate(path));
-            }
-        } else if (extension.equals("sql")
-                || (folder.equals("seeds") && Set.of("tsv", "xlsx", "xls").contains(extension))) {
-            problems.warn(path + " is not read: SQL belongs in models/, snapshots/ or tests/, macros in macros/*.ftl,"
-                    + " and seeds in seeds/*.csv");
-        }
+        return switch (path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
+            case "yml", "yaml" -> Kind.YAML;
+            case "sql" -> SQL_BY_FOLDER.getOrDefault(folder, Kind.MISPLACED);
+            case "ftl" -> folder.equals("macros") ? Kind.MACRO : Kind.OTHER;
+            case "csv" -> folder.equals("seeds") ? Kind.SEED : Kind.OTHER;
+            case "tsv", "xlsx", "xls" -> folder.equals("seeds") ? Kind.MISPLACED : Kind.OTHER;
+            default -> Kind.OTHER;
+        };
     }
 }

@@ -13,7 +13,7 @@ public interface ProjectSource {
 
     Listing list();
 
-    /** A listed template or YAML file. */
+    /** A listed template or YAML file. Several threads may ask at once. */
     TextFile read(String path);
 
     /** Where a listed seed lies, since it is read as a stream each time that it is needed. */

@@ -7,11 +7,13 @@ import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Writes each node's SQL under {@code compiled/}, at its template's path. */
 public final class CompiledSql {
     public static final String FOLDER = "compiled";
     private static final int LONGEST_FILE_NAME = 80;
+    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.sql$");
 
     private CompiledSql() {}
 
@@ -19,7 +21,7 @@ public final class CompiledSql {
         for (Node node : nodes) {
             List<Query> queries = node.queries();
             for (int index = 0; index < queries.size(); index++) {
-                String path = pathOf(node).replaceFirst("(?i)\\.sql$", index == 0 ? ".sql" : ".incremental.sql");
+                String path = EXTENSION.matcher(pathOf(node)).replaceFirst(index == 0 ? ".sql" : ".incremental.sql");
                 output.write(FOLDER + "/" + path, queries.get(index).text() + "\n");
             }
         }

@@ -26,25 +26,26 @@ public final class SqlScanner {
     }
 
     /** The line, counted from 1, that holds the character at {@code offset}. */
-    public static int lineAt(String text, int offset) {
-        return 1
-                + (int) text.chars()
-                        .limit(Math.max(0, offset))
-                        .filter(c -> c == '\n')
-                        .count();
+public static int lineAt(String text, int offset) {
+        int line = 1;
+        for (int end = text.indexOf('\n'); end >= 0 && end < offset; end = text.indexOf('\n', end + 1)) {
+            line++;
+        }
+        return line;
     }
 
-    private void advance() {
+private void advance() {
         char first = sql.charAt(position);
-        if (Character.isWhitespace(first)) {
+        char next = position + 1 < sql.length() ? sql.charAt(position + 1) : ' ';
+        if (first == ' ' || first == '\n' || Character.isWhitespace(first)) {
             position++;
-        } else if (sql.startsWith("--", position)) {
+        } else if (first == '-' && next == '-') {
             position = after("\n", position);
-        } else if (sql.startsWith("/*", position)) {
+        } else if (first == '/' && next == '*') {
             position = endOfBlockComment();
         } else if (first == '\'') {
             take(Token.Kind.STRING, endOfQuoted(position, false));
-        } else if ((first == 'e' || first == 'E') && sql.startsWith("'", position + 1)) {
+        } else if ((first == 'e' || first == 'E') && next == '\'') {
             take(Token.Kind.STRING, endOfQuoted(position + 1, true));
         } else if (first == '"') {
             take(Token.Kind.QUOTED_NAME, endOfQuoted(position, false));
@@ -71,7 +72,7 @@ public final class SqlScanner {
     }
 
     private static boolean isWordPart(char c) {
-        return c == '_' || c == '$' || c > 127 || Character.isLetterOrDigit(c);
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '$' || c > 127;
     }
 
     private void take(Token.Kind kind, int end) {

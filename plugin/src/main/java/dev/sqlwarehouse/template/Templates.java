@@ -9,7 +9,7 @@ import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Set;
 
-/** Renders a project's templates with its macros in view. Not for use by several threads at once. */
+/** Renders a project's templates with its macros in view. Several threads may render at once, each with its own scope. */
 public interface Templates {
     /** A parsed template, to be rendered any number of times. */
     interface Template {

@@ -34,8 +34,10 @@ public record ProjectGoals(ProjectLoader project, NodeSelector selector, Log log
         if (selected.size() == manifest.nodes().size()) {
             output.delete(CompiledSql.FOLDER);
         }
-        CompiledSql.write(output, selected);
-        artifacts.writeManifest(manifest);
+        // One waits for the disk and the other for the processor, so they go side by side.
+        Stream.<Runnable>of(() -> CompiledSql.write(output, selected), () -> artifacts.writeManifest(manifest))
+                .parallel()
+                .forEach(Runnable::run);
         log.info("Compiled " + NodeLists.census(selected) + " into "
                 + output.directory().resolve(CompiledSql.FOLDER));
     }

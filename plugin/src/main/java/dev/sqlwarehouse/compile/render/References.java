@@ -10,8 +10,9 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** What {@code ref} and {@code source} stand for. */
+/** What {@code ref} and {@code source} stand for. Several threads may ask at once, while nothing is put. */
 public final class References {
 
     private final Map<String, Referent> refs = new HashMap<>();
@@ -20,9 +21,9 @@ public final class References {
     private final Set<String> disabled = new HashSet<>();
     private final Map<String, ChangeStream> streams = new HashMap<>();
     private final Suggestions nearRefs = new Suggestions(refs.keySet());
-    private final Map<String, Suggestions> nearTables = new HashMap<>();
+    private final Map<String, Suggestions> nearTables = new ConcurrentHashMap<>();
 
-    private final Set<String> computedWith = new HashSet<>();
+    private final Set<String> computedWith = ConcurrentHashMap.newKeySet();
     private final Map<String, Referent> deferred;
 
     public References(Map<String, Referent> deferred) {

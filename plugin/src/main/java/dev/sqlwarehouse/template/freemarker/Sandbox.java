@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.template.freemarker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -27,10 +29,12 @@ import java.util.Map;
 import java.util.TimeZone;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** FreeMarker set up to write SQL: no locale, no Java classes, no files outside the project, and hard limits. */
@@ -42,15 +46,13 @@ final class Sandbox {
     private static final int MOST_LIST_ITEMS = 1_000_000;
 
     private final Configuration configuration = new Configuration(VERSION);
-    // Some of FreeMarker's loops ignore interrupts, so templates run on a thread that can be left behind. It ends when
-    // idle.
-    private final ExecutorService worker =
-            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+    // Some of FreeMarker's loops ignore interrupts, so templates run on threads that can be left behind.
+    private final ExecutorService workers = new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
                 var thread = new Thread(null, task, "warehouse-template", STACK_BYTES);
                 thread.setDaemon(true);
                 return thread;
             });
-    private @Nullable WarehouseException timeout;
+    private final AtomicReference<@Nullable WarehouseException> timeout = new AtomicReference<>();
 
     Sandbox(ProjectSource source) {
         configuration.setTemplateLoader(new IncludedFiles(source));
@@ -87,22 +89,23 @@ final class Sandbox {
      * limit all others are refused with the same problem, so a looping macro is waited for once.
      */
     void process(Template template, TemplateHashModel model, Location origin) throws ExecutionException {
-        if (timeout != null) {
-            throw timeout;
+        WarehouseException earlier = timeout.get();
+        if (earlier != null) {
+            throw earlier;
         }
+        Future<?> rendering = workers.submit(() -> {
+            template.process(model, Writer.nullWriter());
+            return template;
+        });
         try {
-            worker.submit(() -> {
-                        template.process(model, Writer.nullWriter());
-                        return template;
-                    })
-                    .get(MOST_SECONDS, TimeUnit.SECONDS);
+            rendering.get(MOST_SECONDS, TimeUnit.SECONDS);
         } catch (TimeoutException endless) {
-            worker.shutdownNow();
-            timeout = new WarehouseException(
+            rendering.cancel(true);
+            timeout.compareAndSet(null, new WarehouseException(
                     origin,
                     "rendering passed the limit of " + MOST_SECONDS + " seconds",
-                    "look for a loop without an end");
-            throw timeout;
+                    "look for a loop without an end"));
+            throw requireNonNull(timeout.get());
         } catch (InterruptedException cancelled) {
             Thread.currentThread().interrupt();
             throw new WarehouseException(origin, "rendering was interrupted", "");
