@@ -35,46 +35,43 @@ final class HiddenReferences {
                             .computeIfAbsent(relation.lowerCase().name(), unused -> new ArrayList<>())
                             .add(node));
         }
-        problems.attemptEach(
-                List.copyOf(manifest.nodes().values()),
-                (node, own) -> {
-                    warn(node, manifest, byTableName, dialect, own);
-                    return node;
-                });
+        problems.attemptEach(List.copyOf(manifest.nodes().values()), (node, own) -> {
+            warn(node, manifest, byTableName, dialect, own);
+            return node;
+        });
     }
 
     private static void warn(
             Node node, Manifest manifest, Map<String, List<Node>> byTableName, Dialect dialect, Problems problems) {
-            if (node.queries().isEmpty() || node.queries().get(0).template().text().isEmpty()) {
-                return;
+        if (node.queries().isEmpty() || node.queries().get(0).template().text().isEmpty()) {
+            return;
+        }
+        Set<String> declared = manifest.dag().withAncestors(List.of(node.id()), 1).stream()
+                .flatMap(id -> relationOf(manifest.node(id)).stream())
+                .map(dialect::name)
+                .collect(toSet());
+        Query query = node.queries().get(node.queries().size() - 1);
+        for (TablesRead.Table table : TablesRead.among(query.text(), byTableName.keySet(), declared)) {
+            Location location = query.template()
+                    .locate(Pattern.compile("(?i:from|join|,)\\s*" + Pattern.quote(table.written()) + "(?![\\w.])"));
+            if (location.line() == 0) {
+                // It came from a macro, or from an ephemeral model that gets its own warning.
+                continue;
             }
-            Set<String> declared = manifest.dag().withAncestors(List.of(node.id()), 1).stream()
-                    .flatMap(id -> relationOf(manifest.node(id)).stream())
-                    .map(dialect::name)
-                    .collect(toSet());
-            Query query = node.queries().get(node.queries().size() - 1);
-            for (TablesRead.Table table : TablesRead.among(query.text(), byTableName.keySet(), declared)) {
-                Location location = query.template()
-                        .locate(Pattern.compile(
-                                "(?i:from|join|,)\\s*" + Pattern.quote(table.written()) + "(?![\\w.])"));
-                if (location.line() == 0) {
-                    // It came from a macro, or from an ephemeral model that gets its own warning.
-                    continue;
-                }
-                requireNonNull(byTableName.get(table.name())).stream()
-                        .filter(other -> table.schema().isEmpty()
-                                || relationOf(other)
-                                        .orElseThrow()
-                                        .lowerCase()
-                                        .schema()
-                                        .equals(table.schema()))
-                        // A model often has the name of the raw table that it reads.
-                        .filter(other ->
-                                !other.id().equals(node.id()) || !table.schema().isEmpty())
-                        .findFirst()
-                        .ifPresent(other -> problems.warn(
-                                warning(location, table, other.id().equals(node.id()) ? "this" : callOf(other))));
-            }
+            requireNonNull(byTableName.get(table.name())).stream()
+                    .filter(other -> table.schema().isEmpty()
+                            || relationOf(other)
+                                    .orElseThrow()
+                                    .lowerCase()
+                                    .schema()
+                                    .equals(table.schema()))
+                    // A model often has the name of the raw table that it reads.
+                    .filter(other ->
+                            !other.id().equals(node.id()) || !table.schema().isEmpty())
+                    .findFirst()
+                    .ifPresent(other -> problems.warn(
+                            warning(location, table, other.id().equals(node.id()) ? "this" : callOf(other))));
+        }
     }
 
     private static String callOf(Node node) {

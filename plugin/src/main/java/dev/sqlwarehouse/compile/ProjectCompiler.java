@@ -230,7 +230,7 @@ public final class ProjectCompiler {
         }
     }
 
-private List<Rendering> render(List<Draft> drafts) {
+    private List<Rendering> render(List<Draft> drafts) {
         List<Rendering> placed = new ArrayList<>();
         for (Rendering rendering : problems.attemptEach(drafts, (draft, own) -> Rendering.of(draft, renderer, own))) {
             Draft draft = rendering.draft();
@@ -247,6 +247,7 @@ private List<Rendering> render(List<Draft> drafts) {
         placed.removeIf(rendering -> !ConfigLayers.isEnabled(rendering.config()));
         return problems.attemptEach(
                 placed,
-                (rendering, own) -> rendering.isOutdated() ? Rendering.of(rendering.draft(), renderer, own) : rendering);
+                (rendering, own) ->
+                        rendering.isOutdated() ? Rendering.of(rendering.draft(), renderer, own) : rendering);
     }
 }

@@ -55,7 +55,7 @@ public final class Problems {
         }
     }
 
-/** Attempts the work for each item, on every core. Results, mistakes and warnings keep the items' order. */
+    /** Attempts the work for each item, on every core. Results, mistakes and warnings keep the items' order. */
     public <T, R> List<R> attemptEach(List<T> items, BiFunction<T, Problems, R> work) {
         record Attempt<R>(Optional<R> result, Problems problems) {}
         List<Attempt<R>> attempts = items.parallelStream()

@@ -118,4 +118,9 @@ public final class Catalog {
                 "the index " + index + " no longer fits the new " + target + ": " + reason,
                 "mend the rows or the columns, or drop the index");
     }
+
+    /** Under {@link Dialect#identity} names. */
+    public Set<Relation> relations() {
+        return relations.keySet();
+    }
 }

@@ -3,6 +3,7 @@ package dev.sqlwarehouse.engine;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableVersion;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -121,8 +123,10 @@ public abstract class Session implements AutoCloseable {
                 load(append.table(), append.columns(), append.rows()::forEach);
             } else if (step instanceof Step.DropIndex drop) {
                 dropIndex(drop.table().sibling(drop.name()));
-            } else if (step instanceof Step.Write write && write.hashesJoins()) {
+            } else if (step instanceof Step.Write write && write.joins() == Step.Joins.HASHED) {
                 hashingJoins(() -> execute(write.sql()));
+            } else if (step instanceof Step.Write write && write.joins() == Step.Joins.BY_INDEX) {
+                preferringIndexes(() -> execute(write.sql()));
             } else if (step instanceof Step.Replace replace) {
                 rows = replace(replace);
             } else if (step instanceof Step.AddColumns add) {
@@ -138,12 +142,21 @@ public abstract class Session implements AutoCloseable {
         execute("drop index " + dialect.name(index));
     }
 
-    /** Runs work that reads several tables as they all were at one instant, where the engine can. */
-    public <T> T atOneInstant(Supplier<T> work) {
+    /** Runs work that reads these relations, and any others, as they all were at one instant, where the engine can. */
+    public <T> T atOneInstant(List<Relation> inputs, Supplier<T> work) {
         return work.get();
     }
 
-    /** Within {@link #atOneInstant}, runs work that wants the rows of a few keys from large tables. */
+    public TableVersion versionOf(Relation table) {
+        return TableVersion.UNKNOWN;
+    }
+
+    /** A table's rows as its metadata counts them, on an engine where that spares a scan. It may be wrong. */
+    public OptionalLong recordedRows(Relation table) {
+        return OptionalLong.empty();
+    }
+
+    /** Within a transaction, runs work that wants the rows of a few keys from large tables. */
     public <T> T preferringIndexes(Supplier<T> work) {
         return work.get();
     }

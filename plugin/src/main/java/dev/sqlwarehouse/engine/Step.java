@@ -21,10 +21,17 @@ public sealed interface Step {
         return !(this instanceof Write || this instanceof Append || this instanceof SavePosition);
     }
 
-    /** A statement that changes rows. One that {@code hashesJoins} is run as by {@link Session#hashingJoins}. */
-    record Write(String sql, boolean hashesJoins) implements Step {
+    /** How a statement's joins are to be planned: see {@link Session#hashingJoins} and {@link Session#preferringIndexes}. */
+    enum Joins {
+        ANYHOW,
+        HASHED,
+        BY_INDEX
+    }
+
+    /** A statement that changes rows. */
+    record Write(String sql, Joins joins) implements Step {
         public Write(String sql) {
-            this(sql, false);
+            this(sql, Joins.ANYHOW);
         }
 
         @Override

@@ -1,8 +1,10 @@
 package dev.sqlwarehouse.materialize;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.ingest.seed.SeedTable;
+import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Pipe;
@@ -54,7 +56,25 @@ public record Planner(RunOptions options, Upstream upstream) {
                         .afresh();
     }
 
-    private static Plan complete(BuildTarget target, Plan plan) {
+    /** Another way to build a node, where the engine may have refused only the statements that the plugin made of its query. */
+    public Optional<Round> fallback(Buildable node, DatabaseException failure) {
+        if (failure.kind() == DatabaseException.Kind.REJECTED
+                && node instanceof Model model
+                && model.materialization() instanceof Materialization.Dynamic dynamic) {
+            return Optional.of(target -> complete(
+                    target,
+                    new DynamicPlanner(target, model, dynamic, upstream)
+                            .plan(options, Optional.of(failure.getMessage()))));
+        }
+        return Optional.empty();
+    }
+
+    private Plan complete(BuildTarget target, Plan own) {
+        boolean wasDynamic = target.builtAs().equals(Optional.of(NodeKind.DYNAMIC))
+                && target.node().kind() != NodeKind.DYNAMIC;
+        Plan plan = wasDynamic
+                ? own.withSteps(DynamicPlanner.dropStages(target, upstream)).followedBy(own.steps())
+                : own;
         boolean view = target.node().kind() == NodeKind.VIEW;
         ContractChecks.enforce(
                 target,
@@ -79,7 +99,7 @@ public record Planner(RunOptions options, Upstream upstream) {
             return new IncrementalPlanner(target, model, incremental, upstream).plan(options);
         }
         if (model.materialization() instanceof Materialization.Dynamic dynamic) {
-            return new DynamicPlanner(target, model, dynamic, upstream).plan(options);
+            return new DynamicPlanner(target, model, dynamic, upstream).plan(options, Optional.empty());
         }
         String query = model.query().text();
         if (model.materialization() instanceof Materialization.View) {

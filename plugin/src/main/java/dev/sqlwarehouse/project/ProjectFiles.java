@@ -25,9 +25,18 @@ public record ProjectFiles(
     private static final Map<String, Kind> SQL_BY_FOLDER =
             Map.of("models", Kind.MODEL, "snapshots", Kind.SNAPSHOT, "tests", Kind.TEST);
 
-    private enum Kind { MODEL, SNAPSHOT, TEST, MACRO, SEED, YAML, MISPLACED, OTHER }
+    private enum Kind {
+        MODEL,
+        SNAPSHOT,
+        TEST,
+        MACRO,
+        SEED,
+        YAML,
+        MISPLACED,
+        OTHER
+    }
 
-public static ProjectFiles load(ProjectSource source, Problems problems) {
+    public static ProjectFiles load(ProjectSource source, Problems problems) {
         ProjectSource.Listing listing = source.list();
         Map<Kind, List<String>> paths = listing.files().stream().collect(groupingBy(ProjectFiles::kindOf));
         Function<Kind, List<String>> of = kind -> paths.getOrDefault(kind, List.of());
@@ -48,7 +57,7 @@ public static ProjectFiles load(ProjectSource source, Problems problems) {
                 listing.folders());
     }
 
-private static Kind kindOf(String path) {
+    private static Kind kindOf(String path) {
         String place = ModelPackage.joined(path);
         String folder = place.contains("/") ? place.substring(0, place.indexOf('/')) : "";
         return switch (path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {

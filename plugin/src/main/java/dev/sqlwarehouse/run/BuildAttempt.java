@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
@@ -76,6 +77,10 @@ final class BuildAttempt {
             publisher.publish(Plan.withoutPreview(tests.afterRollback()));
             return Outcome.error(
                     published.isEmpty() ? "not published" : "published", FailureMessages.describe(node, failed));
+        } finally {
+            if (!node.storage().accessories().hooks(true).isEmpty() || Upstream.hasHooks(node)) {
+                shared.upstream().looks().forget();
+            }
         }
         return new Outcome(
                 Status.SUCCESS,
@@ -115,7 +120,12 @@ final class BuildAttempt {
             var own = new Hooks(
                     index == 0 ? inside.before() : List.of(), index == rounds.size() - 1 ? inside.after() : List.of());
             Set<String> leftBehind = fromNothing && index == 0 ? madeByHooks.recorded() : Set.of();
-            retries.run(() -> publish(round, own, leftBehind));
+            try {
+                retries.run(() -> publish(round, own, leftBehind));
+            } catch (DatabaseException failure) {
+                Round other = planner.fallback(node, failure).orElseThrow(() -> failure);
+                retries.run(() -> publish(other, own, leftBehind));
+            }
             refreshStatistics(published.get(index));
         }
         if (!outside.after().isEmpty()) {
@@ -153,12 +163,23 @@ final class BuildAttempt {
                 publisher.apply(Plan.withoutPreview(more));
                 return plan.followedBy(more).counting(plan.rows().orElse(written));
             };
-            Plan plan = hooks.isEmpty() && madeByHooks.recorded().isEmpty() ? work.get() : session.atomically(work);
+            Plan plan = hooks.isEmpty() && madeByHooks.recorded().isEmpty() ? work.get() : inOneTransaction(work);
             publisher.committed(plan);
             warehouse.owners().committed(claim);
             rows += plan.rows().orElseThrow();
             published.add(plan);
         }
+    }
+
+    // A dynamic table reads its inputs several times, and they must agree, hooks or not.
+    private Plan inOneTransaction(Supplier<Plan> work) {
+        return node.kind() == NodeKind.DYNAMIC
+                ? session.atOneInstant(
+                        shared.upstream().inputsOf(node).stream()
+                                .map(Upstream::relationOf)
+                                .toList(),
+                        () -> session.atomically(work))
+                : session.atomically(work);
     }
 
     // Without transactions a crash may fall between the two, so a claim on history goes before the rows and is given up

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -70,7 +71,7 @@ final class DryRunner {
             bench.pretend(node.relation(), session.describe(all));
         }
         List<Round> rounds = planner.rounds(target, false);
-        Plan plan = rounds.get(0).plan(target);
+        Plan plan = firstOf(rounds, target, bench);
         List<Column> columns = bench.describe(plan.preview()
                 .filter(unused -> node.kind() != NodeKind.VIEW)
                 .map(rows -> "select * from " + rows + " as t")
@@ -97,5 +98,16 @@ final class DryRunner {
         }
         listener.accept(node, statements);
         return Outcome.of(Status.SUCCESS, "", FailureMessages.warnings(node, plan.warnings()));
+    }
+
+    private Plan firstOf(List<Round> rounds, BuildTarget target, DryRun.Bench bench) {
+        try {
+            return rounds.get(0).plan(target);
+        } catch (DatabaseException failure) {
+            bench.statements().clear();
+            return planner.fallback(target.node(), failure)
+                    .orElseThrow(() -> failure)
+                    .plan(target);
+        }
     }
 }

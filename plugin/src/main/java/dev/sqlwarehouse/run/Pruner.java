@@ -80,9 +80,11 @@ public final class Pruner {
         kept.putAll(ScratchCleanup.dropAll(session, droppable));
         List<Relation> dropped =
                 doomed.stream().filter(relation -> !kept.containsKey(relation)).toList();
-        listing.relations().keySet().stream()
-                .filter(table -> dropped.stream()
-                        .anyMatch(reader -> warehouse.positions().isSideTableOf(reader, table)))
+        dropped.stream()
+                .flatMap(reader -> warehouse
+                        .positions()
+                        .sideTablesOf(reader, listing.relations().keySet())
+                        .stream())
                 .forEach(table -> session.discard(table, RelationKind.TABLE));
         warehouse.owners().release(session, dropped);
         return kept;

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Looks;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Relation;
@@ -62,7 +63,8 @@ public record WarehouseState(
                 manifest,
                 view -> selected.contains(view.id()) || history.isCurrent(view),
                 positions,
-                new Catalog(session, listing, built));
+                new Catalog(session, listing, built),
+                new Looks());
     }
 
     BuildTarget target(Buildable node, Catalog catalog, Workbench bench) {

@@ -26,7 +26,7 @@ public final class SqlScanner {
     }
 
     /** The line, counted from 1, that holds the character at {@code offset}. */
-public static int lineAt(String text, int offset) {
+    public static int lineAt(String text, int offset) {
         int line = 1;
         for (int end = text.indexOf('\n'); end >= 0 && end < offset; end = text.indexOf('\n', end + 1)) {
             line++;
@@ -34,7 +34,7 @@ public static int lineAt(String text, int offset) {
         return line;
     }
 
-private void advance() {
+    private void advance() {
         char first = sql.charAt(position);
         char next = position + 1 < sql.length() ? sql.charAt(position + 1) : ' ';
         if (first == ' ' || first == '\n' || Character.isWhitespace(first)) {
@@ -72,7 +72,12 @@ private void advance() {
     }
 
     private static boolean isWordPart(char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '$' || c > 127;
+        return (c >= 'a' && c <= 'z')
+                || (c >= 'A' && c <= 'Z')
+                || (c >= '0' && c <= '9')
+                || c == '_'
+                || c == '$'
+                || c > 127;
     }
 
     private void take(Token.Kind kind, int end) {

@@ -6,6 +6,8 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -83,8 +85,13 @@ public final class Positions {
                 state.name(), sidePrefix(reader) + Fingerprint.of(purpose).substring(0, 8));
     }
 
-    public boolean isSideTableOf(Relation reader, Relation table) {
-        return table.schema().equalsIgnoreCase(state.name()) && table.name().startsWith(sidePrefix(reader));
+    public List<Relation> sideTablesOf(Relation reader, Collection<Relation> tables) {
+        String prefix = sidePrefix(reader);
+        return tables.stream()
+                .filter(table ->
+                        table.name().startsWith(prefix) && table.schema().equalsIgnoreCase(state.name()))
+                .sorted(Comparator.comparing(Relation::name))
+                .toList();
     }
 
     private String sidePrefix(Relation reader) {

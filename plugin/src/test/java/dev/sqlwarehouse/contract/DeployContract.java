@@ -31,7 +31,8 @@ interface DeployContract extends OnEngine {
                         "did you mean 'amount'?",
                         "tests/odd.sql",
                         "3 checked, 4 errors");
-        assertThat(succeeds("build -DdryRun -Dselect=+d -Dexclude=odd")).contains("-- load 1 row", "count(*) as n");
+        assertThat(succeeds("build -DdryRun -Dselect=+d -Dexclude=odd"))
+                .contains("-- load 1 row", "a change adds to the partial aggregates by id");
         assertRows("select schema_name from information_schema.schemata where schema_name like 'analytics%'");
     }
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DuckDbPlansTest {
     /** Statements on the node's rows, as against look-ups with bound values and writes to the run history. */
     private static final Pattern ON_ROWS =
-            Pattern.compile("(?s)(?!.*(\\?|node_runs))(create temporary|merge|delete|insert|select) .*");
+            Pattern.compile("(?s)(?!.*(\\?|node_runs))(create temporary|create table|merge|delete|insert|select) .*");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -27,8 +27,7 @@ class DuckDbPlansTest {
         snapshots | unique_key=['a', 'b'] strategy='timestamp' updated_at='seen' hard_deletes='new_record'
         models    | unique_key=['a', 'b'] materialized='incremental'
         models    | unique_key=['a', 'b'] materialized='incremental' incremental_strategy='delete+insert'
-        models    | materialized='dynamic' refresh_key='a'
-        models    | materialized='dynamic' refresh_key='b'
+        models    | materialized='dynamic'
         """)
     void everyJoinOfAWriteIsHashed(String folder, String config, @TempDir Path directory) throws IOException {
         var project = new TestProject(directory, TestEngine.DUCKDB);

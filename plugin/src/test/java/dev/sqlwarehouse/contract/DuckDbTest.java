@@ -36,7 +36,8 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
     @Test
     void queryThatTheParserCannotReadIsRebuiltUnlessItsKeyIsDeclared() {
         source("id int, v int", "(1, 3), (2, 3)");
-        String query = "select id, sum(v) // 2 as half from ${source('raw', 't')} group by all";
+        String query =
+                "select id, sum(v) // 2 as half from ${source('raw', 't')} semi join range(9) as r(n) on n = id group by all";
         model("unproven", DYNAMIC, query);
         model("declared", DYNAMIC + " refresh_key='id'", query);
         model("hidden", DYNAMIC, "select id from raw.t");
@@ -45,7 +46,7 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
 
         assertThat(succeeds("run"))
                 .contains(
-                        "full: the SQL parser cannot read it",
+                        "full: the plugin cannot read its SQL from 'semi' on at models/unproven.sql:",
                         "incremental by id: 1 key",
                         "full: it reads raw.t without ref()");
         assertRows("select * from analytics.declared", "1|1", "2|3");
@@ -54,11 +55,11 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
     @Test
     void auditFindsAFalsePromise() {
         declare(", change_tracking: append_only, cursor: id", "");
-        source("id int, v int", "(1, 1)");
+        sql("create or replace table raw.t as select n as id, 1 as v from range(1, 101) as r(n)");
         model("m", DYNAMIC, TOTALS);
-        succeeds("run");
-        sql("update raw.t set v = 2");
-        succeeds("run");
+        succeeds("run -Dwarehouse.largeInput=50");
+        sql("update raw.t set v = 2 where id = 1");
+        succeeds("run -Dwarehouse.largeInput=50");
 
         assertThat(fails("audit")).contains("id=1");
     }

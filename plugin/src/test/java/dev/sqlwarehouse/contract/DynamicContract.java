@@ -22,7 +22,7 @@ interface DynamicContract extends OnEngine {
     @Variant
     default void dynamicTablesEqualARebuild() {
         var simulation = new RefreshSimulation(project(), RefreshSimulation.CORE, 1, false);
-        simulation.addRowsAndExpectTheKeys();
+        simulation.addRowsAndExpectTheStrategies();
         simulation.changeAtRandom(true);
     }
 
@@ -117,5 +117,129 @@ interface DynamicContract extends OnEngine {
         model("m", "materialized='table'", "select name from ${source('raw', 't')}");
         model("found", "", "select 1 as id");
         succeeds("run -Dselect=\"m found\"");
+    }
+
+    @Test
+    @Variant
+    default void stagesAreMadeAnewWhenLostAndGoWithTheirModel() {
+        source("id int, v int", "(1, 1), (2, 1)");
+        model("m", DYNAMIC, TOTALS + " order by v desc, id limit 1");
+        succeeds("run");
+        for (String damage : List.of("delete from ", "drop table ")) {
+            assertThat(stages()).hasSize(2).allSatisfy(stage -> sql(damage + "analytics__state." + stage));
+            sql("insert into raw.t values (2, 1)");
+            assertThat(succeeds("run")).contains("full: a stage was lost or changed");
+        }
+        sql("insert into raw.t values (1, 5)");
+        assertThat(succeeds("run")).contains("incremental by id: 1 key");
+        assertRows("select * from analytics.m", "1|6");
+
+        model("m", TABLE, TOTALS);
+        succeeds("run");
+        assertThat(stages()).isEmpty();
+    }
+
+    private List<String> stages() {
+        return project().relations("analytics__state").stream()
+                .filter(name -> name.startsWith("track_"))
+                .toList();
+    }
+
+    @Test
+    @Variant
+    default void sumsOfFloatsDoNotDrift() {
+        source("id int, v double precision", "(1, 0.25), (2, 0.25)");
+        model("m", DYNAMIC, TOTALS);
+        succeeds("run");
+        sql("insert into raw.t values (1, 1e20), (2, cast('NaN' as double precision))");
+        succeeds("run");
+        sql("delete from raw.t where v <> 0.25");
+
+        assertThat(succeeds("run")).contains("incremental by id: 2 keys");
+        assertRows("select * from analytics.m", "1|0.25", "2|0.25");
+    }
+
+    @Test
+    @Variant
+    default void aReloadedSourceAndAParentsHookAreNoticed() {
+        declare(", change_tracking: append_only, cursor: seq", "");
+        source("id int, v int, seq int", "(1, 1, 1)");
+        model("p", DYNAMIC + " post_hook='update ${this} set v = (select max(v) from ${this})'", TOTALS);
+        model("m", DYNAMIC, "select * from ${ref('p')}");
+        succeeds("run");
+        sql("delete from raw.t; insert into raw.t values (7, 1, 1), (2, 2, 2)");
+        assertThat(succeeds("run")).contains("changed or loaded anew");
+        sql("insert into raw.t values (7, 8, 3)");
+        succeeds("run");
+
+        assertRows("select * from analytics.m", "2|9", "7|9");
+    }
+
+    @Test
+    default void validSqlNeverFailsForTheWayItIsRefreshed() {
+        source("id int, v int", "(1, 1)");
+        sql("create table raw.u (id int, v int); insert into raw.u values (1, 2)");
+        project().write("models/sources.yml", "sources: [{name: raw, tables: [{name: t}, {name: u}]}]");
+        model(
+                "m",
+                DYNAMIC + " pre_hook='select 1'",
+                "select t.id, cast(case when t.v = u.v then 'x' else '1' end as int) as n"
+                        + " from ${source('raw', 't')} t join ${source('raw', 'u')} u on t.id = u.id");
+        succeeds("run");
+        // The old row of one side and the new row of the other never met, and together they fail.
+        sql("update raw.t set v = 2; update raw.u set v = 1");
+        succeeds("run");
+
+        assertRows("select * from analytics.m", "1|1");
+    }
+
+    @Test
+    default void refreshModeAndTheDryRunNameWhatForcesARebuild() {
+        source("id int, v int", "(1, 1)");
+        String top = "select id, v from ${source('raw', 't')}\norder by v limit 3";
+        model("m", DYNAMIC, top);
+        assertThat(succeeds("run -DdryRun"))
+                .containsPattern(
+                        "rebuilds the table, since it has a limit at models/m.sql:3; to avoid that, aggregate");
+        model("m", DYNAMIC + " refresh_mode='incremental'", top);
+        assertThat(fails("run")).contains("models/m.sql:3: refresh_mode is incremental");
+
+        model("m", DYNAMIC + " refresh_mode='full'", TOTALS);
+        succeeds("run");
+        sql("insert into raw.t values (1, 1)");
+        assertThat(succeeds("run")).contains("full: its refresh_mode is full");
+        assertThat(stages()).isEmpty();
+    }
+
+    @Test
+    default void aLargeChangeIsRebuiltWithoutItsLargeStages() {
+        declare(", change_tracking: append_only, cursor: seq", "");
+        source("id int, v int, seq int", "(1, 1, 1), (2, 1, 2), (3, 1, 3), (4, 1, 4)");
+        model("m", DYNAMIC, "select count(distinct id) as ids from ${source('raw', 't')}");
+        String run = "run -Dwarehouse.largeInput=4";
+        succeeds(run);
+        sql("insert into raw.t select id + 4, v, seq + 4 from raw.t");
+        assertThat(succeeds(run)).contains("full: so much changed");
+        assertThat(stages()).isEmpty();
+        assertThat(succeeds(run)).contains("unchanged");
+        for (String said : List.of("full: its stages are made anew", "incremental")) {
+            sql("insert into raw.t select max(id) + 1, 1, max(seq) + 1 from raw.t");
+            assertThat(succeeds(run)).contains(said);
+        }
+        assertRows("select * from analytics.m", "10");
+    }
+
+    @Test
+    default void theClockCostsOnlyThePartThatReadsIt() {
+        source("id int, v int", "(1, 1)");
+        model(
+                "m",
+                DYNAMIC,
+                "select id, sum(v) as v, current_date > date '2000-01-01' as late from ${source('raw', 't')} group by id");
+        succeeds("run");
+        sql("insert into raw.t values (1, 1)");
+
+        assertThat(succeeds("run")).contains("incremental by id: 1 key");
+        assertRows("select * from analytics.m", "1|2|true");
     }
 }

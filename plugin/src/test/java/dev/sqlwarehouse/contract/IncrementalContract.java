@@ -110,4 +110,20 @@ interface IncrementalContract extends OnEngine {
         assertRows("select * from analytics.m_sync_all_columns", "1|1|NULL", "2|2|2", "3|3|3");
         assertRows("select id from raw.dashboard", "1", "2", "3");
     }
+
+    @Test
+    default void aContractWidensAColumnEvenByAnEmptyBatch() {
+        source("id int", "(1)");
+        for (String type : List.of("integer", "bigint")) {
+            model(
+                    "m",
+                    "materialized='incremental' contract={'enforced': true}",
+                    "select cast(id as " + type
+                            + ") as id from ${source('raw', 't')} <#if is_incremental()>where false</#if>");
+            project().write("models/m.yml", "models: [{name: m, columns: [{name: id, data_type: " + type + "}]}]");
+            succeeds("run");
+            assertThat(project().columns("analytics.m")).containsExactly("id " + type);
+        }
+        assertRows("select id from analytics.m", "1");
+    }
 }

@@ -184,7 +184,7 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
     }
 
     @Test
-    void refreshSpellsOutAwkwardKeysExactly() {
+    void refreshKeepsAwkwardKeysApart() {
         source("id varchar, v int", "('plain', 1)");
         model("m", "materialized='dynamic'", "select id, sum(v) as v from ${source('raw', 't')} group by id");
         succeeds("run");
@@ -373,5 +373,26 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
             session.cancel();
             assertThatThrownBy(() -> session.list(Set.of("raw"))).hasMessage("cancelled");
         }
+    }
+
+    @Test
+    void aReloadThatCommitsDuringARefreshIsSeenWhole() {
+        source("id int, v int", "(1, 1)");
+        model("m", DYNAMIC + " pre_hook='select 1'", TOTALS);
+        succeeds("run");
+        CompletableFuture<String> refresh = project()
+                .withSession(writer -> writer.atomically(() -> {
+                    writer.execute("truncate raw.t; insert into raw.t values (1, 2)");
+                    CompletableFuture<String> started = CompletableFuture.supplyAsync(() -> succeeds("run"));
+                    while (!started.isDone()
+                            && writer.query("select 1 from pg_locks where relation = 'raw.t'::regclass and not granted")
+                                    .isEmpty()) {
+                        writer.query("select pg_sleep(0.02)");
+                    }
+                    return started;
+                }));
+        refresh.join();
+
+        assertRows("select * from analytics.m", "1|2");
     }
 }

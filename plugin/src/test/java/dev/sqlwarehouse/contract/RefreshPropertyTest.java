@@ -36,7 +36,7 @@ class RefreshPropertyTest extends ProjectTest {
                         .toList(),
                 seed,
                 appendOnly);
-        simulation.addRowsAndExpectTheKeys();
+        simulation.addRowsAndExpectTheStrategies();
         IntStream.range(0, 4).forEach(round -> simulation.changeAtRandom(!appendOnly));
     }
 }

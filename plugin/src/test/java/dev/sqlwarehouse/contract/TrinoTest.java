@@ -204,4 +204,21 @@ class TrinoTest extends EngineContract {
 
         assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
     }
+
+    @Test
+    void aRefreshWithNothingNewScansNoTable() {
+        source("id int, v int", "(1, 1)");
+        model("m", DYNAMIC, TOTALS);
+        succeeds("run");
+        sql("insert into raw.t values (1, 2)");
+        assertThat(succeeds("run")).contains("incremental by id: 1 key");
+        List<String> statements = new CopyOnWriteArrayList<>();
+        project().beforeStatement(statements::add);
+
+        assertThat(succeeds("run")).contains("unchanged");
+        assertThat(statements.stream().filter(sql -> sql.matches("(?s).*\"(raw\".\"t|analytics\".\"m|track_\\w+)\".*")))
+                .isNotEmpty()
+                .allMatch(sql -> sql.endsWith("where false limit 0"));
+        assertRows("select * from analytics.m", "1|3");
+    }
 }

@@ -72,7 +72,7 @@ class ColumnSelectorTest {
 
     @Test
     void whatCannotBeReadIsTakenToBeReached() {
-        model("unreadable", "select id // 2 as half from orders");
+        model("unreadable", "select id as half from orders using sample 5");
         model("below", "select half from unreadable");
         model("partly", "select id, mystery from orders");
         model("of_id", "select id from partly");

@@ -41,7 +41,7 @@ abstract class UpgradeContract {
         String output = project.succeeds("build -DasOf=2024-01-03T13:00:00Z");
 
         assertThat(output)
-                .doesNotContain("[WARN]", "first build", "rebuilt", "full:")
+                .doesNotContain("[WARN]", "first build", "rebuilt")
                 .containsPattern("event_files +pipe +0 rows .* nothing new")
                 .containsPattern("merged +incremental +0 rows .* merge")
                 .containsPattern("order_log +incremental +0 rows")
@@ -49,6 +49,11 @@ abstract class UpgradeContract {
                 .containsPattern("daily +incremental +1 row +\\S+ +through 2024-01-03")
                 .containsPattern("stamped .* 0 new, 0 changed, 0 deleted");
         assertThat(output.lines().filter(line -> line.contains(" dynamic ")))
+                .hasSize(5)
+                .allMatch(line -> line.endsWith("full: its stages are made for the first time"));
+        assertThat(project.succeeds("run -Dselect=config.materialized:dynamic")
+                        .lines()
+                        .filter(line -> line.contains(" dynamic ")))
                 .hasSize(5)
                 .allMatch(line -> line.endsWith("unchanged"));
         assertThat(project.rows("select * from analytics.checked order by dbt_scd_id"))
@@ -61,6 +66,7 @@ abstract class UpgradeContract {
 
     @Test
     void everyKindGoesOnFromWhereItWas() {
+        project.succeeds("run -Dselect=config.materialized:dynamic");
         project.sql("""
                 update raw.orders set total = 21, changed = '2024-01-04 08:00' where id = 2;
                 insert into raw.orders values (3, 'US', 31, '2024-01-04 09:00');
@@ -71,7 +77,7 @@ abstract class UpgradeContract {
                 .containsPattern("by_country .* incremental by country: 1 key")
                 .containsPattern("by_day .* incremental by day: 1 key")
                 .containsPattern("spend .* incremental by user_id: 1 key")
-                .containsPattern("big_spenders .* incremental by user_id: 1 key")
+                .containsPattern("big_spenders .* incremental: 1 row added")
                 .containsPattern("daily .* 2 batches through 2024-01-04");
 
         assertRows("select _load_id, count(*) from raw.events group by 1", "1|2", "2|1", "3|1");

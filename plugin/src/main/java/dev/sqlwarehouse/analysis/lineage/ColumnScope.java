@@ -14,19 +14,6 @@ import java.util.stream.Stream;
 
 /** What a column's name means within one SELECT. A name with two possible meanings has an unknown origin. */
 final class ColumnScope {
-    // The parser takes these for columns.
-    private static final Set<String> VALUE_KEYWORDS = Set.of(
-            "true",
-            "false",
-            "current_date",
-            "current_time",
-            "current_timestamp",
-            "localtime",
-            "localtimestamp",
-            "current_user",
-            "session_user",
-            "current_schema",
-            "current_catalog");
 
     private record Input(String alias, Projection columns) {}
 
@@ -71,9 +58,7 @@ final class ColumnScope {
     }
 
     Origin resolve(String name) {
-        return VALUE_KEYWORDS.contains(name)
-                ? listed(name).orElse(Origin.NO_COLUMN)
-                : find(name).orElse(Origin.UNKNOWN);
+        return find(name).orElse(Origin.UNKNOWN);
     }
 
     private Optional<Origin> find(String name) {

@@ -1,36 +1,22 @@
 package dev.sqlwarehouse.analysis.lineage;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.sqlwarehouse.analysis.Names;
-import dev.sqlwarehouse.analysis.Syntax;
 import dev.sqlwarehouse.analysis.lineage.Projection.Field;
-import dev.sqlwarehouse.analysis.refresh.BlockReader;
-import dev.sqlwarehouse.analysis.refresh.KnownFunctions;
+import dev.sqlwarehouse.analysis.tree.Block;
+import dev.sqlwarehouse.analysis.tree.Expr;
+import dev.sqlwarehouse.analysis.tree.KnownFunctions;
+import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.LongValue;
-import net.sf.jsqlparser.statement.select.AllColumns;
-import net.sf.jsqlparser.statement.select.AllTableColumns;
-import net.sf.jsqlparser.statement.select.Join;
-import net.sf.jsqlparser.statement.select.OrderByElement;
-import net.sf.jsqlparser.statement.select.PlainSelect;
-import net.sf.jsqlparser.statement.select.SelectItem;
 
 /** Traces the outputs of one SELECT, and what decides its rows. */
 final class SelectTracer {
     private final QueryTracer query;
-    private final PlainSelect select;
+    private final Block.Select select;
     private final ColumnScope scope;
     private final ValueTracer values;
     private final List<Field> fields = new ArrayList<>();
@@ -39,76 +25,63 @@ final class SelectTracer {
     private final List<Origin> deciding = new ArrayList<>();
     private boolean positional = true;
 
-    SelectTracer(QueryTracer query, PlainSelect select, Optional<ColumnScope> outer) {
+    SelectTracer(QueryTracer query, Block.Select select, Optional<ColumnScope> outer) {
         this.query = query;
         this.select = select;
         this.scope = new ColumnScope(outer);
-        this.values = new ValueTracer(query, scope, requireNonNullElse(select.getWindowDefinitions(), List.of()));
+        this.values = new ValueTracer(query, scope, select.windows());
     }
 
-    Projection trace() {
-        var from = new FromTracer(query, scope, values);
-        Stream.ofNullable(select.getFromItem()).forEach(from::add);
-        requireNonNullElse(select.getJoins(), List.<Join>of()).forEach(join -> deciding.add(from.join(join)));
-        select.getSelectItems().forEach(this::addOutput);
+    /** {@code order} is the ORDER BY that follows it, which counts only if it is {@code limited} or has DISTINCT ON. */
+    Projection trace(List<Expr.SortKey> order, boolean limited) {
+        select.from().map(new FromTracer(query, scope, values)::add).ifPresent(deciding::add);
+        select.items().forEach(this::addOutput);
         var result = new Projection(
                 fields,
                 unlisted.stream().reduce((first, second) -> name -> Origin.UNKNOWN),
                 positional && unlisted.isEmpty(),
                 scope.everything().rows());
-        deciding.add(values.computedFrom(filters()));
-        deciding.add(grouping(result));
-        deciding.add(picking(result));
+        deciding.add(values.computedFrom(Stream.of(select.where(), select.having(), select.qualify())
+                .flatMap(Optional::stream)
+                .toList()));
+        select.groupBy().ifPresent(groupBy -> deciding.add(grouping(groupBy, result)));
+        deciding.add(picking(order, limited, result));
         return result.decidedBy(Origin.computedFrom(deciding));
     }
 
-    private void addOutput(SelectItem<?> item) {
-        Expression expression = item.getExpression();
-        if (expression instanceof AllColumns star) {
+    private void addOutput(Block.Item item) {
+        if (item.value() instanceof Expr.Star star) {
             expand(star);
             return;
         }
-        Origin origin = values.originOf(expression);
-        List<Object> pieces = Syntax.within(List.of(expression));
-        List<String> functions = BlockReader.functionsIn(pieces);
-        boolean generates = functions.stream().anyMatch(FromTracer.GENERATORS::contains);
+        Origin origin = values.originOf(item.value());
+        List<String> functions = item.value()
+                .within()
+                .flatMap(part -> part instanceof Expr.Call call ? Stream.of(call.name()) : Stream.empty())
+                .toList();
+        boolean generates = functions.stream().anyMatch(KnownFunctions::makesRows);
         if (generates) {
             deciding.add(origin);
         }
         // These may stand for any number of columns.
-        if (functions.contains("columns") || (generates && item.getAlias() == null)) {
+        if (functions.contains("columns") || (generates && item.alias().isEmpty())) {
             unlisted.add(name -> Origin.UNKNOWN);
             return;
         }
         if (functions.stream().noneMatch(KnownFunctions::isAggregate)) {
             unaggregated.add(origin);
         }
-        String name = Names.of(
-                item.getAlias() != null
-                        ? item.getAlias().getName()
-                        : ValueTracer.asColumn(expression)
-                                .map(column -> column.getColumnName())
-                                .orElse(""));
-        fields.add(new Field(name, origin));
-        if (item.getAlias() != null) {
-            scope.addAlias(name, origin);
-        }
+        fields.add(new Field(item.name().map(Token::name).orElse(""), origin));
+        item.alias().ifPresent(alias -> scope.addAlias(alias.name(), origin));
     }
 
-    private void expand(AllColumns star) {
-        Projection all = star instanceof AllTableColumns one
-                ? scope.table(Names.of(one.getTable().getName())).orElse(Projection.UNKNOWN)
-                : scope.everything();
-        List<String> leftOut = Stream.ofNullable(star.getExceptColumns())
-                .flatMap(List::stream)
-                .map(column -> Names.of(column.getColumnName()))
-                .toList();
+    private void expand(Expr.Star star) {
+        Projection all = values.tableOf(star);
+        List<String> leftOut = QueryTracer.names(star.excluded());
         leftOut.forEach(name -> all.originOf(name).ifPresent(query::noteNamed));
         Map<String, Origin> replaced = new HashMap<>();
-        Stream.ofNullable(star.getReplaceExpressions())
-                .flatMap(List::stream)
-                .forEach(item ->
-                        replaced.put(Names.of(item.getAlias().getName()), values.originOf(item.getExpression())));
+        star.replaced()
+                .forEach(item -> replaced.put(item.name().map(Token::name).orElse(""), values.originOf(item.value())));
         for (Field field : all.fields()) {
             if (!leftOut.contains(field.name())) {
                 Origin origin = replaced.getOrDefault(field.name(), field.origin());
@@ -127,71 +100,43 @@ final class SelectTracer {
         positional &= all.positional();
     }
 
-    /** WHERE, HAVING, QUALIFY, and any other clause that is not traced elsewhere. */
-    private List<Object> filters() {
-        Set<Object> traced = Collections.newSetFromMap(new IdentityHashMap<>());
-        traced.addAll(Arrays.asList(
-                select.getWithItemsList(),
-                select.getSelectItems(),
-                select.getFromItem(),
-                select.getJoins(),
-                select.getGroupBy(),
-                select.getDistinct(),
-                select.getOrderByElements(),
-                select.getWindowDefinitions()));
-        return Syntax.childrenOf(select).stream()
-                .filter(clause -> !traced.contains(clause))
-                .toList();
-    }
-
-    private Origin grouping(Projection result) {
-        var groupBy = select.getGroupBy();
-        if (groupBy == null) {
-            return Origin.NO_COLUMN;
-        }
-        if (groupBy.toString().strip().equalsIgnoreCase("group by all")) {
+    private Origin grouping(Block.GroupBy groupBy, Projection result) {
+        if (groupBy.all()) {
             return unlisted.isEmpty() ? Origin.computedFrom(unaggregated) : Origin.UNKNOWN;
         }
-        List<Origin> keys = new ArrayList<>();
-        keys.add(values.computedFrom(List.of(groupBy)));
-        Syntax.all(
-                        Syntax.childrenOf(requireNonNullElse(groupBy.getGroupByExpressionList(), List.of())),
-                        LongValue.class)
-                .forEach(position -> keys.add(outputOrInput(position, result)));
-        return Origin.computedFrom(keys);
+        return Origin.computedFrom(groupBy.keys().stream()
+                .map(key -> key instanceof Expr.Literal ? outputOrInput(key, result) : values.originOf(key))
+                .toList());
     }
 
     /** DISTINCT, and an ORDER BY that chooses among rows. */
-    private Origin picking(Projection result) {
-        Origin order = Origin.computedFrom(Stream.ofNullable(select.getOrderByElements())
-                .flatMap(List::stream)
-                .map(OrderByElement::getExpression)
-                .map(key -> outputOrInput(key, result))
-                .toList());
-        var distinct = select.getDistinct();
-        if (distinct == null) {
-            return QueryTracer.isLimited(select) ? order : Origin.NO_COLUMN;
+    private Origin picking(List<Expr.SortKey> keys, boolean limited, Projection result) {
+        Origin order = Origin.computedFrom(
+                keys.stream().map(key -> outputOrInput(key.value(), result)).toList());
+        if (!select.distinct()) {
+            return limited ? order : Origin.NO_COLUMN;
         }
-        return distinct.getOnSelectItems() == null
+        return select.distinctOn().isEmpty()
                 ? result.wholeRow()
-                : distinct.getOnSelectItems().stream()
-                        .map(key -> outputOrInput(key.getExpression(), result))
+                : select.distinctOn().stream()
+                        .map(key -> outputOrInput(key, result))
                         .reduce(order, Origin::or);
     }
 
-    private Origin outputOrInput(Expression key, Projection result) {
-        if (key instanceof LongValue position) {
-            int index = (int) position.getValue() - 1;
+    private Origin outputOrInput(Expr key, Projection result) {
+        if (key instanceof Expr.Literal number && number.position().isPresent()) {
+            int index = number.position().getAsInt() - 1;
             return result.positional() && index >= 0 && index < fields.size()
                     ? fields.get(index).origin()
                     : result.wholeRow();
         }
-        if (key.toString().equalsIgnoreCase("all")) {
+        if (key instanceof Expr.Star) {
             return result.wholeRow();
         }
-        return ValueTracer.asColumn(key)
-                .filter(column -> column.getTable() == null)
-                .flatMap(column -> result.listed(Names.of(column.getColumnName())))
-                .orElseGet(() -> values.originOf(key));
+        Optional<Origin> output =
+                key.bare() instanceof Expr.Name name && name.path().size() == 1
+                        ? result.listed(name.last().name())
+                        : Optional.empty();
+        return output.orElseGet(() -> values.originOf(key));
     }
 }

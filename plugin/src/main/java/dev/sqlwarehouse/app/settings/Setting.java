@@ -11,6 +11,8 @@ public enum Setting {
     LOCK_TIMEOUT("lockTimeout", false, "60s", "how long to wait for another run"),
     LEASE_TERM("leaseTerm", false, "40s", "on Trino, how long the lock outlasts a run that was killed"),
     QUERY_TIMEOUT("queryTimeout", false, "0", "cancel a statement that runs longer; 0 means never"),
+    LARGE_INPUT(
+            "largeInput", false, "100000", "dynamic tables keep no copy of their main input from this many rows on"),
     DIRECTORY("directory", false, "src/main/warehouse", "where the project's files are"),
     SKIP("skip", false, "false", "do nothing"),
     ALLOW_PURGE("allowPurge", false, "false", "let after_load: purge delete files"),

@@ -90,6 +90,10 @@ public final class Settings {
         return values.count(Setting.THREADS.flag(), 1).orElseThrow();
     }
 
+    private int largeInput() {
+        return values.count(Setting.LARGE_INPUT.flag(), 1).orElseThrow();
+    }
+
     public Duration duration(Setting setting) {
         return values.duration(setting.flag()).orElseThrow();
     }
@@ -161,6 +165,7 @@ public final class Settings {
                     "asOf (" + asOf.get() + ") is in the future",
                     "pass an instant up to now; one without an offset is UTC");
         }
-        return new RunOptions(asOf.orElse(now), asOf.isPresent(), now, flag(Setting.FULL_REFRESH), start, end);
+        return new RunOptions(
+                asOf.orElse(now), asOf.isPresent(), now, flag(Setting.FULL_REFRESH), start, end, largeInput());
     }
 }

@@ -28,6 +28,7 @@ public record MaterializationReader(Mapping config, boolean readsStreams, Dialec
             "begin",
             "lookback",
             "refresh_key",
+            "refresh_mode",
             "refresh_interval");
 
     public enum Kind {
@@ -64,7 +65,10 @@ public record MaterializationReader(Mapping config, boolean readsStreams, Dialec
             case EPHEMERAL -> new Materialization.Ephemeral();
             // Any one column of a valid key is a valid key too.
             case DYNAMIC ->
-                new Materialization.Dynamic(config.texts("refresh_key").stream().findFirst());
+                new Materialization.Dynamic(
+                        config.texts("refresh_key").stream().findFirst(),
+                        config.choice("refresh_mode", Materialization.RefreshMode.class)
+                                .orElse(Materialization.RefreshMode.AUTO));
             case INCREMENTAL -> microbatch ? microbatch(upkeep) : incremental(strategy, upkeep);
         };
     }

@@ -60,9 +60,44 @@ public interface Dialect {
         return false;
     }
 
-    /** Up to how many keys a filter is better written as a list of values than as a join. */
-    default int mostListedKeys() {
-        return 0;
+    /** Whether values of this type are equal just where they are the same value, so that they can be keys. */
+    default boolean comparesExactly(SqlType type) {
+        return !(type instanceof SqlType.Other) || type.standardName().matches("(?is)uuid|time|enum\\(.*");
+    }
+
+    /** Whether {@code *} has the columns of USING before all others, and not in their left places. */
+    default boolean putsJoinedColumnsFirst() {
+        return true;
+    }
+
+    /** Whether {@code t.*} includes the columns of USING. */
+    default boolean qualifiesJoinedColumns() {
+        return true;
+    }
+
+    /** Whether anything but the run itself can write while it works. */
+    default boolean hasOtherWriters() {
+        return true;
+    }
+
+    /** A query for the names of functions that users have made, and that can be called in place of built-in ones. */
+    default Optional<String> usersFunctions() {
+        return Optional.empty();
+    }
+
+    /** A query for one row, which says of each of these text columns whether its collation takes different texts for equal. */
+    default Optional<String> looseCollations(String table, List<Column> columns) {
+        return Optional.empty();
+    }
+
+    /** A table as it was at one of its {@link TableVersion#snapshot snapshots}. */
+    default String atSnapshot(Relation table, String snapshot) {
+        return name(table);
+    }
+
+    /** Both names are in one schema. */
+    default String rename(Relation table, Relation to) {
+        return "alter table " + name(table) + " rename to " + quote(to.name());
     }
 
     boolean hasStructureFor(IndexSpec index);
@@ -136,11 +171,9 @@ public interface Dialect {
         return List.of("create or replace table " + name(table) + " as\n" + query + "\n");
     }
 
-    /** True, and never NULL, where the value is in the one column of {@code key} in the table {@code keys}. */
-    default String isAmong(String value, String keys, RowKey key) {
-        String exists = "exists (select 1 from %s as wanted where wanted.%s = %s)"
-                .formatted(keys, name(key.columns().get(0)), value);
-        return key.nullable().isEmpty() ? exists : "(" + exists + " or " + value + " is null)";
+    /** True where the value equals one in a column of the table {@code keys}. */
+    default String isAmong(String value, String keys, Column column) {
+        return "exists (select 1 from %s as wanted where wanted.%s = %s)".formatted(keys, name(column), value);
     }
 
     default String addColumn(Relation table, Column column) {

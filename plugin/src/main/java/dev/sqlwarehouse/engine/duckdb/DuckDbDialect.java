@@ -86,11 +86,37 @@ record DuckDbDialect(String database) implements Dialect {
 
     /** A correlated EXISTS would first copy every row of the outer query, which takes three times as long on a view. */
     @Override
-    public String isAmong(String value, String keys, RowKey key) {
-        String among = "%1$s in (select %2$s from %3$s where %2$s is not null)"
-                .formatted(value, name(key.columns().get(0)), keys);
-        return "(" + among
-                + (key.nullable().isEmpty() ? " and " + value + " is not null)" : " or " + value + " is null)");
+    public String isAmong(String value, String keys, Column column) {
+        return "%s in (select wanted.%s from %s as wanted)".formatted(value, name(column), keys);
+    }
+
+    @Override
+    public boolean putsJoinedColumnsFirst() {
+        return false;
+    }
+
+    /** One process holds the file. */
+    @Override
+    public boolean hasOtherWriters() {
+        return false;
+    }
+
+    @Override
+    public Optional<String> usersFunctions() {
+        return Optional.of("select distinct lower(function_name) from duckdb_functions() where not internal");
+    }
+
+    /** The catalog does not tell, so texts that such collations confuse are put into a union with the column. */
+    @Override
+    public Optional<String> looseCollations(String table, List<Column> columns) {
+        String texts = Stream.of("'A'", "chr(225)", "'a' || chr(769)", "'a' || chr(1)")
+                .map(text -> " union all select " + text)
+                .collect(joining());
+        return Optional.of(columns.stream()
+                .map(column ->
+                        "(select count(*) < 5 from (select distinct v from (select %s as v from %s where false union all select 'a'%s)))"
+                                .formatted(name(column), table, texts))
+                .collect(joining(", ", "select ", "")));
     }
 
     @Override

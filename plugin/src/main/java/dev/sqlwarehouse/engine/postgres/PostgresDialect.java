@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
-import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
@@ -41,10 +40,22 @@ record PostgresDialect(String database) implements Dialect {
         return true;
     }
 
-    /** Unlike a join with a temporary table, a list reaches the indexes within a view, and allows a parallel scan. */
+    /** Extensions add immutable functions for their own types, such as max for citext. */
     @Override
-    public int mostListedKeys() {
-        return 20_000;
+    public Optional<String> usersFunctions() {
+        return Optional.of("""
+                select distinct lower(p.proname) from pg_proc p
+                where p.oid >= 16384 and pg_function_is_visible(p.oid) and not (p.provolatile = 'i' and exists (
+                  select 1 from pg_depend d where d.classid = 'pg_proc'::regclass and d.objid = p.oid and d.deptype = 'e'))""");
+    }
+
+    @Override
+    public Optional<String> looseCollations(String table, List<Column> columns) {
+        return Optional.of(columns.stream()
+                .map(column ->
+                        "exists (select 1 from pg_collation where not collisdeterministic and oid = cast(pg_collation_for(t.%s) as regcollation))"
+                                .formatted(name(column)))
+                .collect(joining(", ", "select ", " from (select 1) as one left join " + table + " as t on false")));
     }
 
     @Override
@@ -77,16 +88,6 @@ record PostgresDialect(String database) implements Dialect {
     @Override
     public List<String> overwrite(Relation table, String query) {
         return List.of("drop table if exists " + name(table), createTable(table, query, TableOptions.NONE));
-    }
-
-    /** An OR around a subquery would be run row by row. */
-    @Override
-    public String isAmong(String value, String keys, RowKey key) {
-        Column column = key.columns().get(0);
-        return key.nullable().isEmpty()
-                ? Dialect.super.isAmong(value, keys, key)
-                : "exists (select 1 from " + keys + " as wanted where "
-                        + same("wanted." + name(column), value, column.type()) + ")";
     }
 
     @Override

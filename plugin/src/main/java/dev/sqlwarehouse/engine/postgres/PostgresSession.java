@@ -12,6 +12,7 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableVersion;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -24,6 +25,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -116,14 +118,36 @@ final class PostgresSession extends Session {
         return -1;
     }
 
+    /** A TRUNCATE that commits after the snapshot is taken would leave it seeing no rows, so the locks come first. */
     @Override
-    public <T> T atOneInstant(Supplier<T> work) {
-        return isInTransaction()
-                ? work.get()
-                : atomically(() -> {
-                    execute("set transaction isolation level repeatable read");
-                    return work.get();
-                });
+    public <T> T atOneInstant(List<Relation> inputs, Supplier<T> work) {
+        if (isInTransaction()) {
+            return work.get();
+        }
+        String lockable = lookUp("""
+                select name from unnest(string_to_array(?, chr(31))) as name join pg_class c on c.oid = to_regclass(name)
+                where c.relkind in ('r', 'p', 'v') and has_table_privilege(c.oid, 'select')""", inputs.stream().map(dialect()::name).collect(joining("\u001f"))).stream()
+                .map(row -> row.text(0))
+                .collect(joining(", "));
+        return atomically(() -> {
+            execute("set transaction isolation level repeatable read"
+                    + (lockable.isEmpty() ? "" : "; lock table " + lockable + " in access share mode"));
+            return work.get();
+        });
+    }
+
+    /** Each write leaves its transaction's id in the rows, unless they lie in other tables or a policy picks among them. */
+    @Override
+    public TableVersion versionOf(Relation table) {
+        Row row = lookUp("""
+                select coalesce(pg_relation_filenode(oid)::text, ''),
+                  relkind = 'r' and not relhassubclass and not relrowsecurity and has_table_privilege(oid, 'select')
+                from pg_class where oid = ?::regclass""", dialect().name(table)).get(0);
+        return new TableVersion(
+                Optional.empty(),
+                row.text(0),
+                Optional.of("sum(hashtext(xmin::text))")
+                        .filter(unused -> row.text(1).equals("true")));
     }
 
     /** At the default price of a random read, a spinning disk's, a few thousand keys seem worth a scan, and compiling. */

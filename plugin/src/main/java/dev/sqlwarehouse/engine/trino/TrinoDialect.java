@@ -186,4 +186,25 @@ record TrinoDialect(String catalog) implements Dialect {
                         names("", columns),
                         names("s.", columns)));
     }
+
+    /** NaN equals nothing here. */
+    @Override
+    public boolean comparesExactly(SqlType type) {
+        return !(type instanceof SqlType.Floating) && Dialect.super.comparesExactly(type);
+    }
+
+    @Override
+    public boolean qualifiesJoinedColumns() {
+        return false;
+    }
+
+    @Override
+    public String atSnapshot(Relation table, String snapshot) {
+        return name(table) + " for version as of " + snapshot;
+    }
+
+    @Override
+    public String rename(Relation table, Relation to) {
+        return "alter table " + name(table) + " rename to " + name(to);
+    }
 }

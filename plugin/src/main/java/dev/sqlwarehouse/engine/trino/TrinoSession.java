@@ -13,6 +13,7 @@ import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.TableVersion;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -27,6 +28,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -228,5 +230,34 @@ final class TrinoSession extends Session {
         };
         return new DatabaseException.Diagnosis(
                 kind, message, error.group(1) == null ? 0 : Integer.parseInt(error.group(1)));
+    }
+
+    @Override
+    public TableVersion versionOf(Relation table) {
+        return new TableVersion(metadata(table, "refs", "snapshot_id", "name = 'main'"), "", Optional.empty());
+    }
+
+    @Override
+    public OptionalLong recordedRows(Relation table) {
+        return metadata(table, "files", "coalesce(sum(if(content = 0, record_count, -record_count)), 0)", "true")
+                .stream()
+                .mapToLong(Long::parseLong)
+                .findFirst();
+    }
+
+    /** Empty for what is no Iceberg table, or has never had a row. */
+    private Optional<String> metadata(Relation table, String kind, String value, String condition) {
+        try {
+            return query("select " + value + " from " + dialect.name(table.sibling(table.name() + "$" + kind))
+                            + " where " + condition)
+                    .stream()
+                    .map(row -> row.text(0))
+                    .findFirst();
+        } catch (DatabaseException failure) {
+            if (failure.kind() != DatabaseException.Kind.REJECTED) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
     }
 }

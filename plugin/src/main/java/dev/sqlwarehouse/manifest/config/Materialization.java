@@ -20,7 +20,14 @@ public sealed interface Materialization {
     record Ephemeral() implements Materialization {}
 
     /** As a table that is refreshed where its inputs changed. */
-    record Dynamic(Optional<String> refreshKey) implements Materialization {}
+    record Dynamic(Optional<String> refreshKey, RefreshMode mode) implements Materialization {}
+
+    /** Whether a dynamic table is refreshed by its changes where that is cheaper, always, or never. */
+    enum RefreshMode {
+        AUTO,
+        INCREMENTAL,
+        FULL
+    }
 
     /** As a table that gathers rows over runs. */
     sealed interface Accumulating extends Materialization {

@@ -1,100 +1,101 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.materialize.dynamic.ChangeDetector.Change;
-import dev.sqlwarehouse.materialize.dynamic.ChangeDetector.Reading;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Position;
-import dev.sqlwarehouse.state.Positions;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
- * A dynamic table as those downstream see it. Its version rises with each change, and its log holds the keys that changed
- * in every version after {@code since}, so that a chain detects changes once.
+ * A dynamic table as its readers see it. Its version rises with each change, and its log holds the signed rows of the
+ * versions that a reader has yet to take, so that a chain finds changes once.
  */
-public record ChangeLog(Workbench bench, Positions positions, Relation table) {
-    static final String VERSION = "version";
+public record ChangeLog(Workbench bench, Upstream upstream, Relation table) {
     public static final String KEY = "key";
+    static final String VERSION = "version";
     static final String UNSETTLED = "unsettled";
-    private static final String SINCE = "since";
-    private static final int VERSIONS_KEPT = 100;
+    static final String HOOKED = "hooked";
+    private static final String SINCE = "rows since";
+    private static final String LOGGED = "logged rows";
 
     /** A dynamic table's next position, and the steps that log it. */
     record Next(Position position, List<Step> steps) {}
 
-    boolean isKeyedBy(String keySql) {
-        return keySql.equals("r." + bench.dialect().quote(positions.of(table).get(KEY)));
+    /** Not while its last publish is in doubt, nor where hooks may have changed its rows. */
+    boolean isTrustworthy() {
+        return own().number(VERSION) > 0
+                && own().get(UNSETTLED).isEmpty()
+                && own().get(HOOKED).isEmpty();
     }
 
-    Reading keysSince(Position from, String name) {
-        Position now = current();
-        if (isSame(from, now)) {
-            return new Reading(now, Change.NONE);
-        }
+    InputTracker.Found since(Position from, String name) {
         long seen = from.number(VERSION);
-        boolean logged = !now.equals(Position.NONE)
-                && seen > 0
-                && seen >= positions.of(table).number(SINCE)
-                && seen < now.number(VERSION);
-        return new Reading(
-                now,
-                logged
-                        ? new Change.Keys("select k from " + log() + " where version > " + seen)
-                        : new Change.Unknown(name + " was rebuilt"));
-    }
-
-    Reading unlessUnchanged(Position from, ChangeDetector compare) {
-        Position now = current();
-        if (isSame(from, now)) {
-            return new Reading(from, Change.NONE);
+        Position now = Position.NONE
+                .with(VERSION, own().number(VERSION))
+                .with(InputChange.ROWS, own().number(InputChange.ROWS));
+        if (seen == own().number(VERSION)) {
+            return new InputTracker.Found(now, InputChange.Change.NONE);
         }
-        Reading reading = compare.read(from.nested("compared"));
-        return new Reading(now.with("compared", reading.position()), reading.change(), reading.digests());
-    }
-
-    /** No position at all while the table's last publish is in doubt. */
-    private Position current() {
-        Position own = positions.of(table);
-        return own.number(VERSION) > 0 && own.get(UNSETTLED).isEmpty()
-                ? Position.NONE.with(VERSION, own.number(VERSION))
-                : Position.NONE;
-    }
-
-    private static boolean isSame(Position seen, Position now) {
-        return now.number(VERSION) > 0 && seen.number(VERSION) == now.number(VERSION);
-    }
-
-    /** {@code changedKeys} is a table with the column {@code k}; without it, readers must start afresh. */
-    Next advance(Position next, Optional<String> changedKeys) {
-        Position own = positions.of(table);
-        long version = own.number(VERSION) + 1;
-        long since = changedKeys.isPresent() ? own.number(SINCE) : version;
-        List<String> statements = new ArrayList<>();
-        if (changedKeys.isPresent()) {
-            String logged = "select cast(" + version + " as bigint) as version, k from " + changedKeys.get();
-            statements.addAll(
-                    since == version - 1
-                            ? bench.dialect().overwrite(logTable(), logged)
-                            : List.of("insert into " + log() + " " + logged));
+        if (own().get(SINCE).isEmpty() || seen < own().number(SINCE) || seen > own().number(VERSION)) {
+            return new InputTracker.Found(now, new InputChange.Change.Unknown(name + " was rebuilt"));
         }
-        if (version - since >= 2 * VERSIONS_KEPT) {
-            since = version - VERSIONS_KEPT;
-            statements.add("delete from " + log() + " where version <= " + since);
-        }
-        return new Next(next.with(VERSION, version).with(SINCE, since), Step.writes(statements));
+        String rows = "select * from " + log() + " where __version > " + seen;
+        Row counts = bench.query("select count(*), min(" + SignedRows.SIGN + ") from (" + rows + ") as r")
+                .get(0);
+        return new InputTracker.Found(
+                now, new InputChange.Change.Rows(new SignedRows(rows, counts.count(1) > 0), counts.count(0)));
+    }
+
+    /** The next position where readers must start afresh. */
+    Position restart(Position next) {
+        long version = own().number(VERSION) + 1;
+        return next.with(VERSION, version).with(SINCE, version).with(LOGGED, 0);
     }
 
     /** The next position where the rows stay as they are. */
     Position stay(Position next) {
-        return next.with(VERSION, positions.of(table).number(VERSION))
-                .with(SINCE, positions.of(table).number(SINCE));
+        return next.with(VERSION, own().get(VERSION))
+                .with(SINCE, own().get(SINCE))
+                .with(LOGGED, own().get(LOGGED));
+    }
+
+    /** The next position after these signed rows. A reader that has fallen too far behind will start afresh. */
+    Next advance(Position next, Model model, Staged signed) {
+        if (signed.rows() == 0) {
+            return new Next(stay(next), List.of());
+        }
+        long last = own().number(VERSION);
+        boolean awaited = own().number(LOGGED) > 0
+                && own().number(LOGGED) < Math.max(Changes.FEW_ROWS, own().number(InputChange.ROWS) / 4)
+                && upstream.dynamicReadersOf(model).stream()
+                        .map(reader -> upstream.positions()
+                                .of(reader.relation())
+                                .nested(model.id())
+                                .number(VERSION))
+                        .anyMatch(seen -> seen >= own().number(SINCE) && seen < last);
+        String rows = "select r.*, " + bench.dialect().cast(Long.toString(last + 1), SqlType.BIGINT)
+                + " as __version from " + signed.sql() + " as r";
+        return new Next(
+                next.with(VERSION, last + 1)
+                        .with(SINCE, awaited ? own().number(SINCE) : last)
+                        .with(LOGGED, signed.rows() + (awaited ? own().number(LOGGED) : 0)),
+                Step.writes(
+                        awaited
+                                ? List.of("insert into " + log() + " " + rows)
+                                : bench.dialect().overwrite(logTable(), rows)));
+    }
+
+    private Position own() {
+        return upstream.positions().of(table);
     }
 
     private Relation logTable() {
-        return positions.sideTable(table, "changed keys");
+        return upstream.positions().sideTable(table, "changed rows");
     }
 
     private String log() {

@@ -1,60 +1,39 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.sqlwarehouse.analysis.refresh.RefreshAnalysis;
-import dev.sqlwarehouse.analysis.refresh.Split;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.engine.dialect.Dialect;
-import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.manifest.Model;
-import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.config.Materialization;
-import dev.sqlwarehouse.materialize.dynamic.ChangeDetector.Change;
-import dev.sqlwarehouse.materialize.dynamic.ChangeDetector.Reading;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Looks;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
-import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.stored.Fingerprint;
-import dev.sqlwarehouse.stored.StoredText;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.UnaryOperator;
 
-/** Keeps a table equal to its query: untouched if no input changed, by the changed keys where that is proven, else in full. */
+/** Keeps a table equal to its query: untouched if no input changed, by the changes where they can be followed, else in full. */
 public final class DynamicPlanner {
     private static final String QUERY = "query";
-    private static final String METHOD = "method";
-    private static final String ROWS = "rows";
+    private static final String METHOD = "design";
+    private static final long INDEXED_FROM_ROWS = 10_000;
 
     private final BuildTarget target;
     private final Model model;
     private final Materialization.Dynamic config;
     private final Upstream upstream;
     private final Workbench bench;
-    private final Dialect dialect;
-    private final List<Node> inputs;
-    private final ChangeDetectors feeds;
-    private final ChangeLog own;
+    private final ChangeLog log;
     private final Position previous;
-    private final List<Reading> readings = new ArrayList<>();
-    private Position next = Position.NONE;
 
     public DynamicPlanner(BuildTarget target, Model model, Materialization.Dynamic config, Upstream upstream) {
         this.target = target;
@@ -62,64 +41,72 @@ public final class DynamicPlanner {
         this.config = config;
         this.upstream = upstream;
         this.bench = target.bench();
-        this.dialect = target.dialect();
-        this.inputs = upstream.inputsOf(model);
-        this.feeds = new ChangeDetectors(target, upstream);
-        this.own = new ChangeLog(bench, upstream.positions(), target.relation());
+        this.log = new ChangeLog(bench, upstream, target.relation());
         this.previous = upstream.positions().of(target.relation());
     }
 
-    public Plan plan(RunOptions options) {
+    /** The steps that drop what a table kept while it was a dynamic one. */
+    public static List<Step> dropStages(BuildTarget target, Upstream upstream) {
+        return Stages.dropAll(upstream, target.dialect(), target.relation());
+    }
+
+    static WarehouseException refusal(BuildTarget target, Obstacle obstacle) {
+        return new WarehouseException(
+                obstacle.location().line() > 0
+                        ? obstacle.location()
+                        : target.node().info().config().locationOf("refresh_mode"),
+                "refresh_mode is incremental, but the table would have to be rebuilt: " + obstacle.cause(),
+                (obstacle.advice().isEmpty() ? "" : obstacle.advice() + "; or ") + "set refresh_mode=\"auto\"");
+    }
+
+    /** After the {@code failure} of a first attempt, the query is run just as it was written. */
+    public Plan plan(RunOptions options, Optional<String> failure) {
+        // What its own hooks have written is not yet there for others to see.
+        Looks.Reader looks = (Upstream.hasHooks(model) ? new Looks() : upstream.looks()).reader(bench);
+        Optional<Obstacle> obstacle = failure.map(message ->
+                        "refreshing it failed (" + message.lines().findFirst().orElse("") + ")")
+                .or(() -> Optional.of("its refresh_mode is full")
+                        .filter(unused -> config.mode() == Materialization.RefreshMode.FULL))
+                .map(cause -> new Obstacle(Location.NONE, cause, ""));
         return bench.atOneInstant(
-                () -> refresh(model.info().config().fullRefresh().orElse(options.fullRefresh())));
+                upstream.inputsOf(model).stream().map(Upstream::relationOf).toList(), () -> {
+                    RefreshSetup setup = bench.preferringIndexes(() ->
+                            RefreshSetup.of(target, model, config, upstream, looks, options.largeInput(), obstacle));
+                    boolean atAnyCost = config.mode() == Materialization.RefreshMode.INCREMENTAL && failure.isEmpty();
+                    Optional<Obstacle> forced = setup.strategy().forcedRebuild();
+                    if (atAnyCost && forced.isPresent()) {
+                        throw refusal(target, forced.get());
+                    }
+                    explain(setup);
+                    var refresh = new Refresh(target, model, setup, upstream, atAnyCost);
+                    boolean afresh = bench.isDryRun()
+                            || model.info().config().fullRefresh().orElse(options.fullRefresh());
+                    Optional<String> reason = afresh ? Optional.of("fullRefresh") : reasonToStartAfresh(setup);
+                    if (reason.isPresent()) {
+                        return settle(
+                                setup,
+                                refresh.rebuild(obstacle.or(() -> setup.design().root().bottomUp().stream()
+                                                .flatMap(step -> step.changing().stream())
+                                                .findFirst()
+                                                .filter(unused -> !afresh && forced.isPresent()))
+                                        .map(Obstacle::toString)
+                                        .orElse(reason.get())),
+                                options);
+                    }
+                    return refresh.isDue() ? settle(setup, refresh.run(), options) : unchanged(setup);
+                });
     }
 
-    private Plan refresh(boolean forced) {
-        String sql = model.query().text();
-        List<Column> outputs = bench.describe(sql);
-        RefreshAnalysis analysis = RefreshAnalysis.of(sql, feeds.columnNames(inputs));
-        if (analysis instanceof RefreshAnalysis.Changing changing) {
-            return rebuild(changing.reason(), Optional.empty());
+    private void explain(RefreshSetup setup) {
+        if (bench.isDryRun()) {
+            setup.inputs()
+                    .forEach((id, input) -> bench.explain(input.input().name() + ": " + input.tracking().meaning
+                            + "; a change " + setup.strategy().of(id)));
+            bench.explain("The statements below are those of a first build.");
         }
-        if (analysis instanceof RefreshAnalysis.Unproven unproven
-                && config.refreshKey().isEmpty()) {
-            return rebuild(unproven.reason(), Optional.empty());
-        }
-        List<Split> splits = analysis instanceof RefreshAnalysis.Proven proven ? proven.splits() : List.of();
-        Optional<RefreshKey> key = RefreshKey.choose(target, config.refreshKey(), splits, outputs, inputs, feeds);
-        Map<Node, ChangeDetectors.Chosen> chosen = new LinkedHashMap<>();
-        inputs.forEach(input -> chosen.put(input, feeds.choose(input, key.flatMap(found -> found.of(input)))));
-        next = next.with(QUERY, Fingerprint.of(model.query().sql().asWritten()))
-                .with(ChangeLog.KEY, key.map(found -> found.column().name()).orElse(""))
-                .with(METHOD, methodOf(outputs, key, chosen));
-        Optional<String> afresh =
-                forced || bench.isDryRun() ? Optional.of("fullRefresh") : reasonToStartAfresh(outputs);
-        chosen.forEach((input, feed) -> {
-            Reading reading = feed.feed().read(afresh.isPresent() ? Position.NONE : previous.nested(input.id()));
-            readings.add(reading);
-            next = next.with(input.id(), reading.position());
-        });
-        Optional<String> unknown = afresh.or(() -> changes(Change.Unknown.class).stream()
-                .findFirst()
-                .map(change -> key.isEmpty() && analysis instanceof RefreshAnalysis.Proven proven
-                        ? proven.whyNone()
-                        : change.reason()));
-        if (unknown.isPresent()) {
-            return rebuild(unknown.get(), key);
-        }
-        return changes(Change.Keys.class).isEmpty() ? unchanged(key) : refreshKeys(key.orElseThrow(), outputs);
     }
 
-    /** A fingerprint of all that the stored positions depend on, besides the query. */
-    private String methodOf(List<Column> outputs, Optional<RefreshKey> key, Map<Node, ChangeDetectors.Chosen> chosen) {
-        List<String> detection = chosen.entrySet().stream()
-                .map(input -> input.getValue().method() + StoredText.columns(feeds.columnsOf(input.getKey())))
-                .toList();
-        return Fingerprint.of(StoredText.columns(outputs) + " " + StoredText.optional(key.map(RefreshKey::stored))
-                + StoredText.map(target.node().storage().options().properties()) + StoredText.list(detection));
-    }
-
-    private Optional<String> reasonToStartAfresh(List<Column> outputs) {
+    private Optional<String> reasonToStartAfresh(RefreshSetup setup) {
         if (!target.holdsTable()
                 || !target.builtAs().equals(Optional.of(model.kind()))
                 || previous.get(ChangeLog.VERSION).isEmpty()) {
@@ -128,115 +115,86 @@ public final class DynamicPlanner {
         if (!previous.get(ChangeLog.UNSETTLED).isEmpty()) {
             return Optional.of("the last refresh broke off");
         }
-        if (!previous.get(QUERY).equals(next.get(QUERY))) {
+        if (!previous.get(QUERY).equals(fingerprint())) {
             return Optional.of("its SQL changed");
         }
-        if (!previous.get(METHOD).equals(next.get(METHOD))) {
-            return Optional.of("its config, or the columns or tracking of an input, changed");
+        if (previous.get(METHOD).isEmpty()) {
+            return Optional.of("its stages are made for the first time");
         }
-        boolean intact = count(target.sql()) == previous.number(ROWS)
-                && target.storedColumns().size() == outputs.size();
+        if (!previous.get(METHOD).equals(setup.method())
+                || previous.get(ChangeLog.HOOKED).isEmpty() == Upstream.hasHooks(model)) {
+            return Optional.of("its config, or the columns, size, SQL or tracking of an input, changed");
+        }
+        boolean intact = bench.hasRows(target.relation(), previous.number(InputChange.ROWS))
+                && Column.names(target.storedColumns()).size()
+                        == setup.columns().size();
         return intact ? Optional.empty() : Optional.of("something else wrote to the table");
     }
 
-    private <C extends Change> List<C> changes(Class<C> kind) {
-        return readings.stream()
-                .map(Reading::change)
-                .filter(kind::isInstance)
-                .map(kind::cast)
-                .toList();
+    private String fingerprint() {
+        return Fingerprint.of(model.query().sql().asWritten());
     }
 
-    private Plan unchanged(Optional<RefreshKey> key) {
-        Position stays = own.stay(next.with(ROWS, previous.number(ROWS)));
-        List<Step> steps = stays.equals(previous) ? List.of() : settle(List.of(), stays);
-        return indexed(new Plan(steps, Optional.empty(), OptionalLong.of(0), "unchanged", List.of()), key);
+    private Plan unchanged(RefreshSetup setup) {
+        Position next = withInputs(previous, setup);
+        List<Step> steps =
+                next.equals(previous) ? List.of() : List.of(upstream.positions().move(target.relation(), next));
+        return indexed(new Plan(steps, Optional.empty(), OptionalLong.of(0), "unchanged", List.of()), setup, next);
     }
 
-    private Plan rebuild(String reason, Optional<RefreshKey> key) {
-        Staged rows = bench.stageReplacement(model.query().text());
-        ChangeLog.Next versioned = own.advance(next.with(ROWS, rows.rows()), Optional.empty());
-        Plan replace = target.replaceWith(rows);
-        return indexed(
-                replace.withSteps(settle(replace.steps(), versioned.position())).saying("full: " + reason), key);
-    }
-
-    private Plan refreshKeys(RefreshKey refreshKey, List<Column> outputs) {
-        Column column = refreshKey.column();
-        String found =
-                changes(Change.Keys.class).stream().map(Change.Keys::query).collect(joining(" union all "));
-        Staged keys = bench.stage("select distinct " + dialect.cast("k", column.type()) + " as " + dialect.name(column)
-                + " from (" + found + ") as found(k)");
-        if (bench.isNothing(keys.rows())) {
-            return unchanged(Optional.of(refreshKey));
+    private static Position withInputs(Position position, RefreshSetup setup) {
+        Position all = position;
+        for (InputChange input : setup.inputs().values()) {
+            all = all.with(input.input().id(), input.position());
         }
-        RowKey key = KeyChecks.observe(bench, keys.sql(), List.of(column));
-        UnaryOperator<String> changed = value -> dialect.isAmong(value, keys.sql(), key);
-        UnaryOperator<String> narrowed = asList(keys, key).orElse(changed);
-        Map<String, String> parts = new HashMap<>();
-        for (Node input : inputs) {
-            Relation relation = Upstream.relationOf(input);
-            refreshKey
-                    .of(input)
-                    .ifPresent(value -> parts.put(
-                            input.id(),
-                            bench.stageLookUp("select * from " + dialect.name(relation) + " as r where "
-                                            + narrowed.apply(value))
-                                    .sql()));
-        }
-        // Inputs that are read whole may give rows for other keys too, which are incomplete and so left out.
-        String isChanged = changed.apply("r." + dialect.name(column));
-        Staged rows = DatabaseException.filling(
-                model.query().sql(),
-                parts,
-                query -> bench.stage("select * from " + SqlText.nested(query) + " as r where " + isChanged));
-        long total = previous.number(ROWS)
-                - count("(select 1 from " + target.sql() + " as r where " + isChanged + ")")
-                + rows.rows();
-        ChangeLog.Next versioned = own.advance(
-                next.with(ROWS, total),
-                Optional.of("(select " + dialect.name(column) + " as k from " + keys.sql() + ") as changed")
-                        .filter(table -> upstream.feedsDynamicTable(model)));
-        List<Step> writes = new ArrayList<>(
-                Step.writes(dialect.replaceKeys(target.relation(), key, keys.sql(), outputs, rows.sql())));
-        writes.addAll(versioned.steps());
-        String preview = "(select * from " + target.sql() + " as r where not " + isChanged + " union all "
-                + rows.selectAll() + ")";
-        return indexed(Plan.of(settle(writes, versioned.position()), preview, rows.rows()), Optional.of(refreshKey))
-                .saying("incremental by " + column.name() + ": " + Spelling.count(keys.rows(), "key"));
+        return all;
     }
 
-    /** A filter that spells the keys out, where the engine gains by it and their text is exact. */
-    private Optional<UnaryOperator<String>> asList(Staged keys, RowKey key) {
-        SqlType type = key.columns().get(0).type();
-        boolean spellable = type instanceof SqlType.Text || type instanceof SqlType.Whole;
-        if (!spellable || !key.nullable().isEmpty() || keys.rows() > dialect.mostListedKeys()) {
-            return Optional.empty();
+    private Plan settle(RefreshSetup setup, Refresh.Result result, RunOptions options) {
+        Position next = withInputs(result.position(), setup)
+                .with(QUERY, fingerprint())
+                .with(METHOD, setup.method())
+                .with(ChangeLog.HOOKED, Upstream.hasHooks(model) ? "true" : "");
+        List<Step> steps = new ArrayList<>(result.plan().steps());
+        Optional<SignedRows> handedOn = result.signed()
+                .filter(unused -> !Upstream.hasHooks(model)
+                        && !upstream.dynamicReadersOf(model).isEmpty());
+        if (handedOn.isPresent()) {
+            Staged signed = bench.preferringIndexes(() -> bench.stage(
+                    handedOn.get().net(bench.dialect(), setup.columns()).query()));
+            ChangeLog.Next logged = log.advance(next, model, signed);
+            steps.addAll(logged.steps());
+            next = logged.position();
+        } else {
+            next = result.changesRows() ? log.restart(next) : log.stay(next);
         }
-        String list = bench.query(keys.selectAll()).stream()
-                .map(row -> type instanceof SqlType.Text ? SqlText.literal(row.text(0)) : row.text(0))
-                .collect(joining(", "));
-        return Optional.of(value -> "(" + value + ") in (" + list + ")");
-    }
-
-    /** Where rows and position cannot commit together, a mark goes first, and a run that finds it rebuilds in full. */
-    private List<Step> settle(List<Step> writes, Position position) {
-        List<Step> steps = new ArrayList<>(writes);
-        readings.forEach(reading -> reading.digests().ifPresent(digests -> steps.addAll(digests.keep())));
-        if (!dialect.hasTransactions() && !steps.isEmpty()) {
+        // Where rows and position cannot commit together, a mark goes first, and a run that finds it rebuilds in full.
+        if (!bench.dialect().hasTransactions()) {
             steps.add(0, upstream.positions().move(target.relation(), previous.with(ChangeLog.UNSETTLED, "true")));
+            next = changedMeanwhile(setup, options) ? next.with(ChangeLog.UNSETTLED, "true") : next;
         }
-        steps.add(upstream.positions().move(target.relation(), position));
-        return steps;
+        steps.add(upstream.positions().move(target.relation(), next));
+        return indexed(result.plan().withSteps(steps), setup, next);
     }
 
-    private Plan indexed(Plan plan, Optional<RefreshKey> key) {
-        return plan.lookingUpBy(key.map(found -> found.column().name()));
+    /** Without a snapshot, an input may have changed between the look at it and the reading of its rows. */
+    private boolean changedMeanwhile(RefreshSetup setup, RunOptions options) {
+        Looks.Reader looks = new Looks().reader(bench);
+        var tracker = new InputTracker(
+                bench,
+                upstream,
+                looks,
+                new WarehouseEnvironment(bench, upstream, model, looks, true),
+                options.largeInput());
+        return !bench.isDryRun()
+                && setup.inputs().values().stream()
+                        .anyMatch(input -> !input.pinned()
+                                && tracker.look(input.input(), input.position()).changed());
     }
 
-    private long count(String from) {
-        return bench.query("select count(*) from " + from + " as counted")
-                .get(0)
-                .count(0);
+    private Plan indexed(Plan plan, RefreshSetup setup, Position position) {
+        boolean wanted = setup.design().keyOf(setup.design().root()).isPresent()
+                || position.number(InputChange.ROWS) >= INDEXED_FROM_ROWS;
+        return plan.lookingUpBy(Optional.of(position.get(ChangeLog.KEY)).filter(key -> wanted && !key.isEmpty()));
     }
 }

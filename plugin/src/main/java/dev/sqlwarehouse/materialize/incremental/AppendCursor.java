@@ -2,6 +2,7 @@ package dev.sqlwarehouse.materialize.incremental;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -10,11 +11,16 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Position;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a table that only grows, by a column that grows with it. */
 public record AppendCursor(Workbench bench, Node source, Column column) {
+    private static final int SAMPLES = 16;
     /** {@code added} is a nested query. {@code drift} is how many more rows there are at or before the old position. */
     public record Advance(Position position, String added, long addedRows, long drift) {}
 
@@ -28,13 +34,40 @@ public record AppendCursor(Workbench bench, Node source, Column column) {
     }
 
     public Advance advance(Position from) {
-        String table = bench.dialect().name(Upstream.relationOf(source));
+        return advance(from, bench.dialect().name(Upstream.relationOf(source)), bench::query);
+    }
+
+    /** The rows of {@code table} that a position has passed, as a nested query. */
+    public String upTo(Position position, String table) {
+        String cursor = bench.dialect().name(column);
+        return "(select * from " + table + " where " + cursor + " is null"
+                + (position.get("cursor").isEmpty() ? "" : " or " + cursor + " <= " + value(position.get("cursor")))
+                + ")";
+    }
+
+    /** The rows at a position, and where the cursor counts rows, some from all the way before it. */
+    public String samples(Position position, String table) {
+        String last = position.get("cursor");
+        boolean counts = column.type() instanceof SqlType.Whole
+                && last.matches("\\d{1,18}")
+                && Long.parseLong(last) >= position.number("rows") / 2;
+        Stream<String> values = counts
+                ? IntStream.range(0, SAMPLES)
+                        .mapToObj(step ->
+                                Long.toString(Long.parseLong(last) - step * (position.number("rows") / SAMPLES)))
+                : Stream.of(last.isEmpty() ? "null" : value(last));
+        return "(select * from " + table + " where " + bench.dialect().name(column)
+                + values.collect(joining(", ", " in (", "))"));
+    }
+
+    /** {@code table} stands for the source's, and {@code query} runs a query on it. */
+    public Advance advance(Position from, String table, Function<String, List<Row>> query) {
         String cursor = bench.dialect().name(column);
         boolean starts = from.equals(Position.NONE);
         String later = starts
                 ? "true"
                 : from.get("cursor").isEmpty() ? cursor + " is not null" : cursor + " > " + value(from.get("cursor"));
-        Row now = bench.query("select (select count(*) from %1$s), count(*), max(%2$s) from %1$s where %3$s"
+        Row now = query.apply("select (select count(*) from %1$s), count(*), max(%2$s) from %1$s where %3$s"
                         .formatted(table, cursor, later))
                 .get(0);
         String last = requireNonNullElse(now.cells().get(2), from.get("cursor"));

@@ -54,8 +54,10 @@ public final class IncrementalPlanner {
         for (ChangeStream stream : model.streams()) {
             String name = "stream " + stream.name();
             Position from = position.nested(name);
-            StreamReader.Batch batch =
-                    target.bench().atOneInstant(() -> new StreamReader(target, upstream, stream).read(from));
+            StreamReader.Batch batch = target.bench()
+                    .atOneInstant(
+                            List.of(Upstream.relationOf(upstream.manifest().node(stream.inputId()))),
+                            () -> new StreamReader(target, upstream, stream).read(from));
             changes.put(stream.id(), batch.rows());
             position = position.with(name, batch.position());
             upkeep.addAll(batch.upkeep());

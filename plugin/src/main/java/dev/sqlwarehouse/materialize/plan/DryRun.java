@@ -7,6 +7,7 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.StandIns;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
@@ -121,7 +122,18 @@ public final class DryRun {
         }
 
         @Override
-        public <T> T atOneInstant(Supplier<T> work) {
+        public Staged stageBeside(Relation own, String query) {
+            Relation table = names.beside(own);
+            return staged(table, query, dialect().createTable(table, query, TableOptions.NONE));
+        }
+
+        @Override
+        public void explain(String note) {
+            statements.add("-- " + note.replaceAll("\\R", " "));
+        }
+
+        @Override
+        public <T> T atOneInstant(List<Relation> inputs, Supplier<T> work) {
             return work.get();
         }
 

@@ -40,7 +40,7 @@ public record Plan(
     /** The same plan, with writes that join in linear time whatever the statistics say. */
     public Plan hashingJoins() {
         return withSteps(steps.stream()
-                .map(step -> step instanceof Step.Write write ? new Step.Write(write.sql(), true) : step)
+                .map(step -> step instanceof Step.Write write ? new Step.Write(write.sql(), Step.Joins.HASHED) : step)
                 .toList());
     }
 

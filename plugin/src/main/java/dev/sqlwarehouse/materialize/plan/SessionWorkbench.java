@@ -6,12 +6,15 @@ import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableOptions;
+import dev.sqlwarehouse.engine.dialect.TableVersion;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /** The workbench of a real run. */
@@ -51,8 +54,24 @@ public final class SessionWorkbench implements Workbench {
     }
 
     @Override
-    public Staged stageLookUp(String query) {
-        return session.preferringIndexes(() -> stage(query));
+    public Staged stageBeside(Relation own, String query) {
+        Relation table = names.beside(own);
+        return fill(table, dialect().createTable(table, query, TableOptions.NONE));
+    }
+
+    @Override
+    public <T> T preferringIndexes(Supplier<T> work) {
+        return session.preferringIndexes(work);
+    }
+
+    @Override
+    public TableVersion versionOf(Relation table) {
+        return session.versionOf(table);
+    }
+
+    @Override
+    public boolean hasRows(Relation table, long rows) {
+        return session.recordedRows(table).equals(OptionalLong.of(rows)) || Workbench.super.hasRows(table, rows);
     }
 
     @Override
@@ -69,8 +88,8 @@ public final class SessionWorkbench implements Workbench {
     }
 
     @Override
-    public <T> T atOneInstant(Supplier<T> work) {
-        return session.atOneInstant(work);
+    public <T> T atOneInstant(List<Relation> inputs, Supplier<T> work) {
+        return session.atOneInstant(inputs, work);
     }
 
     @Override

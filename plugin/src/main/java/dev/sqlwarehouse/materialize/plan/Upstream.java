@@ -15,7 +15,10 @@ import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Positions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +27,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** What a planner may know of the nodes that its own node reads. */
-public record Upstream(Manifest manifest, Predicate<Model> isCurrentView, Positions positions, Catalog catalog) {
+public record Upstream(
+        Manifest manifest, Predicate<Model> isCurrentView, Positions positions, Catalog catalog, Looks looks) {
     /** The cursor of a table that only pipes write. */
     public static final String LOAD_ID = "_load_id";
 
@@ -82,6 +86,7 @@ public record Upstream(Manifest manifest, Predicate<Model> isCurrentView, Positi
         return input instanceof Model model
                         && model.materialization() instanceof Materialization.View
                         && isCurrentView.test(model)
+                        && !hasHooks(model)
                 ? Optional.of(model)
                 : Optional.empty();
     }
@@ -90,9 +95,23 @@ public record Upstream(Manifest manifest, Predicate<Model> isCurrentView, Positi
         return node instanceof Model model && model.materialization() instanceof Materialization.Dynamic;
     }
 
-    public boolean feedsDynamicTable(Node node) {
-        return manifest.dag().childrenOf(node.id()).stream()
-                .map(manifest::node)
-                .anyMatch(child -> isDynamic(child) || (child instanceof Buildable built && built.isEphemeral()));
+    /** The dynamic tables that read a node, directly or through views. */
+    public Set<Model> dynamicReadersOf(Node node) {
+        Set<String> seen = new HashSet<>();
+        Set<Model> readers = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Deque<String> open = new ArrayDeque<>(manifest.dag().childrenOf(node.id())); !open.isEmpty(); ) {
+            if (manifest.node(open.remove()) instanceof Model child && seen.add(child.id())) {
+                if (isDynamic(child)) {
+                    readers.add(child);
+                } else if (child.kind() == NodeKind.VIEW || child.isEphemeral()) {
+                    open.addAll(manifest.dag().childrenOf(child.id()));
+                }
+            }
+        }
+        return readers;
+    }
+
+    public static boolean hasHooks(Buildable node) {
+        return !node.storage().accessories().hooks().isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.materialize.plan;
 
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableVersion;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -20,10 +21,25 @@ public interface Workbench extends AutoCloseable {
     /** Keeps a query's rows for the planner's own use. */
     Staged stage(String query);
 
-    /** As {@link #stage}, for a query that picks the rows of a few keys. */
-    default Staged stageLookUp(String query) {
-        return stage(query);
+    /** Keeps a query's rows in a table that can take the name of one of the plugin's own. */
+    Staged stageBeside(Relation own, String query);
+
+    /** Runs work that wants the rows of a few keys from large tables. */
+    default <T> T preferringIndexes(Supplier<T> work) {
+        return work.get();
     }
+
+    default TableVersion versionOf(Relation table) {
+        return TableVersion.UNKNOWN;
+    }
+
+    /** Whether a table has just so many rows. */
+    default boolean hasRows(Relation table, long rows) {
+        return query("select count(*) from " + dialect().name(table)).get(0).count(0) == rows;
+    }
+
+    /** Tells the reader of a dry run. */
+    default void explain(String note) {}
 
     /** Keeps a query's rows in a table that can take the target's place. */
     Staged stageReplacement(String query);
@@ -31,7 +47,7 @@ public interface Workbench extends AutoCloseable {
     Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount);
 
     /** Runs work whose reads must agree with each other. */
-    <T> T atOneInstant(Supplier<T> work);
+    <T> T atOneInstant(List<Relation> inputs, Supplier<T> work);
 
     /** Runs statements of the planner's own, whose joins must take linear time whatever the statistics say. */
     default <T> T hashingJoins(Supplier<T> work) {

@@ -17,7 +17,10 @@ record TypeChoice(BuildTarget target, String batch, Materialization.OnSchemaChan
     SqlType choose(Column stored, Column incoming) {
         Optional<SqlType> widened =
                 Widening.common(stored.type(), incoming.type(), target.dialect().widestDecimal());
-        if (widened.filter(stored.type()::equals).isPresent() || isAllNull(batch, incoming)) {
+        // The type of a column of NULLs is often an accident, but not under a contract.
+        boolean meant = widened.isPresent()
+                && !target.node().storage().accessories().contract().isEmpty();
+        if (widened.filter(stored.type()::equals).isPresent() || (!meant && isAllNull(batch, incoming))) {
             return stored.type();
         }
         if (widened.isPresent()) {

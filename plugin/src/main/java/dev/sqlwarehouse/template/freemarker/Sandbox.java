@@ -47,7 +47,8 @@ final class Sandbox {
 
     private final Configuration configuration = new Configuration(VERSION);
     // Some of FreeMarker's loops ignore interrupts, so templates run on threads that can be left behind.
-    private final ExecutorService workers = new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
+    private final ExecutorService workers =
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
                 var thread = new Thread(null, task, "warehouse-template", STACK_BYTES);
                 thread.setDaemon(true);
                 return thread;
@@ -101,10 +102,12 @@ final class Sandbox {
             rendering.get(MOST_SECONDS, TimeUnit.SECONDS);
         } catch (TimeoutException endless) {
             rendering.cancel(true);
-            timeout.compareAndSet(null, new WarehouseException(
-                    origin,
-                    "rendering passed the limit of " + MOST_SECONDS + " seconds",
-                    "look for a loop without an end"));
+            timeout.compareAndSet(
+                    null,
+                    new WarehouseException(
+                            origin,
+                            "rendering passed the limit of " + MOST_SECONDS + " seconds",
+                            "look for a loop without an end"));
             throw requireNonNull(timeout.get());
         } catch (InterruptedException cancelled) {
             Thread.currentThread().interrupt();

@@ -95,7 +95,8 @@ class QueryTracerTest {
             select a from s.t except select c from s.u                              | (t.a u.c)
             select id, unnest(a) as x from s.t                                      | (t.a)
             select distinct * from s.undescribed                                    | ?
-            select a // b as x from s.t                                             | ?
+            select a // b as x from s.t                                             | ()
+            with final as (select a, from s.t where b > 0), errors as (from final) from errors | (t.b)
             select a from s.t anti join s.u using (id)                              | ?
             """)
     void tellsWhatDecidesTheRows(String sql, String expected) {

@@ -1,0 +1,26 @@
+package dev.sqlwarehouse.analysis.algebra;
+
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.Sql;
+import java.util.List;
+import java.util.Optional;
+
+/** What the binder needs to know of the warehouse. */
+public interface Environment {
+    Dialect dialect();
+
+    List<Column> describe(String query);
+
+    /** The id of the node that has this name, among those that the query may read. */
+    Optional<String> inputNamed(Relation name);
+
+    List<Column> columnsOf(String inputId);
+
+    /** The query of an input that is a view, where the database is known to hold just that. */
+    Optional<Sql> definitionOf(String inputId);
+
+    /** Whether the user has made a function of this name, which may be called in place of the built-in one. */
+    boolean isUsersFunction(String name);
+}

@@ -1,0 +1,156 @@
+package dev.sqlwarehouse.analysis.algebra;
+
+import dev.sqlwarehouse.analysis.tree.Expr;
+import dev.sqlwarehouse.analysis.tree.From;
+import dev.sqlwarehouse.sql.Token;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Binds a FROM clause. */
+record FromBinder(Binder binder) {
+    /** Rows, and the names of their columns. */
+    record Bound(Operator rows, NameScope scope) {}
+
+    /** The conditions of WHERE decide in which order the items between commas are joined, so that few are crossed. */
+    Bound bind(From from, List<Expr> where) {
+        List<Bound> items = listed(from).stream().map(this::item).toList();
+        NameScope scope = items.stream().map(Bound::scope).reduce(NameScope.EMPTY, NameScope::beside);
+        List<List<Slot>> links = where.stream()
+                .filter(condition -> condition.bare() instanceof Expr.Operation equality && equality.is("="))
+                .map(condition -> condition
+                        .within()
+                        .flatMap(part -> part instanceof Expr.Name name ? scope.resolve(name).stream() : Stream.empty())
+                        .toList())
+                .toList();
+        List<Operator> waiting = new ArrayList<>(items.stream().map(Bound::rows).toList());
+        Operator all = waiting.remove(0);
+        while (!waiting.isEmpty()) {
+            List<Slot> joined = all.outputs();
+            int next = IntStream.range(0, waiting.size())
+                    .filter(index -> links.stream()
+                            .anyMatch(link -> !Collections.disjoint(link, joined)
+                                    && !Collections.disjoint(
+                                            link, waiting.get(index).outputs())))
+                    .findFirst()
+                    .orElse(0);
+            all = new Operator.Join(
+                    From.Kind.INNER,
+                    all,
+                    waiting.remove(next),
+                    List.of(),
+                    List.of(),
+                    binder.locationOf(from.span().start()));
+        }
+        return new Bound(all, scope);
+    }
+
+    private static List<From> listed(From from) {
+        return from instanceof From.Join join && join.kind() == From.Kind.COMMA
+                ? Stream.concat(listed(join.left()).stream(), Stream.of(join.right()))
+                        .toList()
+                : List.of(from);
+    }
+
+    private Bound item(From from) {
+        if (from instanceof From.Join join) {
+            return join(join);
+        }
+        if (from instanceof From.Table table) {
+            return named(rowsOf(table), table.alias(), table.name());
+        }
+        if (from instanceof From.Derived derived && !derived.lateral()) {
+            return named(binder.block(derived.query()), derived.alias(), List.of());
+        }
+        throw new NotUnderstood(
+                from, from instanceof From.Derived ? "a lateral subquery" : "a function that gives rows");
+    }
+
+    private Operator rowsOf(From.Table table) {
+        Operator cte =
+                table.name().size() == 1 ? binder.ctes().get(table.name().get(0).name()) : null;
+        return cte != null
+                ? cte
+                : binder.operators()
+                        .environment()
+                        .inputNamed(table.relation())
+                        .map(binder.operators()::input)
+                        .orElseThrow(() -> new NotUnderstood(table, "a table that is no input"));
+    }
+
+    private Bound named(Operator rows, From.Alias alias, List<Token> ownName) {
+        Operator renamed = binder.operators().renamed(rows, Binder.labels(alias.columns()));
+        List<String> name = alias.name().map(List::of).orElse(ownName).stream()
+                .map(Token::name)
+                .toList();
+        return new Bound(renamed, NameScope.of(name, renamed.outputs()));
+    }
+
+    private Bound join(From.Join join) {
+        Bound left = item(join.left());
+        Bound right = item(join.right());
+        boolean swapped = join.kind() == From.Kind.RIGHT;
+        var result = new Operator.Join(
+                swapped ? From.Kind.LEFT : join.kind(),
+                (swapped ? right : left).rows(),
+                (swapped ? left : right).rows(),
+                List.of(),
+                List.of(),
+                binder.locationOf(join.keyword().start()));
+        var conditions = new Conditions(binder.operators());
+        NameScope scope = left.scope().beside(right.scope());
+        if (join.on().isPresent()) {
+            var terms = new TermBinder(binder, scope, List.of());
+            for (Expr condition : join.on().get().conjuncts()) {
+                result = conditions.addTo(result, terms.condition(condition));
+            }
+            return new Bound(result, scope);
+        }
+        if (join.natural()
+                && scope.visible().stream().anyMatch(slot -> slot.label().isEmpty())) {
+            throw new NotUnderstood(join, "a natural join of unnamed columns");
+        }
+        List<String> shared = join.natural()
+                ? left.scope().visible().stream()
+                        .map(Slot::label)
+                        .filter(name -> NameScope.among(right.scope().visible(), name, join)
+                                .isPresent())
+                        .toList()
+                : Binder.labels(join.using());
+        List<Slot> rest = new ArrayList<>(scope.visible());
+        List<Slot> first = new ArrayList<>();
+        List<Operator.Output> merged = new ArrayList<>();
+        for (String name : shared) {
+            Slot one = columnOf(left, name, join);
+            Slot other = columnOf(right, name, join);
+            if (!binder.operators().areComparable(one, other)) {
+                throw new NotUnderstood(join, "a join that converts its column " + name);
+            }
+            result = conditions.addTo(result, Conditions.equal(Term.of(one), Term.of(other)));
+            Slot both = swapped ? other : one;
+            if (join.kind() == From.Kind.FULL) {
+                merged.addAll(binder.operators()
+                        .outputs(List.of(new Operators.Labelled(
+                                one.label(), Term.format("coalesce(%s, %s)", Term.of(one), Term.of(other))))));
+                both = merged.get(merged.size() - 1).slot();
+            }
+            rest.remove(other);
+            rest.set(rest.indexOf(one), both);
+            if (binder.operators().environment().dialect().putsJoinedColumnsFirst()) {
+                rest.remove(both);
+                first.add(both);
+            }
+        }
+        first.addAll(rest);
+        return new Bound(
+                binder.operators().extend(result, merged),
+                new NameScope(scope.tables(), first, scope.hasJoinedColumns() || !shared.isEmpty()));
+    }
+
+    private static Slot columnOf(Bound side, String name, From.Join join) {
+        return NameScope.among(side.scope().visible(), name, join)
+                .orElseThrow(() -> new NotUnderstood(join, "a join on an unnamed column"));
+    }
+}

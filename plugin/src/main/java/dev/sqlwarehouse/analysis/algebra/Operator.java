@@ -1,0 +1,247 @@
+package dev.sqlwarehouse.analysis.algebra;
+
+import dev.sqlwarehouse.analysis.tree.From;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A step of a query. Steps may share a child, so maps and sets of them go by identity. */
+public sealed interface Operator {
+    List<Slot> outputs();
+
+    List<Operator> children();
+
+    default List<Term> terms() {
+        return List.of();
+    }
+
+    /** Why its rows may change while its children's do not. */
+    default Optional<Obstacle> changing() {
+        return terms().stream().flatMap(term -> term.changing().stream()).findFirst();
+    }
+
+    /** This step and all beneath it, each once and after its children. */
+    default List<Operator> bottomUp() {
+        List<Operator> order = new ArrayList<>();
+        collect(this, Collections.newSetFromMap(new IdentityHashMap<>()), order);
+        return order;
+    }
+
+    private static void collect(Operator step, Set<Operator> seen, List<Operator> order) {
+        if (seen.add(step)) {
+            step.children().forEach(child -> collect(child, seen, order));
+            order.add(step);
+        }
+    }
+
+    private static List<Slot> concat(List<Slot> first, Stream<Slot> more) {
+        return Stream.concat(first.stream(), more).toList();
+    }
+
+    /** A step with one child. */
+    sealed interface Unary extends Operator {
+        Operator child();
+
+        @Override
+        default List<Operator> children() {
+            return List.of(child());
+        }
+
+        @Override
+        default List<Slot> outputs() {
+            return child().outputs();
+        }
+    }
+
+    /** A step that meets each left row with the right rows that fit it, which agree with it in the {@code equalities}. */
+    sealed interface Pairing extends Operator {
+        Operator left();
+
+        Operator right();
+
+        List<Equality> equalities();
+
+        Location location();
+
+        @Override
+        default List<Operator> children() {
+            return List.of(left(), right());
+        }
+
+        default boolean isInner() {
+            return this instanceof Join join && join.kind() == From.Kind.INNER;
+        }
+
+        /** The slot on the other side that equals this one. */
+        default Optional<Slot> equalTo(Slot slot) {
+            return equalities().stream()
+                    .filter(pair -> pair.left().equals(slot) || pair.right().equals(slot))
+                    .map(pair -> pair.left().equals(slot) ? pair.right() : pair.left())
+                    .findFirst();
+        }
+    }
+
+    /** Two slots of one kind of type. */
+    record Equality(Slot left, Slot right) {}
+
+    /** A slot and what fills it. */
+    record Output(Slot slot, Term term) {}
+
+    /** Reads an input. The slots' labels are its columns' names. */
+    record Scan(String inputId, List<Slot> outputs) implements Operator {
+        @Override
+        public List<Operator> children() {
+            return List.of();
+        }
+    }
+
+    /** Computes one row from each. */
+    record Project(Operator child, List<Output> columns) implements Unary {
+        @Override
+        public List<Slot> outputs() {
+            return columns.stream().map(Output::slot).toList();
+        }
+
+        @Override
+        public List<Term> terms() {
+            return columns.stream().map(Output::term).toList();
+        }
+
+        /** The child's slot of which this one is a copy. */
+        public Optional<Slot> sourceOf(Slot slot) {
+            return columns.get(outputs().indexOf(slot)).term().asSlot();
+        }
+    }
+
+    /** Keeps the rows that meet a condition. */
+    record Filter(Operator child, Term condition) implements Unary {
+        @Override
+        public List<Term> terms() {
+            return List.of(condition);
+        }
+    }
+
+    /** An inner, left or full join. */
+    record Join(
+            From.Kind kind,
+            Operator left,
+            Operator right,
+            List<Term> terms,
+            List<Equality> equalities,
+            Location location)
+            implements Pairing {
+        @Override
+        public List<Slot> outputs() {
+            return concat(left.outputs(), right.outputs().stream());
+        }
+    }
+
+    /**
+     * A term with a subquery over the right rows, which fills {@code result}, or without one filters the left rows. It is
+     * {@code repeatable} if the same rows always give the same value.
+     */
+    record Probe(
+            Operator left,
+            Operator right,
+            Term term,
+            Optional<Slot> result,
+            List<Equality> equalities,
+            boolean repeatable,
+            Location location)
+            implements Pairing {
+        @Override
+        public List<Slot> outputs() {
+            return concat(left.outputs(), result.stream());
+        }
+
+        @Override
+        public List<Term> terms() {
+            return List.of(term);
+        }
+    }
+
+    /** UNION ALL of children whose outputs have its types, in its order. */
+    record Union(List<Operator> children, List<Slot> outputs) implements Operator {
+        public Slot sourceOf(Slot slot, Operator child) {
+            return child.outputs().get(outputs.indexOf(slot));
+        }
+    }
+
+    /** One row for each value of the keys. */
+    record Aggregate(Operator child, List<Slot> keys, List<Measure> measures, Location location) implements Unary {
+        @Override
+        public List<Slot> outputs() {
+            return concat(keys, measures.stream().map(Measure::slot));
+        }
+
+        @Override
+        public List<Term> terms() {
+            return measures.stream().map(Measure::call).toList();
+        }
+
+        /** Whether the results over two sets of rows give the result over both. */
+        public boolean isAdditive() {
+            return measures.stream().noneMatch(measure -> measure.kind() == Measure.Kind.OTHER);
+        }
+    }
+
+    /** Adds window functions, which all have the {@code partition} slots among theirs. Breaking ties may make it repeatable. */
+    record Window(Operator child, List<Output> calls, List<Slot> partition, boolean repeatable, Location location)
+            implements Unary {
+        @Override
+        public List<Slot> outputs() {
+            return concat(child.outputs(), calls.stream().map(Output::slot));
+        }
+
+        @Override
+        public List<Term> terms() {
+            return calls.stream().map(Output::term).toList();
+        }
+
+        public boolean dependsOnTies() {
+            return terms().stream().anyMatch(term -> term.pieces().contains(Term.Gap.TIES));
+        }
+    }
+
+    /** ORDER BY and LIMIT. {@code limit} is where the latter stands. */
+    record Sort(Operator child, Term clauses, Optional<Location> limit) implements Unary {
+        @Override
+        public List<Term> terms() {
+            return List.of(clauses);
+        }
+    }
+
+    /** A digest of the child's rows for each value of the key. */
+    record Digest(Operator child, Slot key, Slot digest) implements Unary {
+        @Override
+        public List<Slot> outputs() {
+            return List.of(key, digest);
+        }
+    }
+
+    /**
+     * A block as the user wrote it, with the rows of a child between each two of the texts {@code around}. It also
+     * {@code reads} some inputs by name.
+     */
+    record Opaque(
+            List<Slot> outputs,
+            List<String> around,
+            List<Operator> children,
+            Set<String> reads,
+            Obstacle obstacle,
+            Optional<Obstacle> changing,
+            Optional<Promise> promise)
+            implements Operator {}
+
+    /** The user's word that an opaque block splits by {@code key}, and by these slots of its children. */
+    record Promise(Slot key, Set<Slot> ofChildren) {
+        public Optional<Slot> of(Operator child) {
+            return child.outputs().stream().filter(ofChildren::contains).findFirst();
+        }
+    }
+}

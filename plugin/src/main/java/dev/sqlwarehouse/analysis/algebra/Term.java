@@ -1,0 +1,100 @@
+package dev.sqlwarehouse.analysis.algebra;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** An expression in the user's own words, with slots where it names columns. */
+public record Term(List<Piece> pieces) {
+    /** A part of a term. */
+    public sealed interface Piece permits Text, Slot, Gap, Changing {}
+
+    /** SQL as it stands. */
+    public record Text(String sql) implements Piece {}
+
+    /** What is filled in when the SQL is printed. */
+    public enum Gap implements Piece {
+        /** The rows that a subquery reads. */
+        ROWS,
+        /** More sort keys, by which a window orders equal rows the same way each time. */
+        TIES
+    }
+
+    /** Marks a term whose value may change while its slots do not. */
+    public record Changing(Obstacle obstacle) implements Piece {}
+
+    static Term of(Piece piece) {
+        return new Term(List.of(piece));
+    }
+
+    static Term of(String sql) {
+        return of(new Text(sql));
+    }
+
+    /** The plugin's own {@code pattern}, with a term in place of each {@code %s}. */
+    static Term format(String pattern, Term... terms) {
+        String[] texts = pattern.split("%s", -1);
+        List<Piece> pieces = new ArrayList<>(List.of(new Text(texts[0])));
+        for (int index = 0; index < terms.length; index++) {
+            pieces.addAll(terms[index].pieces);
+            pieces.add(new Text(texts[index + 1]));
+        }
+        pieces.removeIf(new Text("")::equals);
+        return new Term(pieces);
+    }
+
+    static Term join(String separator, List<Term> terms) {
+        return format(String.join(separator, Collections.nCopies(terms.size(), "%s")), terms.toArray(Term[]::new));
+    }
+
+    /** The slot, where the term is no more than that. */
+    public Optional<Slot> asSlot() {
+        return pieces.size() == 1 && pieces.get(0) instanceof Slot slot ? Optional.of(slot) : Optional.empty();
+    }
+
+    public List<Slot> slots() {
+        return pieces.stream()
+                .filter(Slot.class::isInstance)
+                .map(Slot.class::cast)
+                .toList();
+    }
+
+    public Optional<Obstacle> changing() {
+        return pieces.stream()
+                .flatMap(piece -> piece instanceof Changing changing ? Stream.of(changing.obstacle()) : Stream.empty())
+                .findFirst();
+    }
+
+    public String sql() {
+        return sql(gap -> "");
+    }
+
+    public String sql(Function<Gap, String> gaps) {
+        var sql = new StringBuilder();
+        for (Piece piece : pieces) {
+            if (piece instanceof Text text) {
+                sql.append(text.sql());
+            } else if (piece instanceof Slot slot) {
+                // The user's name may have been quoted, and so may touch the words around it.
+                sql.append(' ').append(slot.name()).append(' ');
+            } else if (piece instanceof Gap gap) {
+                sql.append(gaps.apply(gap));
+            }
+        }
+        return sql.toString();
+    }
+
+    /** The same for two terms that differ only in layout, comments and the case of words. */
+    String normal() {
+        return SqlScanner.tokens(sql()).stream()
+                .map(token -> token.kind() == Token.Kind.WORD ? token.name() : token.text())
+                .collect(joining(" "));
+    }
+}

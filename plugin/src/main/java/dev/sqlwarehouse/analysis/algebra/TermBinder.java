@@ -1,0 +1,225 @@
+package dev.sqlwarehouse.analysis.algebra;
+
+import dev.sqlwarehouse.analysis.tree.Block;
+import dev.sqlwarehouse.analysis.tree.Expr;
+import dev.sqlwarehouse.analysis.tree.KnownFunctions;
+import dev.sqlwarehouse.analysis.tree.Span;
+import dev.sqlwarehouse.analysis.tree.Syntax;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Binds the expressions of one SELECT. Aggregates, windows and subqueries must first have been given their own steps. */
+final class TermBinder {
+    private final Binder binder;
+    private final NameScope scope;
+    private final List<Block.Item> items;
+    private final Map<Span, Term> computed = new HashMap<>();
+    private final Set<Span> openAliases = new HashSet<>();
+    private Optional<TermBinder> outer = Optional.empty();
+    /** Once the rows are grouped, the slot of each key by the normal form of its term. */
+    private Optional<Map<String, Slot>> groupKeys = Optional.empty();
+
+    TermBinder(Binder binder, NameScope scope, List<Block.Item> items) {
+        this.binder = binder;
+        this.scope = scope;
+        this.items = items;
+    }
+
+    TermBinder forSubquery(NameScope inner) {
+        var nested = new TermBinder(binder, inner, List.of());
+        nested.outer = Optional.of(this);
+        return nested;
+    }
+
+    void define(Expr expression, Term value) {
+        computed.put(expression.span(), value);
+    }
+
+    void undefine(Expr expression) {
+        computed.remove(expression.span());
+    }
+
+    boolean isDefined(Expr expression) {
+        return computed.containsKey(expression.span());
+    }
+
+    void groupBy(Map<String, Slot> keys) {
+        groupKeys = Optional.of(keys);
+    }
+
+    Term bind(Expr expression) {
+        return marked(value(expression), expression.span());
+    }
+
+    private Term marked(Term term, Span span) {
+        return Reading.changingWord(binder.sql(), span)
+                .map(obstacle -> Term.format("%s%s", term, Term.of(new Term.Changing(obstacle))))
+                .orElse(term);
+    }
+
+    Conditions.Condition condition(Expr expression) {
+        Term term = bind(expression);
+        return new Conditions.Condition(
+                term,
+                expression.bare() instanceof Expr.Operation equality
+                                && equality.is("=")
+                                && term.changing().isEmpty()
+                                && groupKeys.isEmpty()
+                                && equality.within()
+                                        .noneMatch(part -> part instanceof Expr.Operation row
+                                                && row.is("()")
+                                                && row.operands().size() > 1)
+                        ? equality.operands().stream().map(this::bind).toList()
+                        : List.of());
+    }
+
+    /** A column that a star stands for. */
+    Term column(Slot slot, Syntax where) {
+        return groupKeys.isEmpty()
+                ? Term.of(slot)
+                : asKey(Term.of(slot))
+                        .orElseThrow(() -> new NotUnderstood(where, "a column that is not in its GROUP BY"));
+    }
+
+    /** An aggregate or a window function, without its OVER. */
+    Term call(Expr.Call call) {
+        if (!KnownFunctions.isAggregate(call.name())
+                || binder.operators().environment().isUsersFunction(call.name())) {
+            throw new NotUnderstood(call, "the function " + call.name());
+        }
+        List<Expr> operands = new ArrayList<>(call.operands());
+        call.over().ifPresent(operands::remove);
+        if (call.countsRows()) {
+            operands.removeAll(call.arguments());
+        }
+        return marked(spliced(call.plain(), operands), call.plain());
+    }
+
+    /** The user's text, with these pieces of it bound. */
+    Term spliced(Span span, List<? extends Expr> operands) {
+        String sql = binder.sql().text();
+        List<Term> pieces = new ArrayList<>();
+        int copied = span.start();
+        for (Expr operand : operands) {
+            pieces.add(Term.of(sql.substring(copied, operand.span().start())));
+            pieces.add(value(operand));
+            copied = operand.span().end();
+        }
+        pieces.add(Term.of(sql.substring(copied, span.end())));
+        return Term.join("", pieces);
+    }
+
+    private Term value(Expr expression) {
+        Term known = computed.get(expression.span());
+        if (known != null) {
+            return known;
+        }
+        Optional<Term> key = groupKeys.isEmpty() || expression instanceof Expr.Literal
+                ? Optional.empty()
+                : beforeGrouping(expression).flatMap(this::asKey);
+        if (key.isPresent()) {
+            return key.get();
+        }
+        if (expression instanceof Expr.Name name) {
+            return name(name);
+        }
+        boolean plain = expression instanceof Expr.Call call
+                ? call.over().isEmpty()
+                        && KnownFunctions.isScalar(call.name())
+                        && !binder.operators().environment().isUsersFunction(call.name())
+                : expression instanceof Expr.Literal
+                        || expression instanceof Expr.Operation
+                        || expression instanceof Expr.SortKey;
+        if (!plain) {
+            throw new NotUnderstood(expression, describe(expression));
+        }
+        Optional<Term> column =
+                expression.bare() instanceof Expr.Name name ? Optional.of(value(name)) : Optional.empty();
+        return column.orElseGet(() -> spliced(expression.span(), expression.operands()));
+    }
+
+    private static String describe(Expr expression) {
+        if (expression instanceof Expr.Call call) {
+            return "the function " + call.name();
+        }
+        return expression instanceof Expr.Subquery
+                ? "a subquery in that place"
+                : expression instanceof Expr.Lambda ? "a lambda" : "a star in that place";
+    }
+
+    private Optional<Term> beforeGrouping(Expr expression) {
+        Optional<Map<String, Slot>> keys = groupKeys;
+        groupKeys = Optional.empty();
+        try {
+            return Optional.of(value(expression));
+        } catch (NotUnderstood noKey) {
+            return Optional.empty();
+        } finally {
+            groupKeys = keys;
+        }
+    }
+
+    private Optional<Term> asKey(Term term) {
+        return groupKeys.map(keys -> keys.get(term.normal())).map(Term::of);
+    }
+
+    private Term name(Expr.Name name) {
+        Optional<Slot> column = scope.resolve(name);
+        if (column.isPresent()) {
+            return column(column.get(), name);
+        }
+        Optional<Expr> aliased = aliased(name);
+        if (aliased.isPresent()
+                && scope.passesOn(name)
+                && openAliases.add(aliased.get().span())) {
+            try {
+                Term value = bind(aliased.get());
+                if (value.changing().isEmpty()) {
+                    return value.asSlot().isPresent() ? value : Term.format("(%s)", value);
+                }
+            } finally {
+                openAliases.remove(aliased.get().span());
+            }
+        }
+        return outer.filter(unused -> scope.passesOn(name))
+                .map(enclosing -> enclosing.value(name))
+                .orElseThrow(() -> new NotUnderstood(
+                        name, "the name " + name.span().in(binder.sql().text()) + ", which is no plain column"));
+    }
+
+    /** The entry of the select list that has this name as its alias. */
+    Optional<Expr> aliased(Expr.Name name) {
+        List<Expr> fitting = items.stream()
+                .filter(item -> name.path().size() == 1
+                        && item.alias()
+                                .filter(alias -> alias.name().equals(name.last().name()))
+                                .isPresent())
+                .map(Block.Item::value)
+                .toList();
+        if (fitting.size() > 1) {
+            throw new NotUnderstood(name, "two columns named " + name.last().text());
+        }
+        return fitting.stream().findFirst();
+    }
+
+    /** Engines differ on which a name means after the select list, where it is both an input's column and an alias. */
+    void refuseAmbiguousAliases(Expr expression) {
+        if (expression instanceof Expr.Name name) {
+            Optional<Slot> column = scope.resolve(name);
+            Optional<Expr> aliased = aliased(name);
+            if (column.isPresent()
+                    && aliased.isPresent()
+                    && !(aliased.get().bare() instanceof Expr.Name same
+                            && scope.resolve(same).equals(column))) {
+                throw new NotUnderstood(name, "the name " + name.last().text() + " for both a column and an alias");
+            }
+        } else if (!Grouping.isAggregate(expression)) {
+            expression.operands().forEach(this::refuseAmbiguousAliases);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sqlwarehouse.analysis.refresh;
+
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What the design of a refresh needs to know of the inputs.
+ *
+ * @param compared those that give no signed rows by themselves
+ * @param large from how many rows on an input counts as large
+ */
+public record InputSizes(Map<String, Long> rows, Set<String> compared, long large) {
+    /** The first of the largest, or empty if there is no input. */
+    public String largest() {
+        return rows.keySet().stream()
+                .reduce((one, other) -> rowsOf(other) > rowsOf(one) ? other : one)
+                .orElse("");
+    }
+
+    public long rowsOf(String input) {
+        return rows.getOrDefault(input, 0L);
+    }
+
+    /** Whether reading it whole, or keeping a copy, costs little beside the query. */
+    public boolean isModest(String input) {
+        return rowsOf(input) < large || rowsOf(input) <= rowsOf(largest()) / 8;
+    }
+
+    public boolean isLargeAndCompared(String input) {
+        return compared.contains(input) && !isModest(input);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.sqlwarehouse.analysis.refresh;
+
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import java.util.Optional;
+
+/** Keeps the rows whose slot has one of the values in the column {@code column} of {@code keys}, or without that, is NULL. */
+public record Restriction(Slot slot, Optional<Keys> keys) {
+    /** A column of a table. Its NULLs do not count. */
+    public record Keys(String table, Column column) {}
+
+    public static Restriction among(Slot slot, String table, Column column) {
+        return new Restriction(slot, Optional.of(new Keys(table, column)));
+    }
+
+    public Restriction on(Slot other) {
+        return new Restriction(other, keys);
+    }
+
+    /** The condition, on a value that is qualified by its table. */
+    public String sql(String value, Dialect dialect) {
+        return keys.map(wanted -> dialect.isAmong(value, wanted.table(), wanted.column()))
+                .orElse(value + " is null");
+    }
+}

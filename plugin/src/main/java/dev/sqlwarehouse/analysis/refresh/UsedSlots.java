@@ -1,0 +1,63 @@
+package dev.sqlwarehouse.analysis.refresh;
+
+import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The slots that a query's result depends on. No other is computed or stored. */
+public final class UsedSlots {
+    private final Set<Slot> used = new HashSet<>();
+
+    UsedSlots(Operator root) {
+        used.addAll(root.outputs());
+        List<Operator> readersFirst = root.bottomUp();
+        Collections.reverse(readersFirst);
+        readersFirst.forEach(this::visit);
+    }
+
+    /** Never empty, since SQL has no rows without columns. */
+    public List<Slot> of(Operator step) {
+        List<Slot> slots = step.outputs().stream()
+                .filter(slot -> step instanceof Operator.Digest || used.contains(slot))
+                .toList();
+        return slots.isEmpty() ? List.of(Slot.ONE) : slots;
+    }
+
+    public boolean has(Slot slot) {
+        return used.contains(slot);
+    }
+
+    private void visit(Operator step) {
+        if (step instanceof Operator.Project project) {
+            useTermsOf(project.columns());
+        } else if (step instanceof Operator.Window window) {
+            useTermsOf(window.calls());
+            used.addAll(window.partition());
+        } else if (step instanceof Operator.Aggregate aggregate) {
+            used.addAll(aggregate.keys());
+            aggregate.measures().stream()
+                    .filter(measure -> has(measure.slot()))
+                    .forEach(measure -> used.addAll(measure.call().slots()));
+        } else if (step instanceof Operator.Union union) {
+            union.outputs().stream()
+                    .filter(this::has)
+                    .forEach(slot -> union.children().forEach(child -> used.add(union.sourceOf(slot, child))));
+        } else if (step instanceof Operator.Opaque) {
+            step.children().forEach(child -> used.addAll(child.outputs()));
+        } else {
+            step.terms().forEach(term -> used.addAll(term.slots()));
+        }
+        if (step instanceof Operator.Pairing pairing) {
+            pairing.equalities().forEach(pair -> used.addAll(List.of(pair.left(), pair.right())));
+        }
+    }
+
+    private void useTermsOf(List<Operator.Output> outputs) {
+        outputs.stream()
+                .filter(output -> has(output.slot()))
+                .forEach(output -> used.addAll(output.term().slots()));
+    }
+}

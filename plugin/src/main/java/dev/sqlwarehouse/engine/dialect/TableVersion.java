@@ -1,0 +1,14 @@
+package dev.sqlwarehouse.engine.dialect;
+
+import java.util.Optional;
+
+/**
+ * What an engine can tell of a table's changes without comparing its rows.
+ *
+ * @param snapshot names its rows as they are now, and lets them be read as they are now
+ * @param storage changes when the table is emptied or made anew
+ * @param digest an aggregate that changes with any write, and is cheaper than {@link Dialect#digest}
+ */
+public record TableVersion(Optional<String> snapshot, String storage, Optional<String> digest) {
+    public static final TableVersion UNKNOWN = new TableVersion(Optional.empty(), "", Optional.empty());
+}

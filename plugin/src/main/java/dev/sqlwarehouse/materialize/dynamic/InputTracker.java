@@ -1,0 +1,135 @@
+package dev.sqlwarehouse.materialize.dynamic;
+
+import dev.sqlwarehouse.analysis.algebra.Environment;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.dialect.TableVersion;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.materialize.incremental.AppendCursor;
+import dev.sqlwarehouse.materialize.plan.Looks;
+import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Finds out what has changed in an input, by the cheapest way that is exact. */
+record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Environment environment, long large) {
+    static final String METHOD = "method";
+    private static final String SNAPSHOT = "snapshot";
+    private static final String STORAGE = "storage";
+    private static final String DIGEST = "digest";
+
+    /** {@code last} is {@link Position#NONE} where nothing is known of the input's past. */
+    InputChange look(Node input, Position last) {
+        Relation relation = Upstream.relationOf(input);
+        var log = new ChangeLog(bench, upstream, relation);
+        Optional<String> cursor = upstream.cursorOf(input);
+        InputChange.Tracking tracking = cursor.isPresent()
+                ? InputChange.Tracking.CURSOR
+                : Upstream.isDynamic(input) && log.isTrustworthy()
+                        ? InputChange.Tracking.HANDED_ON
+                        : InputChange.Tracking.COMPARED;
+        String method = tracking.word + " "
+                + Fingerprint.of(StoredText.optional(cursor), StoredText.columns(environment.columnsOf(input.id())));
+        Position from = last.get(METHOD).equals(method) ? last : Position.NONE;
+        TableVersion version =
+                tracking == InputChange.Tracking.HANDED_ON ? TableVersion.UNKNOWN : looks.versionOf(relation);
+        String table = version.snapshot()
+                .map(id -> bench.dialect().atSnapshot(relation, id))
+                .orElse(bench.dialect().name(relation));
+        Found found;
+        if (bench.isDryRun()) {
+            cursor.ifPresent(name -> AppendCursor.on(bench, input, name, environment.columnsOf(input.id())));
+            found = new Found(from, InputChange.Change.NONE);
+        } else if (version.snapshot().filter(from.get(SNAPSHOT)::equals).isPresent()) {
+            found = new Found(from, InputChange.Change.NONE);
+        } else {
+            found = switch (tracking) {
+                case CURSOR -> byCursor(input, cursor.orElseThrow(), table, version, from);
+                case HANDED_ON -> log.since(from, input.name());
+                case COMPARED -> byComparison(input, table, version, from);
+            };
+        }
+        Position position = found.position()
+                .with(METHOD, method)
+                .with(SNAPSHOT, version.snapshot().orElse(""));
+        boolean bounded = cursor.isPresent() && !bench.isDryRun();
+        return new InputChange(
+                input,
+                tracking,
+                bounded
+                        ? AppendCursor.on(bench, input, cursor.get(), environment.columnsOf(input.id()))
+                                .upTo(position, table)
+                        : table,
+                version.snapshot().isPresent() || tracking != InputChange.Tracking.COMPARED,
+                position,
+                from.equals(Position.NONE)
+                        ? new InputChange.Change.Unknown("nothing is known of " + input.name() + " yet")
+                        : found.change());
+    }
+
+    /** A position, and what lies between the last one and it. */
+    record Found(Position position, InputChange.Change change) {}
+
+    private Found byComparison(Node input, String table, TableVersion version, Position from) {
+        String digest = version.snapshot()
+                .map(id -> "'" + id + "'")
+                .or(version::digest)
+                .orElseGet(() -> bench.dialect().digest(environment.columnsOf(input.id())));
+        Row row = looks.query("select count(*), " + digest + " from " + table, version.storage())
+                .get(0);
+        Position now = Position.NONE.with(InputChange.ROWS, row.count(0)).with(DIGEST, row.text(1));
+        boolean same = now.values().entrySet().stream()
+                .allMatch(value -> from.get(value.getKey()).equals(value.getValue()));
+        return new Found(
+                now, same ? InputChange.Change.NONE : new InputChange.Change.Unknown(input.name() + " changed"));
+    }
+
+    private Found byCursor(Node input, String name, String table, TableVersion version, Position from) {
+        AppendCursor cursor = AppendCursor.on(bench, input, name, environment.columnsOf(input.id()));
+        Function<String, List<Row>> query = sql -> looks.query(sql, version.storage());
+        AppendCursor.Advance advance = cursor.advance(from, table, query);
+        Function<Position, String> witness = position ->
+                query.apply(witness(input, cursor, table, position)).get(0).text(0);
+        Position now =
+                advance.position().with(STORAGE, version.storage()).with(DIGEST, witness.apply(advance.position()));
+        if (advance.drift() != 0) {
+            return new Found(
+                    now,
+                    new InputChange.Change.Unknown(
+                            "rows of " + input.name() + " were deleted, or added behind its cursor"));
+        }
+        if (from.equals(Position.NONE)
+                || !from.get(STORAGE).equals(version.storage())
+                || !from.get(DIGEST).equals(witness.apply(from))) {
+            return new Found(
+                    now,
+                    new InputChange.Change.Unknown(
+                            "rows of " + input.name() + " were changed or loaded anew behind its cursor"));
+        }
+        return new Found(
+                now,
+                advance.addedRows() == 0
+                        ? InputChange.Change.NONE
+                        : new InputChange.Change.Rows(
+                                SignedRows.added("select * from " + advance.added() + " as r"), advance.addedRows()));
+    }
+
+    /** A query that tells whether the rows up to a position are still those that were read. Of a large table it takes samples. */
+    private String witness(Node input, AppendCursor cursor, String table, Position position) {
+        List<Column> columns = environment.columnsOf(input.id());
+        boolean small = position.number(InputChange.ROWS) < large;
+        // All the rows of a pipe's load have one cursor value, and one time.
+        Optional<Column> loadedAt = Column.find(columns, "_loaded_at")
+                .filter(unused -> !small && cursor.column().name().equals(Upstream.LOAD_ID));
+        return "select "
+                + loadedAt.map(time -> "max(" + bench.dialect().name(time) + ")")
+                        .orElseGet(() -> bench.dialect().digest(columns))
+                + " from " + (small ? cursor.upTo(position, table) : cursor.samples(position, table)) + " as r";
+    }
+}

@@ -1,0 +1,48 @@
+package dev.sqlwarehouse.materialize.dynamic;
+
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.refresh.Restriction;
+import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
+import dev.sqlwarehouse.sql.Column;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Values of one column, in a scratch table. */
+record KeySet(Staged table, Column column, boolean hasNull) {
+    /** The values that a staged column holds. */
+    static KeySet in(Workbench bench, Staged table, Column column) {
+        return new KeySet(
+                table,
+                column,
+                !KeyChecks.observe(bench, table.sql(), List.of(column))
+                        .nullable()
+                        .isEmpty());
+    }
+
+    /** The values that any of these one-column queries gives. */
+    static KeySet of(Workbench bench, List<String> queries, Column column) {
+        String name = bench.dialect().name(column);
+        return in(
+                bench,
+                bench.stage("select distinct k as " + name + " from (" + String.join(" union all ", queries)
+                        + ") as found(k)"),
+                column);
+    }
+
+    /** The rows that have one of the values. NULL is looked up apart, since no index serves an OR. */
+    String select(Slot slot, Function<Restriction, String> rows) {
+        String found = "select * from (" + rows.apply(Restriction.among(slot, table.sql(), column)) + ") as r";
+        return hasNull
+                ? found + " union all select * from (" + rows.apply(new Restriction(slot, Optional.empty())) + ") as r"
+                : found;
+    }
+
+    RowKey asRowKey() {
+        return new RowKey(List.of(column), hasNull ? Set.of(column.name()) : Set.of());
+    }
+}

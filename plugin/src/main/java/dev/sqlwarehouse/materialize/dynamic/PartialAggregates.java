@@ -1,0 +1,191 @@
+package dev.sqlwarehouse.materialize.dynamic;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.analysis.algebra.Measure;
+import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.refresh.OperatorSql;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Keeps counts, sums, minima and maxima for each group, and adds signed rows to them. A group is computed again where
+ * that cannot be exact: when it loses its minimum or maximum, or when rounding could start to show in a sum of floats.
+ */
+final class PartialAggregates {
+    /** With a double's 16 digits, this keeps about 12. */
+    private static final int MOST_ROUNDINGS = 4096;
+
+    private static final Column ROWS = new Column("__rows", SqlType.BIGINT);
+    private static final String SIGN = SignedRows.SIGN;
+
+    /** A stored column: its value over plain rows, over signed rows of one sign, and over signed partial results. */
+    private record Stored(Column column, String ofRows, String ofChange, String merged) {}
+
+    /** The groups that changed. */
+    record Merged(KeptTable.Update update, long groups) {}
+
+    private final Changes changes;
+    private final Workbench bench;
+    private final Dialect dialect;
+    private final Operator.Aggregate step;
+    private final List<Column> keys;
+    private final List<Stored> stored = new ArrayList<>();
+    private final List<String> doubts = new ArrayList<>(List.of("false"));
+    private boolean mindsRemovals;
+
+    PartialAggregates(Changes changes, Operator.Aggregate step) {
+        this.changes = changes;
+        this.bench = changes.bench();
+        this.dialect = bench.dialect();
+        this.step = step;
+        this.keys = step.keys().stream().map(Slot::column).toList();
+        addCount(ROWS, "count(*)");
+        step.measures().stream()
+                .filter(measure -> changes.design().used().has(measure.slot()))
+                .forEach(this::add);
+    }
+
+    private void add(Measure measure) {
+        Column column = measure.slot().column();
+        String call = measure.call().sql();
+        if (measure.kind() == Measure.Kind.COUNT) {
+            addCount(column, call);
+        } else if (measure.kind() == Measure.Kind.SUM) {
+            addSum(column, call, measure.argument().name());
+        } else {
+            String function = measure.kind().function(column.type());
+            String best = "%s(case when %s > 0 then %s end)".formatted(function, SIGN, column.name());
+            stored.add(new Stored(column, call, call, best));
+            doubts.add("%s(case when %s < 0 then %s end) %s %s"
+                    .formatted(function, SIGN, column.name(), measure.kind() == Measure.Kind.MIN ? "<=" : ">=", best));
+            mindsRemovals = true;
+        }
+    }
+
+    private void addCount(Column column, String call) {
+        stored.add(new Stored(column, call, call, signedSum(column)));
+    }
+
+    private void addSum(Column column, String call, String argument) {
+        var values = new Column(column.name() + "_values", SqlType.BIGINT);
+        addCount(values, "count(" + argument + ")");
+        String sum = "case when %s > 0 then %s end".formatted(signedSum(values), signedSum(column));
+        stored.add(new Stored(column, call, call, sum));
+        if (!(column.type() instanceof SqlType.Whole)) {
+            // What is not a number cannot be taken out of a sum again.
+            doubts.add("min(%s) < 0 and lower(%s) in ('nan', '-nan', 'inf', '-inf', 'infinity', '-infinity')"
+                    .formatted(SIGN, dialect.cast(sum, SqlType.TEXT)));
+        }
+        if (column.type() instanceof SqlType.Floating) {
+            // Each addition errs by at most a last digit of what it adds up, so their sizes bound the error.
+            var turnover = new Column(column.name() + "_turnover", SqlType.DOUBLE);
+            String total = "case when %s > 0 then sum(%s) + abs(%s) else 0 end"
+                    .formatted(signedSum(values), turnover.name(), sum);
+            stored.add(new Stored(turnover, dialect.cast("0", SqlType.DOUBLE), "sum(abs(" + argument + "))", total));
+            doubts.add("%s > %s * abs(%s)".formatted(total, MOST_ROUNDINGS, sum));
+            mindsRemovals = true;
+        }
+    }
+
+    private static String signedSum(Column column) {
+        return "sum(case when %1$s > 0 then %2$s else -%2$s end)".formatted(SIGN, column.name());
+    }
+
+    List<Column> columns() {
+        return Stream.concat(keys.stream(), stored.stream().map(Stored::column)).toList();
+    }
+
+    /** The stage's rows for these rows of the child. */
+    String over(String rows) {
+        return "select " + list(Stored::ofRows) + " from (" + rows + ") as r" + OperatorSql.groupBy(step.keys());
+    }
+
+    private String list(Function<Stored, String> value) {
+        return Stream.concat(
+                        keys.stream().map(Column::name),
+                        stored.stream()
+                                .map(each -> value.apply(each) + " as "
+                                        + each.column().name()))
+                .collect(joining(", "));
+    }
+
+    /** Empty where no group changed. */
+    Optional<Merged> merge(KeptTable table) {
+        Optional<SignedRows> signed = changes.signed(step.child())
+                .flatMap(rows -> mindsRemovals && !rows.onlyAdds()
+                        ? changes.keep(step.child()).map(Changes.Kept::rows)
+                        : Optional.of(rows));
+        Optional<Staged> partial = signed.map(rows -> changes.stage("select %s, %s from (%s) as r group by %s"
+                        .formatted(
+                                list(Stored::ofChange),
+                                SIGN,
+                                rows.query(),
+                                Stream.concat(keys.stream().map(Column::name), Stream.of(SIGN))
+                                        .collect(joining(", ")))))
+                .filter(rows -> rows.rows() > 0);
+        return partial.map(rows -> merge(table, rows));
+    }
+
+    private Merged merge(KeptTable table, Staged partial) {
+        RowKey key = keys.isEmpty() ? new RowKey(keys, Set.of()) : KeyChecks.observe(bench, partial.sql(), keys);
+        Staged merged = bench.stage("""
+                select %s, max(__stored) as __stored, coalesce(%s > 0 and (%s), false) as __in_doubt
+                from (select r.*, 1 as %s, 1 as __stored from (%s) as r union all select r.*, 0 from %s as r) as r%s""".formatted(
+                        list(each -> dialect.cast(each.merged(), each.column().type())),
+                        signedSum(ROWS),
+                        String.join(" or ", doubts),
+                        SIGN,
+                        keys.isEmpty() ? table.selectAll() : table.matching("", partial.sql(), key),
+                        partial.sql(),
+                        OperatorSql.groupBy(step.keys())));
+        String lives = ROWS.name() + (keys.isEmpty() ? " >= 0" : " > 0");
+        Row counts = bench.query(
+                        "select sum(__stored), count(case when %s then 1 end), count(case when __in_doubt then 1 end), min(%s) from %s"
+                                .formatted(lives, ROWS.name(), merged.sql()))
+                .get(0);
+        if (counts.count(3) < 0) {
+            throw new Unfollowable("a stage lacked rows that were to be removed");
+        }
+        String rows = "select " + dialect.names("", columns()) + " from " + merged.sql() + " where not __in_doubt and "
+                + lives;
+        if (counts.count(2) > 0) {
+            rows = bench.stage(rows + " union all " + computedAgain(merged, key))
+                    .selectAll();
+        }
+        return new Merged(
+                keys.isEmpty()
+                        ? table.replaceAll(Step.writes(dialect.overwrite(table.relation(), rows)), rows, 1)
+                        : table.replace(merged.sql(), key, counts.count(0), rows, counts.count(1)),
+                merged.rows());
+    }
+
+    private String computedAgain(Staged merged, RowKey key) {
+        if (keys.isEmpty()) {
+            return over(changes.sql().rows(step.child()));
+        }
+        Staged doubted =
+                bench.stage("select " + dialect.names("", keys) + " from " + merged.sql() + " where __in_doubt");
+        Column finest = KeptTable.finest(bench, merged.sql(), keys).orElseThrow();
+        String rows = KeySet.in(bench, doubted, finest)
+                .select(
+                        step.keys().get(keys.indexOf(finest)),
+                        wanted -> changes.sql().rows(step.child(), wanted));
+        return "select * from (%s) as t where exists (select 1 from %s as s where %s)"
+                .formatted(over(rows), doubted.sql(), dialect.sameKey(key, "s", "t"));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sqlwarehouse.materialize.dynamic;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.analysis.refresh.OperatorSql;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** A query whose last column says of each row whether it came or went. An update is both. */
+record SignedRows(String query, boolean onlyAdds) {
+    static final String SIGN = OperatorSql.SIGN;
+
+    static SignedRows added(String rows) {
+        return new SignedRows("select r.*, 1 as " + SIGN + " from (" + rows + ") as r", true);
+    }
+
+    static SignedRows removed(String rows) {
+        return new SignedRows("select r.*, -1 as " + SIGN + " from (" + rows + ") as r", false);
+    }
+
+    /** Empty if there are none. */
+    static Optional<SignedRows> union(List<SignedRows> parts) {
+        return parts.stream().reduce(SignedRows::plus);
+    }
+
+    SignedRows plus(SignedRows other) {
+        return new SignedRows(query + " union all " + other.query, onlyAdds && other.onlyAdds);
+    }
+
+    SignedRows through(UnaryOperator<String> step) {
+        return new SignedRows(step.apply(query), onlyAdds);
+    }
+
+    SignedRows negated(Dialect dialect, List<Column> columns) {
+        return new SignedRows(
+                "select %s, -%s as %2$s from (%s) as r".formatted(dialect.names("", columns), SIGN, query), false);
+    }
+
+    /** Without the rows that cancel each other. Values that have no dependable equality are compared as text. */
+    SignedRows net(Dialect dialect, List<Column> columns) {
+        if (onlyAdds) {
+            return this;
+        }
+        String identity = columns.stream()
+                .map(column ->
+                        isItsValue(dialect, column.type()) ? dialect.name(column) : dialect.rowText(List.of(column)))
+                .collect(joining(", "));
+        return new SignedRows("""
+                select %1$s, case when __net > 0 then 1 else -1 end as %2$s from (
+                  select r.*, sum(%2$s) over (partition by %3$s) as __net, row_number() over (partition by %3$s) as __copy
+                  from (%4$s) as r) as r
+                where __copy <= abs(__net)""".formatted(dialect.names("", columns), SIGN, identity, query), false);
+    }
+
+    // A decimal without a fixed scale may be 1.0 or 1.00.
+    private static boolean isItsValue(Dialect dialect, SqlType type) {
+        return type instanceof SqlType.Decimal decimal
+                ? decimal.scale() != SqlType.UNBOUNDED
+                : type instanceof SqlType.Floating || dialect.comparesExactly(type);
+    }
+
+    /** The rows that came, without their signs. */
+    String positive(Dialect dialect, List<Column> columns) {
+        return "select %s from (%s) as r where %s > 0".formatted(dialect.names("", columns), query, SIGN);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sqlwarehouse.materialize.plan;
+
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.dialect.TableVersion;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What a run has found out about the inputs of its dynamic tables, so that each is looked at once and not once a reader. */
+public final class Looks {
+    private record Found(Map<String, List<Row>> answers, Map<Relation, TableVersion> versions) {
+        Found() {
+            this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+        }
+    }
+
+    private volatile Found shared = new Found();
+
+    /** A hook may have written anywhere. */
+    public void forget() {
+        shared = new Found();
+    }
+
+    /** To be asked before the reader's snapshot is taken, so that it is never told of rows that it cannot see. */
+    public Reader reader(Workbench bench) {
+        return new Reader(bench, shared);
+    }
+
+    /** One node's view of them. */
+    public static final class Reader {
+        private final Workbench bench;
+        private final Found shared;
+        private final Map<String, List<Row>> earlier;
+        private final Map<String, List<Row>> own = new HashMap<>();
+
+        private Reader(Workbench bench, Found shared) {
+            this.bench = bench;
+            this.shared = shared;
+            this.earlier = new HashMap<>(shared.answers());
+        }
+
+        /** An answer holds only for the table {@code storage} that it was given for. */
+        public List<Row> query(String sql, String storage) {
+            String key = storage + " " + sql;
+            List<Row> rows = own.getOrDefault(key, earlier.get(key));
+            if (rows == null) {
+                rows = bench.query(sql);
+                own.put(key, rows);
+                shared.answers().put(key, rows);
+            }
+            return rows;
+        }
+
+        /** From now on, answers are as of this reader's own snapshot. */
+        public void distrustOthers() {
+            earlier.clear();
+        }
+
+        public TableVersion versionOf(Relation table) {
+            TableVersion version =
+                    Optional.ofNullable(shared.versions().get(table)).orElseGet(() -> bench.versionOf(table));
+            version.snapshot().ifPresent(pinned -> shared.versions().put(table, version));
+            return version;
+        }
+    }
+}

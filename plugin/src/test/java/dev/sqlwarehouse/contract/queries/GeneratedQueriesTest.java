@@ -1,0 +1,128 @@
+package dev.sqlwarehouse.contract.queries;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Holds dynamic tables of generated queries to those queries, through several changes. {@code -Dtest.queries} sets how many
+ * each engine tries, and {@code -Dtest.firstSeed} which.
+ */
+class GeneratedQueriesTest {
+    private static final int QUERIES = Integer.getInteger("test.queries", 40);
+    private static final int PER_PROJECT = Math.min(50, Math.max(1, QUERIES / 4));
+    private static final int CHANGES = 3;
+
+    @TempDir
+    private Path folder;
+
+    static LongStream seeds() {
+        return LongStream.range(0, QUERIES / PER_PROJECT).map(index -> Long.getLong("test.firstSeed", 0) + index);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void onDuckDb(long seed) throws IOException {
+        check(seed, TestEngine.DUCKDB);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    @Tag("postgres")
+    void onPostgres(long seed) throws IOException {
+        check(seed, TestEngine.POSTGRES);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    @Tag("trino")
+    @Tag("variant")
+    void onTrino(long seed) throws IOException {
+        check(seed, TestEngine.TRINO);
+    }
+
+    private void check(long seed, TestEngine engine) throws IOException {
+        var random = new SplittableRandom(seed);
+        var grammar = new QueryGrammar(random, engine, ChangingWarehouse.TABLES);
+        List<QueryGrammar.Query> queries = Stream.generate(() -> grammar.query(1 + random.nextInt(3)))
+                .limit(PER_PROJECT)
+                .toList();
+        List<String> said = new ArrayList<>();
+        Map<QueryGrammar.Query, String> faults = play(seed, engine, queries, said);
+        if (!faults.isEmpty()) {
+            // The same changes are made again, under the queries within those that failed.
+            faults.putAll(play(
+                    seed,
+                    engine,
+                    faults.keySet().stream()
+                            .flatMap(QueryGrammar.Query::all)
+                            .distinct()
+                            .toList(),
+                    new ArrayList<>()));
+        }
+        assertThat(faults.entrySet().stream()
+                        .sorted(Comparator.comparingInt(
+                                fault -> fault.getKey().sql().length()))
+                        .map(fault -> fault.getKey().sql() + "\n" + fault.getValue())
+                        .findFirst())
+                .isEmpty();
+        long incremental =
+                said.stream().filter(detail -> detail.startsWith("incremental")).count();
+        long rebuilt = said.stream().filter(detail -> detail.startsWith("full")).count();
+        System.out.printf(
+                "RESULT queries on %s, seed %d: %d incremental, %d rebuilt, %d unchanged%n",
+                engine, seed, incremental, rebuilt, said.size() - incremental - rebuilt);
+        assertThat(incremental)
+                .as("incremental refreshes among %s", said)
+                .isGreaterThanOrEqualTo(Math.min(said.size() / 10, rebuilt));
+    }
+
+    /** A refresh that has to fall back on the query as written is a fault too. */
+    private Map<QueryGrammar.Query, String> play(
+            long seed, TestEngine engine, List<QueryGrammar.Query> queries, List<String> said) throws IOException {
+        var project = new TestProject(Files.createTempDirectory(folder, "project"), engine);
+        Map<QueryGrammar.Query, String> faults = new HashMap<>();
+        project.keepingOpen(() -> {
+            var warehouse = new ChangingWarehouse(project, engine, seed);
+            IntStream.range(0, queries.size())
+                    .forEach(index ->
+                            warehouse.add("q" + index, queries.get(index).sql()));
+            for (int round = 0; round <= CHANGES; round++) {
+                Map<String, String> details = warehouse.refresh();
+                Map<String, String> wrong = warehouse.differences();
+                assertThat(wrong).doesNotContainKeys("totals", "ranked");
+                for (int index = 0; index < queries.size(); index++) {
+                    String detail = requireNonNull(details.get("q" + index));
+                    if (wrong.containsKey("q" + index) || detail.matches(".*(failed|lacked).*")) {
+                        faults.putIfAbsent(
+                                queries.get(index),
+                                "after " + round + " changes (" + detail + ") " + wrong.getOrDefault("q" + index, ""));
+                    }
+                    if (round > 0) {
+                        said.add(detail);
+                    }
+                }
+                warehouse.change();
+            }
+        });
+        return faults;
+    }
+}
