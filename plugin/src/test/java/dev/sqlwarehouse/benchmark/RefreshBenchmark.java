@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.benchmark;
 
+import java.util.regex.Pattern;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,16 +20,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Times a refresh of the example's journey and credit tables after a thousandth more events, against building both as
- * plain tables. Each time is that of a whole {@code run} goal, without Maven's start-up:
- * {@code mvn test -pl plugin -Dtest=RefreshBenchmark}.
+ * Times a refresh of the example's attribution layer after a thousandth more events, against building it as plain tables. Each
+ * time is that of a whole {@code run} goal, without Maven's start-up: {@code mvn test -pl plugin -Dtest=RefreshBenchmark}.
  */
 class RefreshBenchmark {
     private static final int DUCKDB_EVENTS = Integer.getInteger("benchmark.duckdb.events", 10_000_000);
     private static final int POSTGRES_EVENTS = Integer.getInteger("benchmark.postgres.events", 2_000_000);
     private static final int ROUNDS = 3;
-    private static final List<String> TABLES = List.of("dwd_user_journey", "dwd_attribution_credit");
-    private static final String RUN = "run -Dselect=\"" + String.join(" ", TABLES) + "\"";
+private static final int TRINO_EVENTS = Integer.getInteger("benchmark.trino.events", 2_000_000);
+private static final String RUN = "run -Dselect=path:models/attribution";
     private static final String COLUMNS =
             "event_id, user_id, channel, event_type, event_time, campaign_id, creative_id, platform, region";
     private static final String EVENT_NUMBER = "cast(substr(event_id, 2) as bigint)";
@@ -44,6 +45,12 @@ class RefreshBenchmark {
     void postgresByPipe(@TempDir Path folder) {
         generate(folder, TestEngine.POSTGRES, POSTGRES_EVENTS);
         byPipe("postgres-pipe", POSTGRES_EVENTS);
+    }
+
+    @Test
+    void trinoByPipe(@TempDir Path folder) {
+        generate(folder, TestEngine.TRINO, TRINO_EVENTS);
+        byPipe("trino-pipe", TRINO_EVENTS);
     }
 
     @Test
@@ -78,8 +85,10 @@ class RefreshBenchmark {
         String columns = COLUMNS + ", ingest_time";
         project.sql(
                 ("insert into analytics_raw.bronze_ad_events (%1$s, _load_id) select %1$s, 1 from generated.bronze_ad_events;"
-                                + " drop table generated.bronze_ad_events; vacuum analyze analytics_raw.bronze_ad_events")
-                        .formatted(columns));
+                                + " drop table generated.bronze_ad_events").formatted(columns));
+        if (!name.startsWith("trino")) {
+            project.sql("vacuum analyze analytics_raw.bronze_ad_events");
+        }
         measure(name, events, "", batch -> {
             project.write(
                     "./landing/ad_events/" + UUID.randomUUID() + ".csv", csv(COLUMNS, "(" + batch + ") as batch"));
@@ -89,23 +98,24 @@ class RefreshBenchmark {
 
     /** {@code deliver} adds the rows of a query to the source. */
     private void measure(String name, int events, String flags, Consumer<String> deliver) {
-        project.succeeds(RUN + flags);
+        List<String> tables = Pattern.compile("OK +(\\w+) +dynamic ").matcher(project.succeeds(RUN + flags)).results().map(line -> line.group(1)).toList();
+        assertThat(tables).hasSizeGreaterThan(10);
         List<Timing> refreshes = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
             deliver.accept("select * from generated.later where " + EVENT_NUMBER + " % " + ROUNDS + " = " + round);
-            refreshes.add(time(flags, "incremental by user_id"));
+            refreshes.add(time(flags, tables, "incremental|unchanged"));
         }
-        List<String> refreshed = TABLES.stream().map(this::digest).toList();
+        Timing idle = time(flags, tables, "unchanged");
+        List<String> refreshed = tables.stream().map(this::digest).toList();
 
         project.write(
                 "warehouse.yml", project.read("warehouse.yml").replace("materialized: dynamic", "materialized: table"));
-        Timing rebuild = time(flags, " table ");
-
-        assertThat(TABLES.stream().map(this::digest)).containsExactlyElementsOf(refreshed);
+        Timing rebuild = time(flags, tables, " table ");
+        assertThat(tables.stream().map(this::digest)).containsExactlyElementsOf(refreshed);
         double refresh = Timing.median(refreshes).seconds();
         System.out.printf(
                 Locale.ROOT,
-                "RESULT refresh-%s, %,d events and %,d new, in process: rebuild %.1f s, refresh %.2f s (median of %s), %.1f times as fast%n",
+                "RESULT refresh-%s, %,d events and %,d new, in process: rebuild %.1f s, refresh %.2f s (median of %s), %.1f times as fast; nothing new %.2f s%n",
                 name,
                 events,
                 batchSize(events),
@@ -114,14 +124,15 @@ class RefreshBenchmark {
                 refreshes.stream()
                         .map(run -> String.format(Locale.ROOT, "%.2f", run.seconds()))
                         .collect(joining(", ")),
-                rebuild.seconds() / refresh);
+                rebuild.seconds() / refresh, idle.seconds());
     }
 
-    private Timing time(String flags, String loggedForEachTable) {
+    private Timing time(String flags, List<String> tables, String loggedForEachTable) {
         long start = System.nanoTime();
         String log = project.succeeds(RUN + flags);
         var timing = new Timing((System.nanoTime() - start) / 1e9, 0);
-        TABLES.forEach(table -> assertThat(log).containsPattern(table + ".*" + loggedForEachTable));
+        System.out.print(log);
+        tables.forEach(table -> assertThat(log).containsPattern(table + ".*(" + loggedForEachTable + ")"));
         return timing;
     }
 

@@ -66,7 +66,7 @@ final class RefreshSimulation {
             new Case(false, "select k, sum(v) as total from T group by rollup (k)"),
             new Case(false, "select k, sum(v) as total from T group by grouping sets ((k), ())"),
             new Case(true, "select k, sum(v) as total, sum(sum(v)) over () as everything from T group by k"),
-            new Case(false, "select k, v from T where v >= (select avg(v) from T)"),
+            new Case(true, "select k, v from T where v >= (select avg(v) from T)"),
             new Case(true, "select k, v from T where k in (select g from T)"),
             new Case(true, "select a.k, max(b.v) as top from T a join T b on a.g = b.g group by a.k"),
             new Case(true, "select a.k, count(*) as n from T a join T b on a.k = b.k or a.v = b.v group by a.k"),

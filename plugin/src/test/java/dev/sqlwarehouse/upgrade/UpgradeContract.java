@@ -60,7 +60,7 @@ abstract class UpgradeContract {
                 .isEqualTo(history);
         assertRows("select count(*) from analytics.appended", "3");
         assertRows("select count(*) from raw.events__quarantine", "1");
-        assertRows("select max(run_number) from analytics__state.node_runs", "3");
+        assertRows("select max(run_number) from analytics__state.node_runs", "4");
         assertRows("select max(claim_number) = min(claim_number) from analytics__state.owners", "true");
     }
 

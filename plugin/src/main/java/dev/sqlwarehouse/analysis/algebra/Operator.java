@@ -112,6 +112,14 @@ public sealed interface Operator {
             return columns.stream().map(Output::term).toList();
         }
 
+        /** A term over its slots, as one over its child's. */
+        public Term spelledOut(Term term) {
+            return Term.join("", term.pieces().stream().map(piece -> {
+                Term value = piece instanceof Slot slot ? columns.get(outputs().indexOf(slot)).term() : Term.of(piece);
+                return piece instanceof Slot && value.asSlot().isEmpty() ? Term.format("(%s)", value) : value;
+            }).toList());
+        }
+
         /** The child's slot of which this one is a copy. */
         public Optional<Slot> sourceOf(Slot slot) {
             return columns.get(outputs().indexOf(slot)).term().asSlot();
@@ -138,6 +146,10 @@ public sealed interface Operator {
         @Override
         public List<Slot> outputs() {
             return concat(left.outputs(), right.outputs().stream());
+        }
+
+        public Join withSides(Operator newLeft, Operator newRight) {
+            return new Join(kind, newLeft, newRight, terms, equalities, location);
         }
     }
 

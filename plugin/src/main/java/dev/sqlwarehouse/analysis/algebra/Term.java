@@ -30,16 +30,16 @@ public record Term(List<Piece> pieces) {
     /** Marks a term whose value may change while its slots do not. */
     public record Changing(Obstacle obstacle) implements Piece {}
 
-    static Term of(Piece piece) {
+    public static Term of(Piece piece) {
         return new Term(List.of(piece));
     }
 
-    static Term of(String sql) {
+    public static Term of(String sql) {
         return of(new Text(sql));
     }
 
     /** The plugin's own {@code pattern}, with a term in place of each {@code %s}. */
-    static Term format(String pattern, Term... terms) {
+    public static Term format(String pattern, Term... terms) {
         String[] texts = pattern.split("%s", -1);
         List<Piece> pieces = new ArrayList<>(List.of(new Text(texts[0])));
         for (int index = 0; index < terms.length; index++) {
@@ -50,7 +50,7 @@ public record Term(List<Piece> pieces) {
         return new Term(pieces);
     }
 
-    static Term join(String separator, List<Term> terms) {
+    public static Term join(String separator, List<Term> terms) {
         return format(String.join(separator, Collections.nCopies(terms.size(), "%s")), terms.toArray(Term[]::new));
     }
 
@@ -92,7 +92,7 @@ public record Term(List<Piece> pieces) {
     }
 
     /** The same for two terms that differ only in layout, comments and the case of words. */
-    String normal() {
+    public String normal() {
         return SqlScanner.tokens(sql()).stream()
                 .map(token -> token.kind() == Token.Kind.WORD ? token.name() : token.text())
                 .collect(joining(" "));

@@ -1,4 +1,4 @@
-/** A query as relational operators over typed columns, as far as it is understood in full. */
+/** A query as steps of relational algebra, whose expressions stay in the user's own words. */
 @NullMarked
 package dev.sqlwarehouse.analysis.algebra;
 

@@ -3,7 +3,7 @@ package dev.sqlwarehouse.analysis.refresh;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.sqlwarehouse.analysis.algebra.OpaqueBlocks;
+import dev.sqlwarehouse.analysis.binding.OpaqueBlocks;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.analysis.refresh;
 
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Measure;
+import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
@@ -53,9 +56,9 @@ public final class RefreshDesign {
     private final Set<Operator> shared = identitySet();
     private final Set<Operator> staged = identitySet();
     private final Set<Operator> breakingTies = identitySet();
-    private final Map<Operator, Slot> keys = new IdentityHashMap<>();
-    private final Map<Operator, List<Operator.Digest>> digests = new IdentityHashMap<>();
-    private final Map<Operator, Set<Need>> visited = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Slot> keys = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, List<Operator.Digest>> digests = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Set<Need>> visited = new IdentityHashMap<>();
 
     public RefreshDesign(Operator root, InputSizes sizes, Options options, Dialect dialect) {
         this.root = root;

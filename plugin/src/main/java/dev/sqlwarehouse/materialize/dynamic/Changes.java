@@ -50,9 +50,9 @@ final class Changes {
     private final OperatorSql sql;
     private final Predicate<String> changedInput;
     private final OptionalLong mostRows;
-    private final Map<Operator, Source> sources = new IdentityHashMap<>();
-    private final Map<Operator, Optional<SignedRows>> known = new IdentityHashMap<>();
-    private final Map<Operator, Optional<Kept>> kept = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Source> sources = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Optional<SignedRows>> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Optional<Kept>> kept = new IdentityHashMap<>();
 
     /** Past {@code mostRows} in one scratch table, following the changes is given up. */
     Changes(Workbench bench, RefreshDesign design, Predicate<String> changedInput, OptionalLong mostRows) {

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.analysis.algebra.Environment;
+import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.dialect.TableVersion;
 import dev.sqlwarehouse.manifest.Node;

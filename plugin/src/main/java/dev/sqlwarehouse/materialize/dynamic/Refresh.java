@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.refresh.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
 import dev.sqlwarehouse.analysis.refresh.Strategy;
 import dev.sqlwarehouse.engine.Step;

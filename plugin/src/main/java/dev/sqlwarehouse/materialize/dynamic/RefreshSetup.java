@@ -3,14 +3,14 @@ package dev.sqlwarehouse.materialize.dynamic;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.analysis.algebra.Binder;
-import dev.sqlwarehouse.analysis.algebra.Environment;
+import dev.sqlwarehouse.analysis.binding.Binder;
+import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
-import dev.sqlwarehouse.analysis.algebra.OpaqueBlocks;
+import dev.sqlwarehouse.analysis.binding.OpaqueBlocks;
 import dev.sqlwarehouse.analysis.algebra.Operator;
-import dev.sqlwarehouse.analysis.algebra.Reading;
+import dev.sqlwarehouse.analysis.binding.Reading;
 import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.refresh.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.OperatorSql;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
 import dev.sqlwarehouse.analysis.refresh.Strategy;
@@ -73,13 +73,13 @@ record RefreshSetup(
                                         || sizes.isModest(input.input().id())));
         Function<Operator, RefreshDesign> designer = root -> new RefreshDesign(root, sizes, options, target.dialect());
         RefreshDesign design = designer.apply(obstacle.map(cause -> OpaqueBlocks.whole(query, columns, reading, cause))
-                .orElseGet(() -> Binder.bind(query, columns, environment, sizes::isLargeAndCompared)));
+                .orElseGet(() -> Binder.bind(query, columns, environment, sizes)));
         if (obstacle.isEmpty()
                 && key.isPresent()
                 && new Strategy(design, sizes).forcedRebuild().isPresent()
                 && KnownFunctions.changingWord(SqlScanner.tokens(query.text())).isEmpty()) {
             design = designer.apply(OpaqueBlocks.promised(
-                            query, columns, key.get(), environment, sizes::isLargeAndCompared)
+                            query, columns, key.get(), environment, sizes)
                     .orElseThrow(() -> target.refusal(
                             "refresh_key",
                             "no input has a column '" + key.get().name() + "' of the same kind of type as the query's",
@@ -125,7 +125,7 @@ record RefreshSetup(
             // its copy.
             tracker.looks().distrustOthers();
             inputs.replaceAll((id, input) ->
-                    !input.pinned() && (input.changed() || input.rows() >= tracker.large() && isLargest(input, inputs))
+                    !input.pinned() && (input.changed() || (input.rows() >= tracker.large() && isLargest(input, inputs)))
                             ? look.apply(id)
                             : input);
         }

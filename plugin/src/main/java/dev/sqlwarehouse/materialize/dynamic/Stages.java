@@ -35,8 +35,8 @@ final class Stages {
     private final List<Operator> steps;
     private final List<Step> writes = new ArrayList<>();
     private final Map<String, Position> positions = new TreeMap<>();
-    private final Map<Operator, String> names = new IdentityHashMap<>();
-    private final Map<Operator, Long> differences = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, String> names = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Long> differences = new IdentityHashMap<>();
 
     Stages(Changes changes, Upstream upstream, Relation owner, Position previous) {
         this.changes = changes;

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.analysis.algebra.Environment;
+import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.materialize.plan.Looks;

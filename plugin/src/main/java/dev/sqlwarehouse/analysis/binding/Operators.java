@@ -1,7 +1,13 @@
-package dev.sqlwarehouse.analysis.algebra;
+package dev.sqlwarehouse.analysis.binding;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.analysis.algebra.Measure;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.algebra.Term;
+import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
@@ -23,13 +29,17 @@ final class Operators {
     }
 
     private final Environment environment;
-    private final Predicate<String> isLargeAndCompared;
+    private final InputSizes sizes;
     private final Map<String, Operator> inputs = new HashMap<>();
     private int lastSlot;
 
-    Operators(Environment environment, Predicate<String> isLargeAndCompared) {
+    Operators(Environment environment, InputSizes sizes) {
         this.environment = environment;
-        this.isLargeAndCompared = isLargeAndCompared;
+        this.sizes = sizes;
+    }
+
+    InputSizes sizes() {
+        return sizes;
     }
 
     Environment environment() {
@@ -62,7 +72,7 @@ final class Operators {
     /** Whether no signed rows will ever come from here, because only a comparison can tell what changed. */
     boolean readsLargeComparedInput(Operator step) {
         return step.bottomUp().stream()
-                .anyMatch(each -> each instanceof Operator.Scan scan && isLargeAndCompared.test(scan.inputId()));
+                .anyMatch(each -> each instanceof Operator.Scan scan && sizes.isLargeAndCompared(scan.inputId()));
     }
 
     /** The same rows under new slots, of which the first get these labels. */

@@ -1,8 +1,14 @@
-package dev.sqlwarehouse.analysis.algebra;
+package dev.sqlwarehouse.analysis.binding;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.analysis.algebra.Measure;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.algebra.Term;
+import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.From;
 import dev.sqlwarehouse.analysis.tree.Span;
@@ -65,8 +71,8 @@ public final class OpaqueBlocks {
             List<Column> columns,
             Column key,
             Environment environment,
-            Predicate<String> isLargeAndCompared) {
-        var operators = new Operators(environment, isLargeAndCompared);
+            InputSizes sizes) {
+        var operators = new Operators(environment, sizes);
         List<Slot> outputs = operators.slots(columns);
         Slot own = outputs.get(columns.indexOf(key));
         Map<String, String> marks = new HashMap<>();

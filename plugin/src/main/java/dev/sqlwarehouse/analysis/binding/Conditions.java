@@ -1,5 +1,11 @@
-package dev.sqlwarehouse.analysis.algebra;
+package dev.sqlwarehouse.analysis.binding;
 
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.analysis.algebra.Measure;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.algebra.Term;
+import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.tree.From;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,7 +25,7 @@ record Conditions(Operators operators) {
                 && join.kind() != From.Kind.FULL
                 && condition.term().changing().isEmpty()) {
             if (isOver(join.left(), condition.term())) {
-                return withSides(join, filter(join.left(), condition), join.right());
+                return join.withSides( filter(join.left(), condition), join.right());
             }
             if (join.isInner()) {
                 return addTo(join, condition);
@@ -33,10 +39,10 @@ record Conditions(Operators operators) {
         boolean movable =
                 join.kind() != From.Kind.FULL && condition.term().changing().isEmpty();
         if (movable && isOver(join.right(), condition.term())) {
-            return withSides(join, join.left(), filter(join.right(), condition));
+            return join.withSides( join.left(), filter(join.right(), condition));
         }
         if (movable && join.isInner() && isOver(join.left(), condition.term())) {
-            return withSides(join, filter(join.left(), condition), join.right());
+            return join.withSides( filter(join.left(), condition), join.right());
         }
         Equated equated = equate(join.left(), join.right(), join.equalities(), condition.sides());
         return new Operator.Join(
@@ -89,7 +95,5 @@ record Conditions(Operators operators) {
         return rows.outputs().containsAll(term.slots());
     }
 
-    private static Operator.Join withSides(Operator.Join join, Operator left, Operator right) {
-        return new Operator.Join(join.kind(), left, right, join.terms(), join.equalities(), join.location());
-    }
+
 }

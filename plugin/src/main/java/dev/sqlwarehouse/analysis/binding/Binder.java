@@ -1,5 +1,11 @@
-package dev.sqlwarehouse.analysis.algebra;
+package dev.sqlwarehouse.analysis.binding;
 
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.analysis.algebra.Measure;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.algebra.Term;
+import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.QueryParser;
@@ -42,10 +48,10 @@ public final class Binder {
 
     /** The steps that give the query's rows, with exactly these columns. */
     public static Operator bind(
-            Sql query, List<Column> columns, Environment environment, Predicate<String> isLargeAndCompared) {
-        var operators = new Operators(environment, isLargeAndCompared);
+            Sql query, List<Column> columns, Environment environment, InputSizes inputs) {
+        var operators = new Operators(environment, inputs);
         Operator root = fitted(query, columns, operators);
-        Map<Operator, Long> sizes = new IdentityHashMap<>();
+        var sizes = new IdentityHashMap<Operator, Long>();
         for (Operator step : root.bottomUp()) {
             long size = 1
                     + step.children().stream()

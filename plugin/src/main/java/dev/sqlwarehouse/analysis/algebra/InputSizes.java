@@ -1,4 +1,4 @@
-package dev.sqlwarehouse.analysis.refresh;
+package dev.sqlwarehouse.analysis.algebra;
 
 import java.util.Map;
 import java.util.Set;

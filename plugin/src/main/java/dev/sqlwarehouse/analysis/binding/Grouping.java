@@ -1,8 +1,14 @@
-package dev.sqlwarehouse.analysis.algebra;
+package dev.sqlwarehouse.analysis.binding;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.analysis.algebra.Measure;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.algebra.Term;
+import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.KnownFunctions;
 import dev.sqlwarehouse.analysis.tree.Syntax;
@@ -44,7 +50,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
         return of(binder, rows, keys, List.of(), where);
     }
 
-    static Operator of(Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
+    static Operator.Aggregate of(Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
         for (Slot key : keys) {
             if (!binder.operators().isKey(key)) {
                 throw new NotUnderstood(
@@ -122,7 +128,8 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
                             before.get(index).type()))
                     .toList();
         }
-        return Optional.of(of(binder, source, List.copyOf(keySlots.values()), measures(parts), where));
+        Operator.Aggregate whole = of(binder, source, List.copyOf(keySlots.values()), measures(parts), where);
+        return Optional.of(pairs ? whole : EagerAggregation.of(operators(), whole, rows, keys, arguments).orElse(whole));
     }
 
     /** NULL for the rows that the call leaves out. */
