@@ -41,6 +41,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Maven's own is the Android flavour, on which the TPC-H generator does not run. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.4.8-jre</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

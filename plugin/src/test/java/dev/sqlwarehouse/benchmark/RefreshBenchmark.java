@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.benchmark;
 
-import java.util.regex.Pattern;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,8 +26,8 @@ class RefreshBenchmark {
     private static final int DUCKDB_EVENTS = Integer.getInteger("benchmark.duckdb.events", 10_000_000);
     private static final int POSTGRES_EVENTS = Integer.getInteger("benchmark.postgres.events", 2_000_000);
     private static final int ROUNDS = 3;
-private static final int TRINO_EVENTS = Integer.getInteger("benchmark.trino.events", 2_000_000);
-private static final String RUN = "run -Dselect=path:models/attribution";
+    private static final int TRINO_EVENTS = Integer.getInteger("benchmark.trino.events", 2_000_000);
+    private static final String RUN = "run -Dselect=path:models/attribution";
     private static final String COLUMNS =
             "event_id, user_id, channel, event_type, event_time, campaign_id, creative_id, platform, region";
     private static final String EVENT_NUMBER = "cast(substr(event_id, 2) as bigint)";
@@ -85,7 +84,8 @@ private static final String RUN = "run -Dselect=path:models/attribution";
         String columns = COLUMNS + ", ingest_time";
         project.sql(
                 ("insert into analytics_raw.bronze_ad_events (%1$s, _load_id) select %1$s, 1 from generated.bronze_ad_events;"
-                                + " drop table generated.bronze_ad_events").formatted(columns));
+                                + " drop table generated.bronze_ad_events")
+                        .formatted(columns));
         if (!name.startsWith("trino")) {
             project.sql("vacuum analyze analytics_raw.bronze_ad_events");
         }
@@ -98,7 +98,11 @@ private static final String RUN = "run -Dselect=path:models/attribution";
 
     /** {@code deliver} adds the rows of a query to the source. */
     private void measure(String name, int events, String flags, Consumer<String> deliver) {
-        List<String> tables = Pattern.compile("OK +(\\w+) +dynamic ").matcher(project.succeeds(RUN + flags)).results().map(line -> line.group(1)).toList();
+        List<String> tables = Pattern.compile("OK +(\\w+) +dynamic ")
+                .matcher(project.succeeds(RUN + flags))
+                .results()
+                .map(line -> line.group(1))
+                .toList();
         assertThat(tables).hasSizeGreaterThan(10);
         List<Timing> refreshes = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
@@ -124,7 +128,8 @@ private static final String RUN = "run -Dselect=path:models/attribution";
                 refreshes.stream()
                         .map(run -> String.format(Locale.ROOT, "%.2f", run.seconds()))
                         .collect(joining(", ")),
-                rebuild.seconds() / refresh, idle.seconds());
+                rebuild.seconds() / refresh,
+                idle.seconds());
     }
 
     private Timing time(String flags, List<String> tables, String loggedForEachTable) {

@@ -1,9 +1,11 @@
 package dev.sqlwarehouse.contract;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Dynamic tables, streams and indexes. */
@@ -241,5 +243,38 @@ interface DynamicContract extends OnEngine {
 
         assertThat(succeeds("run")).contains("incremental by id: 1 key");
         assertRows("select * from analytics.m", "1|2|true");
+    }
+
+    @Test
+    @Variant
+    default void aChangeOfASmallInputReadsOnlyThePartialAggregatesOfALargeOne() {
+        project()
+                .write(
+                        "models/sources.yml",
+                        "sources: [{name: raw, tables: [{name: u}, {name: t, change_tracking: append_only, cursor: seq}]}]");
+        source(
+                "id int, v int, seq int",
+                IntStream.range(0, 800)
+                        .mapToObj(n -> "(" + (n % 4 == 0 ? "null" : n % 4) + ", " + n + ", " + n + ")")
+                        .collect(joining(", ")));
+        sql("create table raw.u (id int, name varchar); insert into raw.u values (1, 'a'), (2, 'b'), (2, 'b')");
+        String query =
+                "select u.name, count(*) as n, sum(t.v) as v, max(t.v) as most from %s t left join %s u on u.id = t.id group by u.name";
+        model("m", DYNAMIC, query.formatted("${source('raw', 't')}", "${source('raw', 'u')}"));
+        String run = "run -Dwarehouse.largeInput=100";
+        succeeds(run);
+        assertThat(stages())
+                .singleElement()
+                .satisfies(stage -> assertRows("select count(*) from analytics__state." + stage, "4"));
+        List<String> statements = new CopyOnWriteArrayList<>();
+        project().beforeStatement(statements::add);
+        sql("update raw.u set id = 3 where id = 1");
+        assertThat(succeeds(run)).contains("incremental");
+        assertThat(statements).noneMatch(sql -> sql.matches("(?s)create.*\"raw\"\\.\"t\".*"));
+        sql("insert into raw.t values (3, 1000, 800), (9, null, 801)");
+        assertThat(succeeds(run)).contains("incremental by id: 2 keys");
+        assertRows(
+                "select * from analytics.m",
+                project().rows(query.formatted("raw.t", "raw.u")).toArray(String[]::new));
     }
 }

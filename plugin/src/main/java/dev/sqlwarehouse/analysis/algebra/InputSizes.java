@@ -29,4 +29,14 @@ public record InputSizes(Map<String, Long> rows, Set<String> compared, long larg
     public boolean isLargeAndCompared(String input) {
         return compared.contains(input) && !isModest(input);
     }
+
+    /** Whether reading it whole takes no longer than the statements that would follow its changes. */
+    public boolean isTiny(String input) {
+        return !isModest(largest()) && rowsOf(input) <= rowsOf(largest()) / 200;
+    }
+
+    /** How many rows of a stage are read about as soon as one of them. */
+    public long few() {
+        return large / 20;
+    }
 }

@@ -114,10 +114,18 @@ public sealed interface Operator {
 
         /** A term over its slots, as one over its child's. */
         public Term spelledOut(Term term) {
-            return Term.join("", term.pieces().stream().map(piece -> {
-                Term value = piece instanceof Slot slot ? columns.get(outputs().indexOf(slot)).term() : Term.of(piece);
-                return piece instanceof Slot && value.asSlot().isEmpty() ? Term.format("(%s)", value) : value;
-            }).toList());
+            return Term.join(
+                    "",
+                    term.pieces().stream()
+                            .map(piece -> {
+                                Term value = piece instanceof Slot slot
+                                        ? columns.get(outputs().indexOf(slot)).term()
+                                        : Term.of(piece);
+                                return piece instanceof Slot && value.asSlot().isEmpty()
+                                        ? Term.format("(%s)", value)
+                                        : value;
+                            })
+                            .toList());
         }
 
         /** The child's slot of which this one is a copy. */

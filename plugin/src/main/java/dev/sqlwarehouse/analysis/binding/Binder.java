@@ -2,10 +2,8 @@ package dev.sqlwarehouse.analysis.binding;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
-import dev.sqlwarehouse.analysis.algebra.Measure;
-import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.QueryParser;
@@ -22,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Turns a query's tree into operators. A block that it does not understand in full stays opaque, and only that block. */
@@ -47,8 +44,7 @@ public final class Binder {
     }
 
     /** The steps that give the query's rows, with exactly these columns. */
-    public static Operator bind(
-            Sql query, List<Column> columns, Environment environment, InputSizes inputs) {
+    public static Operator bind(Sql query, List<Column> columns, Environment environment, InputSizes inputs) {
         var operators = new Operators(environment, inputs);
         Operator root = fitted(query, columns, operators);
         var sizes = new IdentityHashMap<Operator, Long>();

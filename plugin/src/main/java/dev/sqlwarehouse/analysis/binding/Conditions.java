@@ -1,11 +1,7 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import dev.sqlwarehouse.analysis.algebra.InputSizes;
-import dev.sqlwarehouse.analysis.algebra.Obstacle;
-import dev.sqlwarehouse.analysis.algebra.Measure;
-import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.tree.From;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +21,7 @@ record Conditions(Operators operators) {
                 && join.kind() != From.Kind.FULL
                 && condition.term().changing().isEmpty()) {
             if (isOver(join.left(), condition.term())) {
-                return join.withSides( filter(join.left(), condition), join.right());
+                return join.withSides(filter(join.left(), condition), join.right());
             }
             if (join.isInner()) {
                 return addTo(join, condition);
@@ -39,10 +35,10 @@ record Conditions(Operators operators) {
         boolean movable =
                 join.kind() != From.Kind.FULL && condition.term().changing().isEmpty();
         if (movable && isOver(join.right(), condition.term())) {
-            return join.withSides( join.left(), filter(join.right(), condition));
+            return join.withSides(join.left(), filter(join.right(), condition));
         }
         if (movable && join.isInner() && isOver(join.left(), condition.term())) {
-            return join.withSides( filter(join.left(), condition), join.right());
+            return join.withSides(filter(join.left(), condition), join.right());
         }
         Equated equated = equate(join.left(), join.right(), join.equalities(), condition.sides());
         return new Operator.Join(
@@ -94,6 +90,4 @@ record Conditions(Operators operators) {
     static boolean isOver(Operator rows, Term term) {
         return rows.outputs().containsAll(term.slots());
     }
-
-
 }

@@ -1,18 +1,18 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import java.util.stream.Collectors;
-import dev.sqlwarehouse.analysis.tree.From;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.analysis.algebra.Measure;
 import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.algebra.Term;
+import dev.sqlwarehouse.analysis.tree.From;
+import dev.sqlwarehouse.diagnostic.Location;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import dev.sqlwarehouse.analysis.algebra.Slot;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.sqlwarehouse.analysis.algebra.Term;
 
 /**
  * Aggregates a large input by its join columns before it meets a small one, so that a change of the small one touches only those
@@ -31,7 +31,11 @@ final class EagerAggregation {
 
     /** A step with the same outputs as {@code whole}, which aggregates the {@code keys} and {@code arguments} of these rows. */
     static Optional<Operator> of(
-            Operators operators, Operator.Aggregate whole, Operator rows, List<Operator.Output> keys, List<Operator.Output> arguments) {
+            Operators operators,
+            Operator.Aggregate whole,
+            Operator rows,
+            List<Operator.Output> keys,
+            List<Operator.Output> arguments) {
         List<Measure> partials = whole.measures().stream()
                 .map(measure -> new Measure(operators.slot(measure.slot().type(), ""), measure.kind(), measure.call()))
                 .toList();
@@ -44,18 +48,22 @@ final class EagerAggregation {
                         eager.passingOn(joined, keys),
                         whole.keys(),
                         IntStream.range(0, partials.size())
-                                .mapToObj(index -> eager.total(whole.measures().get(index).slot(), partials.get(index)))
+                                .mapToObj(index ->
+                                        eager.total(whole.measures().get(index).slot(), partials.get(index)))
                                 .toList(),
                         whole.location()));
     }
 
     private Measure total(Slot slot, Measure partial) {
         Term value = Term.of(partial.slot());
-        return new Measure(slot, partial.kind(), switch (partial.kind()) {
-            case COUNT -> operators.cast(Term.format("coalesce(sum(%s), 0)", value), slot.type());
-            case SUM -> operators.cast(Term.format("sum(%s)", value), slot.type());
-            default -> Term.format(partial.kind().function(slot.type()) + "(%s)", value);
-        });
+        return new Measure(
+                slot,
+                partial.kind(),
+                switch (partial.kind()) {
+                    case COUNT -> operators.cast(Term.format("coalesce(sum(%s), 0)", value), slot.type());
+                    case SUM -> operators.cast(Term.format("sum(%s)", value), slot.type());
+                    default -> Term.format(partial.kind().function(slot.type()) + "(%s)", value);
+                });
     }
 
     /** The step with the {@code wanted} slots and the partial results, if a join within it allows that. */
@@ -64,11 +72,16 @@ final class EagerAggregation {
             return Optional.empty();
         }
         if (step instanceof Operator.Project project) {
-            List<Operator.Output> kept = project.columns().stream().filter(column -> wanted.contains(column.slot())).toList();
+            List<Operator.Output> kept = project.columns().stream()
+                    .filter(column -> wanted.contains(column.slot()))
+                    .toList();
             return beneath(
                             project.child(),
                             slotsOf(kept.stream().map(Operator.Output::term)),
-                            arguments.stream().map(argument -> new Operator.Output(argument.slot(), project.spelledOut(argument.term()))).toList())
+                            arguments.stream()
+                                    .map(argument ->
+                                            new Operator.Output(argument.slot(), project.spelledOut(argument.term())))
+                                    .toList())
                     .map(child -> passingOn(child, kept));
         }
         Set<Slot> all = slotsOf(Stream.concat(wanted.stream().map(Term::of), step.terms().stream()));
@@ -80,7 +93,9 @@ final class EagerAggregation {
         }
         join.equalities().forEach(pair -> all.addAll(List.of(pair.left(), pair.right())));
         // Where an outer join adds a row of NULLs, only plain columns count for nothing.
-        boolean mayBeRight = join.isInner() || arguments.stream().allMatch(argument -> argument.term().asSlot().isPresent());
+        boolean mayBeRight = join.isInner()
+                || arguments.stream()
+                        .allMatch(argument -> argument.term().asSlot().isPresent());
         return side(join, join.left(), join.right(), all, arguments)
                 .<Operator>map(left -> join.withSides(left, join.right()))
                 .or(() -> side(join, join.right(), join.left(), all, arguments)
@@ -88,27 +103,38 @@ final class EagerAggregation {
                         .map(right -> join.withSides(join.left(), right)));
     }
 
-    private Optional<Operator> side(Operator.Join join, Operator own, Operator other, Set<Slot> wanted, List<Operator.Output> arguments) {
-        if (!arguments.stream().allMatch(argument -> Conditions.isOver(own, argument.term())) || !hasManyRows(own) || hasManyRows(other)) {
+    private Optional<Operator> side(
+            Operator.Join join, Operator own, Operator other, Set<Slot> wanted, List<Operator.Output> arguments) {
+        if (!arguments.stream().allMatch(argument -> Conditions.isOver(own, argument.term()))
+                || !hasManyRows(own)
+                || hasManyRows(other)) {
             return Optional.empty();
         }
         List<Slot> keys = own.outputs().stream().filter(wanted::contains).toList();
-        boolean bounded = !keys.isEmpty() && keys.stream().allMatch(key -> join.equalTo(key).isPresent());
-        return beneath(own, Set.copyOf(keys), arguments).or(() -> bounded
-                ? Optional.of(new Operator.Aggregate(operators.extend(own, arguments), keys, partials, location))
-                : Optional.empty());
+        boolean bounded = !keys.isEmpty()
+                && keys.stream().allMatch(key -> join.equalTo(key).isPresent());
+        return beneath(own, Set.copyOf(keys), arguments)
+                .or(() -> bounded
+                        ? Optional.of(
+                                new Operator.Aggregate(operators.extend(own, arguments), keys, partials, location))
+                        : Optional.empty());
     }
 
     private boolean hasManyRows(Operator step) {
         return step instanceof Operator.Scan scan
                 ? !operators.sizes().isModest(scan.inputId())
-                : !(step instanceof Operator.Aggregate) && step.children().stream().anyMatch(this::hasManyRows);
+                : !(step instanceof Operator.Aggregate)
+                        && step.children().stream().anyMatch(this::hasManyRows);
     }
 
     private Operator passingOn(Operator child, List<Operator.Output> columns) {
         return new Operator.Project(
                 child,
-                Stream.concat(columns.stream(), partials.stream().map(partial -> new Operator.Output(partial.slot(), Term.of(partial.slot())))).toList());
+                Stream.concat(
+                                columns.stream(),
+                                partials.stream()
+                                        .map(partial -> new Operator.Output(partial.slot(), Term.of(partial.slot()))))
+                        .toList());
     }
 
     private static Set<Slot> slotsOf(Stream<Term> terms) {

@@ -1,11 +1,5 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import dev.sqlwarehouse.analysis.algebra.InputSizes;
-import dev.sqlwarehouse.analysis.algebra.Obstacle;
-import dev.sqlwarehouse.analysis.algebra.Measure;
-import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.algebra.Term;
-import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;

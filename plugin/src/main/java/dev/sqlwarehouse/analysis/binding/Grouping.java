@@ -3,12 +3,10 @@ package dev.sqlwarehouse.analysis.binding;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.sqlwarehouse.analysis.algebra.InputSizes;
-import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Measure;
+import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
-import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.KnownFunctions;
 import dev.sqlwarehouse.analysis.tree.Syntax;
@@ -129,7 +127,11 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
                     .toList();
         }
         Operator.Aggregate whole = of(binder, source, List.copyOf(keySlots.values()), measures(parts), where);
-        return Optional.of(pairs ? whole : EagerAggregation.of(operators(), whole, rows, keys, arguments).orElse(whole));
+        return Optional.of(
+                pairs
+                        ? whole
+                        : EagerAggregation.of(operators(), whole, rows, keys, arguments)
+                                .orElse(whole));
     }
 
     /** NULL for the rows that the call leaves out. */

@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
-import dev.sqlwarehouse.analysis.algebra.Measure;
-import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.From;
 import dev.sqlwarehouse.analysis.tree.Span;
@@ -28,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Makes the steps for blocks that run as the user wrote them. What they read through CTEs and subqueries is still bound. */
@@ -67,11 +64,7 @@ public final class OpaqueBlocks {
 
     /** A whole query that the user says splits by a column, for every input that has one of that name. Empty if none has. */
     public static Optional<Operator> promised(
-            Sql query,
-            List<Column> columns,
-            Column key,
-            Environment environment,
-            InputSizes sizes) {
+            Sql query, List<Column> columns, Column key, Environment environment, InputSizes sizes) {
         var operators = new Operators(environment, sizes);
         List<Slot> outputs = operators.slots(columns);
         Slot own = outputs.get(columns.indexOf(key));

@@ -3,10 +3,10 @@ package dev.sqlwarehouse.analysis.refresh;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.sqlwarehouse.analysis.binding.OpaqueBlocks;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
+import dev.sqlwarehouse.analysis.binding.OpaqueBlocks;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
@@ -47,7 +47,9 @@ public final class OperatorSql {
     public String rows(Operator step, Restriction restriction) {
         List<String> parts = stored.apply(step);
         if (!parts.isEmpty()) {
-            return parts.stream().map(part -> filtered(part, restriction)).collect(joining(" union all "));
+            return parts.stream()
+                    .map(part -> restriction.applyTo(part, dialect))
+                    .collect(joining(" union all "));
         }
         List<KeyPaths.Place> places = KeyPaths.beneath(step, restriction.slot());
         String rows = over(
@@ -61,12 +63,7 @@ public final class OperatorSql {
                         .toList(),
                 false);
         // An opaque block may make rows for other keys from the inputs that it reads whole.
-        return places.isEmpty() || step instanceof Operator.Opaque ? filtered(rows, restriction) : rows;
-    }
-
-    private String filtered(String rows, Restriction restriction) {
-        return "select * from (" + rows + ") as r where "
-                + restriction.sql("r." + restriction.slot().name(), dialect);
+        return places.isEmpty() || step instanceof Operator.Opaque ? restriction.applyTo(rows, dialect) : rows;
     }
 
     /** The step over these queries in place of its children. If {@code signed}, the first child's signs are passed on. */

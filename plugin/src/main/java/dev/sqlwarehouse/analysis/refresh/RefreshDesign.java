@@ -1,8 +1,6 @@
 package dev.sqlwarehouse.analysis.refresh;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
-import dev.sqlwarehouse.analysis.algebra.Measure;
-import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
@@ -16,7 +14,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -82,6 +79,10 @@ public final class RefreshDesign {
         return root;
     }
 
+    public InputSizes sizes() {
+        return sizes;
+    }
+
     public UsedSlots used() {
         return used;
     }
@@ -119,7 +120,8 @@ public final class RefreshDesign {
         return step instanceof Operator.Aggregate aggregate
                 && aggregate.isAdditive()
                 && step.changing().isEmpty()
-                && !isOverComparedRows(aggregate.child());
+                && !isOverComparedRows(aggregate.child())
+                && !isOverFewRows(aggregate.child());
     }
 
     /** Why any change makes it compute all its rows again. */
@@ -146,6 +148,9 @@ public final class RefreshDesign {
         }
         if (!(step instanceof Operator.Aggregate aggregate) || addsUp(step)) {
             return Optional.empty();
+        }
+        if (aggregate.isAdditive() && isOverFewRows(aggregate.child())) {
+            return Optional.of(new Obstacle(aggregate.location(), "it aggregates few rows", ""));
         }
         if (aggregate.isAdditive() && (!options.atAnyCost() || aggregate.keys().isEmpty())) {
             return Optional.of(new Obstacle(
@@ -202,6 +207,32 @@ public final class RefreshDesign {
         return step instanceof Operator.Scan scan
                 ? sizes.isLargeAndCompared(scan.inputId())
                 : KeyPaths.isRowWise(step) && step.children().stream().anyMatch(this::isOverComparedRows);
+    }
+
+    /** Whether it reads only tiny inputs, and partial aggregates by the columns that join them to those. */
+    private boolean isOverFewRows(Operator step) {
+        if (step instanceof Operator.Scan scan) {
+            return sizes.isTiny(scan.inputId());
+        }
+        List<Operator> others =
+                step.children().stream().filter(child -> !isOverFewRows(child)).toList();
+        return KeyPaths.isRowWise(step)
+                && (others.isEmpty()
+                        || (others.size() == 1
+                                && step instanceof Operator.Join join
+                                && others.get(0) instanceof Operator.Aggregate partial
+                                && addsUp(partial)
+                                && partial.keys().stream()
+                                        .allMatch(key -> join.equalTo(key).isPresent())));
+    }
+
+    /** Whether a refresh reads an input only through its copies. */
+    public boolean isCopied(String input) {
+        return root.bottomUp().stream()
+                .allMatch(step -> step instanceof Operator.Scan scan
+                        ? !scan.inputId().equals(input) || staged.contains(step)
+                        : !(step instanceof Operator.Opaque opaque
+                                && opaque.reads().contains(input)));
     }
 
     /** Whether the root or a stage computes all its rows again on any change. */

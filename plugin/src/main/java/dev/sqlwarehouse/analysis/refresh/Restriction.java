@@ -18,9 +18,14 @@ public record Restriction(Slot slot, Optional<Keys> keys) {
         return new Restriction(other, keys);
     }
 
-    /** The condition, on a value that is qualified by its table. */
-    public String sql(String value, Dialect dialect) {
-        return keys.map(wanted -> dialect.isAmong(value, wanted.table(), wanted.column()))
-                .orElse(value + " is null");
+    /** Those rows of a query that it keeps. */
+    public String applyTo(String rows, Dialect dialect) {
+        return applyTo(rows, slot.name(), dialect);
+    }
+
+    /** The same, where the slot has another name. */
+    public String applyTo(String rows, String name, Dialect dialect) {
+        return keys.map(wanted -> dialect.among(rows, name, wanted.table(), wanted.column()))
+                .orElse("select * from (" + rows + ") as r where r." + name + " is null");
     }
 }

@@ -171,9 +171,10 @@ public interface Dialect {
         return List.of("create or replace table " + name(table) + " as\n" + query + "\n");
     }
 
-    /** True where the value equals one in a column of the table {@code keys}. */
-    default String isAmong(String value, String keys, Column column) {
-        return "exists (select 1 from %s as wanted where wanted.%s = %s)".formatted(keys, name(column), value);
+    /** The rows of a query whose column {@code name} equals a value in a column of the table {@code keys}. */
+    default String among(String rows, String name, String keys, Column column) {
+        return "select * from (%s) as r where exists (select 1 from %s as wanted where wanted.%s = r.%s)"
+                .formatted(rows, keys, name(column), name);
     }
 
     default String addColumn(Relation table, Column column) {

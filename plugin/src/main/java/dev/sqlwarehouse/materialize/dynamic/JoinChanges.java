@@ -59,8 +59,7 @@ record JoinChanges(Changes changes, Operator.Pairing step) {
         if (left.isPresent()) {
             old = old.plus(left.get()
                     .rows()
-                    .through(query -> "select * from (" + query + ") as r where "
-                            + touched.sql("r." + pair.left().name(), dialect()))
+                    .through(query -> touched.applyTo(query, dialect()))
                     .negated(dialect(), changes.columnsOf(step.left())));
         }
         Staged now = restricted(step.right(), touched.on(pair.right()));

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
@@ -64,8 +65,7 @@ record KeptTable(Workbench bench, Relation relation, List<Column> columns, long 
     String matching(KeySet keys) {
         return keys.select(
                 Slot.ONE,
-                restriction -> selectAll() + " as r where "
-                        + restriction.sql("r." + dialect().name(keys.column()), dialect()));
+                restriction -> restriction.applyTo(selectAll(), dialect().name(keys.column()), dialect()));
     }
 
     /** Its rows whose key is in the table {@code keys}, or with "not", is not. */
@@ -83,6 +83,20 @@ record KeptTable(Workbench bench, Relation relation, List<Column> columns, long 
                 List.of(matching("not", keys, key), newRows),
                 SignedRows.added(newRows).plus(SignedRows.removed(matching("", keys, key))),
                 rows - replaced + count,
+                count);
+    }
+
+    /** The same, where the rows that go have been staged, so that the table is not searched for them again. */
+    Update replace(Staged old, RowKey key, String newRows, long count) {
+        if (old.rows() == 0) {
+            return append(newRows, count);
+        }
+        Update update = replace(old.sql(), key, old.rows(), newRows, count);
+        return new Update(
+                update.steps(),
+                update.parts(),
+                SignedRows.added(newRows).plus(SignedRows.removed(old.selectAll())),
+                update.rows(),
                 count);
     }
 

@@ -142,15 +142,22 @@ final class PartialAggregates {
     }
 
     private Merged merge(KeptTable table, Staged partial) {
-        RowKey key = keys.isEmpty() ? new RowKey(keys, Set.of()) : KeyChecks.observe(bench, partial.sql(), keys);
+        // Only the search of a large stage is worth statements that make it quicker.
+        Optional<RowKey> observed = Optional.of(partial)
+                .filter(unused -> !keys.isEmpty()
+                        && table.rows() > changes.design().sizes().few())
+                .map(rows -> KeyChecks.observe(bench, rows.sql(), keys));
+        RowKey key = observed.orElse(new RowKey(keys, Set.copyOf(Column.names(keys))));
+        String matching = keys.isEmpty() ? table.selectAll() : table.matching("", partial.sql(), key);
+        Optional<Staged> old = observed.map(unused -> bench.stage(matching));
         Staged merged = bench.stage("""
-                select %s, max(__stored) as __stored, coalesce(%s > 0 and (%s), false) as __in_doubt
-                from (select r.*, 1 as %s, 1 as __stored from (%s) as r union all select r.*, 0 from %s as r) as r%s""".formatted(
+            select %s, max(__stored) as __stored, coalesce(%s > 0 and (%s), false) as __in_doubt
+            from (select r.*, 1 as %s, 1 as __stored from (%s) as r union all select r.*, 0 from %s as r) as r%s""".formatted(
                         list(each -> dialect.cast(each.merged(), each.column().type())),
                         signedSum(ROWS),
                         String.join(" or ", doubts),
                         SIGN,
-                        keys.isEmpty() ? table.selectAll() : table.matching("", partial.sql(), key),
+                        old.map(Staged::selectAll).orElse(matching),
                         partial.sql(),
                         OperatorSql.groupBy(step.keys())));
         String lives = ROWS.name() + (keys.isEmpty() ? " >= 0" : " > 0");
@@ -161,16 +168,17 @@ final class PartialAggregates {
         if (counts.count(3) < 0) {
             throw new Unfollowable("a stage lacked rows that were to be removed");
         }
-        String rows = "select " + dialect.names("", columns()) + " from " + merged.sql() + " where not __in_doubt and "
+        String sure = "select " + dialect.names("", columns()) + " from " + merged.sql() + " where not __in_doubt and "
                 + lives;
-        if (counts.count(2) > 0) {
-            rows = bench.stage(rows + " union all " + computedAgain(merged, key))
-                    .selectAll();
-        }
+        String rows = counts.count(2) == 0
+                ? sure
+                : bench.stage(sure + " union all " + computedAgain(merged, key)).selectAll();
         return new Merged(
                 keys.isEmpty()
                         ? table.replaceAll(Step.writes(dialect.overwrite(table.relation(), rows)), rows, 1)
-                        : table.replace(merged.sql(), key, counts.count(0), rows, counts.count(1)),
+                        : old.map(staged -> table.replace(staged, key, rows, counts.count(1)))
+                                .orElseGet(
+                                        () -> table.replace(merged.sql(), key, counts.count(0), rows, counts.count(1))),
                 merged.rows());
     }
 

@@ -2,10 +2,10 @@ package dev.sqlwarehouse.materialize.dynamic;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
 import dev.sqlwarehouse.analysis.refresh.Strategy;
 import dev.sqlwarehouse.engine.Step;
@@ -287,12 +287,11 @@ final class Refresh {
     /** A few rows over small stages take fewer statements to compute than to follow. */
     private boolean isQuickerWhole() {
         List<Operator> read = changes.sourcesBeneath(design.root()).toList();
-        long few = sizes.large() / 100;
-        return table.rows() <= few
+        return table.rows() <= sizes.few() / 2
                 && how.isPresent()
                 && !design.isRecomputedWhole(design.root())
                 && read.stream()
-                        .allMatch(step -> changes.sourceOf(step).orElseThrow().rows() <= few);
+                        .allMatch(step -> changes.sourceOf(step).orElseThrow().rows() <= sizes.few());
     }
 
     private Result recomputeTable() {

@@ -3,14 +3,14 @@ package dev.sqlwarehouse.materialize.dynamic;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.binding.Binder;
 import dev.sqlwarehouse.analysis.binding.Environment;
-import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.binding.OpaqueBlocks;
-import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.binding.Reading;
-import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.OperatorSql;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
 import dev.sqlwarehouse.analysis.refresh.Strategy;
@@ -59,10 +59,12 @@ record RefreshSetup(
                         .get(0));
         var environment = new WarehouseEnvironment(target.bench(), upstream, model, looks, obstacle.isEmpty());
         Reading reading = readingOf(query, environment);
-        Map<String, InputChange> inputs = look(
-                new InputTracker(target.bench(), upstream, looks, environment, large),
-                reading.inputs(),
-                upstream.positions().of(target.relation()));
+        var tracker = new InputTracker(target.bench(), upstream, looks, environment, large);
+        Position previous = upstream.positions().of(target.relation());
+        Function<String, InputChange> look =
+                id -> tracker.look(upstream.manifest().node(id), previous.nested(id));
+        Map<String, InputChange> inputs = new LinkedHashMap<>();
+        reading.inputs().forEach(id -> inputs.put(id, look.apply(id)));
         InputSizes sizes = sizesOf(inputs, large);
         var options = new RefreshDesign.Options(
                 config.refreshKey(),
@@ -78,8 +80,7 @@ record RefreshSetup(
                 && key.isPresent()
                 && new Strategy(design, sizes).forcedRebuild().isPresent()
                 && KnownFunctions.changingWord(SqlScanner.tokens(query.text())).isEmpty()) {
-            design = designer.apply(OpaqueBlocks.promised(
-                            query, columns, key.get(), environment, sizes)
+            design = designer.apply(OpaqueBlocks.promised(query, columns, key.get(), environment, sizes)
                     .orElseThrow(() -> target.refusal(
                             "refresh_key",
                             "no input has a column '" + key.get().name() + "' of the same kind of type as the query's",
@@ -89,6 +90,13 @@ record RefreshSetup(
                 obstacle.isEmpty() ? looseCollation(design, environment, upstream) : Optional.empty();
         if (collation.isPresent()) {
             design = designer.apply(OpaqueBlocks.whole(query, columns, reading, collation.get()));
+        }
+        if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
+            // What is about to be read must be what the position says, so another table's look at it will not do.
+            looks.distrustOthers();
+            Predicate<String> copied = design::isCopied;
+            inputs.replaceAll(
+                    (id, input) -> input.pinned() || (!input.changed() && copied.test(id)) ? input : look.apply(id));
         }
         return new RefreshSetup(
                 columns,
@@ -112,28 +120,6 @@ record RefreshSetup(
                     views.addAll(behind.views());
                 });
         return new Reading(inputs, views, parsed.changing());
-    }
-
-    private static Map<String, InputChange> look(InputTracker tracker, Set<String> ids, Position previous) {
-        Function<String, InputChange> look =
-                id -> tracker.look(tracker.upstream().manifest().node(id), previous.nested(id));
-        Map<String, InputChange> inputs = new LinkedHashMap<>();
-        ids.forEach(id -> inputs.put(id, look.apply(id)));
-        if (tracker.bench().dialect().hasOtherWriters()
-                && inputs.values().stream().anyMatch(InputChange::changed)) {
-            // What is about to be read must be what the position says. A small input that has not changed is read from
-            // its copy.
-            tracker.looks().distrustOthers();
-            inputs.replaceAll((id, input) ->
-                    !input.pinned() && (input.changed() || (input.rows() >= tracker.large() && isLargest(input, inputs)))
-                            ? look.apply(id)
-                            : input);
-        }
-        return inputs;
-    }
-
-    private static boolean isLargest(InputChange input, Map<String, InputChange> inputs) {
-        return !sizesOf(inputs, 0).isModest(input.input().id());
     }
 
     private static InputSizes sizesOf(Map<String, InputChange> inputs, long large) {

@@ -52,7 +52,7 @@ final class WarehouseEnvironment implements Environment {
 
     @Override
     public List<Column> columnsOf(String inputId) {
-        return columns.computeIfAbsent(inputId, id -> bench.describe("select * from " + nameOf(id)));
+        return columns.computeIfAbsent(inputId, id -> looks.columnsOf(nameOf(id)));
     }
 
     @Override

@@ -2,18 +2,21 @@ package dev.sqlwarehouse.materialize.plan;
 
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.dialect.TableVersion;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** What a run has found out about the inputs of its dynamic tables, so that each is looked at once and not once a reader. */
 public final class Looks {
-    private record Found(Map<String, List<Row>> answers, Map<Relation, TableVersion> versions) {
+    private record Found(
+            Map<String, List<Row>> answers, Map<Relation, TableVersion> versions, Map<String, List<Column>> columns) {
         Found() {
-            this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+            this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
         }
     }
 
@@ -52,6 +55,13 @@ public final class Looks {
                 shared.answers().put(key, rows);
             }
             return rows;
+        }
+
+        public List<Column> columnsOf(String table) {
+            Function<String, List<Column>> describe = name -> bench.describe("select * from " + name);
+            return bench.dialect().hasOtherWriters()
+                    ? describe.apply(table)
+                    : shared.columns().computeIfAbsent(table, describe);
         }
 
         /** From now on, answers are as of this reader's own snapshot. */
