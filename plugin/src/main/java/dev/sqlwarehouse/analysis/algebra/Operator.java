@@ -22,7 +22,12 @@ public sealed interface Operator {
 
     /** Why its rows may change while its children's do not. */
     default Optional<Obstacle> changing() {
-        return terms().stream().flatMap(term -> term.changing().stream()).findFirst();
+        for (Term term : terms()) {
+            if (term.changing().isPresent()) {
+                return term.changing();
+            }
+        }
+        return Optional.empty();
     }
 
     /** This step and all beneath it, each once and after its children. */

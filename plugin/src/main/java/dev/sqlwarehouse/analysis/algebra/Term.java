@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** An expression in the user's own words, with slots where it names columns. */
 public record Term(List<Piece> pieces) {
@@ -67,9 +66,12 @@ public record Term(List<Piece> pieces) {
     }
 
     public Optional<Obstacle> changing() {
-        return pieces.stream()
-                .flatMap(piece -> piece instanceof Changing changing ? Stream.of(changing.obstacle()) : Stream.empty())
-                .findFirst();
+        for (Piece piece : pieces) {
+            if (piece instanceof Changing changing) {
+                return Optional.of(changing.obstacle());
+            }
+        }
+        return Optional.empty();
     }
 
     public String sql() {

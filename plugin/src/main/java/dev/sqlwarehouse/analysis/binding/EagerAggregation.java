@@ -106,8 +106,8 @@ final class EagerAggregation {
     private Optional<Operator> side(
             Operator.Join join, Operator own, Operator other, Set<Slot> wanted, List<Operator.Output> arguments) {
         if (!arguments.stream().allMatch(argument -> Conditions.isOver(own, argument.term()))
-                || !hasManyRows(own)
-                || hasManyRows(other)) {
+                || !operators.hasManyRows(own)
+                || operators.hasManyRows(other)) {
             return Optional.empty();
         }
         List<Slot> keys = own.outputs().stream().filter(wanted::contains).toList();
@@ -118,13 +118,6 @@ final class EagerAggregation {
                         ? Optional.of(
                                 new Operator.Aggregate(operators.extend(own, arguments), keys, partials, location))
                         : Optional.empty());
-    }
-
-    private boolean hasManyRows(Operator step) {
-        return step instanceof Operator.Scan scan
-                ? !operators.sizes().isModest(scan.inputId())
-                : !(step instanceof Operator.Aggregate)
-                        && step.children().stream().anyMatch(this::hasManyRows);
     }
 
     private Operator passingOn(Operator child, List<Operator.Output> columns) {

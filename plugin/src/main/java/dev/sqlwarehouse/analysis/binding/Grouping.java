@@ -40,6 +40,10 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
         return expression instanceof Expr.Call call && call.over().isEmpty() && KnownFunctions.isAggregate(call.name());
     }
 
+    static boolean mayAddUp(Expr.Call call) {
+        return ADDITIVE.contains(call.name());
+    }
+
     static Operator distinct(Binder binder, Operator rows, Syntax where) {
         return binder.operators().renamed(by(binder, rows, rows.outputs(), where), List.of());
     }
@@ -89,7 +93,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
             List<SqlType> types,
             Map<Slot, Slot> keySlots) {
         if (!calls.stream()
-                .allMatch(call -> ADDITIVE.contains(call.name())
+                .allMatch(call -> mayAddUp(call)
                         && call.order().isEmpty()
                         && (call.arguments().size() == 1 || call.countsRows()))) {
             return Optional.empty();

@@ -72,6 +72,14 @@ final class Operators {
                 .anyMatch(each -> each instanceof Operator.Scan scan && sizes.isLargeAndCompared(scan.inputId()));
     }
 
+    /** Whether it gives the rows of a large input, and not aggregates of them. */
+    boolean hasManyRows(Operator step) {
+        return step instanceof Operator.Scan scan
+                ? !sizes.isModest(scan.inputId())
+                : !(step instanceof Operator.Aggregate)
+                        && step.children().stream().anyMatch(this::hasManyRows);
+    }
+
     /** The same rows under new slots, of which the first get these labels. */
     Operator renamed(Operator child, List<String> labels) {
         List<Slot> slots = child.outputs();
@@ -116,20 +124,29 @@ final class Operators {
     }
 
     List<SqlType> typesOf(List<Term> terms) {
+        return typesOf(terms, List.of());
+    }
+
+    /** The same for terms with a subquery, whose rows have the slots {@code inner}. */
+    List<SqlType> typesOf(List<Term> terms, List<Slot> inner) {
         if (terms.isEmpty()) {
             return List.of();
         }
-        String rows = SqlText.nested(noRows(
-                Stream.concat(Stream.of(Slot.ONE), terms.stream().flatMap(term -> term.slots().stream()))
-                        .distinct()
-                        .map(Slot::column)
-                        .toList()));
         String values = IntStream.range(0, terms.size())
-                .mapToObj(index -> terms.get(index).sql(gap -> gap == Term.Gap.ROWS ? rows : "") + " as v" + index)
+                .mapToObj(index -> terms.get(index).sql(gap -> gap == Term.Gap.ROWS ? noRowsOf(inner.stream()) : "")
+                        + " as v" + index)
                 .collect(joining(", "));
+        String rows = noRowsOf(terms.stream().flatMap(term -> term.slots().stream()));
         return environment.describe("select " + values + " from " + rows + " as r").stream()
                 .map(Column::type)
                 .toList();
+    }
+
+    private String noRowsOf(Stream<Slot> slots) {
+        return SqlText.nested(noRows(Stream.concat(Stream.of(Slot.ONE), slots)
+                .distinct()
+                .map(Slot::column)
+                .toList()));
     }
 
     String noRows(List<Column> columns) {

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.analysis.binding;
 
+import dev.sqlwarehouse.analysis.algebra.Measure;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
@@ -10,12 +11,10 @@ import dev.sqlwarehouse.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Gives each subquery in the expressions of one SELECT a step of its own. */
 record Subqueries(Binder binder, TermBinder terms) {
-    private static final Set<String> REPEATABLE = Set.of("count", "sum", "avg", "min", "max", "bool_and", "bool_or");
 
     /** The rows that a subquery reads, its text over them, and what each of its equalities compares. */
     private record Bound(
@@ -39,7 +38,12 @@ record Subqueries(Binder binder, TermBinder terms) {
             }
             Bound bound = bind(nested);
             Slot result = binder.operators()
-                    .slot(binder.operators().typesOf(List.of(bound.query())).get(0), "");
+                    .slot(
+                            binder.operators()
+                                    .typesOf(
+                                            List.of(bound.query()), bound.rows().outputs())
+                                    .get(0),
+                            "");
             all = probe(all, bound, bound.query(), Optional.of(result), bound.equalities(), nested);
             terms.define(nested, Term.of(result));
         }
@@ -101,8 +105,18 @@ record Subqueries(Binder binder, TermBinder terms) {
             }
             return correlated(nested, select);
         }
+        if (nested.role() == Expr.Role.SET
+                && isWorthGrouping(rows)
+                && rows.outputs().stream().allMatch(binder.operators()::isKey)) {
+            rows = Grouping.distinct(binder, rows, nested);
+        }
         return new Bound(
                 rows, text(nested, rows.outputs().stream().map(Term::of).toList(), List.of()), List.of(), true, false);
+    }
+
+    /** Once a large input is grouped by what a subquery asks of it, a change need not read all the rows of its key. */
+    private boolean isWorthGrouping(Operator rows) {
+        return binder.operators().hasManyRows(rows) && !binder.operators().readsLargeComparedInput(rows);
     }
 
     private static boolean isSimple(Block.Select select) {
@@ -119,43 +133,82 @@ record Subqueries(Binder binder, TermBinder terms) {
                 new FromBinder(binder.forSubquery()).bind(select.from().orElseThrow(), where);
         TermBinder inner = terms.forSubquery(from.scope());
         Operator rows = from.rows();
-        List<Conditions.Condition> kept = new ArrayList<>();
+        List<Expr> ties = new ArrayList<>();
         for (Expr each : where) {
             Conditions.Condition condition = inner.condition(each);
             if (Conditions.isOver(rows, condition.term())) {
                 rows = new Conditions(binder.operators()).filter(rows, condition);
             } else {
-                kept.add(condition);
+                ties.add(each);
             }
         }
         List<Expr> values = select.items().stream().map(Block.Item::value).toList();
-        boolean repeatable = true;
-        for (Expr part : values.stream()
+        List<Expr.Call> calls = values.stream()
                 .flatMap(Expr::within)
                 .filter(Grouping::isAggregate)
-                .toList()) {
-            Term call = inner.call((Expr.Call) part);
-            if (!Conditions.isOver(rows, call)) {
-                throw new NotUnderstood(part, "an aggregate of an outer column");
-            }
-            repeatable &= REPEATABLE.contains(((Expr.Call) part).name())
-                    && call.slots().stream().noneMatch(slot -> slot.type() instanceof SqlType.Floating);
-            inner.define(part, call);
-        }
-        List<Term> items = values.stream()
-                .map(value -> value instanceof Expr.Star && nested.role() == Expr.Role.EXISTENCE
-                        ? Term.of("1")
-                        : inner.bind(value))
+                .map(Expr.Call.class::cast)
                 .toList();
+        for (Expr.Call call : calls) {
+            if (!Conditions.isOver(rows, inner.call(call))) {
+                throw new NotUnderstood(call, "an aggregate of an outer column");
+            }
+        }
+        boolean asksOnlyForRows = nested.role() == Expr.Role.EXISTENCE && calls.isEmpty();
+        List<Conditions.Condition> conditions =
+                ties.stream().map(inner::condition).toList();
+        List<Operators.Labelled> keys = keysOf(rows, conditions);
+        boolean repeatable = calls.stream().allMatch(Grouping::mayAddUp);
+        if (repeatable && (asksOnlyForRows || !calls.isEmpty()) && !keys.isEmpty() && isWorthGrouping(rows)) {
+            rows = new Grouping(binder, inner, nested).add(rows, keys, calls);
+            calls.forEach(call -> inner.define(call, ofTheOneGroup(call, inner.bind(call))));
+            conditions = ties.stream()
+                    .map(tie -> new Conditions.Condition(
+                            inner.bind(tie),
+                            tie.bare().operands().stream().map(inner::bind).toList()))
+                    .toList();
+        } else {
+            calls.forEach(call -> inner.define(call, inner.call(call)));
+            repeatable &= calls.stream()
+                    .flatMap(call -> inner.call(call).slots().stream())
+                    .noneMatch(slot -> slot.type() instanceof SqlType.Floating);
+        }
+        List<Term> items = asksOnlyForRows
+                ? List.of(Term.of("1"))
+                : values.stream().map(inner::bind).toList();
         return new Bound(
                 rows,
                 text(
                         nested,
                         items,
-                        kept.stream().map(Conditions.Condition::term).toList()),
-                kept.stream().map(Conditions.Condition::sides).toList(),
+                        conditions.stream().map(Conditions.Condition::term).toList()),
+                conditions.stream().map(Conditions.Condition::sides).toList(),
                 repeatable,
                 true);
+    }
+
+    /** The values of these rows that the conditions equate with outer ones. None unless each condition does just that. */
+    private List<Operators.Labelled> keysOf(Operator rows, List<Conditions.Condition> conditions) {
+        List<Operators.Labelled> keys = new ArrayList<>();
+        for (Conditions.Condition condition : conditions) {
+            List<Slot> own = condition.term().slots().stream()
+                    .filter(rows.outputs()::contains)
+                    .toList();
+            List<Slot> sides = condition.sides().stream()
+                    .flatMap(side -> side.asSlot().stream())
+                    .toList();
+            if (own.size() != 1 || sides.size() != 2 || !binder.operators().areComparable(sides.get(0), sides.get(1))) {
+                return List.of();
+            }
+            keys.add(Operators.Labelled.of(own.get(0)));
+        }
+        return keys;
+    }
+
+    /** An aggregate again, so that the subquery still gives a row where no group fits. */
+    private Term ofTheOneGroup(Expr.Call call, Term value) {
+        SqlType type = binder.operators().typesOf(List.of(value)).get(0);
+        Term found = Term.format(Measure.Kind.MAX.function(type) + "(%s)", value);
+        return call.name().equals("count") ? Term.format("coalesce(%s, 0)", found) : found;
     }
 
     private static Term text(Expr.Subquery nested, List<Term> items, List<Term> conditions) {

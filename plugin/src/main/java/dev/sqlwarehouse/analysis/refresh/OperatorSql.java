@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -27,13 +28,22 @@ public final class OperatorSql {
     private final UsedSlots used;
     private final Dialect dialect;
     private final Function<Operator, List<String>> stored;
+    private final BiFunction<Operator.Probe, String, String> probed;
 
-    /** {@code stored} gives the queries that together hold the rows of an input or a stage, and none for any other step. */
-    public OperatorSql(RefreshDesign design, Dialect dialect, Function<Operator, List<String>> stored) {
+    /**
+     * @param stored gives the queries that together hold the rows of an input or a stage, and none for any other step
+     * @param probed gives the rows that a subquery reads in the form in which it is to search them
+     */
+    public OperatorSql(
+            RefreshDesign design,
+            Dialect dialect,
+            Function<Operator, List<String>> stored,
+            BiFunction<Operator.Probe, String, String> probed) {
         this.design = design;
         this.used = design.used();
         this.dialect = dialect;
         this.stored = stored;
+        this.probed = probed;
     }
 
     public String rows(Operator step) {
@@ -82,7 +92,8 @@ public final class OperatorSql {
             return "select " + names(step) + sign + joined(join, children.get(0), children.get(1));
         }
         if (step instanceof Operator.Probe probe) {
-            String term = probe.term().sql(gap -> "(" + children.get(1) + ")");
+            String right = probed.apply(probe, children.get(1));
+            String term = probe.term().sql(gap -> "(" + right + ")");
             return probe.result().isEmpty()
                     ? "select " + names(step) + sign + from + " where " + term
                     : "select " + list(step, slot -> slot.equals(probe.result().get()) ? term : slot.name()) + sign

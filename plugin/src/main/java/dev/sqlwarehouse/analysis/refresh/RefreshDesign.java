@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.refresh;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
@@ -56,6 +58,8 @@ public final class RefreshDesign {
     private final IdentityHashMap<Operator, Slot> keys = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, List<Operator.Digest>> digests = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Set<Need>> visited = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Boolean> additive = new IdentityHashMap<>();
+    private final List<Operator> stages;
 
     public RefreshDesign(Operator root, InputSizes sizes, Options options, Dialect dialect) {
         this.root = root;
@@ -69,6 +73,11 @@ public final class RefreshDesign {
                         .filter(child -> !read.add(child))
                         .forEach(shared::add));
         keep(root);
+        this.stages = root.bottomUp().stream()
+                .flatMap(step -> Stream.concat(
+                        Stream.of(step).filter(staged::contains), digests.getOrDefault(step, List.of()).stream()))
+                .sorted(Comparator.comparing(step -> !(step instanceof Operator.Scan)))
+                .toList();
     }
 
     private static Set<Operator> identitySet() {
@@ -89,11 +98,7 @@ public final class RefreshDesign {
 
     /** Copies of inputs first, and each stage after those that it reads. */
     public List<Operator> stages() {
-        return root.bottomUp().stream()
-                .flatMap(step -> Stream.concat(
-                        Stream.of(step).filter(staged::contains), digests.getOrDefault(step, List.of()).stream()))
-                .sorted(Comparator.comparing(step -> !(step instanceof Operator.Scan)))
-                .toList();
+        return stages;
     }
 
     public boolean isStaged(Operator step) {
@@ -117,11 +122,16 @@ public final class RefreshDesign {
 
     /** Whether its changes are added to stored counts and sums. */
     public boolean addsUp(Operator step) {
-        return step instanceof Operator.Aggregate aggregate
-                && aggregate.isAdditive()
-                && step.changing().isEmpty()
-                && !isOverComparedRows(aggregate.child())
-                && !isOverFewRows(aggregate.child());
+        if (!additive.containsKey(step)) {
+            additive.put(
+                    step,
+                    step instanceof Operator.Aggregate aggregate
+                            && aggregate.isAdditive()
+                            && step.changing().isEmpty()
+                            && !isOverComparedRows(aggregate.child())
+                            && !isOverFewRows(aggregate.child()));
+        }
+        return requireNonNull(additive.get(step));
     }
 
     /** Why any change makes it compute all its rows again. */

@@ -4,12 +4,14 @@ import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
 /** The slots that a query's result depends on. No other is computed or stored. */
 public final class UsedSlots {
     private final Set<Slot> used = new HashSet<>();
+    private final IdentityHashMap<Operator, List<Slot>> byStep = new IdentityHashMap<>();
 
     UsedSlots(Operator root) {
         used.addAll(root.outputs());
@@ -20,6 +22,10 @@ public final class UsedSlots {
 
     /** Never empty, since SQL has no rows without columns. */
     public List<Slot> of(Operator step) {
+        return byStep.computeIfAbsent(step, this::find);
+    }
+
+    private List<Slot> find(Operator step) {
         List<Slot> slots = step.outputs().stream()
                 .filter(slot -> step instanceof Operator.Digest || used.contains(slot))
                 .toList();

@@ -11,8 +11,10 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Column;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -49,6 +51,7 @@ final class Changes {
     private final OperatorSql sql;
     private final Predicate<String> changedInput;
     private final OptionalLong mostRows;
+    private final Map<String, Staged> indexed = new HashMap<>();
     private final IdentityHashMap<Operator, Source> sources = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<SignedRows>> known = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<Kept>> kept = new IdentityHashMap<>();
@@ -61,7 +64,28 @@ final class Changes {
         this.changedInput = changedInput;
         this.mostRows = mostRows;
         this.sql = new OperatorSql(
-                design, dialect, step -> sourceOf(step).map(Source::parts).orElse(List.of()));
+                design, dialect, step -> sourceOf(step).map(Source::parts).orElse(List.of()), this::indexed);
+    }
+
+    /** A subquery may run once for each row. An input has its own indexes for that; any other rows are given one. */
+    private String indexed(Operator.Probe probe, String rows) {
+        if (!dialect.needsIndexForLookUps()
+                || probe.equalities().isEmpty()
+                || (sourcesBeneath(probe.right()).noneMatch(design::isStaged)
+                        && rows.equals(sql.rows(probe.right())))) {
+            return rows;
+        }
+        return indexed.computeIfAbsent(rows, unused -> {
+                    Staged table = bench.stage(rows);
+                    bench.index(
+                            table,
+                            probe.equalities().stream()
+                                    .map(pair -> pair.right().column())
+                                    .distinct()
+                                    .toList());
+                    return table;
+                })
+                .selectAll();
     }
 
     OperatorSql sql() {

@@ -173,7 +173,8 @@ record RefreshSetup(
                                 + StoredText.list(design.used().of(scan).stream()
                                         .map(Slot::label)
                                         .toList()))
-                        : List.of());
+                        : List.of(),
+                (probe, rows) -> rows);
         return Fingerprint.of(
                 StoredText.columns(columns),
                 StoredText.map(target.node().storage().options().properties()),

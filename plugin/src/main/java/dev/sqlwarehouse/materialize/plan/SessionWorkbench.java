@@ -6,6 +6,7 @@ import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.engine.dialect.TableVersion;
 import dev.sqlwarehouse.manifest.config.Storage;
@@ -57,6 +58,17 @@ public final class SessionWorkbench implements Workbench {
     public Staged stageBeside(Relation own, String query) {
         Relation table = names.beside(own);
         return fill(table, dialect().createTable(table, query, TableOptions.NONE));
+    }
+
+    @Override
+    public void index(Staged rows, List<Column> columns) {
+        dialect()
+                .createIndex(
+                        rows.table(),
+                        spareName().name(),
+                        IndexSpec.btree(columns.get(0).name()),
+                        columns)
+                .ifPresent(session::execute);
     }
 
     @Override

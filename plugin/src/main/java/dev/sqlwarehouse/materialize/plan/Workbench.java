@@ -24,6 +24,9 @@ public interface Workbench extends AutoCloseable {
     /** Keeps a query's rows in a table that can take the name of one of the plugin's own. */
     Staged stageBeside(Relation own, String query);
 
+    /** Makes staged rows quick to look up by these columns. */
+    default void index(Staged rows, List<Column> columns) {}
+
     /** Runs work that wants the rows of a few keys from large tables. */
     default <T> T preferringIndexes(Supplier<T> work) {
         return work.get();

@@ -186,8 +186,17 @@ record QueryGrammar(SplittableRandom random, TestEngine engine, List<String> tab
                     case 3 -> from + "x >= (select min(x) + 1 from (%s) as b)";
                     case 4 -> from + "g > 3 or exists (select 1 from (%s) as b where b.s = a.s and b.k = a.k)";
                     default ->
-                        "select k, g, s, (select " + pick("sum(b.x)", "count(*)", "max(b.g)")
-                                + " from (%2$s) as b where b.k = a." + pick("k", "g") + ") as x from (%1$s) as a";
+                        "select k, g, s, (select "
+                                + pick(
+                                        "sum(b.x)",
+                                        "count(*)",
+                                        "max(b.g)",
+                                        "count(distinct b.s) + a.g",
+                                        "floor(avg(b.x))",
+                                        "coalesce(min(b.x), count(b.s) filter (where b.g > 1))")
+                                + " from (%2$s) as b where b.k = a." + pick("k", "g")
+                                + pick("", "", " and a.s = b.s", " and b.g <= a.g", " and b.x > 1")
+                                + ") as x from (%1$s) as a";
                 },
                 outer,
                 inner);
