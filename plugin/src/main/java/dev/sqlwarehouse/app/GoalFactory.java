@@ -25,7 +25,6 @@ import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.OutputFolder;
 import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
-import dev.sqlwarehouse.state.Position;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -102,6 +101,7 @@ final class GoalFactory {
                 new RetryGoal(
                                 connector,
                                 compiling.project(),
+                                settings.repeatable().keySet(),
                                 flags -> again(flags).nodeGoal(goal),
                                 log)
                         .execute();
@@ -119,16 +119,13 @@ final class GoalFactory {
 
     private NodeGoal nodeGoal(Goal goal) {
         Activity activity = Activity.of(goal, settings.flag(Setting.DRY_RUN));
-        // A flag with a secret in it is not kept for retry.
-        Map<String, String> repeatable = settings.repeatable();
-        repeatable.values().removeIf(value -> !secrets.mask(value).equals(value));
         var executor = new NodeExecutor(
                 goal,
                 activity,
                 connector,
                 workloads(),
                 this::request,
-                new RunRecorder(goal.toString(), new Position(repeatable), secrets, log),
+                new RunRecorder(goal.toString(), RetryGoal.toRecord(settings.repeatable(), secrets), secrets, log),
                 artifacts(),
                 log);
         return new NodeGoal(project, selector, connector, executor, alerts(goal, !activity.onlyPlans()), log);

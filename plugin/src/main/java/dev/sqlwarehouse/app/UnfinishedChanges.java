@@ -13,7 +13,7 @@ import java.util.Set;
 final class UnfinishedChanges {
     private UnfinishedChanges() {}
 
-    /** {@code changes} has the run in which each node's present definition was first built. */
+    /** {@code changes} has the run in which each node's definition last changed. */
     static Set<String> of(Manifest manifest, RunHistory history, Map<String, Long> changes) {
         Map<String, Long> latestAbove = new HashMap<>();
         Set<String> unfinished = new HashSet<>();
@@ -24,7 +24,8 @@ final class UnfinishedChanges {
                     .max()
                     .orElse(0);
             latestAbove.put(node.id(), above);
-            if (Goal.BUILD.takes(node) && history.lastSuccessfulRun(node.id()) < above) {
+            if (Goal.BUILD.takes(node)
+                    && history.lastSuccessfulRun(node.id()) < Math.max(above, changes.getOrDefault(node.id(), 0L))) {
                 unfinished.add(node.id());
                 boolean failed = history.latest(node.id())
                         .filter(entry -> entry.status().isFailure())

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The values that must reach no log, error or generated file. */
 public final class Secrets {
@@ -36,9 +37,21 @@ public final class Secrets {
                     .map(String::strip)
                     .filter(line -> line.length() >= SHORTEST_LINE)
                     .forEach(values::add);
-            values.add(secret.replace("'", "''"));
-            values.add(secret.replace("\"", "\"\""));
+            escapedForms(secret).forEach(values::add);
         }
+    }
+
+    /** As SQL, JSON, an engine's lists and a printed table spell it. */
+    private static Stream<String> escapedForms(String secret) {
+        return Stream.of(secret, secret.replace("\\", "\\\\"))
+                .flatMap(text -> Stream.of(
+                        text,
+                        text.replace("'", "''"),
+                        text.replace("'", "\\'"),
+                        text.replace("\"", "\"\""),
+                        text.replace("\"", "\\\"")))
+                .flatMap(text -> Stream.of(text, text.replace("\n", "\\n").replace("\t", "\\t")))
+                .flatMap(text -> Stream.of(text, text.replace("\r", "\\r"), text.replace("\r", "\\u000d")));
     }
 
     public synchronized void addFrom(Map<String, String> environment) {

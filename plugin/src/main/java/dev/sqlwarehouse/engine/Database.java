@@ -16,6 +16,7 @@ public final class Database implements AutoCloseable {
     private final Deque<Session> idle = new ArrayDeque<>();
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
+    private volatile boolean leftovers;
 
     private Database(Engine engine, ConnectionSettings settings, RunLock lock) {
         this.engine = engine;
@@ -48,7 +49,7 @@ public final class Database implements AutoCloseable {
     }
 
     public boolean hasLeftovers() {
-        return open.stream().anyMatch(Session::hasLeftovers);
+        return leftovers;
     }
 
     public void verifyLock() {
@@ -92,7 +93,13 @@ public final class Database implements AutoCloseable {
 
     private void giveBack(Session session) {
         synchronized (idle) {
-            idle.push(session);
+            leftovers = leftovers || session.hasLeftovers();
+            if (session.isRetired()) {
+                open.remove(session);
+                session.close();
+            } else {
+                idle.push(session);
+            }
             // What broke one connection has probably broken the idle ones too.
             if (session.isLost()) {
                 closeIdle();

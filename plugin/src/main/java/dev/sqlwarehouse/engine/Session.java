@@ -50,6 +50,7 @@ public abstract class Session implements AutoCloseable {
     private boolean everRejected;
     private volatile boolean lost;
     private volatile boolean leftScratch;
+    private volatile boolean retired;
 
     /** Work on the driver's own objects. */
     protected interface JdbcWork<T> {
@@ -396,6 +397,15 @@ public abstract class Session implements AutoCloseable {
 
     final boolean hasLeftovers() {
         return leftScratch;
+    }
+
+    /** Says that its settings are about to be changed, so that no other work gets it. */
+    public final void retire() {
+        retired = true;
+    }
+
+    final boolean isRetired() {
+        return retired;
     }
 
     public final boolean isLost() {

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.RelationKind;
@@ -9,7 +10,6 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Accessories;
-import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.materialize.Planner;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Builds one node on one session: hooks, then plan, test and publish for each of its rounds. Only what has not committed is retried. */
@@ -77,6 +76,14 @@ final class BuildAttempt {
             publisher.publish(Plan.withoutPreview(tests.afterRollback()));
             return Outcome.error(
                     published.isEmpty() ? "not published" : "published", FailureMessages.describe(node, failed));
+        } catch (WarehouseException failure) {
+            if (published.stream().allMatch(plan -> plan.steps().isEmpty())) {
+                throw failure;
+            }
+            return Outcome.error(
+                    "published",
+                    FailureMessages.describe(node, failure)
+                            + "\nWhat the node had written before that is published, and stays.");
         } finally {
             if (!node.storage().accessories().hooks(true).isEmpty() || Upstream.hasHooks(node)) {
                 shared.upstream().looks().forget();
@@ -105,10 +112,11 @@ final class BuildAttempt {
             incremental = planner.isIncremental(target(bench));
         }
         Hooks hooks = node.storage().accessories().hooks(incremental);
-        Predicate<Hook> commitsWithRows =
-                hook -> hook.inTransaction() && session.dialect().hasTransactions();
-        Hooks inside = hooks.only(commitsWithRows);
-        Hooks outside = hooks.only(commitsWithRows.negate());
+        Hooks inside = session.dialect().hasTransactions() ? hooks.only(true) : Hooks.NONE;
+        Hooks outside = session.dialect().hasTransactions() ? hooks.only(false) : hooks;
+        if (hooks.changeSession()) {
+            session.retire();
+        }
         // Where the relation stays from run to run, its hooks already allow for what they made before.
         boolean fromNothing =
                 !incremental && node.kind() != NodeKind.DYNAMIC && !node.kind().isIrreplaceable();

@@ -16,7 +16,10 @@ record HookRunner(Session session, Retries retries) {
                     session.execute(hook.sql().text());
                 } else {
                     // What went before it has been committed, so it alone is tried again.
-                    retries.of(() -> session.execute(hook.sql().text()));
+                    retries.of(() -> session.execute(
+                            session.dialect().hasTransactions()
+                                    ? hook.selfContained()
+                                    : hook.sql().text()));
                 }
             } catch (DatabaseException failure) {
                 if (failure.kind() != DatabaseException.Kind.REJECTED) {

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.sql;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The name of a table or view. An empty catalog means the connection's own. */
 public record Relation(String catalog, String schema, String name) {
@@ -26,6 +26,8 @@ public record Relation(String catalog, String schema, String name) {
     }
 
     public List<String> parts() {
-        return Stream.of(catalog, schema, name).filter(part -> !part.isEmpty()).toList();
+        List<String> parts = new ArrayList<>(List.of(catalog, schema, name));
+        parts.removeIf(String::isEmpty);
+        return parts;
     }
 }

@@ -95,12 +95,12 @@ public final class RunHistory {
                 List.of(entry));
     }
 
-    /** The run in which each node was first built as it is now, for those that the history also has with another fingerprint. */
+    /** The last run that tried to build each node from another definition than the one before. One that failed may have published. */
     public Map<String, Long> lastChanges(Session session) {
         String query = """
             select node_id, max(run_number) from (
                 select node_id, run_number, fingerprint, lag(fingerprint) over (partition by node_id order by run_number) as earlier
-                from %s where project = ? and status = ?) as builds
+                from %s where project = ? and status in (?, ?)) as builds
             where fingerprint <> earlier group by node_id""";
         return state
                 .read(
@@ -109,7 +109,8 @@ public final class RunHistory {
                         (row, context) -> Map.entry(row.getString(1), row.getLong(2)),
                         query,
                         project,
-                        Status.SUCCESS.word())
+                        Status.SUCCESS.word(),
+                        Status.ERROR.word())
                 .stream()
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }

@@ -152,4 +152,17 @@ class WatchTest {
         assertThat(alerts).hasSize(2).noneMatch(alert -> alert.contains("hunter2"));
         assertThat(alerts.get(0)).contains("models/m.sql");
     }
+
+    @Test
+    void survivesAFaultOfThePluginsOwn() {
+        TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
+        onCycle(project, cycle -> {
+            if (cycle == 1) {
+                throw new IllegalStateException("a bug");
+            }
+        });
+        assertThat(project.succeeds("watch -Dcycles=2" + alertFlag)).contains("The cycle failed", "a bug");
+        assertThat(project.rows("select n from analytics.below")).containsExactly("1");
+        assertThat(alerts).hasSize(2);
+    }
 }

@@ -3,8 +3,13 @@ package dev.sqlwarehouse.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.report.rows.RowFormat;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.TestEngine;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -348,5 +353,46 @@ class AnyEngineTest extends ProjectTest {
         succeeds("build -DasOf=2024-01-02T12:00:00Z");
 
         assertRows("select n from analytics.batched", "1", "1");
+    }
+
+    @Test
+    void retryAsksAgainForAFlagThatHeldASecret() {
+        project().setEnvironment("WAREHOUSE_SECRET_D", "acme");
+        model("m", TABLE, "select ${literal(var('region', 'none'))} as region from ${source('raw', 't')}");
+        fails("run -Dvar.region=acme_eu");
+        source("id int", "(1)");
+        assertThat(fails("retry")).contains("-Dvar.region", "give that flag again");
+        succeeds("retry -Dvar.region=acme_eu");
+        assertRows("select * from analytics.m", "acme_eu");
+    }
+
+    @Test
+    void aRevertOfAChangeThatWasPublishedAndThenFailedIsModified() {
+        model("m", TABLE, "select 1 as v");
+        succeeds("build");
+        model("m", TABLE + " post_hook={'sql': 'select nope', 'transaction': false}", "select 666 as v");
+        assertThat(fails("build")).contains("is published, and stays");
+        model("m", TABLE, "select 1 as v");
+        succeeds("build -Dselect=state:modified");
+        assertRows("select * from analytics.m", "1");
+        assertThat(succeeds("ls -Dselect=state:modified")).doesNotContain("models/m.sql");
+    }
+
+    @Test
+    void aSecretIsMaskedHoweverItIsEscaped() {
+        project().setEnvironment("WAREHOUSE_SECRET_D", "a\tb'c\"d\\Tail");
+        project()
+                .write(
+                        "tests/t.sql",
+                        "select s, [s] as list, to_json(s) as json from (select ${literal(env_var('WAREHOUSE_SECRET_D'))} as s)");
+        assertThat(fails("test")).contains("*****").doesNotContain("Tail");
+    }
+
+    @Test
+    void columnsOfOneNameGetJsonKeysOfTheirOwn() {
+        assertThat(RowFormat.JSON.print(
+                        List.of(new Column("a", SqlType.INTEGER), new Column("a", SqlType.INTEGER)),
+                        List.of(new Row(List.of("1", "2")))))
+                .contains("\"a\" : 1", "\"a_1\" : 2");
     }
 }

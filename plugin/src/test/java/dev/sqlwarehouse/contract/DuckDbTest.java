@@ -178,4 +178,19 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
                         project(), "run", "-Djava.io.tmpdir=" + project().file("./absent")))
                 .contains("cannot unpack and load DuckDB's library in", "absent");
     }
+
+    @Test
+    void aWiderTypeKeepsTheTablesConstraints() {
+        model(
+                "m",
+                "materialized='incremental' unique_key='id'",
+                "select ${var('id', 1)} as id, cast(${var('v', 1)} as ${var('type', 'int')}) as v");
+        succeeds("run");
+        sql(
+                "alter table analytics.m alter v set not null; alter table analytics.m alter v set default 7; alter table analytics.m add primary key (id)");
+        assertThat(fails("run -Dvar.type=bigint -Dvar.id=2 -Dvar.v=null")).contains("NOT NULL");
+        assertThat(succeeds("run -Dvar.type=bigint -Dvar.id=2")).contains("widened v");
+        sql("insert into analytics.m (id) values (2), (3) on conflict do nothing");
+        assertRows("select * from analytics.m", "1|1", "2|1", "3|7");
+    }
 }

@@ -97,6 +97,12 @@ interface DynamicContract extends OnEngine {
 
         assertThat(succeeds("run")).contains("missed 1 row");
         assertRows("select id from analytics.m", "2");
+        project()
+                .write(
+                        "models/sources.yml",
+                        project().read("models/sources.yml").replace(", mode: append_only", ""));
+        sql("delete from raw.t where id = 1");
+        assertThat(succeeds("run")).contains("gives no DELETE for 1 row");
     }
 
     @Test
@@ -276,5 +282,47 @@ interface DynamicContract extends OnEngine {
         assertRows(
                 "select * from analytics.m",
                 project().rows(query.formatted("raw.t", "raw.u")).toArray(String[]::new));
+    }
+
+    @Test
+    @Variant
+    default void aSubqueryOverALargeInputKeepsARowForEachKey() {
+        project()
+                .write(
+                        "models/sources.yml",
+                        "sources: [{name: raw, tables: [{name: u}, {name: t, change_tracking: append_only, cursor: seq}]}]");
+        source(
+                "id int, seq int",
+                IntStream.range(0, 40)
+                        .mapToObj(n -> "(" + n % 2 + ", " + n + ")")
+                        .collect(joining(", ")));
+        sql("create table raw.u (id int); insert into raw.u values (1), (2), (null)");
+        model(
+                "m",
+                DYNAMIC,
+                "select id, (select count(*) from ${source('raw', 't')} t where t.id = u.id) as n from ${source('raw', 'u')} u");
+        String run = "run -Dwarehouse.largeInput=10";
+        succeeds(run);
+        sql("insert into raw.t values (1, 40), (null, 41)");
+        assertThat(succeeds(run)).contains("incremental by id: 2 keys");
+        assertRows("select * from analytics.m", "1|21", "2|0", "NULL|0");
+        assertThat(stages())
+                .hasSize(2)
+                .allSatisfy(stage -> assertRows("select count(*) from analytics__state." + stage, "3"));
+    }
+
+    @Test
+    @Variant
+    default void aStreamKeepsOldValuesWhenItsInputsTypesNarrow() {
+        declare("", "streams: [{name: all, source: raw.t}]");
+        model(
+                "m",
+                "materialized='incremental' unique_key=['v', 'change']",
+                "select v, w, __change_type as change from ${stream('all')}");
+        source("v decimal(5, 2), w varchar", "(10.40, '1'), (2, 'n/a'), (3, '3')");
+        succeeds("run");
+        source("v int, w int", "(10, 1), (2, 2), (3, 3)");
+        succeeds("run");
+        assertRows("select * from analytics.m", "10.40|1|DELETE", "10.00|1|INSERT", "2.00|n/a|DELETE", "2.00|2|INSERT");
     }
 }

@@ -89,4 +89,24 @@ interface HookContract extends OnEngine {
     default Set<String> attachmentsOfM() {
         return project().withSession(session -> session.attachments(new Relation("analytics", "m")));
     }
+
+    @Test
+    default void aHooksSettingsReachNoOtherNode() {
+        model("a", TABLE + " pre_hook=\"set time zone 'Asia/Shanghai'\"", "select 1 as n");
+        model("b", TABLE, "select extract(timezone_hour from current_timestamp) = 0 as utc from ${ref('a')}");
+        succeeds("run -Dwarehouse.threads=1");
+        assertRows("select * from analytics.b", "true");
+    }
+
+    @Test
+    default void aHookThatCommitsRunsAfterTheTestedRowsArePublished() {
+        model(
+                "m",
+                TABLE + " pre_hook='commit; select 1; begin' post_hook=['commit', 'update ${this} set n = n + 1']",
+                "select cast(${var('n')} as int) as n");
+        project().write("models/m.yml", "models: [{name: m, columns: [{name: n, data_tests: [not_null]}]}]");
+        succeeds("build -Dvar.n=1");
+        assertThat(fails("build -Dvar.n=null")).contains("keeps its previous rows");
+        assertRows("select * from analytics.m", "2");
+    }
 }

@@ -75,4 +75,26 @@ interface MicrobatchContract extends OnEngine {
 
         assertRows("select * from analytics.m", "2024-01-01|1", "2024-01-02|2");
     }
+
+    @Test
+    @Variant
+    default void noBatchIsPublishedWithoutItsPostHook() {
+        source("v varchar, seen date", "('1', date '2024-01-01'), ('oops', date '2024-01-02')");
+        microbatch(
+                "post_hook='update ${this} set v = 0'", "select cast(v as int) as v, seen from ${source('raw', 't')}");
+        fails("run -DasOf=2024-01-02");
+        assertThat(project().relations("analytics")).isEmpty();
+    }
+
+    @Test
+    @Variant
+    default void anotherBatchSizeKeepsToItsOwnPeriods() {
+        source("seen date", "(date '2024-01-01'), (date '2024-01-02'), (date '2024-01-20')");
+        microbatch(
+                "lookback=0", "select max(seen) as seen, count(*) as n from ${source('raw', 't')} having count(*) > 0");
+        succeeds("run -DasOf=2024-01-02");
+        project().write("models/m.sql", project().read("models/m.sql").replace("'day'", "'month'"));
+        succeeds("run -DasOf=2024-02-01");
+        assertRows("select * from analytics.m", "2024-01-20|3");
+    }
 }

@@ -36,6 +36,7 @@ class PostgresAttachmentsTest extends ProjectTest {
             alter table M alter id set not null, alter id add generated always as identity => pg_attribute where attidentity = 'a'
             create index i on M (id); alter table M cluster on i => pg_index where indisclustered
             create statistics raw.s on id, v from M => pg_statistic_ext
+            revoke update on M from current_user => pg_class where oid = 'M'::regclass and relacl::text not like '%=arw%'
             create trigger g before insert or delete on M for each row execute function raw.pass() => pg_trigger where tgname = 'g'
             create rule r as on update to M do instead nothing => pg_rewrite where rulename = 'r'
             create table raw.child () inherits (M); insert into raw.child values (7, 7) => raw.child
@@ -60,6 +61,7 @@ class PostgresAttachmentsTest extends ProjectTest {
             create table raw.child () inherits (M) => -Dvar.type=bigint => raw.child inherits
             alter table M alter id set not null => -Dvar.n=null::int => 'id' of analytics.m is NOT NULL
             create policy mine on M using (true) => -Dvar.kind=view => policy mine
+            alter table M add primary key (id); create table raw.p (like M including all) partition by list (id); alter table raw.p attach partition M default; create table raw.n (id int references raw.p on delete cascade) => -Dvar.n=2 => foreign key
             """)
     void aTableRefusesByName(String attach, String change, String name) {
         model("m", "materialized=var('kind', 'table')", QUERY);
@@ -147,5 +149,31 @@ class PostgresAttachmentsTest extends ProjectTest {
         IntStream.range(0, 3).forEach(run -> succeeds("run"));
 
         assertRows("select count(*), (select count(*) from pg_policies) from pg_indexes where tablename = 'm'", "2|1");
+    }
+
+    @Test
+    void aTableThatStaysInPlaceTellsOfColumnsOutOfOrder() {
+        model("m", TABLE, "select 1 as a, 2 as b");
+        succeeds("run");
+        sql("alter table analytics.m alter a set statistics 500");
+        model("m", TABLE, "select 1 as a, 2 as b, 3 as c");
+        assertThat(succeeds("run")).doesNotContain("in the order");
+        model("m", TABLE, "select 2 as b, 1 as a");
+        assertThat(succeeds("run")).contains("its columns are in the order a, b");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = "=>", textBlock = """
+        create trigger g before insert on M for each row execute function raw.pass() => the trigger g
+        create table raw.archive () inherits (M) => the heir raw.archive
+        """)
+    void storedRowsAreNotInsertedAgainPastATriggerOrAnHeir(String attach, String name) {
+        model("m", "materialized='incremental' unique_key='id'", QUERY);
+        succeeds("run");
+        sql(PASSES + attach.replace("M", "analytics.m"));
+        assertThat(fails("run -Dvar.n=2 -Dvar.type=bigint")).contains(name, "widened v to bigint");
+        sql("alter table analytics.m alter v type bigint");
+        succeeds("run -Dvar.n=2 -Dvar.type=bigint");
+        assertRows("select id from analytics.m", "1", "2");
     }
 }

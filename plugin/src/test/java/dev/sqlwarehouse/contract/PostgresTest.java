@@ -19,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -394,5 +395,32 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
         refresh.join();
 
         assertRows("select * from analytics.m", "1|2");
+    }
+
+    @Test
+    void aSubqueryFindsThePluginsOwnRowsByIndex() {
+        source("id int, v int", "");
+        sql("insert into raw.t select n % 2000, n from generate_series(1, 6000) as n");
+        model(
+                "m",
+                DYNAMIC,
+                "select v, (select max(b.v) from ${source('raw', 't')} b where b.id = a.id and b.v < a.v) as before from ${source('raw', 't')} a");
+
+        List<String> statements = new CopyOnWriteArrayList<>();
+        project().beforeStatement(statements::add);
+        succeeds("run");
+        sql("delete from raw.t where v = 2001");
+        assertThat(succeeds("run")).contains("incremental");
+        assertRows("select before from analytics.m where v = 4001", "1");
+        List<String> probed = statements.stream()
+                .flatMap(sql -> Pattern.compile("max\\(.*? from \\(select \\* from (\\S+)\\) as s where")
+                        .matcher(sql)
+                        .results())
+                .map(match -> match.group(1))
+                .toList();
+        assertThat(probed)
+                .hasSizeGreaterThan(1)
+                .allMatch(table ->
+                        statements.stream().anyMatch(sql -> sql.startsWith("create index") && sql.contains(table)));
     }
 }

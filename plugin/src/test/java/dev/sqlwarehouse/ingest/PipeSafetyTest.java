@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,6 +105,10 @@ class PipeSafetyTest {
             time      | "08:00:00+09:00" | would lose its offset
             integer[] | [1.6]            | rounded
             float[]   | [1234567.89]     | rounded
+            timestamp[] | ["2024-01-01 10:00:00+08"] | would lose its offset
+            struct(y double, x integer) | {"y": 1.5, "x": 1.6} | rounded
+            struct(s struct(x decimal(3,1)[]))[] | [{"s": {"x": [1.5, 1.55]}}] | rounded
+            map(varchar, integer) | "{a=1, b=1.6}" | rounded
             """)
     void aValueThatItsColumnWouldAlterIsBad(String type, String json, String cause) {
         pipes.table("v " + type);
@@ -134,5 +140,57 @@ class PipeSafetyTest {
         assertThat(Topic.continues(none, "first", Set.of(none, "first"))).isTrue();
         assertThat(Topic.continues(none, "second", Set.of(none, "first"))).isFalse();
         assertThat(Topic.continues("first", "second", Set.of("first"))).isFalse();
+    }
+
+    @Test
+    void nestedValuesThatFitLand() {
+        pipes.table("s struct(x integer, y double, note varchar)", "m map(varchar, date)");
+        pipes.pipe("files: {path: landing/*.jsonl}");
+        pipes.land(
+                "a.jsonl",
+                "{\"s\": {\"x\": null, \"y\": 1.5, \"note\": \"x: 1.6\"}, \"m\": \"{'a, b: c'=2024-01-02}\"}\n");
+        pipes.ingest();
+        pipes.assertLanded("s.y, m['a, b: c']", "1.5|2024-01-02");
+    }
+
+    @Test
+    void aFileIsReadBeforeItIsPurgedThoughItsSizeAndTimeAreKnown() throws IOException {
+        pipes.pipe("files: {path: landing/*.csv, after_load: purge}");
+        for (String id : List.of("1", "2")) {
+            pipes.land("a.csv", "id,v\n" + id + ",a\n");
+            Files.setLastModifiedTime(pipes.file("a.csv"), FileTime.fromMillis(1_000_000));
+            pipes.purge();
+        }
+        pipes.assertLanded("id", "1", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSkippedCopyLandsOnceItsOriginalIsReplaced(boolean runBetween) {
+        pipes.pipe("files: {path: landing/*.csv, on_change: replace}, on_duplicate: skip");
+        pipes.land("today.csv", "id,v\n1,a\n");
+        pipes.ingest();
+        pipes.land("2024.csv", "id,v\n1,a\n");
+        if (runBetween) {
+            pipes.ingest();
+            pipes.ingestWithoutWriting();
+        }
+        pipes.land("today.csv", "id,v\n22,b\n");
+        pipes.ingest();
+        pipes.assertLanded("id", "1", "22");
+        pipes.ingestWithoutWriting();
+    }
+
+    @Test
+    void badRecordsAloneReplaceNothingAndAHeaderAloneIsTold() {
+        pipes.pipe("files: {path: landing/*.csv, on_change: replace}, on_error: quarantine");
+        pipes.land("a.csv", "id,v\n1,a\n");
+        pipes.ingest();
+        pipes.land("a.csv", "id,v\none,a\n");
+        assertThat(pipes.refusal()).contains("its old rows are kept");
+        pipes.assertLanded("id", "1");
+        pipes.land("a.csv", "id,v\n");
+        assertThat(pipes.ingest()).contains("its old rows are removed");
+        pipes.assertLanded("id");
     }
 }

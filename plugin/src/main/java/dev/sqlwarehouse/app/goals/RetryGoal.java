@@ -5,11 +5,15 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.RunHistory;
 import dev.sqlwarehouse.state.StateSchema;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -17,7 +21,23 @@ import java.util.function.Function;
 
 /** Runs again what failed or was skipped in the last run, with that run's vars and flags. */
 public record RetryGoal(
-        Connector connector, String project, Function<Map<String, String>, NodeGoal> withFlags, Log log) {
+        Connector connector,
+        String project,
+        Set<String> givenFlags,
+        Function<Map<String, String>, NodeGoal> withFlags,
+        Log log) {
+    private static final String WITHHELD = "withheld ";
+
+    /** Of a flag with a secret in it, only the name is kept. */
+    public static Position toRecord(Map<String, String> flags, Secrets secrets) {
+        Map<String, String> kept = new HashMap<>();
+        flags.forEach((name, value) -> {
+            boolean secret = !secrets.mask(value).equals(value);
+            kept.put(secret ? WITHHELD + name : name, secret ? "true" : value);
+        });
+        return new Position(kept);
+    }
+
     public void execute() {
         RunHistory.Run last;
         try (Database database = connector.read()) {
@@ -37,7 +57,17 @@ public record RetryGoal(
                     + (last.entries().isEmpty() ? "no run is recorded" : "the last run succeeded"));
             return;
         }
-        Map<String, String> arguments = last.arguments().values();
+        Map<String, String> arguments = new HashMap<>();
+        last.arguments().values().forEach((name, value) -> {
+            if (!name.startsWith(WITHHELD)) {
+                arguments.put(name, value);
+            } else if (!givenFlags.contains(name.substring(WITHHELD.length()))) {
+                throw new WarehouseException(
+                        "the last run had -D" + name.substring(WITHHELD.length())
+                                + ", whose value holds a secret and so was not kept",
+                        "give that flag again");
+            }
+        });
         log.info("Retrying warehouse:" + last.goal()
                 + new TreeMap<>(arguments)
                         .entrySet().stream().map(flag -> " -D" + flag).collect(joining()));

@@ -8,8 +8,10 @@ import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Which keys each kind of node takes, and how layers of configuration combine. */
@@ -19,9 +21,15 @@ public final class ConfigLayers {
     private static final Set<String> ADDED_UP = Set.of("tags", "pre_hook", "post_hook");
     private static final Set<String> MERGED = Set.of("meta", "column_types", "properties", "grants", "persist_docs");
 
+    private static final Map<Section, Set<String>> KEYS = new ConcurrentHashMap<>();
+
     private ConfigLayers() {}
 
     public static Set<String> keys(Section section) {
+        return KEYS.computeIfAbsent(section, ConfigLayers::gatherKeys);
+    }
+
+    private static Set<String> gatherKeys(Section section) {
         Stream<List<String>> groups = switch (section) {
             case MODELS -> Stream.of(COMMON, STORED, AccessoriesReader.KEYS, MaterializationReader.KEYS);
             case SEEDS -> Stream.of(COMMON, STORED, AccessoriesReader.KEYS, CsvSettings.KEYS);

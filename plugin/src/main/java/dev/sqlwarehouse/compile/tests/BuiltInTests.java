@@ -41,7 +41,7 @@ public record BuiltInTests(Dialect dialect) {
 
     /** A lower-case name is quoted, since it may be a keyword; one in mixed case is left for the engine to fold. */
     String columnSql(String name, boolean quoted) {
-        return !quoted && name.matches("[A-Za-z_]\\w*") && !name.equals(name.toLowerCase(Locale.ROOT))
+        return !quoted && !name.equals(name.toLowerCase(Locale.ROOT)) && name.matches("[A-Za-z_]\\w*")
                 ? name
                 : dialect.quote(name);
     }

@@ -45,6 +45,7 @@ import java.util.stream.Stream;
 public final class GenericTests {
     private static final String MACRO_PREFIX = "test_";
     private static final String FILTERED = "__tested_rows";
+    private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^\\p{L}\\p{N}_-]+");
     private static final Pattern BARE_REFERENCE = Pattern.compile("\\s*(ref|source)\\s*\\(.*\\)\\s*");
 
     private final CompileSettings settings;
@@ -184,7 +185,7 @@ public final class GenericTests {
     private String name(Node owner, TestDeclaration declared, Optional<String> column) {
         String made = (owner instanceof Source ? "source_" : "") + declared.test() + "_" + owner.name()
                 + column.map("_"::concat).orElse("");
-        String name = declared.name().orElse(made).replaceAll("[^\\p{L}\\p{N}_-]+", "_");
+        String name = NOT_IN_A_NAME.matcher(declared.name().orElse(made)).replaceAll("_");
         if (declared.name().isEmpty() && takenNames.contains(name)) {
             String details = owner.id()
                     + declared.arguments().canonical()

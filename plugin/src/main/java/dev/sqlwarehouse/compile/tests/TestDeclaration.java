@@ -11,6 +11,7 @@ import java.util.Set;
 
 /** One entry of a {@code data_tests} list, in any of the shapes that dbt takes. */
 record TestDeclaration(Location location, String test, Optional<String> name, Mapping arguments, Mapping config) {
+    private static final String DBT_UTILS = "dbt_utils.";
     private static final Set<String> OWN_KEYS = Set.of("test_name", "name", "config", "arguments");
 
     static TestDeclaration of(Value entry) {
@@ -37,7 +38,7 @@ record TestDeclaration(Location location, String test, Optional<String> name, Ma
                 .overriddenBy(body.mapping("arguments"));
         return new TestDeclaration(
                 location,
-                test.replaceFirst("^dbt_utils\\.", ""),
+                test.startsWith(DBT_UTILS) ? test.substring(DBT_UTILS.length()) : test,
                 body.text("name"),
                 new Mapping(location, arguments.entries()),
                 body.filter(configKeys::contains)

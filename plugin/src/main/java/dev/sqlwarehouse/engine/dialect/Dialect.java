@@ -90,6 +90,14 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /**
+     * A query for what writing a table's rows again would lose or set off. Each row has a description, and the clause of ALTER TABLE
+     * that gives it to another table, or an empty text if none can.
+     */
+    default Optional<String> tiedToRows(Relation table) {
+        return Optional.empty();
+    }
+
     /** A table as it was at one of its {@link TableVersion#snapshot snapshots}. */
     default String atSnapshot(Relation table, String snapshot) {
         return name(table);

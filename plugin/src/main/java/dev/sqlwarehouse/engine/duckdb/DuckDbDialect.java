@@ -9,6 +9,7 @@ import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -118,6 +119,19 @@ record DuckDbDialect(String database) implements Dialect {
                         "(select count(*) < 5 from (select distinct v from (select %s as v from %s where false union all select 'a'%s)))"
                                 .formatted(name(column), table, texts))
                 .collect(joining(", ", "select ", "")));
+    }
+
+    @Override
+    public Optional<String> tiedToRows(Relation table) {
+        return Optional.of("""
+            select 'the constraint ' || constraint_text, case constraint_type
+                when 'NOT NULL' then format('alter "{}" set not null', replace(constraint_column_names[1], '"', '""'))
+                when 'PRIMARY KEY' then 'add ' || constraint_text else '' end
+            from duckdb_constraints() %1$s
+            union all select 'a default', format('alter "{}" set default {}', replace(column_name, '"', '""'), column_default)
+            from duckdb_columns() %1$s and column_default is not null""".formatted(
+                        "where database_name = current_database() and lower(schema_name) = lower(%s) and lower(table_name) = lower(%s)"
+                                .formatted(SqlText.literal(table.schema()), SqlText.literal(table.name()))));
     }
 
     @Override

@@ -40,9 +40,11 @@ record Attachments(Session session, Relation relation) {
         }
     }
 
+    /** Also through a table of which it is a partition, or in one of its own partitions. */
     boolean isReferencedByForeignKey() {
-        return !ask("select 1 from pg_constraint where confrelid = ?::regclass and conrelid <> confrelid and conparentid = 0")
-                .isEmpty();
+        return !ask("""
+            with t as (select ?::regclass as oid), own as (select oid from t union select relid from t, pg_partition_tree(t.oid))
+            select 1 from pg_constraint where confrelid in (select oid from own) and conrelid not in (select oid from own)""").isEmpty();
     }
 
     /** Whatever depends on the relation or its row type, but for the indexes, constraints and views that a swap makes again. */
@@ -203,7 +205,12 @@ record Attachments(Session session, Relation relation) {
                             join pg_attribute h on h.attrelid = pair.heir and h.attname = o.attname)
                         select distinct format('revoke all on %s from %s cascade', heir, case when g.grantee = 0 then 'public' else g.grantee::regrole::text end)
                         from pair join pg_class h on h.oid = pair.heir, aclexplode(h.relacl) g where g.grantee <> h.relowner
-                        union all
+                union all
+                select format('revoke %s on %s from %s', d.privilege_type, heir, h.relowner::regrole)
+                from pair join pg_class c on c.oid = pair.old join pg_class h on h.oid = pair.heir, aclexplode(acldefault('r', c.relowner)) d
+                where c.relacl is not null and not exists (
+                    select 1 from aclexplode(c.relacl) g where g.grantee = c.relowner and g.privilege_type = d.privilege_type)
+                union all
                         select format('alter table %s set (%s)', heir, array_to_string(c.reloptions, ', '))
                         from pair join pg_class c on c.oid = pair.old where kind = 'table' and c.relkind = 'r' and c.reloptions is not null
                         union all

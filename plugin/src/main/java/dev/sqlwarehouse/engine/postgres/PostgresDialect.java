@@ -8,6 +8,7 @@ import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +57,18 @@ record PostgresDialect(String database) implements Dialect {
                         "exists (select 1 from pg_collation where not collisdeterministic and oid = cast(pg_collation_for(t.%s) as regcollation))"
                                 .formatted(name(column)))
                 .collect(joining(", ", "select ", " from (select 1) as one left join " + table + " as t on false")));
+    }
+
+    @Override
+    public Optional<String> tiedToRows(Relation table) {
+        return Optional.of("""
+            with t as (select to_regclass(%s) as oid)
+            select 'the trigger ' || tgname, '' from t join pg_trigger on tgrelid = t.oid
+            where not tgisinternal and tgenabled in ('O', 'A') and tgtype & 12 <> 0
+            union all select 'the rule ' || rulename, '' from t join pg_rewrite on ev_class = t.oid
+            where ev_enabled in ('O', 'A') and ev_type in ('3', '4')
+            union all select 'the heir ' || c.oid::regclass, '' from t join pg_inherits on inhparent = t.oid join pg_class c on c.oid = inhrelid
+            where not c.relispartition""".formatted(SqlText.literal(name(table))));
     }
 
     @Override

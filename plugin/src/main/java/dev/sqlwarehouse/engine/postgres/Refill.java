@@ -9,6 +9,7 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -69,6 +70,18 @@ final class Refill {
     /** The columns that go, or change their type. */
     List<String> changedColumns() {
         return changedColumns;
+    }
+
+    /** PostgreSQL cannot move a column. */
+    Optional<String> orderWarning() {
+        List<String> names = Column.names(wanted);
+        List<String> stored = Column.names(session.describe("select * from " + dialect.name(table))).stream()
+                .filter(names::contains)
+                .toList();
+        return Optional.of(
+                        table + " was refilled in place, so its columns are in the order " + String.join(", ", stored)
+                                + " and not in its query's; a reader that takes them by position, as a union of select * does, gets them mixed up. Give the query that order, or drop the table")
+                .filter(unused -> !stored.equals(names));
     }
 
     /** Whether readers must wait for it. */

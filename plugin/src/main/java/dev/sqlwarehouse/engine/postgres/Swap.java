@@ -106,7 +106,9 @@ final class Swap {
         }
         // Only what is known in full moves to a new table. With anything else, the table stays.
         if (present == RelationKind.TABLE && (!old.dependents().isEmpty() || old.hasSettingsOfItsOwn())) {
-            refill(old, staged);
+            var refill = new Refill(old, staged);
+            refill(old, refill);
+            refill.orderWarning().ifPresent(settings.log()::warn);
             return;
         }
         keepNotNull(old, staged);
@@ -150,8 +152,7 @@ final class Swap {
         }
     }
 
-    private void refill(Attachments old, Relation staged) {
-        var refill = new Refill(old, staged);
+    private void refill(Attachments old, Refill refill) {
         if (!refill.altersTable() && leftBehind.isEmpty()) {
             refill.run();
             return;

@@ -4,12 +4,11 @@ import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.LinkedHashMap;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.regex.MatchResult;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cells into the canonical text of one type, and refuses any that an engine would round or cut. */
@@ -23,15 +22,14 @@ public final class CellConverter {
 
     private static final Pattern OFFSET =
             Pattern.compile("\\d\\s*(?:[-+][0:]*[1-9][\\d:]*|(?![AP]M|UTC|GMT)\\p{Alpha}[\\w/]{2,})$");
-    private static final Pattern ARRAY =
-            Pattern.compile("(?i)(.*?)(?:\\[\\d*])+|_(.*)|(?:array\\()+(.*?(?:\\([\\d, ]*\\))?)\\)+");
-    private static final Pattern ELEMENT = Pattern.compile("[^\\[\\]{},\"']+");
+
+    private static final Pattern UTC = Pattern.compile("(?i).*(?:z|utc|gmt|[-+]00(?::?00)?)");
 
     private final SqlType declared;
     private final SqlType type;
     private final @Nullable Pattern excessFraction;
     private final boolean dropsOffset;
-    private final @Nullable CellConverter elements;
+    private final Map<NestedValues, CellConverter> nested = new LinkedHashMap<>();
     private final char decimalSeparator;
     private final DateSpelling dates;
 
@@ -57,23 +55,9 @@ public final class CellConverter {
         Matcher time = TIME.matcher(compactName(declared));
         this.excessFraction = time.matches()
                 ? Pattern.compile("\\.\\d{" + (time.group(1) == null ? "6" : time.group(1)) + "}0*[1-9]")
-                : null;
+                : compactName(declared).equals("money") ? Pattern.compile("\\.\\d{2}0*[1-9]") : null;
         this.dropsOffset = time.matches() && !compactName(declared).matches("timetz.*|.*withtimezone");
-        this.elements = elementType(declared)
-                .map(element -> new CellConverter(element, '.', dates))
-                .orElse(null);
-    }
-
-    /** Of an array whose elements a cast could round. */
-    private static Optional<SqlType> elementType(SqlType type) {
-        Matcher array = ARRAY.matcher(type.standardName());
-        return type instanceof SqlType.Other && array.matches()
-                ? Stream.of(1, 2, 3)
-                        .flatMap(group -> Stream.ofNullable(array.group(group)))
-                        .findFirst()
-                        .map(name -> name.equals("FLOAT") ? new SqlType.Floating(32) : SqlType.parse(name))
-                        .filter(element -> Widening.isNumber(checkedAs(element)) || Widening.isTemporal(element))
-                : Optional.empty();
+        NestedValues.of(declared).forEach(values -> nested.put(values, new CellConverter(values.type(), '.', dates)));
     }
 
     /** The known type whose checks suit an engine's own type, where a cast to that would round or cut. */
@@ -125,15 +109,24 @@ public final class CellConverter {
             throw rounded();
         } else if (dropsOffset && OFFSET.matcher(text).find()) {
             throw new Misfit("would lose its offset as " + declared.standardName(), WIDEN);
-        } else if (elements != null) {
-            for (String element :
-                    ELEMENT.matcher(text).results().map(MatchResult::group).toList()) {
-                if (!element.strip().equalsIgnoreCase("null")) {
-                    elements.convert(element);
-                }
+        }
+        for (Map.Entry<NestedValues, CellConverter> values : nested.entrySet()) {
+            for (String value : values.getKey().in(text)) {
+                values.getValue().checkAsWritten(value);
             }
         }
         return text;
+    }
+
+    /** A nested value reaches the engine as it was written, so no offset is applied to it. */
+    private void checkAsWritten(String text) throws Misfit {
+        if (convert(text) != null
+                && Widening.isTemporal(type)
+                && !(type instanceof SqlType.Timestamp timestamp && timestamp.zoned())
+                && moment(text).kind() == ParsedTime.Kind.ZONED
+                && !UTC.matcher(text).matches()) {
+            throw new Misfit("would lose its offset as " + declared.standardName(), WIDEN);
+        }
     }
 
     private ParsedNumber numeral(String text) throws Misfit {

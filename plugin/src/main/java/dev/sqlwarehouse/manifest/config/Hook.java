@@ -2,6 +2,55 @@ package dev.sqlwarehouse.manifest.config;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A user's statement. Unless told otherwise it commits with the node's rows, where the engine has transactions. */
-public record Hook(Location location, Sql sql, boolean inTransaction) {}
+public record Hook(Location location, Sql sql, boolean inTransaction) {
+    private static final Set<String> ENDS = Set.of("commit", "rollback");
+    private static final Set<String> BEGINS = Set.of("begin", "start");
+    private static final Set<String> SETS = Set.of("set", "reset", "use", "pragma");
+
+    /** Whether it begins or ends a transaction, as hooks written for dbt do to get out of dbt's. */
+    public boolean controlsTransactions() {
+        return !controls().isEmpty();
+    }
+
+    /** Its text for use outside a transaction: it finds one if it expects one, and leaves none open. */
+    public String selfContained() {
+        List<String> controls = controls();
+        return controls.isEmpty()
+                ? sql.text()
+                : (ENDS.contains(controls.get(0)) ? "begin; " : "")
+                        + sql.text()
+                        + (BEGINS.contains(controls.get(controls.size() - 1)) ? "\n; commit" : "");
+    }
+
+    /** Whether it may leave its connection other than it found it. */
+    public boolean changesSession() {
+        return controlsTransactions()
+                || firstWords().anyMatch(SETS::contains)
+                || SqlScanner.tokens(sql.text()).stream().anyMatch(token -> token.is("set_config"));
+    }
+
+    private List<String> controls() {
+        return firstWords()
+                .filter(word -> ENDS.contains(word) || BEGINS.contains(word))
+                .toList();
+    }
+
+    // Of each statement, but for those whose effect stays within the transaction.
+    private Stream<String> firstWords() {
+        List<Token> tokens = SqlScanner.tokens(sql.text());
+        return IntStream.range(0, tokens.size())
+                .filter(index -> index == 0 || tokens.get(index - 1).is(";"))
+                .filter(index -> index + 1 == tokens.size()
+                        || !(tokens.get(index + 1).is("to")
+                                || tokens.get(index + 1).is("local")))
+                .mapToObj(index -> tokens.get(index).name());
+    }
+}

@@ -52,17 +52,23 @@ public final class MicrobatchPlanner {
 
     /**
      * Each batch is published by itself, so that a long run that breaks off keeps what it has. But a rebuild must leave the old
-     * table whole, and tests must judge the finished one, so there all batches are gathered and published together.
+     * table whole, and tests and post-hooks must see the finished one, so there all batches are gathered and published together.
      */
     public List<Round> rounds(BuildTarget first, boolean tested) {
         if (periods.size() > 1
                 && !first.bench().isDryRun()
-                && (tested || (start.afresh() && first.existing().isPresent()))) {
+                && (tested
+                        || hasPostHooks()
+                        || (start.afresh() && first.existing().isPresent()))) {
             return List.of(this::allTogether);
         }
         return periods.stream()
                 .<Round>map(period -> target -> alone(target, period))
                 .toList();
+    }
+
+    private boolean hasPostHooks() {
+        return !model.storage().accessories().hooks(!start.afresh()).after().isEmpty();
     }
 
     private List<Instant> periods() {
@@ -210,10 +216,10 @@ public final class MicrobatchPlanner {
                                 : List.of());
     }
 
+    // The position may have been reached with another batch_size.
     private Instant finished(Position position) {
-        return position.get(FINISHED).isEmpty()
-                ? config.size().startOf(config.begin())
-                : Instant.parse(position.get(FINISHED));
+        return config.size()
+                .startOf(position.get(FINISHED).isEmpty() ? config.begin() : Instant.parse(position.get(FINISHED)));
     }
 
     private Instant endOf(Instant period) {

@@ -16,7 +16,9 @@ import dev.sqlwarehouse.materialize.schema.RowDifference;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Widening;
 import dev.sqlwarehouse.state.Position;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -51,11 +53,16 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
 
     private Batch byCursor(AppendCursor cursor, String table, Position from) {
         AppendCursor.Advance advance = cursor.advance(from);
-        List<String> warnings = advance.drift() <= 0
-                ? List.of()
-                : List.of(
-                        "the stream '%s' missed %s of %s whose cursor is NULL or behind its position; a cursor must grow in commit order"
-                                .formatted(stream.name(), Spelling.count(advance.drift(), "row"), table));
+        List<String> warnings = new ArrayList<>();
+        if (advance.drift() > 0) {
+            warnings.add(
+                    "the stream '%s' missed %s of %s whose cursor is NULL or behind its position; a cursor must grow in commit order"
+                            .formatted(stream.name(), Spelling.count(advance.drift(), "row"), table));
+        } else if (advance.drift() < 0 && stream.mode() == ChangeStream.Mode.STANDARD) {
+            warnings.add(
+                    "the stream '%s' gives no DELETE for %s that went from %s, which is declared append_only; remove that, or set the stream's mode to append_only"
+                            .formatted(stream.name(), Spelling.count(-advance.drift(), "row"), table));
+        }
         return new Batch("(" + labelled("r.*", INSERT, advance.added()) + ")", advance.position(), List.of(), warnings);
     }
 
@@ -73,22 +80,44 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
         List<Column> compared = columns.stream()
                 .filter(column -> Column.find(before, column.name()).isPresent())
                 .toList();
-        String old = columns.stream()
+        List<Column> shared = columns.stream()
                 .map(column -> Column.find(before, column.name())
-                                .map(kept -> dialect.convert(target.dialect().name(kept), kept.type(), column.type()))
-                                .orElse(dialect.cast("null", column.type()))
-                        + " as " + target.dialect().name(column))
-                .collect(joining(", ", "(select ", " from " + dialect.name(copy) + ")"));
+                        .map(kept -> holdingBoth(column, kept))
+                        .orElse(column))
+                .toList();
+        String old = converted(dialect.name(copy), before, shared);
+        String fresh = converted(now.sql(), columns, shared);
         Staged changes = target.bench()
-                .stage(labelled(target.dialect().names("r.", columns), INSERT, surplus(now.sql(), old, compared))
+                .stage(labelled(target.dialect().names("r.", columns), INSERT, surplus(fresh, old, compared))
                         + " union all "
-                        + labelled(target.dialect().names("r.", columns), "DELETE", surplus(old, now.sql(), compared)));
+                        + labelled(target.dialect().names("r.", columns), "DELETE", surplus(old, fresh, compared)));
         String rows = stream.mode() == ChangeStream.Mode.STANDARD
                 ? changes.sql()
                 : "(" + changes.selectAll() + " where __change_type = '" + INSERT + "')";
         boolean same = target.bench().isNothing(changes.rows())
                 && before.equals(target.bench().describe(now.selectAll()));
         return new Batch(rows, Position.NONE, same ? List.of() : keepCopy, List.of());
+    }
+
+    /** A column that changed its type comes, for this one batch, in a type that keeps its old values too. */
+    private Column holdingBoth(Column now, Column before) {
+        return new Column(
+                now.name(),
+                Widening.common(now.type(), before.type(), target.dialect().widestDecimal())
+                        .orElse(
+                                Widening.isNumber(now.type()) && Widening.isNumber(before.type())
+                                        ? SqlType.DOUBLE
+                                        : SqlType.TEXT));
+    }
+
+    private String converted(String table, List<Column> own, List<Column> wanted) {
+        Dialect dialect = target.dialect();
+        return wanted.stream()
+                .map(column -> Column.find(own, column.name())
+                                .map(kept -> dialect.convert(dialect.name(kept), kept.type(), column.type()))
+                                .orElse(dialect.cast("null", column.type()))
+                        + " as " + dialect.name(column))
+                .collect(joining(", ", "(select ", " from " + table + ")"));
     }
 
     private String surplus(String side, String other, List<Column> compared) {

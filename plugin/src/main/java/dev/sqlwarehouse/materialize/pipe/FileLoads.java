@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.materialize.pipe;
 
 import static dev.sqlwarehouse.diagnostic.Spelling.count;
+import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
@@ -29,6 +30,7 @@ import java.util.function.Supplier;
 final class FileLoads {
     private static final int MOST_FILES_A_LOAD = 500;
     private static final String IGNORED = "ignored ";
+    private static final String DUPLICATE = "duplicate ";
 
     private final PipeLoader.Task task;
     private final FileInput input;
@@ -89,10 +91,18 @@ final class FileLoads {
             return;
         }
         readLedger(listed, table);
-        Iterator<FileStore.Listed> unread =
-                listed.stream().filter(this::needsReading).toList().iterator();
+        List<FileStore.Listed> unread =
+                listed.stream().filter(this::needsReading).toList();
         table.note(entries);
         purge.deleteReleased();
+        load(unread.iterator(), batches);
+        // A file was skipped only because another gave its rows, and that one may have been replaced since.
+        load(listed.stream().filter(this::hasLostItsTwin).toList().iterator(), batches);
+        tally.forEach((what, files) -> report.detail(count(files, "file") + " " + what));
+        purge.finish();
+    }
+
+    private void load(Iterator<FileStore.Listed> unread, Supplier<PipeBatch> batches) {
         while (unread.hasNext()) {
             entries.clear();
             replaced.clear();
@@ -112,8 +122,17 @@ final class FileLoads {
             }
             purge.deleteReleased();
         }
-        tally.forEach((what, files) -> report.detail(count(files, "file") + " " + what));
-        purge.finish();
+    }
+
+    private boolean wasSkipped(FileStore.Listed file) {
+        PipeLedger.Entry entry = known.get(file.origin());
+        return entry != null && entry.stamp().equals(DUPLICATE + file.stamp());
+    }
+
+    private boolean hasLostItsTwin(FileStore.Listed file) {
+        return wasSkipped(file)
+                && !originByContent.containsKey(
+                        requireNonNull(known.get(file.origin())).version());
     }
 
     private void readLedger(List<FileStore.Listed> listed, PipeTable table) {
@@ -137,7 +156,14 @@ final class FileLoads {
 
     private boolean needsReading(FileStore.Listed file) {
         PipeLedger.Entry entry = known.get(file.origin());
-        if (entry != null && entry.stamp().equals(file.stamp())) {
+        if (wasSkipped(file)) {
+            return false;
+        }
+        // Size and time are no proof, so a file is never deleted on their word.
+        if (entry != null
+                && entry.stamp().equals(file.stamp())
+                && entry.status() == PipeLedger.Status.KEPT
+                && !(input.purges() && task.allowPurge() && gaveRows(entry))) {
             PipeLedger.Entry settled = alreadyLoaded(file, entry);
             if (!settled.equals(entry)) {
                 entries.add(settled);
@@ -209,8 +235,10 @@ final class FileLoads {
             return true;
         }
         tell("skipped as a duplicate");
-        entries.add(new PipeLedger.Entry(
-                task.definition().name(), file.origin(), version, file.stamp(), 0, PipeLedger.Status.KEPT));
+        var skipped = new PipeLedger.Entry(
+                task.definition().name(), file.origin(), version, DUPLICATE + file.stamp(), 0, PipeLedger.Status.KEPT);
+        entries.add(skipped);
+        known.put(file.origin(), skipped);
         return false;
     }
 
@@ -221,7 +249,9 @@ final class FileLoads {
             return false;
         }
         PipeLedger.Entry before = known.get(file.origin());
-        if (before != null && before.version().equals(version)) {
+        if (before != null
+                && before.version().equals(version)
+                && !before.stamp().startsWith(DUPLICATE)) {
             entries.add(alreadyLoaded(file, before));
             return true;
         }
@@ -282,6 +312,15 @@ final class FileLoads {
         }
         if (!store.heldStill(file)) {
             return false;
+        }
+        if (changed.isPresent() && !part.hasGoodRows()) {
+            if (part.nextPosition() > 0) {
+                throw new WarehouseException(
+                        location,
+                        "the file has changed and now has only bad records, so its old rows are kept",
+                        "mend it; with on_error: fail, the log names the first bad record");
+            }
+            notes.add("it now has no records, so its old rows are removed");
         }
         part.keep();
         changed.ifPresent(old -> originByContent.remove(old.version(), old.origin()));

@@ -2,11 +2,14 @@ package dev.sqlwarehouse.materialize.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.config.Materialization.OnSchemaChange;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
@@ -138,7 +141,7 @@ public final class SchemaEvolution {
                 .filter(part -> !part.isEmpty())
                 .collect(joining("; "));
         if (rewrites) {
-            Plan rewrite = target.replaceWith(target.bench().stageReplacement(result));
+            Plan rewrite = target.replaceWith(rewritten(result));
             return new Plan(rewrite.steps(), rewrite.preview(), OptionalLong.of(rows), said, List.of());
         }
         List<Step> steps = new ArrayList<>();
@@ -150,5 +153,31 @@ public final class SchemaEvolution {
             writes.forEach(sql -> steps.add(new Step.Write(sql)));
         }
         return Plan.of(steps, SqlText.nested(result), rows).saying(said);
+    }
+
+    private Staged rewritten(String result) {
+        Workbench bench = target.bench();
+        List<Row> tied =
+                target.dialect().tiedToRows(target.relation()).map(bench::query).orElse(List.of());
+        String inTheWay = tied.stream()
+                .filter(row -> row.text(1).isEmpty())
+                .map(row -> row.text(0))
+                .collect(joining(", "));
+        if (!inTheWay.isEmpty()) {
+            throw new WarehouseException(
+                    "all rows of " + target.relation() + " would have to be written again"
+                            + (changes.isEmpty() ? "" : " (" + String.join(", ", changes) + ")")
+                            + ", which cannot be done safely with " + inTheWay + "; nothing was written",
+                    "make that change to the table yourself, or take off what is in the way for one run");
+        }
+        Staged rows = bench.stageReplacement(result);
+        if (!bench.isDryRun()) {
+            bench.apply(
+                    Plan.withoutPreview(Step.writes(tied.stream()
+                            .map(row -> "alter table " + rows.sql() + " " + row.text(1))
+                            .toList())),
+                    rows.table());
+        }
+        return rows;
     }
 }

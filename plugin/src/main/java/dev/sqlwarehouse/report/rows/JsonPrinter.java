@@ -9,6 +9,7 @@ import dev.sqlwarehouse.sql.Widening;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +19,19 @@ final class JsonPrinter implements RowFormat.Printer {
     private static final Pattern FINITE = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
 
     private final List<Column> columns;
+    private final List<String> keys = new ArrayList<>();
     private final JsonGenerator json;
 
     JsonPrinter(List<Column> columns, Writer out) {
         this.columns = columns;
+        // A reader of JSON would keep only one of two equal keys.
+        for (Column column : columns) {
+            String key = column.name();
+            for (int copy = 1; keys.contains(key); copy++) {
+                key = column.name() + "_" + copy;
+            }
+            keys.add(key);
+        }
         try {
             json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter();
             json.writeStartArray();
@@ -35,7 +45,7 @@ final class JsonPrinter implements RowFormat.Printer {
         try {
             json.writeStartObject();
             for (int index = 0; index < columns.size(); index++) {
-                json.writeFieldName(columns.get(index).name());
+                json.writeFieldName(keys.get(index));
                 write(row.cells().get(index), columns.get(index).type());
             }
             json.writeEndObject();

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.run.queue;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.report.Console;
@@ -11,11 +12,14 @@ import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.state.Status;
 import dev.sqlwarehouse.testing.MemoryProject;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -97,5 +101,24 @@ class ReadyQueueTest {
 
         assertThat(outcomes(queue)).containsExactlyInAnyOrder("a skipped interrupted", "z skipped interrupted");
         assertThat(started).isEmpty();
+    }
+
+    @Test
+    void aBugInOneWorkerEndsTheRunOnlyAfterTheOthers() {
+        var running = new CountDownLatch(1);
+        var ended = new AtomicBoolean();
+        ReadyQueue queue = queue("a z", 2, false, name -> {
+            if (name.equals("z")) {
+                throw new AssertionError("a bug after " + once(running, Status.SUCCESS));
+            }
+            running.countDown();
+            Status status = once(cancelled, Status.SUCCESS);
+            // It goes on for a while after it was cancelled, as a commit does.
+            LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
+            ended.set(true);
+            return status;
+        });
+        assertThatThrownBy(queue::run).hasMessageContaining("a bug");
+        assertThat(ended).isTrue();
     }
 }
