@@ -77,6 +77,10 @@ public final class Catalog {
                         Set.of()));
     }
 
+    public boolean isBuiltInRun(Relation relation) {
+        return replaced.contains(dialect.identity(relation));
+    }
+
     public boolean hidesRowsOf(Relation table) {
         return partlyHidden.contains(dialect.identity(table));
     }

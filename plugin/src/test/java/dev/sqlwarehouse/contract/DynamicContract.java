@@ -174,13 +174,17 @@ interface DynamicContract extends OnEngine {
         source("id int, v int, seq int", "(1, 1, 1)");
         model("p", DYNAMIC + " post_hook='update ${this} set v = (select max(v) from ${this})'", TOTALS);
         model("m", DYNAMIC, "select * from ${ref('p')}");
+        model("totals", DYNAMIC, TOTALS);
+        model("doubled", DYNAMIC + " post_hook='update ${this} set v = v * 2'", FROM_T);
         succeeds("run");
         sql("delete from raw.t; insert into raw.t values (7, 1, 1), (2, 2, 2)");
-        assertThat(succeeds("run")).contains("changed or loaded anew");
+        assertThat(succeeds("run")).contains("changed or loaded anew", "changes its rows");
         sql("insert into raw.t values (7, 8, 3)");
         succeeds("run");
 
         assertRows("select * from analytics.m", "2|9", "7|9");
+        succeeds("run");
+        assertRows("select v from analytics.doubled", "2", "4", "16");
     }
 
     @Test

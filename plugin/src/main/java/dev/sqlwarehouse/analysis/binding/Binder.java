@@ -6,6 +6,7 @@ import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.Expr;
+import dev.sqlwarehouse.analysis.tree.KnownFunctions;
 import dev.sqlwarehouse.analysis.tree.QueryParser;
 import dev.sqlwarehouse.analysis.tree.Span;
 import dev.sqlwarehouse.diagnostic.Location;
@@ -112,12 +113,27 @@ public final class Binder {
         return operators;
     }
 
+    Names names() {
+        return new Names(operators.environment().dialect());
+    }
+
+    boolean isEnclosed() {
+        return enclosed;
+    }
+
     Map<String, Operator> ctes() {
         return ctes;
     }
 
     Location locationOf(int offset) {
         return sql.originAt(offset);
+    }
+
+    /** Whether an aggregate's arguments must not be computed for rows that the query would have left out. */
+    boolean mayFailOnSomeRows(Expr.Call aggregate) {
+        return aggregate.operands().stream()
+                .anyMatch(operand ->
+                        KnownFunctions.mayFail(SqlScanner.tokens(operand.span().in(sql.text()))));
     }
 
     Binder forSubquery() {
@@ -167,7 +183,7 @@ public final class Binder {
         Binder inner = this;
         for (Block.Cte cte : with.ctes()) {
             Map<String, Operator> more = new LinkedHashMap<>(inner.ctes);
-            more.put(cte.name().name(), operators.renamed(inner.block(cte.query()), labels(cte.columns())));
+            more.put(names().of(cte.name()), operators.renamed(inner.block(cte.query()), labels(cte.columns())));
             inner = new Binder(sql, operators, more, bound, enclosed);
         }
         return inner.block(with.body());

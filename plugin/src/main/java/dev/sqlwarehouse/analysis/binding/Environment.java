@@ -23,4 +23,7 @@ public interface Environment {
 
     /** Whether the user has made a function of this name, which may be called in place of the built-in one. */
     boolean isUsersFunction(String name);
+
+    /** Whether the engine vouches that this function of its own gives one value for one row, and by its arguments alone. */
+    boolean isPureFunction(String name);
 }

@@ -20,7 +20,7 @@ record FromBinder(Binder binder) {
     /** The conditions of WHERE decide in which order the items between commas are joined, so that few are crossed. */
     Bound bind(From from, List<Expr> where) {
         List<Bound> items = listed(from).stream().map(this::item).toList();
-        NameScope scope = items.stream().map(Bound::scope).reduce(NameScope.EMPTY, NameScope::beside);
+        NameScope scope = items.stream().map(Bound::scope).reduce(NameScope.empty(binder.names()), NameScope::beside);
         List<List<Slot>> links = where.stream()
                 .filter(condition -> condition.bare() instanceof Expr.Operation equality && equality.is("="))
                 .map(condition -> condition
@@ -72,8 +72,9 @@ record FromBinder(Binder binder) {
     }
 
     private Operator rowsOf(From.Table table) {
-        Operator cte =
-                table.name().size() == 1 ? binder.ctes().get(table.name().get(0).name()) : null;
+        Operator cte = table.name().size() == 1
+                ? binder.ctes().get(binder.names().of(table.name().get(0)))
+                : null;
         return cte != null
                 ? cte
                 : binder.operators()
@@ -86,9 +87,9 @@ record FromBinder(Binder binder) {
     private Bound named(Operator rows, From.Alias alias, List<Token> ownName) {
         Operator renamed = binder.operators().renamed(rows, Binder.labels(alias.columns()));
         List<String> name = alias.name().map(List::of).orElse(ownName).stream()
-                .map(Token::name)
+                .map(binder.names()::of)
                 .toList();
-        return new Bound(renamed, NameScope.of(name, renamed.outputs()));
+        return new Bound(renamed, NameScope.of(binder.names(), name, renamed.outputs()));
     }
 
     private Bound join(From.Join join) {
@@ -118,7 +119,8 @@ record FromBinder(Binder binder) {
         List<String> shared = join.natural()
                 ? left.scope().visible().stream()
                         .map(Slot::label)
-                        .filter(name -> NameScope.among(right.scope().visible(), name, join)
+                        .filter(name -> binder.names()
+                                .among(right.scope().visible(), name, join)
                                 .isPresent())
                         .toList()
                 : Binder.labels(join.using());
@@ -149,11 +151,12 @@ record FromBinder(Binder binder) {
         first.addAll(rest);
         return new Bound(
                 binder.operators().extend(result, merged),
-                new NameScope(scope.tables(), first, scope.hasJoinedColumns() || !shared.isEmpty()));
+                new NameScope(binder.names(), scope.tables(), first, scope.hasJoinedColumns() || !shared.isEmpty()));
     }
 
-    private static Slot columnOf(Bound side, String name, From.Join join) {
-        return NameScope.among(side.scope().visible(), name, join)
+    private Slot columnOf(Bound side, String name, From.Join join) {
+        return binder.names()
+                .among(side.scope().visible(), name, join)
                 .orElseThrow(() -> new NotUnderstood(join, "a join on an unnamed column"));
     }
 }

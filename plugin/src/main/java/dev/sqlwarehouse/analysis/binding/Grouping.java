@@ -132,7 +132,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
         }
         Operator.Aggregate whole = of(binder, source, List.copyOf(keySlots.values()), measures(parts), where);
         return Optional.of(
-                pairs
+                pairs || calls.stream().anyMatch(binder::mayFailOnSomeRows)
                         ? whole
                         : EagerAggregation.of(operators(), whole, rows, keys, arguments)
                                 .orElse(whole));

@@ -147,13 +147,14 @@ public final class OpaqueBlocks {
         // A CTE that only shares its name with a column is defined in vain, which does no harm.
         Map<String, Token> named = new LinkedHashMap<>();
         SqlScanner.tokens(block.span().in(sql)).stream()
-                .filter(token -> token.isName() && binder.ctes().containsKey(token.name()))
-                .forEach(token -> named.putIfAbsent(token.name(), token));
+                .filter(token -> token.isName()
+                        && binder.ctes().containsKey(binder.names().of(token)))
+                .forEach(token -> named.putIfAbsent(binder.names().of(token), token));
         for (Token name : named.values()) {
             text.append(children.isEmpty() ? "with " : ", ")
                     .append(dialect.quote(name.exactName()))
                     .append(" as (");
-            add(requireNonNull(binder.ctes().get(name.name())));
+            add(requireNonNull(binder.ctes().get(binder.names().of(name))));
             text.append(")");
         }
         text.append(named.isEmpty() ? "" : " select * from (\n");

@@ -20,18 +20,28 @@ import java.util.Set;
 
 /**
  * What a piece of a query depends on: the {@code inputs} that it reads, through any views that depend on nothing else, and
- * perhaps something {@code changing} besides.
+ * perhaps something {@code beyond} them, or whatever an {@code unread} part of it may hide.
  */
-public record Reading(Set<String> inputs, List<Sql> views, Optional<Obstacle> changing) {
+public record Reading(Set<String> inputs, List<Sql> views, Optional<Obstacle> beyond, Optional<Obstacle> unread) {
+    /** Why its rows may change while its inputs do not. */
+    public Optional<Obstacle> changing() {
+        return beyond.or(() -> unread);
+    }
+
     public static Reading of(Sql query, Environment environment) {
         return of(query, QueryParser.parse(query.text()), Set.of(), environment);
     }
 
     static Reading of(Sql query, Syntax piece, Set<String> ctes, Environment environment) {
-        var walk = new Walk(query, environment, new LinkedHashSet<>(), new ArrayList<>(), new ArrayList<>());
+        var walk = new Walk(
+                query, environment, new LinkedHashSet<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         changingWord(query, piece.span()).ifPresent(walk.obstacles::add);
         walk.visit(piece, ctes);
-        return new Reading(walk.inputs, walk.views, walk.obstacles.stream().findFirst());
+        return new Reading(
+                walk.inputs,
+                walk.views,
+                walk.obstacles.stream().findFirst(),
+                walk.unread.stream().findFirst());
     }
 
     /** What reading one input by name comes to. */
@@ -41,9 +51,10 @@ public record Reading(Set<String> inputs, List<Sql> views, Optional<Obstacle> ch
                 .flatMap(view -> {
                     Reading behind = of(view, environment);
                     behind.views.add(view);
-                    return Optional.of(behind).filter(unused -> behind.changing.isEmpty());
+                    return Optional.of(behind)
+                            .filter(unused -> behind.changing().isEmpty());
                 })
-                .orElseGet(() -> new Reading(Set.of(id), List.of(), Optional.empty()));
+                .orElseGet(() -> new Reading(Set.of(id), List.of(), Optional.empty(), Optional.empty()));
     }
 
     static Optional<Obstacle> changingWord(Sql query, Span span) {
@@ -55,34 +66,40 @@ public record Reading(Set<String> inputs, List<Sql> views, Optional<Obstacle> ch
     }
 
     private record Walk(
-            Sql query, Environment environment, Set<String> inputs, List<Sql> views, List<Obstacle> obstacles) {
+            Sql query,
+            Environment environment,
+            Set<String> inputs,
+            List<Sql> views,
+            List<Obstacle> obstacles,
+            List<Obstacle> unread) {
         void visit(Syntax piece, Set<String> ctes) {
+            var names = new Names(environment.dialect());
             if (piece instanceof Block.With with) {
                 Set<String> visible = new HashSet<>(ctes);
-                with.ctes().stream()
-                        .filter(cte -> with.recursive())
-                        .forEach(cte -> visible.add(cte.name().name()));
+                with.ctes().stream().filter(cte -> with.recursive()).forEach(cte -> visible.add(names.of(cte.name())));
                 for (Block.Cte cte : with.ctes()) {
                     visit(cte.query(), visible);
-                    visible.add(cte.name().name());
+                    visible.add(names.of(cte.name()));
                 }
                 visit(with.body(), visible);
                 return;
             }
-            if (piece instanceof Unreadable unread) {
-                note(
-                        Math.min(unread.stop().start(), query.text().length() - 1),
-                        "the plugin cannot read its SQL from '" + unread.stop().text() + "' on",
-                        "write that in standard SQL, or move it to a view");
+            if (piece instanceof Unreadable part) {
+                unread.add(new Obstacle(
+                        query.originAt(
+                                Math.min(part.stop().start(), query.text().length() - 1)),
+                        "the plugin cannot read its SQL from '" + part.stop().text() + "' on",
+                        "write that in standard SQL, or move it to a view"));
             } else if (piece instanceof Expr.Call call
-                    && (!KnownFunctions.isKnown(call.name()) || environment.isUsersFunction(call.name()))) {
+                    && (!(KnownFunctions.isKnown(call.name()) || environment.isPureFunction(call.name()))
+                            || environment.isUsersFunction(call.name()))) {
                 note(
                         call.span().start(),
                         "it calls " + call.name() + "(), which may depend on more than its arguments",
                         "call it in a view, or on aggregated rows in a later SELECT");
             } else if (piece instanceof From.Table table
                     && !(table.name().size() == 1
-                            && ctes.contains(table.name().get(0).name()))) {
+                            && ctes.contains(names.of(table.name().get(0))))) {
                 read(table);
             }
             piece.parts().forEach(part -> visit(part, ctes));

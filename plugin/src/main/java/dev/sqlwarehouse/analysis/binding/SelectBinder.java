@@ -7,12 +7,14 @@ import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.Span;
 import dev.sqlwarehouse.analysis.tree.Syntax;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Binds one SELECT, clause by clause. */
@@ -45,7 +47,8 @@ final class SelectBinder {
     }
 
     Operator bind(Optional<Block.Ordered> ordered) {
-        List<Entry> entries = select.items().stream().flatMap(this::expand).toList();
+        List<Entry> entries =
+                named(select.items().stream().flatMap(this::expand).toList());
         List<Expr.SortKey> order = ordered.map(Block.Ordered::keys).orElse(List.of());
         List<Expr> later = Stream.of(
                         select.items().stream().map(Block.Item::value),
@@ -91,9 +94,29 @@ final class SelectBinder {
                 sorted, outputs.stream().map(Operators.Labelled::of).toList());
     }
 
+    /** Gives those without a name the one that the engine makes up. A subquery of an expression cannot be put to it alone. */
+    private List<Entry> named(List<Entry> entries) {
+        if (binder.isEnclosed()
+                || entries.stream().noneMatch(entry -> entry.label().isEmpty())) {
+            return entries;
+        }
+        List<Column> columns = new OpaqueBlocks(binder).columnsOf(select, false);
+        if (columns.size() != entries.size()) {
+            throw new NotUnderstood(select, "columns that the engine counts in its own way");
+        }
+        return IntStream.range(0, entries.size())
+                .mapToObj(index -> entries.get(index).label().isEmpty()
+                        ? new Entry(
+                                columns.get(index).name(),
+                                entries.get(index).value(),
+                                entries.get(index).column())
+                        : entries.get(index))
+                .toList();
+    }
+
     /** Sorts the rows of a set operation, or of a query in parentheses. */
     static Operator sorted(Binder binder, Operator rows, Block.Ordered ordered) {
-        Function<Expr, Term> output = value -> Term.of(outputNamed(value, rows.outputs())
+        Function<Expr, Term> output = value -> Term.of(outputNamed(binder, value, rows.outputs())
                 .orElseThrow(() -> new NotUnderstood(value, "an ORDER BY over a computed value")));
         return sort(
                 binder,
@@ -104,7 +127,7 @@ final class SelectBinder {
 
     private static Operator sort(Binder binder, Operator rows, List<Term> keys, Block.Ordered ordered) {
         Term limit = ordered.limit()
-                .map(new TermBinder(binder, NameScope.EMPTY, List.of())::bind)
+                .map(new TermBinder(binder, NameScope.empty(binder.names()), List.of())::bind)
                 .orElse(Term.of(""));
         return new Operator.Sort(
                 rows,
@@ -119,8 +142,8 @@ final class SelectBinder {
     }
 
     private Term sortValue(Expr value, List<Operator.Output> columns, boolean onlyOutputs) {
-        Optional<Slot> output =
-                outputNamed(value, columns.stream().map(Operator.Output::slot).toList());
+        Optional<Slot> output = outputNamed(
+                binder, value, columns.stream().map(Operator.Output::slot).toList());
         if (output.isPresent()) {
             return Term.of(output.get());
         }
@@ -134,13 +157,17 @@ final class SelectBinder {
                 .orElseThrow(() -> new NotUnderstood(value, "an ORDER BY beyond its DISTINCT columns"));
     }
 
-    private static Optional<Slot> outputNamed(Expr value, List<Slot> outputs) {
+    private static Optional<Slot> outputNamed(Binder binder, Expr value, List<Slot> outputs) {
         if (value.bare() instanceof Expr.Literal number) {
             return Optional.of(outputs.get(position(number, outputs.size())));
         }
-        return value.bare() instanceof Expr.Name name && name.path().size() == 1
-                ? NameScope.among(outputs, name.last().name(), name)
-                : Optional.empty();
+        if (!(value.bare() instanceof Expr.Name name) || name.path().size() > 1) {
+            return Optional.empty();
+        }
+        if (outputs.stream().anyMatch(slot -> slot.label().isEmpty())) {
+            throw new NotUnderstood(name, "an ORDER BY that may mean a column without a name");
+        }
+        return binder.names().among(outputs, name.last().exactName(), name);
     }
 
     private static int position(Expr.Literal number, int columns) {

@@ -100,10 +100,16 @@ record Subqueries(Binder binder, TermBinder terms) {
         try {
             rows = binder.operators().renamed(binder.forSubquery().block(nested.query()), List.of());
         } catch (NotUnderstood perhapsCorrelated) {
-            if (!(nested.query() instanceof Block.Select select) || !isSimple(select)) {
-                throw perhapsCorrelated;
+            Optional<Block.Ordered> ordered =
+                    nested.query() instanceof Block.Ordered clauses ? Optional.of(clauses) : Optional.empty();
+            if (!(ordered.map(Block.Ordered::body).orElse(nested.query()) instanceof Block.Select select)
+                    || !isSimple(select)) {
+                throw new NotUnderstood(
+                        nested,
+                        "a subquery that groups or combines rows, and within it " + perhapsCorrelated.getMessage(),
+                        "compute it for all keys in a CTE, and join to that");
             }
-            return correlated(nested, select);
+            return correlated(nested, select, ordered);
         }
         if (nested.role() == Expr.Role.SET
                 && isWorthGrouping(rows)
@@ -111,7 +117,11 @@ record Subqueries(Binder binder, TermBinder terms) {
             rows = Grouping.distinct(binder, rows, nested);
         }
         return new Bound(
-                rows, text(nested, rows.outputs().stream().map(Term::of).toList(), List.of()), List.of(), true, false);
+                rows,
+                text(nested, rows.outputs().stream().map(Term::of).toList(), List.of(), Term.of("")),
+                List.of(),
+                true,
+                false);
     }
 
     /** Once a large input is grouped by what a subquery asks of it, a change need not read all the rows of its key. */
@@ -127,11 +137,11 @@ record Subqueries(Binder binder, TermBinder terms) {
                 && !select.distinct();
     }
 
-    private Bound correlated(Expr.Subquery nested, Block.Select select) {
+    private Bound correlated(Expr.Subquery nested, Block.Select select, Optional<Block.Ordered> ordered) {
         List<Expr> where = SelectBinder.conjuncts(select.where());
         FromBinder.Bound from =
                 new FromBinder(binder.forSubquery()).bind(select.from().orElseThrow(), where);
-        TermBinder inner = terms.forSubquery(from.scope());
+        TermBinder inner = terms.forSubquery(from.scope(), select.items());
         Operator rows = from.rows();
         List<Expr> ties = new ArrayList<>();
         for (Expr each : where) {
@@ -158,7 +168,12 @@ record Subqueries(Binder binder, TermBinder terms) {
                 ties.stream().map(inner::condition).toList();
         List<Operators.Labelled> keys = keysOf(rows, conditions);
         boolean repeatable = calls.stream().allMatch(Grouping::mayAddUp);
-        if (repeatable && (asksOnlyForRows || !calls.isEmpty()) && !keys.isEmpty() && isWorthGrouping(rows)) {
+        if (repeatable
+                && ordered.isEmpty()
+                && (asksOnlyForRows || !calls.isEmpty())
+                && !keys.isEmpty()
+                && isWorthGrouping(rows)
+                && calls.stream().noneMatch(binder::mayFailOnSomeRows)) {
             rows = new Grouping(binder, inner, nested).add(rows, keys, calls);
             calls.forEach(call -> inner.define(call, ofTheOneGroup(call, inner.bind(call))));
             conditions = ties.stream()
@@ -175,15 +190,47 @@ record Subqueries(Binder binder, TermBinder terms) {
         List<Term> items = asksOnlyForRows
                 ? List.of(Term.of("1"))
                 : values.stream().map(inner::bind).toList();
+        Term ending =
+                ordered.map(clauses -> ending(clauses, select, inner, items)).orElse(Term.of(""));
         return new Bound(
                 rows,
                 text(
                         nested,
                         items,
-                        conditions.stream().map(Conditions.Condition::term).toList()),
+                        conditions.stream().map(Conditions.Condition::term).toList(),
+                        ending),
                 conditions.stream().map(Conditions.Condition::sides).toList(),
                 repeatable,
                 true);
+    }
+
+    /** ORDER BY and LIMIT. Ties are broken by what the subquery gives, so that the same rows always give the same. */
+    private Term ending(Block.Ordered ordered, Block.Select select, TermBinder inner, List<Term> items) {
+        boolean plainColumns =
+                select.items().stream().allMatch(item -> item.alias().isEmpty() && item.value() instanceof Expr.Name);
+        boolean mayMeanOutput = ordered.keys().stream()
+                .map(key -> key.value().bare())
+                .anyMatch(value -> value instanceof Expr.Literal
+                        || (!plainColumns
+                                && value instanceof Expr.Name name
+                                && name.path().size() == 1));
+        List<SqlType> types =
+                select.items().stream().flatMap(item -> item.value().within()).anyMatch(Grouping::isAggregate)
+                        ? List.of()
+                        : binder.operators().typesOf(items);
+        if (mayMeanOutput || types.size() != 1 || types.get(0) instanceof SqlType.Other) {
+            throw new NotUnderstood(
+                    ordered,
+                    "a subquery with this ORDER BY",
+                    "number its rows with row_number() in a CTE, and join to that");
+        }
+        return Term.format(
+                "order by %s %s",
+                Term.join(
+                        ", ",
+                        Stream.concat(ordered.keys().stream().map(inner::bind), Stream.of(Term.of("1")))
+                                .toList()),
+                ordered.limit().map(inner::bind).orElse(Term.of("")));
     }
 
     /** The values of these rows that the conditions equate with outer ones. None unless each condition does just that. */
@@ -211,11 +258,12 @@ record Subqueries(Binder binder, TermBinder terms) {
         return call.name().equals("count") ? Term.format("coalesce(%s, 0)", found) : found;
     }
 
-    private static Term text(Expr.Subquery nested, List<Term> items, List<Term> conditions) {
+    private static Term text(Expr.Subquery nested, List<Term> items, List<Term> conditions, Term ending) {
         return Term.format(
-                (nested.role() == Expr.Role.EXISTENCE ? "exists " : "") + "(select %s from %s as s%s)",
+                (nested.role() == Expr.Role.EXISTENCE ? "exists " : "") + "(select %s from %s as s%s %s)",
                 Term.join(", ", items),
                 Term.of(Term.Gap.ROWS),
-                conditions.isEmpty() ? Term.of("") : Term.format(" where (%s)", Term.join(") and (", conditions)));
+                conditions.isEmpty() ? Term.of("") : Term.format(" where (%s)", Term.join(") and (", conditions)),
+                ending);
     }
 }

@@ -32,8 +32,8 @@ final class TermBinder {
         this.items = items;
     }
 
-    TermBinder forSubquery(NameScope inner) {
-        var nested = new TermBinder(binder, inner, List.of());
+    TermBinder forSubquery(NameScope inner, List<Block.Item> innerItems) {
+        var nested = new TermBinder(binder.forSubquery(), inner, innerItems);
         nested.outer = Optional.of(this);
         return nested;
     }
@@ -132,12 +132,18 @@ final class TermBinder {
         }
         boolean plain = expression instanceof Expr.Call call
                 ? call.over().isEmpty()
-                        && KnownFunctions.isScalar(call.name())
+                        && (KnownFunctions.isScalar(call.name())
+                                || (!KnownFunctions.isKnown(call.name())
+                                        && binder.operators().environment().isPureFunction(call.name())))
                         && !binder.operators().environment().isUsersFunction(call.name())
                 : expression instanceof Expr.Literal
                         || expression instanceof Expr.Operation
                         || expression instanceof Expr.SortKey;
-        if (!plain) {
+        // Its columns get other names here.
+        boolean takesNames = expression instanceof Expr.Call call
+                && KnownFunctions.takesNames(call.name())
+                && call.arguments().stream().anyMatch(argument -> argument.bare() instanceof Expr.Name);
+        if (!plain || takesNames) {
             throw new NotUnderstood(expression, describe(expression));
         }
         Optional<Term> column =
@@ -176,6 +182,11 @@ final class TermBinder {
             return column(column.get(), name);
         }
         Optional<Expr> aliased = aliased(name);
+        // Engines differ on whether it then means the alias or an outer column.
+        if (aliased.isPresent() && binder.isEnclosed()) {
+            throw new NotUnderstood(
+                    name, "the name " + name.last().text() + " in a subquery that also has it as an alias");
+        }
         if (aliased.isPresent()
                 && scope.passesOn(name)
                 && openAliases.add(aliased.get().span())) {
@@ -199,7 +210,9 @@ final class TermBinder {
         List<Expr> fitting = items.stream()
                 .filter(item -> name.path().size() == 1
                         && item.alias()
-                                .filter(alias -> alias.name().equals(name.last().name()))
+                                .filter(alias -> binder.names()
+                                        .of(alias)
+                                        .equals(binder.names().of(name.last())))
                                 .isPresent())
                 .map(Block.Item::value)
                 .toList();

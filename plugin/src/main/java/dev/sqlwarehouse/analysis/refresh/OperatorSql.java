@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 /** Prints steps as queries, whose columns are their used slots. */
 public final class OperatorSql {
     /** The column that is 1 for a row that came, and -1 for one that went. */
-    public static final String SIGN = "__sign";
+    public static final String SIGN = "__wh_sign";
 
     private final RefreshDesign design;
     private final UsedSlots used;

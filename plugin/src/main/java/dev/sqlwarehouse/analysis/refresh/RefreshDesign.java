@@ -242,7 +242,10 @@ public final class RefreshDesign {
                 .allMatch(step -> step instanceof Operator.Scan scan
                         ? !scan.inputId().equals(input) || staged.contains(step)
                         : !(step instanceof Operator.Opaque opaque
-                                && opaque.reads().contains(input)));
+                                        && opaque.reads().contains(input))
+                                && !(step instanceof Operator.Probe probe
+                                        && probe.equalities().isEmpty()
+                                        && readsDirectly(probe).contains(input)));
     }
 
     /** Whether the root or a stage computes all its rows again on any change. */

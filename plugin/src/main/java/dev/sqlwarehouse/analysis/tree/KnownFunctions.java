@@ -1,9 +1,14 @@
 package dev.sqlwarehouse.analysis.tree;
 
 import dev.sqlwarehouse.sql.Token;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The built-in functions whose result depends on their arguments alone. Any other may read a table or the clock. */
 public final class KnownFunctions {
@@ -15,6 +20,8 @@ public final class KnownFunctions {
             dayofmonth dayofweek dayofyear degrees div element_at ends_with extract epoch epoch_ms erf exp floor format from_hex
             from_iso8601_date from_iso8601_timestamp from_unixtime greatest hash hex hour if ifnull initcap instr is_finite is_nan
             isfinite isnan isodow json_array_length json_extract json_extract_path json_extract_path_text json_extract_scalar
+            json_build_array json_build_object jsonb_build_array jsonb_build_object list_sum list_min list_max row_to_json array_to_json
+            make_timestamptz convert_from convert_to enum_code fdiv fmod days_in_month
             json_extract_string json_format json_parse json_type json_typeof json_valid jsonb_array_length jsonb_extract_path
             jsonb_extract_path_text jsonb_typeof last_day last_day_of_month lcase least left len length levenshtein list_contains
             list_distinct list_extract list_has_all list_has_any list_sort list_value ln log log10 log2 lower lpad ltrim make_date
@@ -41,13 +48,22 @@ public final class KnownFunctions {
     private static final Set<String> CHANGING_CALLS = words("""
             now today random rand uuid uuidv4 uuidv7 gen_random_uuid nextval clock_timestamp statement_timestamp
             transaction_timestamp get_current_timestamp shuffle""");
-    private static final Set<String> CHANGING_TEXTS = words("'now' 'today' 'yesterday' 'tomorrow'");
+    private static final Pattern CHANGING_TEXT =
+            Pattern.compile("'\\s*(?:[\\d:.]+\\s+)?(?:now|today|yesterday|tomorrow)(?:\\s+\\d.*)?\\s*'");
+    private static final Set<String> NEVER_FAILING =
+            words("abs and coalesce else greatest in least lower not nullif or round then upper when");
 
     private KnownFunctions() {}
 
     /** Whether it gives one value for one row, be that by the clock or by chance. */
     public static boolean isScalar(String name) {
         return SCALAR.contains(name) || CHANGING_CALLS.contains(name);
+    }
+
+    /** Whether the name of a column that it is given goes into its result. */
+    public static boolean takesNames(String name) {
+        return Set.of("alias", "struct_insert", "struct_pack", "struct_update", "union_value")
+                .contains(name);
     }
 
     public static boolean makesRows(String name) {
@@ -67,11 +83,12 @@ public final class KnownFunctions {
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
             String next = index + 1 < tokens.size() ? tokens.get(index + 1).name() : "";
-            String before = index > 0 ? tokens.get(index - 1).name() : "";
+
             boolean call = CHANGING_CALLS.contains(token.name()) && next.equals("(");
-            // PostgreSQL reads such a text as a time wherever it expects one; only a label is safe.
-            boolean time = CHANGING_TEXTS.contains(token.name())
-                    && (next.equals(":") || !Set.of("then", "else").contains(before));
+            // PostgreSQL reads such a text as a time wherever it expects one.
+            boolean time = token.kind() == Token.Kind.STRING
+                    && CHANGING_TEXT.matcher(token.name()).matches()
+                    && (next.equals(":") || !isLabel(tokens, index));
             boolean hiddenColumn =
                     token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith("$");
             if (call
@@ -82,6 +99,42 @@ public final class KnownFunctions {
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether a text is a result of a CASE, another of whose results is a text that no time could be. */
+    private static boolean isLabel(List<Token> tokens, int index) {
+        Deque<List<Integer>> open = new ArrayDeque<>();
+        for (int at = 0; at < tokens.size(); at++) {
+            Token token = tokens.get(at);
+            if (token.is("case")) {
+                open.push(new ArrayList<>());
+            } else if (!open.isEmpty() && (token.is("then") || token.is("else"))) {
+                open.element().add(at + 1);
+            } else if (!open.isEmpty() && token.is("end")) {
+                List<Integer> results = open.pop();
+                if (results.contains(index)) {
+                    return results.stream()
+                            .map(tokens::get)
+                            .anyMatch(result -> result.kind() == Token.Kind.STRING
+                                    && !CHANGING_TEXT.matcher(result.name()).matches()
+                                    && !result.name().matches("'\\s*([-+\\d]|infinity|epoch).*"));
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Whether an expression has a cast, a division by a column, or a call that some values could make fail. */
+    public static boolean mayFail(List<Token> tokens) {
+        return IntStream.range(1, tokens.size()).anyMatch(index -> {
+            Token before = tokens.get(index - 1);
+            Token token = tokens.get(index);
+            return token.is(":")
+                    || ((before.is("/") || before.is("%"))
+                            && !Character.isDigit(token.text().charAt(0))
+                            && !token.is("nullif"))
+                    || (token.is("(") && before.isName() && !NEVER_FAILING.contains(before.name()));
+        });
     }
 
     private static Set<String> words(String text) {

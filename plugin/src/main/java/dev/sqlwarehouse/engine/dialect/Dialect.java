@@ -85,6 +85,16 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /** A query for the names of its own scalar functions whose result depends on their arguments alone. */
+    default Optional<String> pureFunctions() {
+        return Optional.empty();
+    }
+
+    /** A query for the schemas and names of what a view reads, on an engine where a view follows a table that is renamed. */
+    default Optional<String> tablesUnder(Relation view) {
+        return Optional.empty();
+    }
+
     /** A query for one row, which says of each of these text columns whether its collation takes different texts for equal. */
     default Optional<String> looseCollations(String table, List<Column> columns) {
         return Optional.empty();

@@ -108,6 +108,15 @@ record DuckDbDialect(String database) implements Dialect {
         return Optional.of("select distinct lower(function_name) from duckdb_functions() where not internal");
     }
 
+    /** Those that read the session or the clock, or take no argument, are listed as consistent too. */
+    @Override
+    public Optional<String> pureFunctions() {
+        return Optional.of("""
+            select function_name from duckdb_functions() where not regexp_matches(function_name, '^(current_|get(env|variable)|in_search_path|age$|ago$|stats$|json_(de)?serialize)')
+            group by 1 having bool_and(internal and function_type = 'scalar' and stability = 'CONSISTENT' and not has_side_effects
+                and (len(parameters) > 0 or varargs is not null))""");
+    }
+
     /** The catalog does not tell, so texts that such collations confuse are put into a union with the column. */
     @Override
     public Optional<String> looseCollations(String table, List<Column> columns) {

@@ -51,6 +51,21 @@ record PostgresDialect(String database) implements Dialect {
     }
 
     @Override
+    public Optional<String> pureFunctions() {
+        return Optional.of(
+                "select proname::text from pg_proc where pg_function_is_visible(oid) group by 1 having bool_and(provolatile = 'i' and prokind = 'f' and not proretset)");
+    }
+
+    @Override
+    public Optional<String> tablesUnder(Relation view) {
+        return Optional.of("""
+            select n.nspname::text, c.relname::text from pg_rewrite r
+            join pg_depend d on d.classid = 'pg_rewrite'::regclass and d.objid = r.oid and d.refclassid = 'pg_class'::regclass
+            join pg_class c on c.oid = d.refobjid and c.oid <> r.ev_class join pg_namespace n on n.oid = c.relnamespace
+            where r.ev_class = to_regclass(%s) and r.rulename = '_RETURN'""".formatted(SqlText.literal(name(view))));
+    }
+
+    @Override
     public Optional<String> looseCollations(String table, List<Column> columns) {
         return Optional.of(columns.stream()
                 .map(column ->

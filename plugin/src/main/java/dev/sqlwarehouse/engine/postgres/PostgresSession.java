@@ -136,17 +136,21 @@ final class PostgresSession extends Session {
         });
     }
 
-    /** Each write leaves its transaction's id in the rows, unless they lie in other tables or a policy picks among them. */
+    /** Each write leaves its transaction's id in rows at new places, unless they lie in other tables or a policy picks among them. */
     @Override
     public TableVersion versionOf(Relation table) {
         Row row = lookUp("""
                 select coalesce(pg_relation_filenode(oid)::text, ''),
-                  relkind = 'r' and not relhassubclass and not relrowsecurity and has_table_privilege(oid, 'select')
-                from pg_class where oid = ?::regclass""", dialect().name(table)).get(0);
+                  relkind = 'r' and not relhassubclass and not relrowsecurity and has_table_privilege(oid, 'select'),
+                    (select string_agg(concat_ws(' ', attnum, attcollation, (
+                        select string_agg(enumlabel, ',' order by enumsortorder) from pg_enum where enumtypid in (y.oid, y.typelem, y.typbasetype))), ';' order by attnum)
+                    from pg_attribute join pg_type y on y.oid = atttypid where attrelid = c.oid and attnum > 0 and not attisdropped)
+                from pg_class c where oid = ?::regclass""", dialect().name(table)).get(0);
         return new TableVersion(
                 Optional.empty(),
                 row.text(0),
-                Optional.of("sum(hashtext(xmin::text))")
+                row.text(2),
+                Optional.of("sum(hashtext(xmin::text) # hashtid(ctid))")
                         .filter(unused -> row.text(1).equals("true")));
     }
 

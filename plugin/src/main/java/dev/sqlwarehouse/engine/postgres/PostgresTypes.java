@@ -32,7 +32,9 @@ final class PostgresTypes {
             case "timestamp", "timestamptz" -> new SqlType.Timestamp(scale, name.endsWith("tz"));
             case "name" -> SqlType.TEXT;
             case "_numeric" -> new SqlType.Other(bounded ? name + "(" + precision + "," + scale + ")" : name);
-            case "bpchar", "bit", "varbit", "_bpchar", "_bit", "_varbit", "_varchar" ->
+            // Without quotes, it would be one bit long.
+            case "bit" -> new SqlType.Other(bounded ? name + "(" + precision + ")" : "\"bit\"");
+            case "bpchar", "varbit", "_bpchar", "_bit", "_varbit", "_varchar" ->
                 new SqlType.Other(bounded ? name + "(" + precision + ")" : name);
             case "time", "timetz", "interval", "_time", "_timetz", "_interval", "_timestamp", "_timestamptz" ->
                 new SqlType.Other(scale < USUAL_FRACTION ? name + "(" + scale + ")" : name);

@@ -234,7 +234,7 @@ final class TrinoSession extends Session {
 
     @Override
     public TableVersion versionOf(Relation table) {
-        return new TableVersion(metadata(table, "refs", "snapshot_id", "name = 'main'"), "", Optional.empty());
+        return new TableVersion(metadata(table, "refs", "snapshot_id", "name = 'main'"), "", "", Optional.empty());
     }
 
     @Override

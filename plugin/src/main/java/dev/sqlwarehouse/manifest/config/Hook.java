@@ -1,11 +1,13 @@
 package dev.sqlwarehouse.manifest.config;
 
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,6 +37,15 @@ public record Hook(Location location, Sql sql, boolean inTransaction) {
         return controlsTransactions()
                 || firstWords().anyMatch(SETS::contains)
                 || SqlScanner.tokens(sql.text()).stream().anyMatch(token -> token.is("set_config"));
+    }
+
+    /** Whether it changes the rows of a table of this name. */
+    public boolean writesTo(Relation table) {
+        return Pattern.compile(
+                        "(?i)\\b(?:update|into|truncate(?:\\s+table)?|delete\\s+from)\\s+(?:only\\s+)?(?:(?:\\w+|\"[^\"]*\")\\.)*\"?"
+                                + Pattern.quote(table.name()) + "(?![\\w.])")
+                .matcher(sql.text())
+                .find();
     }
 
     private List<String> controls() {

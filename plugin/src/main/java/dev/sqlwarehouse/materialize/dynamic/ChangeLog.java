@@ -44,7 +44,7 @@ public record ChangeLog(Workbench bench, Upstream upstream, Relation table) {
         if (own().get(SINCE).isEmpty() || seen < own().number(SINCE) || seen > own().number(VERSION)) {
             return new InputTracker.Found(now, new InputChange.Change.Unknown(name + " was rebuilt"));
         }
-        String rows = "select * from " + log() + " where __version > " + seen;
+        String rows = "select * from " + log() + " where __wh_version > " + seen;
         Row counts = bench.query("select count(*), min(" + SignedRows.SIGN + ") from (" + rows + ") as r")
                 .get(0);
         return new InputTracker.Found(
@@ -79,7 +79,7 @@ public record ChangeLog(Workbench bench, Upstream upstream, Relation table) {
                                 .number(VERSION))
                         .anyMatch(seen -> seen >= own().number(SINCE) && seen < last);
         String rows = "select r.*, " + bench.dialect().cast(Long.toString(last + 1), SqlType.BIGINT)
-                + " as __version from " + signed.sql() + " as r";
+                + " as __wh_version from " + signed.sql() + " as r";
         return new Next(
                 next.with(VERSION, last + 1)
                         .with(SINCE, awaited ? own().number(SINCE) : last)

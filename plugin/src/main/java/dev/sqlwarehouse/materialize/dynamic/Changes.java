@@ -51,6 +51,8 @@ final class Changes {
     private final OperatorSql sql;
     private final Predicate<String> changedInput;
     private final OptionalLong mostRows;
+    private final OperatorSql withoutCopies;
+    private final IdentityHashMap<Operator, List<String>> inputs = new IdentityHashMap<>();
     private final Map<String, Staged> indexed = new HashMap<>();
     private final IdentityHashMap<Operator, Source> sources = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<SignedRows>> known = new IdentityHashMap<>();
@@ -65,12 +67,20 @@ final class Changes {
         this.mostRows = mostRows;
         this.sql = new OperatorSql(
                 design, dialect, step -> sourceOf(step).map(Source::parts).orElse(List.of()), this::indexed);
+        this.withoutCopies = new OperatorSql(
+                design,
+                dialect,
+                step -> inputs.getOrDefault(
+                        step, sourceOf(step).map(Source::parts).orElse(List.of())),
+                this::indexed);
     }
 
     /** A subquery may run once for each row. An input has its own indexes for that; any other rows are given one. */
     private String indexed(Operator.Probe probe, String rows) {
+        if (dialect.needsIndexForLookUps() && probe.equalities().isEmpty()) {
+            return withoutCopies.rows(probe.right());
+        }
         if (!dialect.needsIndexForLookUps()
-                || probe.equalities().isEmpty()
                 || (sourcesBeneath(probe.right()).noneMatch(design::isStaged)
                         && rows.equals(sql.rows(probe.right())))) {
             return rows;
@@ -98,6 +108,12 @@ final class Changes {
 
     Workbench bench() {
         return bench;
+    }
+
+    /** Comes before any copy of the input is {@link #put} in its place. */
+    void putInput(Operator.Scan scan, Source source) {
+        inputs.put(scan, source.parts());
+        put(scan, source);
     }
 
     void put(Operator step, Source source) {

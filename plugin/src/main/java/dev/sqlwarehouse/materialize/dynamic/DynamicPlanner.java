@@ -5,6 +5,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Looks;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** Keeps a table equal to its query: untouched if no input changed, by the changes where they can be followed, else in full. */
 public final class DynamicPlanner {
@@ -65,6 +67,7 @@ public final class DynamicPlanner {
         Looks.Reader looks = (Upstream.hasHooks(model) ? new Looks() : upstream.looks()).reader(bench);
         Optional<Obstacle> obstacle = failure.map(message ->
                         "refreshing it failed (" + message.lines().findFirst().orElse("") + ")")
+                .or(this::ownHookWrites)
                 .or(() -> Optional.of("its refresh_mode is full")
                         .filter(unused -> config.mode() == Materialization.RefreshMode.FULL))
                 .map(cause -> new Obstacle(Location.NONE, cause, ""));
@@ -81,7 +84,9 @@ public final class DynamicPlanner {
                     var refresh = new Refresh(target, model, setup, upstream, atAnyCost);
                     boolean afresh = bench.isDryRun()
                             || model.info().config().fullRefresh().orElse(options.fullRefresh());
-                    Optional<String> reason = afresh ? Optional.of("fullRefresh") : reasonToStartAfresh(setup);
+                    Optional<String> reason = afresh
+                            ? Optional.of("fullRefresh")
+                            : ownHookWrites().or(() -> reasonToStartAfresh(setup));
                     if (reason.isPresent()) {
                         return settle(
                                 setup,
@@ -95,6 +100,15 @@ public final class DynamicPlanner {
                     }
                     return refresh.isDue() ? settle(setup, refresh.run(), options) : unchanged(setup);
                 });
+    }
+
+    /** Such a hook would meet again the rows that it has already changed. */
+    private Optional<String> ownHookWrites() {
+        Hooks hooks = model.storage().accessories().hooks();
+        return Stream.concat(hooks.before().stream(), hooks.after().stream())
+                .filter(hook -> hook.writesTo(target.relation()))
+                .findFirst()
+                .map(hook -> "its hook at " + hook.location() + " changes its rows");
     }
 
     private void explain(RefreshSetup setup) {

@@ -34,11 +34,15 @@ record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Envi
                 : Upstream.isDynamic(input) && log.isTrustworthy()
                         ? InputChange.Tracking.HANDED_ON
                         : InputChange.Tracking.COMPARED;
+        TableVersion version = tracking == InputChange.Tracking.HANDED_ON || bench.isDryRun()
+                ? TableVersion.UNKNOWN
+                : looks.versionOf(relation);
         String method = tracking.word + " "
-                + Fingerprint.of(StoredText.optional(cursor), StoredText.columns(environment.columnsOf(input.id())));
+                + Fingerprint.of(
+                        StoredText.optional(cursor),
+                        StoredText.columns(environment.columnsOf(input.id())),
+                        version.shape());
         Position from = last.get(METHOD).equals(method) ? last : Position.NONE;
-        TableVersion version =
-                tracking == InputChange.Tracking.HANDED_ON ? TableVersion.UNKNOWN : looks.versionOf(relation);
         String table = version.snapshot()
                 .map(id -> bench.dialect().atSnapshot(relation, id))
                 .orElse(bench.dialect().name(relation));
@@ -83,7 +87,10 @@ record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Envi
                 .orElseGet(() -> bench.dialect().digest(environment.columnsOf(input.id())));
         Row row = looks.query("select count(*), " + digest + " from " + table, version.storage())
                 .get(0);
-        Position now = Position.NONE.with(InputChange.ROWS, row.count(0)).with(DIGEST, row.text(1));
+        Position now = Position.NONE
+                .with(InputChange.ROWS, row.count(0))
+                .with(DIGEST, row.text(1))
+                .with(STORAGE, version.storage());
         boolean same = now.values().entrySet().stream()
                 .allMatch(value -> from.get(value.getKey()).equals(value.getValue()));
         return new Found(

@@ -4,6 +4,7 @@ import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.sql.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +53,7 @@ record JoinChanges(Changes changes, Operator.Pairing step) {
         if (step.equalities().isEmpty()) {
             throw new Unfollowable("a change reaches every row of a subquery or an outer join");
         }
-        Operator.Equality pair = step.equalities().get(0);
+        Operator.Equality pair = finestEquality();
         Restriction touched =
                 Restriction.among(pair.left(), right.table().sql(), pair.right().column());
         SignedRows old = SignedRows.added(restricted(step.left(), touched).selectAll());
@@ -74,7 +75,7 @@ record JoinChanges(Changes changes, Operator.Pairing step) {
         if (step.equalities().isEmpty() || (step instanceof Operator.Join && isPlain(other))) {
             return changes.sql().rows(other);
         }
-        Operator.Equality pair = step.equalities().get(0);
+        Operator.Equality pair = finestEquality();
         return restricted(
                         other,
                         Restriction.among(
@@ -82,6 +83,22 @@ record JoinChanges(Changes changes, Operator.Pairing step) {
                                 rows.table().sql(),
                                 (areLeft ? pair.left() : pair.right()).column()))
                 .selectAll();
+    }
+
+    /** The one that picks out the fewest rows, where a sample of a side is quick to take. */
+    private Operator.Equality finestEquality() {
+        List<Operator.Equality> all = step.equalities();
+        boolean ofRight = isPlain(step.right());
+        if (all.size() == 1 || !(ofRight || isPlain(step.left()))) {
+            return all.get(0);
+        }
+        List<Column> columns = all.stream()
+                .map(pair -> (ofRight ? pair.right() : pair.left()).column())
+                .toList();
+        String rows = "(" + changes.sql().rows(ofRight ? step.right() : step.left()) + ") as side";
+        return all.get(KeptTable.finest(changes.bench(), rows, columns)
+                .map(columns::indexOf)
+                .orElse(0));
     }
 
     private Staged restricted(Operator side, Restriction restriction) {

@@ -67,6 +67,9 @@ final class PartialAggregates {
             addCount(column, call);
         } else if (measure.kind() == Measure.Kind.SUM) {
             addSum(column, call, measure.argument().name());
+            if (measure.argument().type() instanceof SqlType.Decimal decimal && decimal.scale() == SqlType.UNBOUNDED) {
+                addScales(column, "scale(" + measure.argument().name() + ")");
+            }
         } else {
             String function = measure.kind().function(column.type());
             String best = "%s(case when %s > 0 then %s end)".formatted(function, SIGN, column.name());
@@ -100,6 +103,18 @@ final class PartialAggregates {
             doubts.add("%s > %s * abs(%s)".formatted(total, MOST_ROUNDINGS, sum));
             mindsRemovals = true;
         }
+    }
+
+    /** A sum keeps the largest scale that was ever in it, which shows in its text and in a mean. */
+    private void addScales(Column sum, String scale) {
+        var least = new Column(sum.name() + "_least_scale", SqlType.INTEGER);
+        var most = new Column(sum.name() + "_most_scale", SqlType.INTEGER);
+        String kept = "max(case when %s > 0 then %s end)".formatted(SIGN, most.name());
+        stored.add(new Stored(least, "min(" + scale + ")", "min(" + scale + ")", "min(" + least.name() + ")"));
+        stored.add(new Stored(most, "max(" + scale + ")", "max(" + scale + ")", kept));
+        doubts.add("max(case when %s < 0 then %s end) >= %s and min(%s) < %3$s"
+                .formatted(SIGN, most.name(), kept, least.name()));
+        mindsRemovals = true;
     }
 
     private static String signedSum(Column column) {

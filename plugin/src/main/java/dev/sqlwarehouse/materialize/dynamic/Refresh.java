@@ -92,7 +92,7 @@ final class Refresh {
             signed = Optional.of(change.rows()
                     .through(rows -> "select " + columns + ", " + SignedRows.SIGN + " from (" + rows + ") as r"));
         }
-        changes.put(
+        changes.putInput(
                 scan,
                 new Changes.Source(
                         List.of("select " + columns + " from " + input.table() + " as r"),

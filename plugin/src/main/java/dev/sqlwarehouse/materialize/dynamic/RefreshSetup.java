@@ -14,7 +14,6 @@ import dev.sqlwarehouse.analysis.binding.Reading;
 import dev.sqlwarehouse.analysis.refresh.OperatorSql;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
 import dev.sqlwarehouse.analysis.refresh.Strategy;
-import dev.sqlwarehouse.analysis.tree.KnownFunctions;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
@@ -23,7 +22,6 @@ import dev.sqlwarehouse.materialize.plan.Looks;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
-import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
@@ -79,7 +77,7 @@ record RefreshSetup(
         if (obstacle.isEmpty()
                 && key.isPresent()
                 && new Strategy(design, sizes).forcedRebuild().isPresent()
-                && KnownFunctions.changingWord(SqlScanner.tokens(query.text())).isEmpty()) {
+                && reading.beyond().isEmpty()) {
             design = designer.apply(OpaqueBlocks.promised(query, columns, key.get(), environment, sizes)
                     .orElseThrow(() -> target.refusal(
                             "refresh_key",
@@ -119,7 +117,7 @@ record RefreshSetup(
                     inputs.addAll(behind.inputs());
                     views.addAll(behind.views());
                 });
-        return new Reading(inputs, views, parsed.changing());
+        return new Reading(inputs, views, parsed.beyond(), parsed.unread());
     }
 
     private static InputSizes sizesOf(Map<String, InputChange> inputs, long large) {

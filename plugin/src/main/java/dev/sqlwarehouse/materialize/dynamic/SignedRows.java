@@ -50,10 +50,10 @@ record SignedRows(String query, boolean onlyAdds) {
                         isItsValue(dialect, column.type()) ? dialect.name(column) : dialect.rowText(List.of(column)))
                 .collect(joining(", "));
         return new SignedRows("""
-                select %1$s, case when __net > 0 then 1 else -1 end as %2$s from (
-                  select r.*, sum(%2$s) over (partition by %3$s) as __net, row_number() over (partition by %3$s) as __copy
+                select %1$s, case when __wh_net > 0 then 1 else -1 end as %2$s from (
+                  select r.*, sum(%2$s) over (partition by %3$s) as __wh_net, row_number() over (partition by %3$s) as __wh_copy
                   from (%4$s) as r) as r
-                where __copy <= abs(__net)""".formatted(dialect.names("", columns), SIGN, identity, query), false);
+                where __wh_copy <= abs(__wh_net)""".formatted(dialect.names("", columns), SIGN, identity, query), false);
     }
 
     // A decimal without a fixed scale may be 1.0 or 1.00.

@@ -24,6 +24,7 @@ final class WarehouseEnvironment implements Environment {
     private final Looks.Reader looks;
     private final boolean opensViews;
     private final Map<Relation, String> idsByName = new HashMap<>();
+    private final Map<String, Optional<Sql>> definitions = new HashMap<>();
     private final Map<String, List<Column>> columns = new HashMap<>();
 
     WarehouseEnvironment(Workbench bench, Upstream upstream, Model model, Looks.Reader looks, boolean opensViews) {
@@ -57,14 +58,35 @@ final class WarehouseEnvironment implements Environment {
 
     @Override
     public Optional<Sql> definitionOf(String inputId) {
-        return upstream.asCurrentView(upstream.manifest().node(inputId))
-                .filter(unused -> opensViews)
-                .map(view -> view.query().sql());
+        return definitions.computeIfAbsent(
+                inputId,
+                id -> upstream.asCurrentView(upstream.manifest().node(id))
+                        .filter(view -> opensViews && standsAsWritten(view))
+                        .map(view -> view.query().sql()));
+    }
+
+    /** A view that this run does not make may be older than its tables: it keeps the columns of its star, and follows a rename. */
+    private boolean standsAsWritten(Model view) {
+        return upstream.catalog().isBuiltInRun(view.relation())
+                || (dialect().tablesUnder(view.relation()).stream()
+                                .flatMap(sql -> looks.query(sql, "").stream())
+                                .allMatch(row -> inputNamed(new Relation(row.text(0), row.text(1)))
+                                        .isPresent())
+                        && describe(view.query().text()).equals(columnsOf(view.id())));
     }
 
     @Override
     public boolean isUsersFunction(String name) {
-        return dialect().usersFunctions().stream()
+        return lists(dialect().usersFunctions(), name);
+    }
+
+    @Override
+    public boolean isPureFunction(String name) {
+        return lists(dialect().pureFunctions(), name);
+    }
+
+    private boolean lists(Optional<String> query, String name) {
+        return query.stream()
                 .flatMap(sql -> looks.query(sql, "").stream())
                 .anyMatch(row -> row.text(0).equals(name));
     }

@@ -87,12 +87,16 @@ class GeneratedQueriesTest {
         long incremental =
                 said.stream().filter(detail -> detail.startsWith("incremental")).count();
         long rebuilt = said.stream().filter(detail -> detail.startsWith("full")).count();
+        // A source may cross the line between small and large with each change, which changes every design.
+        long redesigned = said.stream()
+                .filter(detail -> detail.startsWith("full: its config"))
+                .count();
         System.out.printf(
                 "RESULT queries on %s, seed %d: %d incremental, %d rebuilt, %d unchanged%n",
                 engine, seed, incremental, rebuilt, said.size() - incremental - rebuilt);
         assertThat(incremental)
                 .as("incremental refreshes among %s", said)
-                .isGreaterThanOrEqualTo(Math.min(said.size() / 10, rebuilt));
+                .isGreaterThanOrEqualTo(Math.min((said.size() - redesigned) / 10, rebuilt - redesigned));
     }
 
     /** A refresh that has to fall back on the query as written is a fault too. */

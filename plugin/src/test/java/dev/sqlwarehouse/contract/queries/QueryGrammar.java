@@ -176,7 +176,11 @@ record QueryGrammar(SplittableRandom random, TestEngine engine, List<String> tab
     private Query subquery(Query outer, Query inner) {
         String from = "select " + ALL + " from (%s) as a where ";
         return of(
-                switch (random.nextInt(7)) {
+                switch (random.nextInt(engine == TestEngine.TRINO ? 7 : 9)) {
+                    case 7 ->
+                        "select k, g, s, (select b.x from (%2$s) as b where b.k = a.k" + pick("", " and b.g <= a.g")
+                                + " order by b.g desc, x limit 1) as x from (%1$s) as a";
+                    case 8 -> from + "g < (select count(*) from (%s) as b where b.k > a.k)";
                     case 0, 1 ->
                         from + pick("", "not ") + "exists (select 1 from (%s) as b where b.k = a." + pick("k", "g")
                                 + pick("", " and b.x > a.x", " and b.g > 1") + ")";
