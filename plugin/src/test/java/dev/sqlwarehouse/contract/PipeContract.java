@@ -55,10 +55,10 @@ interface PipeContract extends FaultContract {
         pipes.ingest();
 
         pipes.land("a.jsonl", "{\"id\": 5}\n");
-        pipes.land("c.jsonl", "\0'\n");
+        pipes.land("c.jsonl", "\0'\n{\"id\": 6}\n");
         pipes.ingest();
 
-        pipes.assertLanded("id, _load_id", "3|1", "5|2");
+        pipes.assertLanded("id, _load_id", "3|1", "5|2", "6|2");
         pipes.assertQuarantined("_origin, _position, _record", "landing/c.jsonl|1|\\u0000'");
     }
 

@@ -95,7 +95,7 @@ final class RefreshSimulation {
             new Case(
                     false,
                     "select t.k, n from T t, lateral (select count(*) as n from T o where o.v < t.v) as smaller"),
-            new Case(false, "select t.k from T t where exists (select 1 from T o where o.k = o.g and o.v > t.v)"));
+            new Case(true, "select t.k from T t where exists (select 1 from T o where o.k = o.g and o.v > t.v)"));
 
     private final TestProject project;
     private final List<Case> cases;
