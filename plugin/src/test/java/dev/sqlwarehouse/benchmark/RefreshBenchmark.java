@@ -112,8 +112,9 @@ class RefreshBenchmark {
         Timing idle = time(flags, tables, "unchanged");
         List<String> refreshed = tables.stream().map(this::digest).toList();
 
-        project.write(
-                "warehouse.yml", project.read("warehouse.yml").replace("materialized: dynamic", "materialized: table"));
+        for (String config : List.of("warehouse.yml", "models/attribution/ods/_ods.yml")) {
+            project.write(config, project.read(config).replace("materialized: dynamic", "materialized: table"));
+        }
         Timing rebuild = time(flags, tables, " table ");
         assertThat(tables.stream().map(this::digest)).containsExactlyElementsOf(refreshed);
         double refresh = Timing.median(refreshes).seconds();

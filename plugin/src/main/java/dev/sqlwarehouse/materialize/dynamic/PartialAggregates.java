@@ -141,8 +141,11 @@ final class PartialAggregates {
 
     /** Empty where no group changed. */
     Optional<Merged> merge(KeptTable table) {
+        // Rows that changed only in other columns cancel, which spares a search of a large stage.
+        boolean netted =
+                mindsRemovals || table.rows() >= changes.design().sizes().large();
         Optional<SignedRows> signed = changes.signed(step.child())
-                .flatMap(rows -> mindsRemovals && !rows.onlyAdds()
+                .flatMap(rows -> netted && !rows.onlyAdds()
                         ? changes.keep(step.child()).map(Changes.Kept::rows)
                         : Optional.of(rows));
         Optional<Staged> partial = signed.map(rows -> changes.stage("select %s, %s from (%s) as r group by %s"
