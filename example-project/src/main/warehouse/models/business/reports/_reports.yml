@@ -43,3 +43,13 @@ models:
       - {name: customers, description: Distinct buyers.}
       - {name: net_revenue_usd, description: "The value of the orders not refunded, in US dollars."}
       - {name: unpriced_orders, description: "Orders with no amount or no rate, which fail the build."}
+
+exposures:
+  - name: weekly_marketing_review
+    label: Weekly marketing review
+    type: dashboard
+    description: Spend beside the shop's own orders, by campaign.
+    owner: {name: Marketing analytics}
+    depends_on:
+      - ref('business__campaign_daily_rpt')
+      - ref('business__campaign_performance_rpt')

@@ -1,14 +1,7 @@
 -- Converted here and not in the incremental facts, so that a corrected rate reaches every day.
 with platforms as (
-<#list ad_platforms() as platform>
-    select
-        ${as_text(literal(platform))} as platform_source,
-        campaign_id, report_date, currency, impressions, clicks, spend, conversions, revenue
-    from ${ref(platform + '__daily_fct')}
-    <#sep>
-    union all
-    </#sep>
-</#list>
+    select replace(fact, '__daily_fct', '') as platform_source, facts.*
+    from (${sql.union(ad_platforms()?map(platform -> ref(platform + '__daily_fct')), 'fact')}) as facts
 )
 
 select

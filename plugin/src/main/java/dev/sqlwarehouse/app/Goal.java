@@ -24,6 +24,7 @@ public enum Goal {
     AUDIT("audit", "compare incremental and dynamic tables with a rebuild, and check snapshots"),
     FRESHNESS("freshness", "tell how old each source's newest row is"),
     PRUNE("prune", "list, or with -Ddrop drop, what the project built and no longer defines"),
+    CALL("call", "run the statements that a macro yields (-Dmacro)"),
     COMPILE("compile", "render the SQL into target/warehouse/compiled"),
     LS("ls", "list the selected nodes"),
     SHOW("show", "print the rows of a node (-Dselect) or a query (-Dsql)"),

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.app;
 
 import dev.sqlwarehouse.app.goals.Activity;
 import dev.sqlwarehouse.app.goals.Alerts;
+import dev.sqlwarehouse.app.goals.CallGoal;
 import dev.sqlwarehouse.app.goals.DocsGoal;
 import dev.sqlwarehouse.app.goals.NodeExecutor;
 import dev.sqlwarehouse.app.goals.NodeGoal;
@@ -72,7 +73,9 @@ final class GoalFactory {
         compiling = new CompileSettings(
                 invocation.project().replaceAll("\\W", "_"),
                 engine.dialect(connection),
+                settings.text(Setting.TARGET),
                 settings.text(Setting.SCHEMA),
+                settings.flag(Setting.EXACT_SCHEMAS),
                 settings.vars(),
                 invocation.environment(),
                 options.asOf());
@@ -108,6 +111,7 @@ final class GoalFactory {
             case PRUNE ->
                 new PruneGoal(project, connector, log)
                         .execute(settings.flag(Setting.DROP) && !settings.flag(Setting.DRY_RUN));
+            case CALL -> new CallGoal(project, connector, log).execute(settings);
             case COMPILE -> describing.compile(artifacts());
             case LS -> describing.list(rows());
             case SHOW -> new ShowGoal(project, selector, connector, workloads(), rows()).execute(settings);

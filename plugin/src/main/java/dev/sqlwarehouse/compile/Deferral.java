@@ -44,10 +44,12 @@ public final class Deferral {
                                 node.relation().name())));
     }
 
-    /** No hole reaches what a template computed from a name, such as its schema alone. Only then is it compiled again. */
+    /** No hole reaches what a template computed from a name, such as its schema alone, or has yet to render. Only then is it compiled again. */
     public Manifest apply(Manifest own, Function<Map<String, Referent>, Manifest> compiler) {
-        Manifest manifest =
-                Collections.disjoint(own.namesComputedWith(), referents.keySet()) ? own : compiler.apply(referents);
+        Manifest manifest = Collections.disjoint(own.namesComputedWith(), referents.keySet())
+                        && own.secondRenderings().isEmpty()
+                ? own
+                : compiler.apply(referents);
         Map<String, Node> nodes = new LinkedHashMap<>();
         manifest.nodes().forEach((id, node) -> nodes.put(id, node(node)));
         return new Manifest(
@@ -56,7 +58,12 @@ public final class Deferral {
                 manifest.dag(),
                 hooks(manifest.onRunStart()),
                 hooks(manifest.onRunEnd()),
-                manifest.namesComputedWith());
+                manifest.namesComputedWith(),
+                manifest.secondRenderings());
+    }
+
+    public Map<String, Referent> referents() {
+        return referents;
     }
 
     public Query apply(Query query) {
@@ -112,12 +119,7 @@ public final class Deferral {
                         .orElse(storage.relation()),
                 storage.reachesOutside(),
                 storage.options(),
-                new Accessories(
-                        hooks(own.hooks()),
-                        hooks(own.incrementalHooks()),
-                        own.grants(),
-                        own.comments(),
-                        own.contract()));
+                own.withHooks(hooks(own.hooks()), hooks(own.incrementalHooks())));
     }
 
     private List<Hook> hooks(List<Hook> hooks) {

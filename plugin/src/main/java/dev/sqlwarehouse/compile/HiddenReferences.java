@@ -43,7 +43,9 @@ final class HiddenReferences {
 
     private static void warn(
             Node node, Manifest manifest, Map<String, List<Node>> byTableName, Dialect dialect, Problems problems) {
-        if (node.queries().isEmpty() || node.queries().get(0).template().text().isEmpty()) {
+        if (node.queries().isEmpty()
+                || node.queries().get(0).template().text().isEmpty()
+                || node.queries().get(0).body().text().isEmpty()) {
             return;
         }
         Set<String> declared = manifest.dag().withAncestors(List.of(node.id()), 1).stream()

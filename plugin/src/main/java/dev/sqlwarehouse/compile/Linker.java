@@ -11,6 +11,7 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.pipe.PipeDefinition;
@@ -27,7 +28,12 @@ import java.util.stream.Collectors;
 
 /** Joins compiled nodes into a graph, and refuses what cannot be built together. */
 record Linker(CompileSettings settings, Problems problems) {
-    Manifest link(List<Node> nodes, List<Hook> onRunStart, List<Hook> onRunEnd, Set<String> namesComputedWith) {
+    Manifest link(
+            List<Node> nodes,
+            List<Hook> onRunStart,
+            List<Hook> onRunEnd,
+            Set<String> namesComputedWith,
+            SecondRenderings secondRenderings) {
         Map<String, Node> byId = new LinkedHashMap<>();
         for (Node node : nodes) {
             Node earlier = byId.put(node.id(), node);
@@ -65,7 +71,8 @@ record Linker(CompileSettings settings, Problems problems) {
                 dag,
                 onRunStart,
                 onRunEnd,
-                Set.copyOf(namesComputedWith));
+                Set.copyOf(namesComputedWith),
+                secondRenderings);
     }
 
     private Set<String> fillers(Source source, Map<Relation, List<Buildable>> builders) {

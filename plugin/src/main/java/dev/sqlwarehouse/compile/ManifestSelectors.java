@@ -7,11 +7,13 @@ import dev.sqlwarehouse.graph.Selector;
 import dev.sqlwarehouse.graph.SelectorMethod;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Exposure;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.project.ModelPackage;
+import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
@@ -43,13 +45,20 @@ public final class ManifestSelectors {
                 node -> prefixes(node)
                         .limit(1)
                         .map(path -> path.substring(path.lastIndexOf('/') + 1))
-                        .flatMap(file -> Stream.of(file, file.substring(0, file.lastIndexOf('.')))));
+                        .flatMap(file -> Stream.of(file, NodePath.withoutExtension(file))));
         add(
                 "source",
                 "source",
                 List.of(),
                 node -> node instanceof Source source
                         ? Stream.of(source.sourceName(), source.name(), manifest.project() + "." + source.name())
+                        : Stream.empty());
+        add(
+                "exposure",
+                "exposure",
+                List.of(),
+                node -> node instanceof Exposure
+                        ? Stream.of(node.name(), manifest.project() + "." + node.name())
                         : Stream.empty());
         add(
                 "package",
@@ -60,7 +69,7 @@ public final class ManifestSelectors {
         add(
                 "resource_type",
                 "resource type",
-                List.of("model", "seed", "snapshot", "source", "test", "unit_test", "pipe"),
+                List.of("model", "seed", "snapshot", "source", "test", "unit_test", "pipe", "exposure"),
                 node -> Stream.of(node.info().resourceType()));
         add(
                 "test_type",
@@ -136,7 +145,7 @@ public final class ManifestSelectors {
 
     // A node answers to its name, and to each dotted prefix of its folders, with or without the project.
     private Stream<String> names(Node node) {
-        if (node instanceof Source) {
+        if (node instanceof Source || node instanceof Exposure) {
             return Stream.empty();
         }
         List<String> parts = Stream.concat(node.info().folders().stream(), Stream.of(node.name()))

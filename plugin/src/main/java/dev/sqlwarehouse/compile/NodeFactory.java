@@ -3,6 +3,7 @@ package dev.sqlwarehouse.compile;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.compile.config.AccessoriesReader;
+import dev.sqlwarehouse.compile.config.ConstraintsReader;
 import dev.sqlwarehouse.compile.config.MaterializationReader;
 import dev.sqlwarehouse.compile.config.NodeConfigReader;
 import dev.sqlwarehouse.compile.config.SnapshotConfigReader;
@@ -11,11 +12,14 @@ import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Definitions;
 import dev.sqlwarehouse.compile.render.Draft;
 import dev.sqlwarehouse.compile.render.Ephemerals;
+import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.NodeScope;
 import dev.sqlwarehouse.compile.render.Placement;
 import dev.sqlwarehouse.compile.render.Renderer;
 import dev.sqlwarehouse.compile.render.Rendering;
+import dev.sqlwarehouse.compile.render.SecondPass;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.ChangeStream;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Definition;
@@ -23,42 +27,47 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Accessories;
-import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Makes the node of a rendered draft. */
-record NodeFactory(CompileSettings settings, Renderer renderer, Ephemerals ephemerals, Map<String, Path> seedFiles) {
+record NodeFactory(
+        CompileSettings settings,
+        Renderer renderer,
+        Ephemerals ephemerals,
+        LateNodes late,
+        Map<String, Path> seedFiles) {
     /** Empty for a singular test that reads a disabled node. */
     Optional<Node> make(Rendering rendering) {
         Draft draft = rendering.draft();
         Mapping config = rendering.config();
-        NodeScope hookScope = renderer.scope(draft.id(), false);
-        NodeScope incrementalScope = renderer.scope(draft.id(), rendering.isIncremental());
-        Hooks hooks = hooks(config, hookScope, rendering);
-        Hooks incrementalHooks =
-                rendering.isIncremental() ? hooks(rendering.incrementalConfig(), incrementalScope, rendering) : hooks;
-        Accessories accessories =
-                AccessoriesReader.read(config, draft.properties(), settings.dialect(), hooks, incrementalHooks);
+        NodeHooks hooks = NodeHooks.of(rendering, renderer, SecondRenderings.Branches.BOTH);
+        Accessories accessories = AccessoriesReader.read(
+                config,
+                draft.properties(),
+                settings.dialect(),
+                hooks.full(),
+                hooks.incremental(),
+                constraints(draft, hooks.fullScope()));
         Set<String> parents = rendering.parents();
-        Stream.concat(hookScope.parents().stream(), incrementalScope.parents().stream())
-                .filter(id -> !id.equals(draft.id()))
-                .forEach(parents::add);
+        hooks.parents().filter(id -> !id.equals(draft.id())).forEach(parents::add);
         Optional<String> disabled =
                 parents.stream().filter(renderer.references()::isDisabled).findFirst();
         if (disabled.isPresent()) {
@@ -71,14 +80,17 @@ record NodeFactory(CompileSettings settings, Renderer renderer, Ephemerals ephem
         Definition definition = definitions.of(
                 Optional.of(logic).filter(unused -> !seed),
                 Sql.concat(
-                        Sql.of(seed ? Fingerprint.of(seedFile(draft)) : ""),
-                        hookScope.askedInstant() ? Sql.EMPTY : accessories.signature()),
+                        Sql.of((seed ? Fingerprint.of(seedFile(draft)) : "")
+                                + hooks.source(rendering, renderer.templates())),
+                        hooks.fullScope().askedInstant() ? Sql.EMPTY : portableSignature(accessories, hooks)),
                 config,
                 rendering.named());
-        boolean timed =
-                incrementalScope.askedInstant() || rendering.scopes().stream().anyMatch(NodeScope::askedInstant);
-        if (!timed && !incrementalHooks.sql().text().equals(hooks.sql().text())) {
-            definition = definition.with(Sql.concat(Sql.of(";"), incrementalHooks.sql()));
+        boolean timed = hooks.incrementalScope().askedInstant()
+                || rendering.scopes().stream().anyMatch(NodeScope::askedInstant);
+        if (!timed
+                && !hooks.incremental().sql().text().equals(hooks.full().sql().text())) {
+            definition =
+                    definition.with(Sql.concat(Sql.of(";"), hooks.incremental().sql()));
         }
         var info = new NodeInfo(
                 draft.id(),
@@ -89,38 +101,103 @@ record NodeFactory(CompileSettings settings, Renderer renderer, Ephemerals ephem
                 NodeConfigReader.read(config),
                 draft.properties(),
                 definition);
-        Function<Sql, Query> query = sql ->
-                ephemerals.query(sql, parents, rendering.named(), draft.file().orElseThrow());
+
         Supplier<Storage> storage = () -> new Placement(settings).storage(draft, config, accessories);
-        return Optional.of(
-                switch (draft.section()) {
-                    case MODELS ->
-                        new Model(
-                                info,
-                                storage.get(),
-                                new MaterializationReader(
-                                                config, !streams(rendering).isEmpty(), settings.dialect())
-                                        .read(),
-                                query.apply(rendering.sql()),
-                                query.apply(rendering.incrementalSql()),
-                                definitions.of(logic),
-                                streams(rendering));
-                    case SEEDS -> new Seed(info, storage.get(), seedFile(draft), CsvSettings.read(config));
-                    case SNAPSHOTS ->
-                        new Snapshot(
-                                info,
-                                storage.get(),
-                                SnapshotConfigReader.read(config),
-                                query.apply(withoutStreams(rendering)));
-                    case DATA_TESTS ->
-                        singularTest(info, config, query.apply(filtered(withoutStreams(rendering), config)));
-                });
+        Node node = switch (draft.section()) {
+            case MODELS ->
+                new Model(
+                        info,
+                        storage.get(),
+                        new MaterializationReader(config, !streams(rendering).isEmpty(), settings.dialect()).read(),
+                        query(rendering, false, parents, ephemerals),
+                        query(rendering, true, parents, ephemerals),
+                        definitions.of(logic),
+                        streams(rendering));
+            case SEEDS -> new Seed(info, storage.get(), seedFile(draft), CsvSettings.read(config));
+            case SNAPSHOTS ->
+                new Snapshot(
+                        info,
+                        storage.get(),
+                        SnapshotConfigReader.read(config),
+                        query(rendering, false, parents, ephemerals));
+            case DATA_TESTS -> singularTest(info, config, query(rendering, false, parents, ephemerals));
+        };
+        if (hooks.askedWarehouse()
+                || node.queries().stream().anyMatch(Query::provisional)
+                || rendering.askedWarehouse()) {
+            List<Referent> named = new ArrayList<>(rendering.named());
+            node.queries().forEach(query -> named.addAll(query.sql().referents()));
+            late.add(node, named, (pass, branches) -> again(node, rendering, pass, branches));
+        }
+        return Optional.of(node);
     }
 
-    private Hooks hooks(Mapping config, NodeScope scope, Rendering rendering) {
-        return new Hooks(
-                renderer.hooks(config, "pre_hook", scope, rendering.named()),
-                renderer.hooks(config, "post_hook", scope, rendering.named()));
+    private Node again(Node first, Rendering provisional, SecondPass pass, SecondRenderings.Branches branches) {
+        Set<String> parents = first.info().parents();
+        Renderer connected = pass.renderer(id -> parents.contains(id)
+                || provisional.named().stream().anyMatch(named -> named.id().equals(id)));
+        Rendering rendering = provisional.again(connected, branches);
+        Function<Boolean, Query> query = incremental -> query(rendering, incremental, parents, pass.ephemerals());
+        if (first instanceof DataTest test) {
+            return test.withQuery(query.apply(false));
+        }
+        NodeHooks hooks = NodeHooks.of(rendering, connected, branches);
+        Storage own = ((Buildable) first).storage();
+        Storage storage = own.with(own.accessories().withHooks(hooks.full(), hooks.incremental()));
+        if (first instanceof Model model) {
+            return new Model(
+                    model.info(),
+                    storage,
+                    model.materialization(),
+                    query.apply(false),
+                    query.apply(true),
+                    model.logic(),
+                    model.streams());
+        }
+        return first instanceof Seed seed
+                ? new Seed(seed.info(), storage, seed.file(), seed.options())
+                : new Snapshot(first.info(), storage, ((Snapshot) first).config(), query.apply(false));
+    }
+
+    private Query query(Rendering rendering, boolean incremental, Set<String> parents, Ephemerals inlined) {
+        Sql body = switch (rendering.draft().section()) {
+            case MODELS -> incremental ? rendering.incrementalSql() : rendering.sql();
+            case DATA_TESTS -> filtered(withoutStreams(rendering), rendering.config());
+            default -> withoutStreams(rendering);
+        };
+        return inlined.query(
+                body,
+                parents,
+                rendering.named(),
+                rendering.draft().file().orElseThrow(),
+                rendering.lacksAnswers(incremental));
+    }
+
+    private ConstraintsReader constraints(Draft draft, NodeScope scope) {
+        return new ConstraintsReader(
+                written -> {
+                    String text = renderer.value(written, scope).asText("a constraint");
+                    for (Referent named : scope.answers()) {
+                        if (text.contains(named.name())) {
+                            // A constraint holds the name as text.
+                            scope.computedWith(named);
+                            if (ephemerals.has(named.id())) {
+                                throw new WarehouseException(
+                                        written.location(),
+                                        "a constraint cannot refer to an ephemeral model",
+                                        "make that a view");
+                            }
+                        }
+                    }
+                    return text;
+                },
+                renderer.references().byId(draft.id()).map(Referent::name).orElse(""));
+    }
+
+    private Sql portableSignature(Accessories accessories, NodeHooks hooks) {
+        return accessories.constraints().isEmpty()
+                ? accessories.signature()
+                : renderer.bind(accessories.signature(), hooks.fullScope().answers());
     }
 
     private static Optional<Node> readerOfDisabled(Draft draft, String name) {

@@ -11,7 +11,7 @@ import dev.sqlwarehouse.compile.render.Definitions;
 import dev.sqlwarehouse.compile.render.Draft;
 import dev.sqlwarehouse.compile.render.Drafts;
 import dev.sqlwarehouse.compile.render.Ephemerals;
-import dev.sqlwarehouse.compile.render.NodeScope;
+import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.Placement;
 import dev.sqlwarehouse.compile.render.References;
 import dev.sqlwarehouse.compile.render.Renderer;
@@ -27,9 +27,8 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
-import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Source;
-import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
@@ -65,7 +64,7 @@ public final class ProjectCompiler {
     private final ProjectFiles files;
     private final Mapping vars;
     private final Renderer renderer;
-    private Ephemerals ephemerals;
+    private Optional<AdHocTemplates> adHoc = Optional.empty();
 
     private ProjectCompiler(
             ProjectSource source,
@@ -82,7 +81,6 @@ public final class ProjectCompiler {
         this.files = ProjectFiles.load(source, problems);
         this.vars = vars();
         this.renderer = new Renderer(templates(files.macros(), vars, Map.of()), references, settings);
-        this.ephemerals = new Ephemerals(List.of(), settings.dialect());
     }
 
     /** Templates are given the {@code deferred} referent of each of these ids in place of the node's own. */
@@ -91,16 +89,14 @@ public final class ProjectCompiler {
         var problems = new Problems();
         Optional<ProjectCompiler> compiler =
                 problems.attempt(() -> new ProjectCompiler(source, language, settings, deferred, problems));
-        return new Compilation(
-                compiler.flatMap(loaded -> problems.attempt(loaded::link)),
-                problems,
-                template -> compiler.orElseThrow().query(template));
+        Optional<Manifest> manifest = compiler.flatMap(loaded -> problems.attempt(loaded::link));
+        return new Compilation(manifest, problems, compiler.flatMap(loaded -> loaded.adHoc));
     }
 
     private Templates templates(List<TextFile> macros, Mapping visibleVars, Map<String, String> moreEnvironment) {
         Map<String, String> environment = new HashMap<>(settings.environment());
         environment.putAll(moreEnvironment);
-        var globals = new Globals(settings.dialect(), settings.schema(), visibleVars, environment);
+        var globals = new Globals(settings.dialect(), settings.target(), settings.schema(), visibleVars, environment);
         return language.open(source, macros, globals, problems);
     }
 
@@ -136,53 +132,51 @@ public final class ProjectCompiler {
                         problems.check(() -> ingestion.pipe(pipe, sources).ifPresent(nodes::add)));
         declarations.listed("streams").forEach(stream -> problems.check(() -> ingestion.declareStream(stream)));
         List<Rendering> renderings = render(drafts.all());
-        ephemerals = new Ephemerals(renderings, settings.dialect());
-        var maker = new NodeFactory(settings, renderer, ephemerals, files.seeds());
+        var ephemerals = new Ephemerals(renderings, settings.dialect());
+        var late = new LateNodes(renderer, ephemerals);
+        var maker = new NodeFactory(settings, renderer, ephemerals, late, files.seeds());
         problems.attemptEach(renderings, maker::make).forEach(node -> node.ifPresent(nodes::add));
         Set<String> singular = nodes.stream()
                 .filter(DataTest.class::isInstance)
                 .map(Node::name)
                 .collect(toSet());
-        var generic = new GenericTests(settings, renderer, ephemerals, drafts.defaults(Section.DATA_TESTS), singular);
+        var generic =
+                new GenericTests(settings, renderer, ephemerals, late, drafts.defaults(Section.DATA_TESTS), singular);
         List.copyOf(nodes).forEach(owner -> nodes.addAll(generic.of(owner, problems)));
         var unitTests = new UnitTests(
                 settings,
                 renderer,
                 ephemerals,
+                late,
                 byName(nodes, Model.class),
                 (more, environment) -> templates(files.macros(), vars.overriddenBy(more), environment));
         declarations
                 .listed("unit_tests")
                 .forEach(test -> problems.check(() -> unitTests.compile(test).ifPresent(nodes::add)));
+        var exposures = new Exposures(settings, renderer);
+        declarations
+                .listed("exposures")
+                .forEach(exposure ->
+                        problems.check(() -> exposures.compile(exposure).ifPresent(nodes::add)));
+
+        adHoc = Optional.of(new AdHocTemplates(renderer, ephemerals, late));
+        AdHocTemplates.ProjectHooks start = adHoc.get().hooks(documents, "on-run-start", problems);
+        AdHocTemplates.ProjectHooks end = adHoc.get().hooks(documents, "on-run-end", problems);
         Manifest manifest = new Linker(settings, problems)
                 .link(
                         nodes,
-                        hooks(documents, "on-run-start"),
-                        hooks(documents, "on-run-end"),
-                        references.computedWith());
+                        start.first(),
+                        end.first(),
+                        references.computedWith(),
+                        new SecondRenderings(late.all(), start.again(), end.again()));
         problems.throwIfAny();
         HiddenReferences.warn(manifest, settings.dialect(), problems);
+        nodes.forEach(node -> IdleConfig.warn(node, problems));
         return manifest;
     }
 
     private static <N extends Node> Map<String, N> byName(List<Node> nodes, Class<N> type) {
         return nodes.stream().filter(type::isInstance).collect(toMap(Node::name, type::cast, (first, second) -> first));
-    }
-
-    private List<Hook> hooks(List<Mapping> documents, String key) {
-        return documents.stream()
-                .flatMap(document ->
-                        problems
-                                .attempt(() -> renderer.hooks(document, key, renderer.scope("", false), List.of()))
-                                .stream())
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    private Query query(TextFile template) {
-        NodeScope scope = renderer.scope("", false);
-        Sql body = renderer.query(template, scope);
-        return ephemerals.query(body, scope.parents(), scope.answers(), template);
     }
 
     private Optional<Node> source(SourceTable table) {

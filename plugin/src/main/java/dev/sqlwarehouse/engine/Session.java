@@ -130,6 +130,10 @@ public abstract class Session implements AutoCloseable {
                 preferringIndexes(() -> execute(write.sql()));
             } else if (step instanceof Step.Replace replace) {
                 rows = replace(replace);
+            } else if (step instanceof Step.Constrain constrain) {
+                constrain(constrain);
+            } else if (step instanceof Step.DropAttachments drop) {
+                dropAttachments(drop);
             } else if (step instanceof Step.AddColumns add) {
                 addColumns(add);
             } else {
@@ -137,6 +141,15 @@ public abstract class Session implements AutoCloseable {
             }
         }
         return rows;
+    }
+
+    /** For an engine whose dialect {@link Dialect#addsConstraints adds constraints}. */
+    protected void constrain(Step.Constrain step) {
+        throw new UnsupportedOperationException();
+    }
+
+    protected void dropAttachments(Step.DropAttachments step) {
+        throw new UnsupportedOperationException();
     }
 
     protected void dropIndex(Relation index) {
@@ -178,6 +191,11 @@ public abstract class Session implements AutoCloseable {
 
     /** Gives each named privilege to exactly these roles. Nothing happens on an engine without users. */
     public void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {}
+
+    /** Lets those of these roles that exist look into a schema. Returns the ones that still cannot. */
+    public List<String> grantUsage(String schema, Set<String> roles) {
+        return List.of();
+    }
 
     public final boolean isInTransaction() {
         return handle.isInTransaction();
@@ -239,6 +257,19 @@ public abstract class Session implements AutoCloseable {
     public void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
         // Outside a transaction, a driver may fetch the whole result at once.
         atomically(() -> stream(query, most, reader));
+    }
+
+    /** As {@link #read}, for SQL that must change nothing. Only a query can be nested in another, so it is bound as such first. */
+    public final void readWithoutWriting(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
+        refusingWrites(() -> {
+            describe(query);
+            read(query, most, reader);
+        });
+    }
+
+    /** Runs work so that not even a function that it calls can write, where the engine has such functions. */
+    protected void refusingWrites(Runnable work) {
+        work.run();
     }
 
     private List<Column> stream(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {

@@ -8,7 +8,9 @@ import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One write of a publish. Steps are data: a session applies them, and a dry run prints them. */
@@ -82,6 +84,26 @@ public sealed interface Step {
         @Override
         public List<String> outline(Dialect dialect) {
             return List.of("drop index " + dialect.name(table.sibling(name)));
+        }
+    }
+
+    /** Gives a table those of these {@link Session#attachments} that it lacks, each by its clause of ALTER TABLE. */
+    record Constrain(Relation table, Map<String, String> clauses) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return clauses.values().stream()
+                    .map(clause -> "alter table " + dialect.name(table) + " " + clause)
+                    .toList();
+        }
+    }
+
+    /** Takes off those of these {@link Session#attachments} that a table has. */
+    record DropAttachments(Relation table, Set<String> attachments) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return attachments.stream()
+                    .map(name -> "-- drop the " + name.replaceAll("\\R", " ") + " of " + dialect.name(table))
+                    .toList();
         }
     }
 

@@ -84,7 +84,7 @@ public final class Selector {
     private SelectorMethod method(@Nullable String written, String value) {
         String implied = value.contains("/") || value.contains("\\")
                 ? "path"
-                : value.endsWith(".sql") || value.endsWith(".csv") ? "file" : "fqn";
+                : value.endsWith(".sql") || value.endsWith(".sql.ftl") || value.endsWith(".csv") ? "file" : "fqn";
         String name = requireNonNullElse(written, implied);
         SelectorMethod method = methods.get(name);
         if (method == null) {

@@ -122,7 +122,11 @@ public final class ColumnLineage {
 
     private Trace query(Buildable node) {
         Map<Relation, Projection> tables = inputsOf(node);
-        List<Query> queries = node.queries();
+        List<Query> queries =
+                node.queries().stream().filter(query -> !query.provisional()).toList();
+        if (queries.isEmpty()) {
+            return Trace.UNKNOWN;
+        }
         Trace first = QueryTracer.trace(queries.get(0).body().text(), tables);
         if (queries.size() == 1) {
             return first;

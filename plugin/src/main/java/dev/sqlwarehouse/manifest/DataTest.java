@@ -41,4 +41,8 @@ public record DataTest(
     public List<Query> queries() {
         return List.of(query);
     }
+
+    public DataTest withQuery(Query other) {
+        return new DataTest(info, other, owner, generic, config, failures);
+    }
 }

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.sql.Relation;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,13 +24,28 @@ public record Manifest(
         Dag dag,
         List<Hook> onRunStart,
         List<Hook> onRunEnd,
-        Set<String> namesComputedWith) {
+        Set<String> namesComputedWith,
+        SecondRenderings secondRenderings) {
     public Node node(String id) {
         return requireNonNull(nodes.get(id), id);
     }
 
     public <N extends Node> List<N> all(Class<N> type) {
         return nodes.values().stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    /** The same project, with these nodes in place of those that have their ids. */
+    public Manifest with(Collection<Node> others) {
+        Map<String, Node> all = new LinkedHashMap<>(nodes);
+        others.forEach(node -> all.put(node.id(), node));
+        return new Manifest(
+                project,
+                Collections.unmodifiableMap(all),
+                dag,
+                onRunStart,
+                onRunEnd,
+                namesComputedWith,
+                secondRenderings);
     }
 
     /** The nodes with these ids, in order. */

@@ -35,4 +35,8 @@ public record Model(
     public List<Query> queries() {
         return query.text().equals(incrementalQuery.text()) ? List.of(query) : List.of(query, incrementalQuery);
     }
+
+    public Model withQueries(Query full, Query incremental) {
+        return new Model(info, storage, materialization, full, incremental, logic, streams);
+    }
 }

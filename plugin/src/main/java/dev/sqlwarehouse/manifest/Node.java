@@ -3,7 +3,7 @@ package dev.sqlwarehouse.manifest;
 import java.util.List;
 
 /** Something in the graph. */
-public sealed interface Node permits Buildable, Source, Check {
+public sealed interface Node permits Buildable, Source, Check, Exposure {
     NodeInfo info();
 
     /** What it is. */

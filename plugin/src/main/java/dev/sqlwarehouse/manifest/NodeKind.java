@@ -14,6 +14,7 @@ public enum NodeKind {
     SNAPSHOT("snapshot"),
     PIPE("pipe"),
     SOURCE("source"),
+    EXPOSURE("exposure"),
     TEST("test"),
     UNIT_TEST("unit test");
 

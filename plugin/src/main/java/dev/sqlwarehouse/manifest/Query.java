@@ -5,14 +5,28 @@ import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.Map;
 
-/** Compiled SQL, and the file that it came from. {@code body} is the template's own part, without the ephemeral models. */
-public record Query(Sql sql, Sql body, TextFile template) {
+/**
+ * Compiled SQL, and the file that it came from. {@code body} is the template's own part, without the ephemeral models. It is
+ * {@code provisional} where empty lists stood in for what a template reads from the warehouse.
+ */
+public record Query(Sql sql, Sql body, TextFile template, boolean provisional) {
+    public Query(Sql sql, Sql body, TextFile template) {
+        this(sql, body, template, false);
+    }
+
+    /** The text for people to read. */
+    public String listing() {
+        return provisional
+                ? "-- Provisional: a template reads the warehouse, and was given empty lists here. A run renders it again.\n"
+                        + text()
+                : text();
+    }
     /** The SQL that reads the real relations. */
     public String text() {
         return sql.text();
     }
 
     public Query rebind(Map<String, Referent> referentsById) {
-        return new Query(sql.rebind(referentsById), body.rebind(referentsById), template);
+        return new Query(sql.rebind(referentsById), body.rebind(referentsById), template, provisional);
     }
 }

@@ -8,6 +8,7 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Materialization;
@@ -23,6 +24,7 @@ import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.schema.ConstraintPlanner;
 import dev.sqlwarehouse.materialize.schema.ContractChecks;
 import dev.sqlwarehouse.materialize.schema.IndexPlanner;
 import dev.sqlwarehouse.materialize.snapshot.SnapshotPlanner;
@@ -41,7 +43,14 @@ public record Planner(RunOptions options, Upstream upstream) {
         HistoryGuard.check(start, options, upstream.catalog());
         List<Round> own = start.node() instanceof Model model
                         && model.materialization() instanceof Materialization.Microbatch microbatch
-                ? new MicrobatchPlanner(start, model, microbatch, options, upstream).rounds(start, tested)
+                ? new MicrobatchPlanner(start, model, microbatch, options, upstream)
+                        .rounds(
+                                start,
+                                tested
+                                        || !model.storage()
+                                                .accessories()
+                                                .constraints()
+                                                .isEmpty())
                 : List.of(target -> planOnce(target, tested));
         return own.stream()
                 .<Round>map(round -> target -> complete(target, round.plan(target)))
@@ -54,6 +63,16 @@ public record Planner(RunOptions options, Upstream upstream) {
                 && model.materialization() instanceof Materialization.Accumulating table
                 && !IncrementalStart.of(start, model, table.upkeep(), options, upstream.positions())
                         .afresh();
+    }
+
+    /** Which of a template's branches this build runs. The later batches of a microbatch's first build are incremental. */
+    public SecondRenderings.Branches branches(BuildTarget start) {
+        if (isIncremental(start)) {
+            return SecondRenderings.Branches.INCREMENTAL;
+        }
+        return start.node() instanceof Model model && model.materialization() instanceof Materialization.Microbatch
+                ? SecondRenderings.Branches.BOTH
+                : SecondRenderings.Branches.FULL;
     }
 
     /** Another way to build a node, where the engine may have refused only the statements that the plugin made of its query. */
@@ -76,12 +95,12 @@ public record Planner(RunOptions options, Upstream upstream) {
                 ? own.withSteps(DynamicPlanner.dropStages(target, upstream)).followedBy(own.steps())
                 : own;
         boolean view = target.node().kind() == NodeKind.VIEW;
-        ContractChecks.enforce(
-                target,
-                view
-                        ? SqlText.nested(target.node().queries().get(0).text())
-                        : plan.preview().orElse(target.sql()));
-        return view ? plan : new IndexPlanner(target).addTo(plan);
+        String rows = view
+                ? SqlText.nested(target.node().queries().get(0).text())
+                : plan.preview().orElse(target.sql());
+        ContractChecks.enforce(target, rows);
+        return new ConstraintPlanner(target, upstream.positions(), rows)
+                .addTo(view ? plan : new IndexPlanner(target).addTo(plan));
     }
 
     private Plan planOnce(BuildTarget target, boolean tested) {

@@ -18,7 +18,8 @@ public record ColumnDefinition(
         boolean quoted,
         List<String> tags,
         Mapping meta,
-        List<Value> tests) {
+        List<Value> tests,
+        List<Mapping> constraints) {
 
     static List<ColumnDefinition> allOf(Mapping owner, Problems problems) {
         Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
@@ -44,7 +45,8 @@ public record ColumnDefinition(
                 "meta",
                 "config",
                 "data_tests",
-                "tests"));
+                "tests",
+                "constraints"));
         Mapping all = column.overriddenBy(column.mapping("config").allowOnly("a column's config", "tags", "meta"));
         return new ColumnDefinition(
                 column.location(),
@@ -54,6 +56,7 @@ public record ColumnDefinition(
                 column.flag("quote").orElse(false),
                 all.texts("tags"),
                 all.mapping("meta"),
-                NodeProperties.testsOf(column));
+                NodeProperties.testsOf(column),
+                column.mappings("constraints"));
     }
 }

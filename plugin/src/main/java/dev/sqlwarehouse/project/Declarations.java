@@ -29,10 +29,11 @@ public final class Declarations {
             "pipes",
             "streams",
             "unit_tests",
+            "exposures",
             "on-run-start",
             "on-run-end");
 
-    private static final List<String> LISTS = List.of("pipes", "streams", "unit_tests");
+    private static final List<String> LISTS = List.of("pipes", "streams", "unit_tests", "exposures");
 
     private final Map<String, List<Mapping>> listed = new HashMap<>();
     private final List<SourceTable> sources = new ArrayList<>();
@@ -77,7 +78,7 @@ public final class Declarations {
                 && ModelPackage.owning(later.path()).isPresent();
     }
 
-    /** The entries under {@code pipes}, {@code streams} or {@code unit_tests}. */
+    /** The entries under {@code pipes}, {@code streams}, {@code unit_tests} or {@code exposures}. */
     public List<Mapping> listed(String key) {
         return listed.getOrDefault(key, List.of());
     }

@@ -9,9 +9,15 @@ public record NodePath(String path, List<String> folders, String name) {
         List<String> parts = List.of(ModelPackage.joined(path).split("/", -1));
         String file = parts.get(parts.size() - 1);
         return new NodePath(
-                path,
-                parts.subList(Math.min(1, parts.size() - 1), parts.size() - 1),
-                file.substring(0, file.lastIndexOf('.')));
+                path, parts.subList(Math.min(1, parts.size() - 1), parts.size() - 1), withoutExtension(file));
+    }
+
+    /** Both {@code orders.sql} and {@code orders.sql.ftl} give orders. */
+    public static String withoutExtension(String file) {
+        String doubled = ".sql.ftl";
+        int start = file.length() - doubled.length();
+        return file.substring(
+                0, file.regionMatches(true, start, doubled, 0, doubled.length()) ? start : file.lastIndexOf('.'));
     }
 
     public List<String> foldersAndName() {

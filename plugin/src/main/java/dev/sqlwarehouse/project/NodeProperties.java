@@ -17,10 +17,11 @@ public record NodeProperties(
         Mapping config,
         List<ColumnDefinition> columns,
         List<Value> tests,
-        List<ChartDefinition> charts) {
+        List<ChartDefinition> charts,
+        List<Mapping> constraints) {
 
-    static final List<String> KEYS =
-            List.of("name", "description", "config", "meta", "tags", "columns", "data_tests", "tests", "charts");
+    static final List<String> KEYS = List.of(
+            "name", "description", "config", "meta", "tags", "columns", "data_tests", "tests", "charts", "constraints");
 
     public static NodeProperties none(String name, Location location) {
         return described(name, location, "");
@@ -29,7 +30,7 @@ public record NodeProperties(
     /** For a node that has no columns, tests or charts. */
     public static NodeProperties described(String name, Location location, String description) {
         return new NodeProperties(
-                location, name, description, Mapping.empty(location), List.of(), List.of(), List.of());
+                location, name, description, Mapping.empty(location), List.of(), List.of(), List.of(), List.of());
     }
 
     /** A mistake in one part goes to {@code problems}, so that it hides none in another. */
@@ -41,7 +42,8 @@ public record NodeProperties(
                 node.filter(Set.of("meta", "tags")::contains).overriddenBy(node.mapping("config")),
                 ColumnDefinition.allOf(node, problems),
                 testsOf(node),
-                problems.attempt(() -> ChartDefinition.allOf(node)).orElse(List.of()));
+                problems.attempt(() -> ChartDefinition.allOf(node)).orElse(List.of()),
+                node.mappings("constraints"));
     }
 
     static List<Value> testsOf(Mapping owner) {
@@ -59,5 +61,10 @@ public record NodeProperties(
                     .toString());
         }
         return description;
+    }
+
+    /** Its own constraints and those of its columns. */
+    public Stream<Mapping> allConstraints() {
+        return Stream.concat(constraints.stream(), columns.stream().flatMap(column -> column.constraints().stream()));
     }
 }

@@ -60,10 +60,14 @@ public record ProjectFiles(
     private static Kind kindOf(String path) {
         String place = ModelPackage.joined(path);
         String folder = place.contains("/") ? place.substring(0, place.indexOf('/')) : "";
-        return switch (path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
+        String name = path.toLowerCase(Locale.ROOT);
+        return switch (name.substring(name.lastIndexOf('.') + 1)) {
             case "yml", "yaml" -> Kind.YAML;
             case "sql" -> SQL_BY_FOLDER.getOrDefault(folder, Kind.MISPLACED);
-            case "ftl" -> folder.equals("macros") ? Kind.MACRO : Kind.OTHER;
+            case "ftl" ->
+                folder.equals("macros")
+                        ? Kind.MACRO
+                        : name.endsWith(".sql.ftl") ? SQL_BY_FOLDER.getOrDefault(folder, Kind.OTHER) : Kind.OTHER;
             case "csv" -> folder.equals("seeds") ? Kind.SEED : Kind.OTHER;
             case "tsv", "xlsx", "xls" -> folder.equals("seeds") ? Kind.MISPLACED : Kind.OTHER;
             default -> Kind.OTHER;

@@ -49,6 +49,7 @@ public record SourceTable(String source, Relation relation, NodeProperties prope
                         inherited.overriddenBy(config).with("tags", tags),
                         own.columns(),
                         own.tests(),
+                        List.of(),
                         List.of()));
     }
 

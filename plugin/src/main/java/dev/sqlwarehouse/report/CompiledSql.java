@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 public final class CompiledSql {
     public static final String FOLDER = "compiled";
     private static final int LONGEST_FILE_NAME = 80;
-    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.sql$");
+    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.sql(\\.ftl)?$");
 
     private CompiledSql() {}
 
@@ -22,7 +22,7 @@ public final class CompiledSql {
             List<Query> queries = node.queries();
             for (int index = 0; index < queries.size(); index++) {
                 String path = EXTENSION.matcher(pathOf(node)).replaceFirst(index == 0 ? ".sql" : ".incremental.sql");
-                output.write(FOLDER + "/" + path, queries.get(index).text() + "\n");
+                output.write(FOLDER + "/" + path, queries.get(index).listing() + "\n");
             }
         }
     }

@@ -25,11 +25,11 @@ public final class Console implements Progress {
 
     private final Log log;
     private final int nameWidth;
-    private final String done;
+    private final boolean dryRun;
 
     /** In a dry run, nodes are checked and not built. */
     public Console(Log log, Collection<Node> nodes, boolean dryRun) {
-        this.done = dryRun ? " checked" : " built";
+        this.dryRun = dryRun;
         this.log = log;
         this.nameWidth = Math.min(
                 WIDEST_NAME,
@@ -84,9 +84,9 @@ public final class Console implements Progress {
 
     private String phrase(Status status, long count) {
         return switch (status) {
-            case SUCCESS -> count + done;
+            case SUCCESS -> count + (dryRun ? " checked" : " built");
             case PASS -> Spelling.count(count, "test") + " passed";
-            case WARN -> Spelling.count(count, "test") + " warned";
+            case WARN -> dryRun ? count + " not checked" : Spelling.count(count, "test") + " warned";
             case FAIL -> Spelling.count(count, "test") + " failed";
             case ERROR -> Spelling.count(count, "error");
             case SKIPPED -> count + " skipped";

@@ -98,7 +98,7 @@ public final class Json {
         }
         return run(
                 switch (scalar.kind()) {
-                    case TEXT -> () -> generator.writeString(secrets.mask(scalar.text()));
+                    case TEXT, DATED -> () -> generator.writeString(secrets.mask(scalar.text()));
                     case NUMBER -> () -> generator.writeNumber(scalar.text());
                     case BOOLEAN -> () -> generator.writeBoolean(Boolean.parseBoolean(scalar.text()));
                 });

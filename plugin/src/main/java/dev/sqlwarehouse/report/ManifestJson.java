@@ -3,6 +3,7 @@ package dev.sqlwarehouse.report;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Exposure;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
@@ -44,6 +45,8 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
             "schema",
             "full_refresh",
             "store_failures",
+            "store_failures_as",
+            "limit",
             "warn_if",
             "error_if",
             "lookback",
@@ -58,15 +61,16 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                 json,
                 "nodes",
                 listed.stream()
-                        .filter(node -> !(node instanceof Source || node instanceof UnitTest))
+                        .filter(node ->
+                                !(node instanceof Source || node instanceof UnitTest || node instanceof Exposure))
                         .toList(),
                 this::node);
         section(json, "sources", manifest.all(Source.class), this::source);
         section(json, "unit_tests", manifest.all(UnitTest.class), this::unitTest);
+        section(json, "exposures", manifest.all(Exposure.class), this::exposure);
         Stream.of(
                         "macros",
                         "docs",
-                        "exposures",
                         "metrics",
                         "groups",
                         "selectors",
@@ -153,7 +157,8 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                 .object("config", config -> {
                     config(config, node).name("materialized", node.kind().word());
                     if (node instanceof DataTest test) {
-                        config.name("severity", test.config().severity().name());
+                        config.name("severity", test.config().severity().name())
+                                .number("limit", test.config().limit().orElse(null));
                     }
                 })
                 .object("depends_on", parents -> {
@@ -220,6 +225,27 @@ record ManifestJson(Manifest manifest, Dialect dialect) {
                                                 .filter(Pipe.class::isInstance)
                                                 .forEach(pipe -> pipes.name(
                                                         pipe.id(), pipe.info().fingerprint()))));
+    }
+
+    private void exposure(Json json, Exposure exposure) {
+        identity(json, exposure)
+                .name("type", exposure.type().word())
+                .text("label", exposure.label().orElse(null))
+                .name(
+                        "maturity",
+                        exposure.maturity().map(Exposure.Maturity::word).orElse(null))
+                .text("url", exposure.url().orElse(null))
+                .object(
+                        "owner",
+                        owner -> owner.text("name", exposure.ownerName().orElse(null))
+                                .text("email", exposure.ownerEmail().orElse(null)))
+                .texts("tags", exposure.info().tags())
+                .value("meta", exposure.info().config().written().mapping("meta"))
+                .object(
+                        "depends_on",
+                        parents -> parents.texts("macros", List.of())
+                                .names("nodes", exposure.info().parents()))
+                .object("config", config -> config(config, exposure));
     }
 
     private void unitTest(Json json, UnitTest test) {

@@ -20,6 +20,7 @@ import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.SessionWorkbench;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.OwnTests;
 import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.Status;
@@ -38,7 +39,8 @@ final class BuildAttempt {
             Database database,
             WarehouseState warehouse,
             Upstream upstream,
-            ScratchNames scratchNames) {
+            ScratchNames scratchNames,
+            NodeRenderer renderer) {
         Publisher publisher(Session session) {
             return new Publisher(session, database, upstream.catalog(), warehouse.positions());
         }
@@ -87,6 +89,7 @@ final class BuildAttempt {
         } finally {
             if (!node.storage().accessories().hooks(true).isEmpty() || Upstream.hasHooks(node)) {
                 shared.upstream().looks().forget();
+                shared.renderer().forgetColumns();
             }
         }
         return new Outcome(
@@ -159,7 +162,7 @@ final class BuildAttempt {
             BuildTarget target = target(bench).leavingBehind(leftBehind);
             Supplier<Plan> work = () -> {
                 hookRunner.run(hooks.before());
-                Plan plan = round.plan(target);
+                Plan plan = recordingSql(round.plan(target));
                 if (hooks.after().isEmpty() && plan.preview().isPresent()) {
                     plan = plan.followedBy(tests.judge(node, plan.preview(), consequence));
                 }
@@ -177,6 +180,20 @@ final class BuildAttempt {
             rows += plan.rows().orElseThrow();
             published.add(plan);
         }
+    }
+
+    // A dynamic table looks through a view by its SQL, so that is recorded with the view, and is unknown while the two
+    // may differ.
+    private Plan recordingSql(Plan plan) {
+        List<Step> save = node.kind() == NodeKind.VIEW && shared.renderer().rendersAgain(node)
+                ? warehouse.lastSql().save(node, shared.request().pipes().secrets())
+                : List.of();
+        if (save.isEmpty() || session.dialect().hasTransactions()) {
+            return plan.followedBy(save);
+        }
+        publisher.publish(Plan.withoutPreview(List.of(warehouse.lastSql().forget(node))));
+        return plan.followedBy(
+                warehouse.lastSql().save(node, shared.request().pipes().secrets()));
     }
 
     // A dynamic table reads its inputs several times, and they must agree, hooks or not.

@@ -1,12 +1,16 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Hooks;
@@ -18,13 +22,20 @@ import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.run.templates.DryRunReader;
+import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.UnitTestRunner;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.state.Status;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Takes one node through planning with no rows, and leaves its columns for those that read it. */
 final class DryRunner {
@@ -35,10 +46,19 @@ final class DryRunner {
     private final Upstream upstream;
     private final Planner planner;
     private final DryRun dryRun;
+    private final RunRequest request;
+    private final NodeRenderer renderer;
+    private final Map<String, String> doubtedInputs = new ConcurrentHashMap<>();
     private final BiConsumer<Node, List<String>> listener;
 
     DryRunner(
-            RunRequest request, WarehouseState warehouse, Upstream upstream, BiConsumer<Node, List<String>> listener) {
+            RunRequest request,
+            WarehouseState warehouse,
+            Upstream upstream,
+            NodeRenderer renderer,
+            BiConsumer<Node, List<String>> listener) {
+        this.request = request;
+        this.renderer = renderer;
         this.warehouse = warehouse;
         this.upstream = upstream;
         this.planner = new Planner(request.options(), upstream);
@@ -46,12 +66,61 @@ final class DryRunner {
         this.listener = listener;
     }
 
+    /** A template may have read rows that a real run would first replace. What then fails, in its node or below, proves nothing. */
     Outcome run(Session session, Node node) {
-        Node reader = node instanceof UnitTest unit ? upstream.manifest().node(unit.modelId()) : node;
+        try {
+            return bind(session, node);
+        } catch (WarehouseException failure) {
+            boolean brokeOff =
+                    failure instanceof DatabaseException refusal && refusal.kind() != DatabaseException.Kind.REJECTED;
+            String input = upstream.manifest().dag().withAncestors(List.of(node.id()), Integer.MAX_VALUE).stream()
+                    .flatMap(id -> Stream.ofNullable(doubtedInputs.get(id)))
+                    .filter(unused -> !brokeOff)
+                    .min(Comparator.naturalOrder())
+                    .orElseThrow(() -> failure);
+            return Outcome.of(
+                    Status.WARN,
+                    "cannot be checked before "
+                            + upstream.manifest().node(input).name() + " is built, since a template reads it",
+                    FailureMessages.describe(renderer.latest(node), failure));
+        }
+    }
+
+    private Node render(Session session, Node node, DryRun.Bench bench) {
+        if (!renderer.rendersAgain(node)) {
+            return node;
+        }
+        var reader = new DryRunReader(
+                session,
+                bench,
+                renderer.unbuiltSelf(node),
+                this::isOutdated,
+                id -> doubtedInputs.putIfAbsent(node.id(), id));
+        Node rendered = renderer.render(node, SecondRenderings.Branches.BOTH, reader);
+        // In memory alone, for the dynamic tables that look through a view.
+        warehouse
+                .positions()
+                .committed(warehouse.lastSql().save(rendered, request.pipes().secrets()));
+        return rendered;
+    }
+
+    /** Whether the run would first build the node, or one above it, from other SQL. */
+    private boolean isOutdated(String id) {
+        Manifest manifest = upstream.manifest();
+        return manifest.stored(manifest.dag().withAncestors(List.of(id), Integer.MAX_VALUE)).stream()
+                .anyMatch(node -> request.selected().contains(node.id())
+                        && (warehouse.kindOf(node.relation()).isEmpty()
+                                || !warehouse.history().isCurrent(node)));
+    }
+
+    private Outcome bind(Session session, Node first) {
+        Node reader = first instanceof UnitTest unit ? upstream.manifest().node(unit.modelId()) : first;
         List<Relation> inputs = upstream.readInPlanning(reader).stream()
                 .map(Upstream::relationOf)
                 .toList();
-        DryRun.Bench bench = dryRun.bench(session, node instanceof Buildable built ? built.storage() : NOWHERE, inputs);
+        DryRun.Bench bench =
+                dryRun.bench(session, first instanceof Buildable built ? built.storage() : NOWHERE, inputs);
+        Node node = render(session, first, bench);
         if (node instanceof UnitTest unit) {
             // It reads no table, so it can really run.
             return new UnitTestRunner(session, upstream.manifest(), bench::describe).run(unit);
@@ -60,6 +129,11 @@ final class DryRunner {
             return plan(session, built, bench);
         }
         bench.describe(node.queries().get(0).text());
+        ((DataTest) node)
+                .config()
+                .failCalc()
+                .ifPresent(calculation -> bench.describe("select " + SqlText.nested(calculation) + " as failures from "
+                        + SqlText.nested(node.queries().get(0).text()) + " as bad_rows"));
         listener.accept(node, List.of(node.queries().get(0).text()));
         return Outcome.of(Status.SUCCESS, "", "");
     }

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Query;
 import java.util.List;
@@ -27,7 +28,13 @@ public final class FailureMessages {
     }
 
     static String describe(Node node, WarehouseException failure) {
-        return describe(node.info().location(), node.queries(), failure);
+        String own = describe(node.info().location(), node.queries(), failure);
+        return node instanceof Buildable built && failure instanceof DatabaseException
+                ? built.storage().accessories().constraints().stream()
+                        .filter(rule -> own.contains('"' + rule.nameOn(built.relation()) + '"'))
+                        .map(rule -> "\n" + new Problem(rule.location(), "that constraint is " + rule.describe(), ""))
+                        .collect(joining("", own, ""))
+                : own;
     }
 
     public static String describe(Location file, List<Query> queries, WarehouseException failure) {

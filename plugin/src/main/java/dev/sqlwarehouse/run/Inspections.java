@@ -1,11 +1,12 @@
 package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.materialize.Audit;
@@ -17,11 +18,15 @@ import dev.sqlwarehouse.run.queue.Execution;
 import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
 import dev.sqlwarehouse.run.queue.Schedule;
+import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.FreshnessCheck;
 import dev.sqlwarehouse.state.Status;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The executions that publish nothing. */
@@ -30,22 +35,29 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
     public Execution dryRun(BiConsumer<Node, List<String>> statements) {
         Upstream upstream =
                 database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
-        var dryRunner = new DryRunner(request, warehouse, upstream, statements);
-        return execution(Schedule.inGraphOrder(request.manifest()), dryRunner::run);
+        var renderer = new NodeRenderer(upstream);
+        var dryRunner = new DryRunner(request, warehouse, upstream, renderer, statements);
+        return execution(Schedule.inGraphOrder(request.manifest()), renderer::latest, dryRunner::run);
     }
 
     /** The caller holds the lock, since rebuilds are staged. */
     public Execution audit() {
-        Catalog catalog = database.withSession(session -> new Catalog(session, warehouse.listing(), List.of()));
+        Upstream upstream = database.withSession(session -> warehouse.upstream(session, request.manifest(), Set.of()));
+        var renderer = new NodeRenderer(upstream);
         var names = new ScratchNames(request.stateSchema());
-        return execution(Schedule.unordered(request.manifest()), (session, node) -> {
+        return execution(Schedule.unordered(request.manifest()), renderer::latest, (session, node) -> {
             Buildable built = (Buildable) node;
             if (warehouse.kindOf(built.relation()).isEmpty()) {
                 return Outcome.of(Status.WARN, "not built yet", "");
             }
             try (Workbench bench = new SessionWorkbench(session, built.storage(), names, request.log())) {
+                Node rendered = node instanceof Model
+                        ? renderer.render(session, node, SecondRenderings.Branches.FULL, Map.of())
+                        : node;
                 Audit.Findings all = new Audit(
-                                warehouse.target(built, catalog, bench), warehouse.positions(), request.options())
+                                warehouse.target((Buildable) rendered, upstream.catalog(), bench),
+                                warehouse.positions(),
+                                request.options())
                         .findings();
                 List<String> inherited = all.inherited().stream()
                         .map("from before this plugin wrote the table: "::concat)
@@ -71,6 +83,7 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
     public Execution freshness() {
         return execution(
                 Schedule.unordered(request.manifest()),
+                UnaryOperator.identity(),
                 (session, node) -> FreshnessCheck.run(
                         session,
                         (Source) node,
@@ -78,12 +91,15 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
                         request.options().asOf()));
     }
 
-    private Execution execution(Schedule schedule, BiFunction<Session, Node, Outcome> work) {
+    private Execution execution(
+            Schedule schedule, UnaryOperator<Node> latest, BiFunction<Session, Node, Outcome> work) {
         return new ReadyQueue(
                 request,
                 schedule,
                 (node, ownTests) -> List.of(NodeResult.timed(
-                        node, request.clock(), () -> database.withSession(session -> work.apply(session, node)))),
+                        () -> latest.apply(node),
+                        request.clock(),
+                        () -> database.withSession(session -> work.apply(session, node)))),
                 database::cancel,
                 progress);
     }

@@ -7,9 +7,14 @@ import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.materialize.Planner;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.SessionWorkbench;
+import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
 import dev.sqlwarehouse.run.tests.DataTestRunner;
 import dev.sqlwarehouse.run.tests.OwnTests;
@@ -41,7 +46,7 @@ final class NodeRunner implements ReadyQueue.Work {
     public List<NodeResult> run(Node node, List<Check> ownTests) {
         List<NodeResult> results = new ArrayList<>();
         results.add(NodeResult.timed(
-                node,
+                () -> shared.renderer().latest(node),
                 request.clock(),
                 () -> shared.database().withSession(session -> {
                     var retries = new Retries(node.name(), request.log());
@@ -50,16 +55,34 @@ final class NodeRunner implements ReadyQueue.Work {
                         return retries.of(() -> load(session, pipe));
                     }
                     if (!(node instanceof Buildable built)) {
-                        return retries.of(() -> test(session, node));
+                        return retries.of(() -> test(
+                                session,
+                                shared.renderer().render(session, node, SecondRenderings.Branches.BOTH, Map.of())));
                     }
                     OwnTests tests = testsOn(session, ownTests);
                     try {
-                        return new BuildAttempt(shared, session, built, tests).run();
+                        return new BuildAttempt(shared, session, rendered(session, built), tests).run();
                     } finally {
                         results.addAll(tests.results());
                     }
                 })));
         return results;
+    }
+
+    private Buildable rendered(Session session, Buildable node) {
+        if (!shared.renderer().rendersAgain(node)) {
+            return node;
+        }
+        try (Workbench bench = new SessionWorkbench(session, node.storage(), shared.scratchNames(), request.log())) {
+            BuildTarget target =
+                    shared.warehouse().target(node, shared.upstream().catalog(), bench);
+            return (Buildable) shared.renderer()
+                    .render(
+                            session,
+                            node,
+                            new Planner(request.options(), shared.upstream()).branches(target),
+                            Map.of());
+        }
     }
 
     private OwnTests testsOn(Session session, List<Check> tests) {
@@ -68,6 +91,7 @@ final class NodeRunner implements ReadyQueue.Work {
                 session,
                 tests,
                 new DataTestRunner(session, shared.warehouse().positions(), request.options()),
+                shared.renderer(),
                 request.clock());
     }
 

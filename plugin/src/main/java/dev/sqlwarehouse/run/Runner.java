@@ -4,6 +4,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -11,6 +12,7 @@ import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.Upstream;
@@ -18,9 +20,17 @@ import dev.sqlwarehouse.run.queue.Execution;
 import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
 import dev.sqlwarehouse.run.queue.Schedule;
+import dev.sqlwarehouse.run.templates.NodeRenderer;
+import dev.sqlwarehouse.run.templates.SessionReader;
+import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Status;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** A real run: makes the warehouse ready, builds the nodes, and clears up. The caller holds the lock. */
@@ -33,6 +43,7 @@ public final class Runner implements Execution {
     private final ScratchCleanup leftovers;
     private final ReadyQueue queue;
     private final RunRecorder recorder;
+    private final NodeRenderer renderer;
 
     public Runner(
             RunRequest request, Database database, WarehouseState warehouse, RunRecorder recorder, Progress progress) {
@@ -44,7 +55,9 @@ public final class Runner implements Execution {
         this.leftovers = new ScratchCleanup(scratchNames);
         Upstream upstream =
                 database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
-        var builder = new NodeRunner(new BuildAttempt.Shared(request, database, warehouse, upstream, scratchNames));
+        this.renderer = new NodeRenderer(upstream);
+        var builder =
+                new NodeRunner(new BuildAttempt.Shared(request, database, warehouse, upstream, scratchNames, renderer));
         this.queue = new ReadyQueue(
                 request, Schedule.of(request.manifest(), request.selected()), builder, database::cancel, progress);
     }
@@ -57,6 +70,7 @@ public final class Runner implements Execution {
                 || database.hasLeftovers()
                 || results.stream().anyMatch(result -> result.status() == Status.ERROR);
         database.resume();
+        new FailureViews(request, warehouse).create(database, results);
         if (untidy) {
             sweep();
         }
@@ -67,11 +81,32 @@ public final class Runner implements Execution {
     @Override
     public void finish(List<NodeResult> results) {
         recorder.record(database, warehouse.history(), results);
+        recordSql();
         if ((warehouse.history().lastRun().number() + 1) % RUNS_BETWEEN_COMPACTIONS == 0) {
             compactState();
         }
-        if (!request.manifest().onRunEnd().isEmpty()) {
-            database.useSession(session -> runHooks(session, request.manifest().onRunEnd()));
+        Manifest manifest = request.manifest();
+        if (!manifest.onRunEnd().isEmpty()
+                || manifest.secondRenderings().onRunEnd().isPresent()) {
+            database.useSession(session -> runHooks(
+                    session, manifest.onRunEnd(), manifest.secondRenderings().onRunEnd()));
+        }
+    }
+
+    // A view's SQL has been recorded with the view.
+    private void recordSql() {
+        List<Step> steps = renderer.rendered().stream()
+                .filter(node -> node.kind() != NodeKind.VIEW && node.kind() != NodeKind.UNIT_TEST)
+                .flatMap(node -> warehouse.lastSql().save(node, request.pipes().secrets()).stream())
+                .toList();
+        try {
+            if (!steps.isEmpty()) {
+                database.useSession(session -> session.publish(steps));
+            }
+        } catch (WarehouseException failure) {
+            request.log()
+                    .warn("The SQL that ran could not be recorded, so the site will show older SQL: "
+                            + failure.getMessage());
         }
     }
 
@@ -90,6 +125,7 @@ public final class Runner implements Execution {
                 .distinct()
                 .filter(schema -> !warehouse.hasSchema(schema))
                 .forEach(session::createSchema);
+        new FailureViews(request, warehouse).drop(session);
         boolean kept = !leftovers.drop(session, warehouse.listing()).isEmpty();
         List<Buildable> nodes = manifest.stored(request.selected());
         warehouse
@@ -101,23 +137,44 @@ public final class Runner implements Execution {
                                 .filter(node ->
                                         warehouse.kindOf(node.relation()).isEmpty())
                                 .toList());
-        if (manifest.inOrder(request.selected()).stream().anyMatch(Runner::keepsPosition)) {
+        if (manifest.inOrder(request.selected()).stream()
+                .anyMatch(node -> keepsPosition(node) || renderer.rendersAgain(node))) {
             warehouse.positions().prepare(session);
         }
         sayWhatTheEngineLacks(nodes, session.dialect());
-        runHooks(session, manifest.onRunStart());
+        runHooks(session, manifest.onRunStart(), manifest.secondRenderings().onRunStart());
+        grantUsage(session, nodes);
         return kept;
     }
 
-    private void runHooks(Session session, List<Hook> hooks) {
-        new HookRunner(session, new Retries("a hook", request.log())).run(hooks);
+    private void runHooks(Session session, List<Hook> first, Optional<SecondRenderings.OfHooks> again) {
+        new HookRunner(session, new Retries("a hook", request.log()))
+                .run(again.map(hooks -> hooks.render(new SessionReader(session)))
+                        .orElse(first));
+    }
+
+    // Here, because two grants on one schema at once are a conflict.
+    private void grantUsage(Session session, List<Buildable> nodes) {
+        Map<String, Set<String>> rolesBySchema = new TreeMap<>();
+        nodes.forEach(node -> node.storage()
+                .accessories()
+                .grants()
+                .values()
+                .forEach(roles -> rolesBySchema
+                        .computeIfAbsent(node.relation().schema(), schema -> new TreeSet<>())
+                        .addAll(roles)));
+        rolesBySchema.forEach((schema, roles) -> session.grantUsage(schema, roles)
+                .forEach(role -> request.log()
+                        .warn(role + " cannot use its grants in " + schema
+                                + " until the schema's owner grants it USAGE")));
     }
 
     private static boolean keepsPosition(Node node) {
         return node.kind() == NodeKind.INCREMENTAL
                 || node.kind() == NodeKind.DYNAMIC
                 || (node instanceof Buildable built
-                        && !built.storage().accessories().hooks().after().isEmpty())
+                        && (!built.storage().accessories().hooks().after().isEmpty()
+                                || !built.storage().accessories().constraints().isEmpty()))
                 || (node instanceof DataTest test && test.comparesRowCounts());
     }
 

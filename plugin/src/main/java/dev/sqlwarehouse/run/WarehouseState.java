@@ -10,7 +10,9 @@ import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Looks;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.LastSql;
 import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.RunHistory;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What the warehouse holds as a run begins. */
 public record WarehouseState(
@@ -51,17 +54,26 @@ public record WarehouseState(
         return Optional.ofNullable(listing.relations().get(dialect.identity(relation)));
     }
 
+    public LastSql lastSql() {
+        return new LastSql(positions, dialect);
+    }
+
     boolean hasSchema(String schema) {
         return listing.schemas()
                 .contains(dialect.identity(new Relation(schema, "")).schema());
     }
 
-    Upstream upstream(Session session, Manifest manifest, Set<String> selected) {
-        List<Relation> built =
-                manifest.stored(selected).stream().map(Buildable::relation).toList();
+    public Upstream upstream(Session session, Manifest manifest, Set<String> selected) {
+        List<Relation> built = Stream.concat(
+                        manifest.stored(selected).stream().map(Buildable::relation),
+                        FailureViews.inTheWay(manifest, selected, this).stream()
+                                .map(test -> test.failures().orElseThrow()))
+                .toList();
         return new Upstream(
                 manifest,
-                view -> selected.contains(view.id()) || history.isCurrent(view),
+                view -> selected.contains(view.id()) || history.isCurrent(view)
+                        ? lastSql().asDefined(manifest, view)
+                        : Optional.empty(),
                 positions,
                 new Catalog(session, listing, built),
                 new Looks());

@@ -110,6 +110,24 @@ public final class Sql {
         return rows == null ? hole.text() : hole.filledWith(rows);
     }
 
+    /** As {@link #fill}, with queries that keep their own holes. */
+    public Sql inline(Map<String, Sql> queriesById) {
+        List<Segment> all = new ArrayList<>();
+        for (Segment segment : segments) {
+            Sql query = segment instanceof Hole hole
+                    ? queriesById.get(hole.referent().id())
+                    : null;
+            if (query == null || !(segment instanceof Hole hole)) {
+                all.add(segment);
+            } else if (hole.use() == Segment.Use.TABLE || hole.use() == Segment.Use.ALIASED_TABLE) {
+                all.addAll(query.nestedIn("", hole.filledWith("")).segments);
+            } else {
+                all.add(new Text(hole.filledWith(""), hole.origin(), false));
+            }
+        }
+        return new Sql(all);
+    }
+
     /** The line of {@link #text} that became this line of {@link #fill}'s result. Both count from 1. */
     public int lineBeforeFilling(int filledLine, Map<String, String> rowsById) {
         int line = 1;

@@ -15,4 +15,7 @@ public interface Arguments {
 
     /** A {@code LocalDate} or an {@code Instant}, where the argument is a date or a time. */
     Optional<Temporal> temporal(int index);
+
+    /** Where the call is made. */
+    Scope scope();
 }

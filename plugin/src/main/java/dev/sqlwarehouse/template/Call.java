@@ -1,6 +1,8 @@
 package dev.sqlwarehouse.template;
 
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,14 +55,51 @@ public record Call(String signature, Arguments arguments) {
         for (int index = 0; has(index); index++) {
             value(index).asList().forEach(item -> texts.add(item.asText("an expression")));
         }
-        if (texts.isEmpty()) {
+        if (texts.isEmpty() && !lacksAnswers()) {
             throw misuse("got an empty list");
         }
-        return texts;
+        return texts.isEmpty() ? List.of("null") : texts;
+    }
+
+    /** The arguments by their parameters' names. A map as the last argument gives any of them by name. */
+    Mapping named() {
+        List<String> parameters = List.of(signature
+                .substring(signature.indexOf('(') + 1)
+                .replaceAll("[?)]", "")
+                .split(", ", -1));
+        Mapping named = Mapping.empty(Location.NONE);
+        for (int index = 0; has(index); index++) {
+            named = value(index) instanceof Mapping byName && !has(index + 1)
+                    ? named.overriddenBy(byName.allowOnly(
+                            "the arguments of " + function(), parameters.subList(index, parameters.size())))
+                    : named.with(parameters.get(index), value(index));
+        }
+        return named;
+    }
+
+    WarehouseAccess warehouse() {
+        return arguments
+                .scope()
+                .warehouse()
+                .orElseThrow(() -> new WarehouseException(
+                        "'" + function() + "' cannot be used in this YAML value",
+                        "read the warehouse in a model, a test or a hook"));
+    }
+
+    /** Whether a list may be empty only because the warehouse has not been read. */
+    boolean lacksAnswers() {
+        return arguments
+                .scope()
+                .warehouse()
+                .filter(WarehouseAccess::lacksAnswers)
+                .isPresent();
+    }
+
+    String function() {
+        return signature.substring(0, signature.indexOf('('));
     }
 
     WarehouseException misuse(String what) {
-        return new WarehouseException(
-                signature.substring(0, signature.indexOf('(')) + " " + what, "call it as " + signature);
+        return new WarehouseException(function() + " " + what, "call it as " + signature);
     }
 }

@@ -1,13 +1,10 @@
 package dev.sqlwarehouse.template;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
-import dev.sqlwarehouse.sql.SqlText;
-import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,21 +13,28 @@ public final class CommonFunctions {
     private CommonFunctions() {}
 
     public static Map<String, Binding> of(Globals globals) {
-        return Map.of(
+        Map<String, Binding> functions = new HashMap<>(new WarehouseFunctions(globals.dialect()).all());
+        functions.putAll(Map.of(
                 "var",
                 new Binding.Callable("var(name, default?)", call -> variable(call, globals.vars())),
                 "env_var",
                 new Binding.Callable("env_var(name, default?)", call -> environment(call, globals)),
                 "literal",
-                Binding.textFunction("literal(value)", CommonFunctions::literalOf),
+                Binding.textFunction("literal(value)", new Literals(globals.dialect())::of),
                 "identifier",
                 Binding.textFunction(
                         "identifier(name)", call -> globals.dialect().quote(call.text(0))),
                 "target",
                 new Binding.Namespace(Map.of(
-                        "engine", Binding.text(globals.dialect().engine()), "schema", Binding.text(globals.schema()))),
+                        "engine",
+                        Binding.text(globals.dialect().engine()),
+                        "name",
+                        Binding.text(globals.target()),
+                        "schema",
+                        Binding.text(globals.schema()))),
                 "sql",
-                SqlHelpers.of(globals.dialect()));
+                SqlHelpers.of(globals.dialect())));
+        return functions;
     }
 
     private static Binding variable(Call call, Mapping vars) {
@@ -59,31 +63,5 @@ public final class CommonFunctions {
                     "set it, or give a default as the second argument");
         }
         return value == null ? call.handBack(1) : Binding.text(value);
-    }
-
-    private static String literalOf(Call call) {
-        return call.arguments()
-                .temporal(0)
-                .map(time -> time instanceof Instant instant ? SqlText.literal(instant) : "date '" + time + "'")
-                .orElseGet(() -> literalOf(call.value(0)));
-    }
-
-    private static String literalOf(Value value) {
-        if (value instanceof Value.Scalar scalar) {
-            if (scalar.kind() == Value.Kind.TEXT) {
-                return SqlText.literal(scalar.text());
-            }
-            // After a minus sign, a bare negative number would start a comment.
-            return scalar.text().startsWith("-") ? "(" + scalar.text() + ")" : scalar.text();
-        }
-        if (value instanceof Mapping) {
-            throw new WarehouseException("literal cannot write a map as SQL", "pass one of its values");
-        }
-        if (value instanceof Value.Sequence list && list.items().isEmpty()) {
-            throw new WarehouseException("literal cannot write an empty list as SQL", "test for it with ?has_content");
-        }
-        return value instanceof Value.Null
-                ? "null"
-                : value.asList().stream().map(CommonFunctions::literalOf).collect(joining(", "));
     }
 }

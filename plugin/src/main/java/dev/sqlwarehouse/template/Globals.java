@@ -5,4 +5,4 @@ import dev.sqlwarehouse.project.value.Mapping;
 import java.util.Map;
 
 /** What every template of a run can read. */
-public record Globals(Dialect dialect, String schema, Mapping vars, Map<String, String> environment) {}
+public record Globals(Dialect dialect, String target, String schema, Mapping vars, Map<String, String> environment) {}

@@ -3,6 +3,7 @@ package dev.sqlwarehouse.template;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Referent;
 import java.time.Instant;
+import java.util.Optional;
 
 /** The template functions whose answer depends on the node being rendered. */
 public interface Scope {
@@ -24,4 +25,9 @@ public interface Scope {
 
     /** Told of a name that the template asked for and did not print as it is. */
     default void computedWith(Referent referent) {}
+
+    /** Empty where the warehouse can never be read. */
+    default Optional<WarehouseAccess> warehouse() {
+        return Optional.empty();
+    }
 }

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.JsonPath;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.List;
 import java.util.Locale;
@@ -42,14 +43,33 @@ final class SqlHelpers {
                 "listagg(expression, delimiter?, order_by?)",
                 call -> sql.listagg(call.text(0), call.text(1, "','"), call.text(2, "order by " + call.text(0))));
         add("series(first, last)", call -> sql.series(call.text(0), call.text(1)));
+        add(
+                "date_spine(datepart, start_date, end_date)",
+                call -> sql.dateSpine(part(call, 0), call.text(1), call.text(2)));
+        add(
+                "pivot(column, values, alias?, agg?, cmp?, prefix?, suffix?, then_value?, else_value?, quote_identifiers?, distinct?)",
+                new PivotHelper(dialect)::of);
+        var relations = new RelationHelpers(dialect);
+        addReading("star(relation, except?, relation_alias?)", relations::star);
+        addReading("union(relations, source_column?)", relations::union);
+        addReading(
+                "unpivot(relation, cast_to?, exclude?, remove?, field_name?, value_name?, quote_identifiers?)",
+                relations::unpivot);
         Map.of(
-                        "string", SqlType.TEXT,
-                        "int", SqlType.INTEGER,
-                        "bigint", SqlType.BIGINT,
-                        "float", SqlType.DOUBLE,
-                        "numeric", new SqlType.Decimal(28, 6),
-                        "boolean", SqlType.BOOLEAN,
-                        "timestamp", SqlType.TIMESTAMP)
+                        "string",
+                        SqlType.TEXT,
+                        "int",
+                        SqlType.INTEGER,
+                        "bigint",
+                        SqlType.BIGINT,
+                        "float",
+                        SqlType.DOUBLE,
+                        "numeric",
+                        new SqlType.Decimal(28, 6),
+                        "boolean",
+                        SqlType.BOOLEAN,
+                        "timestamp",
+                        SqlType.TIMESTAMP)
                 .forEach((name, type) -> add("type_" + name + "()", call -> dialect.type(type)));
     }
 
@@ -59,6 +79,13 @@ final class SqlHelpers {
 
     private void add(String signature, Function<Call, String> body) {
         helpers.put(signature.substring(0, signature.indexOf('(')), Binding.textFunction("sql." + signature, body));
+    }
+
+    private void addReading(String signature, Function<Call, String> body) {
+        helpers.put(
+                signature.substring(0, signature.indexOf('(')),
+                WarehouseFunctions.reading(
+                        "sql." + signature, call -> Value.Scalar.ofText(Location.NONE, body.apply(call))));
     }
 
     private static DatePart part(Call call, int index) {

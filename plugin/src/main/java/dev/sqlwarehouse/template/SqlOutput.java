@@ -6,6 +6,8 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Segment;
 import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -13,6 +15,9 @@ import java.util.List;
 
 /** Gathers what a template prints. A name from {@link #handOut} that is printed as it is becomes a hole. */
 public final class SqlOutput {
+    /** What a helper prints for an empty list of columns. The comma beside it goes, so that the query stays valid. */
+    static final String NO_COLUMNS = "/* no columns */";
+
     private static final int MOST_CHARACTERS = 16_000_000;
 
     private final List<Segment> segments = new ArrayList<>();
@@ -46,8 +51,32 @@ public final class SqlOutput {
         }
     }
 
+    /** Notes that the template took a part of the name. */
+    public void takePartOf(Referent referent) {
+        unprinted.put(String.valueOf(referent.name().toCharArray()), referent);
+    }
+
     public Sql toSql() {
-        return new Sql(segments);
+        var sql = new Sql(segments);
+        return sql.text().contains(NO_COLUMNS) ? withoutSpareCommas(sql) : sql;
+    }
+
+    private static Sql withoutSpareCommas(Sql sql) {
+        var text = new StringBuilder(sql.text());
+        for (int mark = text.indexOf(NO_COLUMNS); mark >= 0; mark = text.indexOf(NO_COLUMNS, mark + 1)) {
+            List<Token> tokens = SqlScanner.tokens(text.toString());
+            int next = 0;
+            while (next < tokens.size() && tokens.get(next).end() <= mark) {
+                next++;
+            }
+            if (next == tokens.size() || tokens.get(next).start() > mark) {
+                tokens.subList(Math.max(0, next - 1), Math.min(tokens.size(), next + 1)).stream()
+                        .filter(token -> token.is(","))
+                        .findFirst()
+                        .ifPresent(comma -> text.setCharAt(comma.start(), ' '));
+            }
+        }
+        return sql.retyped(text.toString(), 0, text.length());
     }
 
     public Collection<Referent> unprinted() {

@@ -21,6 +21,15 @@ public interface Templates {
 
     Set<String> macroNames();
 
+    /** Whether one of the project's macros accepts an argument of this name. */
+    boolean macroTakes(String macro, String parameter);
+
+    /** A template's text with that of the macros and files that it may reach, and the values of the vars that they name. */
+    String sourceOf(String text);
+
+    /** The text without its config and comments. */
+    String withoutConfig(String text);
+
     /** Renders a call of one of the project's macros with named arguments. */
     Sql renderMacro(String name, Mapping arguments, Scope scope);
 

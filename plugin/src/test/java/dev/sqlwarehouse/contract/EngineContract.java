@@ -16,6 +16,8 @@ abstract class EngineContract extends ProjectTest
                 DeployContract,
                 DocsContract,
                 HoleContract,
+                ReadingContract,
+                RulesContract,
                 MicrobatchContract,
                 FaultContract {
 

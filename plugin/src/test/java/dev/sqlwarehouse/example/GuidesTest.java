@@ -23,7 +23,7 @@ class GuidesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"models.md", "snapshots.md", "tests.md", "dynamic-tables.md", "streams.md"})
+    @ValueSource(strings = {"models.md", "snapshots.md", "tests.md", "dynamic-tables.md", "streams.md", "templates.md"})
     void aPageRunsAsPrintedInAnEmptyProject(String page) throws IOException {
         Transcript.follow(page, project);
     }

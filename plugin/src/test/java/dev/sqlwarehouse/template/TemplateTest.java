@@ -90,7 +90,7 @@ class TemplateTest {
             ${source('raw', 'events')} => declare it under 'sources'
             ${var('days')} => -Dvar.days=VALUE
             ${env_var('UNSET')} => UNSET is not set
-            ${target.name} => target.engine, target.schema
+            ${target.database} => target.engine, target.name, target.schema
             ${sql.datediff('a', 'b', 'day')} => did you mean 'sql.date_diff'?
             ${sql.date_trunc('days', 'a')} => did you mean 'day'?
             ${dbt_utils.star('a')} => sql.surrogate_key

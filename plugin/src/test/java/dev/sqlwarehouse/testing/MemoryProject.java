@@ -42,7 +42,14 @@ public final class MemoryProject implements ProjectSource {
                 this,
                 new FreeMarker(),
                 new CompileSettings(
-                        "shop", dialect, "analytics", Mapping.empty(Location.NONE), Map.of(), Instant.EPOCH),
+                        "shop",
+                        dialect,
+                        "default",
+                        "analytics",
+                        false,
+                        Mapping.empty(Location.NONE),
+                        Map.of(),
+                        Instant.EPOCH),
                 Map.of());
     }
 

@@ -5,10 +5,16 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.CompiledSql;
 import dev.sqlwarehouse.report.Console;
@@ -24,6 +30,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Takes a selection through the queue on one connection to the warehouse, and writes what came of it. */
 public final class NodeExecutor {
@@ -109,17 +116,43 @@ public final class NodeExecutor {
             log.info((activity.onlyPlans() ? "Checking " : "Running ") + NodeLists.census(nodes) + " on "
                     + connector.settings());
             var console = new Console(log, nodes, activity.onlyPlans());
-            Execution chosen = start(requests.apply(work.manifest(), work.ids()), database, warehouse, console);
+            RunRequest request = requests.apply(work.manifest(), work.ids());
+            warnOfUnusedEventTimes(request.options(), nodes);
+            Execution chosen = start(request, database, warehouse, console);
             onInterrupt(chosen::interrupt);
             List<NodeResult> results = chosen.run();
             Duration took = Duration.ofNanos(System.nanoTime() - started);
             String summary = console.summarize(results, took);
+            List<Node> rendered = results.stream()
+                    .map(NodeResult::node)
+                    .filter(manifest.secondRenderings()::has)
+                    .toList();
+            CompiledSql.write(artifacts.output(), rendered);
             if (!activity.onlyPlans()) {
-                artifacts.write(work.manifest(), goal.toString(), results, took);
+                artifacts.write(work.manifest().with(rendered), goal.toString(), results, took);
             }
             chosen.finish(results);
             return new Report(results, summary, recovered(results, warehouse.history()));
         }
+    }
+
+    private void warnOfUnusedEventTimes(RunOptions options, List<Node> nodes) {
+        String flags = Stream.concat(
+                        options.eventTimeStart().map(given -> "-D" + Setting.EVENT_TIME_START.flag()).stream(),
+                        options.eventTimeEnd().map(given -> "-D" + Setting.EVENT_TIME_END.flag()).stream())
+                .collect(joining(" and "));
+        List<Node> others = nodes.stream()
+                .filter(node -> node instanceof Buildable && node.kind() != NodeKind.VIEW)
+                .filter(node -> !isMicrobatch(node))
+                .toList();
+        if (!flags.isEmpty() && (!others.isEmpty() || nodes.stream().noneMatch(NodeExecutor::isMicrobatch))) {
+            log.warn("Only a microbatch model keeps to " + flags + ", so there is no effect on "
+                    + NodeLists.names(others.isEmpty() ? nodes : others));
+        }
+    }
+
+    private static boolean isMicrobatch(Node node) {
+        return node instanceof Model model && model.materialization() instanceof Materialization.Microbatch;
     }
 
     private Workload complete(Workload work, WarehouseState warehouse) {

@@ -79,7 +79,9 @@ public record ProjectGoals(ProjectLoader project, NodeSelector selector, Log log
         List<Row> settings = Stream.concat(
                         Stream.of(Setting.values())
                                 .map(setting -> row("-D" + setting.flag(), setting.defaultValue(), setting.meaning())),
-                        Stream.of(row("-Dvar.NAME", "", "the value of var('NAME')")))
+                        Stream.of(
+                                row("-Dvar.NAME", "", "the value of var('NAME')"),
+                                row("-Darg.NAME", "", "call: an argument of the macro")))
                 .toList();
         RowOutput.print(
                 out,

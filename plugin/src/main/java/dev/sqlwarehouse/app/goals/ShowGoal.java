@@ -18,19 +18,25 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.run.FailureMessages;
 import dev.sqlwarehouse.run.WarehouseState;
+import dev.sqlwarehouse.run.templates.NodeRenderer;
+import dev.sqlwarehouse.run.templates.SessionReader;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Prints the rows of a node or a query. */
 public record ShowGoal(
@@ -56,14 +62,32 @@ public record ShowGoal(
             Optional<Node> node = sql.isEmpty() ? Optional.of(selected(manifest)) : Optional.empty();
             database.useSession(session -> {
                 Query query = node.map(chosen -> queryOf(chosen, session))
-                        .orElseGet(() -> compilation.query(new TextFile("-Dsql", sql)));
+                        .orElseGet(() -> compilation.templates().query(new TextFile("-Dsql", sql), Optional.empty()));
+                Supplier<WarehouseState> state = () -> WarehouseState.read(session, manifest, connector.stateSchema());
                 print(
                         session,
-                        workloads.deferring(
-                                query, manifest, () -> WarehouseState.read(session, manifest, connector.stateSchema())),
+                        query.provisional()
+                                ? renderAgain(compilation, node, query, session, state)
+                                : workloads.deferring(query, manifest, state),
                         limit);
             });
         }
+    }
+
+    private Query renderAgain(
+            Compilation own, Optional<Node> node, Query first, Session session, Supplier<WarehouseState> state) {
+        Optional<Set<String>> above = node.map(
+                shown -> own.manifest().dag().withAncestors(shown.info().parents(), Integer.MAX_VALUE));
+        Compilation compilation = workloads.deferring(
+                own, other -> above.map(ids -> ids.contains(other.id())).orElse(true), state);
+        if (node.isEmpty()) {
+            return compilation.templates().query(first.template(), Optional.of(new SessionReader(session)));
+        }
+        Upstream upstream = state.get().upstream(session, compilation.manifest(), Set.of());
+        return new NodeRenderer(upstream)
+                .render(session, node.get(), SecondRenderings.Branches.FULL, Map.of())
+                .queries()
+                .get(0);
     }
 
     private Node selected(Manifest manifest) {

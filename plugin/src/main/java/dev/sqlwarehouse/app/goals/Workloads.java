@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.ProjectLoader;
+import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.compile.Deferral;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problems;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -53,6 +55,20 @@ public record Workloads(boolean defers, Optional<Path> stateFolder, ProjectLoade
                 .filter(node -> warehouse.kindOf(node.relation()).isEmpty())
                 .toList();
         return new Deferral(manifest, deferred(manifest, missing), project.settings()).apply(query);
+    }
+
+    /** The project, in which what was never built here is read from where {@code -Dstate} has it. */
+    Compilation deferring(Compilation own, Predicate<Node> wanted, Supplier<WarehouseState> state) {
+        if (!defers) {
+            return own;
+        }
+        WarehouseState warehouse = state.get();
+        Manifest manifest = own.manifest();
+        List<Buildable> missing = manifest.stored(manifest.nodes().keySet()).stream()
+                .filter(node ->
+                        wanted.test(node) && warehouse.kindOf(node.relation()).isEmpty())
+                .toList();
+        return project.compile(new Deferral(manifest, deferred(manifest, missing), project.settings()).referents());
     }
 
     private Map<String, Relation> deferred(Manifest manifest, List<Buildable> missing) {

@@ -71,7 +71,7 @@ final class SettingTypos {
             return Optional.empty();
         }
         String key = name.substring(Setting.PREFIX.length());
-        if (KEYS.contains(key) || key.startsWith("var.")) {
+        if (KEYS.contains(key) || key.startsWith("var.") || key.startsWith("arg.")) {
             return Optional.empty();
         }
         Optional<String> meant = key.startsWith("vars.")

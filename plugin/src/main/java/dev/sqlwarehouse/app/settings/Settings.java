@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 /** The settings of one goal. The command line beats the pom, and the pom beats the defaults. */
 public final class Settings {
     private static final String VAR = "var.";
+    private static final String ARGUMENT = "arg.";
 
     private final Map<String, String> commandLine;
     private final Map<String, String> pom;
@@ -52,9 +53,18 @@ public final class Settings {
                     : resolved.with(setting.flag(), Value.Scalar.ofText(Location.NONE, value));
         }
         values = resolved;
-        vars = varsIn(pom, Setting.PREFIX + VAR)
-                .overriddenBy(varsIn(commandLine, VAR))
-                .overriddenBy(varsIn(commandLine, Setting.PREFIX + VAR));
+        vars = family(VAR);
+    }
+
+    private Mapping family(String prefix) {
+        return varsIn(pom, Setting.PREFIX + prefix)
+                .overriddenBy(varsIn(commandLine, prefix))
+                .overriddenBy(varsIn(commandLine, Setting.PREFIX + prefix));
+    }
+
+    /** The arguments of the macro to call. */
+    public Mapping arguments() {
+        return family(ARGUMENT);
     }
 
     private static Mapping varsIn(Map<String, String> properties, String prefix) {

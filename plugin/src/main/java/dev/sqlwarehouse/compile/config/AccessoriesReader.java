@@ -11,6 +11,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Reads a node's hooks, grants, comments and contract. */
 public final class AccessoriesReader {
@@ -23,19 +24,34 @@ public final class AccessoriesReader {
     private AccessoriesReader() {}
 
     public static Accessories read(
-            Mapping config, NodeProperties properties, Dialect dialect, Hooks hooks, Hooks incrementalHooks) {
+            Mapping config,
+            NodeProperties properties,
+            Dialect dialect,
+            Hooks hooks,
+            Hooks incrementalHooks,
+            ConstraintsReader constraints) {
+        List<ColumnDefinition> contract = contract(config, properties);
         return new Accessories(
                 hooks,
                 incrementalHooks,
                 grants(config, dialect),
                 comments(config, properties),
-                contract(config, properties));
+                contract,
+                contract.isEmpty() ? List.of() : constraints.read(properties));
     }
 
     private static Map<String, List<String>> grants(Mapping config, Dialect dialect) {
-        Mapping written = config.mapping("grants").allowOnly("grants", PRIVILEGES);
+        Mapping written = config.mapping("grants");
+        written.filter(key -> !key.startsWith("+") || !PRIVILEGES.contains(key.substring(1)))
+                .allowOnly("grants", PRIVILEGES);
         Map<String, List<String>> grants = new TreeMap<>();
-        written.keys().forEach(privilege -> grants.put(privilege, written.texts(privilege)));
+        written.keys().stream()
+                .map(key -> key.replace("+", ""))
+                .forEach(privilege -> grants.put(
+                        privilege,
+                        Stream.concat(written.texts(privilege).stream(), written.texts("+" + privilege).stream())
+                                .distinct()
+                                .toList()));
         if (!grants.isEmpty() && dialect.grantSupport() == Dialect.GrantSupport.REFUSED) {
             throw new WarehouseException(
                     config.locationOf("grants"),

@@ -19,7 +19,7 @@ public final class ConfigLayers {
     private static final List<String> COMMON = List.of("enabled", "tags", "meta", "description");
     private static final List<String> STORED = List.of("schema", "alias", "properties", "indexes", "event_time");
     private static final Set<String> ADDED_UP = Set.of("tags", "pre_hook", "post_hook");
-    private static final Set<String> MERGED = Set.of("meta", "column_types", "properties", "grants", "persist_docs");
+    private static final Set<String> MERGED = Set.of("meta", "column_types", "properties", "persist_docs");
 
     private static final Map<Section, Set<String>> KEYS = new ConcurrentHashMap<>();
 
@@ -65,8 +65,28 @@ public final class ConfigLayers {
                 List<Value> both = Stream.concat(farther.list(key).stream(), nearer.list(key).stream())
                         .toList();
                 combined = combined.with(key, new Value.Sequence(nearer.locationOf(key), both));
+            } else if (key.equals("grants") && farther.get(key).isPresent()) {
+                combined = combined.with(key, grants(farther.mapping(key), nearer.mapping(key)));
             } else if (MERGED.contains(key) && farther.get(key).isPresent()) {
                 combined = combined.with(key, farther.mapping(key).overriddenBy(nearer.mapping(key)));
+            }
+        }
+        return combined;
+    }
+
+    /** {@code +select} adds to the roles of the farther layers, and {@code select} replaces them. */
+    private static Mapping grants(Mapping farther, Mapping nearer) {
+        Mapping kept =
+                farther.filter(key -> !key.startsWith("+") || !nearer.keys().contains(key.substring(1)));
+        Mapping combined = kept.overriddenBy(nearer);
+        for (String key : nearer.keys()) {
+            if (key.startsWith("+")) {
+                combined = combined.with(
+                        key,
+                        new Value.Sequence(
+                                nearer.locationOf(key),
+                                Stream.concat(kept.list(key).stream(), nearer.list(key).stream())
+                                        .toList()));
             }
         }
         return combined;

@@ -23,6 +23,7 @@ public record MaterializationReader(Mapping config, boolean readsStreams, Dialec
             "on_logic_change",
             "merge_update_columns",
             "merge_exclude_columns",
+            "incremental_predicates",
             "full_refresh",
             "batch_size",
             "begin",
@@ -58,6 +59,17 @@ public record MaterializationReader(Mapping config, boolean readsStreams, Dialec
                     "materialized",
                     "only an incremental model that merges, appends or deletes and inserts can read a stream",
                     "set materialized=\"incremental\"");
+        }
+        boolean byKey = !microbatch
+                && !strategy.equals(Optional.of(Strategy.APPEND))
+                && !config.texts("unique_key").isEmpty();
+        if (kind(config) == Kind.INCREMENTAL
+                && !byKey
+                && !config.texts("incremental_predicates").isEmpty()) {
+            throw refusal(
+                    "incremental_predicates",
+                    "incremental_predicates have an effect only where rows are merged, or deleted and inserted, by a unique_key",
+                    "remove them, or filter in the query");
         }
         return switch (kind(config)) {
             case VIEW -> new Materialization.View();
@@ -115,6 +127,7 @@ public record MaterializationReader(Mapping config, boolean readsStreams, Dialec
                         .filter(given -> exclude.isEmpty())
                         .map(given -> update),
                 exclude,
+                config.texts("incremental_predicates"),
                 upkeep);
     }
 

@@ -7,11 +7,17 @@ import dev.sqlwarehouse.project.value.Mapping;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a data test's configuration. */
 public final class TestConfigReader {
 
-    static final List<String> KEYS = List.of("severity", "where", "error_if", "warn_if", "store_failures");
+    /** Released projects may have a generic test with an argument of one of these names. */
+    public static final List<String> LATER_KEYS = List.of("limit", "fail_calc", "store_failures_as");
+
+    static final List<String> KEYS = Stream.concat(
+                    Stream.of("severity", "where", "error_if", "warn_if", "store_failures"), LATER_KEYS.stream())
+            .toList();
 
     private static final Pattern WRITTEN = Pattern.compile("\\s*(>=|<=|!=|<>|==?|>|<)\\s*(\\d{1,18})\\s*");
 
@@ -21,7 +27,16 @@ public final class TestConfigReader {
         return new TestConfig(
                 config.choice("severity", Severity.class).orElse(Severity.ERROR),
                 threshold(config, "error_if"),
-                threshold(config, "warn_if"));
+                threshold(config, "warn_if"),
+                config.count("limit", 1),
+                config.text("fail_calc"),
+                store(config));
+    }
+
+    public static TestConfig.FailureStore store(Mapping config) {
+        boolean stores = config.flag("store_failures").orElse(false);
+        return config.choice("store_failures_as", TestConfig.FailureStore.class)
+                .orElse(stores ? TestConfig.FailureStore.TABLE : TestConfig.FailureStore.EPHEMERAL);
     }
 
     private static Threshold threshold(Mapping config, String key) {

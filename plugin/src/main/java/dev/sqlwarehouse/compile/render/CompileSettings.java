@@ -9,7 +9,9 @@ import java.util.Map;
 public record CompileSettings(
         String project,
         Dialect dialect,
+        String target,
         String schema,
+        boolean exactSchemas,
         Mapping vars,
         Map<String, String> environment,
         Instant runStartedAt) {

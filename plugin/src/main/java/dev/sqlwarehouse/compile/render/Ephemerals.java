@@ -33,13 +33,43 @@ public final class Ephemerals {
     private static final int MOST_INLINED = 200;
 
     private final Dialect dialect;
-    private final Map<String, Rendering> byId = new HashMap<>();
+    private final Map<String, Rendering> byId;
+    private final UnaryOperator<Rendering> current;
 
     public Ephemerals(Collection<Rendering> renderings, Dialect dialect) {
-        this.dialect = dialect;
+        this(new HashMap<>(), dialect, UnaryOperator.identity());
         renderings.stream()
                 .filter(Rendering::isEphemeral)
                 .forEach(model -> byId.put(model.draft().id(), model));
+    }
+
+    private Ephemerals(Map<String, Rendering> byId, Dialect dialect, UnaryOperator<Rendering> current) {
+        this.byId = byId;
+        this.dialect = dialect;
+        this.current = current;
+    }
+
+    /** The same models, of which those that read the warehouse are rendered again when they are first needed. */
+    Ephemerals renderedAgain(UnaryOperator<Rendering> again) {
+        Map<String, Rendering> done = new HashMap<>();
+        return new Ephemerals(byId, dialect, model -> {
+            if (model.askedWarehouse() && !done.containsKey(model.draft().id())) {
+                done.put(model.draft().id(), again.apply(model));
+            }
+            return done.getOrDefault(model.draft().id(), model);
+        });
+    }
+
+    /** Whether a query with these parents inlines one that was rendered with empty lists. */
+    public boolean lackAnswers(Collection<String> parents, Location reader) {
+        return parents.stream().anyMatch(this::has)
+                && needed(parents, reader).stream().anyMatch(model -> model.lacksAnswers(false));
+    }
+
+    /** A query for all the rows of a relation, which may be one of these models. */
+    public Sql allOf(Referent relation, Location reader) {
+        Sql all = HoleBinder.bind(Sql.of("select * from " + relation.name()), List.of(relation), dialect::identity);
+        return wrap(ctes(Set.of(relation.id()), reader), all, List.of(relation));
     }
 
     /** The name under which queries read an ephemeral model. */
@@ -49,8 +79,13 @@ public final class Ephemerals {
     }
 
     /** The query that runs {@code body}, which reads these parents. */
-    public Query query(Sql body, Collection<String> parents, Collection<Referent> named, TextFile template) {
-        return new Query(wrap(ctes(parents, template.location()), body, named), body, template);
+    public Query query(
+            Sql body, Collection<String> parents, Collection<Referent> named, TextFile template, boolean lacksAnswers) {
+        return new Query(
+                wrap(ctes(parents, template.location()), body, named),
+                body,
+                template,
+                lacksAnswers || lackAnswers(parents, template.location()));
     }
 
     /** The query is nested and not edited, so that its own WITH clause stays whatever it is. */
@@ -103,6 +138,8 @@ public final class Ephemerals {
             }
         }
         return new Dag(graph)
-                .order().stream().map(id -> requireNonNull(byId.get(id))).toList();
+                .order().stream()
+                        .map(id -> current.apply(requireNonNull(byId.get(id))))
+                        .toList();
     }
 }

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.manifest.ChangeStream;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.template.Scope;
+import dev.sqlwarehouse.template.WarehouseAccess;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -14,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Answers one rendering of a node, and notes what it asked for. */
 public final class NodeScope implements Scope {
@@ -27,9 +29,15 @@ public final class NodeScope implements Scope {
     private Mapping config = Mapping.empty(Location.NONE);
     private boolean askedIncremental;
     private boolean askedInstant;
+    private final Predicate<String> known;
+    private final ScopeRelations relations;
+    private final WarehouseAccess warehouse;
 
-    NodeScope(References references, String id, boolean incremental, Instant instant) {
-        this.references = references;
+    NodeScope(Renderer renderer, String id, boolean incremental, Instant instant) {
+        this.references = renderer.references();
+        this.known = renderer.connection().map(SecondPass.Connection::known).orElse(any -> true);
+        this.relations = new ScopeRelations(this, renderer);
+        this.warehouse = new WarehouseAccess(renderer.connection().map(SecondPass.Connection::reader), relations);
         this.id = id;
         this.incremental = incremental;
         this.instant = instant;
@@ -48,6 +56,7 @@ public final class NodeScope implements Scope {
     @Override
     public Referent stream(String name) {
         ChangeStream stream = references.stream(name);
+        refuseIfUnknown(stream.id(), name);
         streams.add(stream);
         parents.add(stream.inputId());
         return answer(references.byId(stream.id()).orElseThrow());
@@ -57,7 +66,34 @@ public final class NodeScope implements Scope {
         return streams;
     }
 
+    private void refuseIfUnknown(String other, String name) {
+        if (!other.equals(id) && !known.test(other)) {
+            throw new WarehouseException(
+                    "'" + name
+                            + "' is named only once the template has read the warehouse, which is too late to order the run",
+                    "name it outside the loop or condition too, as in <#assign input = ref('" + name + "')>");
+        }
+    }
+
+    @Override
+    public Optional<WarehouseAccess> warehouse() {
+        return Optional.of(warehouse);
+    }
+
+    public ScopeRelations relations() {
+        return relations;
+    }
+
+    public boolean askedWarehouse() {
+        return warehouse.wasAsked();
+    }
+
+    public boolean lacksAnswers() {
+        return warehouse.lacksAnswers();
+    }
+
     private Referent read(Referent referent) {
+        refuseIfUnknown(referent.id(), referent.id().substring(referent.id().lastIndexOf('.') + 1));
         parents.add(referent.id());
         return answer(referent);
     }

@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.compile.config.MaterializationReader;
 import dev.sqlwarehouse.compile.config.TableOptionsReader;
+import dev.sqlwarehouse.compile.config.TestConfigReader;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Storage;
+import dev.sqlwarehouse.manifest.config.TestConfig;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Referent;
@@ -27,9 +29,12 @@ public record Placement(CompileSettings settings) {
     }
 
     public Referent referent(Draft draft, Mapping config) {
-        return isEphemeral(draft, config)
-                ? referent(draft.id(), Ephemerals.cte(draft.name()), draft.name())
-                : referent(draft.id(), storage(draft, config, Accessories.NONE).relation());
+        if (isEphemeral(draft, config)) {
+            return referent(draft.id(), Ephemerals.cte(draft.name()), draft.name());
+        }
+        Relation relation = storage(draft, config, Accessories.NONE).relation();
+        // A fingerprint is the same whether or not schemas are exact.
+        return referent(draft.id(), relation, relation.name(), new Relation(schemaOf(config, false), relation.name()));
     }
 
     public Referent referent(String id, Relation relation) {
@@ -37,16 +42,28 @@ public record Placement(CompileSettings settings) {
     }
 
     public Referent referent(String id, Relation relation, String tableName) {
+        return referent(id, relation, tableName, relation);
+    }
+
+    private Referent referent(String id, Relation relation, String tableName, Relation prefixed) {
         Dialect dialect = settings.dialect();
         String own = settings.schema();
-        String portable = relation.schema().equals(own) || relation.schema().startsWith(own + "_")
+        String portable = prefixed.schema().equals(own) || prefixed.schema().startsWith(own + "_")
                 ? Stream.concat(
-                                Stream.of(relation.catalog()).filter(catalog -> !catalog.isEmpty()),
-                                Stream.of(relation.schema().substring(own.length()), relation.name()))
+                                Stream.of(prefixed.catalog()).filter(catalog -> !catalog.isEmpty()),
+                                Stream.of(prefixed.schema().substring(own.length()), prefixed.name()))
                         .map(StoredText::name)
                         .collect(joining("."))
-                : dialect.name(relation);
+                : dialect.name(prefixed);
         return new Referent(id, relation, dialect.name(relation), portable, tableName, dialect.quote(tableName));
+    }
+
+    private String schemaOf(Mapping config, boolean exact) {
+        return config.text("target_schema")
+                .or(() -> config.text("schema")
+                        .filter(own -> !own.isBlank())
+                        .map(own -> exact ? own : settings.schema() + "_" + own))
+                .orElse(settings.schema());
     }
 
     /** Where a test keeps its bad rows, if it does. The schema has dbt's name. */
@@ -55,16 +72,11 @@ public record Placement(CompileSettings settings) {
                 <= settings.dialect().longestName();
         return Optional.of(new Relation(
                         settings.schema() + "_dbt_test__audit", fits ? test : "test_" + Fingerprint.of(test)))
-                .filter(unused -> config.flag("store_failures").orElse(false));
+                .filter(unused -> TestConfigReader.store(config) != TestConfig.FailureStore.EPHEMERAL);
     }
 
     public Storage storage(Draft draft, Mapping config, Accessories accessories) {
-        Optional<String> shared = config.text("target_schema");
-        String schema = shared.orElse(settings.schema()
-                + config.text("schema")
-                        .filter(suffix -> !suffix.isBlank())
-                        .map("_"::concat)
-                        .orElse(""));
+        String schema = schemaOf(config, settings.exactSchemas());
         String name = config.text("alias").filter(alias -> !alias.isBlank()).orElse(draft.name());
         if (schema.equalsIgnoreCase(settings.stateSchema()) || schema.isBlank()) {
             throw new WarehouseException(draft.location(), "the schema '" + schema + "' is reserved", "choose another");
@@ -79,6 +91,9 @@ public record Placement(CompileSettings settings) {
             }
         }
         return new Storage(
-                new Relation(schema, name), shared.isPresent(), TableOptionsReader.read(config), accessories);
+                new Relation(schema, name),
+                config.get("target_schema").isPresent(),
+                TableOptionsReader.read(config),
+                accessories);
     }
 }

@@ -13,20 +13,53 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
-/** Renders templates against the project's references, into SQL whose holes are bound. */
-public record Renderer(Templates templates, References references, CompileSettings settings) {
+/** Renders templates against the project's references, into SQL whose holes are bound. With a connection, they can read the warehouse. */
+public record Renderer(
+        Templates templates,
+        References references,
+        CompileSettings settings,
+        Optional<SecondPass.Connection> connection) {
+    private static final Pattern BARE_REFERENCE = Pattern.compile("\\s*(ref|source)\\s*\\(.*\\)\\s*");
+
+    public Renderer(Templates templates, References references, CompileSettings settings) {
+        this(templates, references, settings, Optional.empty());
+    }
+
+    public Renderer unconnected() {
+        return new Renderer(templates, references, settings);
+    }
+
+    public Renderer with(Templates others) {
+        return new Renderer(others, references, settings, connection);
+    }
+
+    /** Renders a YAML value that may name a node. dbt writes {@code to: ref('x')} without template marks. */
+    public Value value(Value.Scalar text, NodeScope scope) {
+        return BARE_REFERENCE.matcher(text.text()).matches()
+                ? templates.evaluate(text, scope)
+                : templates.interpolate(text, scope);
+    }
+
     public NodeScope scope(String id, boolean incremental) {
-        return new NodeScope(references, id, incremental, settings.runStartedAt());
+        return new NodeScope(this, id, incremental, settings.runStartedAt());
     }
 
     public Sql query(TextFile file, NodeScope scope) {
-        return query(templates.parse(file.text(), file.location()).render(scope), file, scope.answers());
+        return query(templates.parse(file.text(), file.location()).render(scope), file, scope);
     }
 
-    /** Checks that what a template gave is one query. {@code named} are the relations that the template asked for. */
-    public Sql query(Sql rendered, TextFile file, Collection<Referent> named) {
-        return bind(SingleQuery.of(rendered, file, templates), named);
+    public Sql query(Sql rendered, TextFile file, NodeScope scope) {
+        return bind(single(rendered, file, scope), scope.answers());
+    }
+
+    /** Checks that what a template gave is one query. With empty lists it may have given none. */
+    public Sql single(Sql rendered, TextFile file, NodeScope scope) {
+        return scope.lacksAnswers() && SqlScanner.tokens(rendered.text()).isEmpty()
+                ? Sql.EMPTY
+                : SingleQuery.of(rendered, file, templates);
     }
 
     public Sql bind(Sql sql, Collection<Referent> named) {
@@ -35,7 +68,7 @@ public record Renderer(Templates templates, References references, CompileSettin
 
     /** The SQL with the run's instant fixed, so that time passing is not taken for a change. */
     Sql timeless(Templates.Template template, String id, boolean incremental) {
-        var scope = new NodeScope(references, id, incremental, Instant.EPOCH);
+        var scope = new NodeScope(this, id, incremental, Instant.EPOCH);
         return bind(template.render(scope), scope.answers());
     }
 
@@ -51,7 +84,7 @@ public record Renderer(Templates templates, References references, CompileSettin
             Sql sql = entry.location().path().matches("(?i).*\\.ya?ml")
                     ? bind(templates.parse(text, entry.location()).render(scope), scope.answers())
                     : bind(Sql.of(text, entry.location()), named);
-            if (!SqlScanner.tokens(sql.text()).isEmpty()) {
+            if (!SqlScanner.tokens(sql.text()).isEmpty() || (scope.lacksAnswers() && connection.isEmpty())) {
                 hooks.add(
                         new Hook(entry.location(), sql, hook.flag("transaction").orElse(true)));
             }

@@ -4,15 +4,18 @@ import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.config.MaterializationReader;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.template.Templates;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A draft's template, rendered both ways. A seed's has no SQL. */
 public record Rendering(
@@ -45,18 +48,98 @@ public record Rendering(
         if (!ConfigLayers.isEnabled(config)) {
             return new Rendering(draft, config, config, Sql.EMPTY, Sql.EMPTY, Sql.EMPTY, List.of());
         }
-        Sql sql = renderer.query(text, file, full.answers());
+        Sql sql = renderer.query(text, file, full);
         Sql timeless = full.askedInstant() ? renderer.timeless(template, draft.id(), false) : sql;
         if (!isIncremental(draft, config) || !full.askedIncremental()) {
-            return new Rendering(draft, config, config, sql, sql, timeless, List.of(full));
+            return new Rendering(draft, config, config, sql, sql, timeless, List.of(full)).withSource(renderer);
         }
         NodeScope partial = renderer.scope(draft.id(), true);
-        Sql partialSql = renderer.query(template.render(partial), file, partial.answers());
+        Sql partialSql = renderer.query(template.render(partial), file, partial);
         timeless = Sql.join(
                 "\n",
                 List.of(timeless, partial.askedInstant() ? renderer.timeless(template, draft.id(), true) : partialSql));
         return new Rendering(
-                draft, config, configOf(draft, partial, problems), sql, partialSql, timeless, List.of(full, partial));
+                        draft,
+                        config,
+                        configOf(draft, partial, problems),
+                        sql,
+                        partialSql,
+                        timeless,
+                        List.of(full, partial))
+                .withSource(renderer);
+    }
+
+    /** A loop over an empty list prints nothing, so a change in it shows only in the template's own text. */
+    private Rendering withSource(Renderer renderer) {
+        if (!askedWarehouse()) {
+            return this;
+        }
+        Templates templates = renderer.templates();
+        Sql source = Sql.of(templates.sourceOf(
+                templates.withoutConfig(draft.file().orElseThrow().text())));
+        return new Rendering(
+                draft, config, incrementalConfig, sql, incrementalSql, Sql.concat(timelessSql, source), scopes);
+    }
+
+    /** Renders these branches with a connected renderer. Any other stays as it is. */
+    public Rendering again(Renderer renderer, SecondRenderings.Branches branches) {
+        if (!askedWarehouse()) {
+            return this;
+        }
+        boolean incremental = isIncremental() && !branches.include(false);
+        Branch first = renderAgain(renderer, incremental);
+        Branch other = !isIncremental() || !first.scope().askedIncremental()
+                ? first
+                : branches.include(!incremental) ? renderAgain(renderer, !incremental) : branch(!incremental);
+        Branch full = incremental ? other : first;
+        Branch partial = incremental ? first : other;
+        return new Rendering(
+                draft,
+                full.config(),
+                partial.config(),
+                full.sql(),
+                partial.sql(),
+                timelessSql,
+                List.of(full.scope(), partial.scope()));
+    }
+
+    private record Branch(Mapping config, Sql sql, NodeScope scope) {}
+
+    private Branch branch(boolean incremental) {
+        return incremental
+                ? new Branch(incrementalConfig, incrementalSql, scopes.get(scopes.size() - 1))
+                : new Branch(config, sql, scopes.get(0));
+    }
+
+    private Branch renderAgain(Renderer renderer, boolean incremental) {
+        NodeScope scope = renderer.scope(draft.id(), incremental);
+        Sql query = renderer.query(draft.file().orElseThrow(), scope);
+        var problems = new Problems();
+        Mapping now = configOf(draft, scope, problems);
+        Mapping before = branch(incremental).config();
+        for (String key :
+                Stream.concat(now.keys().stream(), before.keys().stream()).toList()) {
+            if (!key.endsWith("_hook")
+                    && !now.get(key)
+                            .map(Value::canonical)
+                            .equals(before.get(key).map(Value::canonical))) {
+                problems.add(
+                        now.locationOf(key),
+                        "'" + key
+                                + "' depends on what the template reads from the warehouse, and config is settled before that",
+                        "write its value out; only hooks may use such values");
+            }
+        }
+        problems.throwIfAny();
+        return new Branch(now, query, scope);
+    }
+
+    public boolean askedWarehouse() {
+        return scopes.stream().anyMatch(NodeScope::askedWarehouse);
+    }
+
+    public boolean lacksAnswers(boolean incremental) {
+        return !scopes.isEmpty() && branch(incremental).scope().lacksAnswers();
     }
 
     private static boolean isIncremental(Draft draft, Mapping config) {

@@ -24,7 +24,7 @@ public final class YamlValues {
             "on-run-start",
             "on-run-end",
             "rows");
-    private static final Set<String> TEST_LISTS = Set.of("data_tests", "tests");
+    private static final Set<String> LISTS_THAT_REFER = Set.of("data_tests", "tests", "constraints", "depends_on");
 
     private YamlValues() {}
 
@@ -51,8 +51,8 @@ public final class YamlValues {
         if (value instanceof Mapping mapping) {
             Map<String, Mapping.Entry> entries = new LinkedHashMap<>();
             mapping.entries().forEach((key, entry) -> {
-                boolean tests = depth > 0 && TEST_LISTS.contains(key) && entry.value() instanceof Value.Sequence;
-                boolean left = tests || LEFT_ALONE.contains(key.startsWith("+") ? key.substring(1) : key);
+                boolean refers = depth > 0 && LISTS_THAT_REFER.contains(key) && entry.value() instanceof Value.Sequence;
+                boolean left = refers || LEFT_ALONE.contains(key.startsWith("+") ? key.substring(1) : key);
                 entries.put(
                         key, left ? entry : new Mapping.Entry(entry.location(), map(entry.value(), depth + 1, render)));
             });

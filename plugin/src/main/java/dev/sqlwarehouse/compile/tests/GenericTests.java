@@ -7,6 +7,7 @@ import dev.sqlwarehouse.compile.config.TestConfigReader;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Definitions;
 import dev.sqlwarehouse.compile.render.Ephemerals;
+import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.NodeScope;
 import dev.sqlwarehouse.compile.render.Placement;
 import dev.sqlwarehouse.compile.render.Renderer;
@@ -28,6 +29,7 @@ import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.ArrayList;
@@ -46,11 +48,11 @@ public final class GenericTests {
     private static final String MACRO_PREFIX = "test_";
     private static final String FILTERED = "__tested_rows";
     private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^\\p{L}\\p{N}_-]+");
-    private static final Pattern BARE_REFERENCE = Pattern.compile("\\s*(ref|source)\\s*\\(.*\\)\\s*");
 
     private final CompileSettings settings;
     private final Renderer renderer;
     private final Ephemerals ephemerals;
+    private final LateNodes late;
     private final FolderDefaults defaults;
     private final Set<String> takenNames;
 
@@ -58,32 +60,69 @@ public final class GenericTests {
             CompileSettings settings,
             Renderer renderer,
             Ephemerals ephemerals,
+            LateNodes late,
             FolderDefaults defaults,
             Set<String> takenNames) {
         this.settings = settings;
         this.renderer = renderer;
         this.ephemerals = ephemerals;
+        this.late = late;
         this.defaults = defaults;
         this.takenNames = new HashSet<>(takenNames);
     }
 
     public List<DataTest> of(Node owner, Problems problems) {
         List<DataTest> tests = new ArrayList<>();
-        BiConsumer<Value, Optional<ColumnDefinition>> add = (entry, column) -> problems.check(
-                () -> make(owner, TestDeclaration.of(entry), column).ifPresent(tests::add));
+        BiConsumer<Value, Optional<ColumnDefinition>> add = (entry, column) -> problems.check(() -> make(
+                        owner,
+                        TestDeclaration.of(
+                                entry, (test, key) -> renderer.templates().macroTakes(MACRO_PREFIX + test, key)),
+                        column)
+                .ifPresent(tests::add));
         NodeProperties properties = owner.info().properties();
         properties.tests().forEach(entry -> add.accept(entry, Optional.empty()));
         properties.columns().forEach(column -> column.tests().forEach(entry -> add.accept(entry, Optional.of(column))));
         return tests;
     }
 
+    /** One rendering of a test. */
+    private record Rendered(
+            Mapping config, Query query, Set<String> parents, List<Referent> named, boolean askedWarehouse) {}
+
     private Optional<DataTest> make(Node owner, TestDeclaration declared, Optional<ColumnDefinition> column) {
+        return render(owner, declared, column, renderer, ephemerals).map(first -> {
+            DataTest test = test(owner, declared, column, first);
+            if (first.query().provisional()) {
+                late.add(
+                        test,
+                        first.named(),
+                        (pass, branches) -> test.withQuery(render(
+                                        owner,
+                                        declared,
+                                        column,
+                                        pass.renderer(first.parents()::contains),
+                                        pass.ephemerals())
+                                .orElseThrow()
+                                .query()));
+            }
+            return test;
+        });
+    }
+
+    /** Empty for a test that is disabled, or reads what is. */
+    private Optional<Rendered> render(
+            Node owner,
+            TestDeclaration declared,
+            Optional<ColumnDefinition> column,
+            Renderer chosen,
+            Ephemerals inlined) {
         Location location = declared.location();
-        NodePath path = NodePath.of(location.path());
-        NodeScope scope = renderer.scope(owner.id(), false);
-        Function<Value.Scalar, Value> render = text -> render(text, scope);
+        NodeScope scope = chosen.scope(owner.id(), false);
+        Referent table = chosen.references().byId(owner.id()).orElseThrow();
+        scope.relations().give(table);
+        Function<Value.Scalar, Value> render = text -> chosen.value(text, scope);
         Mapping config = ConfigLayers.layer(
-                ConfigLayers.layer(defaults.of(path), tagsOf(column, location)),
+                ConfigLayers.layer(defaults.of(NodePath.of(location.path())), tagsOf(column, location)),
                 YamlValues.render(declared.config(), render));
         if (!ConfigLayers.isEnabled(config)) {
             return Optional.empty();
@@ -94,48 +133,76 @@ public final class GenericTests {
                     .columnSql(column.get().name(), column.get().quoted());
             arguments = arguments.with("column_name", Value.Scalar.ofText(location, sql));
         }
-        Referent table = renderer.references().byId(owner.id()).orElseThrow();
-        Optional<String> filter = config.text("where");
-        Sql rendered = query(declared, filter.isPresent() ? FILTERED : table.name(), arguments, scope);
+        Optional<Sql> filtered = config.text("where")
+                .map(where -> Sql.of("select * from " + table.name() + " where " + where, location));
+        filtered.ifPresent(rows -> {
+            scope.relations()
+                    .give(new Referent(FILTERED, new Relation("", FILTERED), FILTERED, FILTERED, FILTERED, FILTERED));
+            scope.relations()
+                    .standIn((referent, forRows) -> Optional.of(rows)
+                            .filter(unused -> referent.id().equals(FILTERED))
+                            .map(own -> scope.relations().readable(own, forRows)));
+        });
+        Sql rendered = query(declared, filtered.isPresent() ? FILTERED : table.name(), arguments, scope);
         List<Referent> named =
                 Stream.concat(Stream.of(table), scope.answers().stream()).toList();
-        Sql sql = renderer.bind(rendered, named);
+        Sql sql = chosen.bind(rendered, named);
+
         Set<String> parents = new LinkedHashSet<>(List.of(owner.id()));
         parents.addAll(scope.parents());
-        if (parents.stream().anyMatch(renderer.references()::isDisabled)) {
+        if (parents.stream().anyMatch(chosen.references()::isDisabled)) {
             return Optional.empty();
         }
-        List<Sql> ctes = new ArrayList<>(ephemerals.ctes(parents, location));
-        filter.ifPresent(where ->
-                ctes.add(renderer.bind(Sql.of("select * from " + table.name() + " where " + where, location), named)
-                        .nestedIn(FILTERED + " as ", "")));
-        Mapping resolved = ConfigLayers.layer(
-                config,
-                ConfigLayers.checked(Section.DATA_TESTS, scope.config())
-                        .filter(key -> !config.keys().contains(key)));
+        List<Sql> ctes = new ArrayList<>(inlined.ctes(parents, location));
+        filtered.ifPresent(rows -> ctes.add(chosen.bind(rows, named).nestedIn(FILTERED + " as ", "")));
+        return Optional.of(new Rendered(
+                ConfigLayers.layer(
+                        config,
+                        ConfigLayers.checked(Section.DATA_TESTS, scope.config())
+                                .filter(key -> !config.keys().contains(key))),
+                new Query(
+                        inlined.wrap(ctes, sql, named),
+                        sql,
+                        new TextFile(location.path(), ""),
+                        scope.lacksAnswers() || inlined.lackAnswers(parents, location)),
+                parents,
+                named,
+                scope.askedWarehouse()));
+    }
+
+    private DataTest test(Node owner, TestDeclaration declared, Optional<ColumnDefinition> column, Rendered rendered) {
+        Location location = declared.location();
         Optional<String> columnName =
                 column.map(ColumnDefinition::name).or(() -> declared.arguments().text("column_name"));
         String name = name(owner, declared, columnName);
+        Sql body = rendered.query().body();
+        Sql defining = rendered.askedWarehouse()
+                ? Sql.concat(
+                        body,
+                        Sql.of(renderer.templates()
+                                .sourceOf(MACRO_PREFIX + declared.test() + " "
+                                        + declared.arguments().canonical())))
+                : body;
         var info = new NodeInfo(
                 "test." + settings.project() + "." + name,
                 name,
                 location,
-                path.folders(),
-                parents,
-                NodeConfigReader.read(resolved),
+                NodePath.of(location.path()).folders(),
+                rendered.parents(),
+                NodeConfigReader.read(rendered.config()),
                 NodeProperties.none(name, location),
-                new Definitions(settings).of(Optional.empty(), sql, resolved, named));
-        return Optional.of(new DataTest(
+                new Definitions(settings).of(Optional.empty(), defining, rendered.config(), rendered.named()));
+        return new DataTest(
                 info,
-                new Query(ephemerals.wrap(ctes, sql, named), sql, new TextFile(location.path(), "")),
+                rendered.query(),
                 Optional.of(owner.id()),
                 Optional.of(new DataTest.Generic(
                         declared.test(),
                         columnName,
                         declared.arguments(),
                         !renderer.templates().macroNames().contains(MACRO_PREFIX + declared.test()))),
-                TestConfigReader.read(resolved),
-                new Placement(settings).failures(name, resolved)));
+                TestConfigReader.read(rendered.config()),
+                new Placement(settings).failures(name, rendered.config()));
     }
 
     private Sql query(TestDeclaration declared, String model, Mapping arguments, NodeScope scope) {
@@ -147,11 +214,15 @@ public final class GenericTests {
                             .with("model", Value.Scalar.ofText(declared.location(), model))
                             .entries());
             Sql rendered = renderer.templates().renderMacro(MACRO_PREFIX + declared.test(), all, scope);
-            return renderer.query(rendered, new TextFile(declared.location().path(), ""), List.of());
+            return renderer.single(rendered, new TextFile(declared.location().path(), ""), scope);
         }
         if (BuiltInTests.names().contains(declared.test())) {
-            return Sql.of(
-                    new BuiltInTests(settings.dialect()).query(declared.test(), model, arguments), declared.location());
+            // Its arguments are checked once they have their values.
+            return scope.lacksAnswers()
+                    ? Sql.EMPTY
+                    : Sql.of(
+                            new BuiltInTests(settings.dialect()).query(declared.test(), model, arguments),
+                            declared.location());
         }
         List<String> known = new ArrayList<>(BuiltInTests.names());
         macros.stream()
@@ -164,13 +235,6 @@ public final class GenericTests {
                         .map(near -> "did you mean '" + near + "'?")
                         .orElse("define <#macro " + MACRO_PREFIX + declared.test()
                                 + " model column_name> under macros/"));
-    }
-
-    // dbt writes "to: ref('x')" without template marks.
-    private Value render(Value.Scalar text, NodeScope scope) {
-        return BARE_REFERENCE.matcher(text.text()).matches()
-                ? renderer.templates().evaluate(text, scope)
-                : renderer.templates().interpolate(text, scope);
     }
 
     private static Mapping tagsOf(Optional<ColumnDefinition> column, Location location) {

@@ -1,26 +1,30 @@
 package dev.sqlwarehouse.compile.tests;
 
 import dev.sqlwarehouse.compile.config.ConfigLayers;
+import dev.sqlwarehouse.compile.config.TestConfigReader;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** One entry of a {@code data_tests} list, in any of the shapes that dbt takes. */
 record TestDeclaration(Location location, String test, Optional<String> name, Mapping arguments, Mapping config) {
     private static final String DBT_UTILS = "dbt_utils.";
     private static final Set<String> OWN_KEYS = Set.of("test_name", "name", "config", "arguments");
 
-    static TestDeclaration of(Value entry) {
+    /** {@code takesArgument} says whether a test's macro has a parameter, which then beats a config key of its name. */
+    static TestDeclaration of(Value entry, BiPredicate<String, String> takesArgument) {
         if (entry instanceof Value.Scalar name) {
-            return of(name.text(), Mapping.empty(entry.location()), entry.location());
+            return of(name.text(), Mapping.empty(entry.location()), entry.location(), takesArgument);
         }
         Mapping written = entry.asMapping("a test");
         if (written.keys().contains("test_name")) {
-            return of(written.requiredText("test_name"), written, entry.location());
+            return of(written.requiredText("test_name"), written, entry.location(), takesArgument);
         }
         if (written.keys().size() != 1) {
             throw new WarehouseException(
@@ -29,16 +33,21 @@ record TestDeclaration(Location location, String test, Optional<String> name, Ma
                     "indent the test's arguments further than its name");
         }
         String name = written.keys().iterator().next();
-        return of(name, written.mapping(name), entry.location());
+        return of(name, written.mapping(name), entry.location(), takesArgument);
     }
 
-    private static TestDeclaration of(String test, Mapping body, Location location) {
-        Set<String> configKeys = ConfigLayers.keys(Section.DATA_TESTS);
+    private static TestDeclaration of(
+            String test, Mapping body, Location location, BiPredicate<String, String> takesArgument) {
+        String bare = test.startsWith(DBT_UTILS) ? test.substring(DBT_UTILS.length()) : test;
+        Set<String> configKeys = new HashSet<>(ConfigLayers.keys(Section.DATA_TESTS));
+        TestConfigReader.LATER_KEYS.stream()
+                .filter(key -> takesArgument.test(bare, key))
+                .forEach(configKeys::remove);
         Mapping arguments = body.filter(key -> !OWN_KEYS.contains(key) && !configKeys.contains(key))
                 .overriddenBy(body.mapping("arguments"));
         return new TestDeclaration(
                 location,
-                test.startsWith(DBT_UTILS) ? test.substring(DBT_UTILS.length()) : test,
+                bare,
                 body.text("name"),
                 new Mapping(location, arguments.entries()),
                 body.filter(configKeys::contains)

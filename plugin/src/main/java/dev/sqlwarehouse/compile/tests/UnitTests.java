@@ -5,25 +5,17 @@ import dev.sqlwarehouse.compile.config.NodeConfigReader;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Definitions;
 import dev.sqlwarehouse.compile.render.Ephemerals;
-import dev.sqlwarehouse.compile.render.NodeScope;
+import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.Renderer;
-import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.NodeInfo;
-import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.UnitTest;
-import dev.sqlwarehouse.project.InlineCsv;
 import dev.sqlwarehouse.project.NodeProperties;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
-import dev.sqlwarehouse.sql.Referent;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.template.Templates;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +27,7 @@ public record UnitTests(
         CompileSettings settings,
         Renderer renderer,
         Ephemerals ephemerals,
+        LateNodes late,
         Map<String, Model> models,
         Overrider overrider) {
     /** Makes templates that see other vars and environment variables. */
@@ -60,32 +53,13 @@ public record UnitTests(
             given.allowOnly("a given input", "input", "rows", "format");
             fixtures.put(inputOf(given, model), given);
         }
-        NodeScope scope = renderer.scope(model.id(), isIncremental(written));
-        Sql body = render(model, written.mapping("overrides"), scope);
-        List<UnitTest.Given> givens = new ArrayList<>();
-        Map<String, Referent> ctes = new HashMap<>();
-        for (Referent input : scope.answers()) {
-            Mapping given = fixtures.get(input.name());
-            // A name in a string may be read all the same, as by query_table(), so rows that are given are used.
-            if ((given == null && !body.tablesRead().contains(input.id()))
-                    || (input.id().equals(model.id()) && !scope.isIncremental())) {
-                continue;
-            }
-            if (given == null) {
-                throw new WarehouseException(
-                        written.locationOf("given"),
-                        "no rows are given for the input " + input.name(),
-                        "add it under 'given'; 'rows: []' makes it empty");
-            }
-            String cte = "__given_" + givens.size();
-            ctes.put(input.id(), new Referent(cte, new Relation("", cte), cte, cte, input.tableName(), input.alias()));
-            givens.add(new UnitTest.Given(cte, shapeOf(input, model, written.location()), fixture(given)));
-        }
-        Sql sql = body.rebind(ctes);
-        scope.answers().forEach(input -> fixtures.remove(input.name()));
-        fixtures.values().forEach(unused -> {
-            throw unused.invalid("input", "name an input that " + model.name() + " reads");
-        });
+        Mapping overrides = written.mapping("overrides").allowOnly("overrides", "macros", "vars", "env_vars");
+        Templates templates =
+                overrides.get("vars").isEmpty() && overrides.get("env_vars").isEmpty()
+                        ? renderer.templates()
+                        : overrider.templates(overrides.mapping("vars"), overrides.textsByKey("env_vars"));
+        var subject = new TestedModel(model, fixtures, overrides.mapping("macros"), written.locationOf("given"));
+        TestedModel.Rendered first = subject.render(renderer.with(templates), ephemerals);
         var info = new NodeInfo(
                 "unit_test." + settings.project() + "." + model.name() + "." + name,
                 name,
@@ -99,21 +73,16 @@ public record UnitTests(
         Mapping expect = written.get("expect")
                 .orElseThrow(() -> written.missing("expect"))
                 .asMapping("expect");
-        return Optional.of(new UnitTest(
-                info,
-                model.id(),
-                new Query(sql, sql, model.query().template()),
-                givens,
-                fixture(expect.allowOnly("expect", "rows", "format"))));
-    }
-
-    private static boolean isIncremental(Mapping written) {
-        return written.mapping("overrides")
-                .allowOnly("overrides", "macros", "vars", "env_vars")
-                .mapping("macros")
-                .allowOnly("the macros that can be overridden", "is_incremental")
-                .flag("is_incremental")
-                .orElse(false);
+        UnitTest.Fixture expected = TestedModel.fixture(expect.allowOnly("expect", "rows", "format"));
+        var test = new UnitTest(info, model.id(), first.query(), first.givens(), expected);
+        if (late.has(model.id()) || first.query().provisional()) {
+            late.add(test, List.of(), (pass, branches) -> {
+                TestedModel.Rendered second =
+                        subject.render(pass.renderer(any -> true).with(templates), pass.ephemerals());
+                return new UnitTest(info, model.id(), second.query(), second.givens(), expected);
+            });
+        }
+        return Optional.of(test);
     }
 
     private String inputOf(Mapping given, Model model) {
@@ -121,42 +90,5 @@ public record UnitTests(
         return renderer.templates()
                 .evaluate(call, renderer.scope(model.id(), false))
                 .asText("input");
-    }
-
-    private Sql render(Model model, Mapping overrides, NodeScope scope) {
-        Renderer overridden =
-                overrides.get("vars").isEmpty() && overrides.get("env_vars").isEmpty()
-                        ? renderer
-                        : new Renderer(
-                                overrider.templates(overrides.mapping("vars"), overrides.textsByKey("env_vars")),
-                                renderer.references(),
-                                settings);
-        return overridden.query(model.query().template(), scope);
-    }
-
-    // The model's own table need not exist yet, so its columns come from its query.
-    private Sql shapeOf(Referent input, Model model, Location location) {
-        if (input.id().equals(model.id())) {
-            return model.query().sql();
-        }
-        Sql all = renderer.bind(Sql.of("select * from " + input.name()), List.of(input));
-        return ephemerals.wrap(ephemerals.ctes(Set.of(input.id()), location), all, List.of(input));
-    }
-
-    private static UnitTest.Fixture fixture(Mapping written) {
-        Location location = written.locationOf("rows");
-        return switch (written.choice("format", Format.class).orElse(Format.DICT)) {
-            case DICT -> new UnitTest.Fixture(location, written.mappings("rows"), Optional.empty());
-            case CSV ->
-                new UnitTest.Fixture(
-                        location, InlineCsv.rows(written.requiredText("rows"), location), Optional.empty());
-            case SQL -> new UnitTest.Fixture(location, List.of(), Optional.of(written.requiredText("rows")));
-        };
-    }
-
-    private enum Format {
-        DICT,
-        CSV,
-        SQL
     }
 }

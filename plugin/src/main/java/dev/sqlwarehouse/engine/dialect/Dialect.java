@@ -55,6 +55,11 @@ public interface Dialect {
         return true;
     }
 
+    /** Whether a table that has rows can be given keys and checks, which the engine then enforces. */
+    default boolean addsConstraints() {
+        return false;
+    }
+
     /** Whether finding a few keys in a large table takes an index, and not just a scan of one column. */
     default boolean needsIndexForLookUps() {
         return false;

@@ -47,6 +47,26 @@ public abstract class Functions {
                 .formatted(first, last);
     }
 
+    /** A FROM item for the numbers from 0 to below {@code count}, in the column {@code n}. The count may name an earlier item's column. */
+    protected String numbersBelow(String count) {
+        return "generate_series(0, " + count + " - 1) as numbers(n)";
+    }
+
+    /** A query for the start of each period from {@code start} on, one for each boundary before {@code end}. Both may be subqueries. */
+    public final String dateSpine(DatePart part, String start, String end) {
+        String period = dateAdd(part, "n", "first_start");
+        return """
+                select %s as date_%s
+                from (select %s as first_start, %s as last_end) as bounds cross join %s
+                where %s <= last_end""".formatted(
+                        period,
+                        part,
+                        timestamp(start),
+                        timestamp(end),
+                        numbersBelow(dateDiff("first_start", "last_end", part)),
+                        period);
+    }
+
     /** Separators are escaped and NULL is marked, so that different tuples never give the same text. */
     public final String surrogateKey(List<String> expressions) {
         return md5(expressions.stream()

@@ -97,6 +97,20 @@ final class DuckDbSession extends Session {
         }
     }
 
+    /** A transaction that has begun cannot be made read-only. Within one, a query can still advance a sequence. */
+    @Override
+    protected void refusingWrites(Runnable work) {
+        boolean outermost = !isInTransaction();
+        atomically(() -> {
+            if (outermost) {
+                // The driver begins a transaction of its own before the first statement.
+                execute("rollback; begin transaction read only");
+            }
+            work.run();
+            return work;
+        });
+    }
+
     @Override
     public List<Column> describe(String query) {
         return query("describe select * from " + SqlText.nested(query) + " as q").stream()

@@ -165,4 +165,9 @@ record PostgresDialect(String database) implements Dialect {
                 ? cast(left, SqlType.TEXT) + " is distinct from " + cast(right, SqlType.TEXT)
                 : Dialect.super.differs(left, right, type);
     }
+
+    @Override
+    public boolean addsConstraints() {
+        return true;
+    }
 }

@@ -23,10 +23,13 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -136,6 +139,21 @@ final class PostgresSession extends Session {
         });
     }
 
+    @Override
+    protected void refusingWrites(Runnable work) {
+        atomically(() -> {
+            execute("savepoint reading; set local transaction_read_only = on");
+            try {
+                work.run();
+            } finally {
+                if (!isLost()) {
+                    execute("rollback to savepoint reading; release savepoint reading");
+                }
+            }
+            return work;
+        });
+    }
+
     /** Each write leaves its transaction's id in rows at new places, unless they lie in other tables or a policy picks among them. */
     @Override
     public TableVersion versionOf(Relation table) {
@@ -152,6 +170,16 @@ final class PostgresSession extends Session {
                 row.text(2),
                 Optional.of("sum(hashtext(xmin::text) # hashtid(ctid))")
                         .filter(unused -> row.text(1).equals("true")));
+    }
+
+    /** The server's counters lag by some seconds and miss a TRUNCATE, so they serve only for a table that is costly to count. */
+    @Override
+    public OptionalLong recordedRows(Relation table) {
+        return lookUp((row, context) -> row.getLong(1), """
+                        select pg_stat_get_tuples_inserted(oid) - pg_stat_get_tuples_deleted(oid) from pg_class
+                        where oid = ?::regclass and relkind = 'r' and not relhassubclass and reltuples >= ? and pg_relation_size(oid) > 0""", dialect().name(table), SMALL_TABLE).stream()
+                .mapToLong(Long::longValue)
+                .findFirst();
     }
 
     /** At the default price of a random read, a spinning disk's, a few thousand keys seem worth a scan, and compiling. */
@@ -216,6 +244,51 @@ final class PostgresSession extends Session {
                     .filter(role -> !holders.contains(role))
                     .forEach(role -> execute("grant " + on + " to " + dialect().quote(role)));
         });
+    }
+
+    @Override
+    public List<String> grantUsage(String schema, Set<String> roles) {
+        Supplier<List<String>> shutOut =
+                () -> lookUp((row, context) -> row.getString(1), """
+                select name from unnest(string_to_array(?, chr(31))) as name
+                where case when name = 'public' or exists (select 1 from pg_roles where rolname = name)
+                  then not has_schema_privilege(name, ?, 'usage') end""", String.join("\u001f", roles), schema);
+        List<String> lacking = shutOut.get();
+        lacking.forEach(role -> execute("grant usage on schema " + dialect().quote(schema) + " to "
+                + dialect().quote(role)));
+        return lacking.isEmpty() ? lacking : shutOut.get();
+    }
+
+    @Override
+    protected void constrain(Step.Constrain step) {
+        var table = new Attachments(this, step.table());
+        Map<String, String> missing = new TreeMap<>(step.clauses());
+        missing.keySet().removeAll(table.dropStatements().keySet());
+        if (!missing.isEmpty()) {
+            // A key may be there under another name, as in a table that dbt built.
+            table.indexes().stream()
+                    .filter(index -> index.kind() == Attachments.Index.Kind.INDEXED_CONSTRAINT)
+                    .forEach(key ->
+                            missing.values().removeIf(clause -> plain(clause).endsWith(" " + plain(key.definition()))));
+        }
+        if (!missing.isEmpty()) {
+            ExclusiveLock.run(
+                    this,
+                    settings,
+                    step.table(),
+                    () -> execute(
+                            "alter table " + dialect().name(step.table()) + " " + String.join(", ", missing.values())));
+        }
+    }
+
+    private static String plain(String sql) {
+        return sql.replace("\"", "").toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    protected void dropAttachments(Step.DropAttachments step) {
+        ExclusiveLock.run(
+                this, settings, step.table(), () -> new Attachments(this, step.table()).drop(step.attachments()));
     }
 
     @Override

@@ -49,6 +49,15 @@ final class TrinoFunctions extends Functions {
                 .formatted(first, last);
     }
 
+    /** A sequence has at most 10,000 items, so several are joined. */
+    @Override
+    protected String numbersBelow(String count) {
+        return """
+                unnest(filter(
+                  flatten(transform(sequence(0, greatest(%1$s, 0) / 1000), high -> sequence(high * 1000, high * 1000 + 999))),
+                  number -> number < %1$s)) as numbers(n)""".formatted(count);
+    }
+
     @Override
     public String matchAll(String expression, List<String> words) {
         return "(cardinality(array_except("

@@ -42,6 +42,7 @@ public sealed interface Materialization {
             UniqueKey key,
             Optional<List<String>> updateColumns,
             List<String> excludeColumns,
+            List<String> predicates,
             Upkeep upkeep)
             implements Accumulating {}
 

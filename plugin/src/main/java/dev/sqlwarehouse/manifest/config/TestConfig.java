@@ -1,7 +1,22 @@
 package dev.sqlwarehouse.manifest.config;
 
-/** When a test's bad rows make it fail or warn. */
-public record TestConfig(Severity severity, Threshold errorIf, Threshold warnIf) {
+import java.math.BigDecimal;
+import java.util.Optional;
+
+/** When a test's bad rows make it fail or warn. The thresholds judge {@code failCalc} over the first {@code limit} of them, or else their count. */
+public record TestConfig(
+        Severity severity,
+        Threshold errorIf,
+        Threshold warnIf,
+        Optional<Integer> limit,
+        Optional<String> failCalc,
+        FailureStore store) {
+    /** How the bad rows are kept. */
+    public enum FailureStore {
+        EPHEMERAL,
+        TABLE,
+        VIEW
+    }
 
     /** The worst that a test can end in. */
     public enum Severity {
@@ -12,19 +27,29 @@ public record TestConfig(Severity severity, Threshold errorIf, Threshold warnIf)
     /** A condition on the number of bad rows, such as {@code >10}. */
     public record Threshold(String operator, long bound) {
 
-        public boolean holdsFor(long badRows) {
+        public boolean holdsFor(BigDecimal failures) {
+            int order = failures.compareTo(BigDecimal.valueOf(bound));
             return switch (operator) {
-                case ">" -> badRows > bound;
-                case ">=" -> badRows >= bound;
-                case "<" -> badRows < bound;
-                case "<=" -> badRows <= bound;
-                case "=", "==" -> badRows == bound;
-                default -> badRows != bound;
+                case ">" -> order > 0;
+                case ">=" -> order >= 0;
+                case "<" -> order < 0;
+                case "<=" -> order <= 0;
+                case "=", "==" -> order == 0;
+                default -> order != 0;
             };
         }
     }
 
     public boolean blocks() {
         return severity == Severity.ERROR;
+    }
+
+    /** Whether the limit keeps the count from ever reaching {@code error_if}. */
+    public boolean limitHidesErrors() {
+        return blocks()
+                && failCalc.isEmpty()
+                && limit.filter(most -> !errorIf.holdsFor(BigDecimal.valueOf(most))
+                                && errorIf.holdsFor(BigDecimal.valueOf(Long.MAX_VALUE)))
+                        .isPresent();
     }
 }

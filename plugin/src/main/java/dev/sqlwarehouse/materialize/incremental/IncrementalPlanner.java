@@ -107,6 +107,8 @@ public final class IncrementalPlanner {
         }
         RowKey key = KeyChecks.observe(target.bench(), rows, keys.in(evolution.written()));
         refuseDuplicates(rows, key.columns());
+        var predicates = new Predicates(target, config.predicates());
+        predicates.refuseKeysOutside(evolution, key);
         String sameKey = dialect.sameKey(key, "s", "t");
         String untouched = "select * from %s as t where not exists (select 1 from %s as s where %s)"
                 .formatted(evolution.storedRows(), rows, sameKey);
@@ -123,7 +125,13 @@ public final class IncrementalPlanner {
                         "delete+insert");
             case MERGE -> {
                 List<Column> updated = updatedAmong(evolution.written(), key.columns());
-                var merge = new Merge(target.relation(), rows, sameKey, updated, evolution.written(), "true");
+                var merge = new Merge(
+                        target.relation(),
+                        rows,
+                        sameKey + predicates.narrowing(),
+                        updated,
+                        evolution.written(),
+                        "true");
                 yield evolution.publish(
                         List.of(dialect.merge(merge)),
                         untouched + " union all " + merged(evolution, sameKey, updated),

@@ -189,6 +189,8 @@ public final class MicrobatchPlanner {
     private List<Node> timedInputs() {
         return upstream.inputsAndEphemeralsOf(model).stream()
                 .filter(input -> input.info().config().eventTime().isPresent())
+                .filter(input -> model.queries().stream()
+                        .anyMatch(query -> query.sql().tablesRead().contains(input.id())))
                 .toList();
     }
 

@@ -11,7 +11,6 @@ import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Positions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,12 +22,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** What a planner may know of the nodes that its own node reads. */
 public record Upstream(
-        Manifest manifest, Predicate<Model> isCurrentView, Positions positions, Catalog catalog, Looks looks) {
+        Manifest manifest,
+        Function<Model, Optional<Model>> currentView,
+        Positions positions,
+        Catalog catalog,
+        Looks looks) {
     /** The cursor of a table that only pipes write. */
     public static final String LOAD_ID = "_load_id";
 
@@ -65,8 +68,7 @@ public record Upstream(
 
     /** A query with the columns of a stream. */
     public static String shapeOf(Manifest manifest, ChangeStream stream, Dialect dialect) {
-        return "select r.*, " + dialect.cast("null", SqlType.TEXT) + " as __change_type from "
-                + dialect.name(relationOf(manifest.node(stream.inputId()))) + " as r";
+        return ChangeStream.shape(dialect.name(relationOf(manifest.node(stream.inputId()))), dialect);
     }
 
     public static Relation relationOf(Node input) {
@@ -85,9 +87,8 @@ public record Upstream(
     public Optional<Model> asCurrentView(Node input) {
         return input instanceof Model model
                         && model.materialization() instanceof Materialization.View
-                        && isCurrentView.test(model)
                         && !hasHooks(model)
-                ? Optional.of(model)
+                ? currentView.apply(model)
                 : Optional.empty();
     }
 

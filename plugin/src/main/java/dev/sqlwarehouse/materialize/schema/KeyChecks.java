@@ -105,8 +105,13 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
 
     /** Says how many rows meet the condition, and names a few of their keys. */
     public static Optional<String> sample(Workbench bench, String from, List<Column> key, String condition) {
-        List<Row> rows = bench.query("select %s, count(*) over () from %s as s where %s order by 1 limit %s"
-                .formatted(bench.dialect().names("", key), from, condition, SAMPLES));
+        List<Row> rows = bench.query("select %s, count(*) over () from %s as s where %s%s limit %s"
+                .formatted(
+                        bench.dialect().names("", key),
+                        from,
+                        condition,
+                        bench.dialect().comparesExactly(key.get(0).type()) ? " order by 1" : "",
+                        SAMPLES));
         return rows.stream()
                 .findFirst()
                 .map(first -> Spelling.count(first.count(key.size()), "row") + " ("

@@ -3,14 +3,10 @@ package dev.sqlwarehouse.maven.mojo;
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.maven.WarehouseMojo;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.jspecify.annotations.Nullable;
 
 /** Lists or drops what the project built and no longer defines. */
 @Mojo(name = "prune", threadSafe = true, configurator = "map-oriented")
 public final class PruneMojo extends WarehouseMojo {
-    @Nullable
-    String drop;
-
     public PruneMojo() {
         super(Goal.PRUNE);
     }

@@ -3,23 +3,10 @@ package dev.sqlwarehouse.maven.mojo;
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.maven.WarehouseMojo;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.jspecify.annotations.Nullable;
 
 /** Prints the rows of a node or a query. */
 @Mojo(name = "show", threadSafe = true, configurator = "map-oriented")
 public final class ShowMojo extends WarehouseMojo {
-    @Nullable
-    String sql;
-
-    @Nullable
-    String limit;
-
-    @Nullable
-    String format;
-
-    @Nullable
-    String output;
-
     public ShowMojo() {
         super(Goal.SHOW);
     }

@@ -3,14 +3,10 @@ package dev.sqlwarehouse.maven.mojo;
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.maven.WarehouseMojo;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps pipes and dynamic tables fresh until it is stopped. */
 @Mojo(name = "watch", threadSafe = true, configurator = "map-oriented")
 public final class WatchMojo extends WarehouseMojo {
-    @Nullable
-    String cycles;
-
     public WatchMojo() {
         super(Goal.WATCH);
     }

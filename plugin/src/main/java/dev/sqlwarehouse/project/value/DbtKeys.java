@@ -12,9 +12,9 @@ final class DbtKeys {
                     case "sql_header" -> "use a pre_hook";
                     case "partition_by", "cluster_by" ->
                         "on Trino, set properties={\"partitioning\": [...]}; elsewhere use indexes";
-                    case "exposures", "metrics", "semantic_models", "saved_queries", "groups", "analyses" ->
+                    case "metrics", "semantic_models", "saved_queries", "groups", "analyses" ->
                         "remove it: this plugin has none";
-                    case "constraints" -> "use data tests, which run before rows are published, or a unique index";
+                    case "predicates" -> "write incremental_predicates";
                     case "profile", "database", "target_database" ->
                         "remove it: the setting warehouse.url names the database";
                     case "model_paths", "seed_paths", "snapshot_paths", "macro_paths", "test_paths" ->

@@ -16,7 +16,9 @@ public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, 
     enum Kind {
         TEXT,
         NUMBER,
-        BOOLEAN
+        BOOLEAN,
+        /** A date or a timestamp from the warehouse, as text with every digit. */
+        DATED
     }
 
     /** A single value, kept as it was written. */

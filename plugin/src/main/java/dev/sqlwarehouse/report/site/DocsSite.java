@@ -9,6 +9,7 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.report.Json;
 import dev.sqlwarehouse.report.OutputFolder;
+import dev.sqlwarehouse.run.WarehouseState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -30,8 +31,10 @@ public final class DocsSite {
         this.content = content;
     }
 
-    public static DocsSite withDatabase(Manifest manifest, Session session, String stateSchema) {
-        return gather(manifest, WarehouseFacts.read(session, manifest, stateSchema), Optional.of(session));
+    public static DocsSite withDatabase(Manifest compiled, Session session, String stateSchema) {
+        WarehouseState warehouse = WarehouseState.read(session, compiled, stateSchema);
+        Manifest manifest = warehouse.lastSql().restore(compiled);
+        return gather(manifest, WarehouseFacts.read(session, manifest, warehouse), Optional.of(session));
     }
 
     public static DocsSite withoutDatabase(Manifest manifest) {

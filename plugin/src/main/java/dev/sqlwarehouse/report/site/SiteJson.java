@@ -10,6 +10,7 @@ import dev.sqlwarehouse.lineage.ColumnLineage;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Exposure;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the site's scripts read. A node's key, such as {@code model/orders}, is also the address of its page. */
 record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, Map<String, List<Chart>> chartsByNode) {
@@ -69,7 +71,13 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                         node.queries().isEmpty()
                                 ? ""
                                 : node.queries().get(0).template().text())
-                .texts("compiled", node.queries().stream().map(Query::text).toList());
+                .texts("compiled", node.queries().stream().map(Query::listing).toList());
+        if (manifest.secondRenderings().has(node) && node.queries().stream().anyMatch(query -> !query.provisional())) {
+            json.flag("asLastRun", true);
+        }
+        if (node instanceof Exposure exposure) {
+            json.object("exposure", entry -> exposure(entry, exposure));
+        }
         // A pipe's settings may hold a broker's credentials.
         if (!(node instanceof Pipe)) {
             json.value("config", info.config().written().filter(key -> !SHOWN_ELSEWHERE.contains(key)));
@@ -93,6 +101,19 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                         "last",
                         entry -> result(entry, last)
                                 .flag("outdated", !info.definition().matches(last.fingerprint()))));
+    }
+
+    private static void exposure(Json json, Exposure exposure) {
+        json.name("type", exposure.type().word())
+                .text("label", exposure.label().orElse(null))
+                .name(
+                        "maturity",
+                        exposure.maturity().map(Exposure.Maturity::word).orElse(null))
+                .text("url", exposure.url().orElse(null))
+                .texts(
+                        "owner",
+                        Stream.concat(exposure.ownerName().stream(), exposure.ownerEmail().stream())
+                                .toList());
     }
 
     private void check(Json json, Check check) {

@@ -21,13 +21,13 @@ import java.util.Optional;
 record WarehouseFacts(Map<String, List<Column>> columnsByNode, Optional<RunHistory> history) {
     static final WarehouseFacts UNREACHABLE = new WarehouseFacts(Map.of(), Optional.empty());
 
-    static WarehouseFacts read(Session session, Manifest manifest, String stateSchema) {
-        WarehouseState warehouse = WarehouseState.read(session, manifest, stateSchema);
+    static WarehouseFacts read(Session session, Manifest manifest, WarehouseState warehouse) {
         Map<String, List<Column>> columns = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
             boolean unbuilt = node instanceof Buildable built
-                    && !built.isEphemeral()
-                    && warehouse.kindOf(built.relation()).isEmpty();
+                    && (built.isEphemeral()
+                            ? built.queries().get(0).provisional()
+                            : warehouse.kindOf(built.relation()).isEmpty());
             if (ColumnLineage.hasColumns(node) && !unbuilt) {
                 describe(session, node).ifPresent(found -> columns.put(node.id(), found));
             }

@@ -2,11 +2,13 @@ package dev.sqlwarehouse.run.tests;
 
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.config.TestConfig;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.sql.Column;
@@ -38,17 +40,32 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
         return test.comparesRowCounts()
                 ? compareCounts(test, previews, before)
                 : new Verdict(
-                        DatabaseException.filling(test.query().sql(), previews, sql -> findBadRows(test, sql)),
+                        DatabaseException.filling(
+                                test.query().sql(), previews, sql -> findBadRows(test, sql, !previews.isEmpty())),
                         List.of());
     }
 
-    private Outcome findBadRows(DataTest test, String sql) {
-        test.failures()
-                .ifPresent(table ->
-                        session.publish(Step.writes(session.dialect().overwrite(table, withDistinctNames(sql)))));
-        String badRows = test.failures().map(session.dialect()::name).orElse(SqlText.nested(sql)) + " as bad_rows";
-        long count = session.query("select count(*) from " + badRows).get(0).count(0);
-        Status status = statusOf(test, count);
+    /** The query for the bad rows that a test judges and keeps. */
+    static String badRows(Session session, DataTest test, String sql) {
+        String rows = test.failures().isPresent() ? withDistinctNames(session, sql) : sql;
+        return test.config()
+                .limit()
+                .map(most -> "select * from " + SqlText.nested(rows) + " as bad_rows limit " + most)
+                .orElse(rows);
+    }
+
+    private Outcome findBadRows(DataTest test, String query, boolean previewed) {
+        String sql = badRows(session, test, query);
+        Optional<Relation> stored = storedAsTable(test, previewed);
+        stored.ifPresent(table -> session.publish(Step.writes(session.dialect().overwrite(table, sql))));
+        String badRows = stored.map(session.dialect()::name).orElse(SqlText.nested(sql)) + " as bad_rows";
+        Optional<String> failCalc = test.config().failCalc();
+        Row counted = session.query(
+                        "select count(*), " + SqlText.nested(failCalc.orElse("count(*)")) + " from " + badRows)
+                .get(0);
+        long count = counted.count(0);
+        BigDecimal failures = failuresIn(counted, test);
+        Status status = statusOf(test, failures);
         if (status == Status.PASS) {
             return new Outcome(
                     status, count == 0 ? OptionalLong.empty() : OptionalLong.of(count), "", "", Optional.empty());
@@ -59,14 +76,37 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
             return sample.rows()::add;
         });
         String found = "the test " + test.name() + " found " + Spelling.count(count, "bad row")
+                + (test.config().limit().filter(most -> most == count).isPresent() ? " (its limit)" : "")
+                + failCalc.map(calculation -> ", for which " + calculation + " is " + failures.toPlainString())
+                        .orElse("")
                 + test.failures().map(table -> ", kept in " + table).orElse("")
                 + (count > SAMPLE_ROWS ? ", among them:" : ":");
         return new Outcome(
                 status,
-                OptionalLong.of(count),
+                OptionalLong.of(failures.longValue()),
                 "",
                 new Problem(test.info().location(), found, "").toString(),
                 Optional.of(sample));
+    }
+
+    // A view cannot show rows that may never be published.
+    private Optional<Relation> storedAsTable(DataTest test, boolean previewed) {
+        return test.failures()
+                .filter(unused -> test.config().store() == TestConfig.FailureStore.TABLE
+                        || previewed
+                        || session.isInTransaction());
+    }
+
+    // A sum over no rows is NULL.
+    private static BigDecimal failuresIn(Row counted, DataTest test) {
+        try {
+            return counted.cells().get(1) == null ? BigDecimal.ZERO : new BigDecimal(counted.text(1));
+        } catch (NumberFormatException other) {
+            throw new WarehouseException(
+                    test.info().config().locationOf("fail_calc"),
+                    "fail_calc gave '" + counted.text(1) + "', which is no number",
+                    "write an aggregate such as sum(n_records)");
+        }
     }
 
     long countPublished(DataTest test) {
@@ -74,7 +114,7 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
     }
 
     // A query may give two columns one name, as with sum(a) and sum(b), and a table may not.
-    private String withDistinctNames(String query) {
+    private static String withDistinctNames(Session session, String query) {
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<String> names = new ArrayList<>();
         for (Column column : session.describe(query)) {
@@ -109,7 +149,7 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
         return steps;
     }
 
-    private static Status statusOf(DataTest test, long badRows) {
+    private static Status statusOf(DataTest test, BigDecimal badRows) {
         return test.blocks() && test.config().errorIf().holdsFor(badRows)
                 ? Status.FAIL
                 : test.config().warnIf().holdsFor(badRows) ? Status.WARN : Status.PASS;
@@ -125,7 +165,7 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
         var limit = new BigDecimal(counted.text(1));
         boolean dropped =
                 BigDecimal.valueOf((earlier - now) * 100).compareTo(limit.multiply(BigDecimal.valueOf(earlier))) > 0;
-        Status status = statusOf(test, dropped && !options.fullRefresh() ? 1 : 0);
+        Status status = statusOf(test, dropped && !options.fullRefresh() ? BigDecimal.ONE : BigDecimal.ZERO);
         String message = new Problem(
                         test.info().location(),
                         "the test %s: rows dropped from %d to %d, by more than %s%%"

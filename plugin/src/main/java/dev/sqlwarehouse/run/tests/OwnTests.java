@@ -8,10 +8,12 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
+import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.state.Status;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -38,12 +40,20 @@ public final class OwnTests {
     private final Session session;
     private final List<Check> tests;
     private final DataTestRunner runner;
+    private final NodeRenderer renderer;
     private final Clock clock;
     private final Map<String, NodeResult> results = new LinkedHashMap<>();
     private final Map<String, Long> countsBefore = new HashMap<>();
     private final List<Step> afterRollback = new ArrayList<>();
 
-    public OwnTests(Manifest manifest, Session session, List<Check> tests, DataTestRunner runner, Clock clock) {
+    public OwnTests(
+            Manifest manifest,
+            Session session,
+            List<Check> tests,
+            DataTestRunner runner,
+            NodeRenderer renderer,
+            Clock clock) {
+        this.renderer = renderer;
         this.manifest = manifest;
         this.session = session;
         this.tests = tests;
@@ -61,7 +71,7 @@ public final class OwnTests {
 
     public void runUnitTests() {
         var unitTests = new UnitTestRunner(session, manifest, session::describe);
-        run(UnitTest.class, unitTests::run);
+        run(UnitTest.class, Map.of(), unitTests::run);
         failIfAnyDid("so it was not built");
     }
 
@@ -69,7 +79,12 @@ public final class OwnTests {
     public void countBefore(boolean exists) {
         for (Check check : tests) {
             if (check instanceof DataTest test && test.comparesRowCounts()) {
-                countsBefore.put(test.id(), exists ? runner.countPublished(test) : 0);
+                countsBefore.put(
+                        test.id(),
+                        exists
+                                ? runner.countPublished((DataTest)
+                                        renderer.render(session, test, SecondRenderings.Branches.BOTH, Map.of()))
+                                : 0);
             }
         }
     }
@@ -86,7 +101,7 @@ public final class OwnTests {
         });
         List<Step> remember = new ArrayList<>();
         afterRollback.clear();
-        run(DataTest.class, test -> {
+        run(DataTest.class, previews, test -> {
             DataTestRunner.Verdict verdict =
                     runner.run(test, previews, Optional.ofNullable(countsBefore.get(test.id())));
             remember.addAll(verdict.remember());
@@ -104,9 +119,13 @@ public final class OwnTests {
         return afterRollback;
     }
 
-    private <C extends Check> void run(Class<C> kind, Function<C, Outcome> work) {
+    private <C extends Check> void run(Class<C> kind, Map<String, String> previews, Function<C, Outcome> work) {
         for (Check test : tests.stream().filter(kind::isInstance).toList()) {
-            NodeResult result = NodeResult.timed(test, clock, () -> work.apply(kind.cast(test)));
+            NodeResult result = NodeResult.timed(
+                    () -> renderer.latest(test),
+                    clock,
+                    () -> work.apply(
+                            kind.cast(renderer.render(session, test, SecondRenderings.Branches.BOTH, previews))));
             results.put(test.id(), result);
             // An error ends the transaction, and the other tests would only report that.
             if (result.status() == Status.ERROR && session.isInTransaction()) {

@@ -2,10 +2,10 @@ package dev.sqlwarehouse.run.tests;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.compile.tests.FixtureTypes;
+import dev.sqlwarehouse.compile.tests.Fixtures;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +38,7 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
     private static final int MOST_SHOWN = 40;
 
     public Outcome run(UnitTest test) {
+        var fixtures = new Fixtures(session.dialect());
         Map<String, String> streams = new HashMap<>();
         ((Model) manifest.node(test.modelId()))
                 .streams()
@@ -46,7 +46,7 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
                         stream.id(), SqlText.nested(Upstream.shapeOf(manifest, stream, session.dialect()))));
         String given = test.givens().stream()
                 .map(input -> input.cte() + " as "
-                        + SqlText.nested(select(
+                        + SqlText.nested(fixtures.select(
                                 input.rows(), () -> describe.apply(input.shape().fill(streams)))))
                 .collect(joining(",\n"));
         String actual = (given.isEmpty() ? "" : "with " + given + "\n") + "select * from "
@@ -62,9 +62,9 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
         List<Column> compared = named.isEmpty()
                 ? all
                 : named.stream()
-                        .map(name -> comparedAs(column(all, name, expected.location()), expected))
+                        .map(name -> comparedAs(Fixtures.column(all, name, expected.location()), expected))
                         .toList();
-        List<Row> missing = read(select(expected, () -> compared), compared);
+        List<Row> missing = read(fixtures.select(expected, () -> compared), compared);
         List<Row> unexpected = new ArrayList<>();
         read(actual, compared).stream().filter(row -> !missing.remove(row)).forEach(unexpected::add);
         return missing.isEmpty() && unexpected.isEmpty()
@@ -76,7 +76,7 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
     private Column comparedAs(Column actual, UnitTest.Fixture expected) {
         SqlType type = actual.type();
         if (expected.sql().isPresent()) {
-            SqlType given = column(session.describe(expected.sql().get()), actual.name(), expected.location())
+            SqlType given = Fixtures.column(session.describe(expected.sql().get()), actual.name(), expected.location())
                     .type();
             boolean exactAgainstFloat =
                     given instanceof SqlType.Floating && Widening.isNumber(type) && !(type instanceof SqlType.Floating);
@@ -97,52 +97,9 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
         return new Column(actual.name(), type);
     }
 
-    private String select(UnitTest.Fixture fixture, Supplier<List<Column>> typed) {
-        if (fixture.sql().isPresent()) {
-            return fixture.sql().get();
-        }
-        List<Column> columns = typed.get();
-        return fixture.rows().isEmpty()
-                ? session.dialect().noRows(columns)
-                : fixture.rows().stream().map(row -> select(row, columns)).collect(joining("\nunion all "));
-    }
-
-    private String select(Mapping row, List<Column> columns) {
-        Map<Column, String> values = new HashMap<>();
-        for (String name : row.keys()) {
-            Column column = column(columns, name, row.locationOf(name));
-            if (row.text(name)
-                    .filter(text -> !FixtureTypes.holding(text, column.type()).equals(column.type()))
-                    .isPresent()) {
-                throw row.invalid(
-                        name,
-                        "it would be rounded or cut as " + column.type().standardName()
-                                + "; give a value that the real input could hold");
-            }
-            values.put(column, row.text(name).map(SqlText::literal).orElse("null"));
-        }
-        return columns.stream()
-                .map(column -> session.dialect().cast(values.getOrDefault(column, "null"), roomy(column.type()))
-                        + " as " + session.dialect().name(column))
-                .collect(joining(", ", "select ", ""));
-    }
-
-    // A cast to a short text would cut what the test says.
-    private static SqlType roomy(SqlType type) {
-        return type instanceof SqlType.Text ? SqlType.TEXT : type;
-    }
-
-    private static Column column(List<Column> columns, String name, Location location) {
-        return Column.find(columns, name)
-                .orElseThrow(() -> new WarehouseException(
-                        location,
-                        "there is no column '" + name + "' here",
-                        Spelling.suggest(name, Column.names(columns), "remove it")));
-    }
-
     private List<Row> read(String query, List<Column> columns) {
         String values = columns.stream()
-                .map(column -> session.dialect().cast(session.dialect().name(column), roomy(column.type())))
+                .map(column -> session.dialect().cast(session.dialect().name(column), Fixtures.roomy(column.type())))
                 .collect(joining(", "));
         List<Row> rows = new ArrayList<>();
         for (Row row : session.query("select " + values + " from " + SqlText.nested(query) + " as r")) {

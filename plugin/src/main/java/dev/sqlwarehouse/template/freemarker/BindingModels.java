@@ -3,16 +3,21 @@ package dev.sqlwarehouse.template.freemarker;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.template.Arguments;
 import dev.sqlwarehouse.template.Binding;
+import dev.sqlwarehouse.template.Scope;
 import dev.sqlwarehouse.template.SqlOutput;
+import freemarker.core.Environment;
 import freemarker.template.SimpleDate;
 import freemarker.template.SimpleHash;
 import freemarker.template.SimpleScalar;
 import freemarker.template.TemplateDateModel;
+import freemarker.template.TemplateHashModel;
 import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
 import freemarker.template.TemplateModelException;
+import freemarker.template.TemplateScalarModel;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -39,7 +44,7 @@ record BindingModels(SqlOutput output) {
             return members;
         }
         if (binding instanceof Binding.RelationName relation) {
-            return new SimpleScalar(output.handOut(relation.referent()));
+            return new RelationModel(relation.referent(), output.handOut(relation.referent()), output);
         }
         if (binding instanceof Binding.Moment moment) {
             return new SimpleDate(Date.from(moment.instant()), SimpleDate.DATETIME);
@@ -49,7 +54,36 @@ record BindingModels(SqlOutput output) {
                 : TemplateValues.toModel(((Binding.Data) binding).value());
     }
 
+    /** Text that also has the parts {@code schema} and {@code name}. */
+    private record RelationModel(Referent referent, String text, SqlOutput output)
+            implements TemplateScalarModel, TemplateHashModel {
+        @Override
+        public String getAsString() {
+            return text;
+        }
+
+        @Override
+        public @Nullable TemplateModel get(String part) {
+            output.takePartOf(referent);
+            return switch (part) {
+                case "schema" -> new SimpleScalar(referent.relation().schema());
+                case "name" -> new SimpleScalar(referent.relation().name());
+                default -> null;
+            };
+        }
+
+        @Override
+        public boolean isEmpty() {
+            return false;
+        }
+    }
+
     private record Given(List<?> models) implements Arguments {
+        @Override
+        public Scope scope() {
+            return (Scope) Environment.getCurrentEnvironment().getCustomState(Scope.class);
+        }
+
         @Override
         public int size() {
             return models.size();

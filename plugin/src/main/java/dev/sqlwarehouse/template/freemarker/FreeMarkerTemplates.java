@@ -19,9 +19,12 @@ import dev.sqlwarehouse.template.Scope;
 import dev.sqlwarehouse.template.ScopeFunctions;
 import dev.sqlwarehouse.template.SqlOutput;
 import dev.sqlwarehouse.template.Templates;
+import dev.sqlwarehouse.template.WarehouseAccess;
+import dev.sqlwarehouse.template.WarehouseFunctions;
 import freemarker.core.Environment;
 import freemarker.core.ParseException;
 import freemarker.template.SimpleScalar;
+import freemarker.template.Template;
 import freemarker.template.TemplateDirectiveModel;
 import freemarker.template.TemplateException;
 import freemarker.template.TemplateHashModel;
@@ -41,6 +44,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A project's FreeMarker templates. */
+@SuppressWarnings("deprecation") // FreeMarker tells of a macro only through its syntax tree
 final class FreeMarkerTemplates implements Templates {
     static final String DRIVER = "(driver)";
     private static final Pattern SINGLE_EXPRESSION = Pattern.compile("\\$\\{([^{}>]+)}");
@@ -48,7 +52,15 @@ final class FreeMarkerTemplates implements Templates {
             Pattern.compile("\\s+[$#]?[({]?\\s*((?:ref|source|stream)\\(\\s*['\"][^)]*\\))");
     private static final String CONFIG = "config";
 
+    private static final Pattern CONFIG_TAG = Pattern.compile("(?s)<@config\\b.*?/>");
+    // Released projects may test for a variable of their own under one of the later functions' names.
+    private static final Pattern TESTED_NAME =
+            Pattern.compile("(?<![\\w.])(columns|query|column_values)\\)?\\s*(?:\\?\\?|!(?!=)|\\?has_content)");
+
     private final Sandbox sandbox;
+    private final TemplateSources sources;
+    private final Map<String, freemarker.core.Macro> definitions = new HashMap<>();
+    private final List<TextFile> macroTexts;
     private final Map<String, @Nullable TemplateModel> common = new HashMap<>();
     private final List<String> builtInNames = new ArrayList<>(ScopeFunctions.names());
     private final List<freemarker.template.Template> macroFiles = new ArrayList<>();
@@ -61,6 +73,8 @@ final class FreeMarkerTemplates implements Templates {
 
     FreeMarkerTemplates(ProjectSource source, List<TextFile> macroTexts, Globals globals, Problems problems) {
         sandbox = new Sandbox(source);
+        sources = new TemplateSources(source, globals);
+        this.macroTexts = macroTexts;
         builtInNames.add(CONFIG);
         var models = new BindingModels(new SqlOutput());
         CommonFunctions.of(globals).forEach((name, binding) -> {
@@ -78,29 +92,28 @@ final class FreeMarkerTemplates implements Templates {
         }
     }
 
-    @SuppressWarnings("deprecation") // the only way to list a template's macros without running it
     private void addMacros(freemarker.template.Template template, TextFile file, Problems problems) {
         JinjaLeftovers.refuseDefinitionsIn(file);
         // The last definition wins, so packages' files run first. They arrive here after the project's.
         boolean packaged = ModelPackage.owning(file.path()).isPresent();
         macroFiles.add(packaged ? 0 : macroFiles.size(), template);
+        sources.addMacroFile(template, file.text());
         for (Object key : template.getMacros().keySet()) {
             String name = key.toString();
             Location location = file.locate(Pattern.compile("<#(macro|function)\\s+" + Pattern.quote(name) + "\\b"));
             Location earlier = macros.putIfAbsent(name, location);
+            definitions.putIfAbsent(
+                    name, (freemarker.core.Macro) template.getMacros().get(key));
             if (packaged
                     && earlier != null
                     && ModelPackage.owning(earlier.path()).isEmpty()) {
                 continue;
             }
-            if (earlier != null || builtInNames.contains(name)) {
-                String owner = earlier == null ? "a built-in function" : "the macro at " + earlier;
+            if (earlier != null) {
                 problems.add(
                         location,
-                        "'" + name + "' is already the name of " + owner,
-                        packaged && earlier != null
-                                ? "define it in your project, whose macro beats both"
-                                : "rename it");
+                        "'" + name + "' is already the name of the macro at " + earlier,
+                        packaged ? "define it in your project, whose macro beats both" : "rename it");
             }
         }
     }
@@ -108,6 +121,27 @@ final class FreeMarkerTemplates implements Templates {
     @Override
     public Set<String> macroNames() {
         return macros.keySet();
+    }
+
+    @Override
+    public boolean macroTakes(String macro, String parameter) {
+        freemarker.core.Macro definition = definitions.get(macro);
+        return definition != null
+                && (definition.getCatchAll() != null
+                        || List.of(definition.getArgumentNames()).contains(parameter));
+    }
+
+    @Override
+    public String sourceOf(String text) {
+        return sources.reachedFrom(text);
+    }
+
+    @Override
+    public String withoutConfig(String text) {
+        return CONFIG_TAG
+                .matcher(TemplateSources.withoutComments(text))
+                .replaceAll("")
+                .strip();
     }
 
     @Override
@@ -130,6 +164,12 @@ final class FreeMarkerTemplates implements Templates {
 
     @Override
     public Sql renderMacro(String name, Mapping arguments, Scope scope) {
+        if (requireNonNull(definitions.get(name)).isFunction()) {
+            throw new WarehouseException(
+                    requireNonNull(macros.get(name)),
+                    "'" + name + "' is a function, and only a macro yields SQL here",
+                    "define it with <#macro>");
+        }
         return run(
                 new Parsed(macroCall, "", arguments.location()),
                 scope,
@@ -193,7 +233,7 @@ final class FreeMarkerTemplates implements Templates {
     private Sql run(Parsed parsed, Scope scope, Map<String, TemplateModel> extra) {
         var names = new Names(parsed, scope, extra);
         try {
-            sandbox.process(driver, names, parsed.origin);
+            sandbox.process(driver, names, parsed.origin, scope.warehouse().filter(WarehouseAccess::isConnected));
             names.output.unprinted().forEach(scope::computedWith);
             return names.output.toSql();
         } catch (ExecutionException stopped) {
@@ -201,7 +241,8 @@ final class FreeMarkerTemplates implements Templates {
                     requireNonNull(stopped.getCause()),
                     parsed.origin,
                     Stream.concat(builtInNames.stream(), macros.keySet().stream())
-                            .toList());
+                            .toList(),
+                    scope.warehouse().filter(WarehouseAccess::wasAsked));
         }
     }
 
@@ -226,12 +267,27 @@ final class FreeMarkerTemplates implements Templates {
                 default ->
                     ScopeFunctions.lookUp(name, scope)
                             .map(new BindingModels(output)::of)
-                            .orElseGet(() -> extra.containsKey(name) ? extra.get(name) : common.get(name));
+                            .orElseGet(() -> extra.containsKey(name)
+                                    ? extra.get(name)
+                                    : isTestedFor(name) ? null : common.get(name));
             };
+        }
+
+        private boolean isTestedFor(String name) {
+            return WarehouseFunctions.OVERRIDABLE.contains(name)
+                    && Stream.concat(Stream.of(parsed.text), macroTexts.stream().map(TextFile::text))
+                            .anyMatch(text -> TESTED_NAME
+                                    .matcher(text)
+                                    .results()
+                                    .anyMatch(test -> test.group(1).equals(name)))
+                    && !Pattern.compile("\\b" + name + "\\s*\\(")
+                            .matcher(sourceOf(parsed.text + extra.get("__macro")))
+                            .find();
         }
 
         // Macro files run first, for their definitions; any text between these is not SQL.
         private void render(Environment environment) throws TemplateException, IOException {
+            environment.setCustomState(Scope.class, scope);
             for (freemarker.template.Template macroFile : macroFiles) {
                 environment.include(macroFile);
             }

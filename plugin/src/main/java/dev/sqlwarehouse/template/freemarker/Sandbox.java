@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.ProjectSource;
+import dev.sqlwarehouse.template.WarehouseAccess;
 import freemarker.cache.TemplateLoader;
 import freemarker.core.Environment;
 import freemarker.core.TemplateClassResolver;
@@ -23,9 +24,11 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.Writer;
+import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TimeZone;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -35,6 +38,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** FreeMarker set up to write SQL: no locale, no Java classes, no files outside the project, and hard limits. */
@@ -87,9 +91,11 @@ final class Sandbox {
 
     /**
      * Renders a template; the cause of an {@link ExecutionException} is what stopped it. Once one has passed the time
-     * limit all others are refused with the same problem, so a looping macro is waited for once.
+     * limit all others are refused with the same problem, so a looping macro is waited for once. That is not so
+     * for one that reads the {@code warehouse}, whose loop may be of that night's rows.
      */
-    void process(Template template, TemplateHashModel model, Location origin) throws ExecutionException {
+    void process(Template template, TemplateHashModel model, Location origin, Optional<WarehouseAccess> warehouse)
+            throws ExecutionException {
         WarehouseException earlier = timeout.get();
         if (earlier != null) {
             throw earlier;
@@ -99,19 +105,38 @@ final class Sandbox {
             return template;
         });
         try {
-            rendering.get(MOST_SECONDS, TimeUnit.SECONDS);
+            await(rendering, () -> warehouse.map(WarehouseAccess::waited).orElse(Duration.ZERO));
         } catch (TimeoutException endless) {
             rendering.cancel(true);
-            timeout.compareAndSet(
-                    null,
-                    new WarehouseException(
-                            origin,
-                            "rendering passed the limit of " + MOST_SECONDS + " seconds",
-                            "look for a loop without an end"));
+            var refusal = new WarehouseException(
+                    origin,
+                    "rendering passed the limit of " + MOST_SECONDS + " seconds",
+                    "look for a loop without an end");
+            if (warehouse.isPresent()) {
+                throw refusal;
+            }
+            timeout.compareAndSet(null, refusal);
             throw requireNonNull(timeout.get());
         } catch (InterruptedException cancelled) {
             Thread.currentThread().interrupt();
             throw new WarehouseException(origin, "rendering was interrupted", "");
+        }
+    }
+
+    private static void await(Future<?> rendering, Supplier<Duration> waited)
+            throws ExecutionException, InterruptedException, TimeoutException {
+        long start = System.nanoTime() - waited.get().toNanos();
+        for (long left = TimeUnit.SECONDS.toNanos(MOST_SECONDS); ; ) {
+            try {
+                rendering.get(left, TimeUnit.NANOSECONDS);
+                return;
+            } catch (TimeoutException late) {
+                left = TimeUnit.SECONDS.toNanos(MOST_SECONDS)
+                        - (System.nanoTime() - start - waited.get().toNanos());
+                if (left < TimeUnit.MILLISECONDS.toNanos(100)) {
+                    throw late;
+                }
+            }
         }
     }
 

@@ -7,12 +7,14 @@ import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.template.WarehouseAccess;
 import freemarker.core.InvalidReferenceException;
 import freemarker.core.NonBooleanException;
 import freemarker.core.ParseException;
 import freemarker.template.TemplateException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Turns FreeMarker's exceptions into messages for someone who writes SQL. */
@@ -23,6 +25,11 @@ final class TemplateErrors {
     private static final String CLOSING_HINT = "check that each <#if>, <#list> and <#macro> has its closing tag";
     private static final String CONFIG_HINT = "write it as <@config materialized=\"table\" unique_key=[\"a\", \"b\"]/>:"
             + " no parentheses, no commas between settings, no hyphens in their names";
+
+    private static final String EMPTY_LIST_HINT =
+            "a template is first rendered with empty lists from the warehouse; give a default, as in (rows[0].n)!0";
+    private static final String NULL_HINT =
+            "check the column's name and letter case; for a NULL, give a default, as in row.n!0";
 
     private TemplateErrors() {}
 
@@ -67,9 +74,11 @@ final class TemplateErrors {
         return CLOSING_HINT;
     }
 
-    static WarehouseException ofRendering(Throwable failure, Location origin, Collection<String> names) {
+    /** {@code warehouse} is there if the template has asked it for anything. */
+    static WarehouseException ofRendering(
+            Throwable failure, Location origin, Collection<String> names, Optional<WarehouseAccess> warehouse) {
         if (failure instanceof TemplateException inTemplate) {
-            return of(inTemplate, origin, names);
+            return of(inTemplate, origin, describe(inTemplate, names, warehouse));
         }
         if (failure instanceof StackOverflowError) {
             return new WarehouseException(
@@ -88,10 +97,10 @@ final class TemplateErrors {
         return new WarehouseException(origin, "the template cannot be rendered: " + failure.getMessage(), "");
     }
 
-    private static WarehouseException of(TemplateException failure, Location origin, Collection<String> names) {
+    private static WarehouseException of(TemplateException failure, Location origin, Problem problem) {
         String template = requireNonNullElse(failure.getTemplateSourceName(), origin.path());
         int line = requireNonNullElse(failure.getLineNumber(), 0);
-        Problem problem = describe(failure, names);
+
         if (template.equals(origin.path())) {
             return new WarehouseException(shifted(origin, line), problem.cause(), problem.fix());
         }
@@ -108,7 +117,8 @@ final class TemplateErrors {
                 .orElse(origin);
     }
 
-    private static Problem describe(TemplateException failure, Collection<String> names) {
+    private static Problem describe(
+            TemplateException failure, Collection<String> names, Optional<WarehouseAccess> warehouse) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof WarehouseException refusal) {
                 return refusal.problems().get(0);
@@ -116,7 +126,10 @@ final class TemplateErrors {
         }
         String blamed = failure.getBlamedExpressionString();
         if (failure instanceof InvalidReferenceException && blamed != null) {
-            String fix = undefinedHint(blamed, names);
+            String fix = warehouse
+                    .filter(unused -> !blamed.matches("\\w+|(sql|target|dbt\\w*)\\..*"))
+                    .map(read -> read.lacksAnswers() ? EMPTY_LIST_HINT : NULL_HINT)
+                    .orElseGet(() -> undefinedHint(blamed, names));
             return new Problem(Location.NONE, "'" + blamed + "' is not defined", fix);
         }
         String message = failure.getMessageWithoutStackTop()

@@ -36,12 +36,21 @@ final class TemplateValues {
         }
     }
 
+    /** A date or a timestamp from the warehouse. FreeMarker's own would lose what is finer than a millisecond. */
+    private record DatedText(String text) implements TemplateScalarModel {
+        @Override
+        public String getAsString() {
+            return text;
+        }
+    }
+
     private TemplateValues() {}
 
     static @Nullable TemplateModel toModel(Value value) {
         if (value instanceof Value.Scalar scalar) {
             return switch (scalar.kind()) {
                 case TEXT -> new SimpleScalar(scalar.text());
+                case DATED -> new DatedText(scalar.text());
                 case NUMBER -> new WrittenNumber(scalar.text());
                 case BOOLEAN -> of(Boolean.parseBoolean(scalar.text()));
             };
@@ -72,6 +81,9 @@ final class TemplateValues {
         }
         if (model instanceof TemplateBooleanModel flag) {
             return new Value.Scalar(location, String.valueOf(flag.getAsBoolean()), Value.Kind.BOOLEAN);
+        }
+        if (model instanceof DatedText dated) {
+            return new Value.Scalar(location, dated.text(), Value.Kind.DATED);
         }
         if (model instanceof TemplateScalarModel text) {
             return Value.Scalar.ofText(location, text.getAsString());

@@ -118,6 +118,18 @@ class SiteInChromiumTest {
     }
 
     @Test
+    void aModelShowsTheSqlThatRanAndLeadsToItsExposure() {
+        open(example, "#/model/paid_media__campaign_daily_fct", LAPTOP);
+
+        browser.driver().findElement(By.xpath("//button[. = 'As last run']")).click();
+        assertThat(browser.element(".sql").getText()).contains("\"impressions\", \"clicks\"");
+
+        browser.element("td a[href^='#/exposure/']").click();
+        browser.awaitHeading("weekly_marketing_review");
+        assertThat(browser.element("main").getText()).contains("Marketing analytics", "dashboard");
+    }
+
+    @Test
     void theLastRunMarksItsCriticalPath() {
         open(example, "#/run", LAPTOP);
 

@@ -8,7 +8,8 @@ function frontPage() {
   const failed = Project.nodes.filter(Project.hasFailed);
   const charts = Project.nodes.flatMap(node => node.charts.map(chart => ({chart, node})));
   const [featured, others] = [charts.filter(({chart}) => chart.frontPage), charts.filter(({chart}) => !chart.frontPage)];
-  const finals = Project.tables.filter(node => node.type === 'model' && node.children.length === 0);
+  const finals = Project.tables.filter(node => node.type === 'model' && node.children.every(child => child.exposure));
+  const exposures = Project.tables.filter(node => node.exposure);
   const some = (nodes, describe) => [
     Parts.table(['Name', ''], nodes.slice(0, MOST_LISTED).map(node => [Parts.nodeLink(node), describe(node)])),
     nodes.length > MOST_LISTED && el('p', {class: 'quiet'}, `and ${Format.number(nodes.length - MOST_LISTED)} more`),
@@ -27,6 +28,7 @@ function frontPage() {
     featured.length > 0 && el('div', {class: 'charts'},
         d3.sort(featured, ({chart}) => chart.frontPage).map(({chart, node}) => chartCard(chart, node))),
     others.length > 0 && Parts.section('More charts', Parts.list(others.map(({chart, node}) => el('a', {href: node.href}, chart.title)))),
+    exposures.length > 0 && Parts.section('Exposures', some(exposures, node => markdown(node.description))),
     finals.length > 0 && Parts.section('Final models', some(finals, node => markdown(node.description))),
   ]};
 }

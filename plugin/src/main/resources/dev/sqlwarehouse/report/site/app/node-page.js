@@ -24,6 +24,25 @@ const nodePage = (() => {
     ]);
   }
 
+  function exposure({exposure: use}) {
+    return use && Parts.facts([
+      ['Title', use.label],
+      ['Type', use.type],
+      ['Maturity', use.maturity],
+      ['Owner', use.owner.join(', ')],
+      ['Address', /^https?:\/\//i.test(use.url) ? el('a', {href: use.url, rel: 'noreferrer'}, use.url) : use.url],
+    ]);
+  }
+
+  /** The exposures that depend on the node, however indirectly. */
+  function usedBy(node) {
+    const below = new Set(node.children);
+    below.forEach(other => other.children.forEach(child => below.add(child)));
+    const uses = [...below].filter(other => other.exposure);
+    return uses.length > 0 && Parts.section('Used by', Parts.table(['Exposure', 'Type', 'Owner'],
+        uses.map(use => [Parts.nodeLink(use), use.exposure.type, use.exposure.owner.join(', ')])));
+  }
+
   function lineage(node) {
     const {items, leftOut} = neighbourhood(node, {up: 1, down: 1, most: MOST_NEIGHBOURS});
     return items.length > 1 && Parts.section(
@@ -53,7 +72,8 @@ const nodePage = (() => {
   }
 
   function sql(node) {
-    const versions = [['Source', node.template], ['Compiled', node.compiled[0]], ['Compiled, incremental', node.compiled[1]]]
+    const compiled = node.asLastRun ? 'As last run' : 'Compiled';
+    const versions = [['Source', node.template], [compiled, node.compiled[0]], [`${compiled}, incremental`, node.compiled[1]]]
         .filter(([, text]) => text);
     if (versions.length === 0) return null;
     const listing = el('pre', {class: 'sql', tabindex: 0});
@@ -83,8 +103,8 @@ const nodePage = (() => {
       ['File', el('code', {}, Parts.name(node.path))],
       ['Tags', node.tags.join(', ')],
     ]),
-    lastResult(node),
+    exposure(node), lastResult(node),
     node.charts.length > 0 && el('div', {class: 'charts'}, node.charts.map(chart => chartCard(chart))),
-    lineage(node), columns(node), tests(node), sql(node), config(node),
+    lineage(node), usedBy(node), columns(node), tests(node), sql(node), config(node),
   ]});
 })();

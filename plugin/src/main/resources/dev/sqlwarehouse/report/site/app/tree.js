@@ -7,8 +7,8 @@ const Tree = (() => {
   const openers = new Map();
   const links = new Map();
 
-  // Sources and pipes are declared in any file, so they get folders of their own.
-  const foldersOf = node => ['source', 'pipe'].includes(node.type) ? [`${node.type}s`] : node.path.split('/').slice(0, -1);
+  // Sources, pipes and exposures are declared in any file, so they get folders of their own.
+  const foldersOf = node => ['source', 'pipe', 'exposure'].includes(node.type) ? [`${node.type}s`] : node.path.split('/').slice(0, -1);
 
   function contents(nodes, above) {
     const groups = d3.group(nodes, node => foldersOf(node)[above.length]);
@@ -36,7 +36,7 @@ const Tree = (() => {
     toggle.setAttribute('aria-expanded', open);
   }
 
-  tree.append(contents(Project.nodes.filter(node => !node.check || node.path.endsWith('.sql')), []));
+  tree.append(contents(Project.nodes.filter(node => !node.check || /\.sql(\.ftl)?$/i.test(node.path)), []));
   openers.get('models')?.();
   toggle.addEventListener('click', () => setOpen(!tree.classList.contains('open')));
 

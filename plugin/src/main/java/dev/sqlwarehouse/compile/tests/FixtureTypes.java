@@ -1,4 +1,4 @@
-package dev.sqlwarehouse.run.tests;
+package dev.sqlwarehouse.compile.tests;
 
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the type in which a unit test's value stays as it was written. */
-final class FixtureTypes {
+public final class FixtureTypes {
     private static final int WIDEST_DECIMAL = 38;
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,2})?");
     private static final Pattern TIME =
@@ -16,7 +16,7 @@ final class FixtureTypes {
     private FixtureTypes() {}
 
     /** {@code type} itself, unless a cast to that would round or cut the value. */
-    static SqlType holding(String value, SqlType type) {
+    public static SqlType holding(String value, SqlType type) {
         if ((type instanceof SqlType.Whole || type instanceof SqlType.Decimal)
                 && NUMBER.matcher(value.strip()).matches()) {
             int scale = new BigDecimal(value.strip()).stripTrailingZeros().scale();

@@ -1,0 +1,110 @@
+package dev.sqlwarehouse.app.goals;
+
+import dev.sqlwarehouse.app.Connector;
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.app.ProjectLoader;
+import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.compile.Compilation;
+import dev.sqlwarehouse.diagnostic.Excerpt;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.run.templates.SessionReader;
+import dev.sqlwarehouse.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs the statements that a macro yields, under the lock, and all or none where the engine has transactions. */
+public record CallGoal(ProjectLoader project, Connector connector, Log log) {
+    public void execute(Settings settings) {
+        String macro = settings.text(Setting.MACRO);
+        if (macro.isEmpty()) {
+            throw new WarehouseException(
+                    "call needs a macro", "pass -Dmacro=NAME, and -Darg.NAME=VALUE for each of its arguments");
+        }
+        Compilation compilation = connector.warmingUp(project::compile);
+        compilation.templates().refuseUnknownMacro(macro);
+        boolean dryRun = settings.flag(Setting.DRY_RUN);
+        try (Database database = dryRun ? connector.read() : connector.write(compilation.manifest(), Goal.CALL);
+                var unused = new InterruptGuard(database::cancel)) {
+            database.useSession(session -> {
+                List<Sql> statements = withoutTransaction(
+                        compilation.templates().statements(macro, settings.arguments(), new SessionReader(session)));
+                if (dryRun) {
+                    statements.forEach(statement -> log.info(statement.text() + "\n;"));
+                } else {
+                    run(database, session, statements);
+                }
+                log.info((dryRun ? "Would run " : "Ran ") + Spelling.count(statements.size(), "statement") + " of "
+                        + macro);
+            });
+        }
+    }
+
+    /** Operations written for dbt begin and commit their own transaction. */
+    private static List<Sql> withoutTransaction(List<Sql> written) {
+        List<Sql> statements = new ArrayList<>(written);
+        if (!statements.isEmpty()
+                && statements.get(statements.size() - 1).text().matches("(?i)commit")) {
+            statements.remove(statements.size() - 1);
+        }
+        if (!statements.isEmpty()
+                && statements.get(0).text().matches("(?i)begin(\\s+transaction)?|start\\s+transaction")) {
+            statements.remove(0);
+        }
+        for (Sql statement : statements) {
+            if (new Hook(Location.NONE, statement, true).controlsTransactions()) {
+                throw new WarehouseException(
+                        statement.originAt(0),
+                        "a call is one transaction, so it cannot begin or end another",
+                        "remove this, or make two macros");
+            }
+        }
+        return statements;
+    }
+
+    // One statement needs no transaction, and VACUUM allows none.
+    private void run(Database database, Session session, List<Sql> statements) {
+        boolean together = session.dialect().hasTransactions() && statements.size() > 1;
+        Runnable work = () -> {
+            for (int index = 0; index < statements.size(); index++) {
+                database.verifyLock();
+                execute(
+                        session,
+                        statements.get(index),
+                        together || index == 0
+                                ? "nothing was changed"
+                                : "the statements before it have taken effect, and stay");
+            }
+        };
+        if (together) {
+            session.atomically(() -> {
+                work.run();
+                return work;
+            });
+        } else {
+            work.run();
+        }
+    }
+
+    private void execute(Session session, Sql statement, String consequence) {
+        try {
+            long rows = session.execute(statement.text());
+            log.info(Excerpt.of(statement.text(), 100) + (rows > 0 ? "  (" + Spelling.count(rows, "row") + ")" : ""));
+        } catch (DatabaseException failure) {
+            if (failure.kind() != DatabaseException.Kind.REJECTED) {
+                throw failure;
+            }
+            throw new WarehouseException(
+                    statement.originOf(Math.max(1, failure.line())),
+                    "a statement failed, and " + consequence + ": " + failure.getMessage(),
+                    "");
+        }
+    }
+}

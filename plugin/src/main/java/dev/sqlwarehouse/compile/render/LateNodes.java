@@ -1,0 +1,41 @@
+package dev.sqlwarehouse.compile.render;
+
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.SecondRenderings;
+import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.template.WarehouseReader;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+
+/** Gathers the nodes that are rendered again just before they run. Several threads may add at once. */
+public final class LateNodes {
+    private final Renderer renderer;
+    private final Ephemerals ephemerals;
+    private final Map<String, SecondRenderings.OfNode> byId = new ConcurrentHashMap<>();
+
+    public LateNodes(Renderer renderer, Ephemerals ephemerals) {
+        this.renderer = renderer;
+        this.ephemerals = ephemerals;
+    }
+
+    public void add(Node first, List<Referent> named, BiFunction<SecondPass, SecondRenderings.Branches, Node> again) {
+        byId.put(
+                first.id(),
+                new SecondRenderings.OfNode(named, (reader, branches) -> again.apply(pass(reader), branches)));
+    }
+
+    public boolean has(String id) {
+        return byId.containsKey(id);
+    }
+
+    public SecondPass pass(WarehouseReader reader) {
+        return new SecondPass(renderer, ephemerals, reader);
+    }
+
+    public Map<String, SecondRenderings.OfNode> all() {
+        return Collections.unmodifiableMap(byId);
+    }
+}

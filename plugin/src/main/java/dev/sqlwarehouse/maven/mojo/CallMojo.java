@@ -1,0 +1,13 @@
+package dev.sqlwarehouse.maven.mojo;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.maven.WarehouseMojo;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Runs the statements that a macro yields. */
+@Mojo(name = "call", threadSafe = true, configurator = "map-oriented")
+public final class CallMojo extends WarehouseMojo {
+    public CallMojo() {
+        super(Goal.CALL);
+    }
+}

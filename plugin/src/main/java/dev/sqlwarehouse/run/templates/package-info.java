@@ -1,0 +1,5 @@
+/** Renders, just before their nodes run, the templates that read the warehouse. */
+@NullMarked
+package dev.sqlwarehouse.run.templates;
+
+import org.jspecify.annotations.NullMarked;

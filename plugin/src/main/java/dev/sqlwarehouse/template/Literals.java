@@ -1,0 +1,52 @@
+package dev.sqlwarehouse.template;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import java.time.Instant;
+
+/** Writes a template's values as SQL. */
+record Literals(Dialect dialect) {
+    private static final int DATE_LENGTH = "2024-01-31".length();
+    private static final int MICROSECOND_LENGTH = "2024-01-31 06:00:00.000000".length();
+
+    String of(Call call) {
+        return call.arguments()
+                .temporal(0)
+                .map(time -> time instanceof Instant instant ? SqlText.literal(instant) : "date '" + time + "'")
+                .orElseGet(() -> call.lacksAnswers() && call.value(0).asList().isEmpty() ? "null" : of(call.value(0)));
+    }
+
+    String of(Value value) {
+        if (value instanceof Value.Scalar scalar) {
+            return switch (scalar.kind()) {
+                case TEXT -> SqlText.literal(scalar.text());
+                case DATED -> dated(scalar.text());
+                // After a minus sign, a bare negative number would start a comment.
+                case NUMBER, BOOLEAN -> scalar.text().startsWith("-") ? "(" + scalar.text() + ")" : scalar.text();
+            };
+        }
+        if (value instanceof Mapping) {
+            throw new WarehouseException("literal cannot write a map as SQL", "pass one of its values");
+        }
+        if (value instanceof Value.Sequence list && list.items().isEmpty()) {
+            throw new WarehouseException("literal cannot write an empty list as SQL", "test for it with ?has_content");
+        }
+        return value instanceof Value.Null
+                ? "null"
+                : value.asList().stream().map(this::of).collect(joining(", "));
+    }
+
+    // Sessions are in UTC, so an instant needs no offset.
+    private String dated(String text) {
+        String local = text.replace("+00:00", "");
+        return local.length() > MICROSECOND_LENGTH
+                ? dialect.cast(SqlText.literal(local), new SqlType.Timestamp(9, false))
+                : (local.length() == DATE_LENGTH ? "date " : "timestamp ") + SqlText.literal(local);
+    }
+}

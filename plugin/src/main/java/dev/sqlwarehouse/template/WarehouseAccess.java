@@ -1,0 +1,178 @@
+package dev.sqlwarehouse.template;
+
+import dev.sqlwarehouse.diagnostic.Excerpt;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** What one rendering reads from the warehouse. Without a reader, every list is empty. */
+public final class WarehouseAccess {
+    private static final int MOST_ROWS = 10_000;
+    private static final int MOST_QUERIES = 1_000;
+    private static final Set<String> WRITES = Set.of(
+            "insert",
+            "update",
+            "delete",
+            "merge",
+            "create",
+            "drop",
+            "alter",
+            "truncate",
+            "copy",
+            "grant",
+            "revoke",
+            "call",
+            "into");
+
+    /** Finds the relations in SQL that a template has put together. */
+    public interface Relations {
+        /** The SQL with holes, and with a query in place of whatever is no table. */
+        Sql readable(String sql, boolean forRows);
+
+        /** The name by which queries know a relation, without its schema. */
+        Optional<String> tableName(String relation);
+    }
+
+    private final Optional<WarehouseReader> reader;
+    private final Relations relations;
+    private Mapping overrides = Mapping.empty(Location.NONE);
+    private boolean asked;
+    private boolean lacksAnswers;
+    private int queries;
+    private long waitedNanos;
+    private OptionalLong waitingSince = OptionalLong.empty();
+
+    public WarehouseAccess(Optional<WarehouseReader> reader, Relations relations) {
+        this.reader = reader;
+        this.relations = relations;
+    }
+
+    /** Fixes what these functions give, as a unit test does. */
+    public void override(Mapping valuesByFunction) {
+        overrides = valuesByFunction;
+    }
+
+    public boolean isConnected() {
+        return reader.isPresent();
+    }
+
+    public boolean wasAsked() {
+        return asked;
+    }
+
+    /** Whether an empty list has stood in for an answer. */
+    public boolean lacksAnswers() {
+        return lacksAnswers;
+    }
+
+    /** The time spent on the engine, which does not count towards a template's limit. Any thread may ask. */
+    public synchronized Duration waited() {
+        return Duration.ofNanos(
+                waitedNanos + (waitingSince.isPresent() ? System.nanoTime() - waitingSince.getAsLong() : 0));
+    }
+
+    Optional<Value> overrideOf(String function) {
+        return overrides.get(function);
+    }
+
+    String tableName(String relation) {
+        return relations.tableName(relation).orElse(relation);
+    }
+
+    List<Column> columns(String relation) {
+        return ask(open -> Optional.of(open.columns(relations.readable("select * from " + relation, false))))
+                .orElse(List.of());
+    }
+
+    WarehouseReader.Result query(String sql) {
+        String query = singleQuery(sql);
+        WarehouseReader.Result result;
+        try {
+            result = ask(open -> open.rows(relations.readable(query, true), MOST_ROWS + 1))
+                    .orElse(WarehouseReader.Result.NONE);
+        } catch (DatabaseException failure) {
+            if (failure.kind() == DatabaseException.Kind.REJECTED && mayWrite(query, failure)) {
+                throw wouldWrite();
+            }
+            throw new WarehouseException(
+                    "a template's query failed: " + failure.getMessage() + "\nin: " + Excerpt.of(query, 300), "");
+        }
+        if (result.rows().size() > MOST_ROWS) {
+            throw new WarehouseException(
+                    "a template's query gives more than the limit of " + Spelling.count(MOST_ROWS, "row"),
+                    "narrow it, or let the model's SQL do the work");
+        }
+        return result;
+    }
+
+    private static String singleQuery(String sql) {
+        List<Token> tokens = SqlScanner.tokens(sql);
+        int end = tokens.size();
+        while (end > 0 && tokens.get(end - 1).is(";")) {
+            end--;
+        }
+        if (end > 0 && WRITES.stream().anyMatch(tokens.get(0)::is)) {
+            throw wouldWrite();
+        }
+        if (tokens.subList(0, end).stream().anyMatch(token -> token.is(";"))) {
+            throw new WarehouseException(
+                    "a template's query is one SELECT, and this has several statements", "call query once for each");
+        }
+        return end == tokens.size() ? sql : sql.substring(0, tokens.get(end).start());
+    }
+
+    // The engine has refused it already. This only picks the words.
+    private static boolean mayWrite(String query, DatabaseException failure) {
+        List<Token> tokens = SqlScanner.tokens(query);
+        return failure.getMessage().contains("read-only")
+                || IntStream.range(1, tokens.size())
+                        .anyMatch(index -> tokens.get(index).is("into")
+                                || ((tokens.get(index - 1).is("(")
+                                                || tokens.get(index - 1).is(")"))
+                                        && (tokens.get(index).is("update")
+                                                || tokens.get(index).is("delete"))));
+    }
+
+    private static WarehouseException wouldWrite() {
+        return new WarehouseException(
+                "a template's query cannot write, and this one would",
+                "put the statement in a hook, or in a macro for warehouse:call");
+    }
+
+    private <T> Optional<T> ask(Function<WarehouseReader, Optional<T>> question) {
+        asked = true;
+        // A rendering that passed its time limit has been left behind, and its session is another's now.
+        if (Thread.currentThread().isInterrupted() || (isConnected() && ++queries > MOST_QUERIES)) {
+            throw new WarehouseException(
+                    "the template reads the warehouse more than the limit of " + Spelling.count(MOST_QUERIES, "time"),
+                    "read once, outside the loop");
+        }
+        setWaiting(true);
+        try {
+            Optional<T> answer = reader.flatMap(question);
+            lacksAnswers |= answer.isEmpty();
+            return answer;
+        } finally {
+            setWaiting(false);
+        }
+    }
+
+    private synchronized void setWaiting(boolean waiting) {
+        waitedNanos = waited().toNanos();
+        waitingSince = waiting ? OptionalLong.of(System.nanoTime()) : OptionalLong.empty();
+    }
+}
