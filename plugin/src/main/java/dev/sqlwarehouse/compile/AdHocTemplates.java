@@ -9,7 +9,6 @@ import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.Query;
-import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
@@ -65,20 +64,10 @@ public record AdHocTemplates(Renderer renderer, Ephemerals ephemerals, LateNodes
         return statements;
     }
 
-    /** The project's hooks of one kind, and how to render them again if they read the warehouse. */
-    record ProjectHooks(List<Hook> first, Optional<SecondRenderings.OfHooks> again) {}
-
-    ProjectHooks hooks(List<Mapping> documents, String key, Problems problems) {
-        NodeScope scope = renderer.scope("", false);
-        List<Hook> first = new ArrayList<>();
-        documents.forEach(
-                document -> problems.check(() -> first.addAll(renderer.hooks(document, key, scope, List.of()))));
-        SecondRenderings.OfHooks again = reader -> {
-            Renderer connected = late.pass(reader).renderer(any -> true);
-            return documents.stream()
-                    .flatMap(document -> connected.hooks(document, key, connected.scope("", false), List.of()).stream())
-                    .toList();
-        };
-        return new ProjectHooks(first, Optional.of(again).filter(unused -> scope.askedWarehouse()));
+    List<Hook> hooks(List<Mapping> documents, String key, Problems problems) {
+        List<Hook> hooks = new ArrayList<>();
+        documents.forEach(document -> problems.check(() ->
+                hooks.addAll(new HookCompiler(renderer, late, "", false, any -> true).of(document, key, List.of()))));
+        return hooks;
     }
 }

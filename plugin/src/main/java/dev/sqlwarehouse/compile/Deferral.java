@@ -124,7 +124,8 @@ public final class Deferral {
 
     private List<Hook> hooks(List<Hook> hooks) {
         return hooks.stream()
-                .map(hook -> new Hook(hook.location(), hook.sql().rebind(referents), hook.inTransaction()))
+                .map(hook ->
+                        new Hook(hook.location(), hook.sql().rebind(referents), hook.inTransaction(), hook.again()))
                 .toList();
     }
 

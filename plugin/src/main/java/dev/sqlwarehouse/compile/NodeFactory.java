@@ -46,6 +46,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Makes the node of a rendered draft. */
 record NodeFactory(
@@ -58,16 +59,21 @@ record NodeFactory(
     Optional<Node> make(Rendering rendering) {
         Draft draft = rendering.draft();
         Mapping config = rendering.config();
-        NodeHooks hooks = NodeHooks.of(rendering, renderer, SecondRenderings.Branches.BOTH);
+        NodeHooks hooks = NodeHooks.of(rendering, renderer, late);
+        NodeScope constraining = renderer.scope(draft.id(), false);
+        List<NodeScope> scopes = Stream.concat(hooks.fullScopes().stream(), Stream.of(constraining))
+                .toList();
         Accessories accessories = AccessoriesReader.read(
                 config,
                 draft.properties(),
                 settings.dialect(),
                 hooks.full(),
                 hooks.incremental(),
-                constraints(draft, hooks.fullScope()));
+                constraints(draft, constraining));
         Set<String> parents = rendering.parents();
-        hooks.parents().filter(id -> !id.equals(draft.id())).forEach(parents::add);
+        Stream.concat(hooks.parents(), constraining.parents().stream())
+                .filter(id -> !id.equals(draft.id()))
+                .forEach(parents::add);
         Optional<String> disabled =
                 parents.stream().filter(renderer.references()::isDisabled).findFirst();
         if (disabled.isPresent()) {
@@ -82,10 +88,12 @@ record NodeFactory(
                 Sql.concat(
                         Sql.of((seed ? Fingerprint.of(seedFile(draft)) : "")
                                 + hooks.source(rendering, renderer.templates())),
-                        hooks.fullScope().askedInstant() ? Sql.EMPTY : portableSignature(accessories, hooks)),
+                        scopes.stream().anyMatch(NodeScope::askedInstant)
+                                ? Sql.EMPTY
+                                : portableSignature(accessories, scopes)),
                 config,
                 rendering.named());
-        boolean timed = hooks.incrementalScope().askedInstant()
+        boolean timed = hooks.incrementalScopes().stream().anyMatch(NodeScope::askedInstant)
                 || rendering.scopes().stream().anyMatch(NodeScope::askedInstant);
         if (!timed
                 && !hooks.incremental().sql().text().equals(hooks.full().sql().text())) {
@@ -122,9 +130,7 @@ record NodeFactory(
                         query(rendering, false, parents, ephemerals));
             case DATA_TESTS -> singularTest(info, config, query(rendering, false, parents, ephemerals));
         };
-        if (hooks.askedWarehouse()
-                || node.queries().stream().anyMatch(Query::provisional)
-                || rendering.askedWarehouse()) {
+        if (node.queries().stream().anyMatch(Query::provisional) || rendering.askedWarehouse()) {
             List<Referent> named = new ArrayList<>(rendering.named());
             node.queries().forEach(query -> named.addAll(query.sql().referents()));
             late.add(node, named, (pass, branches) -> again(node, rendering, pass, branches));
@@ -141,7 +147,7 @@ record NodeFactory(
         if (first instanceof DataTest test) {
             return test.withQuery(query.apply(false));
         }
-        NodeHooks hooks = NodeHooks.of(rendering, connected, branches);
+        NodeHooks hooks = NodeHooks.of(rendering, renderer, late);
         Storage own = ((Buildable) first).storage();
         Storage storage = own.with(own.accessories().withHooks(hooks.full(), hooks.incremental()));
         if (first instanceof Model model) {
@@ -194,10 +200,14 @@ record NodeFactory(
                 renderer.references().byId(draft.id()).map(Referent::name).orElse(""));
     }
 
-    private Sql portableSignature(Accessories accessories, NodeHooks hooks) {
+    private Sql portableSignature(Accessories accessories, List<NodeScope> scopes) {
         return accessories.constraints().isEmpty()
                 ? accessories.signature()
-                : renderer.bind(accessories.signature(), hooks.fullScope().answers());
+                : renderer.bind(
+                        accessories.signature(),
+                        scopes.stream()
+                                .flatMap(scope -> scope.answers().stream())
+                                .toList());
     }
 
     private static Optional<Node> readerOfDisabled(Draft draft, String name) {

@@ -1,45 +1,46 @@
 package dev.sqlwarehouse.compile;
 
+import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.NodeScope;
 import dev.sqlwarehouse.compile.render.Renderer;
 import dev.sqlwarehouse.compile.render.Rendering;
-import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.template.Templates;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A node's hooks for each value of {@code is_incremental()}, and the scopes that rendered those from YAML. */
-record NodeHooks(Hooks full, Hooks incremental, NodeScope fullScope, NodeScope incrementalScope) {
-    /** Only the wanted {@code branches} may read the warehouse. */
-    static NodeHooks of(Rendering rendering, Renderer renderer, SecondRenderings.Branches branches) {
-        Renderer forFull = branches.include(false) || !rendering.isIncremental() ? renderer : renderer.unconnected();
-        Renderer forIncremental = branches.include(true) ? renderer : renderer.unconnected();
-        NodeScope fullScope = forFull.scope(rendering.draft().id(), false);
-        NodeScope incrementalScope = forIncremental.scope(rendering.draft().id(), rendering.isIncremental());
-        Hooks full = hooks(forFull, rendering.config(), fullScope, rendering);
+record NodeHooks(Hooks full, Hooks incremental, List<NodeScope> fullScopes, List<NodeScope> incrementalScopes) {
+    static NodeHooks of(Rendering rendering, Renderer renderer, LateNodes late) {
+        String id = rendering.draft().id();
+        var forFull = new HookCompiler(renderer, late, id, false, rendering.parents()::contains);
+        var forIncremental = new HookCompiler(renderer, late, id, true, rendering.parents()::contains);
+        Hooks full = hooks(forFull, rendering.config(), rendering);
         return new NodeHooks(
                 full,
-                rendering.isIncremental()
-                        ? hooks(forIncremental, rendering.incrementalConfig(), incrementalScope, rendering)
-                        : full,
-                fullScope,
-                incrementalScope);
+                rendering.isIncremental() ? hooks(forIncremental, rendering.incrementalConfig(), rendering) : full,
+                forFull.scopes(),
+                forIncremental.scopes());
     }
 
-    private static Hooks hooks(Renderer renderer, Mapping config, NodeScope scope, Rendering rendering) {
+    private static Hooks hooks(HookCompiler compiler, Mapping config, Rendering rendering) {
         return new Hooks(
-                renderer.hooks(config, "pre_hook", scope, rendering.named()),
-                renderer.hooks(config, "post_hook", scope, rendering.named()));
+                compiler.of(config, "pre_hook", rendering.named()),
+                compiler.of(config, "post_hook", rendering.named()));
+    }
+
+    private Stream<NodeScope> scopes() {
+        return Stream.concat(fullScopes.stream(), incrementalScopes.stream());
     }
 
     boolean askedWarehouse() {
-        return fullScope.askedWarehouse() || incrementalScope.askedWarehouse();
+        return scopes().anyMatch(NodeScope::askedWarehouse);
     }
 
     Stream<String> parents() {
-        return Stream.concat(fullScope.parents().stream(), incrementalScope.parents().stream());
+        return scopes().flatMap(scope -> scope.parents().stream());
     }
 
     /** The text that they come from, where an empty list may hide part of it. It goes into the fingerprint. */

@@ -27,8 +27,8 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
-import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
@@ -160,15 +160,10 @@ public final class ProjectCompiler {
                         problems.check(() -> exposures.compile(exposure).ifPresent(nodes::add)));
 
         adHoc = Optional.of(new AdHocTemplates(renderer, ephemerals, late));
-        AdHocTemplates.ProjectHooks start = adHoc.get().hooks(documents, "on-run-start", problems);
-        AdHocTemplates.ProjectHooks end = adHoc.get().hooks(documents, "on-run-end", problems);
-        Manifest manifest = new Linker(settings, problems)
-                .link(
-                        nodes,
-                        start.first(),
-                        end.first(),
-                        references.computedWith(),
-                        new SecondRenderings(late.all(), start.again(), end.again()));
+        List<Hook> start = adHoc.get().hooks(documents, "on-run-start", problems);
+        List<Hook> end = adHoc.get().hooks(documents, "on-run-end", problems);
+        Manifest manifest =
+                new Linker(settings, problems).link(nodes, start, end, references.computedWith(), late.all());
         problems.throwIfAny();
         HiddenReferences.warn(manifest, settings.dialect(), problems);
         nodes.forEach(node -> IdleConfig.warn(node, problems));

@@ -1,15 +1,13 @@
 package dev.sqlwarehouse.manifest;
 
-import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.template.WarehouseReader;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** The templates that read the warehouse. What the manifest has of them was rendered with empty lists, and is never run. */
-public record SecondRenderings(Map<String, OfNode> nodes, Optional<OfHooks> onRunStart, Optional<OfHooks> onRunEnd) {
+public record SecondRenderings(Map<String, OfNode> nodes, boolean ofHooks) {
     /** For which values of {@code is_incremental()} a template is wanted. The other may read what is not there. */
     public enum Branches {
         FULL,
@@ -24,16 +22,11 @@ public record SecondRenderings(Map<String, OfNode> nodes, Optional<OfHooks> onRu
     /** {@code render} gives the node with the SQL to run. Its fingerprint stays that of the first rendering. */
     public record OfNode(List<Referent> named, BiFunction<WarehouseReader, Branches, Node> render) {}
 
-    /** The project's hooks of one kind. */
-    public interface OfHooks {
-        List<Hook> render(WarehouseReader reader);
-    }
-
     public boolean has(Node node) {
         return nodes.containsKey(node.id());
     }
 
     public boolean isEmpty() {
-        return nodes.isEmpty() && onRunStart.isEmpty() && onRunEnd.isEmpty();
+        return nodes.isEmpty() && !ofHooks;
     }
 }

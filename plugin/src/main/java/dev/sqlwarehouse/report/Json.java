@@ -99,7 +99,7 @@ public final class Json {
         return run(
                 switch (scalar.kind()) {
                     case TEXT, DATED -> () -> generator.writeString(secrets.mask(scalar.text()));
-                    case NUMBER -> () -> generator.writeNumber(scalar.text());
+                    case NUMBER, REAL, DOUBLE -> () -> generator.writeNumber(scalar.text());
                     case BOOLEAN -> () -> generator.writeBoolean(Boolean.parseBoolean(scalar.text()));
                 });
     }

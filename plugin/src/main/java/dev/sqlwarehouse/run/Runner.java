@@ -12,7 +12,6 @@ import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
-import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.Upstream;
@@ -21,13 +20,11 @@ import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
 import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
-import dev.sqlwarehouse.run.templates.SessionReader;
 import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Status;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -86,10 +83,8 @@ public final class Runner implements Execution {
             compactState();
         }
         Manifest manifest = request.manifest();
-        if (!manifest.onRunEnd().isEmpty()
-                || manifest.secondRenderings().onRunEnd().isPresent()) {
-            database.useSession(session -> runHooks(
-                    session, manifest.onRunEnd(), manifest.secondRenderings().onRunEnd()));
+        if (!manifest.onRunEnd().isEmpty()) {
+            database.useSession(session -> runHooks(session, manifest.onRunEnd()));
         }
     }
 
@@ -142,15 +137,13 @@ public final class Runner implements Execution {
             warehouse.positions().prepare(session);
         }
         sayWhatTheEngineLacks(nodes, session.dialect());
-        runHooks(session, manifest.onRunStart(), manifest.secondRenderings().onRunStart());
+        runHooks(session, manifest.onRunStart());
         grantUsage(session, nodes);
         return kept;
     }
 
-    private void runHooks(Session session, List<Hook> first, Optional<SecondRenderings.OfHooks> again) {
-        new HookRunner(session, new Retries("a hook", request.log()))
-                .run(again.map(hooks -> hooks.render(new SessionReader(session)))
-                        .orElse(first));
+    private void runHooks(Session session, List<Hook> hooks) {
+        new HookRunner(session, new Retries("a hook", request.log())).run(hooks);
     }
 
     // Here, because two grants on one schema at once are a conflict.

@@ -2,9 +2,11 @@ package dev.sqlwarehouse.template;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Referent;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -12,6 +14,9 @@ import java.util.function.Function;
 public sealed interface Binding {
     /** Text, a number, a boolean, a list or a map. */
     record Data(Value value) implements Binding {}
+
+    /** What a query gave. */
+    record Rows(List<Mapping> rows) implements Binding {}
 
     /** A relation's name, which prints as a hole. */
     record RelationName(Referent referent) implements Binding {}

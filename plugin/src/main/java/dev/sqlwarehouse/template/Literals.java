@@ -27,6 +27,8 @@ record Literals(Dialect dialect) {
             return switch (scalar.kind()) {
                 case TEXT -> SqlText.literal(scalar.text());
                 case DATED -> dated(scalar.text());
+                case REAL -> dialect.cast(SqlText.literal(scalar.text()), new SqlType.Floating(Float.SIZE));
+                case DOUBLE -> dialect.cast(SqlText.literal(scalar.text()), SqlType.DOUBLE);
                 // After a minus sign, a bare negative number would start a comment.
                 case NUMBER, BOOLEAN -> scalar.text().startsWith("-") ? "(" + scalar.text() + ")" : scalar.text();
             };

@@ -4,6 +4,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.SqlScanner;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +44,9 @@ record PivotHelper(Dialect dialect) {
     private String operand(String sql) {
         boolean loneApostrophe =
                 !sql.contains("\"") && sql.chars().filter(c -> c == '\'').count() == 1;
-        return PLAIN_NAME.matcher(sql).matches() || loneApostrophe ? dialect.quote(sql) : sql;
+        return PLAIN_NAME.matcher(sql).matches() || loneApostrophe
+                ? dialect.quote(sql)
+                : SqlScanner.tokens(sql).size() > 1 ? "(" + sql + ")" : sql;
     }
 
     // An engine would cut a long name, or number a repeated one, without a word.

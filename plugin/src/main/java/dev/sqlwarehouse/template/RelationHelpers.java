@@ -7,8 +7,10 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Token;
 import dev.sqlwarehouse.sql.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +55,8 @@ record RelationHelpers(Dialect dialect) {
         return IntStream.range(0, relations.size())
                 .mapToObj(index -> "select "
                         + (call.has(1)
-                                ? labelled(call.warehouse().tableName(relations.get(index)), call.text(1)) + ", "
+                                ? labelled(labelOf(relations.get(index), relations, call.warehouse()), call.text(1))
+                                        + ", "
                                 : "")
                         + (united.isEmpty()
                                 ? "*"
@@ -62,6 +65,19 @@ record RelationHelpers(Dialect dialect) {
                                         .collect(joining(", ")))
                         + "\nfrom " + relations.get(index))
                 .collect(joining(UNION_ALL));
+    }
+
+    /** The table's name, with its schema where another of the relations has that name too. */
+    private static String labelOf(String relation, List<String> all, WarehouseAccess warehouse) {
+        String name = warehouse.tableName(relation);
+        return all.stream()
+                        .anyMatch(other -> !other.equals(relation)
+                                && warehouse.tableName(other).equals(name))
+                ? SqlScanner.tokens(relation).stream()
+                        .filter(Token::isName)
+                        .map(Token::exactName)
+                        .collect(joining("."))
+                : name;
     }
 
     private void unite(List<United> united, int relation, String name, List<Column> columns) {

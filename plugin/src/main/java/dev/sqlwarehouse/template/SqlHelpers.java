@@ -45,7 +45,7 @@ final class SqlHelpers {
         add("series(first, last)", call -> sql.series(call.text(0), call.text(1)));
         add(
                 "date_spine(datepart, start_date, end_date)",
-                call -> sql.dateSpine(part(call, 0), call.text(1), call.text(2)));
+                call -> sql.dateSpine(part(call, 0), "(" + call.text(1) + ")", "(" + call.text(2) + ")"));
         add(
                 "pivot(column, values, alias?, agg?, cmp?, prefix?, suffix?, then_value?, else_value?, quote_identifiers?, distinct?)",
                 new PivotHelper(dialect)::of);

@@ -26,12 +26,19 @@ public record WarehouseFunctions(Dialect dialect) {
             List.of("columns", "query", "column_values", "sql.star", "sql.union", "sql.unpivot");
 
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+    private static final Pattern FLOATING = Pattern.compile(NUMBER + "([eE][-+]?\\d+)?");
     private static final Pattern DATED = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( [\\d:.]+(\\+00:00)?)?");
 
     Map<String, Binding> all() {
         return Map.of(
                 "columns", reading("columns(relation)", this::columns),
-                "query", reading("query(sql)", WarehouseFunctions::query),
+                "query",
+                        new Binding.Callable(
+                                "query(sql)",
+                                call -> call.warehouse()
+                                        .overrideOf("query")
+                                        .<Binding>map(Binding.Data::new)
+                                        .orElseGet(() -> new Binding.Rows(query(call)))),
                 "column_values", reading("column_values(relation, column)", this::columnValues));
     }
 
@@ -50,26 +57,28 @@ public record WarehouseFunctions(Dialect dialect) {
                         .with("type", Value.Scalar.ofText(Location.NONE, dialect.type(column.type())))));
     }
 
-    private static Value query(Call call) {
+    private static List<Mapping> query(Call call) {
         WarehouseReader.Result result = call.warehouse().query(call.text(0));
         List<String> names = Column.names(result.columns());
         names.stream().filter(name -> Collections.frequency(names, name) > 1).forEach(name -> {
             throw new WarehouseException(
                     "a template's query has two columns named '" + name + "'", "give each its own name with AS");
         });
-        return list(result.rows().stream().map(row -> {
-            Map<String, Mapping.Entry> cells = new LinkedHashMap<>();
-            for (int index = 0; index < names.size(); index++) {
-                cells.put(
-                        names.get(index),
-                        new Mapping.Entry(
-                                Location.NONE,
-                                valueOf(
-                                        row.cells().get(index),
-                                        result.columns().get(index).type())));
-            }
-            return new Mapping(Location.NONE, cells);
-        }));
+        return result.rows().stream()
+                .map(row -> {
+                    Map<String, Mapping.Entry> cells = new LinkedHashMap<>();
+                    for (int index = 0; index < names.size(); index++) {
+                        cells.put(
+                                names.get(index),
+                                new Mapping.Entry(
+                                        Location.NONE,
+                                        valueOf(
+                                                row.cells().get(index),
+                                                result.columns().get(index).type())));
+                    }
+                    return new Mapping(Location.NONE, cells);
+                })
+                .toList();
     }
 
     // Sorted here, since engines order text by different collations.
@@ -83,8 +92,8 @@ public record WarehouseFunctions(Dialect dialect) {
                 .map(row -> (Value.Scalar)
                         valueOf(row.text(0), result.columns().get(0).type()))
                 .sorted(Comparator.comparing(Value.Scalar::kind)
-                        .thenComparing(value ->
-                                value.kind() == Value.Kind.NUMBER ? new BigDecimal(value.text()) : BigDecimal.ZERO)
+                        .thenComparing(
+                                value -> value.kind().isNumber() ? new BigDecimal(value.text()) : BigDecimal.ZERO)
                         .thenComparing(Value.Scalar::text)));
     }
 
@@ -95,6 +104,9 @@ public record WarehouseFunctions(Dialect dialect) {
         Value.Kind kind = Value.Kind.TEXT;
         if (type instanceof SqlType.Bool) {
             kind = Value.Kind.BOOLEAN;
+        } else if (type instanceof SqlType.Floating floating
+                && FLOATING.matcher(cell).matches()) {
+            kind = floating.bits() == Float.SIZE ? Value.Kind.REAL : Value.Kind.DOUBLE;
         } else if (Widening.isNumber(type) && NUMBER.matcher(cell).matches()) {
             kind = Value.Kind.NUMBER;
         } else if (Widening.isTemporal(type) && DATED.matcher(cell).matches()) {

@@ -166,4 +166,32 @@ interface ReadingContract extends OnEngine {
                         engine() == TestEngine.TRINO ? "have taken effect" : "nothing was changed");
         assertRows("select count(*) from raw.u", engine() == TestEngine.TRINO ? "2" : "1");
     }
+
+    @Test
+    default void aFloatingPointValueEqualsItsLiteral() {
+        source("r real, d double precision", "(0.1, 1e-7), (1.1, 0.30000000000000004), (1.1, 1e20)");
+        model("m", TABLE, """
+                <#assign t = source('raw', 't')>
+                select count(*) as n from ${t} where r in (${literal(column_values(t, 'r'))}) and d in (${literal(column_values(t, 'd'))})
+                and r >= ${literal((query('select min(r) as lowestValue from ' + t)[0].lowestValue)!99)}""");
+        succeeds("run");
+        assertRows("select n from analytics.m", "3");
+    }
+
+    @Test
+    default void aPostHookReadsTheTableThatItFollows() {
+        source("id int, v int", "(1, 2)");
+        sql("create table raw.seen (names varchar)");
+        project().write("models/m.yml", """
+                models:
+                  - name: m
+                    config:
+                      post_hook: "insert into raw.seen values ('<#list columns(this) as c>${c.name};</#list>')"
+                """);
+        model("m", TABLE, FROM_T);
+        succeeds("run");
+        model("m", TABLE, "select id from ${source('raw', 't')}");
+        succeeds("run");
+        assertRows("select names from raw.seen", "id;v;", "id;");
+    }
 }

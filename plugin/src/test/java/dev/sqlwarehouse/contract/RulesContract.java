@@ -99,4 +99,26 @@ interface RulesContract extends OnEngine {
 
         assertRows("select count(*) from analytics_dbt_test__audit.limited", "2");
     }
+
+    @Test
+    @Variant
+    default void twoRowsOfAMergeMaySwapAUniqueValue() {
+        source("id int, email varchar", "(1, 'a'), (2, 'b')");
+        project().write("models/m.yml", """
+                models:
+                  - name: m
+                    config: {contract: {enforced: true}}
+                    columns:
+                      - {name: id, data_type: integer, constraints: [{type: primary_key}]}
+                      - {name: email, data_type: varchar, constraints: [{type: unique}]}
+                """);
+        model("m", "materialized='incremental' unique_key='id'", FROM_T);
+        succeeds("run");
+        sql("update raw.t set id = 3 - id");
+        succeeds("run");
+        assertRows("select * from analytics.m", "1|b", "2|a");
+        sql("delete from raw.t; insert into raw.t values (3, 'a')");
+        fails("run");
+        assertRows("select * from analytics.m", "1|b", "2|a");
+    }
 }

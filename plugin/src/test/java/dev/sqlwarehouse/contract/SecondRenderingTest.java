@@ -308,4 +308,64 @@ class SecondRenderingTest extends ProjectTest {
         assertThat(fails("call -Dmacro=tidy")).contains("days");
         assertThat(fails("call -Dmacro=tidy -Darg.days=1")).contains("macros/m.ftl:1: a call is one transaction");
     }
+
+    @Test
+    void onlyWhatATemplateCanReachCountsAsItsLogic() {
+        source("id int", "(1), (2)");
+        project()
+                .write(
+                        "macros/m.ftl",
+                        "<#assign USED = 1>\n<#assign UNUSED = 1>\n<#function setting name><#return var(name, 1)></#function>");
+        model("m", "materialized='incremental' unique_key='id' on_logic_change='rebuild'", """
+                select id <#list columns(source('raw', 't')) as c>, ${setting('wanted')} + ${USED} as n, '${target.name}' as t</#list>
+                from ${source('raw', 't')}""");
+        succeeds("run");
+        sql("delete from raw.t where id = 1");
+        project().write("macros/m.ftl", project().read("macros/m.ftl").replace("UNUSED = 1", "UNUSED = 2"));
+        succeeds("run -Dvar.unrelated=1");
+        assertRows("select id from analytics.m", "1", "2");
+        succeeds("run -Dvar.wanted=5");
+        assertRows("select * from analytics.m", "2|6|default");
+        succeeds("run -Dvar.wanted=5 -Dwarehouse.target=prod -Dselect=state:modified");
+        assertRows("select * from analytics.m", "2|6|prod");
+        project().write("macros/m.ftl", project().read("macros/m.ftl").replace(" USED = 1", " USED = 2"));
+        succeeds("run -Dvar.wanted=5 -Dwarehouse.target=prod");
+        assertRows("select * from analytics.m", "2|7|prod");
+    }
+
+    @Test
+    void aFullRefreshDoesNotReadTheRowsThatItReplaces() {
+        source("id int", "(1), (2)");
+        model(
+                "m",
+                "materialized='incremental'",
+                FROM_T + " where id > ${(query('select max(id) as n from ' + this)[0].n)!0}");
+        succeeds("run");
+        succeeds("run");
+        succeeds("run -DfullRefresh");
+        assertRows("select id from analytics.m", "1", "2");
+        model(
+                "m",
+                "materialized='incremental'",
+                FROM_T + " where id > ${query('from ' + source('raw', 't') + ' except from ' + this)?size}");
+        assertThat(fails("run -DfullRefresh")).contains("models/m.sql", "read 'this' only under is_incremental()");
+        assertRows("select id from analytics.m", "1", "2");
+    }
+
+    @Test
+    void aDefaultDoesNotHideAColumnThatTheQueryLacks() {
+        model("m", "", "select ${(query('select 1 as latest')[0].lastest)!0} as n");
+        assertThat(fails("run")).contains("the query has no column 'lastest'", "did you mean 'latest'");
+    }
+
+    @Test
+    void aUnionTellsTablesOfOneNameApartAndAPivotTakesAnExpression() {
+        source("a boolean, b boolean", "(true, false), (false, false)");
+        sql("create schema us; create table us.t as select false as a, true as b");
+        project().write("models/us.yml", "sources: [{name: us, tables: [{name: t}]}]");
+        model("both_shops", "", "${sql.union([source('raw', 't'), source('us', 't')], 'shop')}");
+        model("m", "", "select shop, ${sql.pivot('a or b', [false, true])} from ${ref('both_shops')} group by shop");
+        succeeds("run");
+        assertRows("select * from analytics.m", "raw.t|1|1", "us.t|0|1");
+    }
 }

@@ -50,6 +50,7 @@ public final class AccessoriesReader {
                 .forEach(privilege -> grants.put(
                         privilege,
                         Stream.concat(written.texts(privilege).stream(), written.texts("+" + privilege).stream())
+                                .map(role -> role.equalsIgnoreCase("public") ? "public" : role)
                                 .distinct()
                                 .toList()));
         if (!grants.isEmpty() && dialect.grantSupport() == Dialect.GrantSupport.REFUSED) {

@@ -3,18 +3,21 @@ package dev.sqlwarehouse.compile.render;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.template.WarehouseReader;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Gathers the nodes that are rendered again just before they run. Several threads may add at once. */
 public final class LateNodes {
     private final Renderer renderer;
     private final Ephemerals ephemerals;
     private final Map<String, SecondRenderings.OfNode> byId = new ConcurrentHashMap<>();
+    private volatile boolean hasHooks;
 
     public LateNodes(Renderer renderer, Ephemerals ephemerals) {
         this.renderer = renderer;
@@ -35,7 +38,13 @@ public final class LateNodes {
         return new SecondPass(renderer, ephemerals, reader);
     }
 
-    public Map<String, SecondRenderings.OfNode> all() {
-        return Collections.unmodifiableMap(byId);
+    /** Notes a hook that is rendered again, and gives the way to do that. */
+    public Function<WarehouseReader, Sql> addHook(Function<SecondPass, Sql> again) {
+        hasHooks = true;
+        return reader -> again.apply(pass(reader));
+    }
+
+    public SecondRenderings all() {
+        return new SecondRenderings(Collections.unmodifiableMap(byId), hasHooks);
     }
 }

@@ -1,8 +1,6 @@
 package dev.sqlwarehouse.compile.render;
 
-import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.HoleBinder;
 import dev.sqlwarehouse.sql.Referent;
@@ -10,9 +8,7 @@ import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.template.Templates;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -70,25 +66,5 @@ public record Renderer(
     Sql timeless(Templates.Template template, String id, boolean incremental) {
         var scope = new NodeScope(this, id, incremental, Instant.EPOCH);
         return bind(template.render(scope), scope.answers());
-    }
-
-    /** Hooks from YAML are rendered here; those in a template's config were rendered with it, and may hold {@code named}. */
-    public List<Hook> hooks(Mapping config, String key, NodeScope scope, Collection<Referent> named) {
-        List<Hook> hooks = new ArrayList<>();
-        for (Value entry : config.list(key)) {
-            Mapping hook = entry instanceof Mapping full
-                    ? full.allowOnly("a hook", "sql", "transaction")
-                    : Mapping.empty(entry.location()).with("sql", entry);
-            String text = hook.text("sql").orElseThrow(() -> hook.missing("sql"));
-            templates.refuseUnrendered(Value.Scalar.ofText(entry.location(), text));
-            Sql sql = entry.location().path().matches("(?i).*\\.ya?ml")
-                    ? bind(templates.parse(text, entry.location()).render(scope), scope.answers())
-                    : bind(Sql.of(text, entry.location()), named);
-            if (!SqlScanner.tokens(sql.text()).isEmpty() || (scope.lacksAnswers() && connection.isEmpty())) {
-                hooks.add(
-                        new Hook(entry.location(), sql, hook.flag("transaction").orElse(true)));
-            }
-        }
-        return hooks;
     }
 }

@@ -268,8 +268,10 @@ final class PostgresSession extends Session {
             // A key may be there under another name, as in a table that dbt built.
             table.indexes().stream()
                     .filter(index -> index.kind() == Attachments.Index.Kind.INDEXED_CONSTRAINT)
-                    .forEach(key ->
-                            missing.values().removeIf(clause -> plain(clause).endsWith(" " + plain(key.definition()))));
+                    .forEach(key -> missing.values()
+                            .removeIf(clause -> plain(clause)
+                                    .replace(") deferrable", ")")
+                                    .endsWith(" " + plain(key.definition()).replace(") deferrable", ")"))));
         }
         if (!missing.isEmpty()) {
             ExclusiveLock.run(

@@ -5,17 +5,33 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
+import dev.sqlwarehouse.template.WarehouseReader;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A user's statement. Unless told otherwise it commits with the node's rows, where the engine has transactions. */
-public record Hook(Location location, Sql sql, boolean inTransaction) {
+/**
+ * A user's statement. Unless told otherwise it commits with the node's rows, where the engine has transactions. One that reads the
+ * warehouse is rendered {@code again} when its turn comes, and its {@code sql} is provisional.
+ */
+public record Hook(Location location, Sql sql, boolean inTransaction, Optional<Function<WarehouseReader, Sql>> again) {
     private static final Set<String> ENDS = Set.of("commit", "rollback");
     private static final Set<String> BEGINS = Set.of("begin", "start");
     private static final Set<String> SETS = Set.of("set", "reset", "use", "pragma");
+
+    public Hook(Location location, Sql sql, boolean inTransaction) {
+        this(location, sql, inTransaction, Optional.empty());
+    }
+
+    /** The hook as it is to run now. */
+    public Hook rendered(WarehouseReader reader) {
+        return again.map(render -> new Hook(location, render.apply(reader), inTransaction))
+                .orElse(this);
+    }
 
     /** Whether it begins or ends a transaction, as hooks written for dbt do to get out of dbt's. */
     public boolean controlsTransactions() {
@@ -34,18 +50,20 @@ public record Hook(Location location, Sql sql, boolean inTransaction) {
 
     /** Whether it may leave its connection other than it found it. */
     public boolean changesSession() {
-        return controlsTransactions()
+        return again.isPresent()
+                || controlsTransactions()
                 || firstWords().anyMatch(SETS::contains)
                 || SqlScanner.tokens(sql.text()).stream().anyMatch(token -> token.is("set_config"));
     }
 
-    /** Whether it changes the rows of a table of this name. */
+    /** Whether it may change the rows of a table of this name. */
     public boolean writesTo(Relation table) {
-        return Pattern.compile(
-                        "(?i)\\b(?:update|into|truncate(?:\\s+table)?|delete\\s+from)\\s+(?:only\\s+)?(?:(?:\\w+|\"[^\"]*\")\\.)*\"?"
-                                + Pattern.quote(table.name()) + "(?![\\w.])")
-                .matcher(sql.text())
-                .find();
+        return again.isPresent()
+                || Pattern.compile(
+                                "(?i)\\b(?:update|into|truncate(?:\\s+table)?|delete\\s+from)\\s+(?:only\\s+)?(?:(?:\\w+|\"[^\"]*\")\\.)*\"?"
+                                        + Pattern.quote(table.name()) + "(?![\\w.])")
+                        .matcher(sql.text())
+                        .find();
     }
 
     private List<String> controls() {

@@ -5,8 +5,10 @@ import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Constraint;
+import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.sql.Column;
@@ -109,9 +111,19 @@ public record ConstraintPlanner(BuildTarget target, Positions positions, String 
                             + (rule.type() == Constraint.Type.CHECK
                                     ? "check " + SqlText.nested(rule.expression())
                                     : (rule.type() == Constraint.Type.UNIQUE ? "unique (" : "primary key (")
-                                            + dialect.names("", columns) + ")"));
+                                            + dialect.names("", columns)
+                                            + (mayChangeHands(columns) ? ") deferrable" : ")")));
         }
         return clauses;
+    }
+
+    /** Whether a merge can pass a value from one row to another, so that the key holds only once the statement has ended. */
+    private boolean mayChangeHands(List<Column> key) {
+        return target.node() instanceof Model model
+                && model.materialization() instanceof Materialization.Incremental incremental
+                && incremental.strategy() == Materialization.Strategy.MERGE
+                && incremental.key().columns().stream()
+                        .anyMatch(name -> Column.find(key, name).isEmpty());
     }
 
     private Optional<String> breaches(Constraint rule, List<Column> all, List<Constraint> declared) {

@@ -18,7 +18,15 @@ public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, 
         NUMBER,
         BOOLEAN,
         /** A date or a timestamp from the warehouse, as text with every digit. */
-        DATED
+        DATED,
+        /** A number from a single-precision column. No decimal equals it, so SQL must be told its type. */
+        REAL,
+        /** The same for double precision. */
+        DOUBLE;
+
+        public boolean isNumber() {
+            return this == NUMBER || this == REAL || this == DOUBLE;
+        }
     }
 
     /** A single value, kept as it was written. */

@@ -52,7 +52,7 @@ public final class NodeRenderer {
                 new SessionReader(
                         session,
                         previews,
-                        unbuiltSelf(node),
+                        unbuiltSelf(node).or(id -> id.equals(node.id()) && startsAfresh(node, branches)),
                         query -> Optional.of(known).filter(unused -> settled.test(query))));
     }
 
@@ -74,6 +74,10 @@ public final class NodeRenderer {
                 .apply(reader, branches);
         rendered.put(first.id(), second);
         return second;
+    }
+
+    private static boolean startsAfresh(Node node, SecondRenderings.Branches branches) {
+        return node.kind() == NodeKind.INCREMENTAL && branches.include(false);
     }
 
     /** Whether an id is that of the node's own relation, before its first build. */

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run.templates;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
@@ -50,7 +51,7 @@ public final class SessionReader implements WarehouseReader {
 
     @Override
     public Optional<Result> rows(Sql query, int most) {
-        if (query.tablesRead().stream().anyMatch(isUnbuilt)) {
+        if (readsUnbuilt(query, isUnbuilt)) {
             return Optional.of(Result.NONE);
         }
         return Optional.of(results.computeIfAbsent(query.fill(rowsById), sql -> {
@@ -61,5 +62,16 @@ public final class SessionReader implements WarehouseReader {
             });
             return result;
         }));
+    }
+
+    /** Whether a query has no rows for want of its table. Beside another table, that would be a guess. */
+    static boolean readsUnbuilt(Sql query, Predicate<String> isUnbuilt) {
+        boolean unbuilt = query.tablesRead().stream().anyMatch(isUnbuilt);
+        if (unbuilt && query.tablesRead().size() > 1) {
+            throw new WarehouseException(
+                    "a template's query reads 'this' with other tables, and this build starts from nothing",
+                    "read 'this' only under is_incremental()");
+        }
+        return unbuilt;
     }
 }

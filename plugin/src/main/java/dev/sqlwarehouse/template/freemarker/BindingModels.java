@@ -12,6 +12,7 @@ import freemarker.core.Environment;
 import freemarker.template.SimpleDate;
 import freemarker.template.SimpleHash;
 import freemarker.template.SimpleScalar;
+import freemarker.template.SimpleSequence;
 import freemarker.template.TemplateDateModel;
 import freemarker.template.TemplateHashModel;
 import freemarker.template.TemplateMethodModelEx;
@@ -45,6 +46,10 @@ record BindingModels(SqlOutput output) {
         }
         if (binding instanceof Binding.RelationName relation) {
             return new RelationModel(relation.referent(), output.handOut(relation.referent()), output);
+        }
+        if (binding instanceof Binding.Rows result) {
+            return new SimpleSequence(
+                    result.rows().stream().map(TemplateValues::toRow).toList(), TemplateValues.WRAPPER);
         }
         if (binding instanceof Binding.Moment moment) {
             return new SimpleDate(Date.from(moment.instant()), SimpleDate.DATETIME);

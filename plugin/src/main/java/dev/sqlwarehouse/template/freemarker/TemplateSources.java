@@ -1,7 +1,8 @@
 package dev.sqlwarehouse.template.freemarker;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sqlwarehouse.project.ProjectSource;
-import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.template.Globals;
 import freemarker.template.Template;
 import java.util.ArrayDeque;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +24,15 @@ final class TemplateSources {
     private static final Pattern COMMENT = Pattern.compile("(?s)<#--.*?-->");
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
     private static final Pattern INCLUDE = Pattern.compile("<#(?:include|import)\\s+['\"]([^'\"]+)['\"]");
-    private static final Pattern VARIABLE =
-            Pattern.compile("\\b(env_)?var\\s*\\((?:\\s*['\"]([^'\"$]*)['\"]\\s*[,)])?");
+    private static final Pattern BEFORE_ASSIGNMENT = Pattern.compile("(?=<#(assign|global|import)\\b)");
+    private static final Pattern ASSIGNED =
+            Pattern.compile("(?:<#assign|<#global|\\bas)\\s+([\\p{L}\\d_]+)|([\\p{L}\\d_]+)\\s*=(?!=)");
 
     private final ProjectSource source;
     private @Nullable List<String> files;
     private final Globals globals;
     private final Map<String, String> definitions = new HashMap<>();
-    private final StringBuilder topLevel = new StringBuilder();
+    private final StringBuilder alwaysRun = new StringBuilder();
 
     TemplateSources(ProjectSource source, Globals globals) {
         this.source = source;
@@ -54,13 +55,24 @@ final class TemplateSources {
                     String::concat);
             Collections.fill(rest.subList(macro.getBeginLine() - 1, macro.getEndLine()), "");
         }
-        topLevel.append(withoutComments(String.join("", rest)).strip());
+        String topLevel = withoutComments(String.join("", rest)).strip();
+        // Under a condition or in a loop, an assignment cannot be told from those around it.
+        boolean straight = !topLevel.matches("(?s).*<#(if|list|switch)\\b.*");
+        for (String part : straight ? BEFORE_ASSIGNMENT.split(topLevel, -1) : new String[] {topLevel}) {
+            if (part.contains("<#include") || part.contains("<#setting")) {
+                alwaysRun.append(part);
+            }
+            ASSIGNED.matcher(part)
+                    .results()
+                    .forEach(name -> definitions.merge(
+                            requireNonNullElse(name.group(1), name.group(2)), part.strip(), String::concat));
+        }
     }
 
     String reachedFrom(String text) {
         Set<String> reached = new LinkedHashSet<>();
-        Set<String> values = new TreeSet<>();
-        for (Deque<String> open = new ArrayDeque<>(List.of(text, topLevel.toString())); !open.isEmpty(); ) {
+
+        for (Deque<String> open = new ArrayDeque<>(List.of(text, alwaysRun.toString())); !open.isEmpty(); ) {
             String part = withoutComments(open.remove());
             if (reached.add(part)) {
                 WORD.matcher(part)
@@ -70,22 +82,9 @@ final class TemplateSources {
                 INCLUDE.matcher(part)
                         .results()
                         .forEach(include -> included(include.group(1)).ifPresent(open::add));
-                VARIABLE.matcher(part)
-                        .results()
-                        .forEach(call -> values.add(valueOf(call.group(1) != null, call.group(2))));
             }
         }
-        return String.join("\n", reached) + String.join("\n", values);
-    }
-
-    private String valueOf(boolean environment, @Nullable String name) {
-        if (name == null) {
-            return environment ? "" : globals.vars().canonical();
-        }
-        return name + "="
-                + (environment
-                        ? globals.environment().get(name)
-                        : globals.vars().get(name).map(Value::canonical).orElse(null));
+        return globals.withValuesNamedIn(String.join("\n", reached));
     }
 
     // A path may start at the project's folder, or at that of any file.

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.template.freemarker;
 
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
@@ -29,7 +30,7 @@ final class TemplateValues {
     static final ObjectWrapper WRAPPER = new SimpleObjectWrapper(Sandbox.VERSION);
 
     /** A number that prints as it was written, so a YAML 1.10 is never 1.1. */
-    record WrittenNumber(String text) implements TemplateNumberModel {
+    record WrittenNumber(String text, Value.Kind kind) implements TemplateNumberModel {
         @Override
         public Number getAsNumber() {
             return new BigDecimal(text);
@@ -51,7 +52,7 @@ final class TemplateValues {
             return switch (scalar.kind()) {
                 case TEXT -> new SimpleScalar(scalar.text());
                 case DATED -> new DatedText(scalar.text());
-                case NUMBER -> new WrittenNumber(scalar.text());
+                case NUMBER, REAL, DOUBLE -> new WrittenNumber(scalar.text(), scalar.kind());
                 case BOOLEAN -> of(Boolean.parseBoolean(scalar.text()));
             };
         }
@@ -68,6 +69,27 @@ final class TemplateValues {
         return null;
     }
 
+    /** A row of a query. A default after its column's name stands for NULL, and must not hide a wrong name. */
+    @SuppressWarnings("serial")
+    static TemplateModel toRow(Mapping row) {
+        var model = new SimpleHash(new LinkedHashMap<String, Object>(), WRAPPER, 0) {
+            @Override
+            public @Nullable TemplateModel get(String name) throws TemplateModelException {
+                return super.get(
+                        row.keys().contains(name)
+                                ? name
+                                : row.keys().stream()
+                                        .filter(name::equalsIgnoreCase)
+                                        .findFirst()
+                                        .orElseThrow(() -> new WarehouseException(
+                                                "the query has no column '" + name + "'",
+                                                Spelling.suggest(name, row.keys(), "name it with AS"))));
+            }
+        };
+        row.entries().forEach((name, cell) -> model.put(name, toModel(cell.value())));
+        return model;
+    }
+
     static TemplateModel of(boolean flag) {
         return flag ? TemplateBooleanModel.TRUE : TemplateBooleanModel.FALSE;
     }
@@ -77,7 +99,10 @@ final class TemplateValues {
             return new Value.Null(location);
         }
         if (model instanceof TemplateNumberModel number) {
-            return new Value.Scalar(location, print(number), Value.Kind.NUMBER);
+            return new Value.Scalar(
+                    location,
+                    print(number),
+                    number instanceof WrittenNumber written ? written.kind() : Value.Kind.NUMBER);
         }
         if (model instanceof TemplateBooleanModel flag) {
             return new Value.Scalar(location, String.valueOf(flag.getAsBoolean()), Value.Kind.BOOLEAN);

@@ -1,0 +1,80 @@
+package dev.sqlwarehouse.compile;
+
+import dev.sqlwarehouse.compile.render.LateNodes;
+import dev.sqlwarehouse.compile.render.NodeScope;
+import dev.sqlwarehouse.compile.render.Renderer;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.template.Templates;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Makes the hooks of the node {@code id}, or of the project where that is empty. A hook may name late only what is {@code known}. */
+final class HookCompiler {
+    private final Renderer renderer;
+    private final LateNodes late;
+    private final String id;
+    private final boolean incremental;
+    private final Predicate<String> known;
+    private final List<NodeScope> scopes = new ArrayList<>();
+
+    HookCompiler(Renderer renderer, LateNodes late, String id, boolean incremental, Predicate<String> known) {
+        this.renderer = renderer.unconnected();
+        this.late = late;
+        this.id = id;
+        this.incremental = incremental;
+        this.known = known;
+    }
+
+    /** Hooks from YAML are rendered here; those in a template's config were rendered with it, and may hold {@code named}. */
+    List<Hook> of(Mapping config, String key, Collection<Referent> named) {
+        List<Hook> hooks = new ArrayList<>();
+        for (Value entry : config.list(key)) {
+            Mapping hook = entry instanceof Mapping full
+                    ? full.allowOnly("a hook", "sql", "transaction")
+                    : Mapping.empty(entry.location()).with("sql", entry);
+            String text = hook.text("sql").orElseThrow(() -> hook.missing("sql"));
+            boolean inTransaction = hook.flag("transaction").orElse(true);
+            renderer.templates().refuseUnrendered(Value.Scalar.ofText(entry.location(), text));
+            hooks.add(
+                    entry.location().path().matches("(?i).*\\.ya?ml")
+                            ? render(text, entry.location(), inTransaction)
+                            : new Hook(
+                                    entry.location(),
+                                    renderer.bind(Sql.of(text, entry.location()), named),
+                                    inTransaction));
+        }
+        hooks.removeIf(hook ->
+                hook.again().isEmpty() && SqlScanner.tokens(hook.sql().text()).isEmpty());
+        return hooks;
+    }
+
+    /** Those that have rendered its hooks so far. */
+    List<NodeScope> scopes() {
+        return scopes;
+    }
+
+    private Hook render(String text, Location location, boolean inTransaction) {
+        Templates.Template template = renderer.templates().parse(text, location);
+        NodeScope first = renderer.scope(id, incremental);
+        scopes.add(first);
+        Sql sql = renderer.bind(template.render(first), first.answers());
+        if (!first.askedWarehouse()) {
+            return new Hook(location, sql, inTransaction);
+        }
+        return new Hook(
+                location,
+                sql,
+                inTransaction,
+                Optional.of(late.addHook(pass -> template.render(
+                        pass.renderer(known.or(first.parents()::contains)).scope(id, incremental)))));
+    }
+}
