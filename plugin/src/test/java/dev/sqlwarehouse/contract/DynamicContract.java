@@ -329,4 +329,21 @@ interface DynamicContract extends OnEngine {
         succeeds("run");
         assertRows("select * from analytics.m", "10.40|1|DELETE", "10.00|1|INSERT", "2.00|n/a|DELETE", "2.00|2|INSERT");
     }
+
+    @Test
+    @Variant
+    default void totalsThatLoseTheirLastRowHaveNoMinimumOrMaximum() {
+        source("id int, v int", "(1, 5), (2, 7), (3, 0)");
+        model(
+                "m",
+                DYNAMIC,
+                "select count(*) as n, min(v) as least_v, max(v) as most_v, bool_or(v > 6) as high, sum(v) as total from ${source('raw', 't')} where v > 0");
+        succeeds("run");
+        sql("delete from raw.t where v > 0");
+        assertThat(succeeds("run")).contains("incremental");
+        assertRows("select * from analytics.m", "0|NULL|NULL|NULL|NULL");
+        sql("insert into raw.t values (4, 6)");
+        succeeds("run");
+        assertRows("select * from analytics.m", "1|6|6|false|6");
+    }
 }

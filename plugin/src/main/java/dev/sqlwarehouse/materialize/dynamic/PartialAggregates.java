@@ -168,17 +168,19 @@ final class PartialAggregates {
         RowKey key = observed.orElse(new RowKey(keys, Set.copyOf(Column.names(keys))));
         String matching = keys.isEmpty() ? table.selectAll() : table.matching("", partial.sql(), key);
         Optional<Staged> old = observed.map(unused -> bench.stage(matching));
+        // Without a GROUP BY, the one group stays when its last row has gone.
+        String stays = keys.isEmpty() ? " >= 0" : " > 0";
         Staged merged = bench.stage("""
-            select %s, max(__stored) as __stored, coalesce(%s > 0 and (%s), false) as __in_doubt
+                select %s, max(__stored) as __stored, coalesce(%s and (%s), false) as __in_doubt
             from (select r.*, 1 as %s, 1 as __stored from (%s) as r union all select r.*, 0 from %s as r) as r%s""".formatted(
                         list(each -> dialect.cast(each.merged(), each.column().type())),
-                        signedSum(ROWS),
+                        signedSum(ROWS) + stays,
                         String.join(" or ", doubts),
                         SIGN,
                         old.map(Staged::selectAll).orElse(matching),
                         partial.sql(),
                         OperatorSql.groupBy(step.keys())));
-        String lives = ROWS.name() + (keys.isEmpty() ? " >= 0" : " > 0");
+        String lives = ROWS.name() + stays;
         Row counts = bench.query(
                         "select sum(__stored), count(case when %s then 1 end), count(case when __in_doubt then 1 end), min(%s) from %s"
                                 .formatted(lives, ROWS.name(), merged.sql()))

@@ -88,6 +88,10 @@ final class ChangingWarehouse {
                 default -> project.sql("delete from raw." + table + some);
             }
         }
+        if (random.nextInt(10) == 0) {
+            // Totals and outer joins have rules of their own for no rows at all.
+            project.sql("delete from raw." + List.of("t", "u", "d").get(random.nextInt(3)));
+        }
         if (random.nextInt(4) == 0) {
             // Their readers then have more than one version to catch up on.
             project.succeeds(run + " -Dselect=\"totals ranked\"");

@@ -96,7 +96,7 @@ class GeneratedQueriesTest {
                 engine, seed, incremental, rebuilt, said.size() - incremental - rebuilt);
         assertThat(incremental)
                 .as("incremental refreshes among %s", said)
-                .isGreaterThanOrEqualTo(Math.min((said.size() - redesigned) / 10, rebuilt - redesigned));
+                .isGreaterThanOrEqualTo((incremental + rebuilt - redesigned) / 10);
     }
 
     /** A refresh that has to fall back on the query as written is a fault too. */
