@@ -242,6 +242,31 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
+    default void aLargeInputIsComparedOnlyWhereThatCanPay() {
+        source(
+                "id int, v int",
+                IntStream.range(0, 400).mapToObj(n -> "(" + n + ", 1)").collect(joining(", ")));
+        model("m", DYNAMIC, "select id, v from ${source('raw', 't')} where id > 0");
+        String run = "run -Dwarehouse.largeInput=100";
+        succeeds(run);
+        sql("update raw.t set v = 2 where id = 1");
+        assertThat(succeeds(run))
+                .contains("full: finding the changed rows of a large input would cost more than the query");
+        assertThat(stages()).isEmpty();
+
+        model("total", DYNAMIC, "select sum(v) as v from ${ref('m')}");
+        succeeds(run);
+        sql("update raw.t set v = 3 where id = 1");
+        assertThat(succeeds(run)).doesNotContain("full");
+        assertRows("select * from analytics.total", "401");
+
+        sql("update raw.t set v = 2 where id >= 200");
+        assertThat(succeeds(run)).contains("full: so much changed");
+        assertRows("select * from analytics.total", "601");
+    }
+
+    @Test
     default void theClockCostsOnlyThePartThatReadsIt() {
         source("id int, v int", "(1, 1)");
         model(

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
  * only where the changes of the rows beneath it could not be worked out without it.
  */
 public final class RefreshDesign {
+    static final String TRACK_IT = "declare the source append_only with a cursor, or set refresh_mode=\"incremental\"";
     private static final Pattern LOOKS_LIKE_ID = Pattern.compile("(?i)(.*_)?(id|key|pk|seq)");
 
     /** What the reader of a step needs to know of its changes: the values of a key, signed rows, or nothing. */
@@ -44,14 +45,16 @@ public final class RefreshDesign {
      *
      * @param atAnyCost to compare large inputs by key even where the query is cheaper than that
      * @param keepsDigests false where a large input could change between its digests and its rows
+     * @param handsOn whether other dynamic tables take its changes
      */
-    public record Options(Optional<String> preferredKey, boolean atAnyCost, boolean keepsDigests) {}
+    public record Options(Optional<String> preferredKey, boolean atAnyCost, boolean keepsDigests, boolean handsOn) {}
 
     private final Operator root;
     private final InputSizes sizes;
     private final Options options;
     private final Dialect dialect;
     private final UsedSlots used;
+    private final boolean cheaperThanDigests;
     private final Set<Operator> shared = identitySet();
     private final Set<Operator> staged = identitySet();
     private final Set<Operator> breakingTies = identitySet();
@@ -67,6 +70,13 @@ public final class RefreshDesign {
         this.options = options;
         this.dialect = dialect;
         this.used = new UsedSlots(root);
+        this.cheaperThanDigests = !options.atAnyCost()
+                && !options.handsOn()
+                && options.preferredKey().isEmpty()
+                && root.bottomUp().stream()
+                        .allMatch(step -> step instanceof Operator.Scan
+                                || KeyPaths.isRowWise(step)
+                                || reads(step, child -> false).stream().noneMatch(sizes::isLargeAndCompared));
         Set<Operator> read = identitySet();
         root.bottomUp()
                 .forEach(step -> step.children().stream()
@@ -166,7 +176,7 @@ public final class RefreshDesign {
             return Optional.of(new Obstacle(
                     aggregate.location(),
                     "finding the changed rows of a large input would cost more than its aggregate",
-                    "declare the source append_only with a cursor, or set refresh_mode=\"incremental\""));
+                    TRACK_IT));
         }
         return aggregate.keys().isEmpty()
                 ? Optional.of(new Obstacle(
@@ -297,7 +307,12 @@ public final class RefreshDesign {
     }
 
     private boolean takesDigests(Operator step) {
-        return options.keepsDigests() && isOverComparedRows(step) && couldRepeatAll(step);
+        return options.keepsDigests() && !cheaperThanDigests && isOverComparedRows(step) && couldRepeatAll(step);
+    }
+
+    /** Whether the query only filters and joins this input, which takes less than finding the rows that changed. */
+    public boolean isNotWorthComparing(String input) {
+        return cheaperThanDigests && sizes.isLargeAndCompared(input);
     }
 
     private boolean couldRepeatAll(Operator step) {

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.diagnostic.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -68,6 +69,14 @@ public record Strategy(RefreshDesign design, InputSizes sizes) {
                     "it has " + (step instanceof Operator.Probe ? "a subquery" : "an outer join")
                             + " that no equality ties to its rows",
                     "join on a column, or aggregate before it"));
+        }
+        if (step instanceof Operator.Scan scan
+                && changed.test(scan.inputId())
+                && design.isNotWorthComparing(scan.inputId())) {
+            return Optional.of(new Obstacle(
+                    Location.NONE,
+                    "finding the changed rows of a large input would cost more than the query",
+                    RefreshDesign.TRACK_IT));
         }
         if (step instanceof Operator.Opaque opaque && opaque.promise().isPresent()) {
             return Optional.of(opaque.obstacle())

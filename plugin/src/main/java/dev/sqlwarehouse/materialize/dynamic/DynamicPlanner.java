@@ -170,9 +170,7 @@ public final class DynamicPlanner {
                 .with(METHOD, setup.method())
                 .with(ChangeLog.HOOKED, Upstream.hasHooks(model) ? "true" : "");
         List<Step> steps = new ArrayList<>(result.plan().steps());
-        Optional<SignedRows> handedOn = result.signed()
-                .filter(unused -> !Upstream.hasHooks(model)
-                        && !upstream.dynamicReadersOf(model).isEmpty());
+        Optional<SignedRows> handedOn = result.signed().filter(unused -> RefreshSetup.handsOn(model, upstream));
         if (handedOn.isPresent()) {
             Staged signed = bench.preferringIndexes(() -> bench.stage(
                     handedOn.get().net(bench.dialect(), setup.columns()).query()));

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
+import dev.sqlwarehouse.analysis.refresh.Restriction;
 import dev.sqlwarehouse.analysis.refresh.Strategy;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Model;
@@ -35,6 +36,8 @@ final class Refresh {
      * @param position the counts and keys of the table and its stages
      */
     record Result(Plan plan, boolean changesRows, Optional<SignedRows> signed, Position position) {}
+
+    private static final int SAMPLED_KEYS = 200;
 
     private final BuildTarget target;
     private final Workbench bench;
@@ -84,9 +87,7 @@ final class Refresh {
         Optional<String> unknown = input.change() instanceof InputChange.Change.Unknown change
                 ? Optional.of(change.reason())
                 : Optional.empty();
-        if (input.change() instanceof InputChange.Change.Rows change
-                && isMuch(change.count(), input.rows())
-                && !sizes.isModest(scan.inputId())) {
+        if (isMuch(leastChanged(input), input.rows()) && !sizes.isModest(scan.inputId())) {
             unknown = Optional.of(Unfollowable.TOO_MUCH);
         } else if (input.change() instanceof InputChange.Change.Rows change) {
             signed = Optional.of(change.rows()
@@ -99,6 +100,16 @@ final class Refresh {
                         input.rows(),
                         signed,
                         unknown));
+    }
+
+    /** Of an input that is compared, only its count tells so far. */
+    private long leastChanged(InputChange input) {
+        if (input.change() instanceof InputChange.Change.Rows change) {
+            return change.count();
+        }
+        return input.tracking() == InputChange.Tracking.COMPARED
+                ? Math.abs(input.rows() - previous.nested(input.input().id()).number(InputChange.ROWS))
+                : 0;
     }
 
     private boolean isMuch(long changed, long rows) {
@@ -144,8 +155,34 @@ final class Refresh {
         if (hopeless.isPresent()) {
             return rebuildBare(hopeless.get());
         }
-        copies.getOrDefault(false, List.of()).forEach(this::refreshStage);
+        for (Operator stage : copies.getOrDefault(false, List.of())) {
+            if (stage instanceof Operator.Digest digest && seemsMostlyChanged(digest)) {
+                return rebuildBare(Unfollowable.TOO_MUCH);
+            }
+            refreshStage(stage);
+        }
         return refreshTable();
+    }
+
+    /** Digests of many keys cost more than a rebuild, so a sample of them goes first. Hashes put the keys in a random order. */
+    private boolean seemsMostlyChanged(Operator.Digest digest) {
+        KeptTable kept = stages.tableOf(digest);
+        if (atAnyCost || kept.rows() < Math.max(sizes.large(), SAMPLED_KEYS) || !changes.changed(digest)) {
+            return false;
+        }
+        Staged sample =
+                bench.stage(kept.selectAll() + " order by " + digest.digest().name() + " limit " + SAMPLED_KEYS);
+        String rows = changes.sql()
+                .rows(
+                        digest.child(),
+                        Restriction.among(
+                                digest.key(), sample.sql(), digest.key().column()));
+        String changed = sample.selectAll() + " except " + changes.sql().over(digest, List.of(rows), false);
+        return isMuch(
+                bench.preferringIndexes(() -> bench.query("select count(*) from (" + changed + ") as r"))
+                        .get(0)
+                        .count(0),
+                sample.rows());
     }
 
     private Optional<String> unknownLargeChange() {

@@ -70,7 +70,8 @@ record RefreshSetup(
                 target.dialect().hasTransactions()
                         || inputs.values().stream()
                                 .allMatch(input -> input.pinned()
-                                        || sizes.isModest(input.input().id())));
+                                        || sizes.isModest(input.input().id())),
+                handsOn(model, upstream));
         Function<Operator, RefreshDesign> designer = root -> new RefreshDesign(root, sizes, options, target.dialect());
         RefreshDesign design = designer.apply(obstacle.map(cause -> OpaqueBlocks.whole(query, columns, reading, cause))
                 .orElseGet(() -> Binder.bind(query, columns, environment, sizes)));
@@ -102,6 +103,11 @@ record RefreshSetup(
                 design,
                 new Strategy(design, sizes),
                 methodOf(target, columns, inputs, design, reading));
+    }
+
+    /** A hook may change rows, and those changes would be missing. */
+    static boolean handsOn(Model model, Upstream upstream) {
+        return !Upstream.hasHooks(model) && !upstream.dynamicReadersOf(model).isEmpty();
     }
 
     // Where the SQL cannot be read, its holes still tell what it reads.

@@ -56,6 +56,14 @@ record SignedRows(String query, boolean onlyAdds) {
                 where __wh_copy <= abs(__wh_net)""".formatted(dialect.names("", columns), SIGN, identity, query), false);
     }
 
+    /** The same at less cost, where no row comes or goes twice and all columns compare exactly. */
+    SignedRows netDistinct(Dialect dialect, List<Column> columns) {
+        return new SignedRows(
+                "select %1$s, max(%2$s) as %2$s from (%3$s) as r group by %1$s having count(*) = 1"
+                        .formatted(dialect.names("", columns), SIGN, query),
+                false);
+    }
+
     // A decimal without a fixed scale may be 1.0 or 1.00.
     private static boolean isItsValue(Dialect dialect, SqlType type) {
         return type instanceof SqlType.Decimal decimal

@@ -134,12 +134,13 @@ final class Stages {
                 List.of("drop table if exists " + table.sql(), dialect.rename(rows.table(), table.relation()))));
         record(step, rows.rows(), "", rows.sql());
         String now = visible(step, rows.selectAll());
-        Optional<SignedRows> signed = Optional.of(now)
+        SignedRows both = SignedRows.added(now).plus(SignedRows.removed(visible(step, table.selectAll())));
+        SignedRows net = step instanceof Operator.Digest
+                ? both.netDistinct(dialect, changes.columnsOf(step))
+                : both.net(dialect, changes.columnsOf(step));
+        Optional<SignedRows> signed = Optional.of(net)
                 .filter(unused -> unknown.isEmpty())
-                .map(unused -> bench.stage(SignedRows.added(now)
-                        .plus(SignedRows.removed(visible(step, table.selectAll())))
-                        .net(dialect, changes.columnsOf(step))
-                        .query()))
+                .map(difference -> bench.stage(difference.query()))
                 .filter(difference -> difference.rows() > 0)
                 .map(difference -> {
                     differences.put(step, difference.rows());
