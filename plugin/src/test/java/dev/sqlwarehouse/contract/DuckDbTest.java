@@ -53,6 +53,19 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
     }
 
     @Test
+    void joinDoesNotChangeWhichRowsALimitKeeps() {
+        sql("create table raw.t as select cast(n as int) as k, cast(n % 4 as int) as g from range(1, 9) as r(n)");
+        sql("create table raw.u as from (values (1, 1), (2, 2)) as u(g, n)");
+        model("m", DYNAMIC, """
+            select best.k, u.g
+            from (select t.k, t.g from ${source('raw', 't')} as t left join ${source('raw', 'u')} as u on u.n = t.k order by t.k desc limit 3) as best
+            join ${source('raw', 'u')} as u on u.g = best.g""");
+        succeeds("run -Dwarehouse.largeInput=5");
+
+        assertRows("select * from analytics.m", "6|2");
+    }
+
+    @Test
     void auditFindsAFalsePromise() {
         declare(", change_tracking: append_only, cursor: id", "");
         sql("create or replace table raw.t as select n as id, 1 as v from range(1, 101) as r(n)");

@@ -128,9 +128,10 @@ public final class OperatorSql {
                     + digest.digest().name() + from + groupBy(List.of(digest.key()));
         }
         String clause = step.terms().get(0).sql();
+        String all = "select " + names(step) + sign + from;
         return step instanceof Operator.Filter
-                ? "select " + names(step) + sign + from + " where " + clause
-                : "select " + names(step) + sign + from + (signed ? "" : " " + clause);
+                ? all + " where " + clause
+                : signed ? all : dialect.limited(all + " " + clause);
     }
 
     /** One child's part of a union. */

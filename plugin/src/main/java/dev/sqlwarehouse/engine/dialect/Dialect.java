@@ -215,6 +215,11 @@ public interface Dialect {
         return List.of("delete from " + name(table) + " where " + condition, insert(table, columns, rows));
     }
 
+    /** A query that ends in a limit, in a form whose rows do not depend on what reads it. */
+    default String limited(String query) {
+        return query;
+    }
+
     /** A query for no rows with these columns. */
     default String noRows(List<Column> columns) {
         return columns.stream()

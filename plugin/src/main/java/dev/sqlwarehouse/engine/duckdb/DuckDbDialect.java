@@ -204,4 +204,10 @@ record DuckDbDialect(String database) implements Dialect {
                         statements.stream())
                 .toList();
     }
+
+    /** DuckDB 1.5 may apply a join's filter beneath the limit, which then keeps other rows. */
+    @Override
+    public String limited(String query) {
+        return "select * from (with limited as materialized (" + query + ") select * from limited) as r";
+    }
 }
