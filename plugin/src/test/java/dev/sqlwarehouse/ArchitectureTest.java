@@ -30,6 +30,7 @@ class ArchitectureTest {
             "analysis",
             "manifest",
             "compile",
+            "dbt",
             "state",
             "ingest",
             "lineage",
@@ -66,6 +67,7 @@ class ArchitectureTest {
         "org.jdbi.., engine state",
         "freemarker.., template.freemarker",
         "org.apache.kafka.., ingest",
+        "org.apache.commons.compress.., dbt.deps",
         "software.amazon.., ingest",
         "org.eclipse.aether.., maven",
         "net.sf.jsqlparser.., analysis",
@@ -100,7 +102,7 @@ class ArchitectureTest {
     void onlyArtifactsAndSelectorsReadConfigAsWritten() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages(Stream.of("compile", "report")))
+                .resideOutsideOfPackages(packages(Stream.of("compile", "dbt.context", "report")))
                 .should()
                 .callMethod(NodeConfig.class, "written")
                 .check(PLUGIN);

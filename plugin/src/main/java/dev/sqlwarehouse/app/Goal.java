@@ -29,6 +29,7 @@ public enum Goal {
     LS("ls", "list the selected nodes"),
     SHOW("show", "print the rows of a node (-Dselect) or a query (-Dsql)"),
     DOCS("docs", "write the site, with column lineage and charts, into target/warehouse/site"),
+    DEPS("deps", "install a dbt project's packages"),
     DEBUG("debug", "try the connection and load the project"),
     HELP("help", "list goals and settings");
 

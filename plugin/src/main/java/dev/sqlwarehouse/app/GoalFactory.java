@@ -16,6 +16,7 @@ import dev.sqlwarehouse.app.goals.Workloads;
 import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.compile.render.Conventions;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.engine.ConnectionSettings;
@@ -36,6 +37,7 @@ import java.util.function.Function;
 /** Makes each goal from the settings, and gives it only the parts that it needs. */
 final class GoalFactory {
     private final Invocation invocation;
+    private final ProjectSetup setup;
     private final Settings settings;
     private final Secrets secrets;
     private final Log log;
@@ -47,9 +49,11 @@ final class GoalFactory {
     private final NodeSelector selector;
 
     /** Adds to {@code secrets} those that the settings hold. */
-    GoalFactory(Invocation invocation, Secrets secrets) {
+    GoalFactory(Goal goal, Invocation invocation, Secrets secrets) {
+        secrets.addFrom(invocation.environment());
         this.invocation = invocation;
-        this.settings = invocation.settings();
+        this.setup = ProjectSetup.of(goal, invocation, secrets);
+        this.settings = setup.settings();
         this.secrets = secrets;
         this.log = secrets.masking(invocation.log());
         String url = settings.text(Setting.URL);
@@ -57,7 +61,6 @@ final class GoalFactory {
         secrets.add(password);
         secrets.addCredentialsOf(url);
         secrets.add(settings.text(Setting.ALERT_URL));
-        secrets.addFrom(invocation.environment());
 
         Engine engine = Engine.of(url);
         var connection = new ConnectionSettings(
@@ -71,25 +74,31 @@ final class GoalFactory {
         options = settings.runOptions(invocation.clock().instant().truncatedTo(ChronoUnit.MILLIS));
         output = new OutputFolder(invocation.buildDirectory().resolve("warehouse"), secrets);
         compiling = new CompileSettings(
-                invocation.project().replaceAll("\\W", "_"),
+                setup.name().replaceAll("\\W", "_"),
                 engine.dialect(connection),
                 settings.text(Setting.TARGET),
                 settings.text(Setting.SCHEMA),
                 settings.flag(Setting.EXACT_SCHEMAS),
                 settings.vars(),
                 invocation.environment(),
-                options.asOf());
+                options.asOf(),
+                Conventions.OWN);
         project = new ProjectLoader(
-                path(Setting.DIRECTORY).orElseThrow(), output.directory().resolve("packages"), compiling, log);
+                setup.directory(), output.directory().resolve("packages"), setup.reader(), compiling, log);
         connector = new Connector(
                 engine,
                 connection,
                 invocation.libraries(),
-                invocation.project(),
+                setup.name(),
                 compiling.stateSchema(),
                 settings.leaseTerm());
         selector = new NodeSelector(
-                settings.text(Setting.SELECT), settings.text(Setting.EXCLUDE), path(Setting.STATE), connector);
+                settings.text(Setting.SELECT),
+                settings.text(Setting.EXCLUDE),
+                setup.namedSelector(),
+                setup.labels(),
+                path(Setting.STATE),
+                connector);
     }
 
     void execute(Goal goal) {
@@ -98,14 +107,14 @@ final class GoalFactory {
             case RUN, SNAPSHOT, SEED, INGEST, TEST, BUILD, CHECK, AUDIT, FRESHNESS ->
                 nodeGoal(goal).execute();
             case WATCH ->
-                new WatchGoal(() -> again(Map.of()).nodeGoal(goal), alerts(goal, true), invocation.clock(), log)
+                new WatchGoal(() -> again(goal, Map.of()).nodeGoal(goal), alerts(goal, true), invocation.clock(), log)
                         .execute(settings);
             case RETRY ->
                 new RetryGoal(
                                 connector,
                                 compiling.project(),
                                 settings.repeatable().keySet(),
-                                flags -> again(flags).nodeGoal(goal),
+                                flags -> again(Goal.BUILD, flags).nodeGoal(goal),
                                 log)
                         .execute();
             case PRUNE ->
@@ -116,6 +125,10 @@ final class GoalFactory {
             case LS -> describing.list(rows());
             case SHOW -> new ShowGoal(project, selector, connector, workloads(), rows()).execute(settings);
             case DOCS -> new DocsGoal(project, connector, output, options.now(), log).execute();
+            case DEPS ->
+                setup.dbtFor("deps")
+                        .installer(() -> invocation.libraries().require("org.apache.commons:commons-compress"))
+                        .install();
             case DEBUG -> describing.debug(connector);
             case HELP -> ProjectGoals.help(invocation.out());
         }
@@ -136,8 +149,8 @@ final class GoalFactory {
     }
 
     /** The same surroundings at a new instant, with more flags where the command line does not have them. */
-    private GoalFactory again(Map<String, String> flags) {
-        return new GoalFactory(invocation.with(settings.defaultingTo(flags)), secrets);
+    private GoalFactory again(Goal goal, Map<String, String> flags) {
+        return new GoalFactory(goal, invocation.with(invocation.settings().defaultingTo(flags)), secrets);
     }
 
     private Workloads workloads() {

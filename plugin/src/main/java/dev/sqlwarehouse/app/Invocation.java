@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * All that a goal takes from its surroundings. {@code server} holds the login that {@code warehouse.serverId} names.
+ * All that a goal takes from its surroundings. {@code project} is empty where there is no pom. {@code server} holds the login that {@code warehouse.serverId} names.
  * Rows go to {@code out}, and messages to {@code log}.
  */
 public record Invocation(

@@ -1,7 +1,9 @@
 package dev.sqlwarehouse.app;
 
 import dev.sqlwarehouse.compile.Compilation;
+import dev.sqlwarehouse.compile.OwnLayout;
 import dev.sqlwarehouse.compile.ProjectCompiler;
+import dev.sqlwarehouse.compile.ProjectReader;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -14,9 +16,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** Compiles the project in {@code directory}, with its packages unpacked into {@code packageFolder}. */
-public record ProjectLoader(Path directory, Path packageFolder, CompileSettings settings, Log log) {
+/** Compiles the project in {@code directory}, with its packages unpacked into {@code packageFolder}. {@code reader} is present for another layout than the plugin's own. */
+public record ProjectLoader(
+        Path directory, Path packageFolder, Optional<ProjectReader> reader, CompileSettings settings, Log log) {
     public Manifest manifest() {
         return compile().manifest();
     }
@@ -28,6 +32,10 @@ public record ProjectLoader(Path directory, Path packageFolder, CompileSettings 
     }
 
     public Compilation compile(Map<String, Referent> deferred) {
+        return ProjectCompiler.compile(reader.orElseGet(this::ownLayout), settings, deferred);
+    }
+
+    private ProjectReader ownLayout() {
         if (!Files.isDirectory(directory)) {
             throw new WarehouseException(
                     "there is no folder " + directory,
@@ -36,6 +44,6 @@ public record ProjectLoader(Path directory, Path packageFolder, CompileSettings 
         // Maven gives a goal's thread the plugin's class path, with the dependencies that the user's pom adds.
         List<ModelPackage> packages =
                 ModelPackage.unpackAll(Thread.currentThread().getContextClassLoader(), packageFolder);
-        return ProjectCompiler.compile(new ProjectDirectory(directory, packages), new FreeMarker(), settings, deferred);
+        return new OwnLayout(new ProjectDirectory(directory, packages), new FreeMarker());
     }
 }

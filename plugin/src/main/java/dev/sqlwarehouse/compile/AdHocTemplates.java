@@ -39,7 +39,7 @@ public record AdHocTemplates(Renderer renderer, Ephemerals ephemerals, LateNodes
         if (!macros.contains(name)) {
             throw new WarehouseException(
                     "there is no macro named '" + name + "'",
-                    Spelling.suggest(name, macros, "define <#macro " + name + "> in a file under macros/"));
+                    Spelling.suggest(name, macros, "define it in a file under macros/"));
         }
     }
 

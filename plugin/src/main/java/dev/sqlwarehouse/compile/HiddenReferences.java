@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.analysis.TablesRead;
+import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 final class HiddenReferences {
     private HiddenReferences() {}
 
-    static void warn(Manifest manifest, Dialect dialect, Problems problems) {
+    static void warn(Manifest manifest, CompileSettings settings, Problems problems) {
         Map<String, List<Node>> byTableName = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
             relationOf(node)
@@ -36,13 +36,17 @@ final class HiddenReferences {
                             .add(node));
         }
         problems.attemptEach(List.copyOf(manifest.nodes().values()), (node, own) -> {
-            warn(node, manifest, byTableName, dialect, own);
+            warn(node, manifest, byTableName, settings, own);
             return node;
         });
     }
 
     private static void warn(
-            Node node, Manifest manifest, Map<String, List<Node>> byTableName, Dialect dialect, Problems problems) {
+            Node node,
+            Manifest manifest,
+            Map<String, List<Node>> byTableName,
+            CompileSettings settings,
+            Problems problems) {
         if (node.queries().isEmpty()
                 || node.queries().get(0).template().text().isEmpty()
                 || node.queries().get(0).body().text().isEmpty()) {
@@ -50,7 +54,7 @@ final class HiddenReferences {
         }
         Set<String> declared = manifest.dag().withAncestors(List.of(node.id()), 1).stream()
                 .flatMap(id -> relationOf(manifest.node(id)).stream())
-                .map(dialect::name)
+                .map(settings.dialect()::name)
                 .collect(toSet());
         Query query = node.queries().get(node.queries().size() - 1);
         for (TablesRead.Table table : TablesRead.among(query.text(), byTableName.keySet(), declared)) {
@@ -71,8 +75,10 @@ final class HiddenReferences {
                     .filter(other ->
                             !other.id().equals(node.id()) || !table.schema().isEmpty())
                     .findFirst()
-                    .ifPresent(other -> problems.warn(
-                            warning(location, table, other.id().equals(node.id()) ? "this" : callOf(other))));
+                    .ifPresent(other -> problems.warn(warning(
+                            location,
+                            table,
+                            settings.conventions().printing(other.id().equals(node.id()) ? "this" : callOf(other)))));
         }
     }
 
@@ -86,7 +92,7 @@ final class HiddenReferences {
         return new Problem(
                         location,
                         table.written() + " is named directly, so the build order does not know of it",
-                        "write ${" + call + "}")
+                        "write " + call)
                 .toString();
     }
 

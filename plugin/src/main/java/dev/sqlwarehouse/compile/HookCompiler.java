@@ -45,7 +45,7 @@ final class HookCompiler {
             boolean inTransaction = hook.flag("transaction").orElse(true);
             renderer.templates().refuseUnrendered(Value.Scalar.ofText(entry.location(), text));
             hooks.add(
-                    entry.location().path().matches("(?i).*\\.ya?ml")
+                    renderer.templates().rendersHooksOf(entry.location())
                             ? render(text, entry.location(), inTransaction)
                             : new Hook(
                                     entry.location(),

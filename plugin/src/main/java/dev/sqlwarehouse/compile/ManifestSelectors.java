@@ -31,10 +31,21 @@ import java.util.stream.Stream;
 public final class ManifestSelectors {
     private static final String USUAL_DIRECTORY = "src/main/warehouse/";
 
+    private static final String DBT_PACKAGES = "dbt_packages/";
+
+    /** What else a node answers to, by selector method, in a kind of project that has names of its own. */
+    public interface Labels {
+        Labels NONE = (method, node) -> Stream.empty();
+
+        Stream<String> of(String method, Node node);
+    }
+
     private final Manifest manifest;
+    private final Labels others;
     private final Map<String, SelectorMethod> methods = new HashMap<>();
 
-    private ManifestSelectors(Manifest manifest) {
+    private ManifestSelectors(Manifest manifest, Labels others) {
+        this.others = others;
         this.manifest = manifest;
         add("fqn", "model, seed, snapshot or test", List.of(), this::names);
         add("tag", "tag", List.of(), node -> node.info().tags().stream());
@@ -60,12 +71,8 @@ public final class ManifestSelectors {
                 node -> node instanceof Exposure
                         ? Stream.of(node.name(), manifest.project() + "." + node.name())
                         : Stream.empty());
-        add(
-                "package",
-                "package",
-                List.of(),
-                node -> Stream.of(
-                        ModelPackage.owning(node.info().location().path()).orElse(manifest.project())));
+        add("version", "version", List.of(), node -> Stream.empty());
+        add("package", "package", List.of(), node -> Stream.of(packageOf(node)));
         add(
                 "resource_type",
                 "resource type",
@@ -102,7 +109,7 @@ public final class ManifestSelectors {
                 "materialization",
                 Mapping.words(MaterializationReader.Kind.class),
                 node -> Stream.of(node.kind().word()));
-        SelectorMethod paths = index("path", List.of(), ManifestSelectors::prefixes);
+        SelectorMethod paths = index("path", "path", List.of(), ManifestSelectors::prefixes);
         methods.put(
                 "path",
                 path -> paths.pick(path.replace('\\', '/')
@@ -111,10 +118,18 @@ public final class ManifestSelectors {
     }
 
     /** {@code more} adds the methods that need more than the manifest. */
-    public static Selector selector(Manifest manifest, Map<String, SelectorMethod> more) {
-        Map<String, SelectorMethod> methods = new ManifestSelectors(manifest).methods;
+    public static Selector selector(Manifest manifest, Labels others, Map<String, SelectorMethod> more) {
+        Map<String, SelectorMethod> methods = new ManifestSelectors(manifest, others).methods;
         methods.putAll(more);
         return new Selector(manifest.dag(), id -> manifest.node(id) instanceof Check, methods);
+    }
+
+    private String packageOf(Node node) {
+        String path = node.info().location().path();
+        return ModelPackage.owning(path)
+                .orElseGet(() -> path.startsWith(DBT_PACKAGES)
+                        ? path.split("/", -1)[1]
+                        : node.id().split("\\.", -1)[1]);
     }
 
     private void addConfig(String key) {
@@ -127,16 +142,17 @@ public final class ManifestSelectors {
 
     private void add(
             String method, String noun, Collection<String> alwaysValid, Function<Node, Stream<String>> labels) {
-        methods.put(method, index(noun, alwaysValid, labels));
+        methods.put(method, index(method, noun, alwaysValid, labels));
     }
 
-    private SelectorMethod index(String noun, Collection<String> alwaysValid, Function<Node, Stream<String>> labels) {
+    private SelectorMethod index(
+            String method, String noun, Collection<String> alwaysValid, Function<Node, Stream<String>> labels) {
         return SelectorMethod.byLabel(noun, () -> {
             Map<String, Set<String>> index = new HashMap<>();
             alwaysValid.forEach(label -> index.put(label, new HashSet<>()));
             manifest.nodes()
                     .values()
-                    .forEach(node -> labels.apply(node)
+                    .forEach(node -> Stream.concat(labels.apply(node), others.of(method, node))
                             .forEach(label -> index.computeIfAbsent(label, unused -> new HashSet<>())
                                     .add(node.id())));
             return index;

@@ -32,7 +32,6 @@ import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Storage;
-import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Referent;
@@ -121,7 +120,12 @@ record NodeFactory(
                         query(rendering, true, parents, ephemerals),
                         definitions.of(logic),
                         streams(rendering));
-            case SEEDS -> new Seed(info, storage.get(), seedFile(draft), CsvSettings.read(config));
+            case SEEDS ->
+                new Seed(
+                        info,
+                        storage.get(),
+                        seedFile(draft),
+                        settings.conventions().csvOptions(draft, config));
             case SNAPSHOTS ->
                 new Snapshot(
                         info,

@@ -9,15 +9,12 @@ import dev.sqlwarehouse.compile.config.SourceReader;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Definitions;
 import dev.sqlwarehouse.compile.render.Draft;
-import dev.sqlwarehouse.compile.render.Drafts;
 import dev.sqlwarehouse.compile.render.Ephemerals;
 import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.Placement;
 import dev.sqlwarehouse.compile.render.References;
 import dev.sqlwarehouse.compile.render.Renderer;
 import dev.sqlwarehouse.compile.render.Rendering;
-import dev.sqlwarehouse.compile.render.YamlScope;
-import dev.sqlwarehouse.compile.render.YamlValues;
 import dev.sqlwarehouse.compile.tests.GenericTests;
 import dev.sqlwarehouse.compile.tests.UnitTests;
 import dev.sqlwarehouse.diagnostic.Problems;
@@ -32,22 +29,13 @@ import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
-import dev.sqlwarehouse.project.ProjectFiles;
-import dev.sqlwarehouse.project.ProjectSource;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.SourceTable;
-import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.project.value.Mapping;
-import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Segment;
 import dev.sqlwarehouse.sql.Sql;
-import dev.sqlwarehouse.template.Globals;
-import dev.sqlwarehouse.template.TemplateLanguage;
-import dev.sqlwarehouse.template.Templates;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,75 +43,41 @@ import java.util.Set;
 
 /** Loads and compiles a project. It keeps nothing from one compilation to the next. */
 public final class ProjectCompiler {
-    private final ProjectSource source;
-    private final TemplateLanguage language;
+    private final ProjectReader.Contents contents;
     private final CompileSettings settings;
     private final Problems problems;
     private final References references;
     private final Placement placement;
-    private final ProjectFiles files;
-    private final Mapping vars;
+
     private final Renderer renderer;
     private Optional<AdHocTemplates> adHoc = Optional.empty();
 
     private ProjectCompiler(
-            ProjectSource source,
-            TemplateLanguage language,
-            CompileSettings settings,
-            Map<String, Referent> deferred,
-            Problems problems) {
+            ProjectReader reader, CompileSettings given, Map<String, Referent> deferred, Problems problems) {
         this.references = new References(deferred);
-        this.source = source;
-        this.language = language;
-        this.settings = settings;
+        this.contents = reader.read(given, problems);
+        this.settings = given.following(contents.conventions());
         this.problems = problems;
         this.placement = new Placement(settings);
-        this.files = ProjectFiles.load(source, problems);
-        this.vars = vars();
-        this.renderer = new Renderer(templates(files.macros(), vars, Map.of()), references, settings);
+        this.renderer = new Renderer(contents.templates(), references, settings);
     }
 
     /** Templates are given the {@code deferred} referent of each of these ids in place of the node's own. */
-    public static Compilation compile(
-            ProjectSource source, TemplateLanguage language, CompileSettings settings, Map<String, Referent> deferred) {
+    public static Compilation compile(ProjectReader reader, CompileSettings settings, Map<String, Referent> deferred) {
         var problems = new Problems();
         Optional<ProjectCompiler> compiler =
-                problems.attempt(() -> new ProjectCompiler(source, language, settings, deferred, problems));
+                problems.attempt(() -> new ProjectCompiler(reader, settings, deferred, problems));
         Optional<Manifest> manifest = compiler.flatMap(loaded -> problems.attempt(loaded::link));
         return new Compilation(manifest, problems, compiler.flatMap(loaded -> loaded.adHoc));
     }
 
-    private Templates templates(List<TextFile> macros, Mapping visibleVars, Map<String, String> moreEnvironment) {
-        Map<String, String> environment = new HashMap<>(settings.environment());
-        environment.putAll(moreEnvironment);
-        var globals = new Globals(settings.dialect(), settings.target(), settings.schema(), visibleVars, environment);
-        return language.open(source, macros, globals, problems);
-    }
-
-    // A var's own value may use the environment, the target, and vars that are not templates themselves.
-    private Mapping vars() {
-        Mapping written = Declarations.vars(files.yaml(), problems)
-                .filter(name -> !settings.vars().keys().contains(name));
-        Mapping plain = written.filter(name ->
-                !language.isTemplate(written.get(name).map(Value::canonical).orElse("")));
-        Templates bare = templates(List.of(), plain.overriddenBy(settings.vars()), Map.of());
-        return YamlValues.renderDocument(written, bare, new YamlScope(settings.runStartedAt()), problems)
-                .overriddenBy(settings.vars());
-    }
-
     private Manifest link() {
-        List<Mapping> documents = files.yaml().stream()
-                .map(document -> document.filter(key -> !key.equals("vars")))
-                .map(document -> YamlValues.renderDocument(
-                        document, renderer.templates(), new YamlScope(settings.runStartedAt()), problems))
-                .toList();
-        var declarations = new Declarations(documents, problems);
+        Declarations declarations = contents.declarations();
         List<Node> nodes = new ArrayList<>();
         declarations
                 .sources()
                 .forEach(table -> problems.check(() -> source(table).ifPresent(nodes::add)));
-        var drafts = new Drafts(settings.project(), files, declarations, problems);
-        assumePlaces(drafts.all());
+        assumePlaces(contents.drafts());
         var ingestion = new IngestCompiler(settings, references);
         Map<String, Source> sources = byName(nodes, Source.class);
         declarations
@@ -131,25 +85,19 @@ public final class ProjectCompiler {
                 .forEach(pipe ->
                         problems.check(() -> ingestion.pipe(pipe, sources).ifPresent(nodes::add)));
         declarations.listed("streams").forEach(stream -> problems.check(() -> ingestion.declareStream(stream)));
-        List<Rendering> renderings = render(drafts.all());
+        List<Rendering> renderings = render(contents.drafts());
         var ephemerals = new Ephemerals(renderings, settings.dialect());
         var late = new LateNodes(renderer, ephemerals);
-        var maker = new NodeFactory(settings, renderer, ephemerals, late, files.seeds());
+        var maker = new NodeFactory(settings, renderer, ephemerals, late, contents.seeds());
         problems.attemptEach(renderings, maker::make).forEach(node -> node.ifPresent(nodes::add));
         Set<String> singular = nodes.stream()
                 .filter(DataTest.class::isInstance)
                 .map(Node::name)
                 .collect(toSet());
-        var generic =
-                new GenericTests(settings, renderer, ephemerals, late, drafts.defaults(Section.DATA_TESTS), singular);
+        var generic = new GenericTests(settings, renderer, ephemerals, late, contents.testDefaults(), singular);
         List.copyOf(nodes).forEach(owner -> nodes.addAll(generic.of(owner, problems)));
-        var unitTests = new UnitTests(
-                settings,
-                renderer,
-                ephemerals,
-                late,
-                byName(nodes, Model.class),
-                (more, environment) -> templates(files.macros(), vars.overriddenBy(more), environment));
+        var unitTests =
+                new UnitTests(settings, renderer, ephemerals, late, byName(nodes, Model.class), contents.overrider());
         declarations
                 .listed("unit_tests")
                 .forEach(test -> problems.check(() -> unitTests.compile(test).ifPresent(nodes::add)));
@@ -160,12 +108,13 @@ public final class ProjectCompiler {
                         problems.check(() -> exposures.compile(exposure).ifPresent(nodes::add)));
 
         adHoc = Optional.of(new AdHocTemplates(renderer, ephemerals, late));
-        List<Hook> start = adHoc.get().hooks(documents, "on-run-start", problems);
-        List<Hook> end = adHoc.get().hooks(documents, "on-run-end", problems);
+        List<Hook> start = adHoc.get().hooks(contents.hooks(), "on-run-start", problems);
+        List<Hook> end = adHoc.get().hooks(contents.hooks(), "on-run-end", problems);
         Manifest manifest =
                 new Linker(settings, problems).link(nodes, start, end, references.computedWith(), late.all());
         problems.throwIfAny();
-        HiddenReferences.warn(manifest, settings.dialect(), problems);
+        settings.conventions().linked(manifest);
+        HiddenReferences.warn(manifest, settings, problems);
         nodes.forEach(node -> IdleConfig.warn(node, problems));
         return manifest;
     }
@@ -215,7 +164,7 @@ public final class ProjectCompiler {
             Referent assumed = new Problems()
                     .attempt(() -> placement.referent(draft, draft.inherited()))
                     .orElseGet(() -> placement.referent(draft.id(), new Relation("", draft.name())));
-            references.putRef(draft.name(), assumed, true);
+            references.putRef(settings.conventions().refName(draft), assumed, true);
         }
     }
 
@@ -226,7 +175,7 @@ public final class ProjectCompiler {
             problems.check(() -> {
                 if (draft.section() != Section.DATA_TESTS) {
                     references.putRef(
-                            draft.name(),
+                            settings.conventions().refName(draft),
                             placement.referent(draft, rendering.config()),
                             ConfigLayers.isEnabled(rendering.config()));
                 }

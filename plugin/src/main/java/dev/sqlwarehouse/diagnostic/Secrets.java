@@ -56,7 +56,7 @@ public final class Secrets {
 
     public synchronized void addFrom(Map<String, String> environment) {
         environment.forEach((name, value) -> {
-            if (name.startsWith("WAREHOUSE_SECRET_")) {
+            if (name.startsWith("WAREHOUSE_SECRET_") || name.startsWith("DBT_ENV_SECRET")) {
                 add(value);
                 if (value.length() >= SHORTEST_LINE) {
                     readable.add(value);

@@ -275,15 +275,34 @@ public abstract class Session implements AutoCloseable {
     private List<Column> stream(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
         return run(sql, statement -> {
             statement.setFetchSize(FETCH_SIZE);
-            try (ResultSet results = statement.executeQuery(sql)) {
-                List<Column> columns = Results.columns(results, this);
-                Consumer<Row> consumer = reader.apply(columns);
-                for (long count = 0; count < most && results.next(); count++) {
-                    consumer.accept(Results.row(results, columns, this));
-                }
-                return columns;
-            }
+            return consume(statement.executeQuery(sql), most, reader);
         });
+    }
+
+    /** Runs statements of any kind, and hands {@code reader} the rows of each that has some. */
+    public final void executeAndRead(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
+        run(sql, statement -> {
+            for (boolean hasRows = statement.execute(sql);
+                    hasRows || statement.getUpdateCount() >= 0;
+                    hasRows = statement.getMoreResults()) {
+                if (hasRows) {
+                    consume(statement.getResultSet(), most, reader);
+                }
+            }
+            return sql;
+        });
+    }
+
+    private List<Column> consume(ResultSet opened, long most, Function<List<Column>, Consumer<Row>> reader)
+            throws SQLException {
+        try (ResultSet results = opened) {
+            List<Column> columns = Results.columns(results, this);
+            Consumer<Row> consumer = reader.apply(columns);
+            for (long count = 0; count < most && results.next(); count++) {
+                consumer.accept(Results.row(results, columns, this));
+            }
+            return columns;
+        }
     }
 
     /** The columns of a query, which reads no rows to tell them. */

@@ -79,10 +79,9 @@ public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedC
         try {
             var settings = new Settings(texts(session.getUserProperties()), pom());
             Path base = project.getBasedir() == null
-                    ? Path.of("")
+                    ? Path.of("").toAbsolutePath()
                     : project.getBasedir().toPath();
-            if (session.getProjects().size() > 1
-                    && !Files.isDirectory(base.resolve(settings.text(Setting.DIRECTORY)))) {
+            if (session.getProjects().size() > 1 && !Files.isDirectory(settings.directoryIn(base))) {
                 getLog().info("Skipped, because this module has no " + settings.text(Setting.DIRECTORY));
                 return;
             }
@@ -94,10 +93,11 @@ public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedC
     }
 
     private Invocation invocation(Settings settings, Path base) {
+        boolean hasPom = project.getBasedir() != null;
         return new Invocation(
-                project.getArtifactId(),
+                hasPom ? project.getArtifactId() : "",
                 base,
-                base.resolve(requireNonNullElse(project.getBuild().getDirectory(), "target")),
+                base.resolve(hasPom ? requireNonNullElse(project.getBuild().getDirectory(), "target") : "target"),
                 settings,
                 Optional.of(settings.text(Setting.SERVER_ID))
                         .filter(id -> !id.isEmpty())

@@ -25,7 +25,11 @@ public record CsvOptions(
         List<String> nullValues,
         Map<String, String> columnTypes,
         Optional<Boolean> skipFooter,
-        Optional<Boolean> skipBlankRows) {
+        Optional<Boolean> skipBlankRows,
+        Optional<LikeDbt> likeDbt) {
+    /** Asks for dbt's types, and for every row. dbt's adapters differ in these two ways. */
+    public record LikeDbt(boolean lowerCaseNames, boolean keepsEmptyLines) {}
+
     public static final CsvOptions DEFAULT = new CsvOptions(
             Optional.empty(),
             StandardCharsets.UTF_8,
@@ -35,10 +39,25 @@ public record CsvOptions(
             List.of(),
             Map.of(),
             Optional.empty(),
+            Optional.empty(),
             Optional.empty());
 
     public CsvOptions {
         nullValues = List.copyOf(nullValues);
         columnTypes = Collections.unmodifiableMap(new TreeMap<>(columnTypes));
+    }
+
+    public CsvOptions reading(LikeDbt manner) {
+        return new CsvOptions(
+                delimiter,
+                encoding,
+                skipRows,
+                dateFormat,
+                decimalSeparator,
+                nullValues,
+                columnTypes,
+                skipFooter,
+                skipBlankRows,
+                Optional.of(manner));
     }
 }

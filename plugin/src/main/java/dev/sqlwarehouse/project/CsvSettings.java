@@ -39,7 +39,8 @@ public final class CsvSettings {
                 config.get("null_values").map(CsvSettings::nullValues).orElse(CsvOptions.DEFAULT.nullValues()),
                 config.textsByKey("column_types"),
                 config.flag("skip_footer"),
-                config.flag("skip_blank_rows"));
+                config.flag("skip_blank_rows"),
+                Optional.empty());
     }
 
     // In YAML an unquoted null is no text, but here it can only mean the word.

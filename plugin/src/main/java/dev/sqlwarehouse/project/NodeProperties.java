@@ -34,7 +34,7 @@ public record NodeProperties(
     }
 
     /** A mistake in one part goes to {@code problems}, so that it hides none in another. */
-    static NodeProperties of(Mapping node, Problems problems) {
+    public static NodeProperties of(Mapping node, Problems problems) {
         return new NodeProperties(
                 node.location(),
                 node.requiredText("name"),

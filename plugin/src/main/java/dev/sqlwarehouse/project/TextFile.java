@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 public record TextFile(String path, String text) {
     private static final int LARGEST_MEGABYTES = 16;
 
-    static TextFile read(Path file, String path) {
+    public static TextFile read(Path file, String path) {
         try {
             if (Files.size(file) > LARGEST_MEGABYTES * 1024L * 1024) {
                 throw new WarehouseException(

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -28,7 +29,12 @@ import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Reads YAML into {@link Value}s. It works from the parser's events, so that it can stop at a limit. */
-final class YamlReader {
+public final class YamlReader {
+    private static final Pattern OLD_BOOLEAN = Pattern.compile("(yes|Yes|YES|on|On|ON)|no|No|NO|off|Off|OFF");
+    private static final Pattern OLD_NUMBER =
+            Pattern.compile("[-+]?([1-9][\\d_]*|\\d[\\d_]*\\.[\\d_]*([eE][-+]\\d+)?)|\\.\\d+");
+    private static final Pattern DATE = Pattern.compile(
+            "\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?(Z|[-+]\\d\\d:\\d\\d)?)?");
     private static final int DEEPEST_NESTING = 100;
     private static final int MOST_VALUES = 2_000_000;
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
@@ -39,19 +45,32 @@ final class YamlReader {
     private record Anchored(Value value, int size, int height) {}
 
     private final TextFile file;
+    private final boolean likePyYaml;
     private final Iterator<Event> events;
     private final Map<String, Anchored> anchors = new HashMap<>();
     private int values;
     private int deepest;
 
-    private YamlReader(TextFile file) {
+    private YamlReader(TextFile file, boolean likePyYaml) {
         this.file = file;
+        this.likePyYaml = likePyYaml;
         this.events = new Parse(SETTINGS).parseString(file.text()).iterator();
     }
 
     static List<Mapping> documents(TextFile file) {
+        return values(file, false).stream()
+                .map(root -> root.asMapping(file.path()))
+                .toList();
+    }
+
+    /** The first document as dbt reads it: with YAML 1.1's words for booleans, with dates, and with the last of a repeated key. */
+    public static Value readLikePyYaml(TextFile file) {
+        return values(file, true).stream().findFirst().orElse(new Value.Null(file.location()));
+    }
+
+    private static List<Value> values(TextFile file, boolean likePyYaml) {
         try {
-            return new YamlReader(file).readDocuments();
+            return new YamlReader(file, likePyYaml).readDocuments();
         } catch (MarkedYamlEngineException broken) {
             int line = broken.getProblemMark().map(Mark::getLine).orElse(-1) + 1;
             String started = broken.getContextMark()
@@ -82,11 +101,11 @@ final class YamlReader {
                 : "check the indentation, and put quotes around a value that holds ': ', '#' or brackets";
     }
 
-    private List<Mapping> readDocuments() {
-        List<Mapping> documents = new ArrayList<>();
+    private List<Value> readDocuments() {
+        List<Value> documents = new ArrayList<>();
         while (events.hasNext()) {
             if (events.next() instanceof NodeEvent root) {
-                documents.add(read(root, 1).asMapping(file.path()));
+                documents.add(read(root, 1));
             }
         }
         return documents;
@@ -134,7 +153,7 @@ final class YamlReader {
         }
     }
 
-    private static Value scalar(ScalarEvent event, Location location) {
+    private Value scalar(ScalarEvent event, Location location) {
         String text = event.getValue();
         if (!event.isPlain()
                 || event.getTag().filter(tag -> tag.endsWith(":str")).isPresent()) {
@@ -146,7 +165,18 @@ final class YamlReader {
         if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
             return new Value.Scalar(location, text, Value.Kind.BOOLEAN);
         }
-        return new Value.Scalar(location, text, NUMBER.matcher(text).matches() ? Value.Kind.NUMBER : Value.Kind.TEXT);
+        if (NUMBER.matcher(text).matches()
+                || (likePyYaml && OLD_NUMBER.matcher(text).matches())) {
+            return new Value.Scalar(location, text.replace("_", ""), Value.Kind.NUMBER);
+        }
+        return likePyYaml ? oldScalar(text, location) : Value.Scalar.ofText(location, text);
+    }
+
+    private static Value oldScalar(String text, Location location) {
+        Matcher word = OLD_BOOLEAN.matcher(text);
+        return word.matches()
+                ? new Value.Scalar(location, String.valueOf(word.group(1) != null), Value.Kind.BOOLEAN)
+                : new Value.Scalar(location, text, DATE.matcher(text).matches() ? Value.Kind.DATED : Value.Kind.TEXT);
     }
 
     private Value sequence(Location location, int depth) {
@@ -164,16 +194,22 @@ final class YamlReader {
             if (!(read(keyEvent, depth + 1) instanceof Value.Scalar key)) {
                 throw new WarehouseException(
                         location,
-                        "a key must be a plain word; {{ ... }} is Jinja, which is not read here",
-                        "write a template value as \"${var('name')}\"");
+                        likePyYaml
+                                ? "a key must be a plain word"
+                                : "a key must be a plain word; {{ ... }} is Jinja, which is not read here",
+                        likePyYaml
+                                ? "put a value that starts with {{ in quotes"
+                                : "write a template value as \"${var('name')}\"");
             }
             Value value = read((NodeEvent) events.next(), depth + 1);
             if (key.text().equals("<<")) {
                 merged.addAll(value.asList());
                 continue;
             }
-            Mapping.Entry earlier = entries.put(key.text(), new Mapping.Entry(key.location(), value));
-            if (earlier != null) {
+            Mapping.Entry earlier = entries.put(
+                    keyEvent instanceof ScalarEvent written ? written.getValue() : key.text(),
+                    new Mapping.Entry(key.location(), value));
+            if (earlier != null && !likePyYaml) {
                 throw new WarehouseException(
                         key.location(),
                         "'" + key.text() + "' is given twice, first on line "

@@ -3,7 +3,9 @@ package dev.sqlwarehouse.report;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.Collection;
 import java.util.List;
@@ -34,6 +36,11 @@ public final class CompiledSql {
             boolean portable = node.name().length() <= LONGEST_FILE_NAME
                     && node.name().chars().allMatch(c -> c < 128);
             return path + "/" + (portable ? node.name() : Fingerprint.of(node.name())) + ".sql";
+        }
+        // A dbt project may have several snapshots in a file, or one in YAML.
+        if (node instanceof Snapshot
+                && !(EXTENSION.matcher(path).find() && NodePath.of(path).name().equals(node.name()))) {
+            return EXTENSION.matcher(path).replaceFirst("") + "/" + node.name() + ".sql";
         }
         return node instanceof UnitTest ? path + "/" + Fingerprint.of(node.id()) + ".sql" : path;
     }

@@ -5,23 +5,38 @@ import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.config.Hook;
-import dev.sqlwarehouse.run.templates.SessionReader;
+import dev.sqlwarehouse.run.templates.SessionWriter;
 import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.template.WarehouseWriter;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs users' own statements, and blames a failure on the line that holds them. */
-record HookRunner(Session session, Retries retries) {
+record HookRunner(Session session, Retries retries, List<NodeResult> results) {
+    HookRunner(Session session, Retries retries) {
+        this(session, retries, List.of());
+    }
+
+    private static WarehouseWriter.Finished finished(NodeResult result) {
+        Outcome outcome = result.outcome();
+        return new WarehouseWriter.Finished(
+                result.node().id(),
+                result.status().word(),
+                result.started(),
+                result.took(),
+                outcome.rows(),
+                outcome.message().isEmpty() ? outcome.detail() : outcome.message());
+    }
+
     void run(List<Hook> hooks) {
         for (Hook written : hooks) {
-            Hook hook = written.rendered(new SessionReader(session));
+            Hook hook = written.rendered(new SessionWriter(
+                    session, results.stream().map(HookRunner::finished).toList(), Optional.empty()));
             if (SqlScanner.tokens(hook.sql().text()).isEmpty()) {
                 continue;
             }
             if (session.isInTransaction() && hook.controlsTransactions()) {
-                throw new WarehouseException(
-                        hook.location(),
-                        "a hook that reads the warehouse cannot begin or end the node's transaction",
-                        "write it as {sql: ..., transaction: false}");
+                throw SessionWriter.endsTransaction(hook.location());
             }
             try {
                 if (session.isInTransaction()) {

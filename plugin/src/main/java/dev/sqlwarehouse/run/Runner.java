@@ -84,7 +84,7 @@ public final class Runner implements Execution {
         }
         Manifest manifest = request.manifest();
         if (!manifest.onRunEnd().isEmpty()) {
-            database.useSession(session -> runHooks(session, manifest.onRunEnd()));
+            database.useSession(session -> runHooks(session, manifest.onRunEnd(), results));
         }
     }
 
@@ -137,13 +137,13 @@ public final class Runner implements Execution {
             warehouse.positions().prepare(session);
         }
         sayWhatTheEngineLacks(nodes, session.dialect());
-        runHooks(session, manifest.onRunStart());
+        runHooks(session, manifest.onRunStart(), List.of());
         grantUsage(session, nodes);
         return kept;
     }
 
-    private void runHooks(Session session, List<Hook> hooks) {
-        new HookRunner(session, new Retries("a hook", request.log())).run(hooks);
+    private void runHooks(Session session, List<Hook> hooks, List<NodeResult> results) {
+        new HookRunner(session, new Retries("a hook", request.log()), results).run(hooks);
     }
 
     // Here, because two grants on one schema at once are a conflict.

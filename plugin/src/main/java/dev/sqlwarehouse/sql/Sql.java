@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
     public static final Sql EMPTY = new Sql(List.of());
 
+    /** Printed straight after a relation's name, it asks for all rows where a microbatch would give one period's. */
+    public static final String UNFILTERED = " /* unfiltered */";
+
     private final List<Segment> segments;
     // Printed on first use, since most are only parts of a larger one.
     private volatile @Nullable String text;
@@ -108,6 +111,20 @@ public final class Sql {
     private static String filled(Hole hole, Map<String, String> rowsById) {
         String rows = rowsById.get(hole.referent().id());
         return rows == null ? hole.text() : hole.filledWith(rows);
+    }
+
+    /** The same SQL, in which the holes before {@link #UNFILTERED} can no longer be filled. */
+    public Sql withoutUnfilteredHoles() {
+        List<Segment> all = new ArrayList<>();
+        int end = 0;
+        for (Segment segment : segments) {
+            end += segment.text().length();
+            all.add(
+                    segment instanceof Hole && text().startsWith(UNFILTERED, end)
+                            ? new Text(segment.text(), segment.origin(), false)
+                            : segment);
+        }
+        return new Sql(all);
     }
 
     /** As {@link #fill}, with queries that keep their own holes. */

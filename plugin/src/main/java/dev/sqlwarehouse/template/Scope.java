@@ -7,6 +7,11 @@ import java.util.Optional;
 
 /** The template functions whose answer depends on the node being rendered. */
 public interface Scope {
+    /** That of the node which is rendered or tested; empty outside any. */
+    default String id() {
+        return "";
+    }
+
     Referent ref(String name);
 
     Referent source(String source, String table);

@@ -18,8 +18,6 @@ public final class SqlOutput {
     /** What a helper prints for an empty list of columns. The comma beside it goes, so that the query stays valid. */
     static final String NO_COLUMNS = "/* no columns */";
 
-    private static final int MOST_CHARACTERS = 16_000_000;
-
     private final List<Segment> segments = new ArrayList<>();
     private final IdentityHashMap<String, Referent> handedOut = new IdentityHashMap<>();
     private final IdentityHashMap<String, Referent> unprinted = new IdentityHashMap<>();
@@ -37,9 +35,10 @@ public final class SqlOutput {
     /** {@code typed} text stands in the file as it is, starting at {@code origin}. */
     public void append(String text, Location origin, boolean typed) {
         length += text.length();
-        if (length > MOST_CHARACTERS) {
+        if (length > TemplateLimits.MOST_CHARACTERS) {
             throw new WarehouseException(
-                    "the template's output passes the limit of " + Spelling.count(MOST_CHARACTERS, "character"),
+                    "the template's output passes the limit of "
+                            + Spelling.count(TemplateLimits.MOST_CHARACTERS, "character"),
                     "look for a loop without an end, or load the data as a seed");
         }
         Referent referent = handedOut.get(text);

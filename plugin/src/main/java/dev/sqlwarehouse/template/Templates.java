@@ -4,9 +4,11 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.Token;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Renders a project's templates with its macros in view. Several threads may render at once, each with its own scope. */
@@ -18,6 +20,24 @@ public interface Templates {
 
     /** {@code origin} is the file, with the line on which the text starts if it is only part of it. */
     Template parse(String text, Location origin);
+
+    /** A generic test as YAML declares it. {@code arguments} are not yet rendered. */
+    record TestCall(String test, Location location, Referent table, Mapping config, Mapping arguments) {}
+
+    /** Renders a generic test, in a language that has its own way to pass a test's arguments and rows. */
+    default Optional<Sql> renderTest(TestCall call, Scope scope) {
+        return Optional.empty();
+    }
+
+    /** Whether a hook that is written there is a template. One in a template's config may have been rendered with it. */
+    default boolean rendersHooksOf(Location location) {
+        return location.path().matches("(?i).*\\.ya?ml");
+    }
+
+    /** Whether a unit test can fix the result of any macro, and not only of the functions that read the warehouse. */
+    default boolean overridesAnyMacro() {
+        return false;
+    }
 
     Set<String> macroNames();
 

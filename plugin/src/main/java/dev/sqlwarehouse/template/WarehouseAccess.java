@@ -70,6 +70,26 @@ public final class WarehouseAccess {
         return reader.isPresent();
     }
 
+    /** Whether this is the rendering that runs. A template that asks is rendered again. */
+    public boolean isLive() {
+        asked = true;
+        lacksAnswers |= !isConnected();
+        return isConnected();
+    }
+
+    /** Present in a hook or a call that is about to run. */
+    public Optional<WarehouseWriter> writer() {
+        return reader.filter(WarehouseWriter.class::isInstance).map(WarehouseWriter.class::cast);
+    }
+
+    /** Runs any SQL where the template may write, and elsewhere a query. */
+    public WarehouseReader.Result execute(String sql) {
+        return writer().map(open ->
+                        limited(ask(unused -> Optional.of(open.execute(relations.readable(sql, true), MOST_ROWS + 1)))
+                                .orElseThrow()))
+                .orElseGet(() -> query(sql));
+    }
+
     public boolean wasAsked() {
         return asked;
     }
@@ -85,7 +105,7 @@ public final class WarehouseAccess {
                 waitedNanos + (waitingSince.isPresent() ? System.nanoTime() - waitingSince.getAsLong() : 0));
     }
 
-    Optional<Value> overrideOf(String function) {
+    public Optional<Value> overrideOf(String function) {
         return overrides.get(function);
     }
 
@@ -93,7 +113,7 @@ public final class WarehouseAccess {
         return relations.tableName(relation).orElse(relation);
     }
 
-    List<Column> columns(String relation) {
+    public List<Column> columns(String relation) {
         return ask(open -> Optional.of(open.columns(relations.readable("select * from " + relation, false))))
                 .orElse(List.of());
     }
@@ -111,6 +131,10 @@ public final class WarehouseAccess {
             throw new WarehouseException(
                     "a template's query failed: " + failure.getMessage() + "\nin: " + Excerpt.of(query, 300), "");
         }
+        return limited(result);
+    }
+
+    private static WarehouseReader.Result limited(WarehouseReader.Result result) {
         if (result.rows().size() > MOST_ROWS) {
             throw new WarehouseException(
                     "a template's query gives more than the limit of " + Spelling.count(MOST_ROWS, "row"),
@@ -156,7 +180,8 @@ public final class WarehouseAccess {
     private <T> Optional<T> ask(Function<WarehouseReader, Optional<T>> question) {
         asked = true;
         // A rendering that passed its time limit has been left behind, and its session is another's now.
-        if (Thread.currentThread().isInterrupted() || (isConnected() && ++queries > MOST_QUERIES)) {
+        if (Thread.currentThread().isInterrupted()
+                || (isConnected() && writer().isEmpty() && ++queries > MOST_QUERIES)) {
             throw new WarehouseException(
                     "the template reads the warehouse more than the limit of " + Spelling.count(MOST_QUERIES, "time"),
                     "read once, outside the loop");

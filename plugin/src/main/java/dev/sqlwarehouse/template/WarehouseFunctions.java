@@ -97,7 +97,8 @@ public record WarehouseFunctions(Dialect dialect) {
                         .thenComparing(Value.Scalar::text)));
     }
 
-    private static Value valueOf(@Nullable String cell, SqlType type) {
+    /** A cell of a query's result. */
+    public static Value valueOf(@Nullable String cell, SqlType type) {
         if (cell == null) {
             return new Value.Null(Location.NONE);
         }

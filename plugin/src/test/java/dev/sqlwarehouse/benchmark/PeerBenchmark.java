@@ -22,8 +22,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Times whole processes in turns with dbt Core and SQLMesh, on twin projects, and checks that they build the same rows. */
 class PeerBenchmark {
     private static final int RUNS = Integer.getInteger("benchmark.runs", 3);
-    private static final List<Tool> TOOLS = Stream.of(System.getProperty("benchmark.tools", "warehouse,dbt,sqlmesh")
-                    .split(",", -1))
+    private static final List<Tool> TOOLS = Stream.of(
+                    System.getProperty("benchmark.tools", "warehouse,jinja,dbt,sqlmesh")
+                            .split(",", -1))
             .map(name -> Tool.valueOf(name.toUpperCase(Locale.ROOT)))
             .toList();
 

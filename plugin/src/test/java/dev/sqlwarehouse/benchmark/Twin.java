@@ -23,7 +23,10 @@ record Twin(Tool tool, TestProject project) {
 
     enum Tool {
         WAREHOUSE,
+        /** This plugin on dbt's copy, with no pom. */
+        JINJA,
         DBT,
+        DBT2,
         SQLMESH
     }
 
@@ -34,20 +37,29 @@ record Twin(Tool tool, TestProject project) {
         var twin = new Twin(tool, new TestProject(folder, engine));
         switch (tool) {
             case WAREHOUSE -> MavenProcess.writePom(twin.project());
-            case DBT -> twin.setUpDbt(engine);
+            case JINJA, DBT, DBT2 -> twin.setUpDbt(engine);
             case SQLMESH -> twin.setUpSqlMesh();
         }
         return twin;
     }
 
     private void setUpDbt(TestEngine engine) throws IOException, InterruptedException {
-        install(
-                "dbt",
-                "dbt-core>=1.12,<1.13",
-                "dbt-duckdb",
-                "dbt-postgres",
-                SAME_DUCKDB,
-                "--only-binary=dbt-core-experimental-parser");
+        switch (tool) {
+            case DBT ->
+                install(
+                        "dbt",
+                        "dbt-core>=1.12,<1.13",
+                        "dbt-duckdb",
+                        "dbt-postgres",
+                        SAME_DUCKDB,
+                        "--only-binary=dbt-core-experimental-parser");
+            case DBT2 -> install("dbt2", "dbt-core==2.0.0a4", "--only-binary=:all:");
+            default -> {
+                Files.delete(project.file("./src").toFile());
+                project.forgetConnection();
+                project.write("./.mvn/jvm.config", "-XX:TieredStopAtLevel=1\n");
+            }
+        }
         Server server = project.server();
         String connection = "type: duckdb, path: warehouse.duckdb";
         if (engine == TestEngine.POSTGRES) {
@@ -73,7 +85,7 @@ record Twin(Tool tool, TestProject project) {
 
     private void install(String name, String... packages) throws IOException, InterruptedException {
         Path home = PEERS.resolve(name);
-        if (!home.resolve("bin/" + name).toFile().exists()) {
+        if (!home.resolve("bin/" + name.replace("2", "")).toFile().exists()) {
             Timing.of(project.folder(), Map.of(), List.of("python3", "-m", "venv", home.toString()));
             Timing.of(
                     project.folder(),
@@ -128,7 +140,7 @@ record Twin(Tool tool, TestProject project) {
                 ? "(select n as id, n % 7 as amount from generate_series(1, 100) as s(n)) as generated"
                 : switch (tool) {
                     case WAREHOUSE -> "${ref('" + parent + "')}";
-                    case DBT -> "{{ ref('" + parent + "') }}";
+                    case JINJA, DBT, DBT2 -> "{{ ref('" + parent + "') }}";
                     case SQLMESH -> "analytics." + parent;
                 };
         List<String> parts = switch (tool) {
@@ -137,7 +149,7 @@ record Twin(Tool tool, TestProject project) {
                         "<@config materialized='" + kind + "'/>",
                         "${var('least', 0)}",
                         "<#list 1..3 as n>\n    case when a.amount > ${n} then 1 else 0 end as over_${n},\n    </#list>");
-            case DBT ->
+            case JINJA, DBT, DBT2 ->
                 List.of(
                         "{{ config(materialized='" + kind + "') }}",
                         "{{ var('least', 0) }}",
@@ -180,7 +192,8 @@ record Twin(Tool tool, TestProject project) {
                             Files.delete(project.folder().resolve(cache).toFile()));
         }
         List<String> command = switch (tool) {
-            case WAREHOUSE -> MavenProcess.command(project, goal);
+            case WAREHOUSE, JINJA -> MavenProcess.command(project, goal);
+            case DBT2 -> List.of(PEERS + "/dbt2/bin/dbt", goal, "--no-version-check");
             case DBT -> List.of(PEERS + "/dbt/bin/dbt", goal, "--no-version-check");
             case SQLMESH -> List.of(PEERS + "/sqlmesh/bin/sqlmesh", "plan", "--auto-apply", "--no-prompts");
         };

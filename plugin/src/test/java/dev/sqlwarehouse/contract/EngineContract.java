@@ -19,6 +19,7 @@ abstract class EngineContract extends ProjectTest
                 ReadingContract,
                 RulesContract,
                 MicrobatchContract,
+                DbtContract,
                 FaultContract {
 
     EngineContract(TestEngine engine) {

@@ -32,6 +32,19 @@ interface MicrobatchContract extends OnEngine {
     }
 
     @Test
+    default void aTableThatAnotherToolFilledGoesOnFromItsLatestRow() {
+        source(
+                "id int, seen date",
+                "(3, date '2024-01-03'), (4, date '2024-01-04'), (5, date '2024-01-05'), (6, date '2024-01-06')");
+        sql("create schema analytics");
+        sql(
+                "create table analytics.m as select * from (values (1, date '2024-01-01'), (4, date '2024-01-04')) as v(id, seen)");
+        microbatch("", FROM_T);
+        succeeds("run -DasOf=2024-01-06");
+        assertRows("select id from analytics.m", "1", "3", "4", "5", "6");
+    }
+
+    @Test
     @Variant
     default void backfillLeavesALaterRowAndARowThatMovesBackIsNotLost() {
         source("id int, seen date", "(1, date '2024-01-01'), (1, date '2024-01-03'), (2, date '2024-01-03')");

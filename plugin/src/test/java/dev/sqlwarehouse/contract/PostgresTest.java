@@ -423,4 +423,16 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
                 .allMatch(table ->
                         statements.stream().anyMatch(sql -> sql.startsWith("create index") && sql.contains(table)));
     }
+
+    @Test
+    void aDbtProjectIsToldWhenTheServerHasAnotherTimeZone() {
+        project().write("dbt_project.yml", "name: depot\nprofile: depot\n");
+        project().write("models/m.sql", "select 1 as n");
+        String alter =
+                "alter database " + project().rows("select current_database()").get(0);
+        sql(alter + " set timezone = 'Asia/Tokyo'");
+        assertThat(succeeds("run")).containsOnlyOnce("dbt's would run in Asia/Tokyo");
+        sql(alter + " set timezone = 'Etc/UTC'");
+        assertThat(succeeds("run")).doesNotContain("dbt's would run in");
+    }
 }

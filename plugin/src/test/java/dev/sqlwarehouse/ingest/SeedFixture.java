@@ -47,6 +47,7 @@ abstract class SeedFixture {
                 nullValues,
                 columnTypes,
                 Optional.empty(),
+                Optional.empty(),
                 Optional.empty());
         try {
             return SeedTable.read(Files.write(directory.resolve("c.csv"), content), "seeds/c.csv", options);

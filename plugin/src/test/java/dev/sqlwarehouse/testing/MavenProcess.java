@@ -28,8 +28,11 @@ public final class MavenProcess {
     }
 
     public static List<String> command(TestProject project, String goal) {
+        String plugin = Files.exists(project.file("./pom.xml"))
+                ? "warehouse"
+                : "dev.sqlwarehouse:warehouse-maven-plugin:" + System.getProperty("test.plugin.version");
         List<String> command = new ArrayList<>(
-                List.of(System.getProperty("test.maven.home") + "/bin/mvn", "-B", "-nsu", "warehouse:" + goal));
+                List.of(System.getProperty("test.maven.home") + "/bin/mvn", "-B", "-nsu", plugin + ":" + goal));
         project.connectionProperties().forEach((name, value) -> command.add("-D" + name + "=" + value));
         Optional.ofNullable(System.getProperty("test.maven.repository"))
                 .ifPresent(folder -> command.add("-Dmaven.repo.local=" + folder));

@@ -1,8 +1,10 @@
 package dev.sqlwarehouse.testing;
 
 import dev.sqlwarehouse.compile.Compilation;
+import dev.sqlwarehouse.compile.OwnLayout;
 import dev.sqlwarehouse.compile.ProjectCompiler;
 import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.compile.render.Conventions;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
@@ -39,8 +41,7 @@ public final class MemoryProject implements ProjectSource {
                 .dialect(new ConnectionSettings(
                         url, "", "", Duration.ZERO, Duration.ZERO, true, (level, message) -> {}));
         return ProjectCompiler.compile(
-                this,
-                new FreeMarker(),
+                new OwnLayout(this, new FreeMarker()),
                 new CompileSettings(
                         "shop",
                         dialect,
@@ -49,7 +50,8 @@ public final class MemoryProject implements ProjectSource {
                         false,
                         Mapping.empty(Location.NONE),
                         Map.of(),
-                        Instant.EPOCH),
+                        Instant.EPOCH,
+                        Conventions.OWN),
                 Map.of());
     }
 

@@ -45,6 +45,7 @@ public final class TestProject {
     private final Server server;
     private final Map<String, String> environment = new HashMap<>();
     private volatile Consumer<String> beforeStatement = sql -> {};
+    private boolean namesConnection = true;
 
     public TestProject(Path folder, TestEngine engine) {
         this(folder, engine.newDatabase(folder));
@@ -92,6 +93,15 @@ public final class TestProject {
 
     /** Copies a whole project, such as the example, without its build output and database. */
     public void copyFrom(Path project) {
+        copy(project, folder);
+    }
+
+    /** Copies a project from the tests' resources to where the warehouse sources lie. */
+    public void copySources(String resource) {
+        copy(Path.of("src/test/resources", resource), file(""));
+    }
+
+    private static void copy(Path project, Path folder) {
         try (Stream<Path> files = Files.walk(project)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 Path relative = project.relativize(file);
@@ -103,6 +113,11 @@ public final class TestProject {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
+    }
+
+    /** From now on goals are not told the URL, as where a dbt project's profile gives it. */
+    public void forgetConnection() {
+        namesConnection = false;
     }
 
     public void setEnvironment(String name, String value) {
@@ -169,13 +184,15 @@ public final class TestProject {
     }
 
     public Map<String, String> connectionProperties() {
-        return Map.of(
-                "warehouse.url",
-                server.url(),
-                "warehouse.user",
-                server.user(),
-                "warehouse.password",
-                server.password());
+        return !namesConnection
+                ? Map.of()
+                : Map.of(
+                        "warehouse.url",
+                        server.url(),
+                        "warehouse.user",
+                        server.user(),
+                        "warehouse.password",
+                        server.password());
     }
 
     /** Runs statements, separated by semicolons, on a connection of the test's own. */

@@ -15,10 +15,12 @@ import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.config.Hook;
-import dev.sqlwarehouse.run.templates.SessionReader;
+import dev.sqlwarehouse.run.templates.SessionWriter;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Runs the statements that a macro yields, under the lock, and all or none where the engine has transactions. */
 public record CallGoal(ProjectLoader project, Connector connector, Log log) {
@@ -34,15 +36,20 @@ public record CallGoal(ProjectLoader project, Connector connector, Log log) {
         try (Database database = dryRun ? connector.read() : connector.write(compilation.manifest(), Goal.CALL);
                 var unused = new InterruptGuard(database::cancel)) {
             database.useSession(session -> {
-                List<Sql> statements = withoutTransaction(
-                        compilation.templates().statements(macro, settings.arguments(), new SessionReader(session)));
+                var writer = new SessionWriter(
+                        session,
+                        List.of(),
+                        Optional.<Consumer<String>>of(sql -> log.info(sql + "\n;"))
+                                .filter(printer -> dryRun));
+                List<Sql> statements =
+                        withoutTransaction(compilation.templates().statements(macro, settings.arguments(), writer));
                 if (dryRun) {
                     statements.forEach(statement -> log.info(statement.text() + "\n;"));
                 } else {
                     run(database, session, statements);
                 }
-                log.info((dryRun ? "Would run " : "Ran ") + Spelling.count(statements.size(), "statement") + " of "
-                        + macro);
+                log.info((dryRun ? "Would run " : "Ran ")
+                        + Spelling.count(statements.size() + writer.executed(), "statement") + " of " + macro);
             });
         }
     }

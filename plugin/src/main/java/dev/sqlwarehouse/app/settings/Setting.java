@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.app.settings;
 
+import java.net.URL;
+
 /** Every setting. Its property is {@code warehouse.} and its name; some take the bare name on the command line too. */
 public enum Setting {
     URL("url", false, "jdbc:duckdb:warehouse.duckdb", "the JDBC URL; a relative DuckDB path starts beside the pom"),
@@ -8,7 +10,7 @@ public enum Setting {
     SERVER_ID("serverId", false, "", "the server in settings.xml that holds the user and password"),
     SCHEMA("schema", false, "analytics", "the schema to build in"),
     EXACT_SCHEMAS("exactSchemas", false, "false", "build a config's schema under its own name, without the prefix"),
-    TARGET("target", false, "default", "the value of target.name"),
+    TARGET("target", false, "default", "the value of target.name; in a dbt project, the target of profiles.yml"),
     THREADS("threads", false, "4", "how many nodes run at once"),
     LOCK_TIMEOUT("lockTimeout", false, "60s", "how long to wait for another run"),
     LEASE_TERM("leaseTerm", false, "40s", "on Trino, how long the lock outlasts a run that was killed"),
@@ -21,6 +23,7 @@ public enum Setting {
     ALERT_URL("alertUrl", false, "", "where to POST a failure, and the recovery from one"),
     SELECT("select", true, "", "the nodes to work on, in dbt's syntax"),
     EXCLUDE("exclude", true, "", "the nodes to leave out"),
+    SELECTOR("selector", true, "", "in a dbt project, a selector of selectors.yml"),
     FULL_REFRESH("fullRefresh", true, "false", "rebuild incremental models from nothing"),
     FAIL_FAST("failFast", true, "false", "stop at the first failure"),
     AS_OF("asOf", true, "", "the run's instant, ISO-8601, UTC without an offset; now by default"),

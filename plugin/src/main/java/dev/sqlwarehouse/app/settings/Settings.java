@@ -8,6 +8,8 @@ import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.report.rows.RowFormat;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 
 /** The settings of one goal. The command line beats the pom, and the pom beats the defaults. */
 public final class Settings {
+    public static final String DBT_PROJECT = "dbt_project.yml";
     private static final String VAR = "var.";
     private static final String ARGUMENT = "arg.";
 
@@ -86,6 +89,32 @@ public final class Settings {
 
     public boolean flag(Setting setting) {
         return values.flag(setting.flag()).orElse(false);
+    }
+
+    /** Whether anything but its default gives it. */
+    public boolean isChosen(Setting setting) {
+        return chosen.contains(setting);
+    }
+
+    /** The project's folder. Unless one is named, a dbt project beside the pom stands in for a missing one. */
+    public Path directoryIn(Path base) {
+        Path directory = base.resolve(text(Setting.DIRECTORY));
+        return !isChosen(Setting.DIRECTORY)
+                        && !Files.isDirectory(directory)
+                        && Files.isRegularFile(base.resolve(DBT_PROJECT))
+                ? base
+                : directory;
+    }
+
+    /** These settings, with other values in place of the defaults. */
+    public Settings over(Map<Setting, String> defaults) {
+        Map<String, String> all = new HashMap<>(pom);
+        defaults.forEach((setting, value) -> {
+            if (!isChosen(setting)) {
+                all.put(setting.property(), value);
+            }
+        });
+        return new Settings(commandLine, all);
     }
 
     public boolean isOnCommandLine(Setting setting) {

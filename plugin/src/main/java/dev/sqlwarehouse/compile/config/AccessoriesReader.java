@@ -37,6 +37,7 @@ public final class AccessoriesReader {
                 grants(config, dialect),
                 comments(config, properties),
                 contract,
+                config.mapping("contract").flag("ordered").orElse(false),
                 contract.isEmpty() ? List.of() : constraints.read(properties));
     }
 
@@ -76,7 +77,7 @@ public final class AccessoriesReader {
 
     private static List<ColumnDefinition> contract(Mapping config, NodeProperties properties) {
         if (!config.mapping("contract")
-                .allowOnly("a contract", "enforced")
+                .allowOnly("a contract", "enforced", "ordered")
                 .flag("enforced")
                 .orElse(false)) {
             return List.of();

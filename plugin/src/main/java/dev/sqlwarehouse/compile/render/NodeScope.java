@@ -20,6 +20,7 @@ import java.util.function.Predicate;
 /** Answers one rendering of a node, and notes what it asked for. */
 public final class NodeScope implements Scope {
     private final References references;
+    private final Conventions conventions;
     private final String id;
     private final boolean incremental;
     private final Instant instant;
@@ -35,12 +36,18 @@ public final class NodeScope implements Scope {
 
     NodeScope(Renderer renderer, String id, boolean incremental, Instant instant) {
         this.references = renderer.references();
+        this.conventions = renderer.settings().conventions();
         this.known = renderer.connection().map(SecondPass.Connection::known).orElse(any -> true);
         this.relations = new ScopeRelations(this, renderer);
         this.warehouse = new WarehouseAccess(renderer.connection().map(SecondPass.Connection::reader), relations);
         this.id = id;
         this.incremental = incremental;
         this.instant = instant;
+    }
+
+    @Override
+    public String id() {
+        return id;
     }
 
     @Override
@@ -71,7 +78,8 @@ public final class NodeScope implements Scope {
             throw new WarehouseException(
                     "'" + name
                             + "' is named only once the template has read the warehouse, which is too late to order the run",
-                    "name it outside the loop or condition too, as in <#assign input = ref('" + name + "')>");
+                    "name it outside the loop or condition too, as in "
+                            + conventions.dependingOn("ref('" + name + "')"));
         }
     }
 

@@ -55,7 +55,12 @@ public record Placement(CompileSettings settings) {
                         .map(StoredText::name)
                         .collect(joining("."))
                 : dialect.name(prefixed);
-        return new Referent(id, relation, dialect.name(relation), portable, tableName, dialect.quote(tableName));
+        boolean qualifies = settings.conventions().namesDatabase()
+                && relation.catalog().isEmpty()
+                && !relation.schema().isEmpty();
+        String name = dialect.name(
+                qualifies ? new Relation(dialect.database(), relation.schema(), relation.name()) : relation);
+        return new Referent(id, relation, name, portable, tableName, dialect.quote(tableName));
     }
 
     private String schemaOf(Mapping config, boolean exact) {
@@ -68,20 +73,28 @@ public record Placement(CompileSettings settings) {
 
     /** Where a test keeps its bad rows, if it does. The schema has dbt's name. */
     public Optional<Relation> failures(String test, Mapping config) {
+        if (TestConfigReader.store(config) == TestConfig.FailureStore.EPHEMERAL) {
+            return Optional.empty();
+        }
         boolean fits = test.getBytes(StandardCharsets.UTF_8).length
                 <= settings.dialect().longestName();
-        return Optional.of(new Relation(
-                        settings.schema() + "_dbt_test__audit", fits ? test : "test_" + Fingerprint.of(test)))
-                .filter(unused -> TestConfigReader.store(config) != TestConfig.FailureStore.EPHEMERAL);
+        return settings.conventions()
+                .failuresOf(test)
+                .or(() -> Optional.of(new Relation(
+                        settings.schema() + "_dbt_test__audit", fits ? test : "test_" + Fingerprint.of(test))));
     }
 
     public Storage storage(Draft draft, Mapping config, Accessories accessories) {
-        String schema = schemaOf(config, settings.exactSchemas());
-        String name = config.text("alias").filter(alias -> !alias.isBlank()).orElse(draft.name());
+        Relation relation = settings.conventions()
+                .relationOf(draft, config)
+                .orElseGet(() -> new Relation(
+                        schemaOf(config, settings.exactSchemas()),
+                        config.text("alias").filter(alias -> !alias.isBlank()).orElse(draft.name())));
+        String schema = relation.schema();
         if (schema.equalsIgnoreCase(settings.stateSchema()) || schema.isBlank()) {
             throw new WarehouseException(draft.location(), "the schema '" + schema + "' is reserved", "choose another");
         }
-        for (String part : List.of(schema, name)) {
+        for (String part : List.of(schema, relation.name())) {
             int longest = settings.dialect().longestName();
             if (part.getBytes(StandardCharsets.UTF_8).length > longest) {
                 throw new WarehouseException(
@@ -91,9 +104,6 @@ public record Placement(CompileSettings settings) {
             }
         }
         return new Storage(
-                new Relation(schema, name),
-                config.get("target_schema").isPresent(),
-                TableOptionsReader.read(config),
-                accessories);
+                relation, config.get("target_schema").isPresent(), TableOptionsReader.read(config), accessories);
     }
 }

@@ -71,6 +71,12 @@ public final class References {
         return Optional.ofNullable(byId.get(id));
     }
 
+    /** Whether {@code ref} would give a disabled node. */
+    public boolean namesDisabled(String name) {
+        Referent referent = refs.get(name);
+        return referent != null && isDisabled(referent.id());
+    }
+
     public boolean isDisabled(String id) {
         return disabled.contains(id);
     }

@@ -39,12 +39,12 @@ public record Rendering(
             text = template.render(full);
         } catch (WarehouseException failure) {
             // A disabled node may name what does not exist.
-            if (ConfigLayers.isEnabled(configOf(draft, full, problems))) {
+            if (ConfigLayers.isEnabled(configOf(draft, full, renderer, problems))) {
                 throw failure;
             }
             text = Sql.EMPTY;
         }
-        Mapping config = configOf(draft, full, problems);
+        Mapping config = configOf(draft, full, renderer, problems);
         if (!ConfigLayers.isEnabled(config)) {
             return new Rendering(draft, config, config, Sql.EMPTY, Sql.EMPTY, Sql.EMPTY, List.of());
         }
@@ -61,7 +61,9 @@ public record Rendering(
         return new Rendering(
                         draft,
                         config,
-                        configOf(draft, partial, problems),
+                        renderer.settings().conventions().settlesConfigOnce(draft)
+                                ? config
+                                : configOf(draft, partial, renderer, problems),
                         sql,
                         partialSql,
                         timeless,
@@ -115,8 +117,10 @@ public record Rendering(
         NodeScope scope = renderer.scope(draft.id(), incremental);
         Sql query = renderer.query(draft.file().orElseThrow(), scope);
         var problems = new Problems();
-        Mapping now = configOf(draft, scope, problems);
         Mapping before = branch(incremental).config();
+        Mapping now = renderer.settings().conventions().settlesConfigOnce(draft)
+                ? before
+                : configOf(draft, scope, renderer, problems);
         for (String key :
                 Stream.concat(now.keys().stream(), before.keys().stream()).toList()) {
             if (!key.endsWith("_hook")
@@ -151,9 +155,8 @@ public record Rendering(
         return isIncremental(draft, config);
     }
 
-    private static Mapping configOf(Draft draft, NodeScope scope, Problems problems) {
-        Mapping config =
-                ConfigLayers.layer(draft.inherited(), ConfigLayers.checked(draft.section(), scope.config(), problems));
+    private static Mapping configOf(Draft draft, NodeScope scope, Renderer renderer, Problems problems) {
+        Mapping config = renderer.settings().conventions().config(draft, scope.config(), problems);
         return scope.config().keys().isEmpty() ? new Mapping(draft.location(), config.entries()) : config;
     }
 

@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.compile.tests;
 
 import dev.sqlwarehouse.compile.config.ConfigLayers;
-import dev.sqlwarehouse.compile.config.FolderDefaults;
 import dev.sqlwarehouse.compile.config.NodeConfigReader;
 import dev.sqlwarehouse.compile.config.TestConfigReader;
 import dev.sqlwarehouse.compile.render.CompileSettings;
@@ -32,6 +31,7 @@ import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.template.Templates;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -53,7 +53,7 @@ public final class GenericTests {
     private final Renderer renderer;
     private final Ephemerals ephemerals;
     private final LateNodes late;
-    private final FolderDefaults defaults;
+    private final Function<NodePath, Mapping> defaults;
     private final Set<String> takenNames;
 
     public GenericTests(
@@ -61,7 +61,7 @@ public final class GenericTests {
             Renderer renderer,
             Ephemerals ephemerals,
             LateNodes late,
-            FolderDefaults defaults,
+            Function<NodePath, Mapping> defaults,
             Set<String> takenNames) {
         this.settings = settings;
         this.renderer = renderer;
@@ -122,18 +122,20 @@ public final class GenericTests {
         scope.relations().give(table);
         Function<Value.Scalar, Value> render = text -> chosen.value(text, scope);
         Mapping config = ConfigLayers.layer(
-                ConfigLayers.layer(defaults.of(NodePath.of(location.path())), tagsOf(column, location)),
+                ConfigLayers.layer(defaults.apply(NodePath.of(location.path())), tagsOf(column, location)),
                 YamlValues.render(declared.config(), render));
         if (!ConfigLayers.isEnabled(config)) {
             return Optional.empty();
         }
-        Mapping arguments = YamlValues.render(declared.arguments(), render);
-        if (column.isPresent()) {
-            String sql = new BuiltInTests(settings.dialect())
-                    .columnSql(column.get().name(), column.get().quoted());
-            arguments = arguments.with("column_name", Value.Scalar.ofText(location, sql));
+        Optional<Sql> own = chosen.templates()
+                .renderTest(
+                        new Templates.TestCall(declared.qualified(), location, table, config, declared.arguments()),
+                        scope);
+        if (!ConfigLayers.isEnabled(scope.config()) && own.isPresent()) {
+            return Optional.empty();
         }
         Optional<Sql> filtered = config.text("where")
+                .filter(unused -> own.isEmpty())
                 .map(where -> Sql.of("select * from " + table.name() + " where " + where, location));
         filtered.ifPresent(rows -> {
             scope.relations()
@@ -141,9 +143,14 @@ public final class GenericTests {
             scope.relations()
                     .standIn((referent, forRows) -> Optional.of(rows)
                             .filter(unused -> referent.id().equals(FILTERED))
-                            .map(own -> scope.relations().readable(own, forRows)));
+                            .map(kept -> scope.relations().readable(kept, forRows)));
         });
-        Sql rendered = query(declared, filtered.isPresent() ? FILTERED : table.name(), arguments, scope);
+        Sql rendered = own.map(sql -> renderer.single(sql, new TextFile(location.path(), ""), scope))
+                .orElseGet(() -> query(
+                        declared,
+                        filtered.isPresent() ? FILTERED : table.name(),
+                        onColumn(YamlValues.render(declared.arguments(), render), column),
+                        scope));
         List<Referent> named =
                 Stream.concat(Stream.of(table), scope.answers().stream()).toList();
         Sql sql = chosen.bind(rendered, named);
@@ -168,6 +175,15 @@ public final class GenericTests {
                 parents,
                 named,
                 scope.askedWarehouse()));
+    }
+
+    private Mapping onColumn(Mapping arguments, Optional<ColumnDefinition> column) {
+        return column.map(own -> arguments.with(
+                        "column_name",
+                        Value.Scalar.ofText(
+                                arguments.location(),
+                                new BuiltInTests(settings.dialect()).columnSql(own.name(), own.quoted()))))
+                .orElse(arguments);
     }
 
     private DataTest test(Node owner, TestDeclaration declared, Optional<ColumnDefinition> column, Rendered rendered) {

@@ -12,8 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
-/** One entry of a {@code data_tests} list, in any of the shapes that dbt takes. */
-record TestDeclaration(Location location, String test, Optional<String> name, Mapping arguments, Mapping config) {
+/** One entry of a {@code data_tests} list, in any of the shapes that dbt takes. {@code qualified} keeps the package's name. */
+record TestDeclaration(
+        Location location, String test, String qualified, Optional<String> name, Mapping arguments, Mapping config) {
     private static final String DBT_UTILS = "dbt_utils.";
     private static final Set<String> OWN_KEYS = Set.of("test_name", "name", "config", "arguments");
 
@@ -48,6 +49,7 @@ record TestDeclaration(Location location, String test, Optional<String> name, Ma
         return new TestDeclaration(
                 location,
                 bare,
+                test,
                 body.text("name"),
                 new Mapping(location, arguments.entries()),
                 body.filter(configKeys::contains)

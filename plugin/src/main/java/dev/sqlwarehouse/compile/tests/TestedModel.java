@@ -39,8 +39,8 @@ record TestedModel(Model model, Map<String, Mapping> fixtures, Mapping macros, L
         SQL
     }
 
-    TestedModel {
-        macros.allowOnly(
+    static Mapping builtInOnly(Mapping macros) {
+        return macros.allowOnly(
                 "the macros that can be overridden",
                 Stream.concat(Stream.of(IS_INCREMENTAL), WarehouseFunctions.OVERRIDABLE.stream())
                         .toList());

@@ -41,7 +41,7 @@ public record UnitTests(
         Mapping config = written.mapping("config").allowOnly("a unit test's config", "tags", "meta", "enabled");
         String name = written.requiredText("name");
         Model model = models.get(written.requiredText("model"));
-        if (!ConfigLayers.isEnabled(config)) {
+        if (!ConfigLayers.isEnabled(config) || renderer.references().namesDisabled(written.requiredText("model"))) {
             return Optional.empty();
         }
         if (model == null) {
@@ -58,7 +58,12 @@ public record UnitTests(
                 overrides.get("vars").isEmpty() && overrides.get("env_vars").isEmpty()
                         ? renderer.templates()
                         : overrider.templates(overrides.mapping("vars"), overrides.textsByKey("env_vars"));
-        var subject = new TestedModel(model, fixtures, overrides.mapping("macros"), written.locationOf("given"));
+        Mapping macros = overrides.mapping("macros");
+        var subject = new TestedModel(
+                model,
+                fixtures,
+                templates.overridesAnyMacro() ? macros : TestedModel.builtInOnly(macros),
+                written.locationOf("given"));
         TestedModel.Rendered first = subject.render(renderer.with(templates), ephemerals);
         var info = new NodeInfo(
                 "unit_test." + settings.project() + "." + model.name() + "." + name,

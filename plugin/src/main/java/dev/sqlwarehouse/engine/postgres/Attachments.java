@@ -93,7 +93,7 @@ record Attachments(Session session, Relation relation) {
     Map<String, String> dropStatements() {
         Map<String, String> statements = new LinkedHashMap<>();
         ask("""
-            with t as (select ?::regclass as oid)
+            with t as (select to_regclass(?) as oid)
             select 1, 'trigger ' || tgname, format('drop trigger %I on %s', tgname, t.oid) from t join pg_trigger on tgrelid = t.oid where not tgisinternal
             union all select 1, 'policy ' || polname, format('drop policy %I on %s', polname, t.oid) from t join pg_policy on polrelid = t.oid
             union all select 1, 'rule ' || rulename, format('drop rule %I on %s', rulename, t.oid) from t join pg_rewrite on ev_class = t.oid where rulename <> '_RETURN'

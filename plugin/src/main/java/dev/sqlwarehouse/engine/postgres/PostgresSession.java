@@ -214,7 +214,7 @@ final class PostgresSession extends Session {
     public void refreshStatistics(Relation table) {
         String name = dialect().name(table);
         if (!lookUp("""
-            select 1 from pg_class c where c.oid = ?::regclass and (c.relkind = 'p' or 50 + 0.1 * greatest(c.reltuples, 0) <
+            select 1 from pg_class c where c.oid = to_regclass(?) and (c.relkind = 'p' or 50 + 0.1 * greatest(c.reltuples, 0) <
                 pg_stat_get_mod_since_analyze(c.oid) + pg_stat_get_xact_tuples_inserted(c.oid)
                 + pg_stat_get_xact_tuples_updated(c.oid) + pg_stat_get_xact_tuples_deleted(c.oid))""", name).isEmpty()) {
             execute("analyze " + name);

@@ -19,7 +19,7 @@ public record CsvRow(int line, List<@Nullable String> fields, int extent, boolea
     }
 
     /** A lone "" is not, since that is how a one-column file spells the empty string. */
-    boolean isBlank() {
+    public boolean isBlank() {
         return extent == 0 && !(size() == 1 && "".equals(field(0)));
     }
 

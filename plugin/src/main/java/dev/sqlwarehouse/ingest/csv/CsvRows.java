@@ -71,7 +71,7 @@ public final class CsvRows implements AutoCloseable {
     }
 
     /** From here on, blank rows are given too. */
-    void includeBlankRows() {
+    public void includeBlankRows() {
         builder.givesBlankRows = true;
     }
 

@@ -1,9 +1,11 @@
 package dev.sqlwarehouse.ingest.seed;
 
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.ingest.csv.CsvFile;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.RowSource;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -21,6 +23,11 @@ public record SeedTable(List<Column> columns, long rowCount, RowSource rows, Lis
 
     /** Checks the file and finds its types in one streaming pass. */
     public static SeedTable read(Path file, String displayPath, CsvOptions options) {
-        return new SeedReader(file, Location.of(displayPath), options).read();
+        Location location = Location.of(displayPath);
+        return options.likeDbt()
+                .map(manner -> new DbtSeedReader(
+                                new CsvFile(() -> Files.newInputStream(file), location, options), manner)
+                        .read())
+                .orElseGet(() -> new SeedReader(file, location, options).read());
     }
 }

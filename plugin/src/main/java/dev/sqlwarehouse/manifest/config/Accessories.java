@@ -14,9 +14,10 @@ public record Accessories(
         Map<String, List<String>> grants,
         Map<String, String> comments,
         List<ColumnDefinition> contract,
+        boolean contractSetsOrder,
         List<Constraint> constraints) {
     public static final Accessories NONE =
-            new Accessories(Hooks.NONE, Hooks.NONE, Map.of(), Map.of(), List.of(), List.of());
+            new Accessories(Hooks.NONE, Hooks.NONE, Map.of(), Map.of(), List.of(), false, List.of());
 
     /** What the config as written does not show. It is part of stored fingerprints. */
     public Sql signature() {
@@ -37,6 +38,6 @@ public record Accessories(
     }
 
     public Accessories withHooks(Hooks full, Hooks incremental) {
-        return new Accessories(full, incremental, grants, comments, contract, constraints);
+        return new Accessories(full, incremental, grants, comments, contract, contractSetsOrder, constraints);
     }
 }

@@ -21,6 +21,8 @@ import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,8 +48,38 @@ public final class MicrobatchPlanner {
         this.config = config;
         this.options = options;
         this.upstream = upstream;
-        this.start = IncrementalStart.of(target, model, config.upkeep(), options, upstream.positions());
+        this.start =
+                adopting(target, IncrementalStart.of(target, model, config.upkeep(), options, upstream.positions()));
         this.periods = periods();
+    }
+
+    /** A table that another tool filled counts as finished up to its latest row. Its inputs may no longer hold the early periods. */
+    private IncrementalStart adopting(BuildTarget target, IncrementalStart found) {
+        if (found.afresh() || target.builtAs().isPresent()) {
+            return found;
+        }
+        return Column.find(target.storedColumns(), config.eventTime())
+                .map(target.dialect()::name)
+                .map(time -> target.bench()
+                        .query("select %s from %s where %s"
+                                .formatted(
+                                        target.dialect().functions().timestamp("max(" + time + ")"),
+                                        target.sql(),
+                                        PeriodWriter.within(
+                                                time,
+                                                config.begin(),
+                                                endOf(config.size().startOf(options.asOf())))))
+                        .get(0)
+                        .cells()
+                        .get(0))
+                .map(latest -> config.size()
+                        .startOf(LocalDateTime.parse(latest.replace(' ', 'T')).toInstant(ZoneOffset.UTC)))
+                .map(period -> new IncrementalStart(
+                        false,
+                        found.reason(),
+                        found.position().with(FINISHED, DateTimeFormatter.ISO_INSTANT.format(period)),
+                        found.warnings()))
+                .orElse(found);
     }
 
     /**
@@ -158,7 +190,7 @@ public final class MicrobatchPlanner {
                                                 period,
                                                 endOf(period)))));
         return DatabaseException.filling(
-                (fromNothing ? model.query() : model.incrementalQuery()).sql(),
+                (fromNothing ? model.query() : model.incrementalQuery()).sql().withoutUnfilteredHoles(),
                 holes,
                 query -> stage(target, query, period, asReplacement));
     }
@@ -190,7 +222,10 @@ public final class MicrobatchPlanner {
         return upstream.inputsAndEphemeralsOf(model).stream()
                 .filter(input -> input.info().config().eventTime().isPresent())
                 .filter(input -> model.queries().stream()
-                        .anyMatch(query -> query.sql().tablesRead().contains(input.id())))
+                        .anyMatch(query -> query.sql()
+                                .withoutUnfilteredHoles()
+                                .tablesRead()
+                                .contains(input.id())))
                 .toList();
     }
 

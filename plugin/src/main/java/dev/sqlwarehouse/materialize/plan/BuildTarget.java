@@ -8,6 +8,7 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
@@ -48,11 +49,27 @@ public record BuildTarget(
         return bench.describe("select * from " + sql());
     }
 
-    public Plan replaceWith(Staged rows) {
+    public Plan replaceWith(Staged staged) {
+        Staged rows = inContractOrder(staged);
         return Plan.of(
                 List.of(replace(RelationKind.TABLE, rows.selectAll(), Optional.of(rows.table()))),
                 rows.sql(),
                 rows.rows());
+    }
+
+    /** Columns that do not match the contract are left as they are, for its check to name. */
+    private Staged inContractOrder(Staged rows) {
+        Accessories accessories = node.storage().accessories();
+        if (!accessories.contractSetsOrder()) {
+            return rows;
+        }
+        List<Column> actual = bench.describe(rows.selectAll());
+        List<Column> ordered = accessories.contract().stream()
+                .flatMap(column -> Column.find(actual, column.name()).stream())
+                .toList();
+        return ordered.size() != actual.size() || ordered.equals(actual)
+                ? rows
+                : bench.stageReplacement("select " + dialect().names("", ordered) + " from " + rows.sql());
     }
 
     public Step replace(RelationKind kind, String query, Optional<Relation> staged) {

@@ -6,7 +6,12 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 
 /** Renders the project's SQL, without a connection. */
-@Mojo(name = "compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true, configurator = "map-oriented")
+@Mojo(
+        name = "compile",
+        defaultPhase = LifecyclePhase.COMPILE,
+        requiresProject = false,
+        threadSafe = true,
+        configurator = "map-oriented")
 public final class CompileMojo extends WarehouseMojo {
     public CompileMojo() {
         super(Goal.COMPILE);

@@ -5,7 +5,7 @@ import dev.sqlwarehouse.maven.WarehouseMojo;
 import org.apache.maven.plugins.annotations.Mojo;
 
 /** Tries the connection and loads the project. */
-@Mojo(name = "debug", threadSafe = true, configurator = "map-oriented")
+@Mojo(name = "debug", requiresProject = false, threadSafe = true, configurator = "map-oriented")
 public final class DebugMojo extends WarehouseMojo {
     public DebugMojo() {
         super(Goal.DEBUG);

@@ -9,6 +9,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(
         name = "seed",
         defaultPhase = LifecyclePhase.PRE_INTEGRATION_TEST,
+        requiresProject = false,
         threadSafe = true,
         configurator = "map-oriented")
 public final class SeedMojo extends WarehouseMojo {

@@ -3,9 +3,9 @@ package dev.sqlwarehouse.template.freemarker;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.ProjectSource;
+import dev.sqlwarehouse.template.TemplateLimits;
 import dev.sqlwarehouse.template.WarehouseAccess;
 import freemarker.cache.TemplateLoader;
 import freemarker.core.Environment;
@@ -45,9 +45,7 @@ import org.jspecify.annotations.Nullable;
 final class Sandbox {
     static final Version VERSION = Configuration.VERSION_2_3_34;
 
-    private static final int MOST_SECONDS = 5;
     private static final int STACK_BYTES = 4 << 20;
-    private static final int MOST_LIST_ITEMS = 1_000_000;
 
     private final Configuration configuration = new Configuration(VERSION);
     // Some of FreeMarker's loops ignore interrupts, so templates run on threads that can be left behind.
@@ -108,10 +106,7 @@ final class Sandbox {
             await(rendering, () -> warehouse.map(WarehouseAccess::waited).orElse(Duration.ZERO));
         } catch (TimeoutException endless) {
             rendering.cancel(true);
-            var refusal = new WarehouseException(
-                    origin,
-                    "rendering passed the limit of " + MOST_SECONDS + " seconds",
-                    "look for a loop without an end");
+            var refusal = TemplateLimits.tooSlow(origin);
             if (warehouse.isPresent()) {
                 throw refusal;
             }
@@ -126,23 +121,17 @@ final class Sandbox {
     private static void await(Future<?> rendering, Supplier<Duration> waited)
             throws ExecutionException, InterruptedException, TimeoutException {
         long start = System.nanoTime() - waited.get().toNanos();
-        for (long left = TimeUnit.SECONDS.toNanos(MOST_SECONDS); ; ) {
+        for (long left = TimeUnit.SECONDS.toNanos(TemplateLimits.MOST_SECONDS); ; ) {
             try {
                 rendering.get(left, TimeUnit.NANOSECONDS);
                 return;
             } catch (TimeoutException late) {
-                left = TimeUnit.SECONDS.toNanos(MOST_SECONDS)
+                left = TimeUnit.SECONDS.toNanos(TemplateLimits.MOST_SECONDS)
                         - (System.nanoTime() - start - waited.get().toNanos());
                 if (left < TimeUnit.MILLISECONDS.toNanos(100)) {
                     throw late;
                 }
             }
-        }
-    }
-
-    static void checkListSize(int size) {
-        if (size > MOST_LIST_ITEMS) {
-            throw new WarehouseException("a list passes the limit of " + Spelling.count(MOST_LIST_ITEMS, "item"), "");
         }
     }
 

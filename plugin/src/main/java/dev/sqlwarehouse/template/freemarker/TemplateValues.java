@@ -5,6 +5,7 @@ import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.template.TemplateLimits;
 import freemarker.template.ObjectWrapper;
 import freemarker.template.SimpleHash;
 import freemarker.template.SimpleObjectWrapper;
@@ -116,7 +117,7 @@ final class TemplateValues {
         if (model instanceof TemplateSequenceModel list) {
             List<Value> items = new ArrayList<>();
             for (int index = 0; index < list.size(); index++) {
-                Sandbox.checkListSize(index);
+                TemplateLimits.checkListSize(index);
                 items.add(toValue(list.get(index), location));
             }
             return new Value.Sequence(location, items);

@@ -1,0 +1,62 @@
+package dev.sqlwarehouse.compile.render;
+
+import dev.sqlwarehouse.compile.config.ConfigLayers;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.project.CsvOptions;
+import dev.sqlwarehouse.project.CsvSettings;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.Optional;
+
+/** The choices in which kinds of project differ. The defaults are the plugin's own. */
+public interface Conventions {
+    Conventions OWN = new Conventions() {};
+
+    /** What {@code ref} calls the node. No two nodes have the same. */
+    default String refName(Draft draft) {
+        return draft.name();
+    }
+
+    /** A node's config, given what its template has set. */
+    default Mapping config(Draft draft, Mapping own, Problems problems) {
+        return ConfigLayers.layer(draft.inherited(), ConfigLayers.checked(draft.section(), own, problems));
+    }
+
+    /** Whether only a template's very first rendering sets config. */
+    default boolean settlesConfigOnce(Draft draft) {
+        return false;
+    }
+
+    /** Where a node is built, if the project has rules of its own for that. */
+    default Optional<Relation> relationOf(Draft draft, Mapping config) {
+        return Optional.empty();
+    }
+
+    /** The same for a test's kept failures. */
+    default Optional<Relation> failuresOf(String test) {
+        return Optional.empty();
+    }
+
+    /** Whether a relation's name starts with that of the connection's own database. */
+    default boolean namesDatabase() {
+        return false;
+    }
+
+    /** How advice spells the printing of an expression. */
+    default String printing(String expression) {
+        return "${" + expression + "}";
+    }
+
+    /** How it spells a call that only orders the run. */
+    default String dependingOn(String call) {
+        return "<#assign input = " + call + ">";
+    }
+
+    default CsvOptions csvOptions(Draft draft, Mapping config) {
+        return CsvSettings.read(config);
+    }
+
+    /** Hears of the finished manifest, before any template is rendered with the warehouse at hand. */
+    default void linked(Manifest manifest) {}
+}

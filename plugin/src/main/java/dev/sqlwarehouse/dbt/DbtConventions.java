@@ -1,0 +1,136 @@
+package dev.sqlwarehouse.dbt;
+
+import dev.sqlwarehouse.compile.render.Conventions;
+import dev.sqlwarehouse.compile.render.Draft;
+import dev.sqlwarehouse.compile.render.YamlScope;
+import dev.sqlwarehouse.dbt.context.NodeContext;
+import dev.sqlwarehouse.dbt.context.NodeValues;
+import dev.sqlwarehouse.dbt.context.ProjectContext;
+import dev.sqlwarehouse.dbt.project.DbtConfig;
+import dev.sqlwarehouse.dbt.project.DbtNode;
+import dev.sqlwarehouse.dbt.project.DbtPackage;
+import dev.sqlwarehouse.dbt.project.TestEntries;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.project.CsvOptions;
+import dev.sqlwarehouse.project.CsvSettings;
+import dev.sqlwarehouse.project.NodeProperties;
+import dev.sqlwarehouse.project.Section;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.template.jinja.python.Args;
+import dev.sqlwarehouse.template.jinja.python.Py;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** dbt's rules for a node's config and name. */
+record DbtConventions(ProjectContext project, TestEntries tests, Instant now) implements Conventions {
+    private DbtNode nodeOf(Draft draft) {
+        return project.names().byId(draft.id()).orElseThrow();
+    }
+
+    @Override
+    public String refName(Draft draft) {
+        return project.names().refName(nodeOf(draft));
+    }
+
+    @Override
+    public Mapping config(Draft draft, Mapping own, Problems problems) {
+        DbtNode node = nodeOf(draft);
+        return new DbtConfig(project.dialect(), project.base().notes())
+                .translate(draft.section(), settlesConfigOnce(draft) ? node.config() : node.configure(own));
+    }
+
+    @Override
+    public boolean settlesConfigOnce(Draft draft) {
+        return !DbtTemplates.isFreeMarker(draft.path().path());
+    }
+
+    @Override
+    public Optional<Relation> relationOf(Draft draft, Mapping config) {
+        DbtNode node = nodeOf(draft);
+        Mapping written = node.config();
+        Relation generated =
+                generate(draft.location(), NodeValues.of(node, written), written.text("schema"), written.text("alias"));
+        return Optional.of(written.text("target_schema")
+                .filter(unused -> draft.section() == Section.SNAPSHOTS)
+                .map(schema -> new Relation(project.folded(schema, "schema"), generated.name()))
+                .orElse(generated));
+    }
+
+    @Override
+    public Optional<Relation> failuresOf(String test) {
+        return tests.named(test)
+                .or(() -> project.names().all().stream()
+                        .filter(node -> node.draft().section() == Section.DATA_TESTS
+                                && node.draft().name().equals(test))
+                        .findFirst()
+                        .map(node -> new TestEntries.Declared(node.home(), node.fqn(), test, node.config())))
+                .map(declared -> {
+                    Mapping config = declared.config();
+                    Location location = Location.of(declared.home().prefix() + DbtPackage.DESCRIPTOR);
+                    Py node = NodeValues.described(
+                            "test." + declared.home().name() + "." + test,
+                            test,
+                            location.path(),
+                            declared.home(),
+                            declared.fqn(),
+                            config,
+                            NodeProperties.none(test, location));
+                    return generate(
+                            location,
+                            node,
+                            config.entries().containsKey("schema")
+                                    ? config.text("schema")
+                                    : Optional.of("dbt_test__audit"),
+                            config.text("alias")
+                                    .or(() -> Optional.of(declared.alias()).filter(alias -> !alias.equals(test))));
+                });
+    }
+
+    private Relation generate(Location location, Py node, Optional<String> schema, Optional<String> alias) {
+        var context = new NodeContext(
+                project, new YamlScope(now), Optional.empty(), location.path(), Mapping.empty(location));
+        BiFunction<String, Optional<String>, String> name = (macro, custom) -> context.run()
+                .blaming(
+                        location,
+                        () -> context.visibleMacro(macro)
+                                .orElseThrow()
+                                .call(Args.of(custom.map(Py::of).orElse(Py.none()), node))
+                                .str()
+                                .strip());
+        return new Relation(
+                project.folded(name.apply("generate_schema_name", schema), "schema"),
+                project.folded(name.apply("generate_alias_name", alias), "identifier"));
+    }
+
+    @Override
+    public boolean namesDatabase() {
+        return true;
+    }
+
+    @Override
+    public String printing(String expression) {
+        return "{{ " + expression + " }}";
+    }
+
+    @Override
+    public String dependingOn(String call) {
+        return "-- depends_on: " + printing(call);
+    }
+
+    @Override
+    public CsvOptions csvOptions(Draft draft, Mapping config) {
+        boolean duckDb = project.dialect().engine().equals("duckdb");
+        return CsvSettings.read(config)
+                .reading(new CsvOptions.LikeDbt(
+                        !duckDb && !nodeOf(draft).config().flag("quote_columns").orElse(true), !duckDb));
+    }
+
+    @Override
+    public void linked(Manifest manifest) {
+        project.manifest().set(manifest);
+    }
+}

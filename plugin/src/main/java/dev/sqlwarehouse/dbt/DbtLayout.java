@@ -1,0 +1,160 @@
+package dev.sqlwarehouse.dbt;
+
+import dev.sqlwarehouse.compile.ProjectReader;
+import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.dbt.context.BaseNames;
+import dev.sqlwarehouse.dbt.context.DocBlocks;
+import dev.sqlwarehouse.dbt.context.MacroLibrary;
+import dev.sqlwarehouse.dbt.context.ProjectContext;
+import dev.sqlwarehouse.dbt.context.YamlContext;
+import dev.sqlwarehouse.dbt.project.DbtConfig;
+import dev.sqlwarehouse.dbt.project.DbtNode;
+import dev.sqlwarehouse.dbt.project.DbtPackage;
+import dev.sqlwarehouse.dbt.project.DbtYaml;
+import dev.sqlwarehouse.dbt.project.Descriptions;
+import dev.sqlwarehouse.dbt.project.NodeFiles;
+import dev.sqlwarehouse.dbt.project.NodeNames;
+import dev.sqlwarehouse.dbt.project.Packages;
+import dev.sqlwarehouse.dbt.project.PropertyFile;
+import dev.sqlwarehouse.dbt.project.TestEntries;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.project.Declarations;
+import dev.sqlwarehouse.project.ProjectDirectory;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.template.Templates;
+import dev.sqlwarehouse.template.freemarker.FreeMarker;
+import dev.sqlwarehouse.template.jinja.PyValues;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+
+/** Reads a dbt project and its installed packages. {@code profile} has what templates may see of the connection's settings. */
+record DbtLayout(Path directory, BaseNames base, Mapping profile, DbtLabels labels, SessionZone zone)
+        implements ProjectReader {
+    @Override
+    public Contents read(CompileSettings settings, Problems problems) {
+        Instant now = settings.runStartedAt();
+        Mapping target = target(settings);
+        Packages packages = packages(DbtYaml.withLists(settings.vars()), target, now);
+        var unnamed = new ProjectContext(
+                packages,
+                new MacroLibrary(packages, settings.dialect().engine(), problems),
+                new DocBlocks(packages, problems),
+                new NodeNames(packages.root(), List.of(), Map.of(), node -> true, problems),
+                base,
+                settings.dialect(),
+                target,
+                UUID.randomUUID().toString(),
+                new AtomicReference<>());
+        List<PropertyFile> files = new ArrayList<>();
+        for (DbtPackage home : packages.all()) {
+            YamlContext yaml = unnamed.yamlOf(home, now);
+            List<DbtPackage.Entry> own = home.allFiles(".yml", ".yaml").stream()
+                    .filter(file -> !file.endsWith("/" + DbtPackage.DESCRIPTOR))
+                    .toList();
+            files.addAll(problems.attemptEach(own, file -> PropertyFile.read(home, file, yaml::render, base.notes())));
+        }
+        var configs = new DbtConfig(settings.dialect(), base.notes());
+        var tests = new TestEntries(packages, configs);
+        var descriptions = new Descriptions(packages, tests, settings.dialect(), base.notes());
+        var nodes = new NodeFiles(packages, files, descriptions, configs, problems);
+        var names = new NodeNames(
+                packages.root(),
+                nodes.nodes(),
+                nodes.latestVersions(),
+                node -> TrialScope.isEnabled(node, templates(unnamed, settings, problems), now),
+                problems);
+        ProjectContext project = unnamed.with(names);
+        labels.follow(project);
+        return new Contents(
+                names.all().stream().map(DbtNode::draft).toList(),
+                declarations(files, descriptions, problems),
+                Stream.concat(
+                                zone.check(packages.root(), settings.dialect()).stream(),
+                                packages.all().stream().map(DbtPackage::settings))
+                        .toList(),
+                nodes.seeds(),
+                path -> Mapping.empty(Location.NONE),
+                templates(project, settings, problems),
+                (vars, environment) -> templates(project.overridden(vars, environment), settings, problems),
+                new DbtConventions(project, tests, now));
+    }
+
+    private Mapping target(CompileSettings settings) {
+        Mapping target = profile;
+        String database = settings.dialect().database();
+        for (Map.Entry<String, String> field : new TreeMap<>(Map.of(
+                        "name",
+                        settings.target(),
+                        "target_name",
+                        settings.target(),
+                        "schema",
+                        settings.schema(),
+                        "type",
+                        settings.dialect().engine(),
+                        "database",
+                        database,
+                        "dbname",
+                        database))
+                .entrySet()) {
+            target = DbtYaml.with(target, field.getKey(), field.getValue());
+        }
+        return target;
+    }
+
+    private Packages packages(Mapping given, Mapping target, Instant now) {
+        YamlContext yaml = YamlContext.of(base, now, given, Map.of("target", PyValues.of(target)));
+        var root = new DbtPackage(directory, "", yaml::render);
+        return new Packages(
+                root,
+                root.installed(yaml::render),
+                root.settings()
+                        .mapping("vars")
+                        .overriddenBy(DbtYaml.read(directory.resolve("vars.yml"), "vars.yml")
+                                .mapping("vars")),
+                given);
+    }
+
+    private static Declarations declarations(List<PropertyFile> files, Descriptions descriptions, Problems problems) {
+        List<Mapping> documents = new ArrayList<>(List.of(Mapping.empty(Location.NONE)
+                .with("sources", DbtYaml.list(Location.NONE, descriptions.sources(files, problems)))));
+        for (PropertyFile file : files) {
+            Mapping listed = file.document().filter(Set.of("unit_tests", "exposures", "pipes", "streams")::contains);
+            problems.check(() -> documents.add(DbtYaml.each(
+                    DbtYaml.each(listed, "unit_tests", test -> descriptions.unitTest(test, file)),
+                    "exposures",
+                    descriptions::exposure)));
+        }
+        return new Declarations(documents, problems);
+    }
+
+    private Templates templates(ProjectContext project, CompileSettings settings, Problems problems) {
+        Packages packages = project.packages();
+        Map<String, String> environment = project.base().environment();
+        Optional<Templates> freeMarker = Optional.empty();
+        if (packages.all().stream().anyMatch(home -> !home.allFiles(".ftl").isEmpty())) {
+            List<TextFile> macros = problems.attemptEach(
+                    packages.all().stream()
+                            .flatMap(home -> home.files(DbtPackage.Folder.MACROS, ".ftl").stream())
+                            .toList(),
+                    DbtPackage.Entry::read);
+            freeMarker = Optional.of(new FreeMarker()
+                    .open(
+                            new ProjectDirectory(directory, List.of()),
+                            macros,
+                            settings.globals(packages.vars(packages.root()), environment),
+                            problems));
+        }
+        return new DbtTemplates(project, settings.globals(packages.everyValue(), environment), freeMarker);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sqlwarehouse.dbt.deps;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.template.jinja.PyValues;
+import dev.sqlwarehouse.template.jinja.modules.PyJson;
+import dev.sqlwarehouse.template.jinja.python.PyDict;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** dbt's package hub, or the one that {@code DBT_PACKAGE_HUB_URL} names. */
+final class Hub {
+    /** A version of a package, with the address of its archive. */
+    record Release(String version, String tarball) {}
+
+    private final String url;
+    private final Map<String, Mapping> listings = new HashMap<>();
+
+    Hub(Map<String, String> environment) {
+        url = environment
+                .getOrDefault("DBT_PACKAGE_HUB_URL", "https://hub.getdbt.com")
+                .replaceFirst("/+$", "");
+    }
+
+    /** The {@code locked} version if it meets all the requests, and otherwise the newest that does. */
+    Release pick(List<Mapping> requests, Optional<String> locked) {
+        Mapping first = requests.get(0);
+        String name = first.requiredText("package");
+        if (!name.matches("[\\w-]+/[\\w-][\\w.-]*")) {
+            throw first.invalid("package", "write OWNER/NAME");
+        }
+        Mapping versions = listings.computeIfAbsent(name, unused -> listing(name, first.location()))
+                .mapping("versions");
+        List<Value> bounds = requests.stream()
+                .flatMap(request ->
+                        request.get("version").orElseThrow(() -> request.missing("version")).asList().stream())
+                .toList();
+        boolean early = requests.stream()
+                        .anyMatch(request -> request.flag("install_prerelease")
+                                .or(() -> request.flag("install-prerelease"))
+                                .orElse(false))
+                || bounds.stream().anyMatch(bound -> bound.canonical().matches(".*[a-z].*"));
+        List<String> fitting = versions.keys().stream()
+                .filter(written -> Version.parse(written)
+                        .filter(version -> (early || version.prerelease().isEmpty())
+                                && bounds.stream().allMatch(version::meets))
+                        .isPresent())
+                .toList();
+        String chosen = locked.filter(fitting::contains)
+                .or(() -> fitting.stream()
+                        .max(Comparator.comparing(
+                                written -> Version.parse(written).orElseThrow())))
+                .orElseThrow(() -> new WarehouseException(
+                        first.location(),
+                        "no version of " + name + " meets "
+                                + bounds.stream()
+                                        .map(bound -> bound.canonical() + " (" + bound.location() + ")")
+                                        .collect(joining(" and ")),
+                        "widen one of these"));
+        return new Release(chosen, versions.mapping(chosen).mapping("downloads").requiredText("tarball"));
+    }
+
+    private Mapping listing(String name, Location location) {
+        String json = new String(Downloads.read(url + "/api/v1/" + name + ".json", location), StandardCharsets.UTF_8);
+        return PyValues.toValue(
+                        PyJson.read(json)
+                                .filter(PyDict.class::isInstance)
+                                .orElseThrow(() -> new WarehouseException(
+                                        location,
+                                        "the hub's answer for " + name + " is not JSON",
+                                        "check DBT_PACKAGE_HUB_URL and any proxy")),
+                        location)
+                .asMapping(name);
+    }
+}

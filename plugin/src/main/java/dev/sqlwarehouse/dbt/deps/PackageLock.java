@@ -1,0 +1,77 @@
+package dev.sqlwarehouse.dbt.deps;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.dbt.project.DbtYaml;
+import dev.sqlwarehouse.dbt.project.Digests;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.project.YamlWriter;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.template.jinja.PyValues;
+import dev.sqlwarehouse.template.jinja.modules.PyJson;
+import dev.sqlwarehouse.template.jinja.python.Py;
+import dev.sqlwarehouse.template.jinja.python.PyDict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** {@code package-lock.yml}, as dbt writes it. {@code hash} is that of the packages which are asked for now. */
+record PackageLock(Path file, Mapping written, String hash) {
+    private static final String FILE = "package-lock.yml";
+
+    /** {@code requests} are the project's own entries, each as it is written and as it is rendered. */
+    static PackageLock read(Path directory, List<Mapping> requests, UnaryOperator<Mapping> render) {
+        String described = requests.stream()
+                .map(request -> new PyJson(true, -1).write(asDbtHoldsIt(request, render.apply(request))))
+                .sorted()
+                .collect(joining("\n"));
+        return new PackageLock(
+                directory.resolve(FILE), DbtYaml.read(directory.resolve(FILE), FILE), Digests.sha1(described));
+    }
+
+    // dbt hashes its own record of each entry, so the two tools agree on when a lock is out of date.
+    private static Py asDbtHoldsIt(Mapping written, Mapping rendered) {
+        PyDict all = new PyDict().with("unrendered", PyValues.of(written));
+        if (written.keys().contains("git")) {
+            Stream.of("revision", "subdirectory", "warn-unpinned").forEach(key -> all.with(key, Py.none()));
+        } else if (written.keys().contains("package")) {
+            all.with("install_prerelease", Py.of(false));
+        }
+        rendered.entries().forEach((key, entry) -> all.with(key, PyValues.of(entry.value())));
+        return all;
+    }
+
+    boolean isCurrent() {
+        return written.text("sha1_hash").equals(Optional.of(hash));
+    }
+
+    /** The value of {@code key} in its entry for the same package. */
+    Optional<String> pinned(Mapping request, String key) {
+        return written.mappings("packages").stream()
+                .filter(entry -> PackageInstaller.identity(entry).equals(PackageInstaller.identity(request)))
+                .findFirst()
+                .flatMap(entry -> entry.text(key));
+    }
+
+    void write(List<Mapping> installed) throws IOException {
+        Mapping lock = DbtYaml.with(
+                Mapping.empty(Location.NONE).with("packages", DbtYaml.list(Location.NONE, installed)),
+                "sha1_hash",
+                hash);
+        if (!isCurrent() || !contentOf(installed).equals(contentOf(written.mappings("packages")))) {
+            Files.writeString(file, YamlWriter.write(lock, true));
+        }
+    }
+
+    private static Set<String> contentOf(List<Mapping> entries) {
+        return entries.stream()
+                .map(entry -> DbtYaml.without(entry, "name", "warn-unpinned").canonical())
+                .collect(Collectors.toSet());
+    }
+}

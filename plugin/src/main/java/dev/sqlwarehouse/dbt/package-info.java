@@ -1,0 +1,5 @@
+/** A dbt project, read into the same nodes as the plugin's own. */
+@NullMarked
+package dev.sqlwarehouse.dbt;
+
+import org.jspecify.annotations.NullMarked;

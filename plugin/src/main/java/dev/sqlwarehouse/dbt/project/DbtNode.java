@@ -1,0 +1,92 @@
+package dev.sqlwarehouse.dbt.project;
+
+import dev.sqlwarehouse.compile.render.Draft;
+import dev.sqlwarehouse.project.value.Mapping;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A model, seed, snapshot or singular test of a dbt project, with its config as dbt has it. */
+public final class DbtNode {
+    /** Which version of a {@code model} a node is. */
+    public record Version(String model, String number, String latest) {
+        static final Comparator<String> ORDER =
+                (one, other) -> Stream.of(one, other).allMatch(Version::isNumber)
+                        ? new BigDecimal(one).compareTo(new BigDecimal(other))
+                        : one.compareTo(other);
+
+        public static boolean isNumber(String number) {
+            return number.matches("\\d{1,9}(\\.\\d+)?");
+        }
+
+        /** As the selector {@code version:} has it. */
+        public String standing() {
+            int order = ORDER.compare(number, latest);
+            return order == 0 ? "latest" : order < 0 ? "old" : "prerelease";
+        }
+    }
+
+    private final DbtPackage home;
+    private final Optional<Version> version;
+    private final Draft draft;
+    private final List<String> fqn;
+    private final Mapping inherited;
+    private final Mapping overrides;
+    private volatile Mapping config;
+    private volatile boolean settled;
+
+    /** {@code inherited} lies beneath what its template sets, and {@code overrides} above. */
+    DbtNode(
+            DbtPackage home,
+            List<String> fqn,
+            Optional<Version> version,
+            Mapping inherited,
+            Mapping overrides,
+            Function<Mapping, Draft> draft) {
+        this.version = version;
+        this.home = home;
+        this.fqn = fqn;
+        this.inherited = inherited;
+        this.overrides = overrides;
+        this.config = DbtConfig.layer(inherited, overrides);
+        this.draft = draft.apply(config);
+    }
+
+    public DbtPackage home() {
+        return home;
+    }
+
+    public Draft draft() {
+        return draft;
+    }
+
+    public Optional<Version> version() {
+        return version;
+    }
+
+    public List<String> fqn() {
+        return fqn;
+    }
+
+    /** As it was last settled. */
+    public Mapping config() {
+        return config;
+    }
+
+    /** As in dbt, only a Jinja template's first rendering sets config. */
+    public void configureOnce(Mapping own) {
+        if (!settled) {
+            settled = true;
+            configure(own);
+        }
+    }
+
+    /** Settles its config with what its template has set. */
+    public Mapping configure(Mapping own) {
+        config = DbtConfig.layer(DbtConfig.layer(inherited, own), overrides);
+        return config;
+    }
+}

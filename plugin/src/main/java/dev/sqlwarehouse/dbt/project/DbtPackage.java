@@ -1,0 +1,240 @@
+package dev.sqlwarehouse.dbt.project;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.NodePath;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A folder with a {@code dbt_project.yml}: the user's project, or a package of it. Its files are known by {@code prefix} and their own path. */
+public final class DbtPackage {
+    public static final String DESCRIPTOR = "dbt_project.yml";
+
+    private static final Set<String> RENDERED_LATER = Set.of(
+            "vars",
+            "on-run-start",
+            "on-run-end",
+            "pre-hook",
+            "post-hook",
+            "pre_hook",
+            "post_hook",
+            "sql_header",
+            "loaded_at_query",
+            "query-comment");
+
+    /** The kinds of folder that a project names. */
+    public enum Folder {
+        MODELS("model-paths", "models"),
+        SEEDS("seed-paths", "seeds"),
+        SNAPSHOTS("snapshot-paths", "snapshots"),
+        TESTS("test-paths", "tests"),
+        MACROS("macro-paths", "macros"),
+        ANALYSES("analysis-paths", "analyses"),
+        DOCS("docs-paths", "");
+
+        private final String key;
+        private final String usual;
+
+        Folder(String key, String usual) {
+            this.key = key;
+            this.usual = usual;
+        }
+    }
+
+    /** A file, with the {@code folders} that lie between it and the one which the project names. */
+    public record Entry(String path, List<String> folders, Path file) {
+        public String name() {
+            return NodePath.withoutExtension(path.substring(path.lastIndexOf('/') + 1));
+        }
+
+        public boolean endsWith(String ending) {
+            return path.regionMatches(true, path.length() - ending.length(), ending, 0, ending.length());
+        }
+
+        public TextFile read() {
+            return TextFile.read(file, path);
+        }
+    }
+
+    private final Path directory;
+    private final String prefix;
+    private final Mapping settings;
+    private final String name;
+    private final Map<Folder, List<Entry>> listed = new ConcurrentHashMap<>();
+
+    public DbtPackage(Path directory, String prefix, Function<Value.Scalar, Value> render) {
+        this.directory = directory;
+        this.prefix = prefix;
+        this.settings = DbtYaml.render(
+                DbtYaml.read(directory.resolve(DESCRIPTOR), prefix + DESCRIPTOR), RENDERED_LATER, render);
+        this.name = settings.requiredText("name");
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Path directory() {
+        return directory;
+    }
+
+    public String prefix() {
+        return prefix;
+    }
+
+    /** Its {@code dbt_project.yml}. */
+    public Mapping settings() {
+        return settings;
+    }
+
+    /** The folder in which its packages are installed. */
+    public String installPath() {
+        return settings.text("packages-install-path").orElse("dbt_packages");
+    }
+
+    /** The packages that it asks for. */
+    public List<Mapping> dependencies() {
+        return Stream.of("packages.yml", "dependencies.yml")
+                .flatMap(file -> DbtYaml.read(directory.resolve(file), prefix + file).mappings("packages").stream())
+                .toList();
+    }
+
+    /** The installed packages, in the order of their folders' names. */
+    public List<DbtPackage> installed(Function<Value.Scalar, Value> render) {
+        List<DbtPackage> packages = list(directory.resolve(installPath()), 1).stream()
+                .filter(file -> Files.isRegularFile(file.resolve(DESCRIPTOR)))
+                .map(folder -> new DbtPackage(folder, installPath() + "/" + folder.getFileName() + "/", render))
+                .toList();
+        if (packages.size() < dependencies().size()) {
+            throw new WarehouseException(
+                    dependencies().get(0).location(),
+                    "the project asks for " + Spelling.count(dependencies().size(), "package") + ", and "
+                            + installPath() + " holds " + packages.size(),
+                    "run the goal deps first");
+        }
+        return packages;
+    }
+
+    /** The files with one of these endings, in the order of their paths. */
+    public List<Entry> files(Folder folder, String... endings) {
+        return listed.computeIfAbsent(folder, this::walk).stream()
+                .filter(entry -> Stream.of(endings).anyMatch(entry::endsWith))
+                .toList();
+    }
+
+    /** The same, in folders of every kind. */
+    public List<Entry> allFiles(String... endings) {
+        Set<String> seen = new HashSet<>();
+        return Stream.of(Folder.values())
+                .flatMap(folder -> files(folder, endings).stream())
+                .filter(entry -> seen.add(entry.path()))
+                .toList();
+    }
+
+    private List<Entry> walk(Folder folder) {
+        List<PathMatcher> ignored = ignored();
+        List<Entry> entries = new ArrayList<>();
+        for (String named : settings.get(folder.key).isPresent()
+                ? settings.texts(folder.key)
+                : folder.usual.isEmpty() ? List.<String>of() : List.of(folder.usual)) {
+            Path start = directory.resolve(named).normalize();
+            for (Path file : list(start, Integer.MAX_VALUE)) {
+                Path relative = directory.normalize().relativize(file);
+                List<String> parts =
+                        List.of(start.relativize(file).toString().split(Pattern.quote(File.separator), -1));
+                if (Files.isRegularFile(file)
+                        && parts.stream()
+                                .noneMatch(part -> part.startsWith(".") || part.startsWith("~") || part.startsWith("#"))
+                        && ignored.stream().noneMatch(pattern -> pattern.matches(relative))) {
+                    entries.add(new Entry(
+                            prefix + relative.toString().replace(File.separatorChar, '/'),
+                            parts.subList(0, parts.size() - 1),
+                            file));
+                }
+            }
+        }
+        return entries;
+    }
+
+    /** The lines of {@code .dbtignore}. As in Git, one without a slash may match at any depth. */
+    private List<PathMatcher> ignored() {
+        Path file = directory.resolve(".dbtignore");
+        return !Files.isRegularFile(file)
+                ? List.of()
+                : TextFile.read(file, prefix + ".dbtignore")
+                        .text()
+                        .lines()
+                        .map(String::strip)
+                        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+                        .map(line -> {
+                            if (line.startsWith("!")) {
+                                throw new WarehouseException(
+                                        Location.of(prefix + ".dbtignore"),
+                                        "an exception such as " + line + " is not read",
+                                        "list only what is to be ignored");
+                            }
+                            String pattern = line.replaceFirst("/$", "");
+                            return FileSystems.getDefault()
+                                    .getPathMatcher("glob:" + (pattern.contains("/") ? "" : "{,**/}")
+                                            + pattern.replaceFirst("^/", "").replace("**/", "{,**/}") + "{,/**}");
+                        })
+                        .toList();
+    }
+
+    private static List<Path> list(Path folder, int depth) {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> all = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
+            return all.skip(1).sorted().toList();
+        } catch (IOException | UncheckedIOException unreadable) {
+            throw new WarehouseException("cannot list " + folder + ": " + unreadable, "");
+        }
+    }
+
+    /** What its {@code dbt_project.yml} sets for the node of this fully qualified name, under any of the {@code keys}. */
+    public Mapping defaults(List<String> fqn, String... keys) {
+        Mapping config = Mapping.empty(Location.NONE);
+        for (String key : keys) {
+            Mapping level = settings.mapping(key);
+            for (int depth = 0; depth <= fqn.size() && !level.keys().isEmpty(); depth++) {
+                Map<String, Mapping.Entry> own = new LinkedHashMap<>();
+                level.entries().forEach((written, entry) -> {
+                    if (written.startsWith("+")
+                            || entry.value() instanceof Value.Scalar
+                            || entry.value() instanceof Value.Sequence) {
+                        own.put(
+                                written.substring(written.startsWith("+") ? 1 : 0)
+                                        .strip(),
+                                entry);
+                    }
+                });
+                config = DbtConfig.layer(config, new Mapping(level.location(), own));
+                level = depth < fqn.size() && level.get(fqn.get(depth)).orElse(null) instanceof Mapping below
+                        ? below
+                        : Mapping.empty(Location.NONE);
+            }
+        }
+        return config;
+    }
+}

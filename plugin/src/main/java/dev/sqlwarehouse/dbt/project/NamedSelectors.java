@@ -1,0 +1,98 @@
+package dev.sqlwarehouse.dbt.project;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The selectors of {@code selectors.yml}. */
+public record NamedSelectors(List<Mapping> all) {
+    public static final NamedSelectors NONE = new NamedSelectors(List.of());
+
+    /** The name of the one that holds where nothing is selected. */
+    public Optional<String> byDefault() {
+        return all.stream()
+                .filter(selector -> selector.flag("default").orElse(false))
+                .map(selector -> selector.requiredText("name"))
+                .findFirst();
+    }
+
+    /** {@code select} evaluates the syntax of the command line. */
+    public Set<String> pick(String name, Function<String, Set<String>> select) {
+        return named(name, select, List.of());
+    }
+
+    private Set<String> named(String name, Function<String, Set<String>> select, List<String> within) {
+        List<String> names =
+                all.stream().map(selector -> selector.requiredText("name")).toList();
+        if (!names.contains(name)) {
+            throw new WarehouseException(
+                    "there is no selector named '" + name + "'",
+                    Spelling.suggest(name, names, "define it in a dbt project's selectors.yml"));
+        }
+        Mapping selector = all.get(names.indexOf(name));
+        if (within.contains(name)) {
+            throw new WarehouseException(
+                    selector.location(),
+                    "the selector '" + name + "' is defined by itself",
+                    "take it out of its own definition");
+        }
+        List<String> path = Stream.concat(within.stream(), Stream.of(name)).toList();
+        return evaluate(
+                selector.get("definition").orElseThrow(() -> selector.missing("definition")),
+                term -> term.startsWith("selector:")
+                        ? named(term.substring("selector:".length()), select, path)
+                        : select.apply(term));
+    }
+
+    private static Set<String> evaluate(Value definition, Function<String, Set<String>> select) {
+        if (definition instanceof Value.Scalar text) {
+            return new HashSet<>(select.apply(text.text()));
+        }
+        Mapping written = definition.asMapping("definition");
+        List<Value> excluded = new ArrayList<>(written.list("exclude"));
+        boolean union = written.get("union").isPresent();
+        Set<String> picked = new HashSet<>();
+        if (union || written.get("intersection").isPresent()) {
+            List<Set<String>> parts = new ArrayList<>();
+            for (Value part : written.list(union ? "union" : "intersection")) {
+                if (part instanceof Mapping only && only.keys().equals(Set.of("exclude"))) {
+                    excluded.addAll(only.list("exclude"));
+                } else {
+                    parts.add(evaluate(part, select));
+                }
+            }
+            parts.forEach(picked::addAll);
+            picked.removeIf(id -> !union && parts.stream().anyMatch(part -> !part.contains(id)));
+        } else {
+            picked.addAll(select.apply(term(written)));
+        }
+        excluded.forEach(part -> picked.removeAll(evaluate(part, select)));
+        return picked;
+    }
+
+    private static String term(Mapping written) {
+        if (written.get("method").isEmpty() && written.keys().size() == 1) {
+            String method = written.keys().iterator().next();
+            return method + ":" + written.requiredText(method);
+        }
+        if (!written.text("indirect_selection").orElse("eager").equals("eager")) {
+            throw written.invalid(
+                    "indirect_selection", "only eager is supported; exclude the tests that are not wanted");
+        }
+        return (written.flag("childrens_parents").orElse(false) ? "@" : "")
+                + (written.flag("parents").orElse(false)
+                        ? written.text("parents_depth").orElse("") + "+"
+                        : "") + written.requiredText("method") + ":" + written.requiredText("value")
+                + (written.flag("children").orElse(false)
+                        ? "+" + written.text("children_depth").orElse("")
+                        : "");
+    }
+}

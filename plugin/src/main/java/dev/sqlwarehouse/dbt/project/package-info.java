@@ -1,0 +1,5 @@
+/** dbt's files: the project, its packages, its profile and its properties. */
+@NullMarked
+package dev.sqlwarehouse.dbt.project;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The Python modules that dbt gives templates. */
+@NullMarked
+package dev.sqlwarehouse.template.jinja.modules;
+
+import org.jspecify.annotations.NullMarked;

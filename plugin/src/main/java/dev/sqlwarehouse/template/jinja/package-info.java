@@ -1,0 +1,5 @@
+/** An interpreter for Jinja, in which dbt projects are written. */
+@NullMarked
+package dev.sqlwarehouse.template.jinja;
+
+import org.jspecify.annotations.NullMarked;

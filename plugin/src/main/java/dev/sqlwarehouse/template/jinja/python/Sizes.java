@@ -1,0 +1,30 @@
+package dev.sqlwarehouse.template.jinja.python;
+
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.template.TemplateLimits;
+
+/** Keeps a template's values from filling the memory. */
+public final class Sizes {
+    private Sizes() {}
+
+    public static int ofText(long characters) {
+        if (characters > TemplateLimits.MOST_CHARACTERS) {
+            throw new WarehouseException(
+                    "a text passes the limit of " + Spelling.count(TemplateLimits.MOST_CHARACTERS, "character"),
+                    "look for a loop without an end");
+        }
+        return (int) Math.max(0, characters);
+    }
+
+    public static int ofList(long items) {
+        TemplateLimits.checkListSize(items);
+        return (int) Math.max(0, items);
+    }
+
+    static void ofNumber(long bits) {
+        if (bits > 14_000) {
+            throw Py.error("a number passes the limit of about 4,000 digits");
+        }
+    }
+}

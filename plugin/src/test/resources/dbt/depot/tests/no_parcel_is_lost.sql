@@ -1,0 +1,1 @@
+select id from {{ ref('stg_parcels') }} {{ dbt.except() }} select id from {{ ref('fct_deliveries') }}
