@@ -57,7 +57,7 @@ class PeerBenchmark {
                 (twin, run) -> twin.time("compile", true));
         for (Twin twin : twins) {
             try (Stream<Path> files = Files.walk(twin.project().folder().resolve("target"))) {
-                assertThat(files.filter(file -> file.toString().endsWith(".sql")))
+                assertThat(files.filter(file -> file.toString().matches(".*/compiled/.*\\.sql")))
                         .hasSize(3000);
             }
         }
@@ -130,8 +130,10 @@ class PeerBenchmark {
     private static List<Twin> twins(String name, TestEngine engine, boolean withSqlMesh)
             throws IOException, InterruptedException {
         List<Twin> twins = new ArrayList<>();
-        for (Tool tool :
-                TOOLS.stream().filter(any -> withSqlMesh || any != Tool.SQLMESH).toList()) {
+        for (Tool tool : TOOLS.stream()
+                .filter(any -> withSqlMesh || any != Tool.SQLMESH)
+                .filter(any -> name.startsWith("compile") || any != Tool.DBT2)
+                .toList()) {
             twins.add(Twin.create(tool, engine, name));
         }
         return twins;

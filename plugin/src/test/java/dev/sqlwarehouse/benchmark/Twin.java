@@ -193,7 +193,8 @@ record Twin(Tool tool, TestProject project) {
         }
         List<String> command = switch (tool) {
             case WAREHOUSE, JINJA -> MavenProcess.command(project, goal);
-            case DBT2 -> List.of(PEERS + "/dbt2/bin/dbt", goal, "--no-version-check");
+            // To connect, it would download a driver, so it can only compile.
+            case DBT2 -> List.of(PEERS + "/dbt2/bin/dbt", goal, "--no-version-check", "--no-introspect");
             case DBT -> List.of(PEERS + "/dbt/bin/dbt", goal, "--no-version-check");
             case SQLMESH -> List.of(PEERS + "/sqlmesh/bin/sqlmesh", "plan", "--auto-apply", "--no-prompts");
         };
