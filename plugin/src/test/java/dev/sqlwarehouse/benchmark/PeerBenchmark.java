@@ -16,10 +16,13 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Times whole processes in turns with dbt Core and SQLMesh, on twin projects, and checks that they build the same rows. */
+@Execution(ExecutionMode.SAME_THREAD)
 class PeerBenchmark {
     private static final int RUNS = Integer.getInteger("benchmark.runs", 3);
     private static final List<Tool> TOOLS = Stream.of(

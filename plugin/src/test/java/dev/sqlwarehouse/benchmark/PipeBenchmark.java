@@ -13,6 +13,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -20,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Times the ingest goal into DuckDB, without Maven's start-up:
  * {@code mvn test -Dtest=PipeBenchmark -DargLine="-Xmx256m -XX:TieredStopAtLevel=1"}.
  */
+@Execution(ExecutionMode.SAME_THREAD)
 class PipeBenchmark {
     private static final int ROWS = Integer.getInteger("benchmark.rows", 2_000_000);
     private static final int FILES = 4;

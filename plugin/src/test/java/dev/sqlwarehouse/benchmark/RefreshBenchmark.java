@@ -17,11 +17,14 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Times a refresh of the example's attribution layer after a thousandth more events, against building it as plain tables. Each
  * time is that of a whole {@code run} goal, without Maven's start-up: {@code mvn test -pl plugin -Dtest=RefreshBenchmark}.
  */
+@Execution(ExecutionMode.SAME_THREAD)
 class RefreshBenchmark {
     private static final int DUCKDB_EVENTS = Integer.getInteger("benchmark.duckdb.events", 10_000_000);
     private static final int POSTGRES_EVENTS = Integer.getInteger("benchmark.postgres.events", 2_000_000);

@@ -15,11 +15,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the plugin alone behaves as projects and data grow. */
+@Execution(ExecutionMode.SAME_THREAD)
 class ScaleBenchmark {
     private static Twin project(String name, TestEngine engine) throws Exception {
         return Twin.create(Twin.Tool.WAREHOUSE, engine, name);
