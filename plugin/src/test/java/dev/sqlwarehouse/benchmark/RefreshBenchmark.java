@@ -58,6 +58,9 @@ class RefreshBenchmark {
     @Test
     void duckDbByComparison(@TempDir Path folder) {
         generate(folder, TestEngine.DUCKDB, DUCKDB_EVENTS);
+        project.succeeds(
+                "run -Dwarehouse.directory=src/generator -Dwarehouse.schema=generated -Dselect=ad_conversion_values -Dvar.ad_events="
+                        + DUCKDB_EVENTS);
         measure(
                 "duckdb-compare",
                 DUCKDB_EVENTS,
