@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Warns where dbt's sessions would have another time zone than the plugin's UTC, since an instant's date depends on it. */
 record SessionZone(Notes notes, Optional<Profile> profile) {
-    private static final Pattern SETS_ZONE = Pattern.compile("(?i)time ?zone");
+    private static final Pattern SETS_ZONE = Pattern.compile("(?i)set +(\\w+ +)?time ?zone");
     private static final String UTC = "(?i)(etc/)?(utc|gmt|uct|universal|zulu|z)";
     private static final String WARNING =
             "sessions run in UTC, and dbt's would run in %s, so dates and times that are taken from instants may differ; in dbt_project.yml, give models +pre_hook: set time zone '%1$s', or 'UTC' to accept this";

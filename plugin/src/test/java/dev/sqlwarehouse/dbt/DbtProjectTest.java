@@ -326,5 +326,7 @@ class DbtProjectTest {
                 "depot: {target: dev, outputs: {dev: {type: duckdb, path: w.duckdb, settings: {TimeZone: Asia/Tokyo}}}}");
         model("m", "select 1 as n");
         assertThat(project.succeeds("run")).containsOnlyOnce("+pre_hook: set time zone 'Asia/Tokyo'");
+        project.write("dbt_project.yml", "name: depot\nprofile: depot\nmodels: {+pre_hook: set time zone 'UTC'}");
+        assertThat(project.succeeds("run")).doesNotContain("sessions run in UTC");
     }
 }
