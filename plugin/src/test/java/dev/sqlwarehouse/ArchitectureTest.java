@@ -127,12 +127,12 @@ class ArchitectureTest {
                 .allSatisfy((name, types) -> assertThat(types).as(name).hasSizeLessThanOrEqualTo(20));
     }
 
-    // Beside the scheduler: a template's time limit, an engine's lock, and the driver's warm-up and Ctrl-C.
+    // Beside the scheduler: a template's time limit, an engine's lock, the driver's warm-up, Ctrl-C and mvn -T.
     @Test
     void fewPackagesStartThreads() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app")))
+                .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app", "maven")))
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.concurrent\\.(.*Executor.*|CompletableFuture)")

@@ -22,7 +22,9 @@ import java.util.Optional;
 import java.util.Properties;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -52,6 +54,12 @@ public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedC
     @Inject
     private RepositorySystem repositories;
 
+    @Inject
+    private LifecycleExecutor planner;
+
+    @Inject
+    private BuildPluginManager plugins;
+
     private final Goal goal;
     private final Map<String, String> configured = new HashMap<>();
 
@@ -76,6 +84,11 @@ public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedC
 
     @Override
     public void execute() throws MojoFailureException {
+        if (Reactor.isCalled(session, execution)) {
+            new Reactor(session, planner, plugins, getLog())
+                    .run(execution.getMojoDescriptor().getPluginDescriptor());
+            return;
+        }
         try {
             var settings = new Settings(texts(session.getUserProperties()), pom());
             Path base = project.getBasedir() == null
