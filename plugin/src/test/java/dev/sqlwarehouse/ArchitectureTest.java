@@ -132,7 +132,9 @@ class ArchitectureTest {
     void fewPackagesStartThreads() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app", "maven")))
+                .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app")))
+                .and()
+                .doNotHaveFullyQualifiedName("dev.sqlwarehouse.maven.Reactor")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.concurrent\\.(.*Executor.*|CompletableFuture)")

@@ -6,7 +6,6 @@ import dev.sqlwarehouse.testing.MavenProcess;
 import dev.sqlwarehouse.testing.PackageHub;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,13 +29,8 @@ class WithoutPomIT {
         try (var hub = new PackageHub()) {
             hub.publish("kit", "1.0.0", Map.of());
             for (String goal : List.of("deps", "build")) {
-                var builder = new ProcessBuilder(MavenProcess.command(project, goal))
-                        .directory(folder.toFile())
-                        .redirectErrorStream(true);
-                builder.environment().put("DBT_PACKAGE_HUB_URL", hub.url());
-                Process maven = builder.start();
-                String output = new String(maven.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-                assertThat(maven.waitFor()).as(output).isZero();
+                MavenProcess.run(
+                        project, MavenProcess.command(project, goal), Map.of("DBT_PACKAGE_HUB_URL", hub.url()), 0);
             }
         }
 

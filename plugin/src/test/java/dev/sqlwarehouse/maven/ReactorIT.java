@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sqlwarehouse.testing.MavenProcess;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,6 +43,9 @@ class ReactorIT {
 
         maven(project, 1, "run", "-fae", "-T2");
         assertThat(project.rows(TABLES)).containsExactly("apart");
+
+        maven(project, 0, "run", "-fn");
+        assertThat(project.rows(TABLES)).containsExactly("apart", "second");
     }
 
     private static TestProject modules(Path folder, String first) throws Exception {
@@ -76,12 +79,6 @@ class ReactorIT {
     private static String maven(TestProject project, int status, String goal, String... more) throws Exception {
         List<String> command = MavenProcess.command(project, goal);
         command.addAll(List.of(more));
-        Process maven = new ProcessBuilder(command)
-                .directory(project.folder().toFile())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(maven.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(maven.waitFor()).as(output).isEqualTo(status);
-        return output;
+        return MavenProcess.run(project, command, Map.of(), status);
     }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A real {@code mvn} on a test project. It finds the plugin in the repository that {@code test.maven.repository} names, or the usual one. */
@@ -37,6 +38,18 @@ public final class MavenProcess {
         Optional.ofNullable(System.getProperty("test.maven.repository"))
                 .ifPresent(folder -> command.add("-Dmaven.repo.local=" + folder));
         return command;
+    }
+
+    /** Runs a command to its end, holds it to an exit status, and returns what it printed. */
+    public static String run(TestProject project, List<String> command, Map<String, String> environment, int status)
+            throws IOException, InterruptedException {
+        var builder =
+                new ProcessBuilder(command).directory(project.folder().toFile()).redirectErrorStream(true);
+        builder.environment().putAll(environment);
+        Process maven = builder.start();
+        String output = new String(maven.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(maven.waitFor()).as(output).isEqualTo(status);
+        return output;
     }
 
     /** Starts the goal with {@code -X}, and returns once it has printed a statement that starts as given. */
