@@ -73,12 +73,23 @@ final class Reactor {
             threads.shutdown();
         }
         if (!failures.isEmpty()) {
-            throw new MojoFailureException(session.getProjects().stream()
-                    .filter(failures::containsKey)
-                    .map(module -> "\nIn module " + module.getArtifactId() + ": "
-                            + requireNonNull(failures.get(module)).getMessage())
-                    .collect(joining()));
+            throw stop();
         }
+    }
+
+    /** Maven blames the module that it called, so under -fae it would go on in the failed ones, and its -rf is wrong. */
+    private MojoFailureException stop() {
+        if (session.getReactorFailureBehavior().equals(MavenExecutionRequest.REACTOR_FAIL_AT_END)) {
+            session.getRequest().setReactorFailureBehavior(MavenExecutionRequest.REACTOR_FAIL_FAST);
+        }
+        List<MavenProject> failed =
+                session.getProjects().stream().filter(failures::containsKey).toList();
+        String causes = failed.stream()
+                .map(module -> "\nIn module " + module.getArtifactId() + ": "
+                        + requireNonNull(failures.get(module)).getMessage())
+                .collect(joining());
+        return new MojoFailureException(causes + "\nThe first module that failed is :"
+                + failed.get(0).getArtifactId() + ", whichever Maven names for -rf.\n");
     }
 
     /** Goals typed side by side run module by module, as other plugins' do, so the call for the first runs them all. */

@@ -48,6 +48,17 @@ class ReactorIT {
         assertThat(project.rows(TABLES)).containsExactly("apart", "second");
     }
 
+    @Test
+    void noLaterPhaseRunsInAModuleThatFailed(@TempDir Path folder) throws Exception {
+        var project = modules(folder, "select 1 as n");
+        project.write("./apart/src/main/warehouse/models/apart.sql", "select absent");
+
+        String output = maven(project, 1, "run", "validate", "-fae", "-pl", "first,apart");
+
+        assertThat(output).contains("The first module that failed is :apart").containsPattern("apart \\.+ FAILURE");
+        assertThat(output).doesNotContain("Building apart");
+    }
+
     private static TestProject modules(Path folder, String first) throws Exception {
         var project = new TestProject(folder, TestEngine.DUCKDB);
         Files.move(folder.resolve("src"), folder.resolve("unused"));
