@@ -3,9 +3,13 @@ package dev.sqlwarehouse.maven;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.report.TerminalText;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -29,6 +33,7 @@ import org.apache.maven.project.MavenProject;
  */
 final class Reactor {
     private static final String CALLS = "calls";
+    private static final Set<String> PRINTING = Set.of("show", "ls", "help");
 
     private final MavenSession session;
     private final LifecycleExecutor planner;
@@ -55,8 +60,11 @@ final class Reactor {
         if (goals.isEmpty()) {
             return;
         }
+        refuseAbsentDirectory();
+        // Rows that two modules print at once would be spliced.
+        boolean prints = goals.stream().map(Reactor::nameOf).anyMatch(PRINTING::contains);
         ExecutorService threads =
-                Executors.newFixedThreadPool(session.getRequest().getDegreeOfConcurrency());
+                Executors.newFixedThreadPool(prints ? 1 : session.getRequest().getDegreeOfConcurrency());
         try {
             Map<MavenProject, CompletableFuture<Void>> builds = new LinkedHashMap<>();
             for (MavenProject module : session.getProjects()) {
@@ -115,7 +123,23 @@ final class Reactor {
         if (!goal.startsWith(plugin.getGoalPrefix() + ":") && !goal.startsWith(plugin.getPluginLookupKey() + ":")) {
             return false;
         }
-        return !plugin.getMojo(goal.replaceAll("@.*", "").replaceAll(".*:", "")).isAggregator();
+        return !plugin.getMojo(nameOf(goal)).isAggregator();
+    }
+
+    private static String nameOf(String goal) {
+        return goal.replaceAll("@.*", "").replaceAll(".*:", "");
+    }
+
+    /** Modules without the folder are skipped, so a mistyped one would pass for a build that went well. */
+    private void refuseAbsentDirectory() throws MojoFailureException {
+        String typed = session.getUserProperties().getProperty(Setting.DIRECTORY.property());
+        if (typed != null
+                && session.getProjects().stream()
+                        .noneMatch(module ->
+                                Files.isDirectory(module.getBasedir().toPath().resolve(typed)))) {
+            throw new MojoFailureException("no module has the folder " + TerminalText.inert(typed) + "; check -D"
+                    + Setting.DIRECTORY.property());
+        }
     }
 
     private List<MavenProject> upstream(MavenProject module) {

@@ -193,4 +193,20 @@ class PipeSafetyTest {
         assertThat(pipes.ingest()).contains("its old rows are removed");
         pipes.assertLanded("id");
     }
+
+    @ParameterizedTest
+    @CsvSource({"warn, 3", "skip, 2"})
+    void aPurgedNameThatComesBackWithOlderContentIsADuplicate(String policy, int rows) {
+        pipes.pipe("files: {path: landing/*, after_load: purge}, on_duplicate: " + policy);
+        String output = "";
+        for (int id : List.of(1, 2, 1)) {
+            pipes.land("a.csv", "id\n" + id + "\n");
+            output = pipes.purge();
+        }
+        assertThat(output).contains(policy.equals("warn") ? "an earlier one of that name" : "skipped as a duplicate");
+        assertThat(pipes.file("a.csv")).doesNotExist();
+        pipes.land("a.csv", "id\n1\n");
+        pipes.purge();
+        pipes.assertLanded("count(*)", String.valueOf(rows));
+    }
 }

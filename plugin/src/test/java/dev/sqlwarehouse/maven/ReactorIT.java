@@ -92,4 +92,22 @@ class ReactorIT {
         command.addAll(List.of(more));
         return MavenProcess.run(project, command, Map.of(), status);
     }
+
+    @Test
+    void aFolderThatNoModuleHasIsRefusedAndRowsAreNotSpliced(@TempDir Path folder) throws Exception {
+        var project = modules(folder, "select 1 as n");
+        assertThat(maven(project, 1, "run", "-Dwarehouse.directory=wraehouse"))
+                .contains("no module has the folder wraehouse");
+
+        String rows = maven(
+                project,
+                0,
+                "show",
+                "-q",
+                "-T3",
+                "-Dformat=csv",
+                "-Dsql=select '${var(\"module\")}' as module, i from range(20000) r(i)");
+        assertThat(rows.lines().filter(line -> line.matches("(first|second|apart),\\d+")))
+                .hasSize(60_000);
+    }
 }

@@ -17,7 +17,7 @@ final class ChildServer {
     private ChildServer() {}
 
     /** Returns once the loopback port takes connections. */
-    static void start(String name, ProcessBuilder command, int port) {
+    static Process start(String name, ProcessBuilder command, int port) {
         try {
             Path target = Files.createDirectories(
                     Path.of(System.getProperty("basedir", ""), "target").toAbsolutePath());
@@ -32,6 +32,7 @@ final class ChildServer {
             if (!process.isAlive()) {
                 throw new IllegalStateException(Files.readString(log));
             }
+            return process;
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

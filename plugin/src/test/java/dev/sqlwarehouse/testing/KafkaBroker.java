@@ -26,7 +26,7 @@ public final class KafkaBroker {
     private final String loginAddress;
     private final Admin admin;
 
-    private KafkaBroker(int port, int loginPort) {
+    KafkaBroker(int port, int loginPort) {
         this.address = Loopback.HOST + ":" + port;
         this.loginAddress = Loopback.HOST + ":" + loginPort;
         this.admin = Admin.create(Map.of("bootstrap.servers", address));

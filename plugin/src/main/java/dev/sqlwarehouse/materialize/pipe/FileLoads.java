@@ -39,7 +39,7 @@ final class FileLoads {
     private final PipeReport report;
     private final FilePurge purge;
     private final Map<String, PipeLedger.Entry> known = new HashMap<>();
-    private final Map<String, String> originByContent = new HashMap<>();
+    private final Map<String, PipeLedger.Entry> byContent = new HashMap<>();
     private Set<List<String>> onlyQuarantined = Set.of();
     private final List<PipeLedger.Entry> entries = new ArrayList<>();
     private final List<PipeLedger.Entry> replaced = new ArrayList<>();
@@ -131,7 +131,7 @@ final class FileLoads {
 
     private boolean hasLostItsTwin(FileStore.Listed file) {
         return wasSkipped(file)
-                && !originByContent.containsKey(
+                && !byContent.containsKey(
                         requireNonNull(known.get(file.origin())).version());
     }
 
@@ -147,7 +147,7 @@ final class FileLoads {
         all.stream()
                 .filter(entry -> entry.pipe().equals(task.definition().name()) && gaveRows(entry))
                 .filter(entry -> entry.status() != PipeLedger.Status.KEPT || entry.equals(known.get(entry.origin())))
-                .forEach(entry -> originByContent.putIfAbsent(entry.version(), entry.origin()));
+                .forEach(entry -> byContent.putIfAbsent(entry.version(), entry));
     }
 
     private boolean gaveRows(PipeLedger.Entry entry) {
@@ -221,8 +221,10 @@ final class FileLoads {
     }
 
     /** Returns whether the file is to land although its content has already. */
-    private boolean landsAsDuplicate(FileStore.Listed file, String version, String twin) {
-        String cause = "the file has the same content as " + twin + ", which is loaded";
+    private boolean landsAsDuplicate(FileStore.Listed file, PipeLedger.Entry twin) {
+        boolean namesake = twin.origin().equals(file.origin());
+        String cause = "the file has the same content as " + (namesake ? "an earlier one of that name" : twin.origin())
+                + ", which is loaded";
         if (input.onDuplicate() == FileInput.OnDuplicate.FAIL) {
             throw new WarehouseException(
                     Location.of(file.origin()),
@@ -235,8 +237,18 @@ final class FileLoads {
             return true;
         }
         tell("skipped as a duplicate");
+        if (namesake) {
+            // The ledger has one entry for a name and content, and that must go on saying that they gave rows.
+            entries.add(alreadyLoaded(file, twin.with(PipeLedger.Status.KEPT)));
+            return false;
+        }
         var skipped = new PipeLedger.Entry(
-                task.definition().name(), file.origin(), version, DUPLICATE + file.stamp(), 0, PipeLedger.Status.KEPT);
+                task.definition().name(),
+                file.origin(),
+                twin.version(),
+                DUPLICATE + file.stamp(),
+                0,
+                PipeLedger.Status.KEPT);
         entries.add(skipped);
         known.put(file.origin(), skipped);
         return false;
@@ -269,8 +281,8 @@ final class FileLoads {
             entries.add(changed.get().withStamp(IGNORED + file.stamp()));
             return true;
         }
-        String twin = originByContent.getOrDefault(version, file.origin());
-        if (changed.isEmpty() && !twin.equals(file.origin()) && !landsAsDuplicate(file, version, twin)) {
+        PipeLedger.Entry twin = byContent.get(version);
+        if (changed.isEmpty() && twin != null && !landsAsDuplicate(file, twin)) {
             return true;
         }
         return land(file, content, version, changed, intake);
@@ -323,23 +335,22 @@ final class FileLoads {
             notes.add("it now has no records, so its old rows are removed");
         }
         part.keep();
-        changed.ifPresent(old -> originByContent.remove(old.version(), old.origin()));
+        var landed = new PipeLedger.Entry(
+                task.definition().name(),
+                file.origin(),
+                version,
+                file.stamp(),
+                part.nextPosition(),
+                PipeLedger.Status.KEPT);
+        changed.ifPresent(old -> byContent.computeIfPresent(
+                old.version(), (same, twin) -> twin.origin().equals(old.origin()) ? null : twin));
         if (part.hasGoodRows()) {
-            originByContent.putIfAbsent(version, file.origin());
+            byContent.putIfAbsent(version, landed);
         }
         notes.forEach(note -> report.warn(location + ": " + note));
         changed.ifPresent(replaced::add);
         tell(changed.isPresent() ? "replaced" : "loaded");
-        entries.add(purge.release(
-                file,
-                new PipeLedger.Entry(
-                        task.definition().name(),
-                        file.origin(),
-                        version,
-                        file.stamp(),
-                        part.nextPosition(),
-                        PipeLedger.Status.KEPT),
-                part.hasGoodRows()));
+        entries.add(purge.release(file, landed, part.hasGoodRows()));
         return true;
     }
 
