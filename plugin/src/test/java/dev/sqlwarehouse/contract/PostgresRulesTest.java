@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What PostgreSQL itself enforces: grants, constraints and read-only queries. */
@@ -118,5 +120,38 @@ class PostgresRulesTest extends ProjectTest {
 
         sql("truncate analytics.d");
         assertThat(succeeds("run")).contains("something else wrote to the table");
+    }
+
+    /** Between the two readers someone writes, and after the run takes it back. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "select 1 | select 1 | 1",
+                "insert into raw.t values (1, 100) | delete from raw.t where v = 100 | 2",
+                "update raw.t set v = v + 100 | update raw.t set v = v - 100 | 1"
+            })
+    void readersShareALookAtAChangedInputOnlyWhereThatIsSafe(String write, String undo, int digests) {
+        source("id int, v int", "(1, 1)");
+        List.of("a", "b")
+                .forEach(name -> model(name, DYNAMIC, "select id, sum(v) as v from ${source('raw', 't')} group by id"));
+        succeeds("run");
+        sql("insert into raw.t values (1, 2)");
+        List<String> statements = new CopyOnWriteArrayList<>();
+        project().beforeStatement(statement -> {
+            if (statement.contains("into \"analytics__state\".\"positions\"") && !statements.contains(write)) {
+                statements.add(write);
+                sql(write);
+            }
+            statements.add(statement);
+        });
+        succeeds("run -Dwarehouse.threads=1");
+        assertThat(statements)
+                .filteredOn(statement -> statement.contains("hashtid"))
+                .hasSize(digests);
+
+        sql(undo);
+        succeeds("run");
+        assertRows("select v from analytics.a union all select v from analytics.b", "3", "3");
     }
 }

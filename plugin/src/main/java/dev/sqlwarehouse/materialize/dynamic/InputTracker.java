@@ -85,8 +85,20 @@ record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Envi
                 .map(id -> "'" + id + "'")
                 .or(version::digest)
                 .orElseGet(() -> bench.dialect().digest(environment.columnsOf(input.id())));
-        Row row = looks.query("select count(*), " + digest + " from " + table, version.storage())
-                .get(0);
+        String sql = "select count(*), " + digest + " from " + table;
+        // A version of a row never comes back once it has gone. So where the count still holds, an earlier digest of
+        // the versions is either still true or will never match again, and it spares each reader a costlier scan.
+        return looks.distrusted(sql, version.storage())
+                .filter(unused -> version.digest().isPresent())
+                .map(rows -> compare(input, rows.get(0), version, from))
+                .filter(found -> !found.change().equals(InputChange.Change.NONE)
+                        && bench.query("select count(*) from " + table).get(0).count(0)
+                                == found.position().number(InputChange.ROWS))
+                .orElseGet(
+                        () -> compare(input, looks.query(sql, version.storage()).get(0), version, from));
+    }
+
+    private static Found compare(Node input, Row row, TableVersion version, Position from) {
         Position now = Position.NONE
                 .with(InputChange.ROWS, row.count(0))
                 .with(DIGEST, row.text(1))

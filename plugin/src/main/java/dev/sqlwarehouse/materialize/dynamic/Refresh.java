@@ -52,6 +52,7 @@ final class Refresh {
     private final Stages stages;
     private final KeptTable table;
     private Optional<String> rebuilt = Optional.empty();
+    private boolean changedMuch;
     private Optional<String> how = Optional.empty();
     private Optional<PartRefresh.Done> done = Optional.empty();
 
@@ -89,6 +90,7 @@ final class Refresh {
                 : Optional.empty();
         if (isMuch(leastChanged(input), input.rows()) && !sizes.isModest(scan.inputId())) {
             unknown = Optional.of(Unfollowable.TOO_MUCH);
+            changedMuch = true;
         } else if (input.change() instanceof InputChange.Change.Rows change) {
             signed = Optional.of(change.rows()
                     .through(rows -> "select " + columns + ", " + SignedRows.SIGN + " from (" + rows + ") as r"));
@@ -253,11 +255,14 @@ final class Refresh {
             stages.recompute(stage, Optional.empty());
         } else {
             byChanges(stage, kept, Optional.empty())
-                    .ifPresent(reason -> stages.recompute(
-                            stage,
-                            Optional.of(reason)
-                                    .filter(unused -> kept.rows() >= Math.max(sizes.large(), Changes.FEW_ROWS))));
+                    .ifPresent(reason ->
+                            stages.recompute(stage, Optional.of(reason).filter(unused -> !isWorthComparing(kept))));
         }
+    }
+
+    /** Where much of a large input changed, so have most rows of a stage. */
+    private boolean isWorthComparing(KeptTable stage) {
+        return changedMuch ? stage.rows() <= sizes.few() : stage.rows() < Math.max(sizes.large(), Changes.FEW_ROWS);
     }
 
     /** Returns why all its rows have to be computed instead. */

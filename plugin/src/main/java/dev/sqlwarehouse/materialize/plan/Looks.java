@@ -38,6 +38,7 @@ public final class Looks {
         private final Found shared;
         private final Map<String, List<Row>> earlier;
         private final Map<String, List<Row>> own = new HashMap<>();
+        private boolean trustsOthers = true;
 
         private Reader(Workbench bench, Found shared) {
             this.bench = bench;
@@ -48,7 +49,7 @@ public final class Looks {
         /** An answer holds only for the table {@code storage} that it was given for. */
         public List<Row> query(String sql, String storage) {
             String key = storage + " " + sql;
-            List<Row> rows = own.getOrDefault(key, earlier.get(key));
+            List<Row> rows = own.getOrDefault(key, trustsOthers ? earlier.get(key) : null);
             if (rows == null) {
                 rows = bench.query(sql);
                 own.put(key, rows);
@@ -66,7 +67,13 @@ public final class Looks {
 
         /** From now on, answers are as of this reader's own snapshot. */
         public void distrustOthers() {
-            earlier.clear();
+            trustsOthers = false;
+        }
+
+        /** Another reader's answer that is no longer trusted, unless this one has its own. */
+        public Optional<List<Row>> distrusted(String sql, String storage) {
+            String key = storage + " " + sql;
+            return Optional.ofNullable(earlier.get(key)).filter(unused -> !trustsOthers && !own.containsKey(key));
         }
 
         public TableVersion versionOf(Relation table) {
