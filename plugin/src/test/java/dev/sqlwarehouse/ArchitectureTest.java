@@ -36,6 +36,7 @@ class ArchitectureTest {
             "lineage",
             "materialize",
             "run",
+            "change",
             "report",
             "app",
             "maven");
@@ -121,6 +122,8 @@ class ArchitectureTest {
     @Test
     void noPackageIsCrowded() {
         assertThat(PLUGIN.stream()
+                        // Maven wants a class for each goal.
+                        .filter(type -> !type.getPackageName().endsWith(".mojo"))
                         .filter(type ->
                                 type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
                         .collect(groupingBy(type -> type.getPackageName())))

@@ -9,6 +9,8 @@ import dev.sqlwarehouse.ingest.Libraries;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.run.WarehouseState;
 import java.time.Duration;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -19,13 +21,24 @@ public record Connector(
         Libraries libraries,
         String project,
         String stateSchema,
-        Duration leaseTerm) {
+        Duration leaseTerm,
+        Set<String> onlySchemas) {
+    /** For a sandbox, which locks no other schemas than these. */
+    public Connector writingOnly(Set<String> schemas) {
+        return new Connector(engine, settings, libraries, project, stateSchema, leaseTerm, schemas);
+    }
+
     public Database read() {
         return Database.forReading(engineWithDriver(), settings);
     }
 
     /** Waits for the lock on every schema that the project may write. */
     public Database write(Manifest manifest, Goal goal) {
+        return (onlySchemas.isEmpty() ? writingOnly(WarehouseState.schemas(manifest, stateSchema)) : this).write(goal);
+    }
+
+    /** Waits for the lock on the schemas given to {@link #writingOnly}. */
+    public Database write(Goal goal) {
         String holder = "warehouse:%s of %s (%s, PID %s)"
                 .formatted(
                         goal,
@@ -35,7 +48,7 @@ public record Connector(
         return Database.forWriting(
                 engineWithDriver(),
                 settings,
-                new RunLock.Claim(stateSchema, WarehouseState.schemas(manifest, stateSchema), holder, leaseTerm));
+                new RunLock.Claim(stateSchema, new TreeSet<>(onlySchemas), holder, leaseTerm));
     }
 
     /** What the warehouse holds now, read without the lock. */

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
@@ -21,9 +20,12 @@ public enum Goal {
     WATCH("watch", "keep pipes and dynamic tables fresh"),
     RETRY("retry", "redo what failed or was skipped in the last run"),
     CHECK("check", "bind all SQL against the engine, with no rows and no writes"),
+    PLAN("plan", "tell what has changed, what that reaches, and whether a build would be refused"),
+    DIFF("diff", "compare a sandbox's tables and views with those of its base (-Dbase)"),
+    REWIND("rewind", "show, or with -Dapply make, a snapshot as it stood at an instant (-Dto)"),
     AUDIT("audit", "compare incremental and dynamic tables with a rebuild, and check snapshots"),
     FRESHNESS("freshness", "tell how old each source's newest row is"),
-    PRUNE("prune", "list, or with -Ddrop drop, what the project built and no longer defines"),
+    PRUNE("prune", "list, or with -Ddrop drop, what the project built and no longer defines, or with -Dall a sandbox"),
     CALL("call", "run the statements that a macro yields (-Dmacro)"),
     COMPILE("compile", "render the SQL into target/warehouse/compiled"),
     LS("ls", "list the selected nodes"),
@@ -48,9 +50,9 @@ public enum Goal {
 
     /** Whether the goal works on such a node, once it is selected. */
     public boolean takes(Node node) {
-        boolean runs = node instanceof Check || (node instanceof Buildable built && !built.isEphemeral());
+
         return switch (this) {
-            case RUN -> runs && node instanceof Model;
+            case RUN -> node.runs() && node instanceof Model;
             case SNAPSHOT -> node instanceof Snapshot;
             case SEED -> node instanceof Seed;
             case INGEST -> node instanceof Pipe;
@@ -58,7 +60,7 @@ public enum Goal {
             case AUDIT -> Audit.applies(node);
             case FRESHNESS ->
                 node instanceof Source source && source.freshness().isPresent();
-            default -> runs;
+            default -> node.runs();
         };
     }
 

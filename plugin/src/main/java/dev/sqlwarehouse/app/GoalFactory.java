@@ -1,5 +1,12 @@
 package dev.sqlwarehouse.app;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.app.change.DiffGoal;
+import dev.sqlwarehouse.app.change.PlanGoal;
+import dev.sqlwarehouse.app.change.PruneSandboxGoal;
+import dev.sqlwarehouse.app.change.ReportOutput;
+import dev.sqlwarehouse.app.change.RewindGoal;
 import dev.sqlwarehouse.app.goals.Activity;
 import dev.sqlwarehouse.app.goals.Alerts;
 import dev.sqlwarehouse.app.goals.CallGoal;
@@ -15,10 +22,13 @@ import dev.sqlwarehouse.app.goals.WatchGoal;
 import dev.sqlwarehouse.app.goals.Workloads;
 import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Conventions;
+import dev.sqlwarehouse.compile.render.Places;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -27,8 +37,10 @@ import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.OutputFolder;
 import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
+import dev.sqlwarehouse.run.templates.Confinement;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,6 +59,7 @@ final class GoalFactory {
     private final ProjectLoader project;
     private final Connector connector;
     private final NodeSelector selector;
+    private final Optional<Sandbox> sandbox;
 
     /** Adds to {@code secrets} those that the settings hold. */
     GoalFactory(Goal goal, Invocation invocation, Secrets secrets) {
@@ -73,25 +86,36 @@ final class GoalFactory {
                 log);
         options = settings.runOptions(invocation.clock().instant().truncatedTo(ChronoUnit.MILLIS));
         output = new OutputFolder(invocation.buildDirectory().resolve("warehouse"), secrets);
+        // A plan is one for the base itself.
+        Optional<String> base = given(Setting.BASE);
+        boolean sandboxed = base.isPresent() && goal != Goal.PLAN;
         compiling = new CompileSettings(
                 setup.name().replaceAll("\\W", "_"),
                 engine.dialect(connection),
                 settings.text(Setting.TARGET),
-                settings.text(Setting.SCHEMA),
-                settings.flag(Setting.EXACT_SCHEMAS),
+                base.filter(unused -> !sandboxed).orElse(settings.text(Setting.SCHEMA)),
+                new Places(
+                        sandboxed
+                                ? Places.Naming.SANDBOX
+                                : settings.flag(Setting.EXACT_SCHEMAS) ? Places.Naming.EXACT : Places.Naming.PREFIXED),
                 settings.vars(),
                 invocation.environment(),
                 options.asOf(),
                 Conventions.OWN);
-        project = new ProjectLoader(
+        var own = new ProjectLoader(
                 setup.directory(), output.directory().resolve("packages"), setup.reader(), compiling, log);
-        connector = new Connector(
+        var anywhere = new Connector(
                 engine,
                 connection,
                 invocation.libraries(),
                 setup.name(),
                 compiling.stateSchema(),
-                settings.leaseTerm());
+                settings.leaseTerm(),
+                Set.of());
+        sandbox = base.filter(unused -> sandboxed)
+                .flatMap(schema -> SandboxSetup.open(goal, settings, own, anywhere, schema));
+        project = sandbox.map(found -> own.placing(found.fixedPlaces())).orElse(own);
+        connector = sandbox.map(found -> anywhere.writingOnly(found.schemas())).orElse(anywhere);
         selector = new NodeSelector(
                 settings.text(Setting.SELECT),
                 settings.text(Setting.EXCLUDE),
@@ -102,7 +126,7 @@ final class GoalFactory {
     }
 
     void execute(Goal goal) {
-        var describing = new ProjectGoals(project, selector, log);
+        var describing = new ProjectGoals(project, selector, sandbox, log);
         switch (goal) {
             case RUN, SNAPSHOT, SEED, INGEST, TEST, BUILD, CHECK, AUDIT, FRESHNESS ->
                 nodeGoal(goal).execute();
@@ -117,10 +141,22 @@ final class GoalFactory {
                                 flags -> again(Goal.BUILD, flags).nodeGoal(goal),
                                 log)
                         .execute();
-            case PRUNE ->
-                new PruneGoal(project, connector, log)
-                        .execute(settings.flag(Setting.DROP) && !settings.flag(Setting.DRY_RUN));
-            case CALL -> new CallGoal(project, connector, log).execute(settings);
+            case PRUNE -> prune(settings.flag(Setting.DROP) && !settings.flag(Setting.DRY_RUN));
+            case PLAN ->
+                new PlanGoal(project, selector, connector, this::request, report())
+                        .execute(settings.isChosen(Setting.BASE));
+            case DIFF ->
+                new DiffGoal(
+                                project,
+                                selector,
+                                connector,
+                                sandbox.orElseThrow(() -> new WarehouseException(
+                                        "diff compares a sandbox with its base",
+                                        "pass both, as in -Dwarehouse.schema=pr_42 -Dbase=analytics")),
+                                report())
+                        .execute();
+            case REWIND -> new RewindGoal(project, selector, connector, sandbox, options, log).execute(settings);
+            case CALL -> new CallGoal(project, connector, confinement(), log).execute(settings);
             case COMPILE -> describing.compile(artifacts());
             case LS -> describing.list(rows());
             case SHOW -> new ShowGoal(project, selector, connector, workloads(), rows()).execute(settings);
@@ -132,6 +168,26 @@ final class GoalFactory {
             case DEBUG -> describing.debug(connector);
             case HELP -> ProjectGoals.help(invocation.out());
         }
+    }
+
+    private void prune(boolean drops) {
+        if (settings.flag(Setting.ALL)) {
+            new PruneSandboxGoal(connector, compiling.schema(), log).execute(drops);
+        } else {
+            new PruneGoal(project, connector, log).execute(drops);
+        }
+    }
+
+    private Confinement confinement() {
+        return new Confinement(
+                connector.onlySchemas().stream()
+                        .map(schema -> schema.toLowerCase(Locale.ROOT))
+                        .collect(toSet()),
+                log);
+    }
+
+    private ReportOutput report() {
+        return new ReportOutput(settings.reportFormat(), path(Setting.OUTPUT), invocation.out(), secrets, log);
     }
 
     private NodeGoal nodeGoal(Goal goal) {
@@ -154,7 +210,7 @@ final class GoalFactory {
     }
 
     private Workloads workloads() {
-        return new Workloads(settings.flag(Setting.DEFER), path(Setting.STATE), project, log);
+        return new Workloads(settings.flag(Setting.DEFER), path(Setting.STATE), sandbox, project, log);
     }
 
     private RunRequest request(Manifest manifest, Set<String> ids) {
@@ -168,6 +224,7 @@ final class GoalFactory {
                 manifest,
                 ids,
                 compiling.stateSchema(),
+                confinement(),
                 options,
                 pipes,
                 settings.threads(),

@@ -11,6 +11,7 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.project.ProjectDirectory;
 import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.template.freemarker.FreeMarker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,5 +46,10 @@ public record ProjectLoader(
         List<ModelPackage> packages =
                 ModelPackage.unpackAll(Thread.currentThread().getContextClassLoader(), packageFolder);
         return new OwnLayout(new ProjectDirectory(directory, packages), new FreeMarker());
+    }
+
+    /** The same project, with these nodes and sources in other relations. */
+    public ProjectLoader placing(Map<String, Relation> fixed) {
+        return new ProjectLoader(directory, packageFolder, reader, settings.placing(fixed), log);
     }
 }

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.app;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.change.UnfinishedChanges;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;

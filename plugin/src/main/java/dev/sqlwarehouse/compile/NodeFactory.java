@@ -15,6 +15,7 @@ import dev.sqlwarehouse.compile.render.Ephemerals;
 import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.NodeScope;
 import dev.sqlwarehouse.compile.render.Placement;
+import dev.sqlwarehouse.compile.render.Places;
 import dev.sqlwarehouse.compile.render.Renderer;
 import dev.sqlwarehouse.compile.render.Rendering;
 import dev.sqlwarehouse.compile.render.SecondPass;
@@ -31,6 +32,7 @@ import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Accessories;
+import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
@@ -111,15 +113,7 @@ record NodeFactory(
 
         Supplier<Storage> storage = () -> new Placement(settings).storage(draft, config, accessories);
         Node node = switch (draft.section()) {
-            case MODELS ->
-                new Model(
-                        info,
-                        storage.get(),
-                        new MaterializationReader(config, !streams(rendering).isEmpty(), settings.dialect()).read(),
-                        query(rendering, false, parents, ephemerals),
-                        query(rendering, true, parents, ephemerals),
-                        definitions.of(logic),
-                        streams(rendering));
+            case MODELS -> model(info, storage.get(), rendering, definitions.of(logic));
             case SEEDS ->
                 new Seed(
                         info,
@@ -140,6 +134,28 @@ record NodeFactory(
             late.add(node, named, (pass, branches) -> again(node, rendering, pass, branches));
         }
         return Optional.of(node);
+    }
+
+    private Model model(NodeInfo info, Storage storage, Rendering rendering, Definition logic) {
+        Materialization asked = new MaterializationReader(
+                        rendering.config(), !streams(rendering).isEmpty(), settings.dialect())
+                .read();
+        Query full = query(rendering, false, info.parents(), ephemerals);
+        // A view on one of the base's relations could keep production from rebuilding that.
+        Places places = settings.places();
+        boolean leansOnBase = places.isSandbox()
+                && asked instanceof Materialization.View
+                && !places.isInBase(info.id())
+                && Stream.concat(info.parents().stream(), full.sql().tablesRead().stream())
+                        .anyMatch(places::isInBase);
+        return new Model(
+                info,
+                storage,
+                leansOnBase ? new Materialization.Table() : asked,
+                full,
+                query(rendering, true, info.parents(), ephemerals),
+                logic,
+                streams(rendering));
     }
 
     private Node again(Node first, Rendering provisional, SecondPass pass, SecondRenderings.Branches branches) {

@@ -127,7 +127,7 @@ public final class ProjectCompiler {
         NodeProperties properties = table.properties();
         String id = "source." + settings.project() + "." + table.source() + "." + properties.name();
         boolean enabled = ConfigLayers.isEnabled(properties.config());
-        Referent referent = placement.referent(id, table.relation());
+        Referent referent = placement.source(id, table.relation());
         if (!references.putSource(table.source(), properties.name(), referent, enabled)) {
             throw new WarehouseException(
                     properties.location(),
@@ -148,7 +148,9 @@ public final class ProjectCompiler {
                                 new Sql(List.of(new Segment.Hole(referent, properties.location()))),
                                 properties.config(),
                                 List.of()));
-        return enabled ? Optional.of(SourceReader.read(info, table)) : Optional.empty();
+        return enabled
+                ? Optional.of(SourceReader.read(info, new SourceTable(table.source(), referent.relation(), properties)))
+                : Optional.empty();
     }
 
     /**

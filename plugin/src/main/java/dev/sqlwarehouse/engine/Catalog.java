@@ -90,6 +90,16 @@ public final class Catalog {
         for (Step step : steps) {
             if (step instanceof Step.Replace replace) {
                 relations.put(dialect.identity(replace.target()), replace.kind());
+            } else if (step instanceof Step.Rename rename) {
+                Relation from = dialect.identity(rename.existing().relation());
+                relations.remove(from);
+                relations.put(dialect.identity(rename.to()), rename.existing().kind());
+                indexes.remove(from);
+                indexes.put(
+                        dialect.identity(rename.to()),
+                        rename.existing().indexes().stream()
+                                .map(index -> rename.applyTo(index, dialect))
+                                .toList());
             } else if (step instanceof Step.CreateTable create) {
                 relations.put(dialect.identity(create.table()), RelationKind.TABLE);
             } else if (step instanceof Step.CreateIndex create) {
@@ -106,6 +116,12 @@ public final class Catalog {
                                 .toList());
             }
         }
+    }
+
+    /** Takes note that one of the plugin's own tables has another name. */
+    public void moved(Relation table, Relation to) {
+        relations.remove(dialect.identity(table));
+        relations.put(dialect.identity(to), RelationKind.TABLE);
     }
 
     /** The refusal to rebuild a relation under a view that would stop working. */

@@ -134,6 +134,8 @@ public abstract class Session implements AutoCloseable {
                 constrain(constrain);
             } else if (step instanceof Step.DropAttachments drop) {
                 dropAttachments(drop);
+            } else if (step instanceof Step.Rename rename) {
+                rename(rename);
             } else if (step instanceof Step.AddColumns add) {
                 addColumns(add);
             } else {
@@ -174,6 +176,9 @@ public abstract class Session implements AutoCloseable {
     public <T> T preferringIndexes(Supplier<T> work) {
         return work.get();
     }
+
+    /** Refuses where a view that the run does not replace would stop working. */
+    protected abstract void rename(Step.Rename step);
 
     protected void addColumns(Step.AddColumns step) {
         step.columns().forEach(column -> execute(dialect.addColumn(step.table(), column)));

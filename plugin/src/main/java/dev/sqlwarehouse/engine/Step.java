@@ -7,10 +7,13 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One write of a publish. Steps are data: a session applies them, and a dry run prints them. */
@@ -104,6 +107,67 @@ public sealed interface Step {
             return attachments.stream()
                     .map(name -> "-- drop the " + name.replaceAll("\\R", " ") + " of " + dialect.name(table))
                     .toList();
+        }
+    }
+
+    /** Renames columns, in this order and each from its key to its value, and gives the relation the name {@code to}, in its schema. */
+    record Rename(ExistingRelation existing, Relation to, List<Map.Entry<String, String>> columns) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            Relation from = existing.relation();
+            return Stream.concat(
+                            columns.stream()
+                                    .map(column -> "alter table %s rename column %s to %s"
+                                            .formatted(
+                                                    dialect.name(from),
+                                                    dialect.quote(column.getKey()),
+                                                    dialect.quote(column.getValue()))),
+                            Stream.of(dialect.rename(from, to)
+                                            .replaceFirst(
+                                                    "table", existing.kind().toString()))
+                                    .filter(unused -> moves()))
+                    .toList();
+        }
+
+        public boolean moves() {
+            return !existing.relation().equals(to);
+        }
+
+        public String nameOf(String column) {
+            return columns.stream()
+                    .filter(pair -> pair.getKey().equalsIgnoreCase(column))
+                    .map(Map.Entry::getValue)
+                    .findFirst()
+                    .orElse(column);
+        }
+
+        public List<Column> applyTo(List<Column> before) {
+            return before.stream()
+                    .map(column -> new Column(nameOf(column.name()), column.type()))
+                    .toList();
+        }
+
+        /** The index as it is defined under the new names. */
+        public Catalog.Index applyTo(Catalog.Index index, Dialect dialect) {
+            var definition = new StringBuilder(index.definition());
+            List<Token> tokens = SqlScanner.tokens(index.definition());
+            List<Token> fromOn =
+                    tokens.stream().dropWhile(token -> !token.is("on")).toList();
+            List<Token> keys = fromOn.stream()
+                    .dropWhile(token -> !token.is("(") && !token.is("using"))
+                    .toList();
+            for (int at = keys.size() - 2; at > 0; at--) {
+                Token token = keys.get(at);
+                if (token.isName()
+                        && !keys.get(at + 1).is("(")
+                        && !nameOf(token.exactName()).equals(token.exactName())) {
+                    definition.replace(token.start(), token.end(), dialect.quote(nameOf(token.exactName())));
+                }
+            }
+            if (!keys.isEmpty()) {
+                definition.replace(fromOn.get(0).end(), keys.get(0).start(), " " + dialect.name(to) + " ");
+            }
+            return new Catalog.Index(to, index.name(), definition.toString());
         }
     }
 

@@ -1,7 +1,10 @@
 package dev.sqlwarehouse.manifest;
 
 import dev.sqlwarehouse.manifest.config.Storage;
+import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Relation;
+import java.util.List;
+import java.util.Optional;
 
 /** A node that owns a relation. */
 public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pipe {
@@ -13,5 +16,21 @@ public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pi
 
     default boolean isEphemeral() {
         return kind() == NodeKind.EPHEMERAL;
+    }
+
+    /** Its columns as YAML describes them. */
+    default List<ColumnDefinition> describedColumns() {
+        return (this instanceof Pipe pipe ? pipe.target() : this)
+                .info()
+                .properties()
+                .columns();
+    }
+
+    /** Where {@code renamed_from} says that it was. */
+    default Optional<Relation> formerRelation() {
+        return info().config()
+                .renamedFrom()
+                .map(relation()::sibling)
+                .filter(former -> !former.equals(relation()) && !isEphemeral());
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * What makes a node build what it does, and the fingerprint by which a later run tells that it has changed. The
@@ -65,5 +66,17 @@ public final class Definition {
 
     public Definition with(Sql otherAddition) {
         return new Definition(schema, logic, parts, otherAddition);
+    }
+
+    /** The fingerprint of the SQL alone. Empty for a seed. */
+    public String ofLogic() {
+        return logic.map(Sql::portableText).map(Fingerprint::of).orElse("");
+    }
+
+    /** The fingerprint of all else. */
+    public String ofSettings() {
+        return Fingerprint.of(Stream.concat(parts.stream(), Stream.of(addition))
+                .map(Sql::portableText)
+                .toArray(String[]::new));
     }
 }

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.sql.Relation;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,5 +75,23 @@ public record Manifest(
         return all(Buildable.class).stream()
                 .filter(node -> ids.contains(node.id()) && !node.isEphemeral())
                 .toList();
+    }
+
+    /** The nodes whose relations this node reads or waits for, ephemeral models looked through. */
+    public List<Node> inputsOf(Node node) {
+        return inputsAndEphemeralsOf(node).stream()
+                .filter(input -> input.kind() != NodeKind.EPHEMERAL)
+                .toList();
+    }
+
+    public List<Node> inputsAndEphemeralsOf(Node node) {
+        Set<String> seen = new LinkedHashSet<>(node.info().parents());
+        for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
+            Node parent = node(open.remove());
+            if (parent.kind() == NodeKind.EPHEMERAL) {
+                parent.info().parents().stream().filter(seen::add).forEach(open::add);
+            }
+        }
+        return seen.stream().map(this::node).toList();
     }
 }

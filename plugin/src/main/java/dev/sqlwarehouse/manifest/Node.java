@@ -21,4 +21,9 @@ public sealed interface Node permits Buildable, Source, Check, Exposure {
     default List<Query> queries() {
         return List.of();
     }
+
+    /** Whether a build has work to do for it. */
+    default boolean runs() {
+        return this instanceof Check || (this instanceof Buildable built && !built.isEphemeral());
+    }
 }

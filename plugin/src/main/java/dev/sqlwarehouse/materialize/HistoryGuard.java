@@ -19,7 +19,7 @@ public final class HistoryGuard {
 
     private HistoryGuard() {}
 
-    static void check(BuildTarget target, RunOptions options, Catalog catalog) {
+    public static void check(BuildTarget target, RunOptions options, Catalog catalog) {
         Buildable node = target.node();
         if ((node.kind().keepsHistory() || node.kind() == NodeKind.DYNAMIC) && catalog.hidesRowsOf(node.relation())) {
             throw new WarehouseException(

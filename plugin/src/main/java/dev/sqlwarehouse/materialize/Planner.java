@@ -61,7 +61,7 @@ public record Planner(RunOptions options, Upstream upstream) {
     public boolean isIncremental(BuildTarget start) {
         return start.node() instanceof Model model
                 && model.materialization() instanceof Materialization.Accumulating table
-                && !IncrementalStart.of(start, model, table.upkeep(), options, upstream.positions())
+                && !IncrementalStart.of(start, model, table.upkeep(), options, upstream)
                         .afresh();
     }
 

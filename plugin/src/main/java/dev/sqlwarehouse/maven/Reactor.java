@@ -33,7 +33,7 @@ import org.apache.maven.project.MavenProject;
  */
 final class Reactor {
     private static final String CALLS = "calls";
-    private static final Set<String> PRINTING = Set.of("show", "ls", "help");
+    private static final Set<String> PRINTING = Set.of("show", "ls", "help", "plan", "diff", "rewind");
 
     private final MavenSession session;
     private final LifecycleExecutor planner;

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.project;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.LinkedHashMap;
@@ -19,7 +20,8 @@ public record ColumnDefinition(
         List<String> tags,
         Mapping meta,
         List<Value> tests,
-        List<Mapping> constraints) {
+        List<Mapping> constraints,
+        Optional<String> renamedFrom) {
 
     static List<ColumnDefinition> allOf(Mapping owner, Problems problems) {
         Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
@@ -31,7 +33,39 @@ public record ColumnDefinition(
             });
         }
 
-        return List.copyOf(columns.values());
+        List<ColumnDefinition> all = List.copyOf(columns.values());
+        all.forEach(column -> problems.check(() -> column.refuseUnclearRename(all)));
+        return all;
+    }
+
+    /** A rename is known to be done by the names that the table has, and those must tell. */
+    private void refuseUnclearRename(List<ColumnDefinition> all) {
+        Optional<String> former = renamedFrom;
+        if (former.isPresent()
+                && all.stream()
+                                .filter(other -> other.wasNamed(renamedFrom.orElseThrow()))
+                                .count()
+                        > 1) {
+            throw new WarehouseException(
+                    location, "two columns are renamed_from '" + former.get() + "'", "keep it on one");
+        }
+        for (int steps = 0; former.isPresent() && steps < all.size(); steps++) {
+            String earlier = former.get();
+            if (earlier.equals(name)) {
+                throw new WarehouseException(
+                        location,
+                        "renamed_from leads from '" + name + "' back to itself",
+                        "remove a rename that is done; to swap two names, go through a third in a run of its own");
+            }
+            former = all.stream()
+                    .filter(other -> other.name.equals(earlier))
+                    .findFirst()
+                    .flatMap(ColumnDefinition::renamedFrom);
+        }
+    }
+
+    public boolean wasNamed(String former) {
+        return renamedFrom.filter(former::equalsIgnoreCase).isPresent();
     }
 
     private static ColumnDefinition of(Mapping column, Problems problems) {
@@ -46,8 +80,10 @@ public record ColumnDefinition(
                 "config",
                 "data_tests",
                 "tests",
-                "constraints"));
-        Mapping all = column.overriddenBy(column.mapping("config").allowOnly("a column's config", "tags", "meta"));
+                "constraints",
+                "renamed_from"));
+        Mapping all = column.overriddenBy(
+                column.mapping("config").allowOnly("a column's config", "tags", "meta", "renamed_from"));
         return new ColumnDefinition(
                 column.location(),
                 column.requiredText("name"),
@@ -57,6 +93,7 @@ public record ColumnDefinition(
                 all.texts("tags"),
                 all.mapping("meta"),
                 NodeProperties.testsOf(column),
-                column.mappings("constraints"));
+                column.mappings("constraints"),
+                all.text("renamed_from").filter(name -> !name.isBlank()));
     }
 }

@@ -66,7 +66,7 @@ final class BuildAttempt {
         this.tests = tests;
         this.publisher = shared.publisher(session);
         this.retries = new Retries(node.name(), shared.request().log());
-        this.hookRunner = new HookRunner(session, retries);
+        this.hookRunner = new HookRunner(session, retries, shared.request().confinement());
         this.madeByHooks = new HookAttachments(session, warehouse.positions(), node.relation());
     }
 
@@ -104,6 +104,10 @@ final class BuildAttempt {
                                 .distinct()
                                 .toList()),
                 Optional.empty());
+    }
+
+    boolean hasPublished() {
+        return !published.isEmpty();
     }
 
     private void build() {
@@ -200,7 +204,7 @@ final class BuildAttempt {
     private Plan inOneTransaction(Supplier<Plan> work) {
         return node.kind() == NodeKind.DYNAMIC
                 ? session.atOneInstant(
-                        shared.upstream().inputsOf(node).stream()
+                        shared.upstream().manifest().inputsOf(node).stream()
                                 .map(Upstream::relationOf)
                                 .toList(),
                         () -> session.atomically(work))

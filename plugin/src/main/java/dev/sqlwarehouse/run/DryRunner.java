@@ -3,6 +3,7 @@ package dev.sqlwarehouse.run;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.DataTest;
@@ -11,6 +12,7 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.SecondRenderings;
+import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Hooks;
@@ -22,6 +24,8 @@ import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.rename.PendingRenames;
+import dev.sqlwarehouse.materialize.rename.Renamer;
 import dev.sqlwarehouse.run.templates.DryRunReader;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.UnitTestRunner;
@@ -33,8 +37,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Takes one node through planning with no rows, and leaves its columns for those that read it. */
@@ -49,14 +54,14 @@ final class DryRunner {
     private final RunRequest request;
     private final NodeRenderer renderer;
     private final Map<String, String> doubtedInputs = new ConcurrentHashMap<>();
-    private final BiConsumer<Node, List<String>> listener;
+    private final Consumer<Planned> listener;
 
     DryRunner(
             RunRequest request,
             WarehouseState warehouse,
             Upstream upstream,
             NodeRenderer renderer,
-            BiConsumer<Node, List<String>> listener) {
+            Consumer<Planned> listener) {
         this.request = request;
         this.renderer = renderer;
         this.warehouse = warehouse;
@@ -134,14 +139,19 @@ final class DryRunner {
                 .failCalc()
                 .ifPresent(calculation -> bench.describe("select " + SqlText.nested(calculation) + " as failures from "
                         + SqlText.nested(node.queries().get(0).text()) + " as bad_rows"));
-        listener.accept(node, List.of(node.queries().get(0).text()));
+        listener.accept(new Planned(node, List.of(node.queries().get(0).text()), List.of(), false));
         return Outcome.of(Status.SUCCESS, "", "");
     }
 
     private Outcome plan(Session session, Buildable node, DryRun.Bench bench) {
+        PendingRenames renames = warehouse.renames(upstream);
+        List<String> warnings = new ArrayList<>(renames.warnings(node));
+        Optional<Step.Rename> rename = renames.of(node, session::describe);
+        rename.ifPresent(
+                step -> Renamer.pretend(step, node.id(), upstream, warehouse.owners(), bench, session::describe));
         BuildTarget target = warehouse.target(node, upstream.catalog(), bench);
         String all = "select * from " + session.dialect().name(node.relation());
-        if (target.holdsTable()) {
+        if (target.holdsTable() && rename.isEmpty()) {
             bench.pretend(node.relation(), session.describe(all));
         }
         List<Round> rounds = planner.rounds(target, false);
@@ -161,7 +171,8 @@ final class DryRunner {
                             bench.describe(Upstream.shapeOf(upstream.manifest(), stream, session.dialect()))));
             bench.describe(model.incrementalQuery().text());
         }
-        Hooks hooks = node.storage().accessories().hooks(planner.isIncremental(target));
+        boolean incremental = planner.isIncremental(target);
+        Hooks hooks = node.storage().accessories().hooks(incremental);
         List<String> statements = new ArrayList<>(
                 hooks.before().stream().map(hook -> hook.sql().text()).toList());
         statements.addAll(bench.statements());
@@ -170,8 +181,10 @@ final class DryRunner {
         if (rounds.size() > 1) {
             statements.add("-- and likewise for " + (rounds.size() - 1) + " more batches");
         }
-        listener.accept(node, statements);
-        return Outcome.of(Status.SUCCESS, "", FailureMessages.warnings(node, plan.warnings()));
+        listener.accept(new Planned(
+                node, statements, columns, incremental || (node instanceof Snapshot && target.holdsTable())));
+        warnings.addAll(plan.warnings());
+        return Outcome.of(Status.SUCCESS, "", FailureMessages.warnings(node, warnings));
     }
 
     private Plan firstOf(List<Round> rounds, BuildTarget target, DryRun.Bench bench) {

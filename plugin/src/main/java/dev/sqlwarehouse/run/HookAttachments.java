@@ -32,6 +32,6 @@ record HookAttachments(Session session, Positions positions, Relation relation) 
     }
 
     private String reader() {
-        return "hooks of " + positions.nameOf(relation);
+        return positions.ofHooks(relation);
     }
 }

@@ -5,6 +5,7 @@ import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.run.templates.Confinement;
 import dev.sqlwarehouse.run.templates.SessionWriter;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.template.WarehouseWriter;
@@ -12,9 +13,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** Runs users' own statements, and blames a failure on the line that holds them. */
-record HookRunner(Session session, Retries retries, List<NodeResult> results) {
-    HookRunner(Session session, Retries retries) {
-        this(session, retries, List.of());
+record HookRunner(Session session, Retries retries, Confinement confinement, List<NodeResult> results) {
+    HookRunner(Session session, Retries retries, Confinement confinement) {
+        this(session, retries, confinement, List.of());
     }
 
     private static WarehouseWriter.Finished finished(NodeResult result) {
@@ -31,8 +32,12 @@ record HookRunner(Session session, Retries retries, List<NodeResult> results) {
     void run(List<Hook> hooks) {
         for (Hook written : hooks) {
             Hook hook = written.rendered(new SessionWriter(
-                    session, results.stream().map(HookRunner::finished).toList(), Optional.empty()));
+                    session, results.stream().map(HookRunner::finished).toList(), Optional.empty(), confinement));
             if (SqlScanner.tokens(hook.sql().text()).isEmpty()) {
+                continue;
+            }
+            if (!confinement.holds(hook.sql().text())) {
+                confinement.tellLeftOut(hook.sql().text(), hook.location());
                 continue;
             }
             if (session.isInTransaction() && hook.controlsTransactions()) {

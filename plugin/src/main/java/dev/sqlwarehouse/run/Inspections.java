@@ -24,19 +24,20 @@ import dev.sqlwarehouse.state.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The executions that publish nothing. */
 public record Inspections(RunRequest request, Database database, WarehouseState warehouse, Progress progress) {
-    /** Plans every node against empty stand-ins. {@code statements} hears what a real run would execute. */
-    public Execution dryRun(BiConsumer<Node, List<String>> statements) {
+    /** Plans every node against empty stand-ins. {@code listener} hears, on any thread, what a real run would do. */
+    public Execution dryRun(Consumer<Planned> listener) {
         Upstream upstream =
                 database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
+        warehouse.renames(upstream).refuseClashes(request.selected());
         var renderer = new NodeRenderer(upstream);
-        var dryRunner = new DryRunner(request, warehouse, upstream, renderer, statements);
+        var dryRunner = new DryRunner(request, warehouse, upstream, renderer, listener);
         return execution(Schedule.inGraphOrder(request.manifest()), renderer::latest, dryRunner::run);
     }
 

@@ -61,7 +61,8 @@ final class NodeRunner implements ReadyQueue.Work {
                     }
                     OwnTests tests = testsOn(session, ownTests);
                     try {
-                        return new BuildAttempt(shared, session, rendered(session, built), tests).run();
+                        return new RenamedBuild(shared, session, built)
+                                .run(() -> new BuildAttempt(shared, session, rendered(session, built), tests));
                     } finally {
                         results.addAll(tests.results());
                     }
@@ -134,7 +135,8 @@ final class NodeRunner implements ReadyQueue.Work {
                 if (shared.upstream().catalog().existing(pipe.relation()).isEmpty()) {
                     PipeLoader.startOver(session, task);
                 }
-                new BuildAttempt(shared, session, pipe, testsOn(session, List.of())).run();
+                new RenamedBuild(shared, session, pipe)
+                        .run(() -> new BuildAttempt(shared, session, pipe, testsOn(session, List.of())));
                 ready.set(true);
             }
             PipeLoader.Loaded loaded = PipeLoader.load(session, task);

@@ -23,4 +23,12 @@ public record Outcome(Status status, OptionalLong rows, String detail, String me
     static Outcome error(String detail, String message) {
         return of(Status.ERROR, detail, message);
     }
+
+    Outcome noting(String moreDetail, String moreMessage) {
+        return new Outcome(status, rows, joined("; ", moreDetail, detail), joined("\n", message, moreMessage), sample);
+    }
+
+    private static String joined(String separator, String one, String other) {
+        return one.isEmpty() || other.isEmpty() ? one + other : one + separator + other;
+    }
 }

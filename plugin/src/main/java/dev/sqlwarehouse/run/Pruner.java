@@ -8,14 +8,17 @@ import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.ViewGraph;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Owners;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds, and drops, what a project built and no longer defines. */
@@ -33,7 +36,11 @@ public final class Pruner {
                         manifest.written(manifest.nodes().keySet()).stream(),
                         manifest.all(Source.class).stream().map(Source::relation))
                 .map(dialect::identity)
-                .collect(toSet());
+                .collect(Collectors.toCollection(HashSet::new));
+        manifest.all(Buildable.class).stream()
+                .filter(node -> warehouse.kindOf(node.relation()).isEmpty())
+                .flatMap(node -> node.formerRelation().stream())
+                .forEach(yetToBeRenamed -> defined.add(dialect.identity(yetToBeRenamed)));
         List<Owners.Owner> undefined = warehouse.owners().all().stream()
                 .filter(owner -> owner.project().equals(manifest.project())
                         && !defined.contains(dialect.identity(owner.relation())))

@@ -5,6 +5,7 @@ import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.ingest.Libraries;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.run.templates.Confinement;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -15,6 +16,7 @@ public record RunRequest(
         Manifest manifest,
         Set<String> selected,
         String stateSchema,
+        Confinement confinement,
         RunOptions options,
         PipeSurroundings pipes,
         int threads,

@@ -4,7 +4,6 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -52,6 +51,7 @@ public final class Runner implements Execution {
         this.leftovers = new ScratchCleanup(scratchNames);
         Upstream upstream =
                 database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
+        warehouse.renames(upstream).refuseClashes(request.selected());
         this.renderer = new NodeRenderer(upstream);
         var builder =
                 new NodeRunner(new BuildAttempt.Shared(request, database, warehouse, upstream, scratchNames, renderer));
@@ -78,30 +78,15 @@ public final class Runner implements Execution {
     @Override
     public void finish(List<NodeResult> results) {
         recorder.record(database, warehouse.history(), results);
-        recordSql();
+        var records = new SqlRecords(request, database, warehouse);
+        records.rendered(renderer.rendered());
+        records.built(results);
         if ((warehouse.history().lastRun().number() + 1) % RUNS_BETWEEN_COMPACTIONS == 0) {
             compactState();
         }
         Manifest manifest = request.manifest();
         if (!manifest.onRunEnd().isEmpty()) {
             database.useSession(session -> runHooks(session, manifest.onRunEnd(), results));
-        }
-    }
-
-    // A view's SQL has been recorded with the view.
-    private void recordSql() {
-        List<Step> steps = renderer.rendered().stream()
-                .filter(node -> node.kind() != NodeKind.VIEW && node.kind() != NodeKind.UNIT_TEST)
-                .flatMap(node -> warehouse.lastSql().save(node, request.pipes().secrets()).stream())
-                .toList();
-        try {
-            if (!steps.isEmpty()) {
-                database.useSession(session -> session.publish(steps));
-            }
-        } catch (WarehouseException failure) {
-            request.log()
-                    .warn("The SQL that ran could not be recorded, so the site will show older SQL: "
-                            + failure.getMessage());
         }
     }
 
@@ -143,7 +128,7 @@ public final class Runner implements Execution {
     }
 
     private void runHooks(Session session, List<Hook> hooks, List<NodeResult> results) {
-        new HookRunner(session, new Retries("a hook", request.log()), results).run(hooks);
+        new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results).run(hooks);
     }
 
     // Here, because two grants on one schema at once are a conflict.

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Drops the scratch relations that a run could not, because it was killed, lost its connection, or a view still read them. */
-record ScratchCleanup(ScratchNames names) {
+public record ScratchCleanup(ScratchNames names) {
     /** Returns why some had to stay. */
     List<String> drop(Session session, Catalog.Listing listing) {
         Map<Relation, RelationKind> scratch = new HashMap<>(listing.relations());
@@ -24,7 +24,7 @@ record ScratchCleanup(ScratchNames names) {
     }
 
     /** Returns those that the engine would not drop, with its reason. One may read another, so it goes round while any can go. */
-    static Map<Relation, String> dropAll(Session session, Map<Relation, RelationKind> relations) {
+    public static Map<Relation, String> dropAll(Session session, Map<Relation, RelationKind> relations) {
         Map<Relation, RelationKind> left = new LinkedHashMap<>(relations);
         Map<Relation, String> reasons = new LinkedHashMap<>();
         for (boolean progressed = true; progressed; ) {

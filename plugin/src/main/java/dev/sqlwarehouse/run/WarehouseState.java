@@ -7,16 +7,20 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.LogicChanges;
 import dev.sqlwarehouse.materialize.plan.Looks;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.rename.PendingRenames;
 import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.BuiltLogic;
 import dev.sqlwarehouse.state.LastSql;
 import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.RunHistory;
 import dev.sqlwarehouse.state.StateSchema;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,14 +36,18 @@ public record WarehouseState(
         RunHistory history,
         Dialect dialect) {
     public static WarehouseState read(Session session, Manifest manifest, String stateSchema) {
-        Catalog.Listing listing = session.list(schemas(manifest, stateSchema));
+        return read(session, manifest.project(), session.list(schemas(manifest, stateSchema)), stateSchema);
+    }
+
+    /** The listing must include the state schema. */
+    public static WarehouseState read(Session session, String project, Catalog.Listing listing, String stateSchema) {
         var state = new StateSchema(session, stateSchema, listing);
         return new WarehouseState(
                 listing,
                 state,
                 new Owners(session, state),
                 new Positions(session, state),
-                new RunHistory(session, state, manifest.project()),
+                new RunHistory(session, state, project),
                 session.dialect());
     }
 
@@ -58,14 +66,29 @@ public record WarehouseState(
         return new LastSql(positions, dialect);
     }
 
-    boolean hasSchema(String schema) {
+    PendingRenames renames(Upstream upstream) {
+        return new PendingRenames(upstream.manifest(), upstream.catalog(), owners, dialect);
+    }
+
+    public BuiltLogic logic() {
+        return new BuiltLogic(state, dialect);
+    }
+
+    public boolean hasSchema(String schema) {
         return listing.schemas()
                 .contains(dialect.identity(new Relation(schema, "")).schema());
     }
 
     public Upstream upstream(Session session, Manifest manifest, Set<String> selected) {
         List<Relation> built = Stream.concat(
-                        manifest.stored(selected).stream().map(Buildable::relation),
+                        manifest.stored(selected).stream()
+                                .flatMap(node -> Stream.concat(
+                                        Stream.of(node.relation()),
+                                        node
+                                                .formerRelation()
+                                                .filter(former ->
+                                                        kindOf(node.relation()).isEmpty())
+                                                .stream())),
                         FailureViews.inTheWay(manifest, selected, this).stream()
                                 .map(test -> test.failures().orElseThrow()))
                 .toList();
@@ -76,15 +99,21 @@ public record WarehouseState(
                         : Optional.empty(),
                 positions,
                 new Catalog(session, listing, built),
-                new Looks());
+                new Looks(),
+                new LogicChanges(manifest, selected, history, positions, logic()));
     }
 
-    BuildTarget target(Buildable node, Catalog catalog, Workbench bench) {
+    public BuildTarget target(Buildable node, Catalog catalog, Workbench bench) {
         return new BuildTarget(
                 node,
                 node.relation(),
                 catalog.existing(node.relation()),
                 owners.of(node.relation()).map(Owners.Owner::kind),
                 bench);
+    }
+
+    /** Makes a goal that cannot drop these relations work as if they were gone. */
+    public void hide(Collection<Relation> relations) {
+        relations.forEach(relation -> listing.relations().remove(dialect.identity(relation)));
     }
 }

@@ -59,15 +59,15 @@ public final class Owners {
 
     private void remember(Claim claim) {
         lastClaim = Math.max(lastClaim, claim.number());
-        byRelation.compute(
-                dialect.identity(claim.relation()),
-                (relation, earlier) -> claim.owner().orElse(null));
+        byRelation.remove(dialect.identity(claim.relation()));
+        claim.owner().ifPresent(owner -> byRelation.put(dialect.identity(claim.relation()), owner));
     }
 
     public synchronized Optional<Owner> of(Relation relation) {
         return Optional.ofNullable(byRelation.get(dialect.identity(relation)));
     }
 
+    /** The latest claim comes last. */
     public synchronized List<Owner> all() {
         return List.copyOf(byRelation.values());
     }
@@ -101,6 +101,23 @@ public final class Owners {
                         .distinct()
                         .map(owner -> new Claim(lastClaim + 1, owner.relation(), Optional.of(owner)))
                         .toList());
+    }
+
+    /** Gives a relation the owner of another, or none, under this node's id. */
+    public synchronized Pending prepareLike(Session session, Relation relation, Optional<Owner> other, String nodeId) {
+        return pending(session, List.of(like(relation, other, nodeId)));
+    }
+
+    /** The same in memory alone, for a dry run. */
+    public synchronized void assumeLike(Relation relation, Optional<Owner> other, String nodeId) {
+        remember(like(relation, other, nodeId));
+    }
+
+    private Claim like(Relation relation, Optional<Owner> other, String nodeId) {
+        return new Claim(
+                lastClaim + 1,
+                relation,
+                other.map(owner -> new Owner(relation, owner.project(), nodeId, owner.kind())));
     }
 
     public synchronized void committed(Pending pending) {

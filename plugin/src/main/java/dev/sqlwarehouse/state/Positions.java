@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Each reader's latest {@link Position}. A new one is written by a step, so that it can commit with the rows. */
 public final class Positions {
@@ -77,6 +79,29 @@ public final class Positions {
                 latest.put(saved.reader(), Position.parse(saved.content()));
             }
         }
+    }
+
+    public String ofHooks(Relation table) {
+        return "hooks of " + nameOf(table);
+    }
+
+    public String ofConstraints(Relation table) {
+        return "constraints of " + nameOf(table);
+    }
+
+    /** The steps that give a table all that is remembered of another. */
+    public List<Step> copy(Relation from, Relation to) {
+        return Stream.<Function<Relation, String>>of(this::nameOf, this::ofHooks, this::ofConstraints)
+                .filter(reader -> !of(reader.apply(from)).equals(of(reader.apply(to))))
+                .map(reader -> move(reader.apply(to), of(reader.apply(from))))
+                .toList();
+    }
+
+    /** The name that another reader's side table, in any state schema, has as this one's. */
+    public Relation sideTableLike(Relation reader, Relation other) {
+        return new Relation(
+                state.name(),
+                sidePrefix(reader) + other.name().substring(sidePrefix(reader).length()));
     }
 
     /** A table in the state schema that belongs to a reader. */

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What became of each node in past runs. It informs selectors and messages; no row's correctness depends on it. */
 public final class RunHistory {
-    private static final int RUNS_KEPT = 500;
+    public static final int RUNS_KEPT = 500;
     private static final int LONGEST_DETAIL = 500;
 
     /** Numbers each node's rows from the latest, successes and failures apart. */

@@ -41,7 +41,11 @@ public final class StateSchema {
         }
     }
 
-    String name() {
+    boolean has(StateTable table) {
+        return present.contains(table.in(schema));
+    }
+
+    public String name() {
         return schema;
     }
 
@@ -49,7 +53,7 @@ public final class StateSchema {
     public List<Relation> growingTables(Catalog.Listing listing) {
         return listing.relations().keySet().stream()
                 .filter(table -> table.equals(dialect.identity(new Relation(schema, table.name())))
-                        && table.name().matches("owners|positions|node_runs|(loads|track)_.*"))
+                        && table.name().matches("owners|positions|definitions|node_runs|(loads|track)_.*"))
                 .toList();
     }
 

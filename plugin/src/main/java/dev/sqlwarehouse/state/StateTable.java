@@ -19,6 +19,8 @@ enum StateTable {
             "kind varchar"),
     /** How far each dynamic table, stream consumer and the like has read. For one reader, the highest number holds. */
     POSITIONS("positions", "position_number bigint", "reader varchar", "content varchar"),
+    /** What each version of a node was built from. */
+    DEFINITIONS("definitions", "node_id varchar", "fingerprint varchar", "content varchar"),
     /** One row for each node of each run. */
     NODE_RUNS(
             "node_runs",

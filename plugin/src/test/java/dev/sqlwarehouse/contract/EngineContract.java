@@ -20,6 +20,11 @@ abstract class EngineContract extends ProjectTest
                 RulesContract,
                 MicrobatchContract,
                 DbtContract,
+                SandboxContract,
+                PlanContract,
+                DiffContract,
+                RenameContract,
+                RewindContract,
                 FaultContract {
 
     EngineContract(TestEngine engine) {

@@ -13,6 +13,8 @@ interface OnEngine {
     String DYNAMIC = "materialized='dynamic'";
     String CHECK_ALL = "unique_key='id' strategy='check' check_cols='all'";
 
+    String IN_SANDBOX = " -Dwarehouse.schema=pr -Dbase=analytics";
+
     TestEngine engine();
 
     TestProject project();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Snapshots. {@link SnapshotSimulation} covers ordinary change; the other tests cover what surrounds it. */
@@ -19,12 +20,15 @@ interface SnapshotContract extends OnEngine {
     @Variant
     default void everyModeFollowsTheModel() {
         new SnapshotSimulation(project())
-                .run(List.of(
-                        Map.of(0, 1, 1, 1, 2, 0, 3, 1),
-                        Map.of(0, 2, 2, 1, 3, 1),
-                        Map.of(0, 2, 2, 1, 3, 1),
-                        Map.of(1, 1, 2, 0),
-                        Map.of(0, 1, 1, 2, 3, 1)));
+                .run(
+                        List.of(
+                                Map.of(0, 1, 1, 1, 2, 0, 3, 1),
+                                Map.of(0, 2, 2, 1, 3, 1),
+                                Map.of(0, 2, 2, 1, 3, 1),
+                                Map.of(1, 1, 2, 0),
+                                Map.of(0, 1, 1, 2, 3, 1)),
+                        Set.of(2),
+                        Map.of(3, 1));
     }
 
     @Test

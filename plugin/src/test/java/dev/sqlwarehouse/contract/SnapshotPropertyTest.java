@@ -1,10 +1,13 @@
 package dev.sqlwarehouse.contract;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.testing.TestEngine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +30,10 @@ class SnapshotPropertyTest extends ProjectTest {
         List<Map<Integer, Integer>> days =
                 Stream.generate(() -> day(random)).limit(2 + random.nextInt(6)).toList();
 
-        project().keepingOpen(() -> new SnapshotSimulation(project()).run(days));
+        Set<Integer> renamed = random.ints(2, 1, 10).boxed().collect(toSet());
+        Map<Integer, Integer> rewinds = new HashMap<>();
+        random.ints(2, 1, 8).forEach(day -> rewinds.put(day, random.nextInt(day + 1) - 1));
+        project().keepingOpen(() -> new SnapshotSimulation(project()).run(days, renamed, rewinds));
     }
 
     private static Map<Integer, Integer> day(Random random) {

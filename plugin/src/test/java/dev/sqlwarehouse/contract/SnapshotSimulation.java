@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Feeds one source, day by day, to a snapshot of each strategy and hard-delete mode, and compares each with a model in
@@ -35,6 +36,7 @@ final class SnapshotSimulation {
     private final List<History> histories = new ArrayList<>();
     // A key that returns with its old value also brings its old time.
     private final Map<Integer, SourceRow> lastSeen = new HashMap<>();
+    private int renames;
 
     SnapshotSimulation(TestProject project) {
         this.project = project;
@@ -42,22 +44,43 @@ final class SnapshotSimulation {
             for (String hardDeletes : List.of("ignore", "invalidate", "new_record")) {
                 var history = new History(strategy, hardDeletes, new ArrayList<>());
                 histories.add(history);
-                project.write(
-                        "snapshots/" + history.name() + ".sql",
-                        "<@config unique_key=['part', 'id'] strategy='%s' %s hard_deletes='%s'/> %s"
-                                .formatted(
-                                        strategy,
-                                        strategy.equals("check") ? "check_cols=['v']" : "updated_at='changed'",
-                                        hardDeletes,
-                                        OnEngine.FROM_T));
             }
         }
+        write();
         project.sql("create table raw.t (part varchar, id int, v int, changed timestamp)");
     }
 
-    void run(List<Map<Integer, Integer>> days) {
+    private void write() {
+        for (History history : histories) {
+            project.write(
+                    "snapshots/" + history.name() + ".sql",
+                    "<@config unique_key=['part', 'id'] strategy='%s' %s hard_deletes='%s' alias='%s' %s/> select part, id, v as v%s, changed from ${source('raw', 't')}"
+                            .formatted(
+                                    history.strategy(),
+                                    history.strategy().equals("check")
+                                            ? "check_cols=['v" + renames + "']"
+                                            : "updated_at='changed'",
+                                    history.hardDeletes(),
+                                    history.name() + renames,
+                                    renames == 0 ? "" : "renamed_from='" + history.name() + (renames - 1) + "'",
+                                    renames));
+        }
+        project.write(
+                "snapshots/columns.yml",
+                histories.stream()
+                        .map(history -> "{name: %s, columns: [{name: v%s, renamed_from: v%s}]}"
+                                .formatted(history.name(), renames, renames - 1))
+                        .collect(joining(", ", "snapshots: [", "]")));
+    }
+
+    /** Before each of the days {@code renamed}, the tables and a column get new names. After each key of {@code rewinds}, all go back to its day. */
+    void run(List<Map<Integer, Integer>> days, Set<Integer> renamed, Map<Integer, Integer> rewinds) {
         for (int day = 0; day < days.size(); day++) {
             LocalDateTime now = START.plusDays(day);
+            if (renamed.contains(day)) {
+                renames++;
+                write();
+            }
             Map<Integer, SourceRow> source = new HashMap<>();
             days.get(day)
                     .forEach((key, value) -> source.put(
@@ -69,8 +92,25 @@ final class SnapshotSimulation {
             load(source);
             project.succeeds("snapshot -DasOf=" + now);
             histories.forEach(history -> advance(history, source, now));
+            if (rewinds.containsKey(day)) {
+                rewind(START.plusDays(rewinds.get(day)));
+            }
         }
         histories.forEach(this::compare);
+    }
+
+    private void rewind(LocalDateTime to) {
+        project.succeeds("rewind -Dselect=* -Dapply -Dto=" + to);
+        for (History history : histories) {
+            history.versions().removeIf(version -> version.from().isAfter(to));
+            history.versions()
+                    .replaceAll(version -> new Version(
+                            version.key(),
+                            version.row(),
+                            version.from(),
+                            version.to().filter(end -> !end.isAfter(to)),
+                            version.tombstone()));
+        }
     }
 
     private void load(Map<Integer, SourceRow> source) {
@@ -92,7 +132,11 @@ final class SnapshotSimulation {
             Optional<Version> open = latest.filter(version -> version.to().isEmpty());
             Optional<Version> live = open.filter(version -> !version.tombstone());
             SourceRow row = source.get(key);
-            if (row != null && !live.map(Version::row).equals(Optional.of(row))) {
+            if (row != null
+                    && live.filter(version -> history.strategy().equals("check")
+                                    ? version.row().value() == row.value()
+                                    : version.row().equals(row))
+                            .isEmpty()) {
                 LocalDateTime known = latest.map(version -> version.to().orElse(version.from()))
                         .orElse(LocalDateTime.MIN);
                 LocalDateTime at =
@@ -115,9 +159,10 @@ final class SnapshotSimulation {
     }
 
     private void compare(History history) {
-        String table = "analytics." + history.name();
+        String table = "analytics." + history.name() + renames;
         String deleted = history.hardDeletes().equals("new_record") ? "dbt_is_deleted" : "'False'";
-        assertThat(project.rows("select id, v, dbt_valid_from, dbt_valid_to, " + deleted + " from " + table))
+        assertThat(project.rows(
+                        "select id, v" + renames + ", dbt_valid_from, dbt_valid_to, " + deleted + " from " + table))
                 .as(history.name())
                 .containsExactlyInAnyOrderElementsOf(history.versions().stream()
                         .map(version -> String.join(

@@ -5,6 +5,7 @@ import dev.sqlwarehouse.compile.OwnLayout;
 import dev.sqlwarehouse.compile.ProjectCompiler;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Conventions;
+import dev.sqlwarehouse.compile.render.Places;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
@@ -47,7 +48,7 @@ public final class MemoryProject implements ProjectSource {
                         dialect,
                         "default",
                         "analytics",
-                        false,
+                        new Places(Places.Naming.PREFIXED),
                         Mapping.empty(Location.NONE),
                         Map.of(),
                         Instant.EPOCH,

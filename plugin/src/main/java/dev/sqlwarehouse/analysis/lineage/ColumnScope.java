@@ -50,11 +50,11 @@ final class ColumnScope {
             Optional<Projection> table = table(parts.get(index));
             if (table.isPresent()) {
                 Origin column = table.get().originOf(parts.get(index + 1)).orElse(Origin.UNKNOWN);
-                return index + 2 == parts.size() ? column : column.computed();
+                return index + 2 == parts.size() ? column : column.computed().through(String.join(".", parts));
             }
         }
         Origin column = resolve(parts.get(0));
-        return parts.size() == 1 ? column : column.computed();
+        return parts.size() == 1 ? column : column.computed().through(String.join(".", parts));
     }
 
     Origin resolve(String name) {

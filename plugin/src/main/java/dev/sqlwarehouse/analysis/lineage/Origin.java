@@ -3,11 +3,16 @@ package dev.sqlwarehouse.analysis.lineage;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.SplittableRandom;
 
-/** Where a value comes from. An unknown origin may have more inputs than it lists. */
-public record Origin(Kind kind, Set<ColumnId> inputs) {
-    public static final Origin NO_COLUMN = new Origin(Kind.COMPUTED, Set.of());
-    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, Set.of());
+/**
+ * Where a value comes from. An unknown origin may have more inputs than it lists.
+ *
+ * @param logic a digest of the way from the inputs to the value, for {@link QueryTracer#traceLogic}; it is never stored
+ */
+public record Origin(Kind kind, Set<ColumnId> inputs, long logic) {
+    public static final Origin NO_COLUMN = new Origin(Kind.COMPUTED, Set.of(), 1);
+    public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, Set.of(), 2);
 
     /** From the strongest claim to the weakest. */
     public enum Kind {
@@ -17,7 +22,7 @@ public record Origin(Kind kind, Set<ColumnId> inputs) {
     }
 
     public static Origin copyOf(String node, String column) {
-        return new Origin(Kind.COPIED, Set.of(new ColumnId(node, column)));
+        return new Origin(Kind.COPIED, Set.of(new ColumnId(node, column)), 0);
     }
 
     public static Origin computedFrom(Collection<Origin> parts) {
@@ -28,7 +33,12 @@ public record Origin(Kind kind, Set<ColumnId> inputs) {
     public Origin or(Origin other) {
         Set<ColumnId> both = new HashSet<>(inputs);
         both.addAll(other.inputs);
-        return new Origin(kind.compareTo(other.kind) >= 0 ? kind : other.kind, both);
+        return new Origin(kind.compareTo(other.kind) >= 0 ? kind : other.kind, both, mix(logic, other.logic));
+    }
+
+    /** The same inputs, put through these words. */
+    public Origin through(String words) {
+        return new Origin(kind, inputs, mix(logic, words));
     }
 
     public Origin computed() {
@@ -37,5 +47,18 @@ public record Origin(Kind kind, Set<ColumnId> inputs) {
 
     public boolean isUnknown() {
         return kind == Kind.UNKNOWN;
+    }
+
+    boolean hasInputsOf(Origin other) {
+        return kind == other.kind && inputs.equals(other.inputs);
+    }
+
+    /** A digest of two others, in their order. */
+    public static long mix(long one, long other) {
+        return new SplittableRandom(new SplittableRandom(one).nextLong() + other).nextLong();
+    }
+
+    public static long mix(long digest, String text) {
+        return text.chars().asLongStream().reduce(mix(digest, text.length()), Origin::mix);
     }
 }

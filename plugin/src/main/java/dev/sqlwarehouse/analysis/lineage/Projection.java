@@ -54,13 +54,23 @@ public record Projection(
         return fields.stream()
                 .filter(field -> field.name().equals(name))
                 .map(Field::origin)
-                .reduce(Origin::or);
+                .reduce((one, other) -> one.equals(other) ? one : one.or(other).or(Origin.UNKNOWN));
     }
 
     /** A value made of every column. */
     public Origin wholeRow() {
-        Origin listed = Origin.computedFrom(fields.stream().map(Field::origin).toList());
+        Origin listed =
+                Origin.computedFrom(fields.stream().map(Field::origin).toList()).through(String.join(",", names()));
         return unlisted.isPresent() ? listed.or(Origin.UNKNOWN) : listed;
+    }
+
+    boolean hasInputsOf(Projection other) {
+        return names().equals(other.names())
+                && rows.hasInputsOf(other.rows)
+                && IntStream.range(0, fields.size())
+                        .allMatch(index -> fields.get(index)
+                                .origin()
+                                .hasInputsOf(other.fields.get(index).origin()));
     }
 
     public Projection decidedBy(Origin more) {

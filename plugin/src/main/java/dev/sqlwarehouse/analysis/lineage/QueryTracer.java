@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.analysis.lineage;
 
 import dev.sqlwarehouse.analysis.tree.Block;
+import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.From;
 import dev.sqlwarehouse.analysis.tree.QueryParser;
 import dev.sqlwarehouse.sql.Relation;
@@ -25,7 +26,14 @@ public final class QueryTracer {
     private final Map<String, Projection> ctes;
     private final Set<ColumnId> named;
 
-    private QueryTracer(Map<Relation, Projection> tables, Map<String, Projection> ctes, Set<ColumnId> named) {
+    private final Optional<QueryWords> words;
+
+    private QueryTracer(
+            Map<Relation, Projection> tables,
+            Map<String, Projection> ctes,
+            Set<ColumnId> named,
+            Optional<QueryWords> words) {
+        this.words = words;
         this.tables = tables;
         this.ctes = ctes;
         this.named = named;
@@ -33,8 +41,33 @@ public final class QueryTracer {
 
     /** The tables' names are in lower case and have no catalog; one that is read by a bare name has no schema. */
     public static Trace trace(String sql, Map<Relation, Projection> tables) {
-        var tracer = new QueryTracer(tables, Map.of(), new HashSet<>());
+        var tracer = new QueryTracer(tables, Map.of(), new HashSet<>(), Optional.empty());
         return new Trace(tracer.query(QueryParser.parse(sql), Optional.empty()), tracer.named);
+    }
+
+    /**
+     * The same, with each origin's {@link Origin#logic}. Two queries give a column the same values if its logic is equal
+     * and known in both, and so is that of their rows.
+     */
+    public static Trace traceLogic(String sql, Map<Relation, Projection> tables) {
+        var words = new QueryWords(sql);
+        var tracer = new QueryTracer(tables, Map.of(), new HashSet<>(), Optional.of(words));
+        Block query = QueryParser.parse(sql);
+        return new Trace(
+                tracer.query(query, Optional.empty())
+                        .decidedBy(Origin.NO_COLUMN.through(words.outsideSelectLists(query))),
+                tracer.named);
+    }
+
+    boolean tracesLogic() {
+        return words.isPresent();
+    }
+
+    /** A copy has the logic of what it copies. */
+    Origin spelled(Expr expression, Origin origin) {
+        return words.filter(unused -> !(expression.bare() instanceof Expr.Name))
+                .map(text -> origin.through(text.in(expression.span())))
+                .orElse(origin);
     }
 
     static List<String> names(List<Token> written) {
@@ -76,17 +109,22 @@ public final class QueryTracer {
 
     private Projection ordered(Block.Ordered ordered, Optional<ColumnScope> outer) {
         boolean limited = ordered.limit().isPresent();
+        var apart = new ValueTracer(this, new ColumnScope(outer), Map.of());
+        Origin limit = apart.computedFrom(ordered.limit().stream().toList());
         if (ordered.body() instanceof Block.Select select) {
-            return new SelectTracer(this, select, outer).trace(ordered.keys(), limited);
+            return new SelectTracer(this, select, outer)
+                    .trace(ordered.keys(), limited)
+                    .decidedBy(limit);
         }
         Projection result = query(ordered.body(), outer);
-        return limited ? result.decidedBy(result.wholeRow()) : result;
+        boolean sortsByQuery = ordered.keys().stream().flatMap(Expr::within).anyMatch(Expr.Subquery.class::isInstance);
+        return limited ? result.decidedBy(result.wholeRow().or(sortsByQuery ? Origin.UNKNOWN : limit)) : result;
     }
 
     private QueryTracer with(Block.Cte cte, Projection columns) {
         Map<String, Projection> more = new HashMap<>(ctes);
         more.put(cte.name().name(), columns);
-        return new QueryTracer(tables, more, named);
+        return new QueryTracer(tables, more, named, words);
     }
 
     private Projection cte(Block.Cte cte, boolean recursive, Optional<ColumnScope> outer) {
@@ -98,8 +136,9 @@ public final class QueryTracer {
         Projection settled = query(union.left(), outer).renamed(aliases);
         for (int round = 0; round < MOST_RECURSIONS; round++) {
             Projection next = with(cte, settled).query(union, outer).renamed(aliases);
-            if (next.fields().equals(settled.fields()) && next.rows().equals(settled.rows())) {
-                return next;
+            if (next.hasInputsOf(settled)) {
+                // Over enough rounds, any column's logic may get into any other.
+                return tracesLogic() ? next.decidedBy(next.wholeRow()) : next;
             }
             settled = next;
         }

@@ -46,7 +46,16 @@ final class SelectTracer {
                 .toList()));
         select.groupBy().ifPresent(groupBy -> deciding.add(grouping(groupBy, result)));
         deciding.add(picking(order, limited, result));
+        deciding.add(Origin.NO_COLUMN.through(select.groupBy().isEmpty() && aggregates() ? "one row" : ""));
         return result.decidedBy(Origin.computedFrom(deciding));
+    }
+
+    private boolean aggregates() {
+        return select.items().stream()
+                .flatMap(item -> item.value().within())
+                .anyMatch(part -> part instanceof Expr.Call call
+                        && call.over().isEmpty()
+                        && KnownFunctions.isAggregate(call.name()));
     }
 
     private void addOutput(Block.Item item) {
@@ -54,13 +63,14 @@ final class SelectTracer {
             expand(star);
             return;
         }
-        Origin origin = values.originOf(item.value());
+        Origin origin = query.spelled(item.value(), values.originOf(item.value()));
         List<String> functions = item.value()
                 .within()
                 .flatMap(part -> part instanceof Expr.Call call ? Stream.of(call.name()) : Stream.empty())
                 .toList();
         boolean generates = functions.stream().anyMatch(KnownFunctions::makesRows);
-        if (generates) {
+        // A function of the user's may make rows too, or aggregate them.
+        if (generates || (query.tracesLogic() && !functions.stream().allMatch(KnownFunctions::isKnown))) {
             deciding.add(origin);
         }
         // These may stand for any number of columns.

@@ -5,6 +5,7 @@ import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.change.SandboxMark;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.diagnostic.Excerpt;
 import dev.sqlwarehouse.diagnostic.Location;
@@ -15,6 +16,8 @@ import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.run.WarehouseState;
+import dev.sqlwarehouse.run.templates.Confinement;
 import dev.sqlwarehouse.run.templates.SessionWriter;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.ArrayList;
@@ -23,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Runs the statements that a macro yields, under the lock, and all or none where the engine has transactions. */
-public record CallGoal(ProjectLoader project, Connector connector, Log log) {
+public record CallGoal(ProjectLoader project, Connector connector, Confinement confinement, Log log) {
     public void execute(Settings settings) {
         String macro = settings.text(Setting.MACRO);
         if (macro.isEmpty()) {
@@ -36,13 +39,27 @@ public record CallGoal(ProjectLoader project, Connector connector, Log log) {
         try (Database database = dryRun ? connector.read() : connector.write(compilation.manifest(), Goal.CALL);
                 var unused = new InterruptGuard(database::cancel)) {
             database.useSession(session -> {
+                if (!confinement.isSandbox()) {
+                    SandboxMark.refuseUnlessAbsent(
+                            WarehouseState.read(session, compilation.manifest(), connector.stateSchema()),
+                            project.settings().schema());
+                }
                 var writer = new SessionWriter(
                         session,
                         List.of(),
                         Optional.<Consumer<String>>of(sql -> log.info(sql + "\n;"))
-                                .filter(printer -> dryRun));
+                                .filter(printer -> dryRun),
+                        confinement);
                 List<Sql> statements =
                         withoutTransaction(compilation.templates().statements(macro, settings.arguments(), writer));
+                statements.stream()
+                        .filter(statement -> !confinement.holds(statement.text()))
+                        .forEach(statement -> {
+                            throw new WarehouseException(
+                                    statement.originAt(0),
+                                    "this statement may write outside the sandbox, so none of the macro's was run",
+                                    "call it without -Dbase");
+                        });
                 if (dryRun) {
                     statements.forEach(statement -> log.info(statement.text() + "\n;"));
                 } else {

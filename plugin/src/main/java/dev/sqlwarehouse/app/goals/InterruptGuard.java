@@ -5,13 +5,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** While it is open, Ctrl-C or a termination signal interrupts the work, and the JVM waits for it to wind up. */
-final class InterruptGuard implements AutoCloseable {
+public final class InterruptGuard implements AutoCloseable {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
 
     private final CountDownLatch finished = new CountDownLatch(1);
     private final Thread hook;
 
-    InterruptGuard(Runnable interrupt) {
+    public InterruptGuard(Runnable interrupt) {
         hook = new Thread(
                 () -> {
                     interrupt.run();

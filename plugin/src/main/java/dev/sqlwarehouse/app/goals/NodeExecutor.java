@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -20,6 +21,7 @@ import dev.sqlwarehouse.report.CompiledSql;
 import dev.sqlwarehouse.report.Console;
 import dev.sqlwarehouse.run.Inspections;
 import dev.sqlwarehouse.run.NodeResult;
+import dev.sqlwarehouse.run.Planned;
 import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.Runner;
@@ -96,8 +98,12 @@ public final class NodeExecutor {
     }
 
     Report run(Manifest manifest, Set<String> picked) {
-        Set<String> taken =
-                picked.stream().filter(id -> goal.takes(manifest.node(id))).collect(toSet());
+        Set<String> taken = picked.stream()
+                .filter(id -> goal.takes(manifest.node(id)) && workloads.takes(manifest.node(id)))
+                .collect(toSet());
+        if (taken.isEmpty() && workloads.sandbox().isPresent() && goal != Goal.FRESHNESS) {
+            return nothingDiffers(manifest, workloads.sandbox().get());
+        }
         if (taken.isEmpty()) {
             return new Report(
                     List.of(),
@@ -108,8 +114,7 @@ public final class NodeExecutor {
         }
         try (Database database = activity.needsLock() ? connector.write(manifest, goal) : connector.read()) {
             onInterrupt(database::cancel);
-            WarehouseState warehouse =
-                    database.withSession(session -> WarehouseState.read(session, manifest, connector.stateSchema()));
+            WarehouseState warehouse = workloads.state(database, manifest, activity.needsLock());
             Workload work = complete(new Workload(manifest, taken, Set.of()), warehouse);
             List<Node> nodes = work.nodes();
             CompiledSql.write(artifacts.output(), nodes);
@@ -134,6 +139,19 @@ public final class NodeExecutor {
             chosen.finish(results);
             return new Report(results, summary, recovered(results, warehouse.history()));
         }
+    }
+
+    private Report nothingDiffers(Manifest manifest, Sandbox sandbox) {
+        if (activity == Activity.BUILD) {
+            try (Database database = connector.write(manifest, goal)) {
+                workloads.state(database, manifest, true);
+            }
+        }
+        return new Report(
+                List.of(),
+                "Nothing for warehouse:" + goal + " to do: nothing that it takes differs from "
+                        + sandbox.base().schema(),
+                List.of());
     }
 
     private void warnOfUnusedEventTimes(RunOptions options, List<Node> nodes) {
@@ -168,17 +186,18 @@ public final class NodeExecutor {
     private Execution start(RunRequest request, Database database, WarehouseState warehouse, Console console) {
         var inspections = new Inspections(request, database, warehouse, console);
         return switch (activity) {
-            case BUILD -> new Runner(request, database, warehouse, recorder, console);
+            case BUILD ->
+                new Runner(request, database, workloads.start(database, request, warehouse), recorder, console);
             case DRY_RUN -> inspections.dryRun(this::print);
-            case CHECK -> inspections.dryRun((node, statements) -> {});
+            case CHECK -> inspections.dryRun(planned -> {});
             case AUDIT -> inspections.audit();
             case FRESHNESS -> inspections.freshness();
         };
     }
 
-    private void print(Node node, List<String> statements) {
-        log.info("-- " + node.name() + "\n"
-                + statements.stream().map(sql -> sql.strip() + "\n;").collect(joining("\n")));
+    private void print(Planned planned) {
+        log.info("-- " + planned.node().name() + "\n"
+                + planned.statements().stream().map(sql -> sql.strip() + "\n;").collect(joining("\n")));
     }
 
     private static List<Node> recovered(List<NodeResult> results, RunHistory history) {

@@ -5,6 +5,7 @@ import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.engine.Database;
@@ -12,6 +13,7 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.CompiledSql;
 import dev.sqlwarehouse.report.OutputFolder;
@@ -21,16 +23,17 @@ import dev.sqlwarehouse.sql.SqlType;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The goals that describe a project and change nothing in the warehouse. */
-public record ProjectGoals(ProjectLoader project, NodeSelector selector, Log log) {
+public record ProjectGoals(ProjectLoader project, NodeSelector selector, Optional<Sandbox> sandbox, Log log) {
 
     public void compile(Artifacts artifacts) {
         OutputFolder output = artifacts.output();
         Manifest manifest = project.manifest();
-        List<Node> selected = manifest.inOrder(selector.pick(manifest));
+        List<Node> selected = selected(manifest);
         if (selected.size() == manifest.nodes().size()) {
             output.delete(CompiledSql.FOLDER);
         }
@@ -44,13 +47,20 @@ public record ProjectGoals(ProjectLoader project, NodeSelector selector, Log log
 
     public void list(RowOutput.Destination destination) {
         Manifest manifest = project.manifest();
-        List<Node> selected = manifest.inOrder(selector.pick(manifest));
+        List<Node> selected = selected(manifest);
         try (var output = new RowOutput(destination)) {
             Consumer<Row> rows = output.open(textColumns("name", "kind", "path"));
             selected.forEach(node -> rows.accept(
                     row(node.name(), node.kind().word(), node.info().location().path())));
             output.finish();
         }
+    }
+
+    private List<Node> selected(Manifest manifest) {
+        return manifest.inOrder(selector.pick(manifest)).stream()
+                .filter(node -> sandbox.map(own -> own.takes(node) && !(node instanceof Source))
+                        .orElse(true))
+                .toList();
     }
 
     public void debug(Connector connector) {

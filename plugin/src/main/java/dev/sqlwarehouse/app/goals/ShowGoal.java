@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.app.goals;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
@@ -37,6 +39,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Prints the rows of a node or a query. */
 public record ShowGoal(
@@ -61,9 +64,20 @@ public record ShowGoal(
         try (Database database = connector.read()) {
             Optional<Node> node = sql.isEmpty() ? Optional.of(selected(manifest)) : Optional.empty();
             database.useSession(session -> {
+                node.filter(chosen -> chosen instanceof Seed || chosen.kind().keepsHistory())
+                        .ifPresent(stored -> refuseOutdated(List.of(stored), manifest, session));
                 Query query = node.map(chosen -> queryOf(chosen, session))
                         .orElseGet(() -> compilation.templates().query(new TextFile("-Dsql", sql), Optional.empty()));
                 Supplier<WarehouseState> state = () -> WarehouseState.read(session, manifest, connector.stateSchema());
+                refuseOutdated(
+                        manifest.inOrder(Stream.concat(
+                                        query.sql().tablesRead().stream(),
+                                        node.stream()
+                                                .flatMap(shown -> manifest.inputsOf(shown).stream())
+                                                .map(Node::id))
+                                .collect(toSet())),
+                        manifest,
+                        session);
                 print(
                         session,
                         query.provisional()
@@ -72,6 +86,13 @@ public record ShowGoal(
                         limit);
             });
         }
+    }
+
+    private void refuseOutdated(List<Node> read, Manifest manifest, Session session) {
+        workloads
+                .sandbox()
+                .ifPresent(sandbox ->
+                        sandbox.refuseUnbuilt(read, WarehouseState.read(session, manifest, connector.stateSchema())));
     }
 
     private Query renderAgain(

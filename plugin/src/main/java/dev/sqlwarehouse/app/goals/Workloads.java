@@ -4,17 +4,22 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.ProjectLoader;
+import dev.sqlwarehouse.change.Sandbox;
+import dev.sqlwarehouse.change.SandboxMark;
+import dev.sqlwarehouse.change.SandboxUpkeep;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.compile.Deferral;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.report.PriorManifest;
+import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
 import java.nio.file.Path;
@@ -30,7 +35,44 @@ import java.util.stream.Stream;
  * Settles what becomes of the ancestors that a selection needs and that do not exist yet: they are read from another
  * warehouse under {@code -Ddefer}, and otherwise built first.
  */
-public record Workloads(boolean defers, Optional<Path> stateFolder, ProjectLoader project, Log log) {
+public record Workloads(
+        boolean defers, Optional<Path> stateFolder, Optional<Sandbox> sandbox, ProjectLoader project, Log log) {
+    /** Whether a goal works on such a node here. */
+    boolean takes(Node node) {
+        return sandbox.map(own -> own.takes(node)).orElse(true);
+    }
+
+    /** What the warehouse holds, without what an earlier push left in a sandbox. A goal that {@code writes} drops that. */
+    WarehouseState state(Database database, Manifest manifest, boolean writes) {
+        WarehouseState warehouse = read(database, manifest);
+        if (sandbox.isEmpty()) {
+            SandboxMark.refuseUnlessAbsent(warehouse, project.settings().schema());
+            return warehouse;
+        }
+        if (!writes) {
+            warehouse.hide(sandbox.get().outdated(manifest, warehouse));
+            return warehouse;
+        }
+        database.useSession(new SandboxUpkeep(sandbox.get(), manifest, database, warehouse, log)::clear);
+        return read(database, manifest);
+    }
+
+    /** What it holds once a sandbox has the copies that the work starts from. */
+    WarehouseState start(Database database, RunRequest request, WarehouseState warehouse) {
+        if (sandbox.isEmpty()) {
+            return warehouse;
+        }
+        var upkeep = new SandboxUpkeep(sandbox.get(), request.manifest(), database, warehouse, log);
+        database.useSession(session ->
+                upkeep.start(session, request.selected(), request.options().fullRefresh()));
+        return read(database, request.manifest());
+    }
+
+    private WarehouseState read(Database database, Manifest manifest) {
+        return database.withSession(session ->
+                WarehouseState.read(session, manifest, project.settings().stateSchema()));
+    }
+
     /** Has ancestors that were never built here read from where {@code -Dstate} has them. */
     Workload deferring(Workload work, WarehouseState warehouse) {
         Map<String, Relation> elsewhere = deferred(work.manifest(), work.missingAncestors(warehouse));
@@ -91,6 +133,13 @@ public record Workloads(boolean defers, Optional<Path> stateFolder, ProjectLoade
     Workload withMissingAncestors(Workload work, WarehouseState warehouse, boolean dryRun) {
         List<Buildable> missing = work.missingAncestors(warehouse);
         var problems = new Problems();
+        missing.stream()
+                .filter(node -> !takes(node))
+                .forEach(node -> problems.add(
+                        node.info().location(),
+                        node.relation() + " does not exist, and a sandbox neither runs a pipe nor writes to its base",
+                        "build it without -Dbase first"));
+        problems.throwIfAny();
         missing.stream()
                 .filter(node -> node.storage().reachesOutside() && !dryRun)
                 .forEach(node -> problems.add(

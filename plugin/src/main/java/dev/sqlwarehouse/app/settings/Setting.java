@@ -32,13 +32,17 @@ public enum Setting {
     EVENT_TIME_END("eventTimeEnd", true, "", "microbatch: the instant before which to stop"),
     STATE("state", true, "", "a folder with the manifest.json for state: to compare with"),
     DEFER("defer", true, "false", "read parents that are not built here from where that manifest has them"),
+    BASE("base", true, "", "make warehouse.schema a sandbox of this schema"),
     DROP("drop", true, "false", "prune: drop what it lists"),
+    ALL("all", true, "false", "prune: take the whole of a sandbox"),
+    TO("to", true, "", "rewind: the instant to go back to"),
+    APPLY("apply", true, "false", "rewind: change the snapshot, and not just show how"),
     CYCLES("cycles", true, "0", "watch: stop after this many cycles; 0 means never"),
     MACRO("macro", true, "", "call: the macro to run"),
     SQL("sql", true, "", "show: a query, which may use ref and source"),
     LIMIT("limit", true, "", "show: the most rows, or -1 for all; by default 50 in a table, else all"),
-    FORMAT("format", true, "table", "show, ls: table, csv or json"),
-    OUTPUT("output", true, "", "show, ls: a file to write to");
+    FORMAT("format", true, "table", "show, ls: table, csv or json; plan, diff: table, markdown or json"),
+    OUTPUT("output", true, "", "show, ls, plan, diff: a file to write to");
 
     public static final String PREFIX = "warehouse.";
 

@@ -55,6 +55,10 @@ final class SettingTypos {
                         "set the property or environment variable that it names");
             }
         }
+        if (commandLine.containsKey(Setting.BASE.flag())
+                && commandLine.getOrDefault(Setting.BASE.flag(), "").isBlank()) {
+            problems.add(Location.NONE, "-Dbase is empty", "give it a value, or leave it out");
+        }
         problems.throwIfAny();
     }
 

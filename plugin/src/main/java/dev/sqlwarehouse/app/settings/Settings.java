@@ -7,6 +7,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.report.change.ReportFormat;
 import dev.sqlwarehouse.report.rows.RowFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -154,6 +155,18 @@ public final class Settings {
             }
         }
         return values.choice(Setting.FORMAT.flag(), RowFormat.class).orElseThrow();
+    }
+
+    public ReportFormat reportFormat() {
+        String output = text(Setting.OUTPUT).toLowerCase(Locale.ROOT);
+        if (!chosen.contains(Setting.FORMAT) && (output.endsWith(".md") || output.endsWith(".json"))) {
+            return output.endsWith(".md") ? ReportFormat.MARKDOWN : ReportFormat.JSON;
+        }
+        return values.choice(Setting.FORMAT.flag(), ReportFormat.class).orElseThrow();
+    }
+
+    public Optional<Instant> instant(Setting setting) {
+        return values.instant(setting.flag());
     }
 
     /** Empty where it is not set; {@link Integer#MAX_VALUE} for all. */

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 /** Which keys each kind of node takes, and how layers of configuration combine. */
 public final class ConfigLayers {
     private static final List<String> COMMON = List.of("enabled", "tags", "meta", "description");
-    private static final List<String> STORED = List.of("schema", "alias", "properties", "indexes", "event_time");
+    private static final List<String> STORED =
+            List.of("schema", "alias", "properties", "indexes", "event_time", "renamed_from");
     private static final Set<String> ADDED_UP = Set.of("tags", "pre_hook", "post_hook");
     private static final Set<String> MERGED = Set.of("meta", "column_types", "properties", "persist_docs");
 

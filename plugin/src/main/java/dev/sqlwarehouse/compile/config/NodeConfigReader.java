@@ -27,6 +27,7 @@ public final class NodeConfigReader {
                 config.texts("unique_key"),
                 cadence(config),
                 config.flag("full_refresh"),
+                config.text("renamed_from").filter(name -> !name.isBlank()),
                 config);
     }
 

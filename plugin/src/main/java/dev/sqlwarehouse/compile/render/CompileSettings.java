@@ -2,6 +2,7 @@ package dev.sqlwarehouse.compile.render;
 
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.template.Globals;
 import java.time.Instant;
 import java.util.HashMap;
@@ -13,14 +14,26 @@ public record CompileSettings(
         Dialect dialect,
         String target,
         String schema,
-        boolean exactSchemas,
+        Places places,
         Mapping vars,
         Map<String, String> environment,
         Instant runStartedAt,
         Conventions conventions) {
     public CompileSettings following(Conventions others) {
+        return new CompileSettings(project, dialect, target, schema, places, vars, environment, runStartedAt, others);
+    }
+
+    public CompileSettings placing(Map<String, Relation> fixed) {
         return new CompileSettings(
-                project, dialect, target, schema, exactSchemas, vars, environment, runStartedAt, others);
+                project,
+                dialect,
+                target,
+                schema,
+                new Places(places.naming(), fixed),
+                vars,
+                environment,
+                runStartedAt,
+                conventions);
     }
 
     /** What templates read, with these vars and with more environment variables. */
@@ -31,6 +44,10 @@ public record CompileSettings(
     }
 
     public String stateSchema() {
+        return stateSchemaOf(schema);
+    }
+
+    public static String stateSchemaOf(String schema) {
         return schema + "__state";
     }
 }

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.compile.render;
 
 import dev.sqlwarehouse.manifest.Definition;
+import dev.sqlwarehouse.manifest.config.NodeConfig;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.HoleBinder;
 import dev.sqlwarehouse.sql.Referent;
@@ -8,12 +9,9 @@ import dev.sqlwarehouse.sql.Sql;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Says what goes into a node's fingerprint. */
 public record Definitions(CompileSettings settings) {
-    private static final Set<String> WITHOUT_EFFECT =
-            Set.of("tags", "meta", "description", "enabled", "refresh_interval");
 
     public Definition of(Sql sql) {
         return Definition.of(settings.schema(), sql);
@@ -21,7 +19,8 @@ public record Definitions(CompileSettings settings) {
 
     /** {@code named} are the relations that the config may name, as a hook does. */
     public Definition of(Optional<Sql> logic, Sql more, Mapping config, Collection<Referent> named) {
-        Sql written = Sql.of(config.filter(key -> !WITHOUT_EFFECT.contains(key)).canonical());
+        Sql written = Sql.of(
+                config.filter(key -> !NodeConfig.WITHOUT_EFFECT.contains(key)).canonical());
         return new Definition(
                 settings.schema(),
                 logic,

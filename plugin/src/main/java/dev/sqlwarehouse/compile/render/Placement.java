@@ -37,6 +37,11 @@ public record Placement(CompileSettings settings) {
         return referent(draft.id(), relation, relation.name(), new Relation(schemaOf(config, false), relation.name()));
     }
 
+    /** A source that a node fills lies wherever that does, and has the same fingerprint there. */
+    public Referent source(String id, Relation declared) {
+        return referent(id, settings.places().of(id).orElse(declared), declared.name(), declared);
+    }
+
     public Referent referent(String id, Relation relation) {
         return referent(id, relation, relation.name());
     }
@@ -81,15 +86,18 @@ public record Placement(CompileSettings settings) {
         return settings.conventions()
                 .failuresOf(test)
                 .or(() -> Optional.of(new Relation(
-                        settings.schema() + "_dbt_test__audit", fits ? test : "test_" + Fingerprint.of(test))));
+                        settings.schema() + "_dbt_test__audit", fits ? test : "test_" + Fingerprint.of(test))))
+                .map(relation -> settings.places().confine(relation, settings.schema()));
     }
 
     public Storage storage(Draft draft, Mapping config, Accessories accessories) {
-        Relation relation = settings.conventions()
+        Places places = settings.places();
+        Relation asked = settings.conventions()
                 .relationOf(draft, config)
                 .orElseGet(() -> new Relation(
-                        schemaOf(config, settings.exactSchemas()),
+                        schemaOf(config, places.naming() == Places.Naming.EXACT),
                         config.text("alias").filter(alias -> !alias.isBlank()).orElse(draft.name())));
+        Relation relation = places.of(draft.id()).orElseGet(() -> places.confine(asked, settings.schema()));
         String schema = relation.schema();
         if (schema.equalsIgnoreCase(settings.stateSchema()) || schema.isBlank()) {
             throw new WarehouseException(draft.location(), "the schema '" + schema + "' is reserved", "choose another");
@@ -104,6 +112,9 @@ public record Placement(CompileSettings settings) {
             }
         }
         return new Storage(
-                relation, config.get("target_schema").isPresent(), TableOptionsReader.read(config), accessories);
+                relation,
+                config.get("target_schema").isPresent() && !places.isSandbox(),
+                TableOptionsReader.read(config),
+                accessories);
     }
 }

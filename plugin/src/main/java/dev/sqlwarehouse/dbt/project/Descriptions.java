@@ -30,7 +30,8 @@ public record Descriptions(Packages packages, TestEntries tests, Dialect dialect
             "config",
             "data_tests",
             "tests",
-            "constraints");
+            "constraints",
+            "renamed_from");
     private static final List<String> SOURCE_CONFIG = List.of(
             "enabled",
             "tags",

@@ -131,6 +131,9 @@ public interface Dialect {
     /** Text that is different for any two rows that differ in these columns. */
     String rowText(List<Column> columns);
 
+    /** A column as text that is equal just where its characters are, whatever its type or collation. */
+    String comparableText(Column column);
+
     /** An aggregate that changes, all but certainly, with any change to the multiset of rows. Never NULL. */
     String digest(List<Column> columns);
 

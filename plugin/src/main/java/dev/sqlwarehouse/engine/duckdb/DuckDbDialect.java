@@ -210,4 +210,9 @@ record DuckDbDialect(String database) implements Dialect {
     public String limited(String query) {
         return "select * from (with limited as materialized (" + query + ") select * from limited) as r";
     }
+
+    @Override
+    public String comparableText(Column column) {
+        return "(" + cast(name(column), SqlType.TEXT) + " collate \"binary\")";
+    }
 }

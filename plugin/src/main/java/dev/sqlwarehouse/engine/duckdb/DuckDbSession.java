@@ -133,7 +133,14 @@ final class DuckDbSession extends Session {
     @Override
     public long publish(List<Step> steps) {
         droppedIndexes.clear();
-        return super.publish(steps);
+        long rows = super.publish(steps);
+        // DuckDB 1.5 aborts the process if one transaction drops an index, alters its table and makes the index again.
+        for (Step step : steps) {
+            if (step instanceof Step.Rename rename) {
+                rename.existing().indexes().forEach(index -> restore(rename.applyTo(index, dialect())));
+            }
+        }
+        return rows;
     }
 
     @Override
@@ -157,6 +164,19 @@ final class DuckDbSession extends Session {
             }
         }
         return rows;
+    }
+
+    /** An index blocks a rename, so {@link #publish} makes them again afterwards. */
+    @Override
+    protected void rename(Step.Rename step) {
+        ExistingRelation existing = step.existing();
+        existing.indexes().forEach(index -> super.dropIndex(existing.relation().sibling(index.name())));
+        step.outline(dialect()).forEach(this::execute);
+        for (Catalog.View view : existing.keptViews()) {
+            bindFailure("select * from " + dialect().name(view.name())).ifPresent(failure -> {
+                throw Catalog.viewNoLongerFits(view.name(), step.to(), failure.getMessage());
+            });
+        }
     }
 
     private long put(Step.Replace step) {

@@ -170,4 +170,9 @@ record PostgresDialect(String database) implements Dialect {
     public boolean addsConstraints() {
         return true;
     }
+
+    @Override
+    public String comparableText(Column column) {
+        return "(" + cast(name(column), SqlType.TEXT) + " collate \"C\")";
+    }
 }

@@ -298,6 +298,16 @@ final class PostgresSession extends Session {
         ExclusiveLock.run(this, settings, index, () -> super.dropIndex(index));
     }
 
+    /** Views follow by themselves. */
+    @Override
+    protected void rename(Step.Rename step) {
+        ExclusiveLock.run(
+                this,
+                settings,
+                step.existing().relation(),
+                () -> step.outline(dialect()).forEach(this::execute));
+    }
+
     @Override
     protected void addColumns(Step.AddColumns step) {
         ExclusiveLock.run(this, settings, step.table(), () -> super.addColumns(step));

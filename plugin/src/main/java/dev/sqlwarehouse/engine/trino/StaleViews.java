@@ -30,12 +30,28 @@ record StaleViews(Session session, List<Catalog.View> views) {
         if (stored(dialect, columns).equals(stored(dialect, presentColumns(session, existing.relation())))) {
             return Optional.empty();
         }
-        var kept = new ViewGraph(session.views().stream()
-                .filter(view -> !existing.rebuiltInRun().contains(dialect.identity(view.name())))
-                .toList());
-        var stale = new StaleViews(session, ViewGraph.working(session, kept.over(List.of(existing.relation()))));
+        var stale = new StaleViews(session, keptOver(session, existing));
         stale.refuseUnlessTheyFit(existing.relation(), columns);
         return Optional.of(stale);
+    }
+
+    private static List<Catalog.View> keptOver(Session session, ExistingRelation existing) {
+        var kept = new ViewGraph(session.views().stream()
+                .filter(view ->
+                        !existing.rebuiltInRun().contains(session.dialect().identity(view.name())))
+                .toList());
+        return ViewGraph.working(session, kept.over(List.of(existing.relation())));
+    }
+
+    /** A view reads by name, and so would lose a relation that takes another. */
+    static void refuseReadersOf(Session session, ExistingRelation existing, Relation newName) {
+        var renamed = new StandIns(session.dialect());
+        renamed.put(existing.relation(), session.dialect().name(newName));
+        for (Catalog.View view : keptOver(session, existing)) {
+            if (!renamed.reading(view.definition(), Function.identity()).equals(view.definition())) {
+                throw Catalog.viewNoLongerFits(view.name(), newName, "it reads " + existing.relation());
+            }
+        }
     }
 
     // A view that is itself stale has none.

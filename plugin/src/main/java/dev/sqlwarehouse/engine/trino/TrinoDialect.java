@@ -65,10 +65,13 @@ record TrinoDialect(String catalog) implements Dialect {
 
     @Override
     public String rowText(List<Column> columns) {
-        return columns.stream().map(this::asText).collect(joining(", ", "json_format(cast(array[", "] as json))"));
+        return columns.stream()
+                .map(this::comparableText)
+                .collect(joining(", ", "json_format(cast(array[", "] as json))"));
     }
 
-    private String asText(Column column) {
+    @Override
+    public String comparableText(Column column) {
         String type = column.type().standardName();
         if (type.matches("(?s)(array|map|row)\\(.*|json")) {
             return "json_format(cast(" + name(column) + " as json))";

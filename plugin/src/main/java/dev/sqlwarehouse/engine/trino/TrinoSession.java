@@ -150,6 +150,20 @@ final class TrinoSession extends Session {
     }
 
     @Override
+    protected void rename(Step.Rename step) {
+        Relation from = step.existing().relation();
+        if (step.moves()) {
+            StaleViews.refuseReadersOf(this, step.existing(), step.to());
+        }
+        Optional<StaleViews> stale = step.moves()
+                ? Optional.empty()
+                : StaleViews.of(
+                        this, step.existing(), () -> step.applyTo(describe("select * from " + dialect.name(from))));
+        step.outline(dialect).forEach(this::execute);
+        stale.ifPresent(StaleViews::redefine);
+    }
+
+    @Override
     protected void addColumns(Step.AddColumns step) {
         Optional<StaleViews> stale = StaleViews.of(
                 this,

@@ -66,6 +66,17 @@ public record Hook(Location location, Sql sql, boolean inTransaction, Optional<F
                         .find();
     }
 
+    /** Whether it may bear on what a node's table holds: it may write to it, read another node, or change a setting. */
+    public boolean mayShape(Relation table) {
+        return writesTo(table)
+                || changesSession()
+                || firstWords().anyMatch(Set.of("alter", "call", "do")::contains)
+                || SqlScanner.tokens(sql.text()).stream()
+                        .map(Token::name)
+                        .anyMatch(Set.of("temp", "temporary", "function", "macro")::contains)
+                || sql.referents().stream().anyMatch(named -> !named.relation().equals(table));
+    }
+
     private List<String> controls() {
         return firstWords()
                 .filter(word -> ENDS.contains(word) || BEGINS.contains(word))

@@ -3,12 +3,16 @@ package dev.sqlwarehouse.manifest.config;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * The config that is not particular to one kind of node.
  *
  * @param fullRefresh beats the flag, where it is set
+ * @param renamedFrom the former name of its relation
  * @param written all of the node's config, for artifacts to show and selectors to match; nothing else may read it
  */
 public record NodeConfig(
@@ -18,7 +22,21 @@ public record NodeConfig(
         List<String> uniqueKey,
         Optional<Cadence> cadence,
         Optional<Boolean> fullRefresh,
+        Optional<String> renamedFrom,
         Mapping written) {
+    /** The keys that do not count in a fingerprint. */
+    public static final Set<String> WITHOUT_EFFECT =
+            Set.of("tags", "meta", "description", "enabled", "refresh_interval", "renamed_from");
+
+    /** The other keys with their values as text, by which two versions of a node are compared. */
+    public Map<String, String> effective() {
+        Map<String, String> values = new TreeMap<>();
+        written.filter(key -> !WITHOUT_EFFECT.contains(key))
+                .entries()
+                .forEach((key, entry) -> values.put(key, entry.value().canonical()));
+        return values;
+    }
+
     /** Where a key is set, for a message about it. */
     public Location locationOf(String key) {
         return written.locationOf(key);

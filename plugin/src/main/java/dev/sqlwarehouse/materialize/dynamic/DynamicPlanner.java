@@ -72,7 +72,10 @@ public final class DynamicPlanner {
                         .filter(unused -> config.mode() == Materialization.RefreshMode.FULL))
                 .map(cause -> new Obstacle(Location.NONE, cause, ""));
         return bench.atOneInstant(
-                upstream.inputsOf(model).stream().map(Upstream::relationOf).toList(), () -> {
+                upstream.manifest().inputsOf(model).stream()
+                        .map(Upstream::relationOf)
+                        .toList(),
+                () -> {
                     RefreshSetup setup = bench.preferringIndexes(() ->
                             RefreshSetup.of(target, model, config, upstream, looks, options.largeInput(), obstacle));
                     boolean atAnyCost = config.mode() == Materialization.RefreshMode.INCREMENTAL && failure.isEmpty();

@@ -46,7 +46,7 @@ public final class IncrementalPlanner {
 
     public Plan plan(RunOptions options) {
         Positions positions = upstream.positions();
-        IncrementalStart continuity = IncrementalStart.of(target, model, config.upkeep(), options, positions);
+        IncrementalStart continuity = IncrementalStart.of(target, model, config.upkeep(), options, upstream);
         Position position = continuity.position();
         Map<String, String> changes = new HashMap<>();
         List<Step> upkeep = new ArrayList<>();

@@ -4,9 +4,10 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Materialization.OnLogicChange;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.LogicChanges;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.state.Position;
-import dev.sqlwarehouse.state.Positions;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,34 +15,49 @@ import java.util.Optional;
 public record IncrementalStart(boolean afresh, String reason, Position position, List<String> warnings) {
     private static final String BUILT_FROM = "built from";
     private static final String LAST_SEEN = "last seen";
+    private static final String VERSIONS = "versions";
+    private static final String OUTDATED_BY = "outdated by";
 
     public static IncrementalStart of(
-            BuildTarget target, Model model, Materialization.Upkeep upkeep, RunOptions options, Positions positions) {
-        boolean own = target.builtAs().equals(Optional.of(model.kind()));
-        Position previous = own ? positions.of(target.relation()) : Position.NONE;
+            BuildTarget target, Model model, Materialization.Upkeep upkeep, RunOptions options, Upstream upstream) {
+        boolean own = target.holdsTable() && target.builtAs().equals(Optional.of(model.kind()));
+        Position previous = own ? upstream.positions().of(target.relation()) : Position.NONE;
+        LogicChanges.Found changes = upstream.logic().since(previous.nested(VERSIONS), model, target);
         String logic = model.logic().fingerprint();
         String stored = previous.get(BUILT_FROM);
-        String builtFrom = stored.isEmpty() || model.logic().matches(stored) ? logic : stored;
+        boolean same = stored.isEmpty()
+                || model.logic().matches(stored)
+                || (changes.ownIsSame() && stored.equals(previous.get(LAST_SEEN)));
+        String above = String.join(", ", changes.upstream());
+        String outdatedBy = above.isEmpty() ? previous.get(OUTDATED_BY) : above;
         boolean forced = upkeep.fullRefresh().orElse(options.fullRefresh());
         boolean outdated = upkeep.onLogicChange() == OnLogicChange.REBUILD
                 && upkeep.fullRefresh().orElse(true)
-                && !builtFrom.equals(logic);
+                && (!same || !outdatedBy.isEmpty());
         if (!target.holdsTable() || forced || outdated) {
-            String reason =
-                    !target.holdsTable() ? "first build" : forced ? "full refresh" : "rebuilt, because its SQL changed";
+            String reason = !target.holdsTable()
+                    ? "first build"
+                    : forced
+                            ? "full refresh"
+                            : "rebuilt, because " + (same ? outdatedBy + " changed upstream" : "its SQL changed");
             return new IncrementalStart(
-                    true, reason, Position.NONE.with(BUILT_FROM, logic).with(LAST_SEEN, logic), List.of());
+                    true,
+                    reason,
+                    Position.NONE.with(BUILT_FROM, logic).with(LAST_SEEN, logic).with(VERSIONS, changes.seen()),
+                    List.of());
         }
-        boolean news = upkeep.onLogicChange() != OnLogicChange.IGNORE
-                && !builtFrom.equals(logic)
-                && !model.logic().matches(previous.get(LAST_SEEN));
+        boolean edited = !same && !changes.ownIsSame() && !model.logic().matches(previous.get(LAST_SEEN));
+        Position next = previous.with(BUILT_FROM, same ? logic : stored)
+                .with(LAST_SEEN, logic)
+                .with(VERSIONS, changes.seen());
         return new IncrementalStart(
                 false,
                 "",
-                previous.with(BUILT_FROM, builtFrom).with(LAST_SEEN, logic),
-                news
+                outdatedBy.isEmpty() ? next : next.with(OUTDATED_BY, outdatedBy),
+                upkeep.onLogicChange() != OnLogicChange.IGNORE && (edited || !above.isEmpty())
                         ? List.of(
-                                "its SQL changed, and the rows already in the table still follow the old; -DfullRefresh or on_logic_change=\"rebuild\" rebuilds them")
+                                (edited ? "its SQL changed" : above + " changed upstream")
+                                        + ", and the rows already in the table still follow the old; -DfullRefresh or on_logic_change=\"rebuild\" rebuilds them")
                         : List.of());
     }
 }

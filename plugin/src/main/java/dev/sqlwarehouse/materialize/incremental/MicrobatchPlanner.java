@@ -48,8 +48,7 @@ public final class MicrobatchPlanner {
         this.config = config;
         this.options = options;
         this.upstream = upstream;
-        this.start =
-                adopting(target, IncrementalStart.of(target, model, config.upkeep(), options, upstream.positions()));
+        this.start = adopting(target, IncrementalStart.of(target, model, config.upkeep(), options, upstream));
         this.periods = periods();
     }
 
@@ -219,7 +218,7 @@ public final class MicrobatchPlanner {
 
     /** What the query reads that declares an event time, the ephemeral models in it among them. */
     private List<Node> timedInputs() {
-        return upstream.inputsAndEphemeralsOf(model).stream()
+        return upstream.manifest().inputsAndEphemeralsOf(model).stream()
                 .filter(input -> input.info().config().eventTime().isPresent())
                 .filter(input -> model.queries().stream()
                         .anyMatch(query -> query.sql()

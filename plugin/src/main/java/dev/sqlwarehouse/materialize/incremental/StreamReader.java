@@ -13,6 +13,7 @@ import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.schema.RowDifference;
+import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
@@ -21,6 +22,7 @@ import dev.sqlwarehouse.state.Position;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Gives an incremental model the changes of one stream, and the steps that move its position past them. */
 record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) {
@@ -37,14 +39,18 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
         Optional<String> cursor = upstream.cursorOf(input);
         String method = input.id() + cursor.map(" by "::concat).orElse(" by comparison");
         boolean starts = from.equals(Position.NONE);
-        if (!starts && !from.get("method").equals(method)) {
+        // A comparison with the kept copy means the same whatever the input is called.
+        boolean renamed = input.info().config().renamedFrom().isPresent()
+                && cursor.isEmpty()
+                && from.get("method").endsWith(" by comparison");
+        if (!starts && !renamed && !from.get("method").equals(method)) {
             throw new WarehouseException(
                     "the stream '" + stream.name() + "' was read from " + from.get("method") + " and is now " + method
                             + ", so its position means nothing",
                     "restore the setting, or rename the stream to start it afresh");
         }
         Batch batch = cursor.map(name -> byCursor(AppendCursor.on(target.bench(), input, name, columns), table, from))
-                .orElseGet(() -> byComparison(table, columns, starts));
+                .orElseGet(() -> byComparison(input, table, columns, starts));
         String rows = starts && !stream.showInitialRows()
                 ? "(select * from " + batch.rows() + " as r where false)"
                 : batch.rows();
@@ -67,7 +73,7 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
     }
 
     /** Compares the table with a copy from the last commit. Rows have no identity, so an update is a delete and an insert. */
-    private Batch byComparison(String table, List<Column> columns, boolean starts) {
+    private Batch byComparison(Node input, String table, List<Column> columns, boolean starts) {
         Dialect dialect = target.dialect();
         Relation copy = upstream.positions().sideTable(target.relation(), "rows of " + stream.name());
         Staged now = target.bench().stage("select * from " + table);
@@ -75,28 +81,49 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
         if (starts) {
             return new Batch("(" + labelled("r.*", INSERT, now.sql()) + ")", Position.NONE, keepCopy, List.of());
         }
-        List<Column> before = target.bench().describe("select * from " + dialect.name(copy));
+        List<Column> kept = target.bench().describe("select * from " + dialect.name(copy));
+        List<Column> before = underPresentNames(kept, input, columns);
         // A column that was added or dropped does not by itself make a row a changed one.
         List<Column> compared = columns.stream()
                 .filter(column -> Column.find(before, column.name()).isPresent())
                 .toList();
         List<Column> shared = columns.stream()
                 .map(column -> Column.find(before, column.name())
-                        .map(kept -> holdingBoth(column, kept))
+                        .map(old -> holdingBoth(column, old))
                         .orElse(column))
                 .toList();
-        String old = converted(dialect.name(copy), before, shared);
+        String renamed = IntStream.range(0, kept.size())
+                .mapToObj(index -> dialect.name(kept.get(index)) + " as " + dialect.name(before.get(index)))
+                .collect(joining(", ", "(select ", " from " + dialect.name(copy) + ") as r"));
+        String earlier = converted(renamed, before, shared);
         String fresh = converted(now.sql(), columns, shared);
         Staged changes = target.bench()
-                .stage(labelled(target.dialect().names("r.", columns), INSERT, surplus(fresh, old, compared))
+                .stage(labelled(target.dialect().names("r.", columns), INSERT, surplus(fresh, earlier, compared))
                         + " union all "
-                        + labelled(target.dialect().names("r.", columns), "DELETE", surplus(old, fresh, compared)));
+                        + labelled(target.dialect().names("r.", columns), "DELETE", surplus(earlier, fresh, compared)));
         String rows = stream.mode() == ChangeStream.Mode.STANDARD
                 ? changes.sql()
                 : "(" + changes.selectAll() + " where __change_type = '" + INSERT + "')";
         boolean same = target.bench().isNothing(changes.rows())
-                && before.equals(target.bench().describe(now.selectAll()));
+                && kept.equals(target.bench().describe(now.selectAll()));
         return new Batch(rows, Position.NONE, same ? List.of() : keepCopy, List.of());
+    }
+
+    private static List<Column> underPresentNames(List<Column> kept, Node input, List<Column> now) {
+        List<ColumnDefinition> described = input.info().properties().columns();
+        List<Column> columns = new ArrayList<>(kept);
+        // One rename may free the name that another takes.
+        for (int round = 0; round < described.size(); round++) {
+            for (ColumnDefinition column : described) {
+                Column.find(now, column.name())
+                        .filter(present -> Column.find(columns, present.name()).isEmpty())
+                        .ifPresent(
+                                present -> columns.replaceAll(old -> column.wasNamed(old.name()) && kept.contains(old)
+                                        ? new Column(present.name(), old.type())
+                                        : old));
+            }
+        }
+        return columns;
     }
 
     /** A column that changed its type comes, for this one batch, in a type that keeps its old values too. */

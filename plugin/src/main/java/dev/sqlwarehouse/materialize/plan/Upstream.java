@@ -18,12 +18,10 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** What a planner may know of the nodes that its own node reads. */
 public record Upstream(
@@ -31,34 +29,17 @@ public record Upstream(
         Function<Model, Optional<Model>> currentView,
         Positions positions,
         Catalog catalog,
-        Looks looks) {
+        Looks looks,
+        LogicChanges logic) {
     /** The cursor of a table that only pipes write. */
     public static final String LOAD_ID = "_load_id";
 
-    /** The nodes whose relations this node's SQL names, ephemeral models looked through. */
-    public List<Node> inputsOf(Node node) {
-        return inputsAndEphemeralsOf(node).stream()
-                .filter(input -> input.kind() != NodeKind.EPHEMERAL)
-                .collect(Collectors.toCollection(ArrayList::new));
-    }
-
-    public List<Node> inputsAndEphemeralsOf(Node node) {
-        Set<String> seen = new LinkedHashSet<>(node.info().parents());
-        for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
-            Node parent = manifest.node(open.remove());
-            if (parent.kind() == NodeKind.EPHEMERAL) {
-                parent.info().parents().stream().filter(seen::add).forEach(open::add);
-            }
-        }
-        return seen.stream().map(manifest::node).toList();
-    }
-
     /** What planning the node may read: its inputs, and for a dynamic table also what lies behind those that are views. */
     public List<Node> readInPlanning(Node node) {
-        List<Node> read = inputsOf(node);
+        List<Node> read = new ArrayList<>(manifest.inputsOf(node));
         for (int index = 0; isDynamic(node) && index < read.size(); index++) {
             asCurrentView(read.get(index)).stream()
-                    .flatMap(view -> inputsOf(view).stream())
+                    .flatMap(view -> manifest.inputsOf(view).stream())
                     .filter(input -> !read.contains(input))
                     .toList()
                     .forEach(read::add);

@@ -37,7 +37,7 @@ public record ConstraintPlanner(BuildTarget target, Positions positions, String 
 
     public Plan addTo(Plan plan) {
         List<Constraint> declared = target.node().storage().accessories().constraints();
-        String reader = "constraints of " + positions.nameOf(target.relation());
+        String reader = positions.ofConstraints(target.relation());
         Position recorded = positions.of(reader);
         if (declared.isEmpty() && recorded.values().isEmpty()) {
             return plan;

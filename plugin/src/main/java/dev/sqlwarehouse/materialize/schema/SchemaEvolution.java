@@ -32,6 +32,7 @@ public final class SchemaEvolution {
     private final List<Slot> slots = new ArrayList<>();
     private final Map<String, String> corrections = new HashMap<>();
     private final List<String> changes = new ArrayList<>();
+    private final List<String> warnings;
     private boolean rewrites;
 
     public SchemaEvolution(BuildTarget target, Staged batch, OnSchemaChange policy) {
@@ -56,12 +57,16 @@ public final class SchemaEvolution {
                 changes.add("dropped " + column.name());
             }
         }
+        var advice = new RenameAdvice(target, removed, added);
+        advice.refuseHalfDone();
+        this.warnings = advice.warnings();
         if (policy == OnSchemaChange.FAIL && added.size() + removed.size() > 0) {
             throw target.refusal(
                     "on_schema_change",
                     "the query's columns differ from the table's (new: %s; missing: %s); nothing was written"
                             .formatted(Column.names(added), Column.names(removed)),
-                    "set on_schema_change to append_new_columns, sync_all_columns or ignore, or rebuild with -DfullRefresh");
+                    advice.suggestion().map(first -> first + "; otherwise ").orElse("")
+                            + "set on_schema_change to append_new_columns, sync_all_columns or ignore, or rebuild with -DfullRefresh");
         }
         for (Column column : policy == OnSchemaChange.IGNORE ? List.<Column>of() : added) {
             slots.add(new Slot(column, Optional.empty(), Optional.of(column)));
@@ -142,7 +147,7 @@ public final class SchemaEvolution {
                 .collect(joining("; "));
         if (rewrites) {
             Plan rewrite = target.replaceWith(rewritten(result));
-            return new Plan(rewrite.steps(), rewrite.preview(), OptionalLong.of(rows), said, List.of());
+            return new Plan(rewrite.steps(), rewrite.preview(), OptionalLong.of(rows), said, warnings);
         }
         List<Step> steps = new ArrayList<>();
         if (!added().isEmpty()) {
@@ -152,7 +157,7 @@ public final class SchemaEvolution {
         if (anyChange || target.bench().isDryRun()) {
             writes.forEach(sql -> steps.add(new Step.Write(sql)));
         }
-        return Plan.of(steps, SqlText.nested(result), rows).saying(said);
+        return Plan.of(steps, SqlText.nested(result), rows).saying(said).warning(warnings);
     }
 
     private Staged rewritten(String result) {

@@ -59,7 +59,7 @@ public final class NodeRenderer {
     public Node render(Node node, SecondRenderings.Branches branches, WarehouseReader reader) {
         Node own = again(node, branches, reader);
         if (!(node instanceof UnitTest)) {
-            upstream.inputsAndEphemeralsOf(node).stream()
+            upstream.manifest().inputsAndEphemeralsOf(node).stream()
                     .filter(input -> input.kind() == NodeKind.EPHEMERAL
                             && input.queries().get(0).provisional()
                             && !rendered.containsKey(input.id()))

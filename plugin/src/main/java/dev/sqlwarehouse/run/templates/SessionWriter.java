@@ -22,10 +22,13 @@ public final class SessionWriter implements WarehouseWriter {
     private final Session session;
     private final List<Finished> results;
     private final Optional<Consumer<String>> withheld;
+    private final Confinement confinement;
     private SessionReader reader;
     private int executed;
 
-    public SessionWriter(Session session, List<Finished> results, Optional<Consumer<String>> withheld) {
+    public SessionWriter(
+            Session session, List<Finished> results, Optional<Consumer<String>> withheld, Confinement confinement) {
+        this.confinement = confinement;
         this.session = session;
         this.results = results;
         this.withheld = withheld;
@@ -65,6 +68,14 @@ public final class SessionWriter implements WarehouseWriter {
                 withheld.get().accept(sql.text().strip());
             }
             return query ? rows(sql, most).orElseThrow() : Result.NONE;
+        }
+        if (!confinement.holds(sql.text())) {
+            // A query may call a function that is not known here, so it is run where it cannot write.
+            if (query) {
+                return rows(sql, most).orElseThrow();
+            }
+            confinement.tellLeftOut(sql.text(), sql.originAt(0));
+            return Result.NONE;
         }
         var statement = new Hook(Location.NONE, sql, true);
         if (session.isInTransaction() && statement.controlsTransactions()) {

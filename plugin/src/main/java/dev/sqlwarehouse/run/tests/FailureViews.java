@@ -68,7 +68,9 @@ public record FailureViews(RunRequest request, WarehouseState warehouse) {
                 String query =
                         DataTestRunner.badRows(session, test, test.query().text());
                 session.discard(view, RelationKind.TABLE);
-                session.execute("create view " + session.dialect().name(view) + " as\n" + query + "\n");
+                // A sandbox's view could keep its base from rebuilding a table.
+                session.execute((request.confinement().isSandbox() ? "create table " : "create view ")
+                        + session.dialect().name(view) + " as\n" + query + "\n");
             });
         } catch (WarehouseException failure) {
             request.log()

@@ -9,6 +9,7 @@ import dev.sqlwarehouse.report.Console;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.run.RunRequest;
+import dev.sqlwarehouse.run.templates.Confinement;
 import dev.sqlwarehouse.state.Status;
 import dev.sqlwarehouse.testing.MemoryProject;
 import java.time.Clock;
@@ -39,7 +40,16 @@ class ReadyQueueTest {
         Set<String> selected =
                 Stream.of(names.split(" ")).map("model.shop."::concat).collect(toSet());
         var request = new RunRequest(
-                manifest, selected, "", null, null, threads, failFast, Clock.systemUTC(), (level, message) -> {});
+                manifest,
+                selected,
+                "",
+                Confinement.NONE,
+                null,
+                null,
+                threads,
+                failFast,
+                Clock.systemUTC(),
+                (level, message) -> {});
         return new ReadyQueue(
                 request,
                 Schedule.of(manifest, selected),

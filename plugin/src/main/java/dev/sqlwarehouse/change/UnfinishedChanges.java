@@ -1,4 +1,4 @@
-package dev.sqlwarehouse.app;
+package dev.sqlwarehouse.change;
 
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** Finds the nodes that a change has yet to get through, although their own SQL and config are as they were last built. */
-final class UnfinishedChanges {
+public final class UnfinishedChanges {
     private UnfinishedChanges() {}
 
     /** {@code changes} has the run in which each node's definition last changed. */
-    static Set<String> of(Manifest manifest, RunHistory history, Map<String, Long> changes) {
+    public static Set<String> of(Manifest manifest, RunHistory history, Map<String, Long> changes) {
         Map<String, Long> latestAbove = new HashMap<>();
         Set<String> unfinished = new HashSet<>();
         for (Node node : manifest.nodes().values()) {
@@ -24,16 +24,14 @@ final class UnfinishedChanges {
                     .max()
                     .orElse(0);
             latestAbove.put(node.id(), above);
-            if (Goal.BUILD.takes(node)
+            if (node.runs()
                     && history.lastSuccessfulRun(node.id()) < Math.max(above, changes.getOrDefault(node.id(), 0L))) {
                 unfinished.add(node.id());
                 boolean failed = history.latest(node.id())
                         .filter(entry -> entry.status().isFailure())
                         .isPresent();
                 if (node instanceof Check test && failed) {
-                    test.owner()
-                            .filter(owner -> Goal.BUILD.takes(manifest.node(owner)))
-                            .ifPresent(unfinished::add);
+                    test.owner().filter(owner -> manifest.node(owner).runs()).ifPresent(unfinished::add);
                 }
             }
         }

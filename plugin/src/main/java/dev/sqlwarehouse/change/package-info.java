@@ -1,0 +1,5 @@
+/** What differs from a built warehouse: plans, sandboxes and diffs. */
+@NullMarked
+package dev.sqlwarehouse.change;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,152 @@
+package dev.sqlwarehouse.materialize.snapshot;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.TableOptions;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.config.SnapshotConfig;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Takes a snapshot back to an instant: later versions go, and those that were closed later are open again. */
+public final class Rewind {
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("uuuuMMdd_HHmmssSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final int LONGEST_NAME = 24;
+    private static final int SAMPLES = 10;
+
+    /** {@code sample} has some of the versions that go or open again, each after what becomes of it. */
+    public record Effect(long removed, long reopened, long unchanged, List<Column> columns, List<Row> sample) {
+        public boolean isNone() {
+            return removed + reopened == 0;
+        }
+    }
+
+    private final BuildTarget target;
+    private final SnapshotConfig config;
+    private final RunOptions options;
+    private final Dialect dialect;
+    private final VersionColumns versions;
+    private final List<Column> columns;
+    private final Column validFrom;
+    private final Column validTo;
+    private final String goes;
+    private final String opens;
+
+    public Rewind(BuildTarget target, Snapshot snapshot, RunOptions options, Instant to) {
+        if (!target.holdsTable()) {
+            throw new WarehouseException(
+                    target.relation() + " is not built yet, so it has no history to take back", "");
+        }
+        this.target = target;
+        this.config = snapshot.config();
+        this.options = options;
+        this.dialect = target.dialect();
+        this.versions = new VersionColumns(dialect, config, options);
+        this.columns = target.storedColumns();
+        this.validFrom = stored(config.meta().validFrom());
+        this.validTo = stored(config.meta().validTo());
+        String instant = literal(versions.onTheTablesClock(to));
+        this.goes = "coalesce(t." + dialect.name(validFrom) + " > " + instant + ", false)";
+        this.opens = "(not " + goes + " and not " + versions.isOpen("t") + " and t." + dialect.name(validTo) + " > "
+                + instant + ")";
+    }
+
+    private Column stored(String name) {
+        return Column.find(columns, name)
+                .orElseThrow(() -> new WarehouseException(
+                        target.relation() + " has no column '" + name + "'",
+                        "run mvn warehouse:snapshot first, if it is yet to be renamed"));
+    }
+
+    /** Refuses an instant at which a key had two versions. */
+    public Effect effect() {
+        Workbench bench = target.bench();
+        List<Column> key = config.key().columns().stream().map(this::stored).toList();
+        KeyChecks.duplicates(
+                        bench,
+                        "(select * from %s as t where not %s and (%s or %s))"
+                                .formatted(target.sql(), goes, opens, versions.isOpen("t")),
+                        key)
+                .ifPresent(found -> {
+                    throw new WarehouseException(
+                            "versions of " + target.relation() + " overlap at that instant, which would leave open "
+                                    + found + "; nothing was written",
+                            "pick another instant, or mend the rows that mvn warehouse:audit names");
+                });
+        Row counts = bench.query(
+                        "select count(case when %s then 1 end), count(case when %s then 1 end), count(*) from %s as t"
+                                .formatted(goes, opens, target.sql()))
+                .get(0);
+        List<Column> shown = Stream.of(
+                        key,
+                        List.of(validFrom, validTo),
+                        columns.stream()
+                                .filter(column ->
+                                        config.meta().all().stream().noneMatch(column.name()::equalsIgnoreCase))
+                                .toList())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        List<Row> sample = bench.query(
+                "select case when %1$s then 'goes' else 'opens again' end, %3$s from %4$s as t where %1$s or %2$s order by %5$s, %6$s limit %7$s"
+                        .formatted(
+                                goes,
+                                opens,
+                                dialect.names("t.", shown),
+                                target.sql(),
+                                dialect.names("t.", key),
+                                "t." + dialect.name(validFrom),
+                                SAMPLES));
+        return new Effect(
+                counts.count(0),
+                counts.count(1),
+                counts.count(2) - counts.count(0) - counts.count(1),
+                Stream.concat(Stream.of(new Column("version", SqlType.TEXT)), shown.stream())
+                        .toList(),
+                sample);
+    }
+
+    /** Where the rows that it removes or alters are kept as they were. */
+    public Relation backup(String stateSchema) {
+        String name = target.relation().lowerCase().name().replaceAll("[^a-z0-9]", "_");
+        return new Relation(
+                stateSchema,
+                "rewound_" + name.substring(0, Math.min(name.length(), LONGEST_NAME)) + "_"
+                        + Fingerprint.of(StoredText.relation(target.relation())).substring(0, 4) + "_"
+                        + STAMP.format(options.now()));
+    }
+
+    /** The copy comes first, and one statement changes all rows, so that an engine without transactions loses nothing either. */
+    public List<Step> steps(Relation backup) {
+        return Step.writes(List.of(
+                dialect.createTable(
+                        backup,
+                        "select * from %s as t where %s or %s".formatted(target.sql(), goes, opens),
+                        TableOptions.NONE),
+                "merge into %s as t using (select 1 as one) as s on true when matched and %s then delete when matched and %s then update set %s = %s"
+                        .formatted(
+                                target.sql(),
+                                goes,
+                                opens,
+                                dialect.name(validTo),
+                                dialect.cast(versions.openEnd(), validTo.type()))));
+    }
+}

@@ -1,0 +1,13 @@
+package dev.sqlwarehouse.run;
+
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.sql.Column;
+import java.util.List;
+
+/**
+ * What a dry run found that a node's build would do.
+ *
+ * @param columns those that its relation would have
+ * @param keepsRows whether the rows that its table has gathered would stay
+ */
+public record Planned(Node node, List<String> statements, List<Column> columns, boolean keepsRows) {}

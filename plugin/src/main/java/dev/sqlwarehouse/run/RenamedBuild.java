@@ -1,0 +1,47 @@
+package dev.sqlwarehouse.run;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Retries;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.materialize.rename.PendingRenames;
+import dev.sqlwarehouse.materialize.rename.Renamer;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Builds a node under its new names. If nothing comes to be published, the old names are put back. */
+record RenamedBuild(BuildAttempt.Shared shared, Session session, Buildable node) {
+    /** {@code attempt} is asked for after the rename, since a template may read the table. */
+    Outcome run(Supplier<BuildAttempt> attempt) {
+        PendingRenames renames = shared.warehouse().renames(shared.upstream());
+        String warnings = FailureMessages.warnings(node, renames.warnings(node));
+        Optional<Step.Rename> step = renames.of(node, session::describe);
+        if (step.isEmpty()) {
+            return attempt.get().run().noting("", warnings);
+        }
+        var renamer = new Renamer(shared.publisher(session), shared.warehouse().owners(), step.get());
+        new Retries(node.name(), shared.request().log()).run(() -> renamer.apply(node.id()));
+        Optional<BuildAttempt> started = Optional.empty();
+        try {
+            started = Optional.of(attempt.get());
+            Outcome outcome = started.get().run();
+            return started.get().hasPublished() ? outcome.noting(Renamer.describe(step.get()), warnings) : outcome;
+        } finally {
+            if (started.filter(BuildAttempt::hasPublished).isEmpty()) {
+                undo(renamer, step.get());
+            }
+        }
+    }
+
+    private void undo(Renamer renamer, Step.Rename step) {
+        try {
+            renamer.undo();
+        } catch (WarehouseException failure) {
+            shared.request()
+                    .log()
+                    .warn(node.relation() + " stays " + Renamer.describe(step) + ", with its rows as they were: "
+                            + failure.getMessage());
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.sqlwarehouse.run;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.state.RunHistory;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Keeps the SQL of a run for people to read and for later runs to compare with. A failure to do so fails no run. */
+record SqlRecords(RunRequest request, Database database, WarehouseState warehouse) {
+    /** A view's SQL has been recorded with the view. */
+    void rendered(Collection<Node> nodes) {
+        List<Step> steps = nodes.stream()
+                .filter(node -> node.kind() != NodeKind.VIEW && node.kind() != NodeKind.UNIT_TEST)
+                .flatMap(node -> warehouse.lastSql().save(node, request.pipes().secrets()).stream())
+                .toList();
+        if (!steps.isEmpty()) {
+            write(session -> session.publish(steps), "the site will show older SQL");
+        }
+    }
+
+    /** With the nodes that an earlier run built as they are, since that may have kept no record. */
+    void built(List<NodeResult> results) {
+        Manifest manifest = request.manifest();
+        Set<String> succeeded = results.stream()
+                .filter(result -> result.status().isSuccess())
+                .map(result -> result.node().id())
+                .collect(toSet());
+        List<Buildable> nodes = manifest.stored(manifest.nodes().keySet()).stream()
+                .filter(node -> !(node instanceof Pipe)
+                        && (succeeded.contains(node.id()) || warehouse.history().isCurrent(node)))
+                .toList();
+        write(
+                session -> {
+                    if ((warehouse.history().lastRun().number() + 1) % RunHistory.RUNS_KEPT == 0) {
+                        warehouse.logic().trim(session);
+                    }
+                    warehouse
+                            .logic()
+                            .record(session, manifest, nodes, request.pipes().secrets());
+                },
+                "the next change will count as one of all columns");
+    }
+
+    private void write(Consumer<Session> work, String consequence) {
+        try {
+            database.useSession(work);
+        } catch (WarehouseException failure) {
+            request.log()
+                    .warn("The SQL that ran could not be recorded, so " + consequence + ": " + failure.getMessage());
+        }
+    }
+}

@@ -1,0 +1,244 @@
+package dev.sqlwarehouse.state;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Definition;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.config.Accessories;
+import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.manifest.config.SnapshotConfig;
+import dev.sqlwarehouse.manifest.config.UniqueKey;
+import dev.sqlwarehouse.sql.Referent;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.stored.StoredText;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * What a node is built from, in a form that can be stored and compared with another version column by column.
+ *
+ * @param sql the fingerprint of its SQL
+ * @param settings the fingerprint of all else
+ * @param queries with each input under its id, so that they are the same in any schema
+ * @param verbatim whether they are those that run, and neither provisional nor masked
+ * @param shapedByHooks whether a hook may bear on its rows
+ * @param inputs by id; of a source, with the name of its table
+ * @param deciding the columns by which its rows replace each other, or {@link #ALL}
+ */
+public record NodeLogic(
+        String fingerprint,
+        String sql,
+        String settings,
+        List<String> queries,
+        boolean verbatim,
+        boolean shapedByHooks,
+        Map<String, String> inputs,
+        Map<String, String> config,
+        Set<String> deciding) {
+    public static final String ALL = "*";
+
+    /** What its queries call its own table, whatever that is named. */
+    public static final String SELF = "${this}";
+
+    private static final String KIND = "kind";
+    private static final String HOOKS = "hooks";
+
+    /** These say where and how rows are kept, and not which. */
+    private static final Set<String> BESIDE_THE_ROWS = Set.of(
+            KIND,
+            HOOKS,
+            "alias",
+            "schema",
+            "target_schema",
+            "grants",
+            "indexes",
+            "properties",
+            "persist_docs",
+            "contract",
+            "refresh_mode",
+            "refresh_key",
+            "on_schema_change",
+            "on_logic_change",
+            "full_refresh",
+            "max_deleted_percent");
+
+    // Encoded, it must fit into one of Trino's statements.
+    private static final int MOST_CHARACTERS = 700_000;
+
+    /** A version of which nothing is known but that it is this one. */
+    public static NodeLogic unknown(String fingerprint) {
+        return new NodeLogic(
+                fingerprint, fingerprint, fingerprint, List.of(), false, false, Map.of(), Map.of(), Set.of());
+    }
+
+    public static NodeLogic of(Manifest manifest, Buildable node) {
+        Map<String, String> inputs = new TreeMap<>();
+        manifest.inputsOf(node)
+                .forEach(input -> inputs.put(
+                        input.id(), input instanceof Source source ? StoredText.relation(source.relation()) : ""));
+        Map<String, String> names = new HashMap<>();
+        inputs.keySet().forEach(id -> names.put(id, StoredText.name(id)));
+        names.put(node.id(), StoredText.name(SELF));
+        if (node instanceof Model model) {
+            model.streams()
+                    .forEach(stream -> names.put(
+                            stream.id(),
+                            "(select *, 'change' as __change_type from " + StoredText.name(stream.inputId()) + ")"));
+        }
+        Accessories accessories = node.storage().accessories();
+        List<Hook> hooks = Stream.of(accessories.hooks(), accessories.incrementalHooks())
+                .flatMap(some -> Stream.concat(some.before().stream(), some.after().stream()))
+                .toList();
+        Map<String, String> config = new TreeMap<>(node.info().config().effective());
+        config.keySet().removeAll(Set.of("materialized", "pre_hook", "post_hook"));
+        config.put(KIND, node.kind().word());
+        if (!hooks.isEmpty()) {
+            config.put(
+                    HOOKS,
+                    hooks.stream()
+                            .map(hook -> hook.sql().portableText())
+                            .distinct()
+                            .collect(joining("; ")));
+        }
+        Definition definition = node.info().definition();
+        return new NodeLogic(
+                definition.fingerprint(),
+                definition.ofLogic(),
+                definition.ofSettings(),
+                node.queries().stream()
+                        .map(query -> withoutIdleAliases(query.sql(), names))
+                        .toList(),
+                !node.queries().isEmpty()
+                        && node.queries().stream().noneMatch(Query::provisional)
+                        && !manifest.secondRenderings().has(node),
+                hooks.stream().anyMatch(hook -> hook.mayShape(node.relation())),
+                inputs,
+                config,
+                deciding(node));
+    }
+
+    /** A filled hole gets its table's name as an alias. One that the query does not use would make a table's name part of its logic. */
+    private static String withoutIdleAliases(Sql sql, Map<String, String> names) {
+        String text = sql.fill(names);
+        for (Referent table : sql.referents()) {
+            String name = names.get(table.id());
+            String bare = name == null ? text : text.replace(name + " as " + table.alias(), name);
+            if (SqlScanner.tokens(bare).stream()
+                    .noneMatch(token -> token.isName() && token.name().equalsIgnoreCase(table.tableName()))) {
+                text = bare;
+            }
+        }
+        return text;
+    }
+
+    private static Set<String> deciding(Buildable node) {
+        Set<String> names = new TreeSet<>();
+        Optional<UniqueKey> key = Optional.empty();
+        if (node instanceof Snapshot snapshot) {
+            SnapshotConfig config = snapshot.config();
+            key = Optional.of(config.key());
+            config.updatedAt().ifPresent(names::add);
+            boolean checksAll = config.strategy() == SnapshotConfig.Strategy.CHECK
+                    && config.checkColumns().isEmpty();
+            names.addAll(checksAll ? List.of(ALL) : config.checkColumns());
+        } else if (node instanceof Model model
+                && model.materialization() instanceof Materialization.Accumulating table) {
+            key = Optional.of(table.key());
+            if (table instanceof Materialization.Incremental incremental
+                    && !incremental.predicates().isEmpty()) {
+                names.add(ALL);
+            }
+        }
+        key.ifPresent(own -> names.addAll(own.dedupeBy().isPresent() ? List.of(ALL) : own.columns()));
+        // A microbatch that reads it takes its rows by this.
+        node.info().config().eventTime().ifPresent(names::add);
+        return names;
+    }
+
+    /** Whether its table may hold other columns than its query gives. */
+    public boolean keepsHistory() {
+        return NodeKind.of(config.getOrDefault(KIND, ""))
+                .filter(NodeKind::keepsHistory)
+                .isPresent();
+    }
+
+    /** Whether its table has its columns in another order than its query. */
+    public boolean isReordered() {
+        return config.getOrDefault("contract", "").contains("ordered");
+    }
+
+    /** The config that bears on its rows. */
+    public String meaning() {
+        Map<String, String> rest = new TreeMap<>(config);
+        rest.keySet().removeAll(BESIDE_THE_ROWS);
+        return keepsHistory() + StoredText.map(rest);
+    }
+
+    /** With another version's queries, where that has the same SQL: a query may differ just by the instant of its run. */
+    public NodeLogic alignedWith(NodeLogic other) {
+        return sql.equals(other.sql) && !queries.isEmpty() && inputs.keySet().equals(other.inputs.keySet())
+                ? new NodeLogic(
+                        fingerprint,
+                        sql,
+                        settings,
+                        other.queries,
+                        other.verbatim,
+                        shapedByHooks,
+                        inputs,
+                        config,
+                        deciding)
+                : this;
+    }
+
+    String stored(Secrets secrets) {
+        Map<String, String> shown = new TreeMap<>(config);
+        shown.replaceAll((key, value) -> secrets.mask(value));
+        List<String> masked = queries.stream().map(secrets::mask).toList();
+        Map<String, String> keys = new TreeMap<>();
+        deciding.forEach(name -> keys.put(name, "true"));
+        Position all = Position.NONE
+                .with("sql", sql)
+                .with("settings", settings)
+                .with("verbatim", verbatim && masked.equals(queries) ? "true" : "")
+                .with("shaped by hooks", shapedByHooks ? "true" : "")
+                .with("inputs", new Position(inputs))
+                .with("config", new Position(shown))
+                .with("deciding", new Position(keys));
+        for (int index = 0; index < masked.size(); index++) {
+            all = all.with("query " + index, masked.get(index));
+        }
+        String text = all.stored();
+        return text.length() > MOST_CHARACTERS ? unknown(fingerprint).stored(secrets) : text;
+    }
+
+    static NodeLogic parse(String fingerprint, String stored) {
+        Position all = Position.parse(stored);
+        return new NodeLogic(
+                fingerprint,
+                all.get("sql"),
+                all.get("settings"),
+                Stream.of(all.get("query 0"), all.get("query 1"))
+                        .filter(query -> !query.isEmpty())
+                        .toList(),
+                !all.get("verbatim").isEmpty(),
+                !all.get("shaped by hooks").isEmpty(),
+                new TreeMap<>(all.nested("inputs").values()),
+                new TreeMap<>(all.nested("config").values()),
+                new TreeSet<>(all.nested("deciding").values().keySet()));
+    }
+}
