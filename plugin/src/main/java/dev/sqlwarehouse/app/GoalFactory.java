@@ -217,6 +217,7 @@ final class GoalFactory {
         var pipes = new RunRequest.PipeSurroundings(
                 invocation.baseDirectory(),
                 settings.flag(Setting.ALLOW_PURGE),
+                settings.largeFile(),
                 invocation.environment(),
                 secrets,
                 invocation.libraries());

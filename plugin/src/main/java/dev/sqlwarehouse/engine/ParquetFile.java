@@ -1,8 +1,10 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.sql.SqlType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -29,6 +31,17 @@ public interface ParquetFile extends AutoCloseable {
 
     /** Streams the rows in the file's order, as exact text, with nested values as JSON. Unwanted columns are NULL. */
     void read(Set<Integer> wantedColumns, Consumer<List<@Nullable String>> row) throws IOException;
+
+    /**
+     * A query of DuckDB's for these columns of the file in these types, and then each row's number. It fails on a value that
+     * would not stay what it is. Empty where that cannot be told from the types.
+     */
+    Optional<String> exactly(List<Integer> columns, List<SqlType> types);
+
+    long rowCount() throws IOException;
+
+    /** Hands on such a query's rows as {@link CsvOut} writes them, each ending in the constants. */
+    void export(String query, List<@Nullable String> constants, CsvOut.Sink sink) throws IOException;
 
     @Override
     void close() throws IOException;

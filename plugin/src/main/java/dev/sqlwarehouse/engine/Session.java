@@ -99,6 +99,11 @@ public abstract class Session implements AutoCloseable {
     /** Streams rows into a table that has exactly these columns. */
     public abstract void load(Relation table, List<Column> columns, RowSource rows);
 
+    /** Empty where rows reach the engine only within statements. */
+    public Optional<BulkLoader> bulkLoader() {
+        return Optional.empty();
+    }
+
     /** Returns the rows that it wrote, or -1 where it moved a staged table or made a view. */
     protected abstract long replace(Step.Replace step);
 

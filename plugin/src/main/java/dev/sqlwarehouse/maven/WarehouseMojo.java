@@ -98,6 +98,14 @@ public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedC
                 getLog().info("Skipped, because this module has no " + settings.text(Setting.DIRECTORY));
                 return;
             }
+            Optional.ofNullable(
+                            execution.getMojoDescriptor().getPluginDescriptor().getClassRealm())
+                    .ifPresent(realm -> UnpackedLibraries.install(
+                            realm,
+                            session.getRepositorySession()
+                                    .getLocalRepository()
+                                    .getBasedir()
+                                    .toPath()));
             Warehouse.execute(goal, invocation(settings, base));
         } catch (WarehouseException failure) {
             String message = TerminalText.inert(failure.getMessage());

@@ -117,6 +117,7 @@ final class NodeRunner implements ReadyQueue.Work {
                 request.stateSchema(),
                 shared.scratchNames(),
                 outside.allowPurge(),
+                outside.largeFile(),
                 request.options().now(),
                 outside.environment(),
                 outside.secrets(),

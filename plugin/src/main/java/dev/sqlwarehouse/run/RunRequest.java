@@ -24,10 +24,11 @@ public record RunRequest(
         Clock clock,
         Log log) {
 
-    /** What pipes need from outside the warehouse. */
+    /** What pipes need from outside the warehouse. From {@code largeFile} bytes on, a clean file is loaded directly. */
     public record PipeSurroundings(
             Path baseDirectory,
             boolean allowPurge,
+            long largeFile,
             Map<String, String> environment,
             Secrets secrets,
             Libraries libraries) {}

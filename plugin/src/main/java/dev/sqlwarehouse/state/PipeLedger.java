@@ -1,30 +1,33 @@
 package dev.sqlwarehouse.state;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the pipes of one table have read. It outlasts landed rows that users delete, and may lag behind the table, from
- * whose rows it is then completed. Rows are only ever added; an origin's last one holds.
+ * whose rows it is then completed. An origin's last entry holds.
  */
 public final class PipeLedger {
     private static final int LONGEST_READABLE_NAME = 40;
+    private static final int MOST_NAMED = 1000;
+    private static final int ENTRIES_BETWEEN_COMPACTIONS = 1000;
     private static final List<Column> COLUMNS = List.of(
             new Column("entry_number", SqlType.BIGINT),
             new Column("last_load_id", SqlType.BIGINT),
@@ -78,6 +81,7 @@ public final class PipeLedger {
     private final Session session;
     private final Relation table;
     private final Catalog catalog;
+    private long firstEntry;
     private long lastEntry;
     private long lastReset;
     private long lastLoadId;
@@ -94,6 +98,7 @@ public final class PipeLedger {
                                     + name(),
                             Status.RESET.stored)
                     .get(0);
+            firstEntry = end.entry();
             lastEntry = end.entry();
             lastLoadId = end.loadId();
             lastReset = end.reset();
@@ -117,27 +122,54 @@ public final class PipeLedger {
 
     /** The last entry of each version of the wanted origins, oldest first. */
     public List<Entry> entries(Predicate<String> wantedOrigin) {
-        if (lastEntry <= lastReset) {
-            return List.of();
-        }
-        String query = """
-                select * from (
-                    select l.*, row_number() over (partition by origin, origin_version order by entry_number desc) as age
-                    from %s as l where entry_number > %s) as l
-                where age = 1 order by entry_number""".formatted(name(), lastReset);
-        return session.lookUp(PipeLedger::entry, query).stream()
+        return read("true", "true").stream()
                 .filter(entry -> wantedOrigin.test(entry.origin()))
                 .toList();
     }
 
-    private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
-        return new Entry(
-                row.getString("pipe"),
-                row.getString("origin"),
-                row.getString("origin_version"),
-                row.getString("stamp"),
-                row.getLong("next_position"),
-                Status.of(row.getString("status")));
+    /**
+     * At least the last entry of each of these files, and of each content that is as long as one of them, with that of its file.
+     * A ledger that has outlived many files is not read whole for a few.
+     */
+    public List<Entry> entriesAbout(Map<String, Long> sizesByOrigin) {
+        if (sizesByOrigin.size() > MOST_NAMED) {
+            return read("true", "true");
+        }
+        String asLong = sizesByOrigin.values().stream()
+                .distinct()
+                .map(size -> "'" + size + "'")
+                .collect(joining(", ", "split_part(origin_version, '-', 1) in (", ")"));
+        String named = sizesByOrigin.keySet().stream().map(SqlText::literal).collect(joining(", ", "origin in (", ")"));
+        return read(
+                "origin in (select origin from " + name() + " where " + named + " or " + asLong + ")",
+                "recency = 1 or " + asLong);
+    }
+
+    private List<Entry> read(String origins, String versions) {
+        if (lastEntry <= lastReset) {
+            return List.of();
+        }
+        String query = """
+                select pipe, origin, origin_version, stamp, next_position, status from (
+                    select l.*, row_number() over (partition by origin, origin_version order by entry_number desc) as age,
+                        row_number() over (partition by origin order by entry_number desc) as recency
+                    from %s as l where entry_number > %s and %s) as l
+                where age = 1 and (%s) order by entry_number""".formatted(name(), lastReset, origins, versions);
+        return session.query(query).stream()
+                .map(row -> new Entry(
+                        row.text(0), row.text(1), row.text(2), row.text(3), row.count(4), Status.of(row.text(5))))
+                .toList();
+    }
+
+    /** Once in a thousand entries, the step that deletes those that no longer count. The last one stays, with the last load id. */
+    public Optional<Step> compaction() {
+        return lastEntry / ENTRIES_BETWEEN_COMPACTIONS == firstEntry / ENTRIES_BETWEEN_COMPACTIONS
+                ? Optional.empty()
+                : Optional.of(new Step.Write("""
+                        delete from %1$s where entry_number in (
+                          select entry_number from (
+                            select entry_number, row_number() over (partition by origin, origin_version order by entry_number desc) as age from %1$s) as l
+                          where age > 1 or entry_number < %2$s)""".formatted(name(), lastReset), Step.Joins.HASHED));
     }
 
     /** The step that creates the ledger, unless it exists. */

@@ -125,4 +125,23 @@ interface PipeContract extends FaultContract {
                 .get(engine());
         pipes.assertLanded("id, lower(" + hex + ")", "1|NULL", "3000000000|5c7834310080ff");
     }
+
+    @Test
+    @Variant
+    default void aLargeFileLandsOnceWhereverItsLoadDies() {
+        PipeProject pipes = pipe("files: {path: landing/*, after_load: purge}", "id integer");
+        String goal = "ingest -Dwarehouse.allowPurge -Dwarehouse.largeFile=1";
+        int files = 0;
+        for (boolean died = true; died; files++) {
+            pipes.land(files + ".csv", "id\n" + files + "\n");
+            var left = new AtomicInteger(files);
+            died = pipes.diesAt(
+                    goal,
+                    statement ->
+                            statement.matches("(?s)(insert|copy) .*(\"raw\"|loads_).*") && left.getAndDecrement() == 0);
+            succeeds(goal);
+        }
+        pipes.assertLanded("count(*), count(distinct id)", files + "|" + files);
+        assertThat(files).isGreaterThan(3);
+    }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -208,5 +209,24 @@ class PipeSafetyTest {
         pipes.land("a.csv", "id\n1\n");
         pipes.purge();
         pipes.assertLanded("count(*)", String.valueOf(rows));
+    }
+
+    @Test
+    void aLedgerIsCompactedAndStillKnowsEveryContent() {
+        pipes.pipe("files: {path: landing/*, after_load: purge}, on_duplicate: skip");
+        IntStream.range(0, 600).forEach(id -> pipes.land(id + ".csv", "id\n" + id + "\n"));
+        pipes.purge();
+        String ledger = pipes.project().relations("analytics__state").stream()
+                .filter(name -> name.startsWith("loads_"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(pipes.project().rows("select count(*) from analytics__state." + ledger))
+                .containsExactly("600");
+
+        pipes.land("copy.csv", "id\n7\n");
+        pipes.land("8.csv", "id\n8\n");
+        pipes.land("new.csv", "id\n600\n");
+        assertThat(pipes.purge()).contains("1 file skipped as a duplicate", "1 file loaded");
+        pipes.assertLanded("count(*), max(_load_id)", "601|3");
     }
 }

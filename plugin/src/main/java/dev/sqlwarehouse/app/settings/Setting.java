@@ -17,6 +17,11 @@ public enum Setting {
     QUERY_TIMEOUT("queryTimeout", false, "0", "cancel a statement that runs longer; 0 means never"),
     LARGE_INPUT(
             "largeInput", false, "100000", "dynamic tables keep no copy of their main input from this many rows on"),
+    LARGE_FILE(
+            "largeFile",
+            false,
+            "250000",
+            "from this many bytes on, a pipe hands a clean file to the engine's own loader"),
     DIRECTORY("directory", false, "src/main/warehouse", "where the project's files are"),
     SKIP("skip", false, "false", "do nothing"),
     ALLOW_PURGE("allowPurge", false, "false", "let after_load: purge delete files"),

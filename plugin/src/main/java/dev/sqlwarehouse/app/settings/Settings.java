@@ -130,6 +130,10 @@ public final class Settings {
         return values.count(Setting.THREADS.flag(), 1).orElseThrow();
     }
 
+    public int largeFile() {
+        return values.count(Setting.LARGE_FILE.flag(), 1).orElseThrow();
+    }
+
     private int largeInput() {
         return values.count(Setting.LARGE_INPUT.flag(), 1).orElseThrow();
     }

@@ -6,9 +6,13 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.CsvOut;
 import dev.sqlwarehouse.engine.ParquetFile;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.SqlType;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -18,6 +22,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -29,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads Parquet with a DuckDB in memory, which spares every user the Hadoop libraries. */
 public final class DuckDbParquet implements ParquetFile.Opener {
     private static final Dialect DIALECT = new DuckDbDialect("memory");
+    private static final String ROW_NUMBER = "file_row_number";
+    private static final int EXPORTED_AT_ONCE = 491_520;
     private static final JsonFactory JSON = new JsonFactory();
     private static final Pattern NESTED = Pattern.compile("(?s)(STRUCT|MAP|UNION)\\(.*|.*]");
 
@@ -67,6 +74,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
         private final Set<String> inexact = new HashSet<>();
         private final List<String> names = new ArrayList<>();
         private final List<String> texts = new ArrayList<>();
+        private final List<SqlType> types = new ArrayList<>();
 
         Opened(Connection connection, String path) {
             this.connection = connection;
@@ -81,6 +89,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                     while (columns.next()) {
                         binary.set(names.size(), columns.getString(2).equals("BLOB"));
                         names.add(columns.getString(1));
+                        types.add(DIALECT.parseType(columns.getString(2)));
                         texts.add(asText(DIALECT.quote(columns.getString(1)), columns.getString(2)));
                     }
                 }
@@ -126,7 +135,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                     .mapToObj(index -> wantedColumns.contains(index) ? texts.get(index) : "null")
                     .collect(joining(", "));
             try (Statement statement = connection.createStatement()) {
-                long unread = rowCount(statement);
+                long unread = rowCount();
                 try (ResultSet rows =
                         statement.executeQuery("select cast(to_json([" + columns + "]) as varchar) from " + table)) {
                     for (; rows.next(); unread--) {
@@ -154,10 +163,66 @@ public final class DuckDbParquet implements ParquetFile.Opener {
             return cells;
         }
 
-        private long rowCount(Statement statement) throws SQLException {
-            try (ResultSet result = statement.executeQuery("select count(*) from " + table)) {
+        @Override
+        public long rowCount() throws IOException {
+            try (Statement statement = connection.createStatement();
+                    ResultSet result = statement.executeQuery("select count(*) from " + table)) {
                 result.next();
                 return result.getLong(1);
+            } catch (SQLException failure) {
+                throw unreadable(failure);
+            }
+        }
+
+        @Override
+        public Optional<String> exactly(List<Integer> columns, List<SqlType> wanted) {
+            List<String> values = IntStream.range(0, columns.size())
+                    .mapToObj(index -> ExactCasts.of(
+                            DIALECT,
+                            DIALECT.quote(names.get(columns.get(index))),
+                            types.get(columns.get(index)),
+                            wanted.get(index)))
+                    .flatMap(Optional::stream)
+                    .toList();
+            return values.size() < columns.size()
+                            || !inexact.isEmpty()
+                            || names.stream().anyMatch(ROW_NUMBER::equalsIgnoreCase)
+                    ? Optional.empty()
+                    : Optional.of("select "
+                            + values.stream().map(value -> value + ", ").collect(joining()) + ROW_NUMBER + " + 1 from "
+                            + table.replaceFirst("\\)$", ", file_row_number = true)"));
+        }
+
+        /** In parts, so that the temporary file stays small. */
+        @Override
+        public void export(String query, List<@Nullable String> constants, CsvOut.Sink sink) throws IOException {
+            String values = constants.stream()
+                    .map(text -> ", " + (text == null ? "null" : literal(text)))
+                    .collect(joining());
+            Path part = Files.createTempFile("warehouse-rows", ".csv");
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("reset threads");
+                byte[] buffer = new byte[1 << 16];
+                for (long first = 0, rows = rowCount(); first < rows; first += EXPORTED_AT_ONCE) {
+                    statement.execute(
+                            "copy (select *%s from (%s where %s between %s and %s)) to %s (format csv, header false, use_tmp_file false)"
+                                    .formatted(
+                                            values,
+                                            query,
+                                            ROW_NUMBER,
+                                            first,
+                                            first + EXPORTED_AT_ONCE - 1,
+                                            literal(part.toString())));
+                    try (InputStream bytes = Files.newInputStream(part)) {
+                        for (int read; (read = bytes.read(buffer)) > 0; ) {
+                            sink.write(buffer, read);
+                        }
+                    }
+                }
+            } catch (SQLException failure) {
+                throw unreadable(failure);
+            } finally {
+                Files.deleteIfExists(part);
             }
         }
 

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.engine.duckdb;
 
+import dev.sqlwarehouse.engine.BulkLoader;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -19,6 +20,7 @@ import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -200,6 +202,11 @@ final class DuckDbSession extends Session {
         } catch (DatabaseException failure) {
             throw Catalog.indexNoLongerFits(index.name(), index.table(), failure.getMessage());
         }
+    }
+
+    @Override
+    public Optional<BulkLoader> bulkLoader() {
+        return Optional.of(new DuckDbBulkLoader(this));
     }
 
     /** The appender takes text fastest, and DuckDB then casts whole columns at once. */

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.engine.BulkLoader;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.CsvOut;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
@@ -18,7 +20,6 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlType;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,16 +31,15 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 final class PostgresSession extends Session {
-    private static final int COPY_BUFFER = 1 << 16;
     private static final int SMALL_TABLE = 100_000;
 
     private final ConnectionSettings settings;
@@ -315,8 +315,25 @@ final class PostgresSession extends Session {
 
     @Override
     public void load(Relation table, List<Column> columns, RowSource rows) {
-        String copy = "copy " + dialect().name(table) + " (" + dialect().names("", columns)
-                + ") from stdin with (format csv)";
+        new PostgresBulkLoader(this)
+                .copy(
+                        table,
+                        columns,
+                        List.of(),
+                        out -> rows.forEach(row -> {
+                            row.forEach(out::text);
+                            out.endRow();
+                        }));
+        execute("analyze " + dialect().name(table));
+    }
+
+    @Override
+    public Optional<BulkLoader> bulkLoader() {
+        return Optional.of(new PostgresBulkLoader(this));
+    }
+
+    /** Runs a COPY, which reads what {@code writer} gives its sink. */
+    void copyIn(String copy, Consumer<CsvOut.Sink> writer) {
         run(copy, statement -> {
             CopyIn stream = statement
                     .getConnection()
@@ -324,14 +341,14 @@ final class PostgresSession extends Session {
                     .getCopyAPI()
                     .copyIn(copy);
             try {
-                var buffer = new StringBuilder();
-                rows.forEach(row -> {
-                    appendCsv(row, buffer);
-                    if (buffer.length() >= COPY_BUFFER) {
-                        send(buffer, stream);
+                writer.accept((bytes, length) -> {
+                    failIfCancelled();
+                    try {
+                        stream.writeToCopy(bytes, 0, length);
+                    } catch (SQLException failure) {
+                        throw translate(failure, "");
                     }
                 });
-                send(buffer, stream);
                 return stream.endCopy();
             } finally {
                 if (stream.isActive()) {
@@ -339,29 +356,6 @@ final class PostgresSession extends Session {
                 }
             }
         });
-        execute("analyze " + dialect().name(table));
-    }
-
-    // Every value is quoted, because COPY takes only an unquoted empty cell for NULL.
-    private static void appendCsv(List<@Nullable String> row, StringBuilder buffer) {
-        for (String cell : row) {
-            if (cell != null) {
-                buffer.append('"').append(cell.replace("\"", "\"\"")).append('"');
-            }
-            buffer.append(',');
-        }
-        buffer.setCharAt(buffer.length() - 1, '\n');
-    }
-
-    private void send(StringBuilder buffer, CopyIn stream) {
-        failIfCancelled();
-        byte[] bytes = buffer.toString().getBytes(StandardCharsets.UTF_8);
-        buffer.setLength(0);
-        try {
-            stream.writeToCopy(bytes, 0, bytes.length);
-        } catch (SQLException failure) {
-            throw translate(failure, "");
-        }
     }
 
     @Override

@@ -50,6 +50,11 @@ public final class CsvBody {
         return new CsvBody(file, layout, listener).read();
     }
 
+    /** Whether a file with this last row needs a pass to tell its data from a footer. */
+    public static boolean mayEndInFooter(CsvFile file, CsvLayout layout, CsvRow last) {
+        return new CsvFooter(file, layout).mayInclude(last);
+    }
+
     static CsvRows openBelowHeader(CsvFile file, CsvLayout layout) {
         var rows = new CsvRows(file, layout.delimiter(), layout.padded());
         try {

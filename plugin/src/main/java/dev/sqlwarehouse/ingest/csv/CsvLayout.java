@@ -46,6 +46,20 @@ public record CsvLayout(char delimiter, CsvRow header, boolean padded, List<Stri
         return new CsvLayout(sample.delimiter(), header, isPadded(header), notes(sample, index));
     }
 
+    /** Of a file that has none, the first row stands in the header's place. */
+    public static CsvLayout withoutHeader(CsvFile file) {
+        file.refuseOtherFormats();
+        char delimiter = file.options().delimiter().orElse(',');
+        try (var rows = new CsvRows(file, delimiter, false)) {
+            rows.skipLines(file.options().skipRows().orElse(0));
+            return new CsvLayout(
+                    delimiter,
+                    Optional.ofNullable(rows.next()).orElseThrow(() -> file.refusal(1, "the file is empty", "")),
+                    false,
+                    List.of());
+        }
+    }
+
     private static void refuseBadSettings(CsvFile file) {
         if (file.options()
                 .delimiter()

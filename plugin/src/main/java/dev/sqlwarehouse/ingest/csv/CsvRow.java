@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param extent the number of fields, less the blank ones at the end
  */
 public record CsvRow(int line, List<@Nullable String> fields, int extent, boolean followsBlankRow) {
-    static CsvRow of(int line, List<@Nullable String> fields, boolean followsBlankRow) {
+    public static CsvRow of(int line, List<@Nullable String> fields, boolean followsBlankRow) {
         int extent = fields.size();
         while (extent > 0 && Cells.trim(fields.get(extent - 1)).isEmpty()) {
             extent--;

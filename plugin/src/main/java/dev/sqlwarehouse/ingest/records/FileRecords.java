@@ -10,10 +10,13 @@ import dev.sqlwarehouse.ingest.csv.CsvFile;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -34,62 +37,133 @@ public final class FileRecords {
         this.shape = shape;
     }
 
+    /** A file that has more than white space in it. {@code start} has its first bytes, one character each. */
+    private record Content(Path path, Location location, FileInput.Format format, boolean gzipped, String start) {
+        InputStream open() throws IOException {
+            return FileRecords.open(path, gzipped);
+        }
+    }
+
     /**
      * Fails where the file as a whole cannot be read. {@code notes} takes what the user should know about it. Returns false for a
      * file with nothing but white space in it.
      */
-    public boolean read(String origin, Path content, RecordSink sink, Consumer<String> notes) {
-        Location location = Location.of(origin);
-        Matcher name = EXTENSION.matcher(origin);
+    public boolean read(String origin, Path path, RecordSink sink, Consumer<String> notes) {
         try {
-            // Object stores keep gzip under any name.
-            boolean gzipped = (name.matches() && name.group(2) != null)
-                    || start(() -> Files.newInputStream(content)).startsWith("\u001f\u008b");
-            CsvFile.Bytes bytes = () -> open(content, gzipped);
-            String start = start(bytes).replaceFirst("^(\u00ef\u00bb\u00bf|\u00ff\u00fe\\z|\u00fe\u00ff\\z)", "");
-            if (start.isBlank() && start.length() < START_BYTES - 3) {
+            Optional<Content> found = inspect(origin, path);
+            if (found.isEmpty()) {
                 return false;
             }
-            switch (input.format().orElseGet(() -> formatOf(requireNonNullElse(name.group(1), ""), location))) {
-                case CSV -> CsvRecords.read(new CsvFile(bytes, location, input.text()), input, shape, sink, notes);
-                case JSONL -> readJson(bytes, start, location, sink, notes);
-                case PARQUET -> readParquet(content, gzipped, location, sink, notes);
+            Content content = found.get();
+            switch (content.format()) {
+                case CSV -> CsvRecords.read(csv(content), input, shape, sink, notes);
+                case JSONL -> readJson(content, sink, notes);
+                case PARQUET -> readParquet(path, content.gzipped(), content.location(), sink, notes);
             }
             return true;
         } catch (IOException failure) {
             throw new WarehouseException(
-                    location,
+                    Location.of(origin),
                     "the file cannot be read: " + requireNonNullElse(failure.getMessage(), "it ends too early"),
                     "if it is still being written, run again or set min_age; otherwise replace it");
         }
     }
 
-    /** The first bytes, one character each. */
-    private static String start(CsvFile.Bytes bytes) throws IOException {
-        try (InputStream content = bytes.open()) {
-            return new String(content.readNBytes(START_BYTES), StandardCharsets.ISO_8859_1);
+    /** Gives the same rows and notes as {@link #read}, or fails part of the way through, and then that must tell why. */
+    public void load(String origin, Path path, DirectTarget target, Consumer<String> notes) throws IOException {
+        Content content = inspect(origin, path).orElseThrow(() -> new NotClean("it is empty"));
+        switch (content.format()) {
+            case CSV -> DirectCsv.load(csv(content), input, shape, target, notes);
+            case JSONL -> loadJson(content, target, notes);
+            case PARQUET -> loadParquet(content, target, notes);
         }
     }
 
-    private void readJson(CsvFile.Bytes bytes, String start, Location location, RecordSink sink, Consumer<String> notes)
-            throws IOException {
-        if (start.matches("(?s)(\u00ff\u00fe|\u00fe\u00ff|PAR1|PK\u0003\u0004|BZh|\\(\u00b5/\u00fd).*")) {
+    private Optional<Content> inspect(String origin, Path path) throws IOException {
+        Location location = Location.of(origin);
+        Matcher name = EXTENSION.matcher(origin);
+        // Object stores keep gzip under any name.
+        boolean gzipped =
+                (name.matches() && name.group(2) != null) || start(path, false).startsWith("\u001f\u008b");
+        String start = start(path, gzipped).replaceFirst("^(\u00ef\u00bb\u00bf|\u00ff\u00fe\\z|\u00fe\u00ff\\z)", "");
+        if (start.isBlank() && start.length() < START_BYTES - 3) {
+            return Optional.empty();
+        }
+        FileInput.Format format =
+                input.format().orElseGet(() -> formatOf(requireNonNullElse(name.group(1), ""), location));
+        if (format == FileInput.Format.JSONL
+                && start.matches("(?s)(\u00ff\u00fe|\u00fe\u00ff|PAR1|PK\u0003\u0004|BZh|\\(\u00b5/\u00fd).*")) {
             throw new WarehouseException(
                     location,
                     "this is UTF-16, Parquet or an archive other than gzip, and not JSON in UTF-8",
                     "convert it, or correct the pipe's format");
         }
+        return Optional.of(new Content(path, location, format, gzipped, start));
+    }
+
+    private static String start(Path path, boolean gzipped) throws IOException {
+        try (InputStream content = open(path, gzipped)) {
+            return new String(content.readNBytes(START_BYTES), StandardCharsets.ISO_8859_1);
+        }
+    }
+
+    private CsvFile csv(Content content) {
+        return new CsvFile(content::open, content.location(), input.text());
+    }
+
+    private void readJson(Content content, RecordSink sink, Consumer<String> notes) throws IOException {
         var records = new JsonRecords(shape);
-        try (InputStream content = bytes.open()) {
-            if (JsonDocuments.startsOne(start, records)) {
-                JsonDocuments.read(content, location, records, sink);
+        readJson(
+                content,
+                records,
+                sink,
+                (line, bytes, start, end) ->
+                        records.read(line, ByteBuffer.wrap(bytes, start, end - start), JsonRecords.Envelope.NONE, sink),
+                notes);
+    }
+
+    private void loadJson(Content content, DirectTarget target, Consumer<String> notes) {
+        var records = new JsonRecords(shape);
+        target.copy(shape, shape.slots(), out -> {
+            var direct = new DirectJson(records, shape, input.text(), target, out);
+            readJson(content, records, direct, direct, notes);
+        });
+    }
+
+    private static void readJson(
+            Content content, JsonRecords records, RecordSink sink, JsonLines.Listener lines, Consumer<String> notes)
+            throws IOException {
+        try (InputStream bytes = content.open()) {
+            if (JsonDocuments.startsOne(content.start(), records)) {
+                JsonDocuments.read(bytes, content.location(), records, sink);
             } else {
-                JsonLines.read(content, location, records, sink);
+                JsonLines.read(bytes, content.location(), lines);
             }
         }
         if (!records.absentColumns().isEmpty()) {
             notes.accept(
                     "no record has a field for " + String.join(", ", records.absentColumns()) + ", which is left NULL");
+        }
+    }
+
+    private void loadParquet(Content content, DirectTarget target, Consumer<String> notes) throws IOException {
+        if (content.gzipped()) {
+            throw new NotClean("it has to be unpacked");
+        }
+        try (ParquetFile file = ParquetFile.open(content.path())) {
+            List<FieldPositions.Bound> bound = FieldPositions.of(shape, file.columnNames(), content.location(), notes);
+            List<RecordShape.Slot> slots =
+                    bound.stream().map(FieldPositions.Bound::slot).toList();
+            String query = file.exactly(
+                            bound.stream().map(FieldPositions.Bound::position).toList(),
+                            slots.stream()
+                                    .map(slot -> shape.columnOf(slot).type())
+                                    .toList())
+                    .filter(unused ->
+                            slots.stream().allMatch(slot -> slot.field().epoch().isEmpty())
+                                    && input.text().dateFormat().isEmpty())
+                    .orElseThrow(() -> new NotClean("its types do not show that its values fit"));
+            target.copy(shape, slots, file, query);
         }
     }
 

@@ -4,7 +4,6 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Splits a file into lines as bytes, so that a line that is not UTF-8 spoils only itself. */
@@ -13,7 +12,12 @@ final class JsonLines {
 
     private JsonLines() {}
 
-    static void read(InputStream content, Location file, JsonRecords records, RecordSink sink) throws IOException {
+    /** Takes a line that is not blank, without its ending. */
+    interface Listener {
+        void accept(long line, byte[] buffer, int start, int end);
+    }
+
+    static void read(InputStream content, Location file, Listener listener) throws IOException {
         byte[] buffer = new byte[1 << 16];
         int filled = 0;
         long line = 1;
@@ -21,7 +25,7 @@ final class JsonLines {
             int start = 0;
             for (int at = filled; at < filled + read; at++) {
                 if (buffer[at] == '\n') {
-                    hand(line++, buffer, start, at, records, sink);
+                    hand(line++, buffer, start, at, listener);
                     start = at + 1;
                 }
             }
@@ -35,16 +39,16 @@ final class JsonLines {
             }
             buffer = filled == buffer.length ? Arrays.copyOf(buffer, filled * 2) : buffer;
         }
-        hand(line, buffer, 0, filled, records, sink);
+        hand(line, buffer, 0, filled, listener);
     }
 
-    private static void hand(long line, byte[] buffer, int start, int end, JsonRecords records, RecordSink sink) {
+    private static void hand(long line, byte[] buffer, int start, int end, Listener listener) {
         int stop = end;
         while (stop > start && (buffer[stop - 1] == '\r' || buffer[stop - 1] == ' ' || buffer[stop - 1] == '\t')) {
             stop--;
         }
         if (stop > start) {
-            records.read(line, ByteBuffer.wrap(buffer, start, stop - start), JsonRecords.Envelope.NONE, sink);
+            listener.accept(line, buffer, start, stop);
         }
     }
 }

@@ -23,6 +23,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +99,18 @@ public final class JsonRecords {
 
         @Nullable
         String get(PipeField.Metadata fact) throws BadRecord;
+    }
+
+    /** The columns that read a key of a record's own. Empty where one reads into its value, or reads the whole record. */
+    Optional<List<RecordShape.Slot>> slotsOf(String key) {
+        Place place = root.keys.getOrDefault(key, root.keysInAnyCase.getOrDefault(key, new Place()));
+        return Optional.of(place.slots)
+                .filter(unused -> root.slots.isEmpty() && place.keys.isEmpty() && place.items.isEmpty());
+    }
+
+    /** Takes note of a record that was read some other way, and had a field for this column. */
+    void noteFound(RecordShape.Slot slot) {
+        found.set(slot.index());
     }
 
     /** Whether a record may be an array. */

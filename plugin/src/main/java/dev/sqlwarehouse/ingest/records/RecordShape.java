@@ -106,6 +106,10 @@ public final class RecordShape {
         return columns;
     }
 
+    Column columnOf(Slot slot) {
+        return columns.get(slot.index());
+    }
+
     Dialect dialect() {
         return dialect;
     }

@@ -29,6 +29,7 @@ public final class CellConverter {
     private final SqlType type;
     private final @Nullable Pattern excessFraction;
     private final boolean dropsOffset;
+    private final int wholeDigits;
     private final Map<NestedValues, CellConverter> nested = new LinkedHashMap<>();
     private final char decimalSeparator;
     private final DateSpelling dates;
@@ -52,6 +53,7 @@ public final class CellConverter {
         this.type = checkedAs(declared);
         this.decimalSeparator = decimalSeparator;
         this.dates = dates;
+        this.wholeDigits = type instanceof SqlType.Whole whole ? whole.digits() : 0;
         Matcher time = TIME.matcher(compactName(declared));
         this.excessFraction = time.matches()
                 ? Pattern.compile("\\.\\d{" + (time.group(1) == null ? "6" : time.group(1)) + "}0*[1-9]")
@@ -140,10 +142,7 @@ public final class CellConverter {
     }
 
     private String whole(ParsedNumber numeral, SqlType.Whole whole) throws Misfit {
-        // Every three digits fit in ten bits.
-        if (numeral.form() == ParsedNumber.Form.PLAIN
-                && numeral.scale() == 0
-                && numeral.wholeDigits() * 10 < whole.bits() * 3) {
+        if (numeral.form() == ParsedNumber.Form.PLAIN && numeral.scale() == 0 && numeral.wholeDigits() < wholeDigits) {
             return numeral.canonical();
         }
         BigDecimal value = numeral.value().stripTrailingZeros();

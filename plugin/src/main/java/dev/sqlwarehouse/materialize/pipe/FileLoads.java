@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.materialize.pipe;
 
 import static dev.sqlwarehouse.diagnostic.Spelling.count;
-import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
@@ -10,27 +9,33 @@ import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.ingest.files.FileStore;
 import dev.sqlwarehouse.ingest.files.FileVersion;
 import dev.sqlwarehouse.ingest.records.FileRecords;
+import dev.sqlwarehouse.ingest.records.NotClean;
 import dev.sqlwarehouse.ingest.records.RecordShape;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import dev.sqlwarehouse.state.PipeLedger;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Loads the files that a table does not have yet. A file lands whole or not at all, and a bad one stops no other. */
 final class FileLoads {
     private static final int MOST_FILES_A_LOAD = 500;
     private static final String IGNORED = "ignored ";
-    private static final String DUPLICATE = "duplicate ";
+
+    /** A file that is to land, in place of its {@code changed} version if it has one. */
+    private record Arrival(FileStore.Listed file, Path content, String version, Optional<PipeLedger.Entry> changed) {}
 
     private final PipeLoader.Task task;
     private final FileInput input;
@@ -38,9 +43,9 @@ final class FileLoads {
     private final FileRecords records;
     private final PipeReport report;
     private final FilePurge purge;
-    private final Map<String, PipeLedger.Entry> known = new HashMap<>();
-    private final Map<String, PipeLedger.Entry> byContent = new HashMap<>();
-    private Set<List<String>> onlyQuarantined = Set.of();
+    private final PipeTable table;
+    private final Supplier<PipeBatch> batches;
+    private final LoadedFiles loaded;
     private final List<PipeLedger.Entry> entries = new ArrayList<>();
     private final List<PipeLedger.Entry> replaced = new ArrayList<>();
     private final Map<String, Long> tally = new LinkedHashMap<>();
@@ -51,13 +56,18 @@ final class FileLoads {
             FileStore store,
             FileRecords records,
             PipeReport report,
-            FilePurge purge) {
+            PipeTable table,
+            Supplier<PipeBatch> batches,
+            LoadedFiles loaded) {
         this.task = task;
         this.input = input;
         this.store = store;
         this.records = records;
         this.report = report;
-        this.purge = purge;
+        this.purge = new FilePurge(task, input, store, table, report);
+        this.table = table;
+        this.batches = batches;
+        this.loaded = loaded;
     }
 
     static void run(
@@ -69,9 +79,14 @@ final class FileLoads {
             PipeReport report) {
         try (FileStore store =
                 FileStore.of(input, task.baseDirectory(), task.environment(), task.secrets(), task.libraries())) {
-            var purge = new FilePurge(task, input, store, table, report);
-            new FileLoads(task, input, store, new FileRecords(input, shape), report, purge)
-                    .load(store.list(), table, batches);
+            List<FileStore.Listed> listed = store.list();
+            if (listed.isEmpty()) {
+                report.detail("no file matches " + input.path().text());
+                return;
+            }
+            var loaded = new LoadedFiles(listed, table, task.definition().name(), input.purges());
+            new FileLoads(task, input, store, new FileRecords(input, shape), report, table, batches, loaded)
+                    .loadNew(listed);
         } catch (IOException failure) {
             String path =
                     input.bucket().map(bucket -> "s3://" + bucket.name() + "/").orElse("")
@@ -85,85 +100,70 @@ final class FileLoads {
         }
     }
 
-    private void load(List<FileStore.Listed> listed, PipeTable table, Supplier<PipeBatch> batches) {
-        if (listed.isEmpty()) {
-            report.detail("no file matches " + input.path().text());
-            return;
-        }
-        readLedger(listed, table);
+    private void loadNew(List<FileStore.Listed> listed) {
         List<FileStore.Listed> unread =
                 listed.stream().filter(this::needsReading).toList();
         table.note(entries);
+        entries.clear();
         purge.deleteReleased();
-        load(unread.iterator(), batches);
+        load(unread);
         // A file was skipped only because another gave its rows, and that one may have been replaced since.
-        load(listed.stream().filter(this::hasLostItsTwin).toList().iterator(), batches);
+        load(listed.stream().filter(loaded::hasLostItsTwin).toList());
         tally.forEach((what, files) -> report.detail(count(files, "file") + " " + what));
         purge.finish();
     }
 
-    private void load(Iterator<FileStore.Listed> unread, Supplier<PipeBatch> batches) {
-        while (unread.hasNext()) {
-            entries.clear();
-            replaced.clear();
-            try (PipeBatch batch = batches.get()) {
-                batch.stage(intake -> {
+    /** Small files share a load. A large one has its own, so that it can go straight into the table. */
+    private void load(List<FileStore.Listed> files) {
+        Deque<FileStore.Listed> unread = new ArrayDeque<>(files);
+        boolean direct = files.stream().anyMatch(this::isLarge) && table.takesDirectLoads();
+        while (!unread.isEmpty()) {
+            if (direct && isLarge(unread.element())) {
+                attempt(unread.remove(), this::landLarge);
+                table.note(entries);
+                entries.clear();
+            } else {
+                inBatch(intake -> {
                     long bytes = 0;
-                    for (int files = 0;
-                            unread.hasNext() && files < MOST_FILES_A_LOAD && bytes < PipeBatch.MOST_BYTES;
-                            files++) {
-                        batch.failIfCancelled();
-                        FileStore.Listed file = unread.next();
-                        bytes += file.size();
-                        attempt(file, intake);
+                    for (int count = 0;
+                            !unread.isEmpty()
+                                    && count < MOST_FILES_A_LOAD
+                                    && bytes < PipeBatch.MOST_BYTES
+                                    && !(direct && isLarge(unread.element()));
+                            count++) {
+                        task.publisher().session().failIfCancelled();
+                        bytes += unread.element().size();
+                        attempt(unread.remove(), arrival -> land(arrival, intake));
                     }
                 });
-                batch.commit(replaced, entries);
             }
             purge.deleteReleased();
         }
     }
 
-    private boolean wasSkipped(FileStore.Listed file) {
-        PipeLedger.Entry entry = known.get(file.origin());
-        return entry != null && entry.stamp().equals(DUPLICATE + file.stamp());
+    private boolean isLarge(FileStore.Listed file) {
+        return file.size() >= task.largeFile();
     }
 
-    private boolean hasLostItsTwin(FileStore.Listed file) {
-        return wasSkipped(file)
-                && !byContent.containsKey(
-                        requireNonNull(known.get(file.origin())).version());
-    }
-
-    private void readLedger(List<FileStore.Listed> listed, PipeTable table) {
-        List<PipeLedger.Entry> all = table.entries(origin -> true);
-        all.forEach(entry -> known.put(entry.origin(), entry));
-        boolean asksAgain = listed.stream()
-                .anyMatch(file -> Optional.ofNullable(known.get(file.origin()))
-                        .filter(entry -> input.purges() || !entry.stamp().equals(file.stamp()))
-                        .isPresent());
-        onlyQuarantined = asksAgain ? table.onlyQuarantined() : Set.of();
-        // An earlier version of a file that was kept has been replaced.
-        all.stream()
-                .filter(entry -> entry.pipe().equals(task.definition().name()) && gaveRows(entry))
-                .filter(entry -> entry.status() != PipeLedger.Status.KEPT || entry.equals(known.get(entry.origin())))
-                .forEach(entry -> byContent.putIfAbsent(entry.version(), entry));
-    }
-
-    private boolean gaveRows(PipeLedger.Entry entry) {
-        return entry.nextPosition() > 0 && !onlyQuarantined.contains(List.of(entry.origin(), entry.version()));
+    private void inBatch(Consumer<PipeBatch.Intake> reader) {
+        try (PipeBatch batch = batches.get()) {
+            batch.stage(reader);
+            batch.commit(replaced, entries);
+        }
+        entries.clear();
+        replaced.clear();
     }
 
     private boolean needsReading(FileStore.Listed file) {
-        PipeLedger.Entry entry = known.get(file.origin());
-        if (wasSkipped(file)) {
+        PipeLedger.Entry entry = loaded.of(file).orElse(null);
+        if (loaded.wasSkipped(file)) {
             return false;
         }
         // Size and time are no proof, so a file is never deleted on their word.
         if (entry != null
                 && entry.stamp().equals(file.stamp())
                 && entry.status() == PipeLedger.Status.KEPT
-                && !(input.purges() && task.allowPurge() && gaveRows(entry))) {
+                && !(input.purges() && task.allowPurge() && loaded.gaveRows(entry))) {
             PipeLedger.Entry settled = alreadyLoaded(file, entry);
             if (!settled.equals(entry)) {
                 entries.add(settled);
@@ -190,13 +190,14 @@ final class FileLoads {
         if (!entry.pipe().equals(task.definition().name())) {
             tell("already loaded by " + entry.pipe());
         }
-        return purge.release(file, entry.withStamp(file.stamp()), gaveRows(entry));
+        return purge.release(file, entry.withStamp(file.stamp()), loaded.gaveRows(entry));
     }
 
-    private void attempt(FileStore.Listed file, PipeBatch.Intake intake) {
+    /** {@code lander} returns false if the file did not hold still. */
+    private void attempt(FileStore.Listed file, Predicate<Arrival> lander) {
         try {
             Optional<Path> content = store.fetch(file);
-            if (content.isEmpty() || !read(file, content.get(), intake)) {
+            if (content.isEmpty() || !read(file, content.get(), lander)) {
                 report.warn(file.origin() + " changed while it was read, and is left for the next run");
             }
         } catch (DatabaseException failure) {
@@ -213,10 +214,7 @@ final class FileLoads {
                     "the file's name cannot be read in this locale",
                     "run Maven in a UTF-8 locale, as with LC_ALL=C.UTF-8")));
         } catch (IOException failure) {
-            report.fail(List.of(new Problem(
-                    Location.of(file.origin()),
-                    "the file cannot be read: " + FileStore.describe(failure),
-                    "check its permissions, and run again")));
+            report.fail(List.of(unreadable(file, failure)));
         }
     }
 
@@ -246,29 +244,29 @@ final class FileLoads {
                 task.definition().name(),
                 file.origin(),
                 twin.version(),
-                DUPLICATE + file.stamp(),
+                LoadedFiles.DUPLICATE + file.stamp(),
                 0,
                 PipeLedger.Status.KEPT);
         entries.add(skipped);
-        known.put(file.origin(), skipped);
+        loaded.skipped(skipped);
         return false;
     }
 
     /** Returns false if the file did not hold still. */
-    private boolean read(FileStore.Listed file, Path content, PipeBatch.Intake intake) throws IOException {
+    private boolean read(FileStore.Listed file, Path content, Predicate<Arrival> lander) throws IOException {
         String version = FileVersion.of(content);
         if (!store.heldStill(file)) {
             return false;
         }
-        PipeLedger.Entry before = known.get(file.origin());
+        PipeLedger.Entry before = loaded.of(file).orElse(null);
         if (before != null
                 && before.version().equals(version)
-                && !before.stamp().startsWith(DUPLICATE)) {
+                && !before.stamp().startsWith(LoadedFiles.DUPLICATE)) {
             entries.add(alreadyLoaded(file, before));
             return true;
         }
         Optional<PipeLedger.Entry> changed =
-                before != null && isSameFile(before, content) ? Optional.of(before) : Optional.empty();
+                before != null && loaded.isSameFile(before, content) ? Optional.of(before) : Optional.empty();
         if (changed.isPresent() && input.onChange() == FileInput.OnChange.FAIL) {
             throw new WarehouseException(
                     Location.of(file.origin()),
@@ -281,30 +279,47 @@ final class FileLoads {
             entries.add(changed.get().withStamp(IGNORED + file.stamp()));
             return true;
         }
-        PipeLedger.Entry twin = byContent.get(version);
+        PipeLedger.Entry twin = loaded.withContent(version).orElse(null);
         if (changed.isEmpty() && twin != null && !landsAsDuplicate(file, twin)) {
             return true;
         }
-        return land(file, content, version, changed, intake);
+        return lander.test(new Arrival(file, content, version, changed));
     }
 
-    /** Whether other content under a loaded name is a change, and not a new file. */
-    private boolean isSameFile(PipeLedger.Entry before, Path content) throws IOException {
-        return gaveRows(before)
-                && (before.status() == PipeLedger.Status.KEPT
-                        || (before.status() == PipeLedger.Status.PURGING
-                                && FileVersion.continues(content, before.version())));
+    private boolean landLarge(Arrival arrival) {
+        List<String> notes = new ArrayList<>();
+        var rows = new AtomicLong();
+        try {
+            table.commitDirectly(arrival.file().origin(), arrival.version(), arrival.changed(), target -> {
+                try {
+                    records.load(arrival.file().origin(), arrival.content(), target, notes::add);
+                    if (target.rows() == 0 || !store.heldStill(arrival.file())) {
+                        throw new NotClean("it has no rows, or has changed");
+                    }
+                } catch (IOException | WarehouseException trouble) {
+                    if (trouble instanceof DatabaseException failure
+                            && failure.kind() != DatabaseException.Kind.REJECTED) {
+                        throw failure;
+                    }
+                    throw new NotClean(String.valueOf(trouble.getMessage()));
+                }
+                rows.set(target.rows());
+                return landed(arrival, target.nextPosition(), true, notes);
+            });
+            report.committed(rows.get(), 0);
+            return true;
+        } catch (NotClean why) {
+            task.log().debug("-- " + arrival.file().origin() + " is read with care: " + why.getMessage());
+            var still = new AtomicBoolean();
+            inBatch(intake -> still.set(land(arrival, intake)));
+            return still.get();
+        }
     }
 
-    private boolean land(
-            FileStore.Listed file,
-            Path content,
-            String version,
-            Optional<PipeLedger.Entry> changed,
-            PipeBatch.Intake intake)
-            throws IOException {
+    private boolean land(Arrival arrival, PipeBatch.Intake intake) {
+        FileStore.Listed file = arrival.file();
         Location location = Location.of(file.origin());
-        PipeBatch.Part part = intake.open(file.origin(), version, (line, why) -> {
+        PipeBatch.Part part = intake.open(file.origin(), arrival.version(), (line, why) -> {
             throw new WarehouseException(
                     location.atLine((int) Math.min(line, Integer.MAX_VALUE)),
                     why.reason(),
@@ -312,20 +327,20 @@ final class FileLoads {
         });
         List<String> notes = new ArrayList<>();
         try {
-            if (!records.read(file.origin(), content, part, notes::add)) {
+            if (!records.read(file.origin(), arrival.content(), part, notes::add)) {
                 tell("still empty");
                 return true;
             }
         } catch (WarehouseException refusal) {
-            if (refusal instanceof DatabaseException || store.heldStill(file)) {
+            if (refusal instanceof DatabaseException || heldStill(file)) {
                 throw refusal;
             }
             return false;
         }
-        if (!store.heldStill(file)) {
+        if (!heldStill(file)) {
             return false;
         }
-        if (changed.isPresent() && !part.hasGoodRows()) {
+        if (arrival.changed().isPresent() && !part.hasGoodRows()) {
             if (part.nextPosition() > 0) {
                 throw new WarehouseException(
                         location,
@@ -335,23 +350,40 @@ final class FileLoads {
             notes.add("it now has no records, so its old rows are removed");
         }
         part.keep();
-        var landed = new PipeLedger.Entry(
+        arrival.changed().ifPresent(replaced::add);
+        entries.add(landed(arrival, part.nextPosition(), part.hasGoodRows(), notes));
+        return true;
+    }
+
+    private boolean heldStill(FileStore.Listed file) {
+        try {
+            return store.heldStill(file);
+        } catch (IOException failure) {
+            throw new WarehouseException(List.of(unreadable(file, failure)));
+        }
+    }
+
+    private static Problem unreadable(FileStore.Listed file, IOException failure) {
+        return new Problem(
+                Location.of(file.origin()),
+                "the file cannot be read: " + FileStore.describe(failure),
+                "check its permissions, and run again");
+    }
+
+    /** Takes note of a file whose rows are about to be committed, and returns the entry to commit with them. */
+    private PipeLedger.Entry landed(Arrival arrival, long nextPosition, boolean gaveRows, List<String> notes) {
+        FileStore.Listed file = arrival.file();
+        var entry = new PipeLedger.Entry(
                 task.definition().name(),
                 file.origin(),
-                version,
+                arrival.version(),
                 file.stamp(),
-                part.nextPosition(),
+                nextPosition,
                 PipeLedger.Status.KEPT);
-        changed.ifPresent(old -> byContent.computeIfPresent(
-                old.version(), (same, twin) -> twin.origin().equals(old.origin()) ? null : twin));
-        if (part.hasGoodRows()) {
-            byContent.putIfAbsent(version, landed);
-        }
-        notes.forEach(note -> report.warn(location + ": " + note));
-        changed.ifPresent(replaced::add);
-        tell(changed.isPresent() ? "replaced" : "loaded");
-        entries.add(purge.release(file, landed, part.hasGoodRows()));
-        return true;
+        loaded.replace(arrival.changed(), Optional.of(entry).filter(unused -> gaveRows));
+        notes.forEach(note -> report.warn(file.origin() + ": " + note));
+        tell(arrival.changed().isPresent() ? "replaced" : "loaded");
+        return purge.release(file, entry, gaveRows);
     }
 
     private void tell(String what) {

@@ -31,6 +31,7 @@ public final class PipeLoader {
             String stateSchema,
             ScratchNames scratchNames,
             boolean allowPurge,
+            long largeFile,
             Instant now,
             Map<String, String> environment,
             Secrets secrets,
@@ -75,6 +76,7 @@ public final class PipeLoader {
         } else {
             TopicLoads.run(task, (KafkaInput) pipe.input(), shape, table, batches, report);
         }
+        table.compactLedger();
         return report.finish();
     }
 }

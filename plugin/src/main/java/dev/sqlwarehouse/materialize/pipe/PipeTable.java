@@ -4,14 +4,17 @@ import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.engine.BulkLoader;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.ingest.records.DirectTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.PipeLedger;
 import dev.sqlwarehouse.stored.Fingerprint;
@@ -21,8 +24,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 
 /**
  * A pipe's table with its quarantine and its ledger. A load writes them in the order quarantine, table, ledger. Without
@@ -80,8 +84,8 @@ final class PipeTable {
         return quarantine;
     }
 
-    List<PipeLedger.Entry> entries(Predicate<String> wantedOrigin) {
-        return ledger.entries(wantedOrigin);
+    PipeLedger ledger() {
+        return ledger;
     }
 
     /** The origins, each with a version, that have rows in the quarantine and none in the table. */
@@ -171,6 +175,46 @@ final class PipeTable {
         publish(ledger.create());
         steps.add(ledger.append(entries, loadId));
         publish(steps);
+    }
+
+    /** Whether rows can go straight into the table, as an insert would put them there. */
+    boolean takesDirectLoads() {
+        return session.bulkLoader().isPresent()
+                && dialect.tiedToRows(task.target().relation()).map(session::query).orElse(List.of()).stream()
+                        .noneMatch(row -> row.text(0).startsWith("the rule "));
+    }
+
+    /** Commits one file as a load of its own. {@code work} writes its rows and returns its entry; if it fails, nothing has landed. */
+    void commitDirectly(
+            String origin,
+            String version,
+            Optional<PipeLedger.Entry> replaced,
+            Function<DirectTarget, PipeLedger.Entry> work) {
+        long loadId = ledger.lastLoadId() + 1;
+        Relation table = task.target().relation();
+        var target = new DirectTarget(
+                session.bulkLoader().orElseThrow(),
+                table,
+                PipeColumns.POSITION,
+                List.of(
+                        new BulkLoader.Constant(PipeColumns.LOAD_ID, String.valueOf(loadId)),
+                        new BulkLoader.Constant(PipeColumns.LOADED_AT, SqlText.timestamp(task.now())),
+                        new BulkLoader.Constant(PipeColumns.ORIGIN, origin),
+                        new BulkLoader.Constant(
+                                PipeColumns.PIPE, task.definition().name()),
+                        new BulkLoader.Constant(PipeColumns.VERSION, version)));
+        publish(ledger.create());
+        session.atomically(() -> {
+            replaced.ifPresent(old -> session.execute("delete from %s where _origin = %s and _origin_version = %s"
+                    .formatted(dialect.name(table), literal(old.origin()), literal(old.version()))));
+            return task.publisher()
+                    .apply(Plan.withoutPreview(List.of(ledger.append(List.of(work.apply(target)), loadId))));
+        });
+    }
+
+    /** Now and then deletes the entries that later ones have replaced. */
+    void compactLedger() {
+        ledger.compaction().ifPresent(step -> publish(List.of(step)));
     }
 
     private List<String> landing(Rows rows, String source, List<PipeLedger.Entry> replaced) {

@@ -66,8 +66,9 @@ final class TopicLoads {
 
     private void seek() {
         String prefix = input.topic() + "/";
-        List<PipeLedger.Entry> all = table.entries(origin ->
-                origin.startsWith(prefix) && origin.substring(prefix.length()).matches("\\d+"));
+        List<PipeLedger.Entry> all = table.ledger()
+                .entries(origin -> origin.startsWith(prefix)
+                        && origin.substring(prefix.length()).matches("\\d+"));
         Map<String, Long> positions = new HashMap<>();
         Set<String> ids = all.stream().map(PipeLedger.Entry::version).collect(toSet());
         all.stream()

@@ -1,0 +1,118 @@
+package dev.sqlwarehouse.engine.duckdb;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.BulkLoader;
+import dev.sqlwarehouse.engine.CsvOut;
+import dev.sqlwarehouse.engine.ParquetFile;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Has DuckDB read files itself. CSV goes through a temporary one, a part at a time. */
+record DuckDbBulkLoader(Session session) implements BulkLoader {
+    private static final long PART_BYTES = 64L << 20;
+
+    @Override
+    public void copy(Relation table, List<Column> columns, List<Constant> constants, Consumer<CsvOut> rows) {
+        try (var parts = new Parts(table, columns, constants)) {
+            var out = new CsvOut(List.of(), parts);
+            rows.accept(out);
+            out.flush();
+            parts.insert();
+        } catch (IOException failure) {
+            throw unwritable(failure);
+        }
+    }
+
+    @Override
+    public void copy(Relation table, List<Column> columns, List<Constant> constants, ParquetFile file, String query) {
+        insert(table, columns, constants, "(" + query + ")");
+    }
+
+    private void insert(Relation table, List<Column> columns, List<Constant> constants, String from) {
+        Dialect dialect = session.dialect();
+        String values = constants.stream()
+                .map(constant -> ", "
+                        + dialect.cast(
+                                constant.text() == null ? "null" : literal(constant.text()),
+                                constant.column().type()))
+                .collect(joining());
+        session.execute("insert into %s (%s) select *%s from %s"
+                .formatted(dialect.name(table), dialect.names("", BulkLoader.all(columns, constants)), values, from));
+    }
+
+    private static WarehouseException unwritable(IOException failure) {
+        return new WarehouseException(
+                "cannot pass rows through the folder " + System.getProperty("java.io.tmpdir") + ": "
+                        + failure.getMessage(),
+                "free 100 MB there, or name another with -Djava.io.tmpdir in .mvn/jvm.config");
+    }
+
+    private final class Parts implements CsvOut.Sink, AutoCloseable {
+        private final Relation table;
+        private final List<Column> columns;
+        private final List<Constant> constants;
+        private final Path path = Files.createTempFile("warehouse-rows", ".csv");
+        private final FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
+
+        Parts(Relation table, List<Column> columns, List<Constant> constants) throws IOException {
+            this.table = table;
+            this.columns = columns;
+            this.constants = constants;
+        }
+
+        @Override
+        public void write(byte[] bytes, int length) {
+            session.failIfCancelled();
+            try {
+                for (ByteBuffer rest = ByteBuffer.wrap(bytes, 0, length); rest.hasRemaining(); ) {
+                    file.write(rest);
+                }
+                if (file.position() >= PART_BYTES) {
+                    insert();
+                }
+            } catch (IOException failure) {
+                throw unwritable(failure);
+            }
+        }
+
+        /** Nothing is left for DuckDB to guess. It casts text to its own types as it inserts. */
+        void insert() throws IOException {
+            String types = IntStream.range(0, columns.size())
+                    .mapToObj(index -> "c" + index + ": "
+                            + literal(
+                                    columns.get(index).type() instanceof SqlType.Other
+                                            ? "varchar"
+                                            : session.dialect()
+                                                    .type(columns.get(index).type())))
+                    .collect(joining(", "));
+            if (file.position() > 0) {
+                DuckDbBulkLoader.this.insert(table, columns, constants, """
+                        read_csv(%s, columns = {%s}, auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
+                          allow_quoted_nulls = false, hive_partitioning = false)""".formatted(
+                                literal(path.toString().replaceAll("[*?\\[]", "[$0]")), types));
+            }
+            file.truncate(0);
+        }
+
+        @Override
+        public void close() throws IOException {
+            file.close();
+            Files.deleteIfExists(path);
+        }
+    }
+}

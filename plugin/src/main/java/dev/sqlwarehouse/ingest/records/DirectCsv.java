@@ -1,0 +1,236 @@
+package dev.sqlwarehouse.ingest.records;
+
+import dev.sqlwarehouse.engine.CsvOut;
+import dev.sqlwarehouse.ingest.csv.CsvBody;
+import dev.sqlwarehouse.ingest.csv.CsvFile;
+import dev.sqlwarehouse.ingest.csv.CsvLayout;
+import dev.sqlwarehouse.ingest.csv.CsvRow;
+import dev.sqlwarehouse.ingest.values.Cells;
+import dev.sqlwarehouse.project.pipe.FileInput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Loads a CSV file in UTF-8 whose every row has the header's fields, quoted as RFC 4180 has it. It gives up on any other. */
+final class DirectCsv {
+    private static final int INCOMPLETE = -1;
+
+    private final byte delimiter;
+    private final int width;
+    private final byte[] buffer = new byte[DirectTarget.LONGEST_RECORD];
+    private final int[] starts;
+    private final int[] ends;
+    private final boolean[] quoted;
+    private final boolean[] special = new boolean[256];
+    private int filled;
+    private boolean atEnd;
+    private int fields;
+    private int lineBreaks;
+
+    private DirectCsv(char delimiter, int width) {
+        this.delimiter = (byte) delimiter;
+        this.width = width;
+        this.starts = new int[width];
+        this.ends = new int[width];
+        this.quoted = new boolean[width];
+        Arrays.fill(special, 0x80, 0x100, true);
+        "\"\r\n\0".chars().forEach(character -> special[character] = true);
+        special[delimiter] = true;
+    }
+
+    static void load(CsvFile file, FileInput input, RecordShape shape, DirectTarget target, Consumer<String> notes) {
+        CsvLayout layout = input.header() ? CsvLayout.of(file) : CsvLayout.withoutHeader(file);
+        CsvRow header = layout.header();
+        if (layout.padded()
+                || layout.delimiter() > '~'
+                || layout.delimiter() == ' '
+                || (input.header() && header.extent() != header.size())
+                || !file.options().encoding().equals(StandardCharsets.UTF_8)) {
+            throw new NotClean("its layout needs care");
+        }
+        layout.notes().forEach(notes);
+        List<String> names = IntStream.range(0, header.size())
+                .mapToObj(index -> input.header() ? header.text(index) : "")
+                .toList();
+        List<FieldPositions.Bound> bound =
+                FieldPositions.of(shape, names, file.location().atLine(header.line()), notes);
+        target.copy(shape, bound.stream().map(FieldPositions.Bound::slot).toList(), out -> {
+            try (InputStream content = file.bytes().open()) {
+                var rows = new DirectCsv(layout.delimiter(), header.size());
+                DirectCell[] cells = bound.stream()
+                        .map(column -> new DirectCell(
+                                column.slot(),
+                                shape.columnOf(column.slot()).type(),
+                                file.options(),
+                                layout.delimiter() == ';'))
+                        .toArray(DirectCell[]::new);
+                int[] positions =
+                        bound.stream().mapToInt(FieldPositions.Bound::position).toArray();
+                CsvRow last = rows.read(content, header.line(), input.header(), line -> {
+                    rows.write(cells, positions, out);
+                    target.endRow(out, line);
+                });
+                if (input.header() && CsvBody.mayEndInFooter(file, layout, last)) {
+                    throw new NotClean("it may end in a footer");
+                }
+            }
+        });
+    }
+
+    private interface RowListener {
+        void at(long line) throws BadRecord;
+    }
+
+    /** Returns the last row. */
+    private CsvRow read(InputStream content, int firstLine, boolean skipsFirst, RowListener listener)
+            throws IOException, BadRecord {
+        refill(content, 0);
+        int at = skipLines(
+                filled > 2 && buffer[0] == (byte) 0xef && buffer[1] == (byte) 0xbb && buffer[2] == (byte) 0xbf ? 3 : 0,
+                firstLine - 1);
+        long line = firstLine;
+        List<@Nullable String> last = List.of();
+        int lastStart = INCOMPLETE;
+        boolean ended = false;
+        while (at < filled || !atEnd) {
+            int next = split(at);
+            if (next == INCOMPLETE) {
+                last = lastStart == INCOMPLETE ? last : textsOf(lastStart);
+                lastStart = INCOMPLETE;
+                refill(content, at);
+                at = 0;
+                continue;
+            }
+            if (width > 1 && fields == 1 && starts[0] == ends[0] && !quoted[0]) {
+                ended = true;
+            } else if (ended || fields != width || isBlank()) {
+                throw new NotClean("line " + line + " is blank or ragged, or follows a blank one");
+            } else if (line > firstLine || !skipsFirst) {
+                listener.at(line);
+                lastStart = at;
+            }
+            line += lineBreaks;
+            at = next;
+        }
+        return CsvRow.of(0, lastStart == INCOMPLETE ? last : textsOf(lastStart), false);
+    }
+
+    private void refill(InputStream content, int keptFrom) throws IOException {
+        if (atEnd || (keptFrom == 0 && filled == buffer.length)) {
+            throw new NotClean("a record is too long, or a quote never closes");
+        }
+        System.arraycopy(buffer, keptFrom, buffer, 0, filled - keptFrom);
+        filled -= keptFrom;
+        filled += content.readNBytes(buffer, filled, buffer.length - filled);
+        atEnd = filled < buffer.length;
+    }
+
+    private int skipLines(int from, int lines) {
+        int at = from;
+        for (int left = lines; left > 0; at++) {
+            if (at + 1 >= filled || buffer[at] == 0 || (buffer[at] == '\r' && buffer[at + 1] != '\n')) {
+                throw new NotClean("the lines above its header need care");
+            }
+            left -= buffer[at] == '\n' ? 1 : 0;
+        }
+        return at;
+    }
+
+    /** Finds the fields of the record that starts here, and returns where the next one does. */
+    private int split(int from) {
+        byte[] bytes = buffer;
+        boolean[] stops = special;
+        int end = filled;
+        boolean wide = false;
+        fields = 0;
+        lineBreaks = 1;
+        for (int at = from; ; at++) {
+            if (fields == width) {
+                throw new NotClean("a row has too many fields");
+            }
+            boolean inQuotes = at < end && bytes[at] == '"';
+            at += inQuotes ? 1 : 0;
+            starts[fields] = at;
+            for (; ; at++) {
+                while (at < end && !stops[bytes[at] & 0xff]) {
+                    at++;
+                }
+                if (at + 2 >= end && !atEnd) {
+                    return INCOMPLETE;
+                }
+                if (at == end && inQuotes) {
+                    return INCOMPLETE;
+                }
+                byte stop = at == end ? (byte) '\n' : bytes[at];
+                if (stop == 0
+                        || (stop == '"' && !inQuotes)
+                        || (stop == '\r' && (at + 1 == end || bytes[at + 1] != '\n'))) {
+                    throw new NotClean("it has a NUL, a stray quote or a lone carriage return");
+                }
+                if (stop < 0) {
+                    wide = true;
+                } else if (!inQuotes || (stop == '"' && (at + 1 == end || bytes[at + 1] != '"'))) {
+                    break;
+                } else {
+                    at += stop == '"' ? 1 : 0;
+                    lineBreaks += stop == '\n' ? 1 : 0;
+                }
+            }
+            quoted[fields] = inQuotes;
+            ends[fields++] = at;
+            at += inQuotes ? 1 : 0;
+            if (at == end || bytes[at] != delimiter) {
+                return endOfRecord(from, at, wide);
+            }
+        }
+    }
+
+    private int endOfRecord(int from, int end, boolean wide) {
+        int at = end + 1 < filled && buffer[end] == '\r' ? end + 1 : end;
+        if (at < filled && buffer[at] != '\n') {
+            throw new NotClean("text follows a closing quote");
+        }
+        if (wide) {
+            DirectCell.requireUtf8(buffer, from, end);
+        }
+        return Math.min(at + 1, filled);
+    }
+
+    private boolean isBlank() {
+        for (int field = 0; field < fields; field++) {
+            if (starts[field] < ends[field]
+                    && (buffer[starts[field]] > ' '
+                            || !Cells.trim(textOf(field)).isEmpty())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private String textOf(int field) {
+        return new String(buffer, starts[field], ends[field] - starts[field], StandardCharsets.UTF_8);
+    }
+
+    private List<@Nullable String> textsOf(int record) {
+        split(record);
+        return IntStream.range(0, fields)
+                .<@Nullable String>mapToObj(this::textOf)
+                .toList();
+    }
+
+    private void write(DirectCell[] cells, int[] positions, CsvOut out) throws BadRecord {
+        for (int column = 0; column < cells.length; column++) {
+            int field = positions[column];
+            if (starts[field] == ends[field] && !quoted[field]) {
+                out.bare(buffer, 0, 0);
+            } else {
+                cells[column].text(buffer, starts[field], ends[field], out);
+            }
+        }
+    }
+}
