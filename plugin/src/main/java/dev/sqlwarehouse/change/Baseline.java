@@ -1,26 +1,20 @@
 package dev.sqlwarehouse.change;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
-import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.run.WarehouseState;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.StateSchema;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A warehouse as its last builds left it, for a project to be compared with. It is read without its lock. */
 public final class Baseline {
@@ -70,33 +64,9 @@ public final class Baseline {
                                         !owner.nodeId().startsWith(node.info().resourceType())))));
     }
 
-    /** The same, unless a build would leave it behind and begin another relation. */
-    public Optional<Owners.Owner> continued(Buildable node) {
-        return built(node)
-                .filter(owner -> Stream.concat(
-                                Stream.of(node.relation().name()), node.info().config().renamedFrom().stream())
-                        .anyMatch(owner.relation().name()::equalsIgnoreCase));
-    }
-
     /** The node of each of its relations. */
     Collection<Owners.Owner> owners() {
         return byNode.values();
-    }
-
-    /** What no node goes on with. */
-    public List<Owners.Owner> removed(Manifest manifest) {
-        Set<Owners.Owner> kept = manifest.stored(manifest.nodes().keySet()).stream()
-                .flatMap(node -> continued(node).stream())
-                .collect(toSet());
-        Set<Relation> defined = Stream.concat(
-                        manifest.written(manifest.nodes().keySet()).stream(),
-                        manifest.all(Source.class).stream().map(Source::relation))
-                .map(warehouse.dialect()::identity)
-                .collect(toSet());
-        return owners().stream()
-                .filter(owner -> !kept.contains(owner)
-                        && !defined.contains(warehouse.dialect().identity(owner.relation())))
-                .toList();
     }
 
     public void refuseUnlessBuilt(String project) {

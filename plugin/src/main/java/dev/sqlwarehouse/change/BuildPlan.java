@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
@@ -30,6 +32,7 @@ import java.util.function.Predicate;
 public record BuildPlan(
         String schema,
         List<Entry> entries,
+        List<Rebuild> rebuilds,
         List<Pipe> pipes,
         List<Owners.Owner> removed,
         long unchanged,
@@ -48,6 +51,9 @@ public record BuildPlan(
             List<ColumnChange> columns,
             OptionalLong rowsOnOldLogic,
             List<Node> reaches) {}
+
+    /** An incremental model whose stored rows would go. */
+    public record Rebuild(Node node, long rows, String reason) {}
 
     /** What a dry run said of a node. */
     public record Message(Node node, String text) {}
@@ -70,7 +76,7 @@ public record BuildPlan(
                 .filter(change -> selected.contains(change.node().id()))
                 .map(change -> entry(
                         session,
-                        base,
+                        changes,
                         change,
                         Optional.ofNullable(planned.get(change.node().id())),
                         reached.getOrDefault(change.node().id(), List.of())))
@@ -81,8 +87,12 @@ public record BuildPlan(
         return new BuildPlan(
                 base.schema(),
                 entries,
+                manifest.stored(planned.keySet()).stream()
+                        .flatMap(node ->
+                                rebuild(session, changes, node, requireNonNull(planned.get(node.id()))).stream())
+                        .toList(),
                 pipes,
-                base.removed(manifest),
+                changes.removed(),
                 manifest.stored(selected).size() - entries.size() - pipes.size(),
                 manifest.all(Check.class).stream().filter(edited).toList(),
                 messages(results, true),
@@ -90,9 +100,9 @@ public record BuildPlan(
     }
 
     private static Entry entry(
-            Session session, Baseline base, Change change, Optional<Planned> planned, List<Node> reaches) {
+            Session session, ChangeSet changes, Change change, Optional<Planned> planned, List<Node> reaches) {
         Buildable node = change.node();
-        Optional<Relation> present = base.continued(node).map(Owners.Owner::relation);
+        Optional<Relation> present = changes.continued(node).map(Owners.Owner::relation);
         Optional<String> all =
                 present.map(relation -> "select * from " + session.dialect().name(relation));
         List<ColumnChange> columns = planned.filter(unused ->
@@ -134,5 +144,11 @@ public record BuildPlan(
                                 : result.outcome().message()))
                 .sorted(Comparator.comparing(message -> message.node().id()))
                 .toList();
+    }
+
+    private static Optional<Rebuild> rebuild(Session session, ChangeSet changes, Buildable node, Planned planned) {
+        return planned.discardsRows()
+                .flatMap(reason -> changes.continued(node)
+                        .map(owner -> new Rebuild(node, count(session, owner.relation()), reason)));
     }
 }

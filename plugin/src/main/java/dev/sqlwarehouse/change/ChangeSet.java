@@ -1,7 +1,10 @@
 package dev.sqlwarehouse.change;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.analysis.lineage.ColumnId;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.lineage.LogicTracer;
 import dev.sqlwarehouse.lineage.TracedLogic;
@@ -42,7 +45,11 @@ public final class ChangeSet {
         this.base = base;
         this.history = base.warehouse().history();
         this.unfinished = UnfinishedChanges.of(manifest, history, history.lastChanges(session));
-        this.today = new LogicTracer(this::current, id -> Optional.empty(), this::fillerOf);
+        this.today = new LogicTracer(
+                id -> current(id).map(now -> now.asStored(isUpset((Buildable) manifest.node(id), now))),
+                id -> Optional.empty(),
+                this::fillerOf,
+                Map.of());
         findFillers();
         List<Buildable> stored = manifest.stored(manifest.nodes().keySet()).stream()
                 .filter(node -> !(node instanceof Pipe))
@@ -61,11 +68,12 @@ public final class ChangeSet {
         Set<String> touched = dag.withDescendants(
                 stored.stream().filter(node -> !isAsBuilt(node)).map(Node::id).toList(), Integer.MAX_VALUE);
         var past = new LogicTracer(
-                id -> Optional.of(versionInBase(id)),
+                id -> Optional.of(versionInBase(id).asStored(false)),
                 id -> manifest.nodes().containsKey(id) && !touched.contains(id)
                         ? Optional.of(today.of(id))
                         : Optional.empty(),
-                this::fillerOf);
+                this::fillerOf,
+                LogicTracer.laterIds(manifest));
         dag.order().stream()
                 .filter(touched::contains)
                 .map(manifest::node)
@@ -211,19 +219,56 @@ public final class ChangeSet {
     public Map<String, Relation> placesInBase() {
         Map<String, Relation> places = new HashMap<>();
         for (Buildable node : manifest.stored(manifest.nodes().keySet())) {
-            Change change = changes.get(node.id());
-            boolean asksTheSame = change == null
-                    || Stream.of("schema", "target_schema")
-                            .allMatch(key -> change.before()
-                                    .map(before -> before.config()
-                                            .getOrDefault(key, "")
-                                            .equals(change.now().config().getOrDefault(key, "")))
-                                    .orElse(true));
+
             base.built(node)
                     .map(owner -> owner.relation().sibling(node.relation().name()))
-                    .filter(relation -> asksTheSame && !relation.equals(node.relation()))
+                    .filter(relation -> !asksForAnotherSchema(node) && !relation.equals(node.relation()))
                     .ifPresent(relation -> places.put(node.id(), relation));
         }
         return places;
+    }
+
+    private Optional<NodeLogic> recordOf(Buildable node) {
+        return base.built(node).map(owner -> recorded.get(owner.nodeId()));
+    }
+
+    private boolean asksForAnotherSchema(Buildable node) {
+        Map<String, String> now = node.info().config().effective();
+        return recordOf(node)
+                .filter(before -> Stream.of("schema", "target_schema")
+                        .anyMatch(key -> !before.config().getOrDefault(key, "").equals(now.getOrDefault(key, ""))))
+                .isPresent();
+    }
+
+    /** What was last built for the node, unless a build would leave that behind and begin another relation. */
+    public Optional<Owners.Owner> continued(Buildable node) {
+        return base.built(node)
+                .filter(owner -> !asksForAnotherSchema(node)
+                        && Stream.concat(Stream.of(node.relation().name()), node.info().config().renamedFrom().stream())
+                                .anyMatch(owner.relation().name()::equalsIgnoreCase));
+    }
+
+    /** Whether its table may differ throughout, though lineage sees no cause. */
+    private boolean isUpset(Buildable node, NodeLogic now) {
+        return recordOf(node)
+                .filter(before -> now.respells(before)
+                        || (before.keepsHistory() && continued(node).isEmpty()))
+                .isPresent();
+    }
+
+    /** What no node goes on with. */
+    public List<Owners.Owner> removed() {
+        Set<Owners.Owner> kept = manifest.stored(manifest.nodes().keySet()).stream()
+                .flatMap(node -> continued(node).stream())
+                .collect(toSet());
+        Dialect dialect = base.warehouse().dialect();
+        Set<Relation> defined = Stream.concat(
+                        manifest.written(manifest.nodes().keySet()).stream(),
+                        manifest.all(Source.class).stream().map(Source::relation))
+                .map(dialect::identity)
+                .collect(toSet());
+        return base.owners().stream()
+                .filter(owner -> !kept.contains(owner) && !defined.contains(dialect.identity(owner.relation())))
+                .toList();
     }
 }

@@ -145,6 +145,10 @@ public final class Sandbox {
         return schema;
     }
 
+    ChangeSet changes() {
+        return changes;
+    }
+
     public Baseline base() {
         return base;
     }

@@ -13,6 +13,7 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.run.ScratchCleanup;
@@ -56,6 +57,12 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
                     relation + " is from an earlier push, and cannot be dropped: " + reason, "drop what reads it");
         });
         warehouse.owners().release(session, outdated);
+        manifest.all(Pipe.class).stream()
+                .filter(pipe -> !sandbox.base().warehouse().history().isCurrent(pipe)
+                        || pipe.describedColumns().stream()
+                                .anyMatch(column -> column.renamedFrom().isPresent()))
+                .forEach(pipe -> log.info("The pipe " + pipe.name() + " does not run in a sandbox, so "
+                        + pipe.relation() + " is read as it is, without new or renamed columns"));
         if (!outdated.isEmpty()) {
             log.info("Dropped what an earlier build left: "
                     + outdated.stream().map(Relation::toString).collect(joining(", ")));
@@ -79,7 +86,7 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
         absent.stream()
                 .filter(node -> node instanceof Snapshot
                         || (node.kind() == NodeKind.INCREMENTAL && !startsAfresh((Model) node, fullRefresh)))
-                .forEach(node -> sandbox.base()
+                .forEach(node -> sandbox.changes()
                         .continued(node)
                         .map(Owners.Owner::relation)
                         .filter(table ->

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.compile;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.compile.config.AccessoriesReader;
 import dev.sqlwarehouse.compile.config.ConstraintsReader;
@@ -31,6 +32,7 @@ import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Storage;
@@ -55,7 +57,8 @@ record NodeFactory(
         Renderer renderer,
         Ephemerals ephemerals,
         LateNodes late,
-        Map<String, Path> seedFiles) {
+        Map<String, Path> seedFiles,
+        Map<String, Source> sourcesById) {
     /** Empty for a singular test that reads a disabled node. */
     Optional<Node> make(Rendering rendering) {
         Draft draft = rendering.draft();
@@ -96,10 +99,14 @@ record NodeFactory(
                 rendering.named());
         boolean timed = hooks.incrementalScopes().stream().anyMatch(NodeScope::askedInstant)
                 || rendering.scopes().stream().anyMatch(NodeScope::askedInstant);
+        Sql addition = Sql.of(declaredElsewhere(rendering, parents));
         if (!timed
                 && !hooks.incremental().sql().text().equals(hooks.full().sql().text())) {
-            definition =
-                    definition.with(Sql.concat(Sql.of(";"), hooks.incremental().sql()));
+            addition = Sql.concat(
+                    addition, Sql.concat(Sql.of(";"), hooks.incremental().sql()));
+        }
+        if (!addition.text().isEmpty()) {
+            definition = definition.with(addition);
         }
         var info = new NodeInfo(
                 draft.id(),
@@ -284,5 +291,28 @@ record NodeFactory(
 
     private Path seedFile(Draft draft) {
         return requireNonNull(seedFiles.get(draft.path().path()));
+    }
+
+    /** What its streams and sources say of how it is to read them. */
+    private String declaredElsewhere(Rendering rendering, Set<String> parents) {
+        boolean batched = rendering
+                .config()
+                .text("incremental_strategy")
+                .filter("microbatch"::equalsIgnoreCase)
+                .isPresent();
+        return Stream.concat(
+                        streams(rendering).stream().map(stream -> stream.name() + " " + stream.mode()),
+                        parents.stream()
+                                .filter(id -> batched)
+                                .flatMap(id -> Stream.ofNullable(sourcesById.get(id)))
+                                .flatMap(
+                                        source -> source
+                                                .info()
+                                                .config()
+                                                .eventTime()
+                                                .map(column -> source.name() + " " + column)
+                                                .stream()))
+                .sorted()
+                .collect(joining(";"));
     }
 }

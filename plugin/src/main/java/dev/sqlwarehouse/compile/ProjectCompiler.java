@@ -88,7 +88,13 @@ public final class ProjectCompiler {
         List<Rendering> renderings = render(contents.drafts());
         var ephemerals = new Ephemerals(renderings, settings.dialect());
         var late = new LateNodes(renderer, ephemerals);
-        var maker = new NodeFactory(settings, renderer, ephemerals, late, contents.seeds());
+        var maker = new NodeFactory(
+                settings,
+                renderer,
+                ephemerals,
+                late,
+                contents.seeds(),
+                sources.values().stream().collect(toMap(Source::id, source -> source)));
         problems.attemptEach(renderings, maker::make).forEach(node -> node.ifPresent(nodes::add));
         Set<String> singular = nodes.stream()
                 .filter(DataTest.class::isInstance)

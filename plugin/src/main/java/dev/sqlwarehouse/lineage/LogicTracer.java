@@ -7,9 +7,11 @@ import dev.sqlwarehouse.analysis.lineage.Origin;
 import dev.sqlwarehouse.analysis.lineage.Projection;
 import dev.sqlwarehouse.analysis.lineage.QueryTracer;
 import dev.sqlwarehouse.analysis.lineage.QueryWords;
+import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.NodeLogic;
 import dev.sqlwarehouse.stored.StoredText;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,16 +27,19 @@ public final class LogicTracer {
     private final Function<String, Optional<NodeLogic>> versions;
     private final Function<String, Optional<TracedLogic>> given;
     private final Function<String, Optional<String>> fillers;
+    private final Map<String, String> laterIds;
     private final Map<String, TracedLogic> traced = new HashMap<>();
 
     /**
      * A node without a version counts as a table that never changes. One that is {@code given} is not traced again. A source
-     * stands for the node that {@code fillers} names.
+     * stands for the node that {@code fillers} names. A node's id counts as the later one that it has been renamed to.
      */
     public LogicTracer(
             Function<String, Optional<NodeLogic>> versions,
             Function<String, Optional<TracedLogic>> given,
-            Function<String, Optional<String>> fillers) {
+            Function<String, Optional<String>> fillers,
+            Map<String, String> laterIds) {
+        this.laterIds = laterIds;
         this.versions = versions;
         this.given = given;
         this.fillers = fillers;
@@ -44,7 +49,7 @@ public final class LogicTracer {
         TracedLogic known = traced.get(id);
         if (known == null) {
             // Versions from different times may form a cycle.
-            traced.put(id, whole(id, Origin.mix(0, id), 0));
+            traced.put(id, whole(id, Origin.mix(0, laterIds.getOrDefault(id, id)), 0));
             known = given.apply(id)
                     .or(() -> versions.apply(id).map(version -> trace(id, version)))
                     .orElse(requireNonNull(traced.get(id)));
@@ -62,11 +67,12 @@ public final class LogicTracer {
                 : Origin.mix(0, version.sql());
     }
 
-    private TracedLogic trace(String id, NodeLogic version) {
+    private TracedLogic trace(String id, NodeLogic written) {
+        NodeLogic version = written.reading(laterIds);
         Map<String, TracedLogic> inputs = new TreeMap<>();
-        version.inputs()
+        written.inputs()
                 .forEach((input, table) -> inputs.put(
-                        input,
+                        laterIds.getOrDefault(input, input),
                         fillers.apply(input)
                                 .map(this::of)
                                 .orElseGet(() -> table.isEmpty() ? of(input) : whole(input, Origin.mix(0, table), 0))));
@@ -78,18 +84,23 @@ public final class LogicTracer {
         }
         QueryTracer.Trace trace = queries(id, version, inputs);
         Projection result = trace.result();
+        String meaning = version.meaning(name -> result.originOf(ColumnLineage.lowerCase(name))
+                .filter(origin -> !origin.isUnknown())
+                .map(origin -> "#" + origin.logic())
+                .orElse(name));
         Origin rows = version.deciding().stream()
                 .map(name -> name.equals(NodeLogic.ALL)
                         ? result.wholeRow()
                         : result.originOf(ColumnLineage.lowerCase(name)).orElse(Origin.UNKNOWN))
+                .sorted(Comparator.comparingLong(Origin::logic))
                 .reduce(result.rows(), Origin::or)
-                .through(version.meaning());
+                .through(meaning);
         // An input that no query reads may still be what the node waits for.
         long rowLogic = inputs.entrySet().stream()
                 .filter(input ->
                         version.queries().stream().noneMatch(query -> query.contains(StoredText.name(input.getKey()))))
                 .mapToLong(input -> input.getValue().result())
-                .reduce(rows.isUnknown() ? Origin.mix(everything, version.meaning()) : rows.logic(), Origin::mix);
+                .reduce(rows.isUnknown() ? Origin.mix(everything, meaning) : rows.logic(), Origin::mix);
         Set<ColumnId> used = new HashSet<>(trace.named());
         used.addAll(result.wholeRow().or(rows).inputs());
         return new TracedLogic(
@@ -169,5 +180,19 @@ public final class LogicTracer {
 
     private static Origin column(String id, String name, long logic) {
         return new Origin(Origin.Kind.COPIED, Set.of(new ColumnId(id, name)), logic);
+    }
+
+    /** The id that each renamed node has now, by the one that it had. */
+    public static Map<String, String> laterIds(Manifest manifest) {
+        Map<String, String> ids = new HashMap<>();
+        manifest.nodes()
+                .values()
+                .forEach(node -> node.info()
+                        .config()
+                        .renamedFrom()
+                        .map(former -> node.id().substring(0, node.id().lastIndexOf('.') + 1) + former)
+                        .filter(former -> !manifest.nodes().containsKey(former))
+                        .ifPresent(former -> ids.put(former, node.id())));
+        return ids;
     }
 }

@@ -179,4 +179,15 @@ public record Planner(RunOptions options, Upstream upstream) {
             }
         }
     }
+
+    /** Why an incremental model would give up the table that it has. */
+    public Optional<String> whyRebuilt(BuildTarget start) {
+        return start.holdsTable()
+                        && start.node() instanceof Model model
+                        && model.materialization() instanceof Materialization.Accumulating table
+                ? Optional.of(IncrementalStart.of(start, model, table.upkeep(), options, upstream))
+                        .filter(IncrementalStart::afresh)
+                        .map(IncrementalStart::reason)
+                : Optional.empty();
+    }
 }

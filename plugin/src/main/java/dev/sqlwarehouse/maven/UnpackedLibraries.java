@@ -4,43 +4,49 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.JarURLConnection;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.jar.JarEntry;
+import java.util.stream.Stream;
 import org.codehaus.plexus.classworlds.realm.ClassRealm;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps DuckDB's native library unpacked in the local repository, and hands that to its driver in place of the jar's entry.
+ * Loads DuckDB's driver, and hands it a native library that is kept unpacked in the local repository, in place of the jar's entry.
  * Inflating it takes longer than a small run does.
  */
-final class UnpackedLibraries extends ClassLoader {
+final class UnpackedLibraries extends URLClassLoader {
+    private static final String PACKAGE = "org.duckdb";
     private static final String PREFIX = "libduckdb_java";
 
-    private final ClassRealm plugin;
     private final Path folder;
 
-    private UnpackedLibraries(ClassRealm plugin, Path folder) {
-        super(null);
-        this.plugin = plugin;
+    private UnpackedLibraries(URL driver, Path folder) {
+        super(new URL[] {driver}, ClassLoader.getPlatformClassLoader());
         this.folder = folder;
     }
 
-    static void install(ClassRealm plugin, Path repository) {
-        plugin.importFrom(new UnpackedLibraries(plugin, repository.resolve(".cache/warehouse-maven-plugin")), PREFIX);
+    static synchronized void install(ClassRealm plugin, Path repository) {
+        if (!(plugin.getImportClassLoader(PACKAGE + ".DuckDBDriver") instanceof UnpackedLibraries)) {
+            Stream.of(plugin.getURLs())
+                    .filter(jar -> jar.getPath().contains("/duckdb_jdbc-"))
+                    .findFirst()
+                    .ifPresent(jar -> plugin.importFrom(
+                            new UnpackedLibraries(jar, repository.resolve(".cache/warehouse-maven-plugin")), PACKAGE));
+        }
     }
 
-    /** Without an answer, the driver finds the jar's entry as usual. */
     @Override
-    protected @Nullable URL findResource(String name) {
+    public @Nullable URL findResource(String name) {
+        URL packed = super.findResource(name);
         try {
-            URL packed = plugin.findResource(name);
-            return packed != null && packed.openConnection() instanceof JarURLConnection jar
+            return packed != null && name.startsWith(PREFIX) && packed.openConnection() instanceof JarURLConnection jar
                     ? unpack(jar).toUri().toURL()
-                    : null;
+                    : packed;
         } catch (IOException unwritable) {
-            return null;
+            return packed;
         }
     }
 

@@ -139,7 +139,7 @@ final class DryRunner {
                 .failCalc()
                 .ifPresent(calculation -> bench.describe("select " + SqlText.nested(calculation) + " as failures from "
                         + SqlText.nested(node.queries().get(0).text()) + " as bad_rows"));
-        listener.accept(new Planned(node, List.of(node.queries().get(0).text()), List.of(), false));
+        listener.accept(new Planned(node, List.of(node.queries().get(0).text()), List.of(), false, Optional.empty()));
         return Outcome.of(Status.SUCCESS, "", "");
     }
 
@@ -182,7 +182,11 @@ final class DryRunner {
             statements.add("-- and likewise for " + (rounds.size() - 1) + " more batches");
         }
         listener.accept(new Planned(
-                node, statements, columns, incremental || (node instanceof Snapshot && target.holdsTable())));
+                node,
+                statements,
+                columns,
+                incremental || (node instanceof Snapshot && target.holdsTable()),
+                planner.whyRebuilt(target)));
         warnings.addAll(plan.warnings());
         return Outcome.of(Status.SUCCESS, "", FailureMessages.warnings(node, warnings));
     }

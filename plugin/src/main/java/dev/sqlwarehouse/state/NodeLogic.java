@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.state;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -19,14 +20,19 @@ import dev.sqlwarehouse.manifest.config.UniqueKey;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
 import dev.sqlwarehouse.stored.StoredText;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -77,6 +83,11 @@ public record NodeLogic(
             "full_refresh",
             "max_deleted_percent");
 
+    private static final List<String> NAMING_COLUMNS = List.of("unique_key", "check_cols", "updated_at", "event_time");
+    private static final Pattern WORD = Pattern.compile("\\w+");
+    /** These decide what becomes of the rows and columns that its table already has. */
+    private static final List<String> UPKEEP = List.of("on_schema_change", "on_logic_change", "full_refresh");
+
     // Encoded, it must fit into one of Trino's statements.
     private static final int MOST_CHARACTERS = 700_000;
 
@@ -114,6 +125,19 @@ public record NodeLogic(
                             .map(hook -> hook.sql().portableText())
                             .distinct()
                             .collect(joining("; ")));
+        }
+        if (node instanceof Model model) {
+            model.streams()
+                    .forEach(stream -> config.put(
+                            "mode of " + stream.name(), stream.mode().name().toLowerCase(Locale.ROOT)));
+            if (model.materialization() instanceof Materialization.Microbatch) {
+                manifest.inputsOf(node).stream()
+                        .filter(Source.class::isInstance)
+                        .forEach(source -> source.info()
+                                .config()
+                                .eventTime()
+                                .ifPresent(column -> config.put("event_time of " + source.name(), column)));
+            }
         }
         Definition definition = node.info().definition();
         return new NodeLogic(
@@ -182,10 +206,15 @@ public record NodeLogic(
         return config.getOrDefault("contract", "").contains("ordered");
     }
 
-    /** The config that bears on its rows. */
-    public String meaning() {
+    /** The config that bears on its rows, with each deciding column described, so that its name need not count. */
+    public String meaning(UnaryOperator<String> describeColumn) {
         Map<String, String> rest = new TreeMap<>(config);
         rest.keySet().removeAll(BESIDE_THE_ROWS);
+        NAMING_COLUMNS.forEach(key -> rest.computeIfPresent(
+                key,
+                (unused, value) -> WORD.matcher(value)
+                        .replaceAll(word ->
+                                deciding.contains(word.group()) ? describeColumn.apply(word.group()) : word.group())));
         return keepsHistory() + StoredText.map(rest);
     }
 
@@ -240,5 +269,53 @@ public record NodeLogic(
                 new TreeMap<>(all.nested("inputs").values()),
                 new TreeMap<>(all.nested("config").values()),
                 new TreeSet<>(all.nested("deciding").values().keySet()));
+    }
+
+    /** The same, had it read these nodes under their later ids. */
+    public NodeLogic reading(Map<String, String> laterIds) {
+        Map<String, String> renamed = new TreeMap<>();
+        List<String> texts = new ArrayList<>(queries);
+        inputs.forEach((id, table) -> {
+            String later = laterIds.getOrDefault(id, id);
+            renamed.put(later, table);
+            texts.replaceAll(text -> text.replace(StoredText.name(id), StoredText.name(later)));
+        });
+        return new NodeLogic(fingerprint, sql, settings, texts, verbatim, shapedByHooks, renamed, config, deciding);
+    }
+
+    /** As the logic of its table, which is also made by what becomes of stored rows. An {@code upset} one differs from any other. */
+    public NodeLogic asStored(boolean upset) {
+        Map<String, String> more = new TreeMap<>(config);
+        Set<String> decisive = new TreeSet<>(deciding);
+        if (keepsHistory()) {
+            more.put(
+                    "upkeep",
+                    UPKEEP.stream().map(key -> config.getOrDefault(key, "")).collect(joining(",")));
+            if (config.getOrDefault("on_logic_change", "").contains("rebuild")) {
+                decisive.add(ALL);
+            }
+        }
+        more.put("upset", String.valueOf(upset));
+        return new NodeLogic(
+                fingerprint, sql, settings + upset, queries, verbatim, shapedByHooks, inputs, more, decisive);
+    }
+
+    /** Whether a quoted name has only changed its letter case, which lineage does not see. */
+    public boolean respells(NodeLogic other) {
+        Set<String> own = names();
+        Set<String> theirs = other.names();
+        Set<String> gone = theirs.stream()
+                .filter(name -> !own.contains(name))
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .collect(toSet());
+        return own.stream().anyMatch(name -> !theirs.contains(name) && gone.contains(name.toLowerCase(Locale.ROOT)));
+    }
+
+    private Set<String> names() {
+        return queries.stream()
+                .flatMap(query -> SqlScanner.tokens(query).stream())
+                .filter(Token::isName)
+                .map(Token::exactName)
+                .collect(toSet());
     }
 }

@@ -86,4 +86,82 @@ interface PlanContract extends OnEngine {
         assertThat(succeeds("run -Dselect=m -Dvar.a=2")).contains("rebuilt, because stg changed upstream");
         assertRows("select a from analytics.m", "10");
     }
+
+    @Test
+    @Variant
+    default void aRenamedKeyOrInputRebuildsNothingAndAPlanNamesWhatWouldBeDiscarded() throws IOException {
+        String rebuilt = "materialized='incremental' on_logic_change='rebuild' ";
+        source("id int, a int", "(1, 1), (2, 2)");
+        model("stg", "", "select id, a from ${source('raw', 't')}");
+        model("m", rebuilt + "unique_key='id'", "select id, a from ${ref('stg')}");
+        succeeds("run");
+        sql("delete from raw.t where id = 2");
+
+        Files.delete(project().file("models/stg.sql"));
+        model("staged", "renamed_from='stg'", "select id, ${var('a', 'a')} from ${source('raw', 't')}");
+        model("m", rebuilt + "unique_key='kid'", "select id as kid, a from ${ref('staged')}");
+        project().write("models/m.yml", "models: [{name: m, columns: [{name: kid, renamed_from: id}]}]");
+        assertThat(succeeds("plan")).doesNotContain("discarded");
+        succeeds("run");
+        assertRows("select kid from analytics.m", "1", "2");
+
+        assertThat(succeeds("plan -Dvar.a=(a*2)a"))
+                .contains(
+                        "1 to rebuild", "would be discarded", "m has 2 rows: rebuilt, because staged changed upstream");
+    }
+
+    @Test
+    @Variant
+    default void aModelHearsAgainWhenTheIncrementalModelAboveItIsRebuilt() {
+        incrementalOverAView("");
+        model(
+                "below",
+                "materialized='incremental' on_logic_change='rebuild'",
+                "select * from ${ref('m')} <#if is_incremental()> where id > (select max(id) from ${this})</#if>");
+        succeeds("run");
+        succeeds("run -Dvar.a=2");
+        assertThat(succeeds("run -Dvar.a=2")).doesNotContain("rebuilt");
+        succeeds("run -Dvar.a=2 -DfullRefresh -Dselect=m");
+        assertThat(succeeds("run -Dvar.a=2")).contains("rebuilt, because m was rebuilt");
+        assertRows("select a from analytics.below", "2");
+        assertThat(succeeds("run -Dvar.a=2")).doesNotContain("rebuilt");
+    }
+
+    @Test
+    @Variant
+    default void whatBecomesOfStoredRowsReachesTheReaders() {
+        source("id int", "(1)");
+        model("reader", TABLE, "select * from ${ref('m')}");
+        String query = "select id from ${source('raw', 't')}";
+        model("m", "materialized='incremental'", query);
+        succeeds("run");
+        for (String config : List.of(
+                "on_schema_change='append_new_columns'", "full_refresh=true", "alias='other'", "schema='marts'")) {
+            model("m", "materialized='incremental' " + config, query);
+            assertThat(succeeds("plan")).as(config).contains("any row may differ", "reaches reader");
+        }
+        assertThat(succeeds("plan")).contains("analytics.m (incremental) stays with its history");
+        assertThat(succeeds("run" + IN_SANDBOX)).doesNotContain("Copying");
+        assertThat(succeeds("run")).contains("built as analytics.m before", "move that table");
+    }
+
+    @Test
+    @Variant
+    default void aStreamsModeAndASourcesEventTimeArePartOfTheirReaders() {
+        source("id int, one date, two date", "(1, date '2024-01-01', date '2024-01-01')");
+        String declarations = """
+                sources: [{name: events, schema: raw, tables: [{name: t, config: {event_time: %s}}]}]
+                streams: [{name: changes, source: raw.t, mode: %s}]
+                """;
+        project().write("models/more.yml", declarations.formatted("one", "standard"));
+        model("consumer", "materialized='incremental'", "select id from ${stream('changes')}");
+        model(
+                "batched",
+                "materialized='incremental' incremental_strategy='microbatch' event_time='one' batch_size='day' begin='2024-01-01'",
+                "select * from ${source('events', 't')}");
+        succeeds("run -DasOf=2024-01-02");
+        project().write("models/more.yml", declarations.formatted("two", "append_only"));
+        assertThat(succeeds("plan -DasOf=2024-01-02"))
+                .contains("2 changed", "from standard to append_only", "from one to two");
+    }
 }

@@ -32,7 +32,7 @@ interface RewindContract extends OnEngine {
                 "junk",
                 "junk");
 
-        assertThat(succeeds("run")).contains("rebuilt, because s changed upstream");
+        assertThat(succeeds("run")).contains("rebuilt, because s was rewound");
         assertRows("select v from analytics.counted union all select v from analytics.gathered", "a", "b", "a", "b");
         assertThat(succeeds("run")).doesNotContain("rebuilt");
     }

@@ -6,6 +6,8 @@ import dev.sqlwarehouse.analysis.tree.Span;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -48,12 +50,12 @@ public final class QueryWords {
         return words(rest.values());
     }
 
-    private static String words(Collection<Token> some) {
+    private String words(Collection<Token> some) {
         var words = new StringBuilder();
         Token last = null;
         for (Token token : some) {
             words.append(last != null && sticks(last, token) ? "" : " ")
-                    .append(token.kind() == Token.Kind.WORD ? token.name() : token.text());
+                    .append(token.kind() == Token.Kind.WORD && !isKey(token) ? token.name() : token.text());
             last = token;
         }
         return words.toString();
@@ -64,5 +66,15 @@ public final class QueryWords {
         return one.end() == next.start()
                 && ((OPERATOR_CHARACTERS.contains(one.text()) && OPERATOR_CHARACTERS.contains(next.text()))
                         || (one.text().matches("[a-zA-Z]") && next.kind() == Token.Kind.STRING));
+    }
+
+    /** A struct's key keeps its letter case, and may become data. */
+    private boolean isKey(Token word) {
+        Map.Entry<Integer, Token> next = tokens.higherEntry(word.start());
+        if (next == null || !List.of(":", ":=").contains(next.getValue().text())) {
+            return false;
+        }
+        Token second = tokens.get(next.getValue().end());
+        return second == null || !second.is(":");
     }
 }

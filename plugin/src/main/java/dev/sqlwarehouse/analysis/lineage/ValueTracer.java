@@ -4,6 +4,7 @@ import dev.sqlwarehouse.analysis.tree.Expr;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,6 +53,9 @@ record ValueTracer(QueryTracer query, ColumnScope scope, Map<String, Expr.Window
                 || (expression instanceof Expr.Call call && call.name().equals("columns"))) {
             return Origin.UNKNOWN;
         }
+        if (expression instanceof Expr.Call call && call.name().contains(".")) {
+            return computedFrom(call.operands(), parameters).or(receiverOf(call));
+        }
         List<Expr> operands = new ArrayList<>(expression.operands());
         if (expression instanceof Expr.Call call && call.countsRows()) {
             operands.removeAll(call.arguments());
@@ -77,5 +81,16 @@ record ValueTracer(QueryTracer query, ColumnScope scope, Map<String, Expr.Window
 
     private Origin column(Expr.Name name) {
         return query.noteNamed(scope.resolve(QueryTracer.names(name.path())));
+    }
+
+    /** DuckDB reads {@code s.lower()} as {@code lower(s)}, where other engines see a function's schema. */
+    private Origin receiverOf(Expr.Call call) {
+        List<String> path = List.of(call.name().toLowerCase(Locale.ROOT).split("\\."));
+        boolean mayBeColumn = query.tracesLogic()
+                || scope.everything().listed(path.get(0)).isPresent()
+                || scope.table(path.get(0)).isPresent();
+        return mayBeColumn && path.size() > 1
+                ? query.noteNamed(scope.resolve(path.subList(0, path.size() - 1)))
+                : Origin.NO_COLUMN;
     }
 }

@@ -161,7 +161,8 @@ public record RewindGoal(
         }
         String keeping = below.stream()
                 .filter(node -> node.kind().keepsHistory()
-                        && !(node instanceof Model model && !model.streams().isEmpty()))
+                        && (!(node instanceof Model model)
+                                || LogicChanges.mayKeepRewoundRows(manifest, model, snapshot)))
                 .map(Node::name)
                 .collect(joining(", "));
         if (!keeping.isEmpty()) {

@@ -19,6 +19,7 @@ final class DirectJson implements JsonLines.Listener, RecordSink {
     private static final byte[] NULL = "null".getBytes(StandardCharsets.US_ASCII);
 
     /** A key as the file spells it, with the columns that read it. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared, and read for every value
     private record Key(byte[] name, boolean flat, int[] columns) {}
 
     private final JsonRecords parser;

@@ -28,7 +28,7 @@ public record IncrementalStart(boolean afresh, String reason, Position position,
         boolean same = stored.isEmpty()
                 || model.logic().matches(stored)
                 || (changes.ownIsSame() && stored.equals(previous.get(LAST_SEEN)));
-        String above = String.join(", ", changes.upstream());
+        String above = changes.upstream();
         String outdatedBy = above.isEmpty() ? previous.get(OUTDATED_BY) : above;
         boolean forced = upkeep.fullRefresh().orElse(options.fullRefresh());
         boolean outdated = upkeep.onLogicChange() == OnLogicChange.REBUILD
@@ -37,9 +37,7 @@ public record IncrementalStart(boolean afresh, String reason, Position position,
         if (!target.holdsTable() || forced || outdated) {
             String reason = !target.holdsTable()
                     ? "first build"
-                    : forced
-                            ? "full refresh"
-                            : "rebuilt, because " + (same ? outdatedBy + " changed upstream" : "its SQL changed");
+                    : forced ? "full refresh" : "rebuilt, because " + (same ? outdatedBy : "its SQL changed");
             return new IncrementalStart(
                     true,
                     reason,
@@ -50,13 +48,17 @@ public record IncrementalStart(boolean afresh, String reason, Position position,
         Position next = previous.with(BUILT_FROM, same ? logic : stored)
                 .with(LAST_SEEN, logic)
                 .with(VERSIONS, changes.seen());
+        boolean old = !same || !outdatedBy.isEmpty();
+        if (old || !next.get(LogicChanges.HOLDS_OLD_ROWS).isEmpty()) {
+            next = next.with(LogicChanges.HOLDS_OLD_ROWS, old ? "true" : "");
+        }
         return new IncrementalStart(
                 false,
                 "",
                 outdatedBy.isEmpty() ? next : next.with(OUTDATED_BY, outdatedBy),
                 upkeep.onLogicChange() != OnLogicChange.IGNORE && (edited || !above.isEmpty())
                         ? List.of(
-                                (edited ? "its SQL changed" : above + " changed upstream")
+                                (edited ? "its SQL changed" : above)
                                         + ", and the rows already in the table still follow the old; -DfullRefresh or on_logic_change=\"rebuild\" rebuilds them")
                         : List.of());
     }

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.materialize.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.lineage.LogicTracer;
@@ -30,6 +31,10 @@ import java.util.stream.Stream;
 
 /** Tells an incremental model which changes of logic have reached it since it last ran. Seeds and sources hold data, not logic, so each stands for itself wherever it lies. */
 public final class LogicChanges {
+    /** In an incremental model's position, while it has rows of logic that is no longer the project's. */
+    public static final String HOLDS_OLD_ROWS = "holds old rows";
+
+    private static final String AWAITED = "awaited ";
     private static final String REWOUND = "rewound ";
     private static final String OWN = "own id";
     private static final int MOST_NAMED = 5;
@@ -39,9 +44,9 @@ public final class LogicChanges {
      *
      * @param seen the versions that the model now reads, and its own, to be given back next time
      * @param ownIsSame whether its own SQL gives what it gave, as after a change of layout
-     * @param upstream the names of the nodes whose change reaches it
+     * @param upstream what has happened above it that reaches it, in words; else empty
      */
-    public record Found(Position seen, boolean ownIsSame, List<String> upstream) {}
+    public record Found(Position seen, boolean ownIsSame, String upstream) {}
 
     private final Manifest manifest;
     private final Set<String> selected;
@@ -58,7 +63,7 @@ public final class LogicChanges {
         this.history = history;
         this.positions = positions;
         this.store = store;
-        this.today = new LogicTracer(this::current, id -> Optional.empty(), Optional::of);
+        this.today = new LogicTracer(this::current, id -> Optional.empty(), Optional::of, Map.of());
     }
 
     /** The step by which the models below a snapshot hear that it has been rewound. */
@@ -85,7 +90,7 @@ public final class LogicChanges {
                         : Stream.empty())
                 .toList();
         Map<String, String> now = new TreeMap<>(Map.of(OWN, model.id()));
-        List<String> rewound = new ArrayList<>();
+        List<String> events = new ArrayList<>();
         for (Buildable node : above) {
             String before = seen.get(node.id());
             String fingerprint = node.info().fingerprint();
@@ -99,25 +104,59 @@ public final class LogicChanges {
                             : before);
             String rewind = positions.of(REWOUND + node.id()).get("at");
             String heard = seen.get(REWOUND + node.id());
-            // A stream hands on the rows that a rewind took away.
+
             if (!rewind.isEmpty()
                     && !rewind.equals(heard)
-                    && model.streams().isEmpty()
+                    && mayKeepRewoundRows(manifest, model, node)
                     && isPassedOn(node, above, model, builtAfter(rewind))) {
                 now.put(REWOUND + node.id(), rewind);
-                rewound.add(node.name());
+                events.add(node.name() + " was rewound");
             } else if (!heard.isEmpty()) {
                 now.put(REWOUND + node.id(), heard);
             }
+            if (!seen.get(AWAITED + node.id()).isEmpty()) {
+                if (!holdsOldRows(node) && isPassedOn(node, above, model, builtSince(node))) {
+                    events.add(node.name() + " was rebuilt");
+                } else {
+                    now.put(AWAITED + node.id(), "true");
+                }
+            }
         }
-        var next = new Position(now);
-        if (seen.equals(Position.NONE) || seen.equals(next)) {
-            return new Found(next, false, List.of());
+        Found changes = seen.equals(Position.NONE) || seen.equals(new Position(now))
+                ? new Found(new Position(now), false, "")
+                : trace(seen, now, above, events, model, target);
+        if (seen.equals(Position.NONE) || !changes.upstream().isEmpty()) {
+            // The change has only half arrived, and comes again when that table is rebuilt.
+            above.stream()
+                    .filter(node -> !node.id().equals(model.id()) && holdsOldRows(node))
+                    .forEach(node -> now.put(AWAITED + node.id(), "true"));
         }
+        return new Found(new Position(now), changes.ownIsSame(), changes.upstream());
+    }
+
+    private boolean holdsOldRows(Buildable node) {
+        return !positions.of(node.relation()).get(HOLDS_OLD_ROWS).isEmpty();
+    }
+
+    /** A stream hands on the rows that a rewind took away, so only what is read another way counts. */
+    public static boolean mayKeepRewoundRows(Manifest manifest, Model model, Buildable snapshot) {
+        Set<String> below = manifest.dag().withDescendants(List.of(snapshot.id()), Integer.MAX_VALUE);
+        return model.streams().isEmpty()
+                || model.incrementalQuery().sql().tablesRead().stream().anyMatch(below::contains);
+    }
+
+    private Found trace(
+            Position seen,
+            Map<String, String> now,
+            List<Buildable> above,
+            List<String> events,
+            Model model,
+            BuildTarget target) {
         Map<String, String> outdated = new HashMap<>(seen.values());
         outdated.entrySet()
                 .removeIf(entry -> entry.getKey().equals(OWN)
                         || entry.getKey().startsWith(REWOUND)
+                        || entry.getKey().startsWith(AWAITED)
                         || entry.getValue().equals(now.get(entry.getKey())));
         Map<String, NodeLogic> earlier = new HashMap<>(store.read(outdated, target.bench()::query));
         outdated.forEach((id, fingerprint) -> earlier.putIfAbsent(id, NodeLogic.unknown(fingerprint)));
@@ -125,7 +164,7 @@ public final class LogicChanges {
         Optional.ofNullable(earlier.remove(seen.get(OWN))).ifPresent(version -> earlier.put(model.id(), version));
         List<Column> stored = target.storedColumns();
         boolean reached = reaches(earlier, model, stored);
-        List<String> names = new ArrayList<>(rewound);
+        List<String> names = new ArrayList<>();
         earlier.remove(model.id());
         List<Buildable> changed =
                 above.stream().filter(node -> earlier.containsKey(node.id())).toList();
@@ -139,10 +178,13 @@ public final class LogicChanges {
                             .toList();
             (alone.isEmpty() ? changed : alone).forEach(node -> names.add(node.name()));
         }
+        Stream<String> edits = names.isEmpty()
+                ? Stream.empty()
+                : Stream.of(names.stream().sorted().limit(MOST_NAMED).collect(joining(", ")) + " changed upstream");
         return new Found(
-                next,
+                new Position(now),
                 !reached,
-                names.stream().distinct().sorted().limit(MOST_NAMED).toList());
+                Stream.concat(edits, events.stream().sorted().limit(MOST_NAMED)).collect(joining(" and ")));
     }
 
     private Optional<NodeLogic> current(String id) {
@@ -165,18 +207,15 @@ public final class LogicChanges {
                         .map(old -> current(id).map(old::alignedWith).orElse(old))
                         .or(() -> current(id)),
                 id -> touched.contains(id) || earlier.containsKey(id) ? Optional.empty() : Optional.of(today.of(id)),
-                Optional::of);
+                Optional::of,
+                LogicTracer.laterIds(manifest));
         return !today.of(model.id()).fillsAlike(before.of(model.id()), stored, model.describedColumns());
     }
 
     /** A model that was rebuilt before a change got to its inputs would pass for up to date. */
     private boolean hasArrived(Buildable changed, List<Buildable> above, Model model) {
         return history.isCurrent(changed)
-                ? isPassedOn(
-                        changed,
-                        above,
-                        model,
-                        table -> history.lastSuccessfulRun(table.id()) >= history.lastSuccessfulRun(changed.id()))
+                ? isPassedOn(changed, above, model, builtSince(changed))
                 : selected.contains(changed.id()) && isPassedOn(changed, above, model, table -> false);
     }
 
@@ -197,5 +236,9 @@ public final class LogicChanges {
                         || selected.contains(node.id())
                         || history.lastSuccessfulRun(node.id()) == 0
                         || wasBuiltSince.test(node));
+    }
+
+    private Predicate<Buildable> builtSince(Buildable changed) {
+        return table -> history.lastSuccessfulRun(table.id()) >= history.lastSuccessfulRun(changed.id());
     }
 }

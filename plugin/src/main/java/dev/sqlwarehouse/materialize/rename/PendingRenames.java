@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Finds what {@code renamed_from} has yet to rename. The names in the warehouse tell, so a rename that is done is not done again. */
 public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, Dialect dialect) {
@@ -121,10 +122,35 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
         return exact ? column.name() : column.name().toLowerCase(Locale.ROOT);
     }
 
-    /** What to say where {@code renamed_from} can do nothing, because the node has begun a table under its new name. */
+    /** What to say where a node begins, or has begun, a new table beside the one with its history. */
     public List<String> warnings(Buildable node) {
-        return node
-                .formerRelation()
+        return Stream.concat(leftBehind(node).stream(), bothExist(node).stream())
+                .toList();
+    }
+
+    private Optional<String> leftBehind(Buildable node) {
+        if (!node.kind().keepsHistory()
+                || catalog.existing(node.relation()).isPresent()
+                || waiting(node).isPresent()) {
+            return Optional.empty();
+        }
+        return owners.all().stream()
+                .filter(owner -> owner.nodeId().equals(node.id())
+                        && owner.kind().keepsHistory()
+                        && !isAt(owner.relation(), node.relation()))
+                .reduce((earlier, later) -> later)
+                .map(owner -> "it was built as " + owner.relation() + " before, and begins " + node.relation()
+                        + " without that history; to keep it, "
+                        + (owner.relation()
+                                        .schema()
+                                        .equalsIgnoreCase(node.relation().schema())
+                                ? "give it renamed_from"
+                                : "move that table to the new schema")
+                        + " in place of the new table");
+    }
+
+    private Optional<String> bothExist(Buildable node) {
+        return node.formerRelation()
                 .filter(former -> node.kind().keepsHistory()
                         && catalog.existing(node.relation()).isPresent()
                         && catalog.existing(former).isPresent()
@@ -133,8 +159,6 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
                                 .isPresent()
                         && !isAnothers(former))
                 .map(former -> "both " + former + " and " + node.relation()
-                        + " exist, so nothing was renamed; drop the one whose history is not wanted")
-                .stream()
-                .toList();
+                        + " exist, so nothing was renamed; drop the one whose history is not wanted");
     }
 }

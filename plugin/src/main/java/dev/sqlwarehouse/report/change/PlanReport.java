@@ -26,6 +26,15 @@ public record PlanReport(BuildPlan plan) implements Report {
     public void write(Document document) {
         document.title(Line.of("Plan for %s: " + summary(), plan.schema()));
         messages(document, "The build would be refused", plan.refusals());
+        section(
+                document,
+                "Stored rows that would be discarded",
+                plan.rebuilds().stream()
+                        .map(rebuild -> Line.of(
+                                "%s has " + Spelling.count(rebuild.rows(), "row") + ": %s",
+                                rebuild.node().name(),
+                                rebuild.reason()))
+                        .toList());
         List<Line> old = plan.entries().stream()
                 .filter(entry -> entry.rowsOnOldLogic().isPresent())
                 .map(PlanReport::oldLogic)
@@ -67,6 +76,7 @@ public record PlanReport(BuildPlan plan) implements Report {
                 Stream.of(Change.Kind.values()).map(kind -> countOf(kind) + " " + word(kind)),
                 Stream.of(
                         plan.pipes().size() + (plan.pipes().size() == 1 ? " pipe" : " pipes"),
+                        plan.rebuilds().size() + " to rebuild",
                         plan.removed().size() + " removed"));
         String said = counts.filter(count -> !count.startsWith("0 ")).collect(joining(", "));
         return (said.isEmpty() ? "no changes" : said) + "; " + plan.unchanged() + " unchanged";
@@ -183,6 +193,12 @@ public record PlanReport(BuildPlan plan) implements Report {
         json.name("schema", plan.schema())
                 .flag("refused", !plan.refusals().isEmpty())
                 .objects("nodes", plan.entries(), PlanReport::write)
+                .objects(
+                        "rebuilds",
+                        plan.rebuilds(),
+                        (item, rebuild) -> item.name("id", rebuild.node().id())
+                                .number("rows", rebuild.rows())
+                                .text("reason", rebuild.reason()))
                 .names("pipes", plan.pipes().stream().map(Node::id).toList())
                 .objects(
                         "removed",
