@@ -18,6 +18,7 @@ public enum Goal {
     TEST("test", "run the selected tests"),
     BUILD("build", "all of these in graph order, testing rows before they are published"),
     WATCH("watch", "keep pipes and dynamic tables fresh"),
+    DEV("dev", "on each save, build and test what changed, and print its errors or first rows"),
     RETRY("retry", "redo what failed or was skipped in the last run"),
     CHECK("check", "bind all SQL against the engine, with no rows and no writes"),
     PLAN("plan", "tell what has changed, what that reaches, and whether a build would be refused"),
@@ -57,6 +58,7 @@ public enum Goal {
             case SEED -> node instanceof Seed;
             case INGEST -> node instanceof Pipe;
             case TEST -> node instanceof Check;
+            case DEV -> node.runs() && !(node instanceof Snapshot) && !(node instanceof Pipe);
             case AUDIT -> Audit.applies(node);
             case FRESHNESS ->
                 node instanceof Source source && source.freshness().isPresent();

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.app.change.PlanGoal;
 import dev.sqlwarehouse.app.change.PruneSandboxGoal;
 import dev.sqlwarehouse.app.change.ReportOutput;
 import dev.sqlwarehouse.app.change.RewindGoal;
+import dev.sqlwarehouse.app.dev.DevGoal;
 import dev.sqlwarehouse.app.goals.Activity;
 import dev.sqlwarehouse.app.goals.Alerts;
 import dev.sqlwarehouse.app.goals.CallGoal;
@@ -62,7 +63,7 @@ final class GoalFactory {
     private final Optional<Sandbox> sandbox;
 
     /** Adds to {@code secrets} those that the settings hold. */
-    GoalFactory(Goal goal, Invocation invocation, Secrets secrets) {
+    GoalFactory(Goal goal, Invocation invocation, ProjectLoader.Compiler compiler, Secrets secrets) {
         secrets.addFrom(invocation.environment());
         this.invocation = invocation;
         this.setup = ProjectSetup.of(goal, invocation, secrets);
@@ -103,7 +104,7 @@ final class GoalFactory {
                 options.asOf(),
                 Conventions.OWN);
         var own = new ProjectLoader(
-                setup.directory(), output.directory().resolve("packages"), setup.reader(), compiling, log);
+                setup.directory(), output.directory().resolve("packages"), setup.reader(), compiling, compiler, log);
         var anywhere = new Connector(
                 engine,
                 connection,
@@ -133,6 +134,12 @@ final class GoalFactory {
             case WATCH ->
                 new WatchGoal(() -> again(goal, Map.of()).nodeGoal(goal), alerts(goal, true), invocation.clock(), log)
                         .execute(settings);
+            case DEV ->
+                new DevGoal(
+                                setup.directory(),
+                                compiler -> new GoalFactory(Goal.BUILD, invocation, compiler, secrets).nodeGoal(goal),
+                                log)
+                        .execute(settings.cycles());
             case RETRY ->
                 new RetryGoal(
                                 connector,
@@ -206,7 +213,8 @@ final class GoalFactory {
 
     /** The same surroundings at a new instant, with more flags where the command line does not have them. */
     private GoalFactory again(Goal goal, Map<String, String> flags) {
-        return new GoalFactory(goal, invocation.with(invocation.settings().defaultingTo(flags)), secrets);
+        return new GoalFactory(
+                goal, invocation.with(invocation.settings().defaultingTo(flags)), project.compiler(), secrets);
     }
 
     private Workloads workloads() {

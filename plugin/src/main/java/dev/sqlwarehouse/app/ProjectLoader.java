@@ -18,10 +18,23 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Compiles the project in {@code directory}, with its packages unpacked into {@code packageFolder}. {@code reader} is present for another layout than the plugin's own. */
 public record ProjectLoader(
-        Path directory, Path packageFolder, Optional<ProjectReader> reader, CompileSettings settings, Log log) {
+        Path directory,
+        Path packageFolder,
+        Optional<ProjectReader> reader,
+        CompileSettings settings,
+        Compiler compiler,
+        Log log) {
+    /** A way to compile, which need not read the project where it remembers enough. */
+    public interface Compiler {
+        Compiler AFRESH = (reader, settings, deferred) -> ProjectCompiler.compile(reader.get(), settings, deferred);
+
+        Compilation compile(Supplier<ProjectReader> reader, CompileSettings settings, Map<String, Referent> deferred);
+    }
+
     public Manifest manifest() {
         return compile().manifest();
     }
@@ -33,7 +46,7 @@ public record ProjectLoader(
     }
 
     public Compilation compile(Map<String, Referent> deferred) {
-        return ProjectCompiler.compile(reader.orElseGet(this::ownLayout), settings, deferred);
+        return compiler.compile(() -> reader.orElseGet(this::ownLayout), settings, deferred);
     }
 
     private ProjectReader ownLayout() {
@@ -50,6 +63,6 @@ public record ProjectLoader(
 
     /** The same project, with these nodes and sources in other relations. */
     public ProjectLoader placing(Map<String, Relation> fixed) {
-        return new ProjectLoader(directory, packageFolder, reader, settings.placing(fixed), log);
+        return new ProjectLoader(directory, packageFolder, reader, settings.placing(fixed), compiler, log);
     }
 }

@@ -18,7 +18,7 @@ public final class Warehouse {
         }
         var secrets = new Secrets();
         try {
-            new GoalFactory(goal, invocation, secrets).execute(goal);
+            new GoalFactory(goal, invocation, ProjectLoader.Compiler.AFRESH, secrets).execute(goal);
         } catch (WarehouseException failure) {
             throw new WarehouseException(failure.problems().stream()
                     .map(problem ->

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 final class HiddenReferences {
     private HiddenReferences() {}
 
-    static void warn(Manifest manifest, CompileSettings settings, Problems problems) {
+    static void warn(List<Node> nodes, Manifest manifest, CompileSettings settings, Problems problems) {
         Map<String, List<Node>> byTableName = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
             relationOf(node)
@@ -35,7 +35,7 @@ final class HiddenReferences {
                             .computeIfAbsent(relation.lowerCase().name(), unused -> new ArrayList<>())
                             .add(node));
         }
-        problems.attemptEach(List.copyOf(manifest.nodes().values()), (node, own) -> {
+        problems.attemptEach(nodes, (node, own) -> {
             warn(node, manifest, byTableName, settings, own);
             return node;
         });

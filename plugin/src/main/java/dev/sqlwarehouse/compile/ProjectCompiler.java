@@ -36,6 +36,7 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Segment;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,6 +52,7 @@ public final class ProjectCompiler {
 
     private final Renderer renderer;
     private Optional<AdHocTemplates> adHoc = Optional.empty();
+    private Optional<CompiledParts> parts = Optional.empty();
 
     private ProjectCompiler(
             ProjectReader reader, CompileSettings given, Map<String, Referent> deferred, Problems problems) {
@@ -68,7 +70,8 @@ public final class ProjectCompiler {
         Optional<ProjectCompiler> compiler =
                 problems.attempt(() -> new ProjectCompiler(reader, settings, deferred, problems));
         Optional<Manifest> manifest = compiler.flatMap(loaded -> problems.attempt(loaded::link));
-        return new Compilation(manifest, problems, compiler.flatMap(loaded -> loaded.adHoc));
+        return new Compilation(
+                manifest, problems, compiler.flatMap(loaded -> loaded.adHoc), compiler.flatMap(loaded -> loaded.parts));
     }
 
     private Manifest link() {
@@ -120,12 +123,17 @@ public final class ProjectCompiler {
                 new Linker(settings, problems).link(nodes, start, end, references.computedWith(), late.all());
         problems.throwIfAny();
         settings.conventions().linked(manifest);
-        HiddenReferences.warn(manifest, settings, problems);
+        HiddenReferences.warn(List.copyOf(manifest.nodes().values()), manifest, settings, problems);
         nodes.forEach(node -> IdleConfig.warn(node, problems));
+        parts = Optional.of(new CompiledParts(
+                contents,
+                maker,
+                renderings.stream().collect(toMap(rendering -> rendering.draft().id(), rendering -> rendering)),
+                manifest));
         return manifest;
     }
 
-    private static <N extends Node> Map<String, N> byName(List<Node> nodes, Class<N> type) {
+    static <N extends Node> Map<String, N> byName(Collection<Node> nodes, Class<N> type) {
         return nodes.stream().filter(type::isInstance).collect(toMap(Node::name, type::cast, (first, second) -> first));
     }
 

@@ -133,4 +133,9 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
     public void linked(Manifest manifest) {
         project.manifest().set(manifest);
     }
+
+    @Override
+    public void edited(Draft draft) {
+        nodeOf(draft).reopen(draft);
+    }
 }

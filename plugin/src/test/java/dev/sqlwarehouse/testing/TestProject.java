@@ -45,6 +45,7 @@ public final class TestProject {
     private final Server server;
     private final Map<String, String> environment = new HashMap<>();
     private volatile Consumer<String> beforeStatement = sql -> {};
+    private volatile Consumer<String> onMessage = message -> {};
     private boolean namesConnection = true;
 
     public TestProject(Path folder, TestEngine engine) {
@@ -160,6 +161,7 @@ public final class TestProject {
                 beforeStatement.accept(message);
             } else {
                 output.append("[" + level + "] " + message + "\n");
+                onMessage.accept(message);
             }
         };
         try {
@@ -252,5 +254,9 @@ public final class TestProject {
         try (Session session = Engine.of(server.url()).connect(target)) {
             return work.apply(session);
         }
+    }
+
+    public void onMessage(Consumer<String> listener) {
+        onMessage = listener;
     }
 }

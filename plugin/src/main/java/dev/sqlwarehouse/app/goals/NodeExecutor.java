@@ -8,6 +8,7 @@ import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -37,7 +38,7 @@ import java.util.stream.Stream;
 /** Takes a selection through the queue on one connection to the warehouse, and writes what came of it. */
 public final class NodeExecutor {
     /** What came of a goal. {@code recovered} are the nodes that had failed last time and did not now. */
-    record Report(List<NodeResult> results, String summary, List<Node> recovered) {
+    public record Report(List<NodeResult> results, String summary, List<Node> recovered) {
         List<Node> failed() {
             return results.stream()
                     .filter(result -> result.status().isFailure())
@@ -45,11 +46,11 @@ public final class NodeExecutor {
                     .toList();
         }
 
-        boolean succeeded() {
+        public boolean succeeded() {
             return results.stream().allMatch(result -> result.status().isSuccess());
         }
 
-        String verdict() {
+        public String verdict() {
             return summary + (failed().isEmpty() ? "" : ". Failed: " + NodeLists.names(failed()));
         }
     }
@@ -85,7 +86,7 @@ public final class NodeExecutor {
         this.log = log;
     }
 
-    void interrupt() {
+    public void interrupt() {
         interrupted = true;
         stop.run();
     }
@@ -97,7 +98,7 @@ public final class NodeExecutor {
         }
     }
 
-    Report run(Manifest manifest, Set<String> picked) {
+    public Report run(Manifest manifest, Set<String> picked) {
         Set<String> taken = picked.stream()
                 .filter(id -> goal.takes(manifest.node(id)) && workloads.takes(manifest.node(id)))
                 .collect(toSet());
@@ -133,7 +134,14 @@ public final class NodeExecutor {
                     .filter(manifest.secondRenderings()::has)
                     .toList();
             CompiledSql.write(artifacts.output(), rendered);
-            if (!activity.onlyPlans()) {
+            if (goal == Goal.DEV && !activity.onlyPlans()) {
+                Set<String> built = results.stream()
+                        .filter(result -> result.status().isSuccess())
+                        .map(result -> result.node().id())
+                        .filter(taken::contains)
+                        .collect(toSet());
+                database.useSession(session -> FirstRows.print(session, manifest.stored(built), log));
+            } else if (!activity.onlyPlans()) {
                 artifacts.write(work.manifest().with(rendered), goal.toString(), results, took);
             }
             chosen.finish(results);
@@ -178,6 +186,16 @@ public final class NodeExecutor {
             return work;
         }
         Workload readable = workloads.deferring(work, warehouse);
+        if (goal == Goal.DEV) {
+            readable.missingAncestors(warehouse).stream()
+                    .filter(node -> !goal.takes(node))
+                    .forEach(node -> {
+                        throw new WarehouseException(
+                                node.info().location(),
+                                node.relation() + " does not exist yet, and warehouse:dev runs no " + node.kind(),
+                                "run mvn warehouse:build -Dselect=" + node.name() + ", and save again");
+                    });
+        }
         return goal == Goal.TEST && !activity.onlyPlans()
                 ? readable
                 : workloads.withMissingAncestors(readable, warehouse, activity.onlyPlans());

@@ -45,7 +45,7 @@ public record NodeGoal(
         log.info(report.summary());
     }
 
-    Manifest compile() {
+    public Manifest compile() {
         return connector.warmingUp(project::manifest);
     }
 }

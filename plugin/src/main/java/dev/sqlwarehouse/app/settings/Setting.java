@@ -42,7 +42,7 @@ public enum Setting {
     ALL("all", true, "false", "prune: take the whole of a sandbox"),
     TO("to", true, "", "rewind: the instant to go back to"),
     APPLY("apply", true, "false", "rewind: change the snapshot, and not just show how"),
-    CYCLES("cycles", true, "0", "watch: stop after this many cycles; 0 means never"),
+    CYCLES("cycles", true, "0", "watch, dev: stop after this many cycles or saves; 0 means never"),
     MACRO("macro", true, "", "call: the macro to run"),
     SQL("sql", true, "", "show: a query, which may use ref and source"),
     LIMIT("limit", true, "", "show: the most rows, or -1 for all; by default 50 in a table, else all"),

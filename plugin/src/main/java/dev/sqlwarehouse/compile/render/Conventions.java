@@ -59,4 +59,7 @@ public interface Conventions {
 
     /** Hears of the finished manifest, before any template is rendered with the warehouse at hand. */
     default void linked(Manifest manifest) {}
+
+    /** Hears that a model's file has another text, before that is rendered. */
+    default void edited(Draft draft) {}
 }

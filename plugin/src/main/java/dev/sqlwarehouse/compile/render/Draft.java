@@ -23,4 +23,8 @@ public record Draft(
     public Location location() {
         return Location.of(path.path());
     }
+
+    public Draft with(TextFile other) {
+        return new Draft(id, section, path, Optional.of(other), properties, inherited);
+    }
 }

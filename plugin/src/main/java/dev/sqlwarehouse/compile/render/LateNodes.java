@@ -47,4 +47,8 @@ public final class LateNodes {
     public SecondRenderings all() {
         return new SecondRenderings(Collections.unmodifiableMap(byId), hasHooks);
     }
+
+    public void forget(String id) {
+        byId.remove(id);
+    }
 }

@@ -178,7 +178,7 @@ public record Rendering(
         return scopes.stream().anyMatch(NodeScope::isOutdated);
     }
 
-    boolean isEphemeral() {
+    public boolean isEphemeral() {
         return Placement.isEphemeral(draft, config);
     }
 }

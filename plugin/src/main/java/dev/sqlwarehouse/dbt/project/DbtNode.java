@@ -31,7 +31,7 @@ public final class DbtNode {
 
     private final DbtPackage home;
     private final Optional<Version> version;
-    private final Draft draft;
+    private volatile Draft draft;
     private final List<String> fqn;
     private final Mapping inherited;
     private final Mapping overrides;
@@ -88,5 +88,12 @@ public final class DbtNode {
     public Mapping configure(Mapping own) {
         config = DbtConfig.layer(DbtConfig.layer(inherited, own), overrides);
         return config;
+    }
+
+    /** Forgets what its former text had set. */
+    public void reopen(Draft edited) {
+        draft = edited;
+        config = DbtConfig.layer(inherited, overrides);
+        settled = false;
     }
 }

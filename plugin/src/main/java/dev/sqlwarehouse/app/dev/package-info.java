@@ -1,0 +1,5 @@
+/** The goal that builds on each save. */
+@NullMarked
+package dev.sqlwarehouse.app.dev;
+
+import org.jspecify.annotations.NullMarked;
