@@ -2,6 +2,8 @@ package dev.sqlwarehouse.benchmark;
 
 import dev.sqlwarehouse.testing.KafkaBroker;
 import dev.sqlwarehouse.testing.PipeProject;
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,12 +21,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Times the ingest goal into DuckDB, without Maven's start-up:
+ * Times the ingest goal into DuckDB, and once into Trino, without Maven's start-up:
  * {@code mvn test -Dtest=PipeBenchmark -DargLine="-Xmx256m -XX:TieredStopAtLevel=1"}.
  */
 @Execution(ExecutionMode.SAME_THREAD)
 class PipeBenchmark {
     private static final int ROWS = Integer.getInteger("benchmark.rows", 2_000_000);
+    private static final int TRINO_ROWS = ROWS / 20;
     private static final int FILES = 4;
     private static final int PARTITIONS = 4;
     private static final String EVENTS = """
@@ -38,6 +41,10 @@ class PipeBenchmark {
     @BeforeEach
     void start(@TempDir Path folder) {
         pipes = PipeProject.onDuckDb(folder);
+        declare(pipes);
+    }
+
+    private static void declare(PipeProject pipes) {
         pipes.table(
                 "event_id varchar",
                 "user_id bigint",
@@ -57,7 +64,15 @@ class PipeBenchmark {
         for (int file = 0; file < FILES; file++) {
             export(file, FILES, pipes.file(file + "." + extension), format);
         }
-        measure(extension);
+        measure(pipes, extension, ROWS);
+    }
+
+    @Test
+    void trino(@TempDir Path folder) {
+        var far = new PipeProject(new TestProject(folder, TestEngine.TRINO));
+        declare(far);
+        export(0, ROWS / TRINO_ROWS, far.file("0.csv"), "csv");
+        measure(far, "trino", TRINO_ROWS);
     }
 
     @Test
@@ -72,7 +87,7 @@ class PipeBenchmark {
                     new ProducerRecord<>("events", Math.floorMod(line.hashCode(), PARTITIONS), null, line)));
         }
         pipes.pipe("kafka: {bootstrap_servers: '" + broker.address() + "', topic: events}");
-        measure("kafka");
+        measure(pipes, "kafka", ROWS);
     }
 
     private void export(int first, int step, Path file, String format) {
@@ -84,7 +99,7 @@ class PipeBenchmark {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
-    private void measure(String input) {
+    private static void measure(PipeProject pipes, String input, int rows) {
         Duration cpuBefore = cpu();
         long start = System.nanoTime();
         pipes.ingest();
@@ -96,12 +111,12 @@ class PipeBenchmark {
                 Locale.ROOT,
                 "%-8s %,d rows in %.2f s (%.2f s of CPU): %,.0f rows/s; with nothing new %.2f s; heap limit %d MB%n",
                 input,
-                ROWS,
+                rows,
                 (loaded - start) / 1e9,
                 cpu.toMillis() / 1e3,
-                ROWS * 1e9 / (loaded - start),
+                rows * 1e9 / (loaded - start),
                 (idle - loaded) / 1e9,
                 Runtime.getRuntime().maxMemory() >> 20);
-        pipes.assertLanded("count(*), count(distinct event_id)", ROWS + "|" + ROWS);
+        pipes.assertLanded("count(*), count(distinct event_id)", rows + "|" + rows);
     }
 }

@@ -37,7 +37,7 @@ class ScaleBenchmark {
     }
 
     @ParameterizedTest
-    @CsvSource({"compile, 10000", "check, 1000"})
+    @CsvSource({"compile, 10000"})
     void manyModels(String goal, int count) throws Exception {
         Twin twin = project(goal + "-" + count, TestEngine.DUCKDB);
         twin.writeModels(count);
@@ -115,5 +115,70 @@ class ScaleBenchmark {
         });
         project.succeeds("watch -Dcycles=1000 -Dwarehouse.allowPurge");
         assertThat(project.rows("select sum(n) from analytics.m")).containsExactly("1000");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DUCKDB", "POSTGRES"})
+    void aPipeThatHasLoadedManyFiles(TestEngine engine, @TempDir Path folder) {
+        var project = new TestProject(folder, engine);
+        project.write("models/all.yml", """
+                sources: [{name: raw, tables: [{name: t, columns: [{name: id, data_type: integer}]}]}]
+                pipes: [{name: files, into: raw.t, files: {path: "landing/*.csv", after_load: purge}}]
+                """);
+        int landed = 0;
+        for (int age : List.of(1000, 100_000)) {
+            long start = System.nanoTime();
+            while (landed < age) {
+                project.write("./landing/" + ++landed + ".csv", "id\n" + landed + "\n");
+            }
+            project.succeeds("ingest -Dwarehouse.allowPurge");
+            double backlog = (System.nanoTime() - start) / 1e9;
+            List<Timing> runs = new ArrayList<>();
+            for (int run = 0; run < 5; run++) {
+                project.write("./landing/" + ++landed + ".csv", "id\n" + landed + "\n");
+                start = System.nanoTime();
+                project.succeeds("ingest -Dwarehouse.allowPurge");
+                runs.add(new Timing((System.nanoTime() - start) / 1e9, 0));
+            }
+            System.out.printf(
+                    Locale.ROOT,
+                    "RESULT one more file after %d on %s, in process: %.2f s; the backlog took %.0f s%n",
+                    age,
+                    engine,
+                    Timing.median(runs).seconds(),
+                    backlog);
+        }
+        assertThat(project.rows("select count(distinct id), count(*) from raw.t"))
+                .containsExactly(landed + "|" + landed);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DUCKDB", "POSTGRES"})
+    void planBesideCheck(TestEngine engine) throws Exception {
+        Twin twin = project("plan-" + engine, engine);
+        twin.writeModels(1000);
+        twin.time("build", false);
+        twin.write(
+                "models/layer0/m0.sql",
+                twin.project().read("models/layer0/m0.sql").replace("% 11", "% 12"));
+        report("check-1000-" + engine, twin, "check");
+        report("plan-1000-" + engine, twin, "plan");
+        assertThat(twin.project().read("./output.log")).contains("1 changed");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DUCKDB", "POSTGRES"})
+    void diffOfTenMillionRows(TestEngine engine) throws Exception {
+        Twin twin = project("diff-" + engine, engine);
+        String model =
+                "<@config materialized='table'/> select n as id, n %% 1000 as a, %s as b from generate_series(1, 10000000) as s(n)";
+        twin.write("models/m.yml", "models: [{name: m, columns: [{name: id, data_tests: [unique]}]}]");
+        twin.write("models/m.sql", model.formatted("n % 7"));
+        twin.project().succeeds("run");
+        twin.write("models/m.sql", model.formatted("case when n % 100 = 0 then -1 else n % 7 end"));
+        twin.project().succeeds("run -Dwarehouse.schema=pr -Dbase=analytics");
+        System.out.println("RESULT diff-10M-" + engine + ": "
+                + twin.time("diff", false, "-Xmx256m", "-Dwarehouse.schema=pr", "-Dbase=analytics"));
+        assertThat(twin.project().read("./output.log")).contains("100,000 changed");
     }
 }

@@ -52,4 +52,19 @@ interface SeedContract extends OnEngine {
         assertThat(succeeds("seed")).contains("30,000 rows");
         assertRows("select count(distinct id), sum(id) from analytics.c", "30000|450015000");
     }
+
+    @Test
+    @Variant
+    default void aLargeSeedHasTheValuesThatASmallOneWould() {
+        String header = "id,note,amount,seen\n";
+        String odd = "1,\"a \"\"b\"\", \r\nc\",-0.50,2024-02-29T08:00:00.5+02:00\n2,\"\",,\n3,\\N,1.25,\n4,"
+                + "x".repeat(300_000) + ",2,\n";
+        project().write("seeds/small.csv", header + odd);
+        project().write("seeds/large.csv", header + odd + "9,z,1,\n".repeat(5000));
+        succeeds("seed");
+        assertRows("select count(*) from analytics.large", "5004");
+        assertRows(
+                "select count(*) from (select * from analytics.small intersect select * from analytics.large) as t",
+                "4");
+    }
 }

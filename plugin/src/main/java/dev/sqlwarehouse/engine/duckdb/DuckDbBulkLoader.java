@@ -13,18 +13,18 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Has DuckDB read files itself. CSV goes through a temporary one, a part at a time. */
+/** Has DuckDB read files itself. CSV goes through temporary ones, a part at a time. */
 record DuckDbBulkLoader(Session session) implements BulkLoader {
-    private static final long PART_BYTES = 64L << 20;
+    private static final long PART_BYTES = 32L << 20;
 
     @Override
     public void copy(Relation table, List<Column> columns, List<Constant> constants, Consumer<CsvOut> rows) {
@@ -32,7 +32,8 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
             var out = new CsvOut(List.of(), parts);
             rows.accept(out);
             out.flush();
-            parts.insert();
+            parts.handOn();
+            parts.relay.await();
         } catch (IOException failure) {
             throw unwritable(failure);
         }
@@ -66,10 +67,12 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
         private final Relation table;
         private final List<Column> columns;
         private final List<Constant> constants;
-        private final Path path = Files.createTempFile("warehouse-rows", ".csv");
-        private final FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
+        private final PartRelay relay = new PartRelay(this::insert);
+        private long written;
+        /** No row is split between writes, so this bounds their length. */
+        private final AtomicInteger longestWrite = new AtomicInteger(2_000_000);
 
-        Parts(Relation table, List<Column> columns, List<Constant> constants) throws IOException {
+        Parts(Relation table, List<Column> columns, List<Constant> constants) {
             this.table = table;
             this.columns = columns;
             this.constants = constants;
@@ -79,19 +82,30 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
         public void write(byte[] bytes, int length) {
             session.failIfCancelled();
             try {
-                for (ByteBuffer rest = ByteBuffer.wrap(bytes, 0, length); rest.hasRemaining(); ) {
-                    file.write(rest);
+                try (OutputStream file = Files.newOutputStream(
+                        relay.open(),
+                        written == 0 ? StandardOpenOption.TRUNCATE_EXISTING : StandardOpenOption.APPEND)) {
+                    file.write(bytes, 0, length);
                 }
-                if (file.position() >= PART_BYTES) {
-                    insert();
+                written += length;
+                longestWrite.accumulateAndGet(length + 1, Math::max);
+                if (written >= PART_BYTES) {
+                    handOn();
                 }
             } catch (IOException failure) {
                 throw unwritable(failure);
             }
         }
 
+        void handOn() throws IOException {
+            if (written > 0) {
+                relay.handOn();
+            }
+            written = 0;
+        }
+
         /** Nothing is left for DuckDB to guess. It casts text to its own types as it inserts. */
-        void insert() throws IOException {
+        private void insert(Path path) {
             String types = IntStream.range(0, columns.size())
                     .mapToObj(index -> "c" + index + ": "
                             + literal(
@@ -100,19 +114,16 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
                                             : session.dialect()
                                                     .type(columns.get(index).type())))
                     .collect(joining(", "));
-            if (file.position() > 0) {
-                DuckDbBulkLoader.this.insert(table, columns, constants, """
+
+            DuckDbBulkLoader.this.insert(table, columns, constants, """
                         read_csv(%s, columns = {%s}, auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
-                          allow_quoted_nulls = false, hive_partitioning = false)""".formatted(
-                                literal(path.toString().replaceAll("[*?\\[]", "[$0]")), types));
-            }
-            file.truncate(0);
+                          allow_quoted_nulls = false, hive_partitioning = false, max_line_size = %s)""".formatted(
+                            literal(path.toString().replaceAll("[*?\\[]", "[$0]")), types, longestWrite.get()));
         }
 
         @Override
         public void close() throws IOException {
-            file.close();
-            Files.deleteIfExists(path);
+            relay.close();
         }
     }
 }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class DuckDbParquet implements ParquetFile.Opener {
     private static final Dialect DIALECT = new DuckDbDialect("memory");
     private static final String ROW_NUMBER = "file_row_number";
-    private static final int EXPORTED_AT_ONCE = 491_520;
+    private static final int EXPORTED_AT_ONCE = 245_760;
     private static final JsonFactory JSON = new JsonFactory();
     private static final Pattern NESTED = Pattern.compile("(?s)(STRUCT|MAP|UNION)\\(.*|.*]");
 
@@ -199,10 +199,9 @@ public final class DuckDbParquet implements ParquetFile.Opener {
             String values = constants.stream()
                     .map(text -> ", " + (text == null ? "null" : literal(text)))
                     .collect(joining());
-            Path part = Files.createTempFile("warehouse-rows", ".csv");
-            try (Statement statement = connection.createStatement()) {
+            try (Statement statement = connection.createStatement();
+                    var relay = new PartRelay(part -> pour(part, sink))) {
                 statement.execute("reset threads");
-                byte[] buffer = new byte[1 << 16];
                 for (long first = 0, rows = rowCount(); first < rows; first += EXPORTED_AT_ONCE) {
                     statement.execute(
                             "copy (select *%s from (%s where %s between %s and %s)) to %s (format csv, header false, use_tmp_file false)"
@@ -212,17 +211,21 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                                             ROW_NUMBER,
                                             first,
                                             first + EXPORTED_AT_ONCE - 1,
-                                            literal(part.toString())));
-                    try (InputStream bytes = Files.newInputStream(part)) {
-                        for (int read; (read = bytes.read(buffer)) > 0; ) {
-                            sink.write(buffer, read);
-                        }
-                    }
+                                            literal(relay.open().toString())));
+                    relay.handOn();
                 }
+                relay.await();
             } catch (SQLException failure) {
                 throw unreadable(failure);
-            } finally {
-                Files.deleteIfExists(part);
+            }
+        }
+
+        private static void pour(Path part, CsvOut.Sink sink) throws IOException {
+            byte[] buffer = new byte[1 << 16];
+            try (InputStream bytes = Files.newInputStream(part)) {
+                for (int read; (read = bytes.read(buffer)) > 0; ) {
+                    sink.write(buffer, read);
+                }
             }
         }
 

@@ -20,6 +20,8 @@ import java.util.function.Supplier;
 
 /** The workbench of a real run. */
 public final class SessionWorkbench implements Workbench {
+    private static final int MANY_ROWS = 5000;
+
     private final Session session;
     private final Storage target;
     private final ScratchNames names;
@@ -95,7 +97,19 @@ public final class SessionWorkbench implements Workbench {
     @Override
     public Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount) {
         Staged empty = stageReplacement(dialect().noRows(columns));
-        session.load(empty.table(), columns, rows);
+        // A lone NULL would be a blank line to a loader.
+        session.bulkLoader()
+                .filter(unused -> rowCount >= MANY_ROWS && columns.size() > 1)
+                .ifPresentOrElse(
+                        loader -> loader.copy(
+                                empty.table(),
+                                columns,
+                                List.of(),
+                                out -> rows.forEach(row -> {
+                                    row.forEach(out::text);
+                                    out.endRow();
+                                })),
+                        () -> session.load(empty.table(), columns, rows));
         return new Staged(empty.table(), empty.sql(), rowCount);
     }
 
