@@ -9,6 +9,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -153,5 +155,37 @@ class PostgresRulesTest extends ProjectTest {
         sql(undo);
         succeeds("run");
         assertRows("select v from analytics.a union all select v from analytics.b", "3", "3");
+    }
+
+    @Test
+    void aSandboxNeedsOnlyToReadItsBaseAndDoesNotWaitForItsRun() {
+        source("id int, a int", "(1, 1)");
+        model(
+                "m",
+                "materialized='incremental' unique_key='id'",
+                "select id, a * ${var('a', 1)} as a from ${source('raw', 't')}");
+        model("slow", TABLE, "select 1 as marker");
+        succeeds("run");
+        String role = "role_" + UUID.randomUUID().toString().replace("-", "");
+        sql("""
+                create role %1$s login password 'role-secret'; grant create on database %2$s to %1$s;
+                grant usage on schema raw, analytics, analytics__state to %1$s;
+                grant select on all tables in schema raw, analytics, analytics__state to %1$s""".formatted(role, project().rows("select current_database()").get(0)));
+        String flags = IN_SANDBOX
+                + " -Dvar.a=2 -Dwarehouse.lockTimeout=1s -Dwarehouse.password=role-secret -Dwarehouse.user=" + role;
+        var begun = new AtomicBoolean();
+        List<String> answers = new CopyOnWriteArrayList<>();
+        project().beforeStatement(statement -> {
+            if (statement.startsWith("create") && statement.contains("1 as marker") && !begun.getAndSet(true)) {
+                Stream.of("plan", "build", "diff")
+                        .map(goal -> succeeds(goal + flags))
+                        .forEach(answers::add);
+            }
+        });
+
+        succeeds("run -Dselect=slow");
+
+        assertThat(answers).hasSize(3).last().asString().contains("1 changed");
+        assertRows("select a from analytics.m union all select a from pr.m", "1", "2");
     }
 }
