@@ -43,7 +43,7 @@ models:
         aggregate: sum
         front_page: 1
       - title: Cost per conversion
-        description: A campaign's budget over its credit, where it has any.
+        description: A campaign's budget over its credit, where it has any, in the budgets' currency.
         type: bar
         x: campaign_name
         y:

@@ -46,12 +46,14 @@ models:
     description: Each variant's purchase rate against `control`, by a pooled, two-sided, two-proportion z-test.
     charts:
       - title: A/B lift in purchase rate
-        description: Percentage points over control, with the 95% interval.
+        description: Percentage points over control, with the 95% interval. A grey bar has a warning, and decides nothing.
         type: bar
         x: [experiment_id, variant]
         y: lift_points
         low: lift_low_points
         high: lift_high_points
+        note: [variant_users, control_users]
+        warning: [small_sample, sample_ratio_alarm]
         front_page: 4
     data_tests: *one_row_a_variant
     columns:
@@ -62,7 +64,7 @@ models:
       - {name: variant_rate, description: The variant's purchasers per 100 users.}
       - {name: control_rate, description: Control's purchasers per 100 users.}
       - {name: lift_points, description: "The variant's rate less control's, in percentage points."}
-      - {name: lift_low_points, description: The lower end of the lift's 95% Wald interval.}
+      - {name: lift_low_points, description: The lower end of the lift's 95% Newcombe interval.}
       - {name: lift_high_points, description: Its upper end.}
       - {name: z_score, description: The lift in pooled standard errors; NULL where all or none purchased.}
       - name: p_value

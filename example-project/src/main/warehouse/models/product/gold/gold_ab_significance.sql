@@ -1,3 +1,8 @@
+<#-- One end of a group's 95% Wilson interval. 3.841459 is the square of 1.959964. -->
+<#function wilson group sign>
+    <#local p = group + "_share" n = group + "_users">
+    <#return "(${n} * ${p} + 3.841459 / 2 ${sign} 1.959964 * sqrt(${n} * ${p} * (1 - ${p}) + 3.841459 / 4)) / (${n} + 3.841459)">
+</#function>
 with pairs as (
     select
         tested.experiment_id,
@@ -16,15 +21,16 @@ with pairs as (
     where tested.variant <> 'control'
 ),
 
--- The test assumes no difference and so pools the variance; the interval does not.
+-- The test assumes no difference, and so pools the variance. The interval is Newcombe's, from each rate's Wilson interval.
 standard_errors as (
     select
         *,
         variant_share - control_share as lift,
         sqrt(pooled_share * (1 - pooled_share) * users / variant_users / control_users) as pooled_error,
-        sqrt(
-            variant_share * (1 - variant_share) / variant_users + control_share * (1 - control_share) / control_users
-        ) as unpooled_error
+        variant_share - ${wilson('variant', '-')} as variant_below,
+        ${wilson('variant', '+')} - variant_share as variant_above,
+        control_share - ${wilson('control', '-')} as control_below,
+        ${wilson('control', '+')} - control_share as control_above
     from pairs
 ),
 
@@ -41,8 +47,8 @@ select
     ${sql.round('100 * variant_share', 2)} as variant_rate,
     ${sql.round('100 * control_share', 2)} as control_rate,
     ${sql.round('100 * lift', 2)} as lift_points,
-    ${sql.round('100 * (lift - 1.959964 * unpooled_error)', 2)} as lift_low_points,
-    ${sql.round('100 * (lift + 1.959964 * unpooled_error)', 2)} as lift_high_points,
+    ${sql.round('100 * (lift - sqrt(power(variant_below, 2) + power(control_above, 2)))', 2)} as lift_low_points,
+    ${sql.round('100 * (lift + sqrt(power(variant_above, 2) + power(control_below, 2)))', 2)} as lift_high_points,
     ${sql.round('z', 4)} as z_score,
     ${sql.round(two_sided_p('z'), 4)} as p_value,
     -- The smallest expected cell is the smaller group times the rarer outcome's share.

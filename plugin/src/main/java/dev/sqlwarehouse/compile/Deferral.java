@@ -103,7 +103,8 @@ public final class Deferral {
         }
         if (node instanceof UnitTest test) {
             List<UnitTest.Given> givens = test.givens().stream()
-                    .map(given -> new UnitTest.Given(given.cte(), given.shape().rebind(referents), given.rows()))
+                    .map(given -> new UnitTest.Given(
+                            given.input(), given.cte(), given.shape().rebind(referents), given.rows()))
                     .toList();
             return new UnitTest(info, test.modelId(), apply(test.query()), givens, test.expected());
         }

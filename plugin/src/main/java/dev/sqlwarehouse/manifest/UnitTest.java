@@ -10,7 +10,7 @@ import java.util.Optional;
 public record UnitTest(NodeInfo info, String modelId, Query query, List<Given> givens, Fixture expected)
         implements Check {
     /** Rows in place of an input. They take their types from {@code shape}, a query of the real input. */
-    public record Given(String cte, Sql shape, Fixture rows) {}
+    public record Given(String input, String cte, Sql shape, Fixture rows) {}
 
     /** Rows as written, in which a missing column is NULL; or a query that gives them. */
     public record Fixture(Location location, List<Mapping> rows, Optional<String> sql) {}

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A chart of a node's rows, as YAML declares it. {@code frontPage} is its place among the charts shown there. */
@@ -37,6 +38,8 @@ public record ChartDefinition(
         SERIES,
         LOW,
         HIGH,
+        NOTE,
+        WARNING,
         KEY,
         LABEL,
         FROM,
@@ -64,7 +67,7 @@ public record ChartDefinition(
 
         private List<Role> optional() {
             return switch (this) {
-                case BAR -> List.of(Role.SERIES, Role.LOW, Role.HIGH);
+                case BAR -> List.of(Role.SERIES, Role.LOW, Role.HIGH, Role.NOTE, Role.WARNING);
                 case LINE -> List.of(Role.SERIES);
                 case FUNNEL -> List.of();
                 case TIMELINE -> List.of(Role.FROM, Role.TO);
@@ -75,7 +78,7 @@ public record ChartDefinition(
             return switch (role) {
                 case X -> this == BAR;
                 case Y -> this != FUNNEL;
-                default -> role == Role.KEY || role == Role.LABEL;
+                default -> Set.of(Role.KEY, Role.LABEL, Role.NOTE, Role.WARNING).contains(role);
             };
         }
 
@@ -167,6 +170,11 @@ public record ChartDefinition(
         if (split && severalValues) {
             throw new WarehouseException(
                     chart.locationOf("series"), "'series' splits a single y", "keep one column in y, or remove series");
+        }
+        if ((split || aggregate.isPresent())
+                && !(columns(Role.NOTE).isEmpty() && columns(Role.WARNING).isEmpty())) {
+            throw new WarehouseException(
+                    location, "a note or warning belongs to one row", "remove series and aggregate");
         }
         if (columns(Role.LOW).size() != columns(Role.HIGH).size()) {
             throw new WarehouseException(location, "an interval has two ends", "give both low and high");

@@ -19,7 +19,10 @@ public record RunRecorder(String goal, Position arguments, Secrets secrets, Log 
                         result.started(),
                         result.took(),
                         result.outcome().rows().orElse(-1),
-                        secrets.mask(result.outcome().detail()),
+                        secrets.mask(result.outcome().detail()
+                                + (result.outcome().message().isEmpty()
+                                        ? ""
+                                        : "\n" + result.outcome().message())),
                         result.node().info().fingerprint()))
                 .toList();
         try {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** What became of each node in past runs. It informs selectors and messages; no row's correctness depends on it. */
 public final class RunHistory {
     public static final int RUNS_KEPT = 500;
-    private static final int LONGEST_DETAIL = 500;
+    private static final int LONGEST_DETAIL = 2000;
 
     /** Numbers each node's rows from the latest, successes and failures apart. */
     private static final String RANKED = "select *, row_number() over (partition by node_id, status in ("
@@ -36,7 +36,7 @@ public final class RunHistory {
                     .collect(joining(", "))
             + ") order by run_number desc) as recency from %s where project = ?";
 
-    /** One node in one run. {@code rows} is negative where none were counted. */
+    /** One node in one run. {@code rows} is negative where none were counted. Any lines of {@code detail} after its first are an error or a warning. */
     public record Entry(
             String nodeId,
             String kind,

@@ -60,7 +60,8 @@ record TestedModel(Model model, Map<String, Mapping> fixtures, Mapping macros, L
                 ctes.put(
                         input.id(),
                         new Referent(cte, new Relation("", cte), cte, cte, input.tableName(), input.alias()));
-                givens.add(new UnitTest.Given(cte, shapeOf(input, renderer, ephemerals), rowsOf(input)));
+                givens.add(new UnitTest.Given(
+                        input.tableName(), cte, shapeOf(input, renderer, ephemerals), rowsOf(input)));
             }
         }
         // An input that is named within a loop shows once the loop has run.

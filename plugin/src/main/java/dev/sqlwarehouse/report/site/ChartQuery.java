@@ -28,6 +28,13 @@ record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String
             if (failure.kind() != DatabaseException.Kind.REJECTED) {
                 throw failure;
             }
+            // The chart's own SQL is sound, so the fault lies in the rows.
+            if (session.bindFailure(sql()).isEmpty()) {
+                return Chart.lacking(
+                        chart,
+                        "No data: its rows could not be read. "
+                                + failure.getMessage().lines().findFirst().orElse(""));
+            }
             throw new WarehouseException(
                     chart.location(),
                     "the rows of the chart '" + chart.title() + "' cannot be read: "

@@ -81,6 +81,12 @@ record ChartReader(Node node, Projection traced, List<Column> stored) {
         boolean number =
                 type instanceof SqlType.Whole || type instanceof SqlType.Decimal || type instanceof SqlType.Floating;
         boolean instant = type instanceof SqlType.Day || type instanceof SqlType.Timestamp;
+        if (role == Role.WARNING && !(type instanceof SqlType.Bool)) {
+            throw new WarehouseException(
+                    name.location(),
+                    "the chart's 'warning' must be a boolean, and " + name.name() + " is " + type.standardName(),
+                    "list it under note instead");
+        }
         boolean needsInstant = role == Role.FROM || role == Role.TO;
         if ((role.isNumeric() && !number) || (needsInstant && !instant)) {
             throw new WarehouseException(

@@ -1,6 +1,8 @@
 package dev.sqlwarehouse.report.site;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.analysis.lineage.ColumnId;
 import dev.sqlwarehouse.analysis.lineage.Origin;
@@ -16,9 +18,13 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.project.ChartDefinition;
 import dev.sqlwarehouse.report.Json;
+import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.state.RunHistory;
 import dev.sqlwarehouse.state.Status;
 import java.time.Duration;
@@ -101,6 +107,19 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                         "last",
                         entry -> result(entry, last)
                                 .flag("outdated", !info.definition().matches(last.fingerprint()))));
+        facts.history()
+                .flatMap(history -> history.lastSuccess(node.id()))
+                .ifPresent(built -> json.number("builtAt", built.started().toEpochMilli()));
+        if (node instanceof Snapshot snapshot) {
+            json.object("snapshot", entry -> snapshot(entry, snapshot.config()));
+        }
+        if (node instanceof UnitTest test) {
+            json.objects(
+                            "fixtures",
+                            test.givens(),
+                            (entry, given) -> fixture(entry, "Given " + given.input(), given.rows()))
+                    .object("expected", entry -> fixture(entry, "Expected", test.expected()));
+        }
     }
 
     private static void exposure(Json json, Exposure exposure) {
@@ -169,21 +188,47 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                 .number("started", entry.started().toEpochMilli())
                 .number("millis", entry.took().toMillis())
                 .number("rows", entry.rows() < 0 ? null : entry.rows())
-                .text("detail", entry.detail());
+                .text("detail", entry.detail().lines().findFirst().orElse(""))
+                .text("message", entry.detail().lines().skip(1).collect(joining("\n")));
     }
 
-    // A node's tests run while it is being built, so their time is part of its own.
     private void run(Json json, RunHistory.Run run) {
         List<RunHistory.Entry> entries = run.entries().stream()
                 .filter(entry -> manifest.nodes().containsKey(entry.nodeId()))
                 .toList();
-        boolean onlyTests = entries.stream().allMatch(entry -> manifest.node(entry.nodeId()) instanceof Check);
+        Schedule schedule = Schedule.of(
+                manifest, entries.stream().map(RunHistory.Entry::nodeId).collect(toSet()));
+        // These run while their node is being built, so their time is part of its own.
+        Set<String> within = schedule.ownTests().values().stream()
+                .flatMap(List::stream)
+                .map(Check::id)
+                .collect(toSet());
         Map<String, Duration> durations = entries.stream()
-                .filter(entry -> onlyTests || !(manifest.node(entry.nodeId()) instanceof Check))
+                .filter(entry -> !within.contains(entry.nodeId()))
                 .filter(entry -> entry.status() != Status.SKIPPED)
                 .collect(toMap(RunHistory.Entry::nodeId, RunHistory.Entry::took, Duration::plus));
         json.name("goal", run.goal())
-                .names("criticalPath", keys(CriticalPath.of(manifest.dag(), durations)))
+                .names("criticalPath", keys(CriticalPath.of(schedule.order(), durations)))
                 .objects("steps", entries, (step, entry) -> result(step.name("key", key(entry.nodeId())), entry));
+    }
+
+    private static void snapshot(Json json, SnapshotConfig config) {
+        json.names("key", config.key().columns())
+                .flag(
+                        "checksAll",
+                        config.strategy() == SnapshotConfig.Strategy.CHECK
+                                && config.checkColumns().isEmpty())
+                .names(
+                        "checked",
+                        config.strategy() == SnapshotConfig.Strategy.CHECK
+                                ? config.checkColumns()
+                                : config.updatedAt().stream().toList())
+                .names("own", config.meta().all());
+    }
+
+    private static void fixture(Json json, String title, UnitTest.Fixture fixture) {
+        json.text("title", title)
+                .text("sql", fixture.sql().orElse(null))
+                .objects("rows", fixture.rows(), (entry, row) -> entry.value("cells", row));
     }
 }

@@ -150,4 +150,19 @@ class DocsGoalTest {
         assertThat(Double.parseDouble(traced.group(1)) / Double.parseDouble(traced.group(2)))
                 .isGreaterThanOrEqualTo(0.95);
     }
+
+    @Test
+    void aSlowTestOfTwoModelsIsOnTheCriticalPath(@TempDir Path other) {
+        var slow = new TestProject(other, TestEngine.DUCKDB);
+        slow.write("models/a.sql", "select 1 as id");
+        slow.write("models/b.sql", "select 1 as id");
+        slow.write("models/after.sql", "select * from ${ref('a')}");
+        slow.write("tests/both.sql", "select * from ${ref('a')} except select * from ${ref('b')}");
+        slow.succeeds("build");
+        slow.sql(
+                "update analytics__state.node_runs set millis = case when node_id like '%.both' then 13000 when node_id like '%.a' then 9 else 1 end");
+        slow.succeeds("docs");
+        assertThat(slow.read("./target/warehouse/site/data.js"))
+                .contains("\"criticalPath\":[\"model/a\",\"test/both\",\"model/after\"]");
+    }
 }

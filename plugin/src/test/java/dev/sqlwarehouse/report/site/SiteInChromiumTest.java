@@ -15,6 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.Actions;
@@ -210,5 +212,17 @@ class SiteInChromiumTest {
         assertThat(browser.evaluate("window.ran")).isNull();
         assertThat(browser.evaluate("document.body.querySelectorAll('script, img').length"))
                 .isEqualTo(0L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "google campaign stg, google_ads__campaign_stg",
+        "linear credits, .linear_credit",
+        "linear-credit, .linear_credit"
+    })
+    void aNameWithAllTheWordsComesFirst(String typed, String first) {
+        open(example, "", LAPTOP);
+        browser.element("#search").sendKeys(typed);
+        assertThat(browser.texts("#results .name").get(0)).endsWith(first);
     }
 }

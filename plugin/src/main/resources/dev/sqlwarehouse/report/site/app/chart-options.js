@@ -1,11 +1,16 @@
 'use strict';
 
+/** The chart's warning columns that are true in a row. */
+const warningsOf = ({roles, header}, row) => roles.warning.filter(name => row[header.indexOf(name)] === 'true');
+
 /** A chart's rows as ECharts options. */
 const chartOptions = (() => {
   const PALETTE = ['#3b6fd4', '#e8893a', '#2fa583', '#a463c9', '#d4556b', '#4bb2d6', '#b09a2e', '#7d8797'];
   const INSTANT = /^\d{4}-\d\d-\d\d([ T]|$)/;
   const ROW_HEIGHT = 38;
   const DAY = 86400000;
+  const NEVER = Date.UTC(2900, 0);
+  const STATES = {past: '#6b7686', current: PALETTE[0], future: PALETTE[3]};
   const JOINER = ' · ';
   const DATES = {year: '{d} {MMM} {yyyy}', month: '{d} {MMM}', day: '{d} {MMM}'};
 
@@ -41,7 +46,7 @@ const chartOptions = (() => {
     const xs = distinct(chart.rows.map(row => text(row, 'x')));
     const series = (name, rows, y) => {
       const byX = new Map(rows.map(row => [text(row, 'x'), toNumber(cell(row, y))]));
-      return {name, values: xs.map(x => byX.get(x) ?? null)};
+      return {name, values: xs.map(x => byX.get(x) ?? null), hasNull: [...byX.values()].includes(null), points: byX.size};
     };
     const all = chart.roles.series.length === 0
         ? chart.roles.y.map(y => series(y, chart.rows, y))
@@ -52,7 +57,7 @@ const chartOptions = (() => {
   const categoryAxis = (data, look) => ({
     type: 'category', data, inverse: true, axisTick: {show: false}, axisLine: {lineStyle: {color: look.line}},
     axisLabel: {color: look.text, width: Math.min(220, look.width * 0.38), overflow: 'truncate',
-      interval: data.length > 40 ? 'auto' : 0, formatter: label => label.replace(JOINER, '\n')},
+      interval: 0, lineHeight: 14, formatter: label => label.replace(JOINER, '\n')},
   });
 
   const measureAxis = (type, look) => ({
@@ -78,17 +83,21 @@ const chartOptions = (() => {
     const {text} = cellsOf(chart);
     const {xs, all} = seriesOf(chart);
     const hasInterval = chart.roles.low.length > 0;
+    const warned = new Set(chart.rows.filter(row => warningsOf(chart, row).length > 0).map(row => text(row, 'x')));
+    const greyIfWarned = (value, index) => warned.has(xs[index]) && all.length === 1 ? {value, itemStyle: {color: PALETTE.at(-1)}} : value;
     const label = {show: all.length === 1 && !hasInterval, position: 'right', color: look.text, formatter: ({value}) => shown(value)};
     return {
       height: xs.length * Math.max(ROW_HEIGHT, all.length * 8 + 14),
       legend: all.map(({name}) => name),
+      margin: label.show ? 12 + 7 * d3.max(all[0].values, value => shown(value).length) : 0,
       xAxis: measureAxis('value', look),
       yAxis: categoryAxis(xs, look),
       tooltip: {trigger: 'axis', axisPointer: {type: 'shadow'}, formatter: ([{dataIndex}]) => tooltip(xs[dataIndex], [
         ...all.map(({name, values}) => `${name}: ${shown(values[dataIndex])}`),
         hasInterval && `from ${text(chart.rows[dataIndex], 'low')} to ${text(chart.rows[dataIndex], 'high')}`])},
       series: [
-        ...all.map(({name, values}) => ({type: 'bar', name, data: values, label, barMaxWidth: 22, barGap: '10%', barCategoryGap: '25%',
+        ...all.map(({name, values}) => ({type: 'bar', name, data: values.map(greyIfWarned), label,
+          barMaxWidth: 22, barGap: '10%', barCategoryGap: '25%',
           itemStyle: {borderRadius: 2, opacity: hasInterval ? 0.6 : 1}})),
         ...(hasInterval ? [intervals(chart, look)] : [])],
     };
@@ -98,16 +107,20 @@ const chartOptions = (() => {
     const {xs, all} = seriesOf(chart);
     const scale = xs.every(x => INSTANT.test(x)) ? 'time' : xs.every(x => Number.isFinite(Number(x))) ? 'value' : 'category';
     const place = {time: toMillis, value: Number, category: (_, index) => index}[scale];
+    const years = scale === 'value' && xs.every(x => /^[12]\d{3}$/.test(x));
     return {
       height: 220,
       legend: all.map(({name}) => name),
       xAxis: {...measureAxis(scale, look), splitLine: {show: false}, scale: true, ...(scale === 'category' && {data: xs}),
+        ...(years && {minInterval: 1, axisLabel: {color: look.quiet, hideOverlap: true, formatter: year => String(year)}}),
         ...(scale === 'time' && xs.every(x => x.length === 10) && {minInterval: DAY})},
       yAxis: measureAxis('value', look),
       tooltip: {trigger: 'axis', formatter: ([{dataIndex}]) =>
           tooltip(xs[dataIndex], all.map(({name, values}) => `${name}: ${shown(values[dataIndex])}`))},
-      series: all.map(({name, values}) => ({
-        type: 'line', name, showSymbol: xs.length < 60, data: values.map((value, index) => [place(xs[index], index), value])})),
+      // A series runs on past an x that only others have. A NULL breaks it, and may leave a point alone.
+      series: all.map(({name, values, hasNull, points}) => ({
+        type: 'line', name, connectNulls: !hasNull, showSymbol: hasNull || points < 60,
+        data: values.map((value, index) => [place(xs[index], index), value])})),
     };
   }
 
@@ -115,7 +128,7 @@ const chartOptions = (() => {
   function funnel(chart, look) {
     const {xs, all: [{name, values}]} = seriesOf(chart);
     const widest = d3.max(values) ?? 0;
-    const caption = index => shown(values[index]) + (values[0] ? ` (${Math.round(100 * values[index] / values[0])}%)` : '');
+    const caption = index => shown(values[index]) + (values[0] ? ` (${Format.percent(values[index] / values[0])})` : '');
     return {
       height: xs.length * ROW_HEIGHT - 20,
       xAxis: {type: 'value', show: false, max: widest || 1},
@@ -134,29 +147,32 @@ const chartOptions = (() => {
     const writtenAt = Date.parse(DATA.writtenAt);
     const versions = chart.rows.filter(row => first(row, 'from') !== null).map(row => {
       const to = first(row, 'to') === null ? Infinity : toMillis(first(row, 'to'));
-      // An end in the future, such as 9999-12-31, also marks the current version.
-      return {row, key: text(row, 'key'), label: text(row, 'label'), from: toMillis(first(row, 'from')), to, open: !(to <= writtenAt)};
+      const from = toMillis(first(row, 'from'));
+      const state = from > writtenAt ? 'future' : to <= writtenAt ? 'past' : 'current';
+      // An end such as 9999-12-31 stands for none.
+      return {row, key: text(row, 'key'), label: text(row, 'label'), from, to, state, open: !(to < NEVER)};
     });
     const keys = distinct(versions.map(({key}) => key));
     const [start, latest] = d3.extent(versions.flatMap(({from, to, open}) => open ? [from] : [from, to]));
     const end = latest + ((latest - start) / 2 || DAY);
     const renderItem = ({dataIndex}, api) => {
-      const {label, open} = versions[dataIndex];
+      const {label, state} = versions[dataIndex];
       const [[left, y], [right]] = [1, 2].map(edge => api.coord([api.value(edge), api.value(0)]));
       const width = Math.max(2, right - left - 2);
       return {
-        type: 'rect', shape: {x: left, y: y - 12, width, height: 24, r: 3}, style: {fill: open ? PALETTE[0] : '#6b7686'},
+        type: 'rect', shape: {x: left, y: y - 12, width, height: 24, r: 3}, style: {fill: STATES[state]},
         textConfig: {position: 'insideLeft'},
         textContent: {type: 'text', style: {text: label, fill: '#fff', fontSize: 11, width: width - 10, overflow: 'truncate'}},
       };
     };
     return {
       height: keys.length * ROW_HEIGHT,
+      colours: Object.entries(STATES).filter(([name]) => versions.some(({state}) => state === name)).map(([name, colour]) => ({name, colour})),
       xAxis: {...measureAxis('time', look), min: start, max: end, minInterval: end - start > 2 * DAY ? DAY : 0},
       yAxis: categoryAxis(keys, look),
       tooltip: {formatter({dataIndex}) {
-        const {row, key, label, open} = versions[dataIndex];
-        return tooltip(key, [label, `from ${first(row, 'from')}`, open ? 'current' : `to ${first(row, 'to')}`]);
+        const {row, key, label, open, state} = versions[dataIndex];
+        return tooltip(key, [label, `from ${first(row, 'from')}`, !open && `to ${first(row, 'to')}`, state]);
       }},
       series: [{type: 'custom', renderItem, encode: {x: [1, 2], y: 0},
         data: versions.map(({key, from, to, open}) => [keys.indexOf(key), from, open ? end : to])}],
@@ -165,14 +181,15 @@ const chartOptions = (() => {
 
   /** `look` has the width and the colours. The result also has the height that the plot wants, and the legend's entries. */
   return (chart, look) => {
-    const {height, legend = [], tooltip: tip, ...rest} = {bar, line, funnel, timeline}[chart.type](chart, look);
+    const {height, legend = [], colours = [], margin = 0, tooltip: tip, ...rest} = {bar, line, funnel, timeline}[chart.type](chart, look);
     return {
-      height: Math.min(1400, Math.max(90, height) + 40),
-      legend: legend.length < 2 ? [] : (chart.roles.y.length > 1 ? withoutSharedEnding(legend) : legend)
+      height: Math.max(90, height) + 40,
+      legend: legend.length < 2 ? colours : (chart.roles.y.length > 1 ? withoutSharedEnding(legend) : legend)
           .map((name, index) => ({name, colour: PALETTE[index % PALETTE.length]})),
       options: {
-        ...rest, color: PALETTE, animation: false, useUTC: true, tooltip: {...tip, confine: true},
-        grid: {left: 8, right: 36, top: 10, bottom: 4, containLabel: true},
+        // A tall plot scrolls, and its scale should show at first.
+        ...rest, xAxis: {...rest.xAxis, position: height > 500 ? 'top' : 'bottom'}, color: PALETTE, animation: false, useUTC: true, tooltip: {...tip, confine: true},
+        grid: {left: 8, right: Math.max(36, margin), top: 10, bottom: 4, containLabel: true},
       },
     };
   };

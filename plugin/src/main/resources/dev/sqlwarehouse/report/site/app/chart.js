@@ -1,7 +1,8 @@
 'use strict';
 
-/** A chart with its title and, folded away, its rows. `node`, if given, is linked as its source. */
+/** A chart with its title and, folded away, its rows. Away from its node's page it is `linked` to that. */
 const chartCard = (() => {
+  const DARK = matchMedia('(prefers-color-scheme: dark)');
   let library;
 
   // ECharts is as large as all other scripts together, and most pages have no chart.
@@ -27,9 +28,17 @@ const chartCard = (() => {
       drawn.setOption(options);
     }
     // Drawing changes the height, which must not happen while sizes are being reported.
-    Drawings.watch(area, () => loadLibrary().then(() => requestAnimationFrame(() => area.isConnected && draw())),
-        () => drawn?.dispose());
-    return [key, area];
+    const drawSoon = () => loadLibrary().then(() => requestAnimationFrame(() => area.isConnected && draw()));
+    const recolour = () => {
+      width = undefined;
+      drawSoon();
+    };
+    DARK.addEventListener('change', recolour);
+    Drawings.watch(area, drawSoon, () => {
+      DARK.removeEventListener('change', recolour);
+      drawn?.dispose();
+    });
+    return [key, el('div', {class: 'lanes'}, area)];
   }
 
   function rows(chart) {
@@ -40,8 +49,21 @@ const chartCard = (() => {
     return details;
   }
 
-  return (chart, node) => el('figure', {class: `chart ${chart.type}`},
+  /** For each bar, the columns that say how far it can be trusted. */
+  function notes(chart) {
+    const {roles, header} = chart;
+    const cell = (row, name) => row[header.indexOf(name)] ?? 'NULL';
+    const words = name => name.replaceAll('_', ' ');
+    const noted = chart.rows.filter(row => roles.note.length > 0 || warningsOf(chart, row).length > 0);
+    return noted.length > 0 && el('div', {class: 'notes'}, Parts.list(noted.map(row => [
+      `${roles.x.map(name => cell(row, name)).join(' · ')}: `,
+      roles.note.map(name => `${words(name)} ${cell(row, name)}`).join(', '), ' ',
+      warningsOf(chart, row).map(name => el('span', {class: 'badge', 'data-tone': 'warn'}, words(name)))])));
+  }
+
+  return (chart, node, linked) => el('figure', {class: `chart ${chart.type}`},
       el('figcaption', {}, el('h3', {}, chart.title), markdown(chart.description)),
-      chart.rows.length > 0 ? plot(chart) : Parts.note(chart.lack || 'No rows.'),
-      el('footer', {}, chart.rows.length > 0 && rows(chart), node && Parts.nodeLink(node)));
+      chart.rows.length > 0 && Trouble.staleness(node) && Parts.note(Trouble.staleness(node)),
+      chart.rows.length > 0 ? [plot(chart), notes(chart)] : Parts.note(chart.lack || 'No rows.'),
+      el('footer', {}, chart.rows.length > 0 && rows(chart), linked && Parts.nodeLink(node)));
 })();

@@ -19,6 +19,7 @@ const columnPage = (() => {
   };
 
   const isUntraced = node => node.rowOrigin?.kind === 'unknown' || node.columns.some(({origin}) => origin.kind === 'unknown');
+  const shellWord = text => `'${text.replaceAll("'", "'\\''")}'`;
   const group = (text, links) => links.length > 0 && [el('p', {class: 'quiet'}, text), Parts.list(links)];
 
   function feeds(column) {
@@ -41,12 +42,14 @@ const columnPage = (() => {
       Parts.facts([
         ['Type', column.type && el('code', {}, column.type)],
         ['Tests', checks.length > 0 && checks.map(checkBadge)],
-        ['To list what a change would reach', el('code', {}, `mvn warehouse:ls -Dselect=column:${node.name}.${column.id}+`)],
+        ['To list what a change would reach', el('code', {}, `mvn warehouse:ls ${shellWord(`-Dselect=column:${node.name}.${column.id}+`)}`)],
       ]),
       items.length > 1 && Parts.section('Column lineage',
           diagram({items, focus: column, describe}),
           el('div', {class: 'legend'}, [...new Set(items.map(toneOf))].map(tone => el('span', {}, Parts.dot(tone), tone)),
-              leftOut > 0 && `${Format.count(leftOut, 'more distant column')} not drawn`)),
+              leftOut > 0 && `${Format.count(leftOut, 'more distant column')} not drawn; the lists have them all`),
+          Parts.folded('Source columns', relatives(column, 'parents').filter(({parents}) => parents.length === 0), Parts.columnLink),
+          relativeLists(column, Parts.columnLink)),
       el('div', {class: 'halves'},
           el('section', {id: 'comes-from'}, el('h2', {}, 'Comes from'),
               el('p', {class: 'quiet'}, MEANINGS[toneOf(column)]), Parts.list(column.parents.map(Parts.columnLink))),

@@ -7,7 +7,9 @@
 const diagram = (() => {
   const BOX_HEIGHT = 42;
   const LONGEST_TITLE = 44;
-  const SMALLEST_READABLE = 0.7;
+  const SMALLEST_READABLE = 0.8;
+  const TALLEST = 2400;
+  const CONTROLS = 44;
   const ruler = document.createElement('canvas').getContext('2d');
 
   const shorten = text => text.length > LONGEST_TITLE ? `${text.slice(0, LONGEST_TITLE - 1)}…` : text;
@@ -17,9 +19,10 @@ const diagram = (() => {
     return ruler.measureText(shorten(text)).width;
   }
 
-  function layOut(items, describe) {
+  function layOut(items, describe, downward) {
     const ids = new Map(items.map((item, index) => [item, `n${index}`]));
-    const graph = new dagre.graphlib.Graph().setGraph({rankdir: 'LR', nodesep: 12, edgesep: 6, ranksep: 48, marginx: 20, marginy: 20});
+    const graph = new dagre.graphlib.Graph().setGraph(
+        {rankdir: downward ? 'TB' : 'LR', nodesep: 12, edgesep: 6, ranksep: downward ? 32 : 48, marginx: 20, marginy: 20});
     for (const item of items) {
       const box = describe(item);
       const width = 28 + Math.max(widthOf(box.title, '600 13px'), widthOf(box.caption, '11px'));
@@ -29,20 +32,35 @@ const diagram = (() => {
     }
     dagre.layout(graph);
     return {
+      downward,
       size: graph.graph(),
       boxes: graph.nodes().map(id => graph.node(id)),
       edges: graph.edges().map(edge => ({from: graph.node(edge.v), to: graph.node(edge.w), bends: graph.edge(edge).points.slice(1, -1)})),
     };
   }
 
-  // Edges leave a box on its right and enter the next on its left. Only one that skips a rank needs its bends.
-  function pathOf({from, to, bends}) {
-    const points = [{x: from.x + from.width / 2, y: from.y}, ...(bends.length > 1 ? bends : []), {x: to.x - to.width / 2, y: to.y}];
-    return d3.line(point => point.x, point => point.y).curve(d3.curveBumpX)(points);
+  // Only an edge that skips a rank needs its bends.
+  function pathOf({from, to, bends}, downward) {
+    const side = (box, sign) => downward ? {x: box.x, y: box.y + sign * BOX_HEIGHT / 2} : {x: box.x + sign * box.width / 2, y: box.y};
+    return d3.line(point => point.x, point => point.y).curve(downward ? d3.curveBumpY : d3.curveBumpX)(
+        [side(from, 1), ...(bends.length > 1 ? bends : []), side(to, -1)]);
   }
 
-  function draw(layer, {boxes, edges}, focus) {
-    const lines = layer.selectAll('path').data(edges).join('path').attr('class', 'edge').attr('d', pathOf);
+  /** One box takes Tab, and the arrow keys lead from it to the nearest one that way. */
+  function letArrowsMove(links, boxes, focus) {
+    const start = boxes.find(box => box.item === focus) ?? boxes[0];
+    links.attr('tabindex', box => box === start ? 0 : -1).on('keydown', (event, from) => {
+      const [dx, dy] = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]}[event.key] ?? [0, 0];
+      const next = d3.least(boxes.filter(box => (box.x - from.x) * dx + (box.y - from.y) * dy > 1),
+          box => Math.abs(box.x - from.x) * (dx ? 1 : 9) + Math.abs(box.y - from.y) * (dy ? 1 : 9));
+      if (!next || event.altKey) return;
+      event.preventDefault();
+      links.attr('tabindex', box => box === next ? 0 : -1).filter(box => box === next).node().focus();
+    });
+  }
+
+  function draw(layer, {boxes, edges, downward}, focus) {
+    const lines = layer.selectAll('path').data(edges).join('path').attr('class', 'edge').attr('d', edge => pathOf(edge, downward));
     const links = layer.selectAll('a').data(boxes).join('a')
         .attr('class', box => box.item === focus ? 'box focus' : 'box')
         .attr('href', box => box.href)
@@ -54,6 +72,8 @@ const diagram = (() => {
     links.append('rect').attr('width', box => box.width).attr('height', BOX_HEIGHT).attr('rx', 6);
     links.append('text').attr('class', 'title').attr('x', 14).attr('y', 18).text(box => shorten(box.title));
     links.append('text').attr('class', 'caption').attr('x', 14).attr('y', 33).text(box => shorten(box.caption));
+    letArrowsMove(links, boxes, focus);
+    return links;
   }
 
   // Centres the whole if it fits at this scale; otherwise the focus, without leaving a margin empty.
@@ -61,36 +81,54 @@ const diagram = (() => {
     return extent <= room ? (room - extent) / 2 : Math.min(0, Math.max(room - extent, room / 2 - wanted));
   }
 
-  return ({items, focus, describe, fillsPage = false}) => {
-    const layout = layOut(items, describe);
+  return ({items, focus, describe}) => {
+    // A page can grow downward, so a long chain is drawn that way.
+    const room = document.getElementById('page').clientWidth - 58;
+    const across = layOut(items, describe, false);
+    const layout = across.size.width * SMALLEST_READABLE <= room ? across
+        : d3.least([across, layOut(items, describe, true)], ({size}) => size.width);
     const {width, height} = layout.size;
-    const frame = el('div', {class: fillsPage ? 'diagram fills' : 'diagram'});
-    if (!fillsPage) frame.style.height = `${Math.min(460, Math.max(150, height + 50))}px`;
-    const svg = d3.select(frame).append('svg').attr('aria-label', 'Lineage');
+    const frame = el('div', {class: 'diagram'});
+    const scaleFor = available => Math.max(SMALLEST_READABLE, Math.min(1, available / width));
+    frame.style.height = `${Math.min(TALLEST, height * scaleFor(room)) + CONTROLS}px`;
+    const svg = d3.select(frame).append('svg').attr('aria-label', 'Lineage; the arrow keys move between its boxes');
     const layer = svg.append('g');
-    draw(layer, layout, focus);
+    const links = draw(layer, layout, focus);
+    const unseen = el('span', {class: 'unseen'});
 
-    // Within a page, the wheel scrolls that page unless Ctrl is held.
+    const isInView = (box, at) => at.applyX(box.x - box.width / 2) >= 0 && at.applyX(box.x + box.width / 2) <= frame.clientWidth
+        && at.applyY(box.y - BOX_HEIGHT / 2) >= 0 && at.applyY(box.y + BOX_HEIGHT / 2) <= frame.clientHeight;
+
+    // The wheel scrolls the page unless Ctrl is held.
     const zoom = d3.zoom().scaleExtent([0.03, 2.5])
         .extent(() => [[0, 0], [frame.clientWidth, frame.clientHeight]])
-        .filter(event => event.type === 'wheel' ? fillsPage || event.ctrlKey : !event.button)
-        .on('zoom', event => layer.attr('transform', event.transform));
+        .filter(event => event.type === 'wheel' ? event.ctrlKey : !event.button)
+        .on('zoom', ({transform}) => {
+          layer.attr('transform', transform);
+          const outside = layout.boxes.filter(box => !isInView(box, transform)).length;
+          unseen.textContent = outside > 0 ? `${Format.number(outside)} out of view: drag, or zoom out` : '';
+        });
     svg.call(zoom);
+    links.on('focus.reveal', ({target}, box) => {
+      if (!target.matches(':focus-visible')) return;
+      if (!isInView(box, d3.zoomTransform(svg.node()))) svg.call(zoom.translateTo, box.x, box.y);
+      target.scrollIntoView({block: 'nearest'});
+    });
 
-    function fit(smallest) {
-      const scale = Math.max(smallest, Math.min(1, frame.clientWidth / width, frame.clientHeight / height));
-      const centre = layout.boxes.find(box => box.item === focus) ?? {x: width / 2, y: height / 2};
+    function fit() {
+      const scale = scaleFor(frame.clientWidth);
+      const centre = layout.boxes.find(box => box.item === focus) ?? {x: 0, y: 0};
       svg.call(zoom.transform, d3.zoomIdentity.translate(
           offset(frame.clientWidth, width * scale, centre.x * scale),
-          offset(frame.clientHeight, height * scale, centre.y * scale)).scale(scale));
+          CONTROLS - 12 + offset(frame.clientHeight - CONTROLS, height * scale, centre.y * scale)).scale(scale));
     }
 
     const button = (text, label, click) => el('button', {type: 'button', 'aria-label': label, click}, text);
-    frame.append(el('div', {class: 'zoom'},
+    frame.append(el('div', {class: 'zoom'}, unseen,
         button('+', 'Zoom in', () => svg.call(zoom.scaleBy, 1.4)),
         button('−', 'Zoom out', () => svg.call(zoom.scaleBy, 1 / 1.4)),
-        button('Fit', 'Fit all', () => fit(0))));
-    Drawings.watch(frame, () => fit(focus ? SMALLEST_READABLE : 0));
+        button('Fit', 'Fit as much as stays readable', fit)));
+    Drawings.watch(frame, fit);
     return frame;
   };
 })();

@@ -29,7 +29,25 @@ const Parts = {
   columnLink: column => el('a', {href: column.href, class: 'name'},
       el('span', {class: 'quiet'}, Parts.name(`${column.node.name}.`)), Parts.name(column.name)),
 
-  list: items => el('ul', {class: 'links'}, items.map(item => el('li', {}, item))),
+  list: items => Parts.some(items, 30, shown => el('ul', {class: 'links'}, shown.map(item => el('li', {}, item)))),
+
+  /** Renders the first items, with a button for the rest. */
+  some(items, most, render) {
+    const expand = () => {
+      all.replaceChildren(render(items));
+      all.querySelectorAll('li, tbody tr')[most]?.querySelector('a')?.focus();
+    };
+    const all = el('div', {}, render(items.slice(0, most)),
+        items.length > most && el('button', {type: 'button', class: 'more', click: expand}, `Show ${Format.number(items.length - most)} more`));
+    return all;
+  },
+
+  /** A list that is made when it is opened. */
+  folded(title, items, link) {
+    const details = el('details', {class: 'folded'}, el('summary', {}, `${title} (${Format.number(items.length)})`));
+    details.addEventListener('toggle', () => details.append(Parts.list(items.map(link))), {once: true});
+    return items.length > 0 && details;
+  },
 
   /** On a narrow screen, a table of the class "stacks" shows each row as a block. */
   table: (header, rows, style = 'stacks') => el('div', {class: 'table'}, el('table', {class: style},
@@ -54,6 +72,11 @@ const Parts = {
   heading: (title, ...more) => el('div', {class: 'heading'}, el('h1', {}, title), more,
       Parts.copyButton('Copy link', () => location.href)),
 };
+
+const notFoundPage = name => ({title: 'Not found', content: [
+  el('h1', {}, 'Not found'),
+  el('p', {}, `The project has no ${name}. It may have been renamed; try the search.`),
+]});
 
 /** Tells drawings their size once they are on the page, and disposes of them when it is left. */
 const Drawings = (() => {

@@ -4,6 +4,13 @@
 const Format = {
   number: value => value.toLocaleString('en', Math.abs(value) < 1 ? {maximumSignificantDigits: 4} : {maximumFractionDigits: 4}),
 
+  /** Neither 0% nor 100% unless it is exactly that. */
+  percent(share) {
+    const rounded = Math.round(100 * share);
+    if (rounded === 100 && share < 1) return '>99%';
+    return `${rounded < 10 ? (100 * share).toLocaleString('en', {maximumSignificantDigits: 2}) : rounded}%`;
+  },
+
   count: (value, noun) => `${Format.number(value)} ${noun}${value === 1 ? '' : 's'}`,
 
   instant: value => `${new Date(value).toISOString().slice(0, 19).replace('T', ' ')} UTC`,

@@ -5,28 +5,25 @@ function frontPage() {
   const MOST_LISTED = 12;
   const tile = (value, label) => el('div', {class: 'tile'}, el('strong', {}, value), label);
   const tests = Project.nodes.filter(node => node.check);
-  const failed = Project.nodes.filter(Project.hasFailed);
   const charts = Project.nodes.flatMap(node => node.charts.map(chart => ({chart, node})));
   const [featured, others] = [charts.filter(({chart}) => chart.frontPage), charts.filter(({chart}) => !chart.frontPage)];
   const finals = Project.tables.filter(node => node.type === 'model' && node.children.every(child => child.exposure));
   const exposures = Project.tables.filter(node => node.exposure);
-  const some = (nodes, describe) => [
-    Parts.table(['Name', ''], nodes.slice(0, MOST_LISTED).map(node => [Parts.nodeLink(node), describe(node)])),
-    nodes.length > MOST_LISTED && el('p', {class: 'quiet'}, `and ${Format.number(nodes.length - MOST_LISTED)} more`),
-  ];
+  const some = (nodes, describe) => Parts.some(nodes, MOST_LISTED,
+      shown => Parts.table(['Name', ''], shown.map(node => [Parts.nodeLink(node), describe(node)])));
 
   return {title: 'Overview', content: [
     Parts.heading(DATA.project, el('span', {class: 'quiet'}, `${DATA.engine} · written ${Format.instant(DATA.writtenAt)}`)),
     DATA.lack && Parts.note(DATA.lack),
+    Trouble.sections(Project.nodes),
     el('div', {class: 'tiles'},
         d3.sort(d3.groups(Project.tables, node => node.type), ([, nodes]) => -nodes.length)
             .map(([type, nodes]) => tile(Format.number(nodes.length), nodes.length === 1 ? type : `${type}s`)),
         tests.length > 0 && (tests.some(test => test.last)
             ? tile(`${Format.number(tests.filter(test => Project.status(test) === 'pass').length)} / ${Format.number(tests.length)}`, 'tests pass')
             : tile(Format.number(tests.length), 'tests, not run'))),
-    failed.length > 0 && Parts.section('Failed', some(failed, node => [Parts.badge(node.last.status), node.last.detail])),
     featured.length > 0 && el('div', {class: 'charts'},
-        d3.sort(featured, ({chart}) => chart.frontPage).map(({chart, node}) => chartCard(chart, node))),
+        d3.sort(featured, ({chart}) => chart.frontPage).map(({chart, node}) => chartCard(chart, node, true))),
     others.length > 0 && Parts.section('More charts', Parts.list(others.map(({chart, node}) => el('a', {href: node.href}, chart.title)))),
     exposures.length > 0 && Parts.section('Exposures', some(exposures, node => markdown(node.description))),
     finals.length > 0 && Parts.section('Final models', some(finals, node => markdown(node.description))),

@@ -2,7 +2,7 @@
 
 /** A node as a box of a diagram. */
 function nodeBox(node, {colour = 'kind', href = node.href} = {}) {
-  const caption = node.last ? `${node.kind} · ${node.last.status}` : node.kind;
+  const caption = node.last ? `${node.kind} · ${Project.status(node)}` : node.kind;
   return {title: node.name, caption, href, tone: colour === 'status' ? Project.status(node) : node.kind};
 }
 
@@ -32,6 +32,7 @@ const graphPage = (() => {
     const {up = '2', down = '2', colour = 'kind', folder = ''} = Object.fromEntries(parameters);
 
     const asked = Project.node(parameters.get('focus'));
+    if (parameters.get('focus') && !asked) return notFoundPage(parameters.get('focus').split('/').at(-1));
     const candidates = Project.tables.filter(node => !folder || node.path.startsWith(`${folder}/`));
     const drawable = sizeOf(candidates) <= MOST_DRAWN_ON_REQUEST;
     const whole = drawable && (candidates.length <= MOST_READABLE || parameters.has('whole'));
@@ -39,6 +40,7 @@ const graphPage = (() => {
     const {items, leftOut} = focus
         ? neighbourhood(focus, {up: depth(up), down: depth(down), most: MOST_READABLE})
         : {items: candidates, leftOut: 0};
+    const further = focus ? neighbourhood(focus, {up: Infinity, down: Infinity, most: Infinity}).items.length - items.length - leftOut : 0;
     const describe = node => nodeBox(node, {colour, href: node === focus ? node.href : addressWith({focus: node.key})});
 
     return {title: 'Graph', content: [
@@ -52,9 +54,11 @@ const graphPage = (() => {
       el('p', {class: 'quiet', id: 'showing'},
           `Showing ${Format.number(items.length)} of ${Format.count(Project.tables.length, 'node')}. `,
           focus && !asked && 'There are too many to read, so the best connected one has the focus. ',
-          leftOut > 0 && `${Format.count(leftOut, 'more distant relative')} left out. `,
+          leftOut > 0 && `${Format.count(leftOut, 'more distant relative')} found no room; the lists have them all. `,
+          further > 0 && [el('a', {href: addressWith({up: 'all', down: 'all'})}, `Show ${Format.count(further, 'relative')} further away`), '. '],
           'Click a node to focus on it, and again to open it.'),
-      items.length > 0 && diagram({items, focus, describe, fillsPage: true}),
+      focus && relativeLists(focus, Parts.nodeLink),
+      items.length > 0 && diagram({items, focus, describe}),
       el('div', {class: 'legend'}, [...new Set(items.map(node => describe(node).tone))].map(tone => el('span', {}, Parts.dot(tone), tone))),
     ]};
   };

@@ -1,18 +1,24 @@
 'use strict';
 
-/**
- * The ancestors and descendants of a node or column, nearest first and at most `most` of them.
- * `leftOut` counts those within the depths that found no room.
- */
-function neighbourhood(focus, {up, down, most}) {
+/** The `parents` or `children` of a node or column, and theirs, nearest first. */
+function relatives(focus, side, depth = Infinity) {
   const found = new Set([focus]);
-  const fronts = {parents: [focus], children: [focus]};
-  const depths = {parents: up, children: down};
-  for (let depth = 1; fronts.parents.length + fronts.children.length > 0; depth++) {
-    for (const side of ['parents', 'children']) {
-      const next = depth > depths[side] ? [] : fronts[side].flatMap(item => item[side]);
-      fronts[side] = next.filter(item => !found.has(item) && found.add(item));
-    }
+  for (let front = [focus], step = 0; front.length > 0 && step < depth; step++) {
+    front = front.flatMap(item => item[side]).filter(item => !found.has(item) && found.add(item));
   }
-  return {items: [...found].slice(0, most), leftOut: Math.max(0, found.size - most)};
+  return [...found].slice(1);
 }
+
+/** At most `most` items around the focus, of which neither side crowds the other out. `leftOut` counts those that found no room. */
+function neighbourhood(focus, {up, down, most}) {
+  const [above, below] = [relatives(focus, 'parents', up), relatives(focus, 'children', down)];
+  const upper = above.slice(0, Math.max(most / 2, most - 1 - below.length));
+  const items = [...new Set([focus, ...upper, ...below])].slice(0, most);
+  return {items, leftOut: new Set([focus, ...above, ...below]).size - items.length};
+}
+
+/** All that lies above and below, in text. */
+const relativeLists = (focus, link) => [
+  Parts.folded('All upstream', relatives(focus, 'parents'), link),
+  Parts.folded('All downstream', relatives(focus, 'children'), link),
+];

@@ -15,13 +15,13 @@ const nodePage = (() => {
   const LONGEST_HIGHLIGHTED = 100000;
 
   function lastResult({last, check}) {
-    return last && Parts.facts([
-      [check ? 'Last result' : 'Last build', [Parts.badge(last.status), last.outdated && ' changed since']],
+    return last && [Parts.facts([
+      [check ? 'Last result' : 'Last build', [Parts.badge(last.status), last.outdated && Parts.badge('edited since')]],
       ['When', Format.instant(last.started)],
       ['Took', Format.duration(last.millis)],
-      ['Rows', last.rows !== null && Format.number(last.rows)],
+      [check ? 'Failing rows' : 'Rows', last.rows !== null && Format.number(last.rows)],
       ['Detail', last.detail],
-    ]);
+    ]), Trouble.message(last)];
   }
 
   function exposure({exposure: use}) {
@@ -36,9 +36,7 @@ const nodePage = (() => {
 
   /** The exposures that depend on the node, however indirectly. */
   function usedBy(node) {
-    const below = new Set(node.children);
-    below.forEach(other => other.children.forEach(child => below.add(child)));
-    const uses = [...below].filter(other => other.exposure);
+    const uses = relatives(node, 'children').filter(other => other.exposure);
     return uses.length > 0 && Parts.section('Used by', Parts.table(['Exposure', 'Type', 'Owner'],
         uses.map(use => [Parts.nodeLink(use), use.exposure.type, use.exposure.owner.join(', ')])));
   }
@@ -48,8 +46,22 @@ const nodePage = (() => {
     return items.length > 1 && Parts.section(
         ['Lineage', el('a', {href: `#/graph?${new URLSearchParams({focus: node.key, up: 'all', down: 'all'})}`}, 'Open in the graph')],
         diagram({items, focus: node, describe: other => nodeBox(other)}),
-        leftOut > 0 && el('details', {}, el('summary', {}, `${Format.count(leftOut, 'neighbour')} not drawn`),
-            Parts.list([...node.parents, ...node.children].filter(other => !items.includes(other)).map(Parts.nodeLink))));
+        leftOut > 0 && el('p', {class: 'quiet'}, `${Format.count(leftOut, 'neighbour')} not drawn; the lists have them all.`),
+        relativeLists(node, Parts.nodeLink));
+  }
+
+  /** What a column is to a snapshot. */
+  function roleOf({node: {snapshot}, id}) {
+    const among = names => names.some(name => name.toLowerCase() === id);
+    if (!snapshot || among(snapshot.own)) return null;
+    return among(snapshot.key) ? 'key' : (snapshot.checksAll || among(snapshot.checked)) && 'checked';
+  }
+
+  function fixture({title, sql: query, rows}) {
+    const header = [...new Set(rows.flatMap(({cells}) => Object.keys(cells)))];
+    const text = cell => cell == null ? 'NULL' : typeof cell === 'object' ? JSON.stringify(cell) : String(cell);
+    return Parts.section(title, query ? el('pre', {class: 'sql'}, query) : rows.length === 0 ? Parts.note('No rows.')
+        : Parts.table(header, rows.map(({cells}) => header.map(name => text(cells[name]))), 'plain'));
   }
 
   function columns(node) {
@@ -58,6 +70,7 @@ const nodePage = (() => {
         unread && Parts.note('Part of this SQL could not be traced, so any input may affect its rows.'),
         node.columns.length > 0 && Parts.table(['Column', 'Type', 'Description', 'Tests'], node.columns.map(column => [
           [el('a', {href: column.href, class: 'name column'}, column.name),
+            roleOf(column) && [' ', Parts.badge(roleOf(column))],
             column.origin.kind === 'unknown' && [' ', Parts.badge('unknown')]],
           column.type && el('code', {}, column.type),
           columnDescription(column),
@@ -68,7 +81,8 @@ const nodePage = (() => {
   function tests(node) {
     const failedFirst = d3.sort(node.checks, test => !Project.hasFailed(test));
     return failedFirst.length > 0 && Parts.section('Tests', Parts.table(['Test', 'Last result', 'Detail'], failedFirst.map(test => [
-      el('a', {href: test.href, class: 'name'}, Parts.name(test.name)), Parts.badge(Project.status(test)), test.last?.detail])));
+      el('a', {href: test.href, class: 'name'}, Parts.name(test.name)), Parts.badge(Project.status(test)),
+      [test.last?.detail, Trouble.message(test.last)]])));
   }
 
   function sql(node) {
@@ -104,7 +118,8 @@ const nodePage = (() => {
       ['Tags', node.tags.join(', ')],
     ]),
     exposure(node), lastResult(node),
-    node.charts.length > 0 && el('div', {class: 'charts'}, node.charts.map(chart => chartCard(chart))),
+    node.charts.length > 0 && el('div', {class: 'charts'}, node.charts.map(chart => chartCard(chart, node))),
+    node.expected && [...node.fixtures, node.expected].map(fixture),
     lineage(node), usedBy(node), columns(node), tests(node), sql(node), config(node),
   ]});
 })();

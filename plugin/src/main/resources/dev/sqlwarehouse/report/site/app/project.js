@@ -32,7 +32,8 @@ const Project = (() => {
     /** Every node but the tests. */
     tables: DATA.nodes.filter(node => !node.check),
     node: key => byKey.get(key),
-    status: node => node.last?.status ?? 'not run',
+    /** A success counts no longer once the node has been edited. */
+    status: ({last}) => !last ? 'not run' : last.outdated && ['success', 'pass'].includes(last.status) ? 'stale' : last.status,
     hasFailed: node => ['error', 'fail'].includes(node.last?.status),
     checksOf: column => column.node.checks.filter(({check}) => check.owner === column.node.key && check.column === column.id),
   };

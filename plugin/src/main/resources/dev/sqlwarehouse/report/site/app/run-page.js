@@ -20,7 +20,7 @@ function runPage(parameters) {
   const show = filters.has(parameters.get('show')) ? parameters.get('show') : 'nodes';
   const percent = millis => `${100 * millis / span}%`;
 
-  const row = step => el('div', {class: critical.has(step.key) ? 'step critical' : 'step', title: step.detail},
+  const row = step => el('div', {class: critical.has(step.key) ? 'step critical' : 'step', title: step.message || step.detail},
       Parts.nodeLink(Project.node(step.key)),
       el('div', {class: 'track'}, step.status !== 'skipped' && el('div', {
         class: 'span', 'data-tone': step.status, style: `left: ${percent(step.started - start)}; width: ${percent(step.millis)}`})),
@@ -35,6 +35,8 @@ function runPage(parameters) {
       ['Critical path', `${Format.duration(d3.sum(ran.filter(step => critical.has(step.key)), step => step.millis))}, ${Format.count(critical.size, 'node')}`],
       ['Results', d3.groups(run.steps, step => step.status).map(([status, steps]) => `${Format.number(steps.length)} ${status}`).join(', ')],
     ]),
+    Trouble.sections(run.steps.map(step => Project.node(step.key))),
+    el('h2', {}, 'Timeline'),
     el('p', {class: 'chain'}, run.criticalPath.map((key, index) => [index > 0 && ' → ', Parts.nodeLink(Project.node(key))])),
     el('div', {class: 'controls'},
         Parts.choice('Show', [

@@ -1,6 +1,6 @@
 'use strict';
 
-/** Finds nodes and columns as one types. Every word must match, and a match in a name comes first. */
+/** Finds nodes and columns as one types. Every word must match, and a name with all the words comes first. */
 (() => {
   const MOST_RESULTS = 30;
   const input = document.getElementById('search');
@@ -18,11 +18,14 @@
     ]);
   }
 
-  function find(words) {
+  function find(typed) {
     entries ??= index();
-    const distance = ({name}) => name === words.join('_') ? 0 : name.startsWith(words[0]) ? 1 : words.every(word => name.includes(word)) ? 2 : 4;
-    return d3.sort(entries.filter(({text}) => words.every(word => text.includes(word))),
-        entry => distance(entry) + entry.rank, entry => entry.label.length);
+    // A plural finds its singular.
+    const words = typed.map(word => word.length > 3 ? word.replace(/s$/, '') : word);
+    const hasAll = text => words.every(word => text.includes(word));
+    const distance = ({name}) => [typed, words].some(each => name === each.join('_')) ? 0 : name.startsWith(words[0]) ? 1 : 2;
+    return d3.sort(entries.filter(({text}) => hasAll(text)),
+        entry => !hasAll(entry.name), entry => distance(entry) + entry.rank, entry => entry.label.length);
   }
 
   function choose(index) {
@@ -34,17 +37,27 @@
     input.setAttribute('aria-activedescendant', options[chosen].id);
   }
 
-  function refresh() {
-    const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
+  function refresh(most = MOST_RESULTS) {
+    const words = input.value.toLowerCase().split(/[^\p{L}\p{N}]+/u).filter(Boolean);
     const found = words.length > 0 ? find(words) : [];
     list.replaceChildren(el('div', {},
-        found.slice(0, MOST_RESULTS).map(({item, label, kind}, position) => el('a', {href: item.href, role: 'option', id: `result-${position}`},
+        found.slice(0, most).map(({item, label, kind}, position) => el('a', {href: item.href, role: 'option', tabindex: -1, id: `result-${position}`},
             el('span', {class: 'name'}, Parts.name(label)), Parts.badge(kind), el('span', {class: 'quiet'}, item.description))),
         found.length === 0 && el('p', {class: 'quiet'}, 'Nothing matches.'),
-        found.length > MOST_RESULTS && el('p', {class: 'quiet'}, `and ${Format.number(found.length - MOST_RESULTS)} more`)));
-    list.hidden = words.length === 0;
-    input.setAttribute('aria-expanded', !list.hidden);
+        found.length > most && el('button', {type: 'button', class: 'more', tabindex: -1, click: () => showMore(most)},
+            `${Format.number(found.length - most)} more`)));
+    setOpen(words.length > 0);
     choose(0);
+  }
+
+  function showMore(shown) {
+    refresh(shown * 10);
+    choose(shown);
+  }
+
+  function setOpen(open) {
+    list.hidden = !open;
+    input.setAttribute('aria-expanded', open);
   }
 
   function close() {
@@ -52,10 +65,11 @@
     refresh();
   }
 
-  input.addEventListener('input', refresh);
+  ['input', 'focus'].forEach(type => input.addEventListener(type, () => refresh()));
+  input.addEventListener('blur', () => setOpen(false));
   input.addEventListener('keydown', event => {
     const action = {
-      ArrowDown: () => choose(chosen + 1),
+      ArrowDown: () => chosen + 1 === list.querySelectorAll('a').length && list.querySelector('.more') ? showMore(chosen + 1) : choose(chosen + 1),
       ArrowUp: () => choose(chosen - 1),
       Enter: () => list.querySelectorAll('a')[chosen]?.click(),
       Escape: close,
@@ -65,9 +79,9 @@
       action();
     }
   });
-  document.addEventListener('click', event => {
-    if (event.target !== input && !list.hidden) setTimeout(close);
-  });
+  // The input keeps the focus, so the list stays open for the click.
+  list.addEventListener('mousedown', event => event.preventDefault());
+  list.addEventListener('click', event => event.target.closest('a') && setTimeout(close));
   document.addEventListener('keydown', event => {
     if (event.key === '/' && event.target !== input) {
       event.preventDefault();

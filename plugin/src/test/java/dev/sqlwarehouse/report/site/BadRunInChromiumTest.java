@@ -1,0 +1,228 @@
+package dev.sqlwarehouse.report.site;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.testing.Chromium;
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.Rectangle;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.interactions.Actions;
+
+/** The site of a project whose second build really fails, and of data that is awkward to draw. */
+@Tag("chromium")
+@Execution(ExecutionMode.SAME_THREAD)
+class BadRunInChromiumTest {
+    private static Chromium browser;
+    private static TestProject project;
+
+    @BeforeAll
+    static void buildTwice(@TempDir Path folder) {
+        browser = new Chromium();
+        project = new TestProject(folder, TestEngine.DUCKDB);
+        String table = "<@config materialized='table'/>\n";
+        project.write("models/base.sql", table + "select 1 as id");
+        project.write(
+                "models/report.sql", table + "select id, 74074073 as big, true as small_sample from ${ref('base')}");
+        project.write("models/checked.sql", "select 'private value' as v");
+        project.write("models/unreadable.sql", "select cast('x' || random() as int) as n, 'a' as k");
+        project.write(
+                "models/days.sql",
+                "select date '2024-01-01' + n::int as day, n % 2 as side, n, 2019 + n % 4 as year from range(80) as r(n)");
+        project.write("models/steps.sql", "select * from (values ('seen', 100000), ('bought', 400)) as t(step, n)");
+        project.write(
+                "models/lanes.sql",
+                "select n, 'v' as label, date '2020-01-01' + (n % 2 * 100000)::int as since, null::date as until from range(120) as r(n)");
+        project.write(
+                "snapshots/history.sql",
+                "<@config unique_key='step' strategy='check' check_cols=['n']/> select *, 1 as idle from ${ref('steps')}");
+        project.write("tests/edited.sql", "select * from ${ref('steps')} where n < 0");
+        for (int index = 0; index < 100; index++) {
+            project.write(
+                    "models/wide/reader_" + index + ".sql",
+                    "select step from ${ref('" + (index < 70 ? "steps" : "reader_" + (index - 1)) + "')}");
+        }
+        project.write("models/all.yml", """
+                models:
+                  - {name: report, charts: [{title: Big, type: bar, x: id, y: big, note: big, warning: small_sample, front_page: 1}]}
+                  - {name: unreadable, charts: [{title: Unreadable, type: bar, x: k, y: n, front_page: 2}]}
+                  - {name: checked, columns: [{name: v, data_tests: [{accepted_values: {values: ["${var('v', 'private value')}"]}}]}]}
+                  - name: days
+                    charts:
+                      - {title: Alternating, type: line, x: day, y: n, series: side}
+                      - {title: Years, type: line, x: year, y: n, aggregate: sum}
+                  - {name: steps, charts: [{title: Steps, type: funnel, x: step, y: n}]}
+                  - {name: lanes, charts: [{title: Lanes, type: timeline, key: n, label: label, from: since, to: until}]}
+                unit_tests:
+                  - {name: passes_on, model: reader_0, given: [{input: "ref('steps')", rows: [{step: given}]}], expect: {rows: [{step: given}]}}
+                """);
+        project.succeeds("build");
+        project.write("models/base.sql", table + "select\nmisspelt as id");
+        project.write("models/checked.sql", "select reverse('terces') as v");
+        project.fails("build");
+        project.write("tests/edited.sql", "select * from ${ref('steps')} where n < 1");
+        project.succeeds("docs");
+    }
+
+    @AfterAll
+    static void closeTheBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @AfterEach
+    void noScriptFailed() {
+        assertThat(browser.takeConsole()).isEmpty();
+    }
+
+    private static void open(String address) {
+        browser.open(
+                project.file("./target/warehouse/site/index.html").normalize().toUri() + address, 1366, 800);
+    }
+
+    private static void await(String condition) {
+        browser.driver()
+                .executeAsyncScript(
+                        "const check = () => " + condition + " ? arguments[0]() : setTimeout(check, 20); check()");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "#/run"})
+    void failuresComeFirstWithTheConsolesMessage(String page) {
+        open(page);
+        assertThat(browser.texts("h2").get(0)).isEqualTo("Failed");
+        assertThat(browser.texts(".trouble .message"))
+                .anyMatch(text -> text.contains("models/base.sql:3") && text.contains("misspelt"))
+                .anyMatch(text -> text.endsWith("found 1 bad row"));
+        browser.driver().findElement(By.xpath("//li[a[. = 'base']]//summary")).click();
+        assertThat(browser.texts(".trouble details a")).containsExactly("report");
+        assertThat(project.read("./target/warehouse/site/data.js")).doesNotContain("secret");
+    }
+
+    @Test
+    void whatIsStaleOrUnreadableSaysSo() {
+        open("");
+        assertThat(browser.texts(".chart .note"))
+                .satisfiesExactly(
+                        stale -> assertThat(stale)
+                                .startsWith("Stale: report was skipped")
+                                .contains("Last built"),
+                        unread -> assertThat(unread).contains("could not be read", "Conversion Error"));
+        open("#/model/steps");
+        assertThat(browser.texts("td .badge")).contains("stale").doesNotContain("pass");
+    }
+
+    @Test
+    void chartsShowWhatTheRowsSay() {
+        open("#/model/days");
+        assertThat(browser.texts(".chart:nth-child(2) svg text")).contains("2019", "2022");
+        assertThat(
+                        browser.evaluate(
+                                "[...document.querySelectorAll('.chart:first-child path[fill=none]')].filter(line => line.getAttribute('d').split('L').length == 40).length"))
+                .isEqualTo(2L);
+        open("#/model/steps");
+        assertThat(browser.texts(".chart svg text")).contains("400 (0.4%)");
+        open("#/model/lanes");
+        assertThat(browser.texts(".chart svg text")).contains("0", "61", "119");
+        assertThat(browser.texts(".chart .legend > span")).containsExactly("current", "future");
+        assertThat(browser.element(".plot").getSize().height).isGreaterThan(120 * 30);
+        open("#/model/report");
+        WebElement label = browser.driver().findElement(By.xpath("//*[name() = 'text'][. = '74,074,073']"));
+        Rectangle plot = browser.element(".plot").getRect();
+        assertThat(label.getRect().x + label.getRect().width).isLessThanOrEqualTo(plot.x + plot.width);
+        assertThat(browser.texts(".notes li")).containsExactly("1: big 74074073 small sample");
+    }
+
+    @Test
+    void labelsFollowASwitchToDarkMode() {
+        open("#/model/steps");
+        browser.element(".plot text[fill='#1c2430']");
+        try {
+            browser.prefer("dark");
+            assertThat(browser.texts(".plot text[fill='#e3e8ef']")).contains("seen");
+        } finally {
+            browser.prefer("light");
+        }
+    }
+
+    @Test
+    void snapshotsAndUnitTestsShowTheirRules() {
+        open("#/snapshot/history");
+        assertThat(browser.texts("td:first-child:has(.badge)")).containsExactly("step key", "n checked");
+        open("#/unit_test/passes_on");
+        assertThat(browser.texts("section:has(table.plain)"))
+                .containsExactly("Given stepsstepgiven", "Expectedstepgiven");
+    }
+
+    @Test
+    void whatIsNotDrawnCanBeListed() {
+        open("#/graph?focus=model/steps");
+        assertThat(browser.element("#showing").getText()).contains("found no room", "Show 29 relatives further away");
+        browser.element(".folded summary").click();
+        browser.element(".folded .more").click();
+        assertThat(browser.texts(".folded a")).hasSize(101).contains("reader_99");
+        open("#/model/reader_99/step");
+        assertThat(browser.element("main").getText()).contains("'-Dselect=column:reader_99.step+'");
+        browser.driver()
+                .findElement(By.xpath("//summary[starts-with(., 'Source columns')]"))
+                .click();
+        assertThat(browser.texts(".folded a")).containsExactly("steps.step");
+        assertThat(browser.texts(".unseen")).containsExactly("");
+        open("#/graph?focus=model/absent");
+        assertThat(browser.element("main").getText()).contains("The project has no absent");
+    }
+
+    @Test
+    void aDiagramIsOneTabStopAndKeepsItsFocusInView() {
+        open("#/graph?focus=model/steps");
+        assertThat(browser.texts(".box[tabindex='0']")).hasSize(1);
+        browser.evaluate("document.querySelector('.box.focus').focus()");
+        var keys = new Actions(browser.driver()).sendKeys(Keys.ARROW_RIGHT);
+        IntStream.range(0, 40).forEach(unused -> keys.sendKeys(Keys.ARROW_DOWN));
+        keys.perform();
+        assertThat(browser.evaluate("document.activeElement.matches('.box:not(.focus)')"))
+                .isEqualTo(true);
+        assertThat(
+                        browser.evaluate(
+                                "(({x, y}) => document.activeElement.contains(document.elementFromPoint(x + 20, y + 20)))(document.activeElement.getBoundingClientRect())"))
+                .isEqualTo(true);
+    }
+
+    @Test
+    void backReturnsToWhereOneWas() {
+        open("#/run?show=all");
+        browser.evaluate("scrollTo(0, 900), location.hash = '#/model/base'");
+        browser.awaitHeading("base");
+        browser.driver().navigate().back();
+        browser.awaitHeading("Last run");
+        await("scrollY == 900");
+        assertThat(browser.evaluate("scrollY")).isEqualTo(900L);
+    }
+
+    @Test
+    void searchKeepsItsQueryAndShowsMore() {
+        open("");
+        WebElement search = browser.element("#search");
+        search.sendKeys("readers");
+        browser.element("#results .more").click();
+        assertThat(browser.texts("#results a")).hasSizeGreaterThan(100);
+        search.sendKeys(Keys.TAB);
+        assertThat(browser.element("#results").isDisplayed()).isFalse();
+        assertThat(search.getDomProperty("value")).isEqualTo("readers");
+    }
+}
