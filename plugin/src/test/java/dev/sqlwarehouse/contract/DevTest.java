@@ -94,10 +94,12 @@ class DevTest extends ProjectTest {
         List<String> answers = answers(
                 "",
                 () -> snapshot(CHECK_ALL + " hard_deletes='invalidate'"),
-                saving("models/m.sql", "select * from ${ref('s')}"));
+                saving("models/m.sql", "select * from ${ref('s')}"),
+                saving("models/z.sql", "select 1 as id"));
         assertThat(answers.get(0)).contains("s is a snapshot");
         assertThat(answers.get(1)).contains("analytics.s does not exist yet");
-        assertThat(project().relations("analytics")).isEmpty();
+        assertThat(answers.get(2)).doesNotContain("[ERROR]");
+        assertThat(project().relations("analytics")).containsExactly("z");
     }
 
     @Test
@@ -110,8 +112,11 @@ class DevTest extends ProjectTest {
                 () -> model("b", TABLE, "select id + 70 as id from ${ref('a')}"),
                 () -> model("b", TABLE, "select id + 80 as id from ${ref('a')}"),
                 () -> model("a", TABLE, "select 2 as id"),
-                () -> model("b", TABLE, "select id + 90 as id from ${ref('a')}"));
-        assertThat(answers)
+                () -> model("b", TABLE, "select id + 90 as id from ${ref('a')}"),
+                () -> model("a", TABLE, "select 1 as id"),
+                () -> model("b", TABLE, "select id from ${ref('a')}"));
+        assertThat(project().relations("pr")).isEmpty();
+        assertThat(answers.subList(0, 4))
                 .zipSatisfy(
                         List.of("\n71\n", "\n81\n", "a:\n", "\n92\n"),
                         (answer, expected) -> assertThat(answer).contains(expected));
@@ -139,5 +144,22 @@ class DevTest extends ProjectTest {
         assertThat(answers.get(1)).contains("[ERROR] models/a.sql:1");
         assertThat(answers.get(2)).contains("Failed: is_two");
         assertThat(answers.get(3)).containsPattern("a +table").doesNotContain("[ERROR]");
+    }
+
+    @Test
+    void mendingOrRemovingATestBuildsTheModelThatItHeldBack() {
+        model("a", TABLE, "select 1 as id");
+        project().write("tests/small.sql", "select * from ${ref('a')} where id > 100");
+        succeeds("build");
+        answers(
+                "",
+                () -> model("a", TABLE, "select 200 as id"),
+                saving("tests/small.sql", "select * from ${ref('a')} where id > 1000"),
+                () -> {
+                    assertRows("select id from analytics.a", "200");
+                    model("a", TABLE, "select 2000 as id");
+                },
+                () -> project().delete("tests/small.sql"));
+        assertRows("select id from analytics.a", "2000");
     }
 }

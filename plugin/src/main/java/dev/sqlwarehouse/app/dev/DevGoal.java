@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Builds and tests what each save changes, until it is stopped. It is connected only while it does. */
 public final class DevGoal {
@@ -131,9 +132,18 @@ public final class DevGoal {
                         .isPresent();
     }
 
-    /** A failure further down is tried again, since the change may be its cure. */
+    /** A failure further down, or one that a changed test caused, is tried again, since the change may be its cure. */
     private Set<String> withTests(Manifest manifest, List<Node> changed) {
         Set<String> ids = changed.stream().map(Node::id).collect(toCollection(HashSet::new));
+        Stream<Node> gone = last.stream()
+                .flatMap(before -> before.nodes().values().stream())
+                .filter(node -> !manifest.nodes().containsKey(node.id()));
+        List<String> heldBack = Stream.concat(changed.stream(), gone)
+                .filter(Check.class::isInstance)
+                .flatMap(test -> test.info().parents().stream())
+                .filter(id -> failing.contains(id) && manifest.nodes().containsKey(id))
+                .toList();
+        ids.addAll(heldBack);
         manifest.dag().withDescendants(List.copyOf(ids), Integer.MAX_VALUE).stream()
                 .filter(failing::contains)
                 .forEach(ids::add);

@@ -8,7 +8,6 @@ import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -118,6 +117,9 @@ public final class NodeExecutor {
             WarehouseState warehouse = workloads.state(database, manifest, activity.needsLock());
             Workload work = complete(new Workload(manifest, taken, Set.of()), warehouse);
             List<Node> nodes = work.nodes();
+            if (nodes.isEmpty()) {
+                return new Report(List.of(), "Nothing was built", List.of());
+            }
             CompiledSql.write(artifacts.output(), nodes);
             log.info((activity.onlyPlans() ? "Checking " : "Running ") + NodeLists.census(nodes) + " on "
                     + connector.settings());
@@ -187,14 +189,7 @@ public final class NodeExecutor {
         }
         Workload readable = workloads.deferring(work, warehouse);
         if (goal == Goal.DEV) {
-            readable.missingAncestors(warehouse).stream()
-                    .filter(node -> !goal.takes(node))
-                    .forEach(node -> {
-                        throw new WarehouseException(
-                                node.info().location(),
-                                node.relation() + " does not exist yet, and warehouse:dev runs no " + node.kind(),
-                                "run mvn warehouse:build -Dselect=" + node.name() + ", and save again");
-                    });
+            readable = workloads.withoutReadersOfUnrun(readable, warehouse, goal);
         }
         return goal == Goal.TEST && !activity.onlyPlans()
                 ? readable

@@ -24,9 +24,11 @@ import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -161,5 +163,24 @@ public record Workloads(
                 Stream.concat(work.ids().stream(), missing.stream().map(Node::id))
                         .collect(toSet()),
                 work.deferred());
+    }
+
+    /** Leaves out, with an error, the nodes below a missing one that the goal does not run. */
+    Workload withoutReadersOfUnrun(Workload work, WarehouseState warehouse, Goal goal) {
+        Set<String> ids = new HashSet<>(work.ids());
+        work.missingAncestors(warehouse).stream()
+                .filter(node -> !goal.takes(node))
+                .forEach(node -> {
+                    Set<String> below =
+                            new HashSet<>(work.manifest().dag().withDescendants(List.of(node.id()), Integer.MAX_VALUE));
+                    below.retainAll(work.ids());
+                    ids.removeAll(below);
+                    log.write(
+                            Log.Level.ERROR,
+                            NodeLists.names(work.manifest().inOrder(below)) + " cannot be built: " + node.relation()
+                                    + " does not exist yet, and warehouse:" + goal + " runs no " + node.kind()
+                                    + "; run mvn warehouse:build -Dselect=" + node.name() + ", and save again");
+                });
+        return new Workload(work.manifest(), ids, work.deferred());
     }
 }

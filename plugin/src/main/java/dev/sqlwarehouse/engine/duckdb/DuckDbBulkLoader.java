@@ -104,7 +104,7 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
             written = 0;
         }
 
-        /** Nothing is left for DuckDB to guess. It casts text to its own types as it inserts. */
+        /** Nothing is left for DuckDB to guess, as its parallel reader would where a row starts. It casts text to its own types as it inserts. */
         private void insert(Path path) {
             String types = IntStream.range(0, columns.size())
                     .mapToObj(index -> "c" + index + ": "
@@ -117,7 +117,7 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
 
             DuckDbBulkLoader.this.insert(table, columns, constants, """
                         read_csv(%s, columns = {%s}, auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
-                          allow_quoted_nulls = false, hive_partitioning = false, max_line_size = %s)""".formatted(
+                          allow_quoted_nulls = false, hive_partitioning = false, parallel = false, max_line_size = %s)""".formatted(
                             literal(path.toString().replaceAll("[*?\\[]", "[$0]")), types, longestWrite.get()));
         }
 

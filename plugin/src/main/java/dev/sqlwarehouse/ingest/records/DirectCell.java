@@ -27,6 +27,7 @@ final class DirectCell {
     private final boolean commaIsUsual;
     private final Kind kind;
     private final List<byte[]> nullValues;
+    private final boolean quotedNull;
     private final int longestText;
     private final int mostWhole;
     private final int mostFraction;
@@ -40,6 +41,7 @@ final class DirectCell {
         this.nullValues = options.nullValues().stream()
                 .map(text -> text.getBytes(StandardCharsets.UTF_8))
                 .toList();
+        this.quotedNull = options.nullValues().stream().anyMatch(text -> text.contains("\""));
         this.longestText = type instanceof SqlType.Text text ? text.length() : 0;
         this.mostDigits =
                 type instanceof SqlType.Floating floating ? (floating.bits() == 32 ? 6 : 15) : SqlType.UNBOUNDED;
@@ -81,9 +83,9 @@ final class DirectCell {
         }
     }
 
-    /** Spaces around it would be trimmed first. */
+    /** Spaces around it would be trimmed first, and its quotes are still doubled. */
     private boolean mayMeanNull(byte[] bytes, int from, int to) {
-        boolean found = from == to || bytes[from] <= ' ' || bytes[to - 1] <= ' ';
+        boolean found = quotedNull || from == to || bytes[from] <= ' ' || bytes[to - 1] <= ' ';
         for (int index = 0; !found && index < nullValues.size(); index++) {
             found = Arrays.equals(bytes, from, to, nullValues.get(index), 0, nullValues.get(index).length);
         }

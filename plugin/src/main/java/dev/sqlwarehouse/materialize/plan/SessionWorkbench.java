@@ -13,6 +13,7 @@ import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -97,9 +98,11 @@ public final class SessionWorkbench implements Workbench {
     @Override
     public Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount) {
         Staged empty = stageReplacement(dialect().noRows(columns));
-        // A lone NULL would be a blank line to a loader.
+        // A lone NULL would be a blank line to a loader, and its refusal of an unchecked value would name its own file.
         session.bulkLoader()
-                .filter(unused -> rowCount >= MANY_ROWS && columns.size() > 1)
+                .filter(unused -> rowCount >= MANY_ROWS
+                        && columns.size() > 1
+                        && columns.stream().noneMatch(column -> column.type() instanceof SqlType.Other))
                 .ifPresentOrElse(
                         loader -> loader.copy(
                                 empty.table(),

@@ -91,7 +91,10 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
     public Optional<Integer> count(String key, int least) {
         return text(key).map(text -> {
             if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least) {
-                throw invalid(key, "use a whole number of " + least + " or more");
+                throw invalid(
+                        key,
+                        "use a whole number of " + least + " or more"
+                                + (text.matches("\\d{10,}") ? ", with at most nine digits" : ""));
             }
             return Integer.parseInt(text);
         });
