@@ -177,8 +177,8 @@ class ScaleBenchmark {
         twin.project().succeeds("run");
         twin.write("models/m.sql", model.formatted("case when n % 100 = 0 then -1 else n % 7 end"));
         twin.project().succeeds("run -Dwarehouse.schema=pr -Dbase=analytics");
-        System.out.println("RESULT diff-10M-" + engine + ": "
-                + twin.time("diff", false, "-Xmx256m", "-Dwarehouse.schema=pr", "-Dbase=analytics"));
+        twin.write("./.mvn/maven.config", "-Dwarehouse.schema=pr\n-Dbase=analytics\n");
+        System.out.println("RESULT diff-10M-" + engine + ": " + twin.time("diff", false, "-Xmx256m"));
         assertThat(twin.project().read("./output.log")).contains("100,000 changed");
     }
 }

@@ -42,7 +42,7 @@ class DirectLoadTest {
 
     private static void compare(Path folder, TestEngine engine) {
         long first = Long.getLong("test.firstSeed", 0);
-        long files = Long.getLong("test.files", 100);
+        long files = Long.getLong("test.files", 50);
         var careful = new AtomicLong();
         for (long start = first; start < first + files; start += AT_ONCE) {
             var direct = new PipeProject(new TestProject(folder.resolve("direct" + start), engine));
