@@ -154,7 +154,7 @@ interface PlanContract extends OnEngine {
                 streams: [{name: changes, source: raw.t, mode: %s}]
                 """;
         project().write("models/more.yml", declarations.formatted("one", "standard"));
-        model("consumer", "materialized='incremental'", "select id from ${stream('changes')}");
+        model("consumer", "materialized='incremental' unique_key='id'", "select id from ${stream('changes')}");
         model(
                 "batched",
                 "materialized='incremental' incremental_strategy='microbatch' event_time='one' batch_size='day' begin='2024-01-01'",
