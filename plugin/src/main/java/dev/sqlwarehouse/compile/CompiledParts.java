@@ -103,7 +103,7 @@ record CompiledParts(
                         .filter(DataTest.class::isInstance)
                         .map(Node::name)
                         .collect(toSet()));
-        List.copyOf(made).forEach(model -> made.addAll(generic.of(model, problems)));
+        made.addAll(generic.of(made, problems));
         var unitTests = new UnitTests(
                 settings,
                 maker.renderer(),

@@ -104,7 +104,7 @@ public final class ProjectCompiler {
                 .map(Node::name)
                 .collect(toSet());
         var generic = new GenericTests(settings, renderer, ephemerals, late, contents.testDefaults(), singular);
-        List.copyOf(nodes).forEach(owner -> nodes.addAll(generic.of(owner, problems)));
+        nodes.addAll(generic.of(nodes, problems));
         var unitTests =
                 new UnitTests(settings, renderer, ephemerals, late, byName(nodes, Model.class), contents.overrider());
         declarations

@@ -12,4 +12,7 @@ public interface TemplateLanguage {
 
     /** Whether a string from YAML has anything to render. */
     boolean isTemplate(String text);
+
+    /** Loads what the first rendering would. */
+    void warmUp();
 }

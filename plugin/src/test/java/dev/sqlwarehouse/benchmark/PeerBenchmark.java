@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PeerBenchmark {
     private static final int RUNS = Integer.getInteger("benchmark.runs", 3);
     private static final List<Tool> TOOLS = Stream.of(
-                    System.getProperty("benchmark.tools", "warehouse,jinja,dbt,sqlmesh")
+                    System.getProperty("benchmark.tools", "warehouse,jinja,dbt,dbt2,sqlmesh")
                             .split(",", -1))
             .map(name -> Tool.valueOf(name.toUpperCase(Locale.ROOT)))
             .toList();
@@ -113,11 +113,11 @@ class PeerBenchmark {
     @Test
     void seed() throws Exception {
         List<Twin> twins = twins("seed", TestEngine.POSTGRES, false);
-        String csv = IntStream.range(0, 200_000)
+        String csv = IntStream.range(0, 20_000)
                 .mapToObj(id -> id + ",customer " + id + "," + id % 1000 + ".25,2024-01-" + (10 + id % 20) + ",true\n")
                 .collect(joining("", "id,name,amount,day,active\n", ""));
         twins.forEach(twin -> twin.write("seeds/c.csv", csv));
-        inTurns("seed-200k-POSTGRES", twins, (twin, run) -> {
+        inTurns("seed-20k-POSTGRES", twins, (twin, run) -> {
             twin.empty();
             return twin.time("seed", false);
         });

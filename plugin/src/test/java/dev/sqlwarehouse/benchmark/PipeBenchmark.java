@@ -40,7 +40,7 @@ class PipeBenchmark {
 
     @BeforeEach
     void start(@TempDir Path folder) {
-        pipes = PipeProject.onDuckDb(folder);
+        pipes = new PipeProject(new TestProject(folder, TestEngine.DUCKDB.newFullSizeDatabase(folder)));
         declare(pipes);
     }
 
@@ -64,7 +64,13 @@ class PipeBenchmark {
         for (int file = 0; file < FILES; file++) {
             export(file, FILES, pipes.file(file + "." + extension), format);
         }
-        measure(pipes, extension, ROWS);
+        measure(pipes, extension, ROWS, "");
+    }
+
+    @Test
+    void recordByRecord() {
+        export(0, 1, pipes.file("0.csv"), "csv");
+        measure(pipes, "careful", ROWS, " -Dwarehouse.largeFile=" + Integer.MAX_VALUE);
     }
 
     @Test
@@ -72,7 +78,7 @@ class PipeBenchmark {
         var far = new PipeProject(new TestProject(folder, TestEngine.TRINO));
         declare(far);
         export(0, ROWS / TRINO_ROWS, far.file("0.csv"), "csv");
-        measure(far, "trino", TRINO_ROWS);
+        measure(far, "trino", TRINO_ROWS, "");
     }
 
     @Test
@@ -87,7 +93,7 @@ class PipeBenchmark {
                     new ProducerRecord<>("events", Math.floorMod(line.hashCode(), PARTITIONS), null, line)));
         }
         pipes.pipe("kafka: {bootstrap_servers: '" + broker.address() + "', topic: events}");
-        measure(pipes, "kafka", ROWS);
+        measure(pipes, "kafka", ROWS, "");
     }
 
     private void export(int first, int step, Path file, String format) {
@@ -99,17 +105,17 @@ class PipeBenchmark {
         return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
-    private static void measure(PipeProject pipes, String input, int rows) {
+    private static void measure(PipeProject pipes, String input, int rows, String flags) {
         Duration cpuBefore = cpu();
         long start = System.nanoTime();
-        pipes.ingest();
+        pipes.project().succeeds("ingest" + flags);
         long loaded = System.nanoTime();
         Duration cpu = cpu().minus(cpuBefore);
         pipes.ingest();
         long idle = System.nanoTime();
         System.out.printf(
                 Locale.ROOT,
-                "%-8s %,d rows in %.2f s (%.2f s of CPU): %,.0f rows/s; with nothing new %.2f s; heap limit %d MB%n",
+                "RESULT %-8s %,d rows in %.2f s (%.2f s of CPU): %,.0f rows/s; with nothing new %.2f s; heap limit %d MB%n",
                 input,
                 rows,
                 (loaded - start) / 1e9,

@@ -29,7 +29,7 @@ class RefreshBenchmark {
     private static final int DUCKDB_EVENTS = Integer.getInteger("benchmark.duckdb.events", 10_000_000);
     private static final int POSTGRES_EVENTS = Integer.getInteger("benchmark.postgres.events", 2_000_000);
     private static final int ROUNDS = 3;
-    private static final int TRINO_EVENTS = Integer.getInteger("benchmark.trino.events", 2_000_000);
+    private static final int TRINO_EVENTS = Integer.getInteger("benchmark.trino.events", 1_000_000);
     private static final String RUN = "run -Dselect=path:models/attribution";
     private static final String COLUMNS =
             "event_id, user_id, channel, event_type, event_time, campaign_id, creative_id, platform, region";
@@ -70,7 +70,7 @@ class RefreshBenchmark {
 
     /** Leaves that many events in the generator's table, and those of the later rounds in another. */
     private void generate(Path folder, TestEngine engine, int events) {
-        project = new TestProject(folder, engine);
+        project = new TestProject(folder, engine.newFullSizeDatabase(folder));
         project.copyFrom(Path.of("../example-project"));
         project.succeeds("run -Dwarehouse.directory=src/generator -Dwarehouse.schema=generated"
                 + " -Dselect=\"bronze_ad_events bronze_campaign_meta ad_identity_map\" -Dvar.ad_events="

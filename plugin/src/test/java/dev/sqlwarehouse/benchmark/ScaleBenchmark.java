@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.testing.Chromium;
+import dev.sqlwarehouse.testing.MavenProcess;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.lang.management.ManagementFactory;
@@ -11,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -34,6 +37,72 @@ class ScaleBenchmark {
             runs.add(twin.time(goal, false, mavenOptions));
         }
         System.out.println("RESULT " + work + ": " + Timing.median(runs));
+    }
+
+    @Test
+    void startUp() throws Exception {
+        Twin twin = project("start-up", TestEngine.DUCKDB);
+        twin.writeModels(10);
+        List<String> validate = MavenProcess.command(twin.project(), "run");
+        validate.set(validate.indexOf("warehouse:run"), "validate");
+        List<Timing> mavenAlone = new ArrayList<>();
+        List<Timing> runs = new ArrayList<>();
+        for (int run = 0; run < 9; run++) {
+            mavenAlone.add(Timing.of(twin.project().folder(), Map.of(), validate));
+            runs.add(twin.time("run", false));
+        }
+        System.out.printf(
+                Locale.ROOT,
+                "RESULT start-up: run %.2f s, validate %.2f s%n",
+                Timing.median(runs).seconds(),
+                Timing.median(mavenAlone).seconds());
+        assertThat(twin.project().read("./output.log")).contains("m9");
+    }
+
+    @Test
+    void theExampleAtTenMillionEvents() throws Exception {
+        Twin twin = project("example-10M", TestEngine.DUCKDB);
+        twin.project().copyFrom(Path.of("../example-project"));
+        MavenProcess.writePom(twin.project());
+        twin.write(
+                "./.mvn/maven.config",
+                "-Dwarehouse.directory=src/generator\n-Dwarehouse.schema=generated\n-Dvar.ad_events=10000000\n");
+        System.out.println("RESULT example-10M, generating: " + twin.time("run", false, "-Xmx512m"));
+        twin.write("./.mvn/maven.config", "-Dvar.event_schema=generated\n-Dselect=tag:attribution\n");
+        System.out.println("RESULT example-10M, the first build: " + twin.time("build", false, "-Xmx512m"));
+        System.out.println("RESULT example-10M, nothing new: " + twin.time("build", false, "-Xmx512m"));
+        assertThat(twin.project().read("./output.log")).contains("unchanged");
+    }
+
+    @Test
+    void siteOfTwoThousandModels() throws Exception {
+        Twin twin = project("site", TestEngine.DUCKDB);
+        twin.writeModels(2000);
+        twin.time("build", false);
+        System.out.println("RESULT docs-2000: " + twin.time("docs", false));
+        String site = twin.project()
+                .file("./target/warehouse/site/index.html")
+                .normalize()
+                .toUri()
+                .toString();
+        try (var browser = new Chromium()) {
+            for (String page : List.of("", "#/graph", "#/model/m1000/amount", "#/run")) {
+                List<Timing> loads = new ArrayList<>();
+                for (int load = 0; load < 5; load++) {
+                    browser.open(site + page, 1366, 800);
+                    Object millis = browser.driver()
+                            .executeAsyncScript(
+                                    "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0](performance.now())))");
+                    loads.add(new Timing(((Number) millis).doubleValue() / 1000, 0));
+                }
+                assertThat(browser.texts("h1")).isNotEmpty().noneMatch(heading -> heading.contains("not"));
+                System.out.printf(
+                        Locale.ROOT,
+                        "RESULT site-2000 %s: %.2f s%n",
+                        page,
+                        Timing.median(loads).seconds());
+            }
+        }
     }
 
     @ParameterizedTest
@@ -89,7 +158,7 @@ class ScaleBenchmark {
 
     @Test
     void memoryOverAThousandCycles(@TempDir Path folder) {
-        var project = new TestProject(folder, TestEngine.DUCKDB);
+        var project = new TestProject(folder, TestEngine.DUCKDB.newFullSizeDatabase(folder));
         project.write("models/all.yml", """
                 sources: [{name: raw, tables: [{name: t, change_tracking: append_only, columns: [{name: id, data_type: integer}]}]}]
                 pipes: [{name: files, into: raw.t, files: {path: "landing/*.csv", after_load: purge}, refresh_interval: 1ms}]
@@ -120,7 +189,7 @@ class ScaleBenchmark {
     @ParameterizedTest
     @CsvSource({"DUCKDB", "POSTGRES"})
     void aPipeThatHasLoadedManyFiles(TestEngine engine, @TempDir Path folder) {
-        var project = new TestProject(folder, engine);
+        var project = new TestProject(folder, engine.newFullSizeDatabase(folder));
         project.write("models/all.yml", """
                 sources: [{name: raw, tables: [{name: t, columns: [{name: id, data_type: integer}]}]}]
                 pipes: [{name: files, into: raw.t, files: {path: "landing/*.csv", after_load: purge}}]

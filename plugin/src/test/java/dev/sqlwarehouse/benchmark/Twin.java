@@ -34,7 +34,7 @@ record Twin(Tool tool, TestProject project) {
         Path folder = Path.of("target/benchmark", name, tool.name().toLowerCase(Locale.ROOT))
                 .toAbsolutePath();
         Files.delete(folder.toFile());
-        var twin = new Twin(tool, new TestProject(folder, engine));
+        var twin = new Twin(tool, new TestProject(folder, engine.newFullSizeDatabase(folder)));
         switch (tool) {
             case WAREHOUSE -> MavenProcess.writePom(twin.project());
             case JINJA, DBT, DBT2 -> twin.setUpDbt(engine);

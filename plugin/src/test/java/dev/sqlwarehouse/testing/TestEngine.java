@@ -19,4 +19,10 @@ public enum TestEngine {
             case TRINO -> TrinoServer.get().newCatalog(folder);
         };
     }
+
+    /** The same with the engine's default settings, for benchmarks. */
+    public Server newFullSizeDatabase(Path folder) {
+        Server small = newDatabase(folder);
+        return new Server(small.url().replace(SMALL, ""), small.user(), small.password());
+    }
 }

@@ -38,7 +38,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -71,42 +70,56 @@ public final class GenericTests {
         this.takenNames = new HashSet<>(takenNames);
     }
 
-    public List<DataTest> of(Node owner, Problems problems) {
+    private record Entry(Node owner, Value written, Optional<ColumnDefinition> column) {}
+
+    private record Unnamed(Entry entry, TestDeclaration declared, Rendered first) {}
+
+    /** The tests that these nodes declare. They are rendered side by side, and named in order. */
+    public List<DataTest> of(List<Node> owners, Problems problems) {
+        List<Entry> entries = new ArrayList<>();
+        for (Node owner : owners) {
+            NodeProperties properties = owner.info().properties();
+            properties.tests().forEach(test -> entries.add(new Entry(owner, test, Optional.empty())));
+            for (ColumnDefinition column : properties.columns()) {
+                column.tests().forEach(test -> entries.add(new Entry(owner, test, Optional.of(column))));
+            }
+        }
         List<DataTest> tests = new ArrayList<>();
-        BiConsumer<Value, Optional<ColumnDefinition>> add = (entry, column) -> problems.check(() -> make(
-                        owner,
-                        TestDeclaration.of(
-                                entry, (test, key) -> renderer.templates().macroTakes(MACRO_PREFIX + test, key)),
-                        column)
-                .ifPresent(tests::add));
-        NodeProperties properties = owner.info().properties();
-        properties.tests().forEach(entry -> add.accept(entry, Optional.empty()));
-        properties.columns().forEach(column -> column.tests().forEach(entry -> add.accept(entry, Optional.of(column))));
+        for (Optional<Unnamed> enabled : problems.attemptEach(entries, entry -> unnamed(entry))) {
+            enabled.flatMap(test -> problems.attempt(() -> make(test))).ifPresent(tests::add);
+        }
         return tests;
     }
 
-    /** One rendering of a test. */
+    private Optional<Unnamed> unnamed(Entry entry) {
+        var declared = TestDeclaration.of(
+                entry.written(), (test, key) -> renderer.templates().macroTakes(MACRO_PREFIX + test, key));
+        return render(entry.owner(), declared, entry.column(), renderer, ephemerals)
+                .map(first -> new Unnamed(entry, declared, first));
+    }
+
     private record Rendered(
             Mapping config, Query query, Set<String> parents, List<Referent> named, boolean askedWarehouse) {}
 
-    private Optional<DataTest> make(Node owner, TestDeclaration declared, Optional<ColumnDefinition> column) {
-        return render(owner, declared, column, renderer, ephemerals).map(first -> {
-            DataTest test = test(owner, declared, column, first);
-            if (first.query().provisional()) {
-                late.add(
-                        test,
-                        first.named(),
-                        (pass, branches) -> test.withQuery(render(
-                                        owner,
-                                        declared,
-                                        column,
-                                        pass.renderer(first.parents()::contains),
-                                        pass.ephemerals())
-                                .orElseThrow()
-                                .query()));
-            }
-            return test;
-        });
+    private DataTest make(Unnamed unnamed) {
+        Node owner = unnamed.entry().owner();
+        Optional<ColumnDefinition> column = unnamed.entry().column();
+        Rendered first = unnamed.first();
+        DataTest test = test(owner, unnamed.declared(), column, first);
+        if (first.query().provisional()) {
+            late.add(
+                    test,
+                    first.named(),
+                    (pass, branches) -> test.withQuery(render(
+                                    owner,
+                                    unnamed.declared(),
+                                    column,
+                                    pass.renderer(first.parents()::contains),
+                                    pass.ephemerals())
+                            .orElseThrow()
+                            .query()));
+        }
+        return test;
     }
 
     /** Empty for a test that is disabled, or reads what is. */

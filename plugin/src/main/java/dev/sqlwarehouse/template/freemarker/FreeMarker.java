@@ -23,4 +23,9 @@ public final class FreeMarker implements TemplateLanguage {
     static boolean hasMarks(String text) {
         return text.contains("${") || text.contains("<#");
     }
+
+    @Override
+    public void warmUp() {
+        Sandbox.warmUp();
+    }
 }

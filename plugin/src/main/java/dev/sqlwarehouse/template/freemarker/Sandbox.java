@@ -23,6 +23,7 @@ import freemarker.template.Version;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -79,6 +80,14 @@ final class Sandbox {
         configuration.setFallbackOnNullLoopVariable(false);
         // Stripping would join lines, and with them SQL words, and would shift the lines that errors name.
         configuration.setWhitespaceStripping(false);
+    }
+
+    static void warmUp() {
+        try {
+            new Template("", "<#if a?has_content>${b(1)}</#if>", new Configuration(VERSION)).getName();
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
     }
 
     Template parse(String name, String text) throws IOException {
