@@ -15,10 +15,11 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Times a real {@code mvn warehouse:dev} on 1,000 models, from a save to the end of its answer. */
+/** Times a real {@code mvn warehouse:dev} on 1,000 models, from a save until its answer is shown, and until it is ready for the next. */
 @Execution(ExecutionMode.SAME_THREAD)
 class DevBenchmark {
     private static final int SAVES = 9;
+    private static final String WAITING = "Waiting for a save";
 
     @ParameterizedTest
     @CsvSource({
@@ -38,7 +39,7 @@ class DevBenchmark {
                 .redirectErrorStream(true)
                 .start();
         try (BufferedReader output = maven.inputReader(StandardCharsets.UTF_8)) {
-            answer(output);
+            readUntil(output, WAITING);
             String work = tool + " " + engine + (sandbox ? " sandbox" : "");
             String prefix = tool == Twin.Tool.WAREHOUSE ? "" : "./";
             String model = twin.project().read(prefix + "models/layer5/m500.sql");
@@ -54,11 +55,11 @@ class DevBenchmark {
                     "m500.sql:",
                     save -> twin.write("models/layer5/m500.sql", model.replace("least'", "least'(" + save)));
             twin.write("models/layer5/m500.sql", model.replace("% 11", "% 7"));
-            answer(output);
+            readUntil(output, WAITING);
             time(
                     work + ", YAML",
                     output,
-                    "accepted_values",
+                    " accepted_values_m500",
                     save -> twin.write(
                             "models/layer5/m500.yml",
                             yaml.replace(
@@ -72,25 +73,30 @@ class DevBenchmark {
 
     private static void time(String work, BufferedReader output, String expected, IntConsumer saving)
             throws IOException {
-        List<Long> millis = new ArrayList<>();
+        List<Long> shown = new ArrayList<>();
+        List<Long> ready = new ArrayList<>();
         for (int save = 0; save < SAVES; save++) {
             long start = System.nanoTime();
             saving.accept(save);
-            String answer = answer(output);
-            millis.add((System.nanoTime() - start) / 1_000_000);
-            assertThat(answer).contains(expected);
+            assertThat(readUntil(output, expected)).contains(expected);
+            shown.add((System.nanoTime() - start) / 1_000_000);
+            readUntil(output, WAITING);
+            ready.add((System.nanoTime() - start) / 1_000_000);
         }
-        System.out.println(
-                "RESULT dev " + work + ": " + millis.stream().sorted().toList().get(SAVES / 2) + " ms of " + millis);
+        System.out.println("RESULT dev " + work + ": shown after " + median(shown) + " ms of " + shown
+                + ", ready after " + median(ready) + " ms");
     }
 
-    private static String answer(BufferedReader output) throws IOException {
-        var text = new StringBuilder();
-        for (String line = output.readLine();
-                line != null && !line.contains("Waiting for a save");
-                line = output.readLine()) {
-            text.append(line).append('\n');
+    private static long median(List<Long> millis) {
+        return millis.stream().sorted().toList().get(SAVES / 2);
+    }
+
+    /** Returns the line with the text, or else the one that ends the answer. */
+    private static String readUntil(BufferedReader output, String text) throws IOException {
+        String line = output.readLine();
+        while (!line.contains(text) && !line.contains(WAITING)) {
+            line = output.readLine();
         }
-        return text.toString();
+        return line;
     }
 }

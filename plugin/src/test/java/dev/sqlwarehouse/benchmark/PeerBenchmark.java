@@ -50,18 +50,28 @@ class PeerBenchmark {
     }
 
     @Test
-    void compile() throws Exception {
-        List<Twin> twins = twins("compile-1000", TestEngine.DUCKDB, false);
-        twins.forEach(twin -> twin.writeModels(1000));
-        inTurns("compile-1000", twins, (twin, run) -> twin.time("compile", false));
+    void compileTen() throws Exception {
+        compile(10);
+    }
+
+    @Test
+    void compileAThousand() throws Exception {
+        compile(1000);
+    }
+
+    private static void compile(int count) throws Exception {
+        String work = "compile-" + count;
+        List<Twin> twins = twins(work, TestEngine.DUCKDB, false);
+        twins.forEach(twin -> twin.writeModels(count));
+        inTurns(work, twins, (twin, run) -> twin.time("compile", false));
         inTurns(
-                "compile-1000-warm",
+                work + "-warm",
                 twins.stream().filter(twin -> twin.tool() == Tool.DBT).toList(),
                 (twin, run) -> twin.time("compile", true));
         for (Twin twin : twins) {
             try (Stream<Path> files = Files.walk(twin.project().folder().resolve("target"))) {
                 assertThat(files.filter(file -> file.toString().matches(".*/compiled/.*\\.sql")))
-                        .hasSize(3000);
+                        .hasSize(3 * count);
             }
         }
     }

@@ -70,7 +70,7 @@ class PipeBenchmark {
     @Test
     void recordByRecord() {
         export(0, 1, pipes.file("0.csv"), "csv");
-        measure(pipes, "careful", ROWS, " -Dwarehouse.largeFile=" + Integer.MAX_VALUE);
+        measure(pipes, "careful", ROWS, " -Dwarehouse.largeFile=999999999");
     }
 
     @Test
