@@ -4,6 +4,7 @@ vars:
   lookback_days: 30                  # how far before a conversion its path reaches
   conversion_resets_path: false      # true: a path starts after the user's previous conversion
   half_life_days: 7                  # time decay halves a touch's weight this often
+  currency: CNY                      # what the budgets and conversion values are in; it labels the charts
   search_words: video                # what ads_creative_search looks for in campaign names
   # impression_lookback_days: 1      # a shorter reach for impressions; lookback_days if unset
 

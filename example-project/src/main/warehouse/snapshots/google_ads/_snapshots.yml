@@ -4,12 +4,6 @@ snapshots:
 
   - name: google_ads__budget_snapshot
     description: The history of Google Ads budgets.
-    charts:
-      - title: Budget history
-        description: Each bar is a version of a Google Ads budget, in millionths of its account's currency.
-        type: timeline
-        key: budget_name
-        label: amount_micros
 
   - name: google_ads__ad_group_snapshot
     description: The history of Google Ads ad groups.

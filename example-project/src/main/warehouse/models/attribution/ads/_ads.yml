@@ -42,8 +42,8 @@ models:
           - time_decay_conversions
         aggregate: sum
         front_page: 1
-      - title: Cost per conversion
-        description: A campaign's budget over its credit, where it has any, in the budgets' currency.
+      - title: "Cost per conversion, in ${var('currency')}"
+        description: A campaign's budget over its credit, where it has any.
         type: bar
         x: campaign_name
         y:

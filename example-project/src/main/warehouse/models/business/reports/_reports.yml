@@ -44,6 +44,28 @@ models:
       - {name: net_revenue_usd, description: "The value of the orders not refunded, in US dollars."}
       - {name: unpriced_orders, description: "Orders with no amount or no rate, which fail the build."}
 
+  - name: business__budget_history_rpt
+    description: A row a version of a Google Ads budget, in its account's currency.
+    charts:
+      - title: Budget history
+        description: Each bar is a version of a Google Ads budget. The current ones are blue.
+        type: timeline
+        key: budget_name
+        label: [amount, currency, budget_period]
+        from: valid_from
+        to: valid_to
+        front_page: 6
+    data_tests:
+      - unique_combination_of_columns: {combination_of_columns: [budget_id, valid_from]}
+    columns:
+      - {name: budget_id, description: Google's id of the budget.}
+      - {name: budget_name, description: Its name in this version.}
+      - {name: amount, description: What may be spent in a `budget_period`.}
+      - {name: currency, description: The account's currency; NULL until the account has reported a day.}
+      - {name: budget_period, description: "Such as `DAILY`."}
+      - {name: valid_from, description: When this version was first seen.}
+      - {name: valid_to, description: When it was replaced or removed; NULL while it holds.}
+
 exposures:
   - name: weekly_marketing_review
     label: Weekly marketing review

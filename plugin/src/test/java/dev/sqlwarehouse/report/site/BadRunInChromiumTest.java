@@ -51,6 +51,7 @@ class BadRunInChromiumTest {
                 "snapshots/history.sql",
                 "<@config unique_key='step' strategy='check' check_cols=['n']/> select *, 1 as idle from ${ref('steps')}");
         project.write("tests/edited.sql", "select * from ${ref('steps')} where n < 0");
+        project.write("tests/doubtful.sql", "<@config severity='warn'/> select * from ${ref('days')} where n < 2");
         for (int index = 0; index < 100; index++) {
             project.write(
                     "models/wide/reader_" + index + ".sql",
@@ -105,7 +106,9 @@ class BadRunInChromiumTest {
     @ValueSource(strings = {"", "#/run"})
     void failuresComeFirstWithTheConsolesMessage(String page) {
         open(page);
-        assertThat(browser.texts("h2").get(0)).isEqualTo("Failed");
+        assertThat(browser.texts("h2")).startsWith("Failed", "Warnings");
+        assertThat(browser.texts(".trouble li"))
+                .anyMatch(text -> text.startsWith("doubtful") && text.contains("2 bad rows"));
         assertThat(browser.texts(".trouble .message"))
                 .anyMatch(text -> text.contains("models/base.sql:3") && text.contains("misspelt"))
                 .anyMatch(text -> text.endsWith("found 1 bad row"));

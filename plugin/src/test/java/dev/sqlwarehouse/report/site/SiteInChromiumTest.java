@@ -17,6 +17,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.Actions;
@@ -69,10 +70,11 @@ class SiteInChromiumTest {
         assertThat(browser.texts(".chart h3"))
                 .containsExactly(
                         "Conversions by channel",
-                        "Cost per conversion",
+                        "Cost per conversion, in CNY",
                         "Users at each step",
                         "A/B lift in purchase rate",
-                        "Campaign history");
+                        "Campaign history",
+                        "Budget history");
         assertThat(browser.texts(".chart:nth-child(1) svg text")).contains("douyin", "google", "wechat");
         assertThat(browser.texts(".chart:nth-child(1) .legend > span")).contains("first touch", "time decay");
         assertThat(browser.texts(".chart.funnel svg text")).contains("page_view", "purchase");
@@ -81,6 +83,40 @@ class SiteInChromiumTest {
 
         open(example, "#/model/business__campaign_daily_rpt", LAPTOP);
         assertThat(browser.texts(".chart.line svg text")).contains("1 Jan 2024");
+    }
+
+    @Test
+    void theExamplesLiftShowsItsSampleAndWarningAndItsBudgetsTheirCurrency() {
+        open(example, "", LAPTOP);
+
+        assertThat(browser.texts(".chart:nth-child(4) .notes li"))
+                .first()
+                .asString()
+                .contains("variant users 5", "control users 5", "small sample");
+        assertThat(
+                        example.rows(
+                                "select lift_low_points >= -100, lift_high_points <= 100 from analytics_product.gold_ab_significance"))
+                .containsExactly("true|true");
+        assertThat(browser.texts(".chart:nth-child(6) svg text"))
+                .anyMatch(label -> label.matches("200.00.*USD.*DAILY"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {LAPTOP, PHONE})
+    void aDiagramsNamesStayReadableAndWhatIsOutOfViewIsCounted(int width) {
+        open(example, "#/graph?focus=model/dwd_attribution_credit", width);
+        browser.element("[aria-label='Zoom out']").click();
+        browser.element("[aria-label^='Fit']").click();
+
+        assertThat(((Number) browser.evaluate("13 * document.querySelector('.box .title').getScreenCTM().a"))
+                        .doubleValue())
+                .isGreaterThan(10);
+        long outside = (Long) browser.evaluate("""
+                (frame => [...document.querySelectorAll('.box rect')].map(box => box.getBoundingClientRect())
+                    .filter(box => box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom)
+                    .length)(document.querySelector('.diagram svg').getBoundingClientRect())""");
+        assertThat(browser.texts(".unseen"))
+                .containsExactly(outside == 0 ? "" : outside + " out of view: drag, or zoom out");
     }
 
     @Test
