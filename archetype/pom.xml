@@ -53,6 +53,19 @@
           <exclude>archetype-resources/pom.xml</exclude>
         </excludes>
       </resource>
+      <!-- What warehouse:editor writes. A test of the plugin keeps the example's copy current. -->
+      <resource>
+        <directory>../example-project</directory>
+        <targetPath>archetype-resources</targetPath>
+        <includes>
+          <include>.warehouse-schema.json</include>
+          <include>.vscode/settings.json</include>
+          <include>.vscode/extensions.json</include>
+          <include>.vscode/extensions/warehouse-templates/*</include>
+          <include>.idea/jsonSchemas.xml</include>
+          <include>.idea/templateLanguages.xml</include>
+        </includes>
+      </resource>
     </resources>
 
     <plugins>

@@ -298,6 +298,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -423,11 +429,11 @@
   </build>
 
   <profiles>
-    <!-- The inner loop: no servers, no nested Maven runs, and not the example's pages, which build it many times over. -->
+    <!-- The inner loop: no servers, no nested Maven runs, and no test that takes many seconds by itself. -->
     <profile>
       <id>duckdb</id>
       <properties>
-        <excludedGroups>postgres,trino,kafka,s3,maven,chromium,walkthrough</excludedGroups>
+        <excludedGroups>postgres,trino,kafka,s3,maven,chromium,slow</excludedGroups>
         <invoker.skip>true</invoker.skip>
       </properties>
     </profile>

@@ -20,6 +20,9 @@
       <includes>
         <include>README.md</include>
         <include>.gitignore</include>
+        <include>.warehouse-schema.json</include>
+        <include>.vscode/**</include>
+        <include>.idea/*</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -1,6 +1,7 @@
 def project = new File(basedir, 'project/shop')
 
-['.gitignore', '.mvn/jvm.config', 'README.md', 'warehouse.duckdb'].each { name ->
+['.gitignore', '.mvn/jvm.config', 'README.md', 'warehouse.duckdb', '.warehouse-schema.json', '.vscode/settings.json',
+ '.vscode/extensions/warehouse-templates/package.json', '.idea/jsonSchemas.xml'].each { name ->
     assert new File(project, name).isFile()
 }
 

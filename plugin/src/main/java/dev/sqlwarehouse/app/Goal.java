@@ -33,6 +33,7 @@ public enum Goal {
     SHOW("show", "print the rows of a node (-Dselect) or a query (-Dsql)"),
     DOCS("docs", "write the site, with column lineage and charts, into target/warehouse/site"),
     DEPS("deps", "install a dbt project's packages"),
+    EDITOR("editor", "set up VS Code and IntelliJ: a schema for the YAML files, and highlighting for templates"),
     DEBUG("debug", "try the connection and load the project"),
     HELP("help", "list goals and settings");
 

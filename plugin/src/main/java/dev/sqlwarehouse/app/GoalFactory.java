@@ -36,6 +36,7 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.OutputFolder;
+import dev.sqlwarehouse.report.editor.EditorFiles;
 import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.templates.Confinement;
@@ -172,6 +173,7 @@ final class GoalFactory {
                 setup.dbtFor("deps")
                         .installer(() -> invocation.libraries().require("org.apache.commons:commons-compress"))
                         .install();
+            case EDITOR -> new EditorFiles(invocation.baseDirectory(), setup.ownDirectoryFor("editor"), log).write();
             case DEBUG -> describing.debug(connector);
             case HELP -> ProjectGoals.help(invocation.out());
         }

@@ -46,7 +46,7 @@ record ProjectSetup(
             }
             return new ProjectSetup(invocation.project(), directory, settings, dbt, Optional.empty());
         }
-        if (settings.isChosen(Setting.URL) || goal == Goal.DEPS || goal == Goal.HELP) {
+        if (settings.isChosen(Setting.URL) || goal == Goal.DEPS || goal == Goal.EDITOR || goal == Goal.HELP) {
             return new ProjectSetup(
                     dbt.get().name(),
                     directory,
@@ -103,5 +103,15 @@ record ProjectSetup(
                         ? Optional.of(settings.text(Setting.SELECTOR))
                         : selectors.byDefault())
                 .map(chosen -> select -> selectors.pick(chosen, select));
+    }
+
+    /** For a goal that knows only the plugin's own layout. */
+    Path ownDirectoryFor(String goal) {
+        if (dbt.isPresent()) {
+            throw new WarehouseException(
+                    "warehouse:" + goal + " is for projects in the plugin's own layout, and this is a dbt project",
+                    "use an editor's support for dbt");
+        }
+        return directory;
     }
 }

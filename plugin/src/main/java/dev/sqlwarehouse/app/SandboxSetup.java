@@ -27,7 +27,8 @@ final class SandboxSetup {
                     "-Ddefer does not go with -Dbase",
                     "leave it out: a sandbox reads from its base whatever it does not build");
         }
-        if (Set.of(Goal.HELP, Goal.DEPS, Goal.DEBUG, Goal.RETRY, Goal.DEV).contains(goal)
+        if (Set.of(Goal.HELP, Goal.EDITOR, Goal.DEPS, Goal.DEBUG, Goal.RETRY, Goal.DEV)
+                        .contains(goal)
                 || (goal == Goal.PRUNE && settings.flag(Setting.ALL))) {
             return Optional.empty();
         }

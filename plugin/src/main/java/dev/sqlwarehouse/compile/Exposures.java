@@ -11,6 +11,9 @@ import dev.sqlwarehouse.manifest.Exposure;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Sql;
@@ -20,23 +23,29 @@ import java.util.Set;
 
 /** Compiles the entries under {@code exposures}. */
 record Exposures(CompileSettings settings, Renderer renderer) {
+    private static final Keys CONFIG = Keys.of("an exposure's config", Key.ENABLED, Key.TAGS, Key.META);
+    private static final Keys OWNER = Keys.of(
+                    "an owner", Key.text("name", "A person or a team"), Key.texts("email", "Their addresses"))
+            .andOthers(Shape.Plain.ANYTHING);
+    static final Keys KEYS = Keys.of(
+            "an exposure",
+            Key.NAME,
+            Key.text("label", "Its title in the site"),
+            Key.choice("type", Exposure.Type.class, "What it is").required(),
+            Key.choice("maturity", Exposure.Maturity.class, "How far it can be relied on"),
+            Key.text("url", "Where it is"),
+            Key.DESCRIPTION,
+            Key.texts("depends_on", "What it reads, each as ref('NAME') or source('SOURCE', 'TABLE')"),
+            Key.of("owner", OWNER, "A name, an email or both").required(),
+            Key.TAGS,
+            Key.META,
+            Key.of("config", CONFIG, "enabled, and another place for tags and meta"));
+
     /** Empty for one that is disabled. */
     Optional<Exposure> compile(Mapping written) {
-        written.allowOnly(
-                "an exposure",
-                "name",
-                "label",
-                "type",
-                "maturity",
-                "url",
-                "description",
-                "depends_on",
-                "owner",
-                "tags",
-                "meta",
-                "config");
-        Mapping config = written.filter(Set.of("tags", "meta")::contains)
-                .overriddenBy(written.mapping("config").allowOnly("an exposure's config", "enabled", "tags", "meta"));
+        KEYS.check(written);
+        Mapping config =
+                written.filter(Set.of("tags", "meta")::contains).overriddenBy(CONFIG.check(written.mapping("config")));
         if (!ConfigLayers.isEnabled(config)) {
             return Optional.empty();
         }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.compile;
 
+import dev.sqlwarehouse.compile.config.AccessoriesReader;
 import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.NodeScope;
 import dev.sqlwarehouse.compile.render.Renderer;
@@ -39,7 +40,7 @@ final class HookCompiler {
         List<Hook> hooks = new ArrayList<>();
         for (Value entry : config.list(key)) {
             Mapping hook = entry instanceof Mapping full
-                    ? full.allowOnly("a hook", "sql", "transaction")
+                    ? AccessoriesReader.HOOK.check(full)
                     : Mapping.empty(entry.location()).with("sql", entry);
             String text = hook.text("sql").orElseThrow(() -> hook.missing("sql"));
             boolean inTransaction = hook.flag("transaction").orElse(true);

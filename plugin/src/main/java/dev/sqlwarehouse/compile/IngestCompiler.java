@@ -19,6 +19,8 @@ import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
 import dev.sqlwarehouse.project.pipe.PipeDefinition;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
@@ -29,6 +31,18 @@ import java.util.Set;
 
 /** Compiles the entries under {@code pipes} and {@code streams}. */
 record IngestCompiler(CompileSettings settings, References references) {
+    static final Keys STREAM = Keys.of(
+            "a stream",
+            Key.NAME,
+            Key.DESCRIPTION,
+            Key.text("source", "The table to follow, as SOURCE.TABLE"),
+            Key.text("model", "The model, seed or snapshot to follow"),
+            Key.choice(
+                    "mode",
+                    ChangeStream.Mode.class,
+                    "standard gives inserts and deletes, and append_only the inserts alone"),
+            Key.flag("show_initial_rows", "Whether a new consumer first gets the rows that are already there"));
+
     Optional<Pipe> pipe(Mapping written, Map<String, Source> sources) {
         if (!ConfigLayers.isEnabled(written)) {
             return Optional.empty();
@@ -69,7 +83,7 @@ record IngestCompiler(CompileSettings settings, References references) {
     }
 
     void declareStream(Mapping written) {
-        written.allowOnly("a stream", "name", "description", "source", "model", "mode", "show_initial_rows");
+        STREAM.check(written);
         String name = written.requiredText("name");
         if (written.get("source").isPresent() == written.get("model").isPresent()) {
             throw new WarehouseException(

@@ -16,14 +16,12 @@ import dev.sqlwarehouse.template.TemplateLanguage;
 import dev.sqlwarehouse.template.Templates;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ForkJoinPool;
 
 /** Reads a project in the plugin's own layout, whose folders have fixed names. */
 public record OwnLayout(ProjectSource source, TemplateLanguage language) implements ProjectReader {
     @Override
     public Contents read(CompileSettings settings, Problems problems) {
-        // The language's classes load on another core while the files are read.
-        ForkJoinPool.commonPool().execute(language::warmUp);
+        language.warmUp();
         ProjectFiles files = ProjectFiles.load(source, problems);
         Mapping vars = vars(files, settings, problems);
         Templates templates = language.open(source, files.macros(), settings.globals(vars, Map.of()), problems);

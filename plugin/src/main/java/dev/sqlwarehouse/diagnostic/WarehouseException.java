@@ -27,6 +27,10 @@ public class WarehouseException extends RuntimeException {
         this(Location.NONE, cause, fix);
     }
 
+    public static WarehouseException of(RuntimeException thrown) {
+        return thrown instanceof WarehouseException refusal ? refusal : unexpected(thrown);
+    }
+
     /** A fault of the plugin's own, so that it is recorded and alerted like any other. It keeps its stack trace. */
     public static WarehouseException unexpected(Throwable bug) {
         var trace = new StringWriter();

@@ -3,6 +3,9 @@ package dev.sqlwarehouse.project;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.ArrayList;
@@ -28,22 +31,33 @@ public record ChartDefinition(
         Optional<Integer> frontPage) {
     private static final int DEFAULT_ROWS = 500;
     private static final int MOST_ROWS = 5000;
-    private static final List<String> COMMON_KEYS =
-            List.of("type", "title", "description", "where", "order_by", "limit", "front_page");
+    private static final List<Key> COMMON_KEYS = List.of(
+            Key.text("title", "Its heading").required(),
+            Key.DESCRIPTION,
+            Key.text("where", "SQL that picks its rows"),
+            Key.text("order_by", "SQL that sorts its rows"),
+            Key.count("limit", 1, "The most rows: " + DEFAULT_ROWS + " by default, and " + MOST_ROWS + " at most"),
+            Key.count("front_page", 1, "Its place on the site's overview"));
 
     /** What a column is to a chart. Each is a key in YAML. */
     public enum Role {
-        X,
-        Y,
-        SERIES,
-        LOW,
-        HIGH,
-        NOTE,
-        WARNING,
-        KEY,
-        LABEL,
-        FROM,
-        TO;
+        X("The column along the axis"),
+        Y("The column of values"),
+        SERIES("The column that splits y into series"),
+        LOW("The column with an interval's lower end"),
+        HIGH("The column with an interval's upper end"),
+        NOTE("Columns shown beside each bar"),
+        WARNING("Columns that warn of a row"),
+        KEY("The columns that name a lane"),
+        LABEL("The columns that describe a version"),
+        FROM("The column where a version starts"),
+        TO("The column where a version ends");
+
+        private final String help;
+
+        Role(String help) {
+            this.help = help;
+        }
 
         public String key() {
             return name().toLowerCase(Locale.ROOT);
@@ -60,6 +74,20 @@ public record ChartDefinition(
         LINE,
         FUNNEL,
         TIMELINE;
+
+        public Keys keys() {
+            List<Key> own = new ArrayList<>(COMMON_KEYS);
+            required().forEach(role -> own.add(Key.texts(role.key(), role.help).required()));
+            optional().forEach(role -> own.add(Key.texts(role.key(), role.help)));
+            if (this != TIMELINE) {
+                own.add(Key.choice("aggregate", Aggregate.class, "How rows that share an x and a series become one"));
+            }
+            return Keys.of(
+                            "a " + this + " chart",
+                            Key.of("type", new Shape.Words(List.of(toString()), false), "How the rows are drawn")
+                                    .required())
+                    .and(own);
+        }
 
         private List<Role> required() {
             return this == TIMELINE ? List.of(Role.KEY, Role.LABEL) : List.of(Role.X, Role.Y);
@@ -118,12 +146,7 @@ public record ChartDefinition(
                         chart.location(), "a chart needs a type", "add type: bar, line, funnel or timeline"));
         List<Role> roles = Stream.concat(type.required().stream(), type.optional().stream())
                 .toList();
-        List<String> keys = new ArrayList<>(COMMON_KEYS);
-        roles.forEach(role -> keys.add(role.key()));
-        if (type != Type.TIMELINE) {
-            keys.add("aggregate");
-        }
-        chart.allowOnly("a " + type + " chart", keys);
+        type.keys().check(chart);
         Map<Role, List<ColumnName>> columns = new EnumMap<>(Role.class);
         roles.forEach(role -> columns.put(role, columnsOf(chart, type, role)));
         int limit = chart.count("limit", 1).orElse(DEFAULT_ROWS);

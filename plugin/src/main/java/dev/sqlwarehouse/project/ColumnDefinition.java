@@ -3,6 +3,8 @@ package dev.sqlwarehouse.project;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.LinkedHashMap;
@@ -22,6 +24,22 @@ public record ColumnDefinition(
         List<Value> tests,
         List<Mapping> constraints,
         Optional<String> renamedFrom) {
+    private static final Keys CONFIG = Keys.of(
+            "a column's config",
+            Key.TAGS,
+            Key.META,
+            Key.text("renamed_from", "Its former name, so that the stored column is renamed in place"));
+    public static final Keys KEYS = Keys.of(
+                    "a column",
+                    Key.NAME,
+                    Key.DESCRIPTION,
+                    Key.text("data_type", "Its SQL type; a contract and a pipe's table need one"),
+                    Key.flag("quote", "Whether tests quote its name"),
+                    Key.of("config", CONFIG, "Another place for tags, meta and renamed_from"),
+                    NodeProperties.TESTS,
+                    NodeProperties.TESTS.spelt("tests"),
+                    Key.listing("constraints", "column_constraint", "Its constraints, under an enforced contract"))
+            .and(CONFIG.all());
 
     static List<ColumnDefinition> allOf(Mapping owner, Problems problems) {
         Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
@@ -69,21 +87,8 @@ public record ColumnDefinition(
     }
 
     private static ColumnDefinition of(Mapping column, Problems problems) {
-        problems.check(() -> column.allowOnly(
-                "a column",
-                "name",
-                "description",
-                "data_type",
-                "quote",
-                "tags",
-                "meta",
-                "config",
-                "data_tests",
-                "tests",
-                "constraints",
-                "renamed_from"));
-        Mapping all = column.overriddenBy(
-                column.mapping("config").allowOnly("a column's config", "tags", "meta", "renamed_from"));
+        problems.check(() -> KEYS.check(column));
+        Mapping all = column.overriddenBy(CONFIG.check(column.mapping("config")));
         return new ColumnDefinition(
                 column.location(),
                 column.requiredText("name"),

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.project;
 
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.nio.charset.Charset;
@@ -10,16 +12,17 @@ import java.util.stream.Stream;
 
 /** Reads the keys that say how a CSV file is laid out and how its values are spelled. */
 public final class CsvSettings {
-    public static final List<String> KEYS = List.of(
-            "column_types",
-            "delimiter",
-            "encoding",
-            "skip_rows",
-            "date_format",
-            "decimal_separator",
-            "null_values",
-            "skip_footer",
-            "skip_blank_rows");
+    public static final List<Key> SPELLING = List.of(
+            Key.text("date_format", "A pattern such as dd/MM/yyyy or %d/%m/%Y"),
+            Key.text("decimal_separator", "A point or a comma"),
+            Key.texts("null_values", "Words that mean NULL"));
+    public static final List<Key> LAYOUT = List.of(
+            Key.text("delimiter", "The character between fields"),
+            Key.text("encoding", "UTF-8 by default; or a name such as windows-1252 or GB18030"),
+            Key.count("skip_rows", 0, "The lines above the header"),
+            Key.flag("skip_footer", "true leaves out totals and remarks below the table, and false reads them as data"),
+            Key.flag("skip_blank_rows", "Whether rows without any value are left out"));
+    public static final Key TYPES = Key.of("column_types", Shape.mapOf(Shape.Plain.TEXT), "SQL types by column name");
 
     private CsvSettings() {}
 

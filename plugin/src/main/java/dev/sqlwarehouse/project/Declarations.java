@@ -3,6 +3,9 @@ package dev.sqlwarehouse.project;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.ArrayList;
@@ -14,24 +17,25 @@ import java.util.Map;
 
 /** What a project's YAML files declare, whichever of them holds it. */
 public final class Declarations {
-    private static final List<String> TOP_LEVEL_KEYS = List.of(
-            "version",
-            "name",
-            "anchors",
-            "vars",
-            "sources",
-            "models",
-            "seeds",
-            "snapshots",
-            "data_tests",
-            "tests",
-            "macros",
-            "pipes",
-            "streams",
-            "unit_tests",
-            "exposures",
-            "on-run-start",
-            "on-run-end");
+    public static final Keys KEYS = Keys.of(
+            "a YAML file",
+            Key.of("version", Shape.Plain.ANYTHING, "Passed over; dbt writes it"),
+            Key.of("name", Shape.Plain.ANYTHING, "Passed over; the pom names the project"),
+            Key.of("anchors", Shape.Plain.ANYTHING, "A place for YAML anchors that other keys refer to"),
+            Key.of("vars", Shape.mapOf(Shape.Plain.ANYTHING), "Values for var(); -Dvar.NAME beats them"),
+            Key.listing("sources", "source", "Tables that the project reads and does not build"),
+            section("models", Section.MODELS),
+            section("seeds", Section.SEEDS),
+            section("snapshots", Section.SNAPSHOTS),
+            section("data_tests", Section.DATA_TESTS),
+            section("tests", Section.DATA_TESTS),
+            Key.of("macros", Shape.Plain.ANYTHING, "Passed over; dbt describes macros here"),
+            Key.listing("pipes", "pipe", "Loads from files or Kafka into a source's table"),
+            Key.listing("streams", "stream", "Changes of a table, for an incremental model to read"),
+            Key.listing("unit_tests", "unit_test", "Runs of a model on given rows"),
+            Key.listing("exposures", "exposure", "Uses of the warehouse outside the project"),
+            Key.listing("on-run-start", "hook", "Statements to run before the first node"),
+            Key.listing("on-run-end", "hook", "Statements to run after the last node"));
 
     private static final List<String> LISTS = List.of("pipes", "streams", "unit_tests", "exposures");
 
@@ -42,7 +46,7 @@ public final class Declarations {
 
     public Declarations(List<Mapping> documents, Problems problems) {
         for (Mapping document : documents) {
-            problems.check(() -> document.allowOnly("a YAML file", TOP_LEVEL_KEYS));
+            problems.check(() -> KEYS.check(document));
             for (Value source : document.list("sources")) {
                 problems.check(() -> sources.addAll(SourceTable.allOf(source.asMapping("sources"), problems)));
             }
@@ -52,6 +56,11 @@ public final class Declarations {
                 section.keys().forEach(key -> document.get(key).ifPresent(value -> read(section, value, problems)));
             }
         }
+    }
+
+    private static Key section(String key, Section section) {
+        return Key.named(
+                key, section.folder(), "A list that describes each " + section.noun() + ", or defaults by folder");
     }
 
     /** The vars of all files. They are read first, since every other value may use them. */
@@ -106,7 +115,7 @@ public final class Declarations {
     }
 
     private void add(Section section, Mapping written, Problems problems) {
-        problems.check(() -> written.allowOnly("a " + section.noun() + "'s properties", NodeProperties.KEYS));
+        problems.check(() -> NodeProperties.keys(section).check(written));
         var node = NodeProperties.of(written, problems);
         if (section == Section.DATA_TESTS && !node.charts().isEmpty()) {
             throw new WarehouseException(

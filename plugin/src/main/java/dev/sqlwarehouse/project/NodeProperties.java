@@ -3,10 +3,14 @@ package dev.sqlwarehouse.project;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** What YAML says about one model, seed, snapshot, test or source table. */
@@ -20,8 +24,32 @@ public record NodeProperties(
         List<ChartDefinition> charts,
         List<Mapping> constraints) {
 
-    static final List<String> KEYS = List.of(
-            "name", "description", "config", "meta", "tags", "columns", "data_tests", "tests", "charts", "constraints");
+    static final Key COLUMNS = Key.listing("columns", "column", "Its columns' descriptions, types and tests");
+    static final Key TESTS = Key.listing("data_tests", "test", "Generic tests, by name or with arguments");
+    private static final Map<Section, Keys> KEYS = new ConcurrentHashMap<>();
+
+    public static Keys keys(Section section) {
+        return KEYS.computeIfAbsent(
+                section,
+                unused -> Keys.of(
+                        "a " + section.noun() + "'s properties",
+                        Key.text("name", "Its file's name, without the ending").required(),
+                        Key.DESCRIPTION,
+                        Key.named(
+                                "config",
+                                section.noun() + "_config",
+                                "Beats the folder's defaults; the file's own config beats this"),
+                        Key.META,
+                        Key.TAGS,
+                        COLUMNS,
+                        TESTS,
+                        TESTS.spelt("tests"),
+                        Key.listing("charts", "chart", "Charts of its rows, for the site"),
+                        Key.listing(
+                                "constraints",
+                                "constraint",
+                                "Constraints of several columns, under an enforced contract")));
+    }
 
     public static NodeProperties none(String name, Location location) {
         return described(name, location, "");

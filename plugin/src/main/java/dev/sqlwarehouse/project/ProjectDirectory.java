@@ -98,8 +98,8 @@ public final class ProjectDirectory implements ProjectSource {
         return found.keySet();
     }
 
-    // Editors and Excel leave such files beside the ones that they have open.
-    private static boolean isHidden(Path path) {
+    /** Editors and Excel leave such files beside the ones that they have open. */
+    public static boolean isHidden(Path path) {
         String name = path.getFileName().toString();
         return name.startsWith(".") || name.startsWith("~$");
     }

@@ -13,6 +13,6 @@ public interface TemplateLanguage {
     /** Whether a string from YAML has anything to render. */
     boolean isTemplate(String text);
 
-    /** Loads what the first rendering would. */
+    /** Starts to load, on another core, the classes that the first rendering needs. */
     void warmUp();
 }

@@ -97,13 +97,13 @@ class DuckDbExampleTest extends ExampleContract {
     }
 
     @Test
-    @Tag("walkthrough")
+    @Tag("slow")
     void theExamplePageRunsAsPrinted() throws IOException {
         Transcript.follow("example.md", example.project());
     }
 
     @Test
-    @Tag("walkthrough")
+    @Tag("slow")
     void thePaidMediaWalkThroughRunsAsPrinted() throws IOException {
         Transcript.follow("example-paid-media.md", example.project());
     }

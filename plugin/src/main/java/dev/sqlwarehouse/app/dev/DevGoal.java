@@ -80,10 +80,7 @@ public final class DevGoal {
         try {
             work.run();
         } catch (RuntimeException thrown) {
-            log.write(
-                    Log.Level.ERROR,
-                    (thrown instanceof WarehouseException refusal ? refusal : WarehouseException.unexpected(thrown))
-                            .getMessage());
+            log.write(Log.Level.ERROR, WarehouseException.of(thrown).getMessage());
         }
     }
 

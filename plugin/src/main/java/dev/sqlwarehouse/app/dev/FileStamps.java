@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.ProjectDirectory;
 import dev.sqlwarehouse.project.TextFile;
 import java.io.File;
 import java.io.IOException;
@@ -47,7 +48,7 @@ record FileStamps(Map<String, Stamp> files, List<Path> folders) {
                         @Override
                         public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
                             if (!folder.equals(directory)
-                                    && (isHidden(folder)
+                                    && (ProjectDirectory.isHidden(folder)
                                             || OUTPUT.contains(
                                                     directory.relativize(folder).toString())
                                             || Files.exists(folder.resolve("pyvenv.cfg")))) {
@@ -60,7 +61,7 @@ record FileStamps(Map<String, Stamp> files, List<Path> folders) {
                         @Override
                         public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                             String name = file.getFileName().toString();
-                            if (!isHidden(file)
+                            if (!ProjectDirectory.isHidden(file)
                                     && ENDINGS.contains(name.substring(name.lastIndexOf('.') + 1)
                                             .toLowerCase(Locale.ROOT))) {
                                 stamps.files.put(
@@ -84,11 +85,6 @@ record FileStamps(Map<String, Stamp> files, List<Path> folders) {
             throw new WarehouseException("cannot list " + directory + ": " + unreadable, "");
         }
         return stamps;
-    }
-
-    private static boolean isHidden(Path path) {
-        String name = path.getFileName().toString();
-        return name.startsWith(".") || name.startsWith("~$");
     }
 
     /** The paths that are new, gone or saved. */

@@ -28,12 +28,9 @@ public record NodeGoal(
         try (var unused = new InterruptGuard(executor::interrupt)) {
             Manifest manifest = compile();
             report = executor.run(manifest, pick.apply(manifest));
-        } catch (WarehouseException failure) {
-            alerts.failed(failure.getMessage(), List.of());
-            throw failure;
-        } catch (RuntimeException bug) {
-            alerts.failed(WarehouseException.unexpected(bug).getMessage(), List.of());
-            throw bug;
+        } catch (RuntimeException thrown) {
+            alerts.failed(WarehouseException.of(thrown).getMessage(), List.of());
+            throw thrown;
         }
         if (!report.succeeded()) {
             alerts.failed(report.verdict(), report.results());

@@ -120,8 +120,7 @@ public final class WatchGoal {
                     .forEach(result -> dueAt.put(result.node().id(), next(result.node(), now)));
             tell(before, report.verdict(), report.succeeded(), report.results());
         } catch (RuntimeException thrown) {
-            WarehouseException failure =
-                    thrown instanceof WarehouseException refusal ? refusal : WarehouseException.unexpected(thrown);
+            WarehouseException failure = WarehouseException.of(thrown);
             failing.add(WHOLE_CYCLE);
             tell(before, "The cycle failed: " + failure.getMessage(), false, List.of());
         }

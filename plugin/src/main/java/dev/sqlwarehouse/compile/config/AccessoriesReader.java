@@ -7,6 +7,8 @@ import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.project.NodeProperties;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +18,33 @@ import java.util.stream.Stream;
 /** Reads a node's hooks, grants, comments and contract. */
 public final class AccessoriesReader {
 
-    static final List<String> KEYS = List.of("pre_hook", "post_hook", "grants", "persist_docs", "contract");
-
-    private static final List<String> PRIVILEGES =
-            List.of("select", "insert", "update", "delete", "truncate", "references", "trigger");
+    public static final Keys HOOK = Keys.of(
+            "a hook",
+            Key.text("sql", "The statements").required(),
+            Key.flag("transaction", "false runs it outside the node's transaction"));
+    private static final Keys GRANTS = Keys.of("grants")
+            .and(Stream.of("select", "insert", "update", "delete", "truncate", "references", "trigger")
+                    .map(privilege -> Key.texts(privilege, "The roles that have it; with a + before it, further ones"))
+                    .toList());
+    private static final Keys PERSIST_DOCS = Keys.of(
+            "persist_docs",
+            Key.flag("relation", "The node's own description"),
+            Key.flag("columns", "Those of its columns"));
+    private static final Keys CONTRACT = Keys.of(
+            "a contract",
+            Key.flag("enforced", "Holds the query to the declared columns, types and constraints"),
+            Key.flag("ordered", "Holds it to the columns' order too"));
+    static final List<Key> KEYS = List.of(
+            Key.listing("pre_hook", "hook", "Statements to run before it is built"),
+            Key.listing("post_hook", "hook", "Statements to run after it is built"),
+            Key.of(
+                    "grants",
+                    GRANTS.and(GRANTS.all().stream()
+                            .map(key -> key.spelt("+" + key.name()))
+                            .toList()),
+                    "Roles by privilege"),
+            Key.of("persist_docs", PERSIST_DOCS, "Writes descriptions to the database as comments"),
+            Key.of("contract", CONTRACT, "What the node promises its readers"));
 
     private AccessoriesReader() {}
 
@@ -43,8 +68,8 @@ public final class AccessoriesReader {
 
     private static Map<String, List<String>> grants(Mapping config, Dialect dialect) {
         Mapping written = config.mapping("grants");
-        written.filter(key -> !key.startsWith("+") || !PRIVILEGES.contains(key.substring(1)))
-                .allowOnly("grants", PRIVILEGES);
+        GRANTS.check(
+                written.filter(key -> !key.startsWith("+") || !GRANTS.names().contains(key.substring(1))));
         Map<String, List<String>> grants = new TreeMap<>();
         written.keys().stream()
                 .map(key -> key.replace("+", ""))
@@ -64,7 +89,7 @@ public final class AccessoriesReader {
     }
 
     private static Map<String, String> comments(Mapping config, NodeProperties properties) {
-        Mapping persist = config.mapping("persist_docs").allowOnly("persist_docs", "relation", "columns");
+        Mapping persist = PERSIST_DOCS.check(config.mapping("persist_docs"));
         Map<String, String> comments = new TreeMap<>();
         if (persist.flag("relation").orElse(false)) {
             comments.put("", config.text("description").orElse(properties.description()));
@@ -76,10 +101,7 @@ public final class AccessoriesReader {
     }
 
     private static List<ColumnDefinition> contract(Mapping config, NodeProperties properties) {
-        if (!config.mapping("contract")
-                .allowOnly("a contract", "enforced", "ordered")
-                .flag("enforced")
-                .orElse(false)) {
+        if (!CONTRACT.check(config.mapping("contract")).flag("enforced").orElse(false)) {
             return List.of();
         }
         var problems = new Problems();

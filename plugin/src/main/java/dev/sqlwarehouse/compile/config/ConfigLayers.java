@@ -1,10 +1,11 @@
 package dev.sqlwarehouse.compile.config;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.Section;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.List;
@@ -16,40 +17,59 @@ import java.util.stream.Stream;
 
 /** Which keys each kind of node takes, and how layers of configuration combine. */
 public final class ConfigLayers {
-    private static final List<String> COMMON = List.of("enabled", "tags", "meta", "description");
-    private static final List<String> STORED =
-            List.of("schema", "alias", "properties", "indexes", "event_time", "renamed_from");
+    private static final List<Key> STORED = List.of(
+            Key.text("schema", "A suffix to warehouse.schema"),
+            Key.text("alias", "The relation's name, in place of the file's"),
+            Key.of("properties", Shape.mapOf(Shape.listOf(Shape.Plain.TEXT)), "The engine's table properties"),
+            Key.of("indexes", Shape.listOf(TableOptionsReader.INDEX), "The table's indexes"),
+            Key.text("event_time", "The column that microbatch models go by"),
+            Key.text("renamed_from", "The relation's former name, so that it is renamed in place"));
+    private static final List<String> HYPHENATED = List.of("pre-hook", "post-hook");
     private static final Set<String> ADDED_UP = Set.of("tags", "pre_hook", "post_hook");
     private static final Set<String> MERGED = Set.of("meta", "column_types", "properties", "persist_docs");
 
-    private static final Map<Section, Set<String>> KEYS = new ConcurrentHashMap<>();
+    private static final Map<Section, Keys> KEYS = new ConcurrentHashMap<>();
 
     private ConfigLayers() {}
 
     public static Set<String> keys(Section section) {
+        return declared(section).names();
+    }
+
+    /** The keys, in every spelling that YAML may use. */
+    public static Keys shape(Section section) {
+        Keys keys = declared(section);
+        return keys.and(HYPHENATED.stream()
+                .flatMap(hook -> Stream.ofNullable(keys.byName().get(hook.replace('-', '_')))
+                        .map(key -> key.spelt(hook)))
+                .toList());
+    }
+
+    private static Keys declared(Section section) {
         return KEYS.computeIfAbsent(section, ConfigLayers::gatherKeys);
     }
 
-    private static Set<String> gatherKeys(Section section) {
-        Stream<List<String>> groups = switch (section) {
-            case MODELS -> Stream.of(COMMON, STORED, AccessoriesReader.KEYS, MaterializationReader.KEYS);
-            case SEEDS -> Stream.of(COMMON, STORED, AccessoriesReader.KEYS, CsvSettings.KEYS);
-            case SNAPSHOTS -> Stream.of(COMMON, STORED, AccessoriesReader.KEYS, SnapshotConfigReader.KEYS);
-            case DATA_TESTS -> Stream.of(COMMON, TestConfigReader.KEYS);
+    private static Keys gatherKeys(Section section) {
+        Keys common = Keys.of("a " + section.noun() + "'s config", Key.ENABLED, Key.TAGS, Key.META, Key.DESCRIPTION);
+        Keys stored = common.and(STORED).and(AccessoriesReader.KEYS);
+        return switch (section) {
+            case MODELS -> stored.and(MaterializationReader.KEYS);
+            case SEEDS -> stored.and(CsvSettings.TYPES).and(CsvSettings.LAYOUT).and(CsvSettings.SPELLING);
+            case SNAPSHOTS -> stored.and(SnapshotConfigReader.KEYS);
+            case DATA_TESTS -> common.and(TestConfigReader.KEYS);
         };
-        return groups.flatMap(List::stream).collect(toSet());
     }
 
     /** Refuses unknown keys. As in dbt, YAML may spell the hooks with a hyphen. */
     public static Mapping checked(Section section, Mapping written) {
         Mapping config = written;
-        for (String hook : List.of("pre-hook", "post-hook")) {
+        for (String hook : HYPHENATED) {
             Optional<Value> hyphenated = written.get(hook);
             config = hyphenated.isEmpty()
                     ? config
                     : config.filter(key -> !key.equals(hook)).with(hook.replace('-', '_'), hyphenated.get());
         }
-        return config.keys().isEmpty() ? config : config.allowOnly("a " + section.noun() + "'s config", keys(section));
+        return config.keys().isEmpty() ? config : declared(section).check(config);
     }
 
     /** As {@link #checked}, but it goes on without the unknown keys, so that the node's other mistakes are found too. */

@@ -6,20 +6,56 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.config.Constraint;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.project.NodeProperties;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the constraints of a contract. {@code render} gives a YAML value's text, in which the node itself is named {@code own}. */
 public record ConstraintsReader(Function<Value.Scalar, String> render, String own) {
     private static final Pattern TABLE_AND_COLUMNS = Pattern.compile("(?s)\\s*(.+?)\\s*\\(([^()]+)\\)\\s*");
+
+    /** A node's constraint names its columns, and a column's does not. */
+    public static Shape shape(boolean ofNode) {
+        Key columns = Key.texts("columns", "The columns that it binds");
+        return new Shape.Either(Stream.of(Constraint.Type.values())
+                .<Shape>map(type -> ofNode
+                        ? keys(type).and(type == Constraint.Type.CHECK ? columns : columns.required())
+                        : keys(type))
+                .toList());
+    }
+
+    private static Keys keys(Constraint.Type type) {
+        Keys common = Keys.of(
+                "this constraint",
+                Key.of("type", new Shape.Words(List.of(type.toString().toLowerCase(Locale.ROOT)), false), "Its kind")
+                        .required(),
+                Key.text("name", "Its name in the database"),
+                Key.of("warn_unenforced", Shape.Plain.ANYTHING, "Passed over; dbt reads it"),
+                Key.of("warn_unsupported", Shape.Plain.ANYTHING, "Passed over; dbt reads it"));
+        return switch (type) {
+            case CHECK ->
+                common.and(
+                        Key.text("expression", "SQL that is true of every row").required());
+            case FOREIGN_KEY ->
+                common.and(
+                        Key.text("expression", "dbt's older way to write to and to_columns: TABLE (COLUMNS)"),
+                        Key.text("to", "The other table, as ref('NAME')"),
+                        Key.texts("to_columns", "Its columns"));
+            default -> common;
+        };
+    }
 
     List<Constraint> read(NodeProperties node) {
         var problems = new Problems();
@@ -56,14 +92,7 @@ public record ConstraintsReader(Function<Value.Scalar, String> render, String ow
             throw written.invalid("type", "add such a constraint in a post_hook");
         }
         Constraint.Type type = written.choice("type", Constraint.Type.class).orElseThrow(() -> written.missing("type"));
-        List<String> keys = new ArrayList<>(List.of("type", "name", "warn_unenforced", "warn_unsupported"));
-        keys.addAll(
-                switch (type) {
-                    case CHECK -> List.of("expression");
-                    case FOREIGN_KEY -> List.of("expression", "to", "to_columns");
-                    default -> List.of();
-                });
-        written.allowOnly("this constraint", keys);
+        keys(type).check(written);
         if (columns.isEmpty() && type != Constraint.Type.CHECK) {
             throw written.missing("columns");
         }

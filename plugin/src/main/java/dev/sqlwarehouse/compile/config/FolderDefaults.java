@@ -6,6 +6,9 @@ import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.project.ModelPackage;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.Section;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.Collection;
@@ -37,6 +40,17 @@ public final class FolderDefaults {
         }
         trees.forEach(tree ->
                 read(tree, ModelPackage.owning(tree.location().path()).stream().toList(), problems));
+    }
+
+    /** A tree of defaults, whose branches have the shape {@code tree}. A folder may be named like a key. */
+    public static Keys shape(Section section, Shape tree) {
+        Collection<Key> config = ConfigLayers.shape(section).all();
+        return Keys.of(section.folder() + " by folder")
+                .and(config.stream().map(key -> key.spelt("+" + key.name())).toList())
+                .and(config.stream()
+                        .map(key -> Key.of(key.name(), Shape.either(key.shape(), tree), key.help()))
+                        .toList())
+                .andOthers(tree);
     }
 
     public Mapping of(NodePath node) {

@@ -8,29 +8,37 @@ import dev.sqlwarehouse.manifest.config.Materialization.OnSchemaChange;
 import dev.sqlwarehouse.manifest.config.Materialization.Strategy;
 import dev.sqlwarehouse.manifest.config.Materialization.Upkeep;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
+import dev.sqlwarehouse.project.schema.Key;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.util.List;
 import java.util.Optional;
 
 /** Reads how a model is kept. */
 public record MaterializationReader(Mapping config, boolean readsStreams, Dialect dialect) {
-    static final List<String> KEYS = List.of(
-            "materialized",
-            "unique_key",
-            "dedupe_by",
-            "incremental_strategy",
-            "on_schema_change",
-            "on_logic_change",
-            "merge_update_columns",
-            "merge_exclude_columns",
-            "incremental_predicates",
-            "full_refresh",
-            "batch_size",
-            "begin",
-            "lookback",
-            "refresh_key",
-            "refresh_mode",
-            "refresh_interval");
+    static final List<Key> KEYS = List.of(
+            Key.choice("materialized", Kind.class, "How the model is kept; a view by default"),
+            NodeConfigReader.UNIQUE_KEY,
+            NodeConfigReader.DEDUPE_BY,
+            Key.choice(
+                    "incremental_strategy", Strategy.class, "merge where there is a unique_key, and otherwise append"),
+            Key.choice(
+                    "on_schema_change",
+                    OnSchemaChange.class,
+                    "What to do when the query's columns change; fail by default"),
+            Key.choice("on_logic_change", OnLogicChange.class, "What to do when the SQL changes; warn by default"),
+            Key.texts("merge_update_columns", "The only columns that a merge updates"),
+            Key.texts("merge_exclude_columns", "The columns that a merge leaves alone"),
+            Key.texts("incremental_predicates", "Conditions that narrow the stored rows that a key is looked for in"),
+            Key.flag("full_refresh", "false keeps the table even under -DfullRefresh"),
+            Key.choice("batch_size", Materialization.BatchSize.class, "The length of a microbatch"),
+            Key.text("begin", "The date of the first microbatch"),
+            Key.count("lookback", 0, "How many earlier microbatches are done again; 1 by default"),
+            Key.texts("refresh_key", "The column by which a dynamic table is refreshed"),
+            Key.choice(
+                    "refresh_mode",
+                    Materialization.RefreshMode.class,
+                    "How a dynamic table is refreshed; auto by default"),
+            NodeConfigReader.REFRESH_INTERVAL);
 
     public enum Kind {
         VIEW,

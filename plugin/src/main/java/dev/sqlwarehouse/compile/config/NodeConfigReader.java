@@ -8,6 +8,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.config.Cadence;
 import dev.sqlwarehouse.manifest.config.NodeConfig;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
+import dev.sqlwarehouse.project.schema.Key;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -17,6 +18,11 @@ import java.util.function.Function;
 
 /** Reads the keys that several kinds of node take. */
 public final class NodeConfigReader {
+    static final Key UNIQUE_KEY = Key.texts("unique_key", "The columns that identify a row");
+    static final Key DEDUPE_BY = Key.text("dedupe_by", "An ORDER BY that picks one of the rows that share a key");
+    static final Key REFRESH_INTERVAL =
+            Key.text("refresh_interval", "How often watch runs it: a duration, or five cron fields");
+
     private NodeConfigReader() {}
 
     public static NodeConfig read(Mapping config) {

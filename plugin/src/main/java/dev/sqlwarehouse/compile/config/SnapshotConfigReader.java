@@ -7,6 +7,9 @@ import dev.sqlwarehouse.manifest.config.SnapshotConfig.HardDeletes;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig.MetaColumns;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig.Strategy;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.time.ZoneId;
 import java.util.List;
@@ -15,20 +18,24 @@ import java.util.Set;
 
 /** Reads a snapshot's configuration. */
 public final class SnapshotConfigReader {
-    static final List<String> KEYS = List.of(
-            "unique_key",
-            "dedupe_by",
-            "strategy",
-            "check_cols",
-            "updated_at",
-            "hard_deletes",
-            "invalidate_hard_deletes",
-            "dbt_valid_to_current",
-            "snapshot_meta_column_names",
-            "target_schema",
-            "max_deleted_percent",
-            "time_zone",
-            "refresh_interval");
+    private static final Keys META_COLUMNS = Keys.of("snapshot_meta_column_names")
+            .and(MetaColumns.DEFAULT.all().stream()
+                    .map(name -> Key.text(name, "Another name for this column"))
+                    .toList());
+    static final List<Key> KEYS = List.of(
+            NodeConfigReader.UNIQUE_KEY,
+            NodeConfigReader.DEDUPE_BY,
+            Key.choice("strategy", Strategy.class, "How a changed row is told"),
+            Key.texts("check_cols", "The columns that the check strategy compares, or all"),
+            Key.text("updated_at", "The column that dates a version"),
+            Key.choice("hard_deletes", HardDeletes.class, "What becomes of a row that is gone; ignore by default"),
+            Key.flag("invalidate_hard_deletes", "dbt's older way to write hard_deletes: invalidate"),
+            Key.text("dbt_valid_to_current", "SQL for the end of a current version, in place of NULL"),
+            Key.of(META_COLUMNS.owner(), META_COLUMNS, "Other names for the columns that a snapshot adds"),
+            Key.text("target_schema", "The exact schema, shared by all who run the project"),
+            Key.of("max_deleted_percent", Shape.Plain.PERCENTAGE, "Refuses a run in which more of the rows are gone"),
+            Key.text("time_zone", "The zone of the table's times, such as Asia/Shanghai"),
+            NodeConfigReader.REFRESH_INTERVAL);
 
     private SnapshotConfigReader() {}
 
@@ -61,8 +68,8 @@ public final class SnapshotConfigReader {
     }
 
     private static MetaColumns metaColumns(Mapping config) {
-        String key = "snapshot_meta_column_names";
-        Mapping renamed = config.mapping(key).allowOnly(key, MetaColumns.DEFAULT.all());
+        String key = META_COLUMNS.owner();
+        Mapping renamed = META_COLUMNS.check(config.mapping(key));
         List<String> names = MetaColumns.DEFAULT.all().stream()
                 .map(name -> renamed.text(name).orElse(name))
                 .toList();

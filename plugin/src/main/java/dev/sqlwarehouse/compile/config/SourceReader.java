@@ -4,6 +4,9 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.project.SourceTable;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -11,6 +14,17 @@ import java.util.Optional;
 
 /** Reads a source table's change tracking and freshness. */
 public final class SourceReader {
+    public static final Shape TRACKING = Shape.choice(Tracking.class);
+    private static final Keys AGE = Keys.of(
+            "an age",
+            Key.count("count", 0, "How many periods").required(),
+            Key.choice("period", Period.class, "Their length").required());
+    public static final Keys FRESHNESS = Keys.of(
+            "freshness",
+            Key.of("warn_after", AGE, "The age at which it warns"),
+            Key.of("error_after", AGE, "The age at which it fails"),
+            Key.text("filter", "SQL that picks the rows that count"));
+
     private SourceReader() {}
 
     private enum Tracking {
@@ -34,7 +48,7 @@ public final class SourceReader {
                     "a cursor sees only added rows",
                     "promise change_tracking: append_only, or remove it");
         }
-        Mapping limits = config.mapping("freshness").allowOnly("freshness", "warn_after", "error_after", "filter");
+        Mapping limits = FRESHNESS.check(config.mapping("freshness"));
         var freshness = new Source.Freshness(
                 config.text("loaded_at_field"),
                 age(limits, "warn_after"),
@@ -53,7 +67,7 @@ public final class SourceReader {
 
     private static Optional<Duration> age(Mapping limits, String key) {
         return limits.get(key).map(value -> {
-            Mapping age = value.asMapping(key).allowOnly(key, "count", "period");
+            Mapping age = AGE.check(value.asMapping(key));
             Period period = age.choice("period", Period.class).orElseThrow(() -> age.missing("period"));
             return Duration.of(
                     age.count("count", 0).orElseThrow(() -> age.missing("count")), ChronoUnit.valueOf(period + "S"));

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.SqlText;
@@ -13,6 +15,12 @@ import java.util.TreeMap;
 
 /** Reads {@code properties} and {@code indexes}. */
 public final class TableOptionsReader {
+    public static final Keys INDEX = Keys.of(
+            "an index",
+            Key.texts("columns", "The indexed columns").required(),
+            Key.choice("type", IndexSpec.Type.class, "btree by default"),
+            Key.flag("unique", "Refuses rows that repeat these columns"));
+
     private TableOptionsReader() {}
 
     public static TableOptions read(Mapping config) {
@@ -38,7 +46,7 @@ public final class TableOptionsReader {
     }
 
     private static IndexSpec index(Mapping written) {
-        written.allowOnly("an index", "columns", "type", "unique");
+        INDEX.check(written);
         var index = new IndexSpec(
                 written.texts("columns"),
                 written.choice("type", IndexSpec.Type.class).orElse(IndexSpec.Type.BTREE),

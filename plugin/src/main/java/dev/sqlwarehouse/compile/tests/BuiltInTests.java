@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.math.BigDecimal;
@@ -17,26 +20,41 @@ import java.util.stream.Stream;
 
 /** The generic tests that need no macro. Each yields a query for bad rows. */
 public record BuiltInTests(Dialect dialect) {
-    private static final Map<String, List<String>> ARGUMENTS = Map.of(
+    private static final Map<String, List<Key>> ARGUMENTS = Map.of(
             "unique",
             List.of(),
             "not_null",
             List.of(),
             "accepted_values",
-            List.of("values", "quote"),
+            List.of(
+                    Key.texts("values", "The values that are accepted"),
+                    Key.flag("quote", "false takes the values as SQL")),
             "relationships",
-            List.of("to", "field"),
+            List.of(Key.text("to", "The other table, as ref('NAME')"), Key.text("field", "Its column")),
             "unique_combination_of_columns",
-            List.of("combination_of_columns", "quote_columns"),
+            List.of(
+                    Key.texts("combination_of_columns", "The columns that are unique together"),
+                    Key.flag("quote_columns", "Whether their names are quoted")),
             "accepted_range",
-            List.of("min_value", "max_value", "inclusive"),
+            List.of(
+                    Key.text("min_value", "The least value, as SQL"),
+                    Key.text("max_value", "The greatest value, as SQL"),
+                    Key.flag("inclusive", "Whether the bounds themselves are accepted; true by default")),
             "expression_is_true",
-            List.of("expression"),
+            List.of(Key.text("expression", "SQL; on a column, it follows the column's name")),
             DataTest.ROW_COUNT_DROP,
-            List.of("max_percent"));
+            List.of(Key.of(
+                    "max_percent",
+                    Shape.Plain.PERCENTAGE,
+                    "The share of rows that may go between two builds; 10 by default")));
+    private static final Key COLUMN = Key.text("column_name", "The column, where the test is not declared under one");
 
     public static Set<String> names() {
         return ARGUMENTS.keySet();
+    }
+
+    static Keys arguments(String test) {
+        return Keys.of("the test " + test, COLUMN).and(requireNonNull(ARGUMENTS.get(test)));
     }
 
     /** A lower-case name is quoted, since it may be a keyword; one in mixed case is left for the engine to fold. */
@@ -48,9 +66,7 @@ public record BuiltInTests(Dialect dialect) {
 
     /** The arguments include {@code column_name} where the test is declared on a column. */
     String query(String test, String model, Mapping arguments) {
-        arguments
-                .filter(key -> !key.equals("column_name"))
-                .allowOnly("the test " + test, requireNonNull(ARGUMENTS.get(test)));
+        arguments(test).check(arguments);
         return switch (test) {
             case "unique" -> duplicates(model + " where " + column(arguments) + " is not null", column(arguments));
             case "not_null" -> "select * from " + model + " where " + column(arguments) + " is null";

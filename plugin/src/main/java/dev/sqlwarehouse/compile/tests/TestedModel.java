@@ -9,6 +9,8 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.project.InlineCsv;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Referent;
@@ -29,6 +31,13 @@ import java.util.stream.Stream;
  * inputs, and {@code macros} are the functions that are overridden.
  */
 record TestedModel(Model model, Map<String, Mapping> fixtures, Mapping macros, Location given) {
+    static final List<Key> FIXTURE = List.of(
+            Key.of(
+                    "rows",
+                    Shape.either(Shape.listOf(Shape.mapOf(Shape.Plain.ANYTHING)), Shape.Plain.TEXT),
+                    "A list of rows, or text in the given format"),
+            Key.choice("format", Format.class, "How the rows are written; dict by default"));
+
     private static final String IS_INCREMENTAL = "is_incremental";
 
     record Rendered(Query query, List<UnitTest.Given> givens) {}

@@ -12,6 +12,9 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.project.NodeProperties;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Sql;
@@ -30,6 +33,31 @@ public record UnitTests(
         LateNodes late,
         Map<String, Model> models,
         Overrider overrider) {
+    private static final Keys CONFIG = Keys.of("a unit test's config", Key.TAGS, Key.META, Key.ENABLED);
+    private static final Keys EXPECT = Keys.of("expect").and(TestedModel.FIXTURE);
+    private static final Keys GIVEN = Keys.of(
+                    "a given input",
+                    Key.text("input", "ref('x'), source('s', 't'), stream('x') or this")
+                            .required())
+            .and(TestedModel.FIXTURE);
+    private static final Keys OVERRIDES = Keys.of(
+            "overrides",
+            Key.of(
+                    "macros",
+                    Shape.mapOf(Shape.Plain.ANYTHING),
+                    "Answers for is_incremental, and for functions that read the warehouse"),
+            Key.of("vars", Shape.mapOf(Shape.Plain.ANYTHING), "Values for var()"),
+            Key.of("env_vars", Shape.mapOf(Shape.Plain.TEXT), "Values for env_var()"));
+    public static final Keys KEYS = Keys.of(
+            "a unit test",
+            Key.NAME,
+            Key.DESCRIPTION,
+            Key.text("model", "The model to run").required(),
+            Key.of("given", Shape.listOf(GIVEN), "The rows of each input"),
+            Key.of("expect", EXPECT, "The rows that it must give, in any order").required(),
+            Key.of("overrides", OVERRIDES, "What the template sees in this test"),
+            Key.of("config", CONFIG, "enabled, tags and meta"));
+
     /** Makes templates that see other vars and environment variables. */
     public interface Overrider {
         Templates templates(Mapping vars, Map<String, String> environment);
@@ -37,8 +65,8 @@ public record UnitTests(
 
     /** Empty for a test that is disabled, or whose model is. */
     public Optional<UnitTest> compile(Mapping written) {
-        written.allowOnly("a unit test", "name", "description", "model", "given", "expect", "overrides", "config");
-        Mapping config = written.mapping("config").allowOnly("a unit test's config", "tags", "meta", "enabled");
+        KEYS.check(written);
+        Mapping config = CONFIG.check(written.mapping("config"));
         String name = written.requiredText("name");
         Model model = models.get(written.requiredText("model"));
         if (!ConfigLayers.isEnabled(config) || renderer.references().namesDisabled(written.requiredText("model"))) {
@@ -50,10 +78,10 @@ public record UnitTests(
         }
         Map<String, Mapping> fixtures = new LinkedHashMap<>();
         for (Mapping given : written.mappings("given")) {
-            given.allowOnly("a given input", "input", "rows", "format");
+            GIVEN.check(given);
             fixtures.put(inputOf(given, model), given);
         }
-        Mapping overrides = written.mapping("overrides").allowOnly("overrides", "macros", "vars", "env_vars");
+        Mapping overrides = OVERRIDES.check(written.mapping("overrides"));
         Templates templates =
                 overrides.get("vars").isEmpty() && overrides.get("env_vars").isEmpty()
                         ? renderer.templates()
@@ -78,7 +106,7 @@ public record UnitTests(
         Mapping expect = written.get("expect")
                 .orElseThrow(() -> written.missing("expect"))
                 .asMapping("expect");
-        UnitTest.Fixture expected = TestedModel.fixture(expect.allowOnly("expect", "rows", "format"));
+        UnitTest.Fixture expected = TestedModel.fixture(EXPECT.check(expect));
         var test = new UnitTest(info, model.id(), first.query(), first.givens(), expected);
         if (late.has(model.id()) || first.query().provisional()) {
             late.add(test, List.of(), (pass, branches) -> {

@@ -49,7 +49,7 @@ final class BucketLogin {
     }
 
     private S3Client connect(Secrets secrets) {
-        Bucket.Keys keys = keys();
+        Bucket.AccessKeys keys = keys();
         secrets.add(keys.id());
         secrets.add(keys.secret());
         keys.sessionToken().ifPresent(secrets::add);
@@ -80,7 +80,7 @@ final class BucketLogin {
         return builder.build();
     }
 
-    private Bucket.Keys keys() {
+    private Bucket.AccessKeys keys() {
         return bucket.keys()
                 .or(() -> bucket.profile().isPresent()
                         ? Optional.empty()
@@ -93,10 +93,10 @@ final class BucketLogin {
                                 + profileName() + "'"));
     }
 
-    private static Optional<Bucket.Keys> keysIn(Function<String, Optional<String>> settings) {
+    private static Optional<Bucket.AccessKeys> keysIn(Function<String, Optional<String>> settings) {
         return settings.apply("aws_access_key_id")
                 .flatMap(id -> settings.apply("aws_secret_access_key")
-                        .map(secret -> new Bucket.Keys(id, secret, settings.apply("aws_session_token"))));
+                        .map(secret -> new Bucket.AccessKeys(id, secret, settings.apply("aws_session_token"))));
     }
 
     private Optional<ProfileFile> profileFile(String variable, String name, ProfileFile.Type type) {

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.project.pipe;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.schema.Key;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -15,12 +16,18 @@ public record Bucket(
         Optional<String> region,
         boolean pathStyle,
         Optional<String> profile,
-        Optional<Keys> keys) {
-    static final List<String> KEYS = List.of(
-            "endpoint", "region", "path_style", "profile", "access_key_id", "secret_access_key", "session_token");
+        Optional<AccessKeys> keys) {
+    static final List<Key> KEYS = List.of(
+            Key.text("endpoint", "The address of a store other than AWS"),
+            Key.text("region", "The bucket's region"),
+            Key.flag("path_style", "true puts the bucket in the path, and not in the host name"),
+            Key.text("profile", "The profile in ~/.aws that holds the keys"),
+            Key.text("access_key_id", "The key's id; take it from env_var()"),
+            Key.text("secret_access_key", "The key's secret; take it from env_var()"),
+            Key.text("session_token", "The token of a temporary key"));
 
     /** Credentials. */
-    public record Keys(String id, String secret, Optional<String> sessionToken) {
+    public record AccessKeys(String id, String secret, Optional<String> sessionToken) {
         @Override
         public String toString() {
             return "(hidden)";
@@ -37,7 +44,7 @@ public record Bucket(
                 files.flag("path_style").orElse(false),
                 files.text("profile"),
                 explicit
-                        ? Optional.of(new Keys(
+                        ? Optional.of(new AccessKeys(
                                 files.requiredText("access_key_id"),
                                 files.requiredText("secret_access_key"),
                                 files.text("session_token").filter(token -> !token.isBlank())))

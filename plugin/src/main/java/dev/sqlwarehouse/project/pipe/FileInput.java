@@ -4,13 +4,14 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Files in a folder or a bucket.
@@ -32,8 +33,28 @@ public record FileInput(
         CsvOptions text)
         implements PipeInput {
     private static final Pattern S3_PATH = Pattern.compile("s3://([^/*?]+)/(.+)");
-    private static final List<String> KEYS =
-            List.of("path", "format", "after_load", "on_change", "on_duplicate", "min_age", "header");
+    static final Key ON_CHANGE =
+            Key.choice("on_change", OnChange.class, "What to do when a loaded file has other content; fail by default");
+    static final Key ON_DUPLICATE = Key.choice(
+            "on_duplicate",
+            OnDuplicate.class,
+            "What to do with content that is loaded under another name; warn by default");
+    static final Keys KEYS = Keys.of(
+                    "a pipe's files",
+                    Key.text("path", "A pattern, relative to the pom or as s3://BUCKET/...")
+                            .required(),
+                    Key.choice("format", Format.class, "By default, each file's name tells it"),
+                    Key.choice(
+                            "after_load",
+                            AfterLoad.class,
+                            "purge deletes loaded files, if warehouse.allowPurge is set"),
+                    ON_CHANGE,
+                    ON_DUPLICATE,
+                    Key.of("min_age", Shape.Plain.DURATION, "Leaves files that were modified more recently than this"),
+                    Key.flag("header", "false for CSV without column names"))
+            .and(Bucket.KEYS)
+            .and(CsvSettings.LAYOUT)
+            .and(CsvSettings.SPELLING);
 
     /** How a file holds its records. */
     public enum Format {
@@ -62,12 +83,7 @@ public record FileInput(
     }
 
     static FileInput of(Mapping files) {
-        files.allowOnly(
-                "a pipe's files",
-                Stream.of(KEYS, Bucket.KEYS, CsvSettings.KEYS)
-                        .flatMap(List::stream)
-                        .filter(key -> !key.equals("column_types"))
-                        .toList());
+        KEYS.check(files);
         String path = files.requiredText("path");
         Matcher s3 = S3_PATH.matcher(path);
         boolean remote = s3.matches();
@@ -76,7 +92,8 @@ public record FileInput(
                     "path",
                     "write landing/*.csv for a folder, or s3://bucket/prefix/*.csv for any store that speaks S3");
         }
-        for (String key : Bucket.KEYS) {
+        for (Key forBuckets : Bucket.KEYS) {
+            String key = forBuckets.name();
             if (!remote && files.get(key).isPresent()) {
                 throw new WarehouseException(
                         files.locationOf(key), key + " applies only to a path that starts with s3://", "remove it");

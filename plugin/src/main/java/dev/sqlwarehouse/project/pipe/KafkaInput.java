@@ -4,6 +4,9 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +23,20 @@ public record KafkaInput(
         Duration timeout,
         CsvOptions text)
         implements PipeInput {
+    static final Keys KEYS = Keys.of(
+                    "a pipe's kafka",
+                    Key.texts("bootstrap_servers", "The brokers, each as HOST:PORT")
+                            .required(),
+                    Key.text("topic", "One topic of JSON records").required(),
+                    Key.of("properties", Shape.mapOf(Shape.Plain.TEXT), "Settings for the Kafka client"),
+                    Key.choice("start", Start.class, "Where the first run begins; earliest by default"),
+                    Key.choice(
+                            "on_expired",
+                            OnExpired.class,
+                            "What to do when records went before they were read; fail by default"),
+                    Key.of("timeout", Shape.Plain.DURATION, "How long to wait for a broker; 30s by default"))
+            .and(CsvSettings.SPELLING);
+
     private static final List<String> OWN_PROPERTIES = List.of(
             "bootstrap.servers", "enable.auto.commit", "auto.offset.reset", "key.deserializer", "value.deserializer");
 
@@ -36,17 +53,7 @@ public record KafkaInput(
     }
 
     static KafkaInput of(Mapping kafka) {
-        kafka.allowOnly(
-                "a pipe's kafka",
-                "bootstrap_servers",
-                "topic",
-                "properties",
-                "start",
-                "on_expired",
-                "timeout",
-                "date_format",
-                "decimal_separator",
-                "null_values");
+        KEYS.check(kafka);
         Mapping properties = kafka.mapping("properties");
         for (String own : OWN_PROPERTIES) {
             if (properties.keys().contains(own)) {

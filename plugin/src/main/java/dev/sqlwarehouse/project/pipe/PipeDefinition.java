@@ -3,6 +3,9 @@ package dev.sqlwarehouse.project.pipe;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
+import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.util.Collection;
 import java.util.List;
@@ -18,6 +21,22 @@ public record PipeDefinition(
         PipeInput input,
         List<PipeField> fields,
         OnError onError) {
+    public static final Keys KEYS = Keys.of(
+            "a pipe",
+            Key.NAME,
+            Key.text("into", "The table to fill, as SOURCE.TABLE").required(),
+            Key.of("files", FileInput.KEYS, "The files to read"),
+            Key.of("kafka", KafkaInput.KEYS, "The topic to read"),
+            Key.of("columns", Shape.mapOf(PipeField.KEYS), "The columns that do not take the field of their own name"),
+            Key.choice("on_error", OnError.class, "What becomes of a bad record; fail by default"),
+            FileInput.ON_CHANGE,
+            FileInput.ON_DUPLICATE,
+            Key.DESCRIPTION,
+            Key.TAGS,
+            Key.of("meta", Shape.Plain.ANYTHING, "Keys of your own"),
+            Key.ENABLED,
+            Key.text("refresh_interval", "How often watch runs it: a duration, or five cron fields"));
+
     /** What becomes of a bad record. */
     public enum OnError {
         FAIL,
@@ -25,21 +44,7 @@ public record PipeDefinition(
     }
 
     public static PipeDefinition of(Mapping written) {
-        written.allowOnly(
-                "a pipe",
-                "name",
-                "into",
-                "files",
-                "kafka",
-                "columns",
-                "on_error",
-                "on_change",
-                "on_duplicate",
-                "description",
-                "tags",
-                "meta",
-                "enabled",
-                "refresh_interval");
+        KEYS.check(written);
         String name = written.requiredText("name");
         String[] into = written.requiredText("into").split("\\.", 2);
         if (into.length < 2 || into[0].isBlank() || into[1].isBlank()) {

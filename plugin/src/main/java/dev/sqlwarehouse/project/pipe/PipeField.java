@@ -2,12 +2,21 @@ package dev.sqlwarehouse.project.pipe;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.schema.Key;
+import dev.sqlwarehouse.project.schema.Keys;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.Optional;
 
 /** Where one column of a pipe's table gets its value. With {@code epoch}, the value counts such units since 1970. */
 public record PipeField(Location location, String column, Origin origin, Optional<Epoch> epoch) {
+    static final Keys KEYS = Keys.of(
+            "a pipe's column",
+            Key.text("from", "A field's name, its position from 1, or a JSON path"),
+            Key.text("value", "A constant"),
+            Key.choice("metadata", Metadata.class, "A fact about the record"),
+            Key.choice("epoch", Epoch.class, "The unit of a time that counts from 1970"));
+
     /** The ways to give a value. */
     public sealed interface Origin {}
 
@@ -51,7 +60,7 @@ public record PipeField(Location location, String column, Origin origin, Optiona
 
     static PipeField of(Mapping columns, String column) {
         Location location = columns.locationOf(column);
-        Mapping written = columns.mapping(column).allowOnly("a pipe's column", "from", "value", "metadata", "epoch");
+        Mapping written = KEYS.check(columns.mapping(column));
         long origins =
                 written.keys().stream().filter(key -> !key.equals("epoch")).count();
         if (origins > 1 || written.keys().isEmpty()) {

@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 
 /** Keys with values, in the order written. The readers refuse a value of the wrong shape, and take null as absent. */
 public record Mapping(Location location, Map<String, Entry> entries) implements Value {
-    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
+    public static final String PERCENTAGE = "100(\\.0+)?|\\d{1,2}(\\.\\d+)?";
+    public static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
 
     /** A value, and where its key stands. */
     public record Entry(Location location, Value value) {}
@@ -102,7 +103,7 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
 
     public Optional<BigDecimal> percentage(String key) {
         return text(key).map(text -> {
-            if (!text.matches("100(\\.0+)?|\\d{1,2}(\\.\\d+)?")) {
+            if (!text.matches(PERCENTAGE)) {
                 throw invalid(key, "use a number from 0 to 100");
             }
             return new BigDecimal(text);
@@ -171,10 +172,6 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
         }
         problems.throwIfAny();
         return this;
-    }
-
-    public Mapping allowOnly(String owner, String... valid) {
-        return allowOnly(owner, List.of(valid));
     }
 
     /** These entries, with those of {@code other} in place of any that have the same key. */

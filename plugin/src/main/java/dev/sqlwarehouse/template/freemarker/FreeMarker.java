@@ -7,6 +7,7 @@ import dev.sqlwarehouse.template.Globals;
 import dev.sqlwarehouse.template.TemplateLanguage;
 import dev.sqlwarehouse.template.Templates;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 
 /** The product's own template language. */
 public final class FreeMarker implements TemplateLanguage {
@@ -26,6 +27,6 @@ public final class FreeMarker implements TemplateLanguage {
 
     @Override
     public void warmUp() {
-        Sandbox.warmUp();
+        ForkJoinPool.commonPool().execute(Sandbox::warmUp);
     }
 }
