@@ -61,7 +61,7 @@ models:
       - {name: budget_id, description: Google's id of the budget.}
       - {name: budget_name, description: Its name in this version.}
       - {name: amount, description: What may be spent in a `budget_period`.}
-      - {name: currency, description: The account's currency; NULL until the account has reported a day.}
+      - {name: currency, description: "The account's currency, or `unknown currency` until it has reported a day."}
       - {name: budget_period, description: "Such as `DAILY`."}
       - {name: valid_from, description: When this version was first seen.}
       - {name: valid_to, description: When it was replaced or removed; NULL while it holds.}

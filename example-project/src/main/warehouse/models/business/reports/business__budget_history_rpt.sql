@@ -8,7 +8,7 @@ select
     budgets.budget_id,
     budgets.budget_name,
     cast(${from_micros('budgets.amount_micros')} as decimal(18, 2)) as amount,
-    accounts.currency,
+    coalesce(accounts.currency, 'unknown currency') as currency,
     budgets.budget_period,
     budgets.dbt_valid_from as valid_from,
     budgets.dbt_valid_to as valid_to

@@ -9,10 +9,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** After random edits, a sandbox read together with its base equals a full build. {@code -Dtest.edits} sets how many projects are tried. */
+@Tag("slow")
 class GeneratedEditsTest {
     private static final int PUSHES = 4;
 

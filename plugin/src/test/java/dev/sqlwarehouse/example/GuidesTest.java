@@ -23,13 +23,17 @@ class GuidesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"models.md", "snapshots.md", "tests.md", "dynamic-tables.md", "streams.md", "templates.md"})
-    void aPageRunsAsPrintedInAnEmptyProject(String page) throws IOException {
-        Transcript.follow(page, project);
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"ci.md", "state.md"})
+    @ValueSource(
+            strings = {
+                "models.md",
+                "snapshots.md",
+                "tests.md",
+                "dynamic-tables.md",
+                "streams.md",
+                "templates.md",
+                "ci.md",
+                "state.md"
+            })
     void aPageRunsAsPrintedInTheArchetypesProject(String page) throws IOException {
         project.copyFrom(ARCHETYPE);
         Transcript.follow(page, project);
