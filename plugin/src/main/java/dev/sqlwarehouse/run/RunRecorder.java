@@ -4,8 +4,14 @@ import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.RunHistory;
+import dev.sqlwarehouse.state.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Adds a run to the history. {@code arguments} are the flags that {@code retry} repeats. */
@@ -25,6 +31,41 @@ public record RunRecorder(String goal, Position arguments, Secrets secrets, Log 
                                         : "\n" + result.outcome().message())),
                         result.node().info().fingerprint()))
                 .toList();
+        add(database, history, entries);
+    }
+
+    /** Adds to the run that one of the project's own hooks failed, and so kept these nodes from running. */
+    void recordHook(
+            Database database,
+            RunHistory history,
+            Manifest manifest,
+            String hook,
+            WarehouseException failure,
+            List<Node> unrun) {
+        Instant now = Instant.now();
+        List<RunHistory.Entry> entries = new ArrayList<>();
+        entries.add(new RunHistory.Entry(
+                RunHistory.HOOK + "." + manifest.project() + "." + hook,
+                RunHistory.HOOK,
+                Status.ERROR,
+                now,
+                Duration.ZERO,
+                -1,
+                secrets.mask("\n" + failure.getMessage()),
+                ""));
+        unrun.forEach(node -> entries.add(new RunHistory.Entry(
+                node.id(),
+                node.kind().word(),
+                Status.SKIPPED,
+                now,
+                Duration.ZERO,
+                -1,
+                hook + " failed",
+                node.info().fingerprint())));
+        add(database, history, entries);
+    }
+
+    private void add(Database database, RunHistory history, List<RunHistory.Entry> entries) {
         try {
             database.useSession(session -> history.record(session, goal, arguments, entries));
         } catch (WarehouseException failure) {

@@ -86,7 +86,7 @@ public final class Runner implements Execution {
         }
         Manifest manifest = request.manifest();
         if (!manifest.onRunEnd().isEmpty()) {
-            database.useSession(session -> runHooks(session, manifest.onRunEnd(), results));
+            database.useSession(session -> runHooks(session, "on-run-end", manifest.onRunEnd(), results, List.of()));
         }
     }
 
@@ -122,13 +122,19 @@ public final class Runner implements Execution {
             warehouse.positions().prepare(session);
         }
         sayWhatTheEngineLacks(nodes, session.dialect());
-        runHooks(session, manifest.onRunStart(), List.of());
+        runHooks(session, "on-run-start", manifest.onRunStart(), List.of(), manifest.inOrder(request.selected()));
         grantUsage(session, nodes);
         return kept;
     }
 
-    private void runHooks(Session session, List<Hook> hooks, List<NodeResult> results) {
-        new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results).run(hooks);
+    private void runHooks(
+            Session session, String name, List<Hook> hooks, List<NodeResult> results, List<Node> waiting) {
+        try {
+            new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results).run(hooks);
+        } catch (WarehouseException failure) {
+            recorder.recordHook(database, warehouse.history(), request.manifest(), name, failure, waiting);
+            throw failure;
+        }
     }
 
     // Here, because two grants on one schema at once are a conflict.

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** What became of each node in past runs. It informs selectors and messages; no row's correctness depends on it. */
 public final class RunHistory {
     public static final int RUNS_KEPT = 500;
+    /** The kind of the entry for a failed {@code on-run-start} or {@code on-run-end}. */
+    public static final String HOOK = "operation";
+
     private static final int LONGEST_DETAIL = 2000;
 
     /** Numbers each node's rows from the latest, successes and failures apart. */
@@ -54,6 +57,7 @@ public final class RunHistory {
     private final String project;
     private final Map<String, Entry> latest = new HashMap<>();
     private final Map<String, Entry> lastSucceeded = new HashMap<>();
+    private final Map<String, Long> latestRuns = new HashMap<>();
     private final Map<String, Long> lastSuccessfulRuns = new HashMap<>();
     private Run lastRun = new Run(0, "", Position.NONE, List.of());
 
@@ -67,6 +71,7 @@ public final class RunHistory {
         for (Run row : state.read(session, StateTable.NODE_RUNS, RunHistory::runOfOneNode, query, project)) {
             Entry entry = row.entries().get(0);
             latest.put(entry.nodeId(), entry);
+            latestRuns.put(entry.nodeId(), row.number());
             if (entry.status().isSuccess()) {
                 lastSucceeded.put(entry.nodeId(), entry);
                 lastSuccessfulRuns.put(entry.nodeId(), row.number());
@@ -118,6 +123,11 @@ public final class RunHistory {
     /** The run in which a node last did its work; 0 if it never has. */
     public long lastSuccessfulRun(String nodeId) {
         return lastSuccessfulRuns.getOrDefault(nodeId, 0L);
+    }
+
+    /** The run that last took a node; 0 if none has. */
+    public long latestRun(String nodeId) {
+        return latestRuns.getOrDefault(nodeId, 0L);
     }
 
     /** Has no entries before the first run. */

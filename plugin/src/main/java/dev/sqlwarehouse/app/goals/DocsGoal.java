@@ -28,6 +28,7 @@ public record DocsGoal(ProjectLoader project, Connector connector, OutputFolder 
         if (!site.lack().isEmpty()) {
             log.warn(site.lack());
         }
+        site.faults().forEach(log::warn);
         reportLineage(manifest, site.columns());
         log.info("Wrote " + page.toAbsolutePath().normalize().toUri());
     }

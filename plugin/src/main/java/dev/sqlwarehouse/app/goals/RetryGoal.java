@@ -49,12 +49,17 @@ public record RetryGoal(
                     .lastRun());
         }
         Set<String> unfinished = last.entries().stream()
-                .filter(entry -> !entry.status().isSuccess())
+                .filter(entry -> !entry.status().isSuccess() && !entry.kind().equals(RunHistory.HOOK))
                 .map(RunHistory.Entry::nodeId)
                 .collect(toSet());
         if (unfinished.isEmpty()) {
             log.info("Nothing to retry: "
-                    + (last.entries().isEmpty() ? "no run is recorded" : "the last run succeeded"));
+                    + (last.entries().isEmpty()
+                            ? "no run is recorded"
+                            : last.entries().stream()
+                                            .allMatch(entry -> entry.status().isSuccess())
+                                    ? "the last run succeeded"
+                                    : "only on-run-end failed, which runs again with any build"));
             return;
         }
         Map<String, String> arguments = new HashMap<>();

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 
 /** Sets up VS Code and IntelliJ in {@code base}, for the project whose files lie in {@code directory}. */
@@ -21,6 +22,10 @@ public record EditorFiles(Path base, Path directory, Log log) {
     private static final String EXTENSION = ".vscode/extensions/warehouse-templates/";
 
     public void write() {
+        if (!Files.isDirectory(directory)) {
+            throw new WarehouseException(
+                    "there is no folder " + directory, "run Maven in the project's folder, or set warehouse.directory");
+        }
         var output = new OutputFolder(base, new Secrets());
         output.write(SCHEMA, JsonSchema.text());
         output.write(EXTENSION + "package.json", resource("package.json"));
@@ -32,21 +37,27 @@ public record EditorFiles(Path base, Path directory, Log log) {
         String prefix = folder.isEmpty() ? "" : folder + "/";
         String inJson = StringEscapeUtils.escapeJson(prefix).replace("\\/", "/");
         String inXml = StringEscapeUtils.escapeXml10(folder);
-        offer(output, ".vscode/settings.json", inJson, SCHEMA);
+        offer(output, ".vscode/settings.json", inJson, SCHEMA, inJson + "*");
         offer(output, ".vscode/extensions.json", inJson, "redhat.vscode-yaml");
-        offer(output, ".idea/jsonSchemas.xml", StringEscapeUtils.escapeXml10(prefix), SCHEMA);
+        offer(
+                output,
+                ".idea/jsonSchemas.xml",
+                StringEscapeUtils.escapeXml10(prefix),
+                SCHEMA,
+                "\"" + StringEscapeUtils.escapeXml10(prefix) + "*");
         offer(output, ".idea/templateLanguages.xml", inXml, "/" + inXml + "\"");
     }
 
-    /** An editor's own settings may hold the user's, so they are never written over. Those with {@code mark} need nothing. */
-    private void offer(OutputFolder output, String path, String folder, String mark) {
+    /** An editor's own settings may hold the user's, so they are never written over. Those with all the {@code marks} need nothing. */
+    private void offer(OutputFolder output, String path, String folder, String... marks) {
         String text = resource(path.substring(path.indexOf('/') + 1)).replace("@folder@", folder);
         Path file = base.resolve(path);
         try {
             if (!Files.exists(file)) {
                 output.write(path, text);
                 log.info("Wrote " + path);
-            } else if (!new String(Files.readAllBytes(file), StandardCharsets.UTF_8).contains(mark)) {
+            } else if (!Stream.of(marks)
+                    .allMatch(new String(Files.readAllBytes(file), StandardCharsets.UTF_8)::contains)) {
                 log.warn(path + " exists, and is left as it is. Merge this into it:\n" + text);
             }
         } catch (IOException failure) {

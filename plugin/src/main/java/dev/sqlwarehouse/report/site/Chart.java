@@ -17,8 +17,14 @@ record Chart(
         Map<ChartDefinition.Role, List<String>> columns,
         List<Row> rows,
         boolean truncated,
-        String lack) {
+        String lack,
+        boolean isFaulty) {
     static Chart lacking(ChartDefinition definition, String reason) {
-        return new Chart(definition, List.of(), Map.of(), List.of(), false, reason);
+        return new Chart(definition, List.of(), Map.of(), List.of(), false, reason, false);
+    }
+
+    /** One that someone should look at, since building alone may not mend it. */
+    static Chart faulty(ChartDefinition definition, String reason) {
+        return new Chart(definition, List.of(), Map.of(), List.of(), false, "No data: " + reason, true);
     }
 }

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -30,9 +31,9 @@ record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String
             }
             // The chart's own SQL is sound, so the fault lies in the rows.
             if (session.bindFailure(sql()).isEmpty()) {
-                return Chart.lacking(
+                return Chart.faulty(
                         chart,
-                        "No data: its rows could not be read. "
+                        "its rows could not be read. "
                                 + failure.getMessage().lines().findFirst().orElse(""));
             }
             throw new WarehouseException(
@@ -42,10 +43,13 @@ record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String
                     "its where and order_by must be SQL over the columns of the table");
         }
         List<Row> kept = rows.subList(0, Math.min(rows.size(), chart.limit()));
-        if (chart.type() != ChartDefinition.Type.TIMELINE) {
-            refuseRepeatedPoints(kept);
-        }
-        return new Chart(chart, header(), columns, kept, rows.size() > kept.size(), "");
+        return repeatedPoint(kept)
+                .map(
+                        point -> Chart.faulty(
+                                chart,
+                                "there are several rows where " + point
+                                        + "; add aggregate: sum (or avg, min, max), or tell the rows apart with series or where"))
+                .orElseGet(() -> new Chart(chart, header(), columns, kept, rows.size() > kept.size(), "", false));
     }
 
     private List<String> header() {
@@ -90,19 +94,19 @@ record ChartQuery(ChartDefinition chart, Map<Role, List<String>> columns, String
     }
 
     // One of two rows for a point would be drawn, and the other lost.
-    private void refuseRepeatedPoints(List<Row> rows) {
+    private Optional<String> repeatedPoint(List<Row> rows) {
+        if (chart.type() == ChartDefinition.Type.TIMELINE) {
+            return Optional.empty();
+        }
         List<String> point = named(Role.X, Role.SERIES);
         List<Integer> positions = point.stream().map(header()::indexOf).toList();
         Set<List<String>> seen = new HashSet<>();
         for (Row row : rows) {
             List<String> values = positions.stream().map(row::text).toList();
             if (!seen.add(values)) {
-                throw new WarehouseException(
-                        chart.location(),
-                        "the chart '" + chart.title() + "' has several rows where " + String.join(", ", point) + " is "
-                                + String.join(", ", values),
-                        "add aggregate: sum (or avg, min, max), or tell the rows apart with series or where");
+                return Optional.of(String.join(", ", point) + " is " + String.join(", ", values));
             }
         }
+        return Optional.empty();
     }
 }

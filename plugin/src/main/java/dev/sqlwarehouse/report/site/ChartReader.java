@@ -3,6 +3,7 @@ package dev.sqlwarehouse.report.site;
 import dev.sqlwarehouse.analysis.lineage.Projection;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Snapshot;
@@ -21,7 +22,22 @@ import java.util.Optional;
 
 /** Checks a node's charts against the columns that its SQL gives and that its table holds, and reads their rows. */
 record ChartReader(Node node, Projection traced, List<Column> stored) {
-    Chart read(ChartDefinition chart, Optional<Session> session) {
+    /** A table that {@code isBehind} its SQL may not fit a chart that is right, so that is no refusal. */
+    Chart read(ChartDefinition chart, Optional<Session> session, boolean isBehind) {
+        try {
+            return read(chart, session);
+        } catch (WarehouseException misfit) {
+            if (!isBehind || misfit instanceof DatabaseException) {
+                throw misfit;
+            }
+            return Chart.faulty(
+                    chart,
+                    node.name() + " has not been built since an edit, and "
+                            + misfit.problems().get(0).cause());
+        }
+    }
+
+    private Chart read(ChartDefinition chart, Optional<Session> session) {
         Map<Role, List<String>> columns = new EnumMap<>(Role.class);
         boolean built = true;
         for (Role role : Role.values()) {

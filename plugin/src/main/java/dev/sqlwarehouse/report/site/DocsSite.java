@@ -51,7 +51,10 @@ public final class DocsSite {
             charts.put(
                     node.id(),
                     node.info().properties().charts().stream()
-                            .flatMap(chart -> problems.attempt(() -> reader.read(chart, session)).stream())
+                            .flatMap(chart ->
+                                    problems
+                                            .attempt(() -> reader.read(chart, session, facts.isBehind(node, manifest)))
+                                            .stream())
                             .toList());
         }
         problems.throwIfAny();
@@ -65,6 +68,16 @@ public final class DocsSite {
     /** What it lacks for want of a database, in a sentence; empty if nothing. */
     public String lack() {
         return content.facts().lack();
+    }
+
+    /** The charts that could not be drawn from the rows that are there. */
+    public List<String> faults() {
+        return content.chartsByNode().values().stream()
+                .flatMap(List::stream)
+                .filter(Chart::isFaulty)
+                .map(chart -> chart.definition().location() + ": " + chart.lack())
+                .sorted()
+                .toList();
     }
 
     /** Replaces any earlier site, and returns the page to open. */

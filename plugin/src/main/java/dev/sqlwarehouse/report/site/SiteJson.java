@@ -54,6 +54,13 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
 
     private String key(String id) {
         Node node = manifest.node(id);
+        if (node instanceof UnitTest test
+                && manifest.all(UnitTest.class).stream()
+                                .filter(other -> other.name().equals(test.name()))
+                                .count()
+                        > 1) {
+            return "unit_test/" + manifest.node(test.owner().orElseThrow()).name() + "." + test.name();
+        }
         return node.info().resourceType() + "/" + node.name();
     }
 
@@ -110,6 +117,12 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
         facts.history()
                 .flatMap(history -> history.lastSuccess(node.id()))
                 .ifPresent(built -> json.number("builtAt", built.started().toEpochMilli()));
+        facts.history()
+                .ifPresent(history -> json.object(
+                        "runs",
+                        runs -> runs.number("latest", history.latestRun(node.id()))
+                                .number("built", history.lastSuccessfulRun(node.id()))
+                                .number("changed", facts.lastChanges().getOrDefault(node.id(), 0L))));
         if (node instanceof Snapshot snapshot) {
             json.object("snapshot", entry -> snapshot(entry, snapshot.config()));
         }
@@ -207,7 +220,18 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                 .filter(entry -> !within.contains(entry.nodeId()))
                 .filter(entry -> entry.status() != Status.SKIPPED)
                 .collect(toMap(RunHistory.Entry::nodeId, RunHistory.Entry::took, Duration::plus));
+        List<RunHistory.Entry> withoutPage = run.entries().stream()
+                .filter(entry -> entry.status().isFailure() && !manifest.nodes().containsKey(entry.nodeId()))
+                .toList();
         json.name("goal", run.goal())
+                .objects(
+                        "otherFailures",
+                        withoutPage,
+                        (other, entry) -> other.name(
+                                        "name",
+                                        entry.nodeId().substring(entry.nodeId().lastIndexOf('.') + 1))
+                                .flag("removed", !entry.kind().equals(RunHistory.HOOK))
+                                .object("last", last -> result(last, entry)))
                 .names("criticalPath", keys(CriticalPath.of(schedule.order(), durations)))
                 .objects("steps", entries, (step, entry) -> result(step.name("key", key(entry.nodeId())), entry));
     }

@@ -18,8 +18,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the database adds to the site. It has no history if it could not be reached. */
-record WarehouseFacts(Map<String, List<Column>> columnsByNode, Optional<RunHistory> history) {
-    static final WarehouseFacts UNREACHABLE = new WarehouseFacts(Map.of(), Optional.empty());
+record WarehouseFacts(
+        Map<String, List<Column>> columnsByNode, Optional<RunHistory> history, Map<String, Long> lastChanges) {
+    static final WarehouseFacts UNREACHABLE = new WarehouseFacts(Map.of(), Optional.empty(), Map.of());
 
     static WarehouseFacts read(Session session, Manifest manifest, WarehouseState warehouse) {
         Map<String, List<Column>> columns = new HashMap<>();
@@ -32,7 +33,8 @@ record WarehouseFacts(Map<String, List<Column>> columnsByNode, Optional<RunHisto
                 describe(session, node).ifPresent(found -> columns.put(node.id(), found));
             }
         }
-        return new WarehouseFacts(columns, Optional.of(warehouse.history()));
+        return new WarehouseFacts(
+                columns, Optional.of(warehouse.history()), warehouse.history().lastChanges(session));
     }
 
     // A source may be absent, and a view may have lost what it reads.
@@ -56,6 +58,13 @@ record WarehouseFacts(Map<String, List<Column>> columnsByNode, Optional<RunHisto
         return built.isEphemeral()
                 ? SqlText.nested(built.queries().get(0).text()) + " as " + dialect.quote(built.name())
                 : dialect.name(built.relation());
+    }
+
+    /** Whether the node, or one above it, has been edited since it was built. */
+    boolean isBehind(Node node, Manifest manifest) {
+        return history.filter(runs -> manifest.dag().withAncestors(List.of(node.id()), Integer.MAX_VALUE).stream()
+                        .anyMatch(id -> runs.lastSuccess(id).isPresent() && !runs.isCurrent(manifest.node(id))))
+                .isPresent();
     }
 
     /** What the site lacks for want of a database, in a sentence; empty if nothing. */

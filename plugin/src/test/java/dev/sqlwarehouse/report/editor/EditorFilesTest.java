@@ -46,7 +46,9 @@ class EditorFilesTest {
         assertThat(project.read("./.vscode/settings.json")).isEqualTo("{} // mine");
         assertThat(project.read("./.warehouse-schema.json")).isEqualTo(JsonSchema.text());
 
-        project.write("./.vscode/settings.json", "{\"yaml.schemas\": {\".warehouse-schema.json\": \"*.yml\"}}");
+        project.write(
+                "./.vscode/settings.json",
+                "{\"yaml.schemas\": {\".warehouse-schema.json\": \"src/main/warehouse/**\"}}");
         assertThat(project.succeeds("editor")).doesNotContain("exists");
     }
 
@@ -56,6 +58,9 @@ class EditorFilesTest {
         project.succeeds("editor -Dwarehouse.directory=R&D");
         assertThat(project.read("./.vscode/settings.json")).contains("\"R&D/**/*.yml\"");
         assertThat(project.read("./.idea/jsonSchemas.xml")).contains("\"R&amp;D/*.yml\"");
+
+        assertThat(project.succeeds("editor")).contains(".vscode/settings.json exists", ".idea/jsonSchemas.xml exists");
+        assertThat(project.fails("editor -Dwarehouse.directory=absent")).contains("there is no folder");
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.testing.Chromium;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -43,6 +44,12 @@ class BadRunInChromiumTest {
         project.write(
                 "models/days.sql",
                 "select date '2024-01-01' + n::int as day, n % 2 as side, n, 2019 + n % 4 as year from range(80) as r(n)");
+        project.write("models/gaps.sql", """
+                select * from (values (date '2024-01-01', 'a', 1), (date '2024-01-03', 'a', 2), (date '2024-01-05', 'a', 3), (date '2024-01-06', 'a', null),
+                    (date '2024-01-02', 'b', 1), (date '2024-01-04', 'b', 5), (null, 'b', 9)) as t(day, side, n)""");
+        project.write("models/odd.sql", """
+                select *, date '2024-01-01' as since, null::date as until, 'k' as k
+                from (values (202311, 1000), (202312, 1004), (202313, null), (202314, 9007199254740993)) as t(step, n)""");
         project.write("models/steps.sql", "select * from (values ('seen', 100000), ('bought', 400)) as t(step, n)");
         project.write(
                 "models/lanes.sql",
@@ -66,6 +73,13 @@ class BadRunInChromiumTest {
                     charts:
                       - {title: Alternating, type: line, x: day, y: n, series: side}
                       - {title: Years, type: line, x: year, y: n, aggregate: sum}
+                      - {title: Many, type: line, x: day, y: n, series: n, where: n < 10}
+                  - {name: gaps, charts: [{title: Gaps, type: line, x: day, y: n, series: side, order_by: n desc}]}
+                  - name: odd
+                    charts:
+                      - {title: Steps, type: funnel, x: step, y: n, order_by: step}
+                      - {title: Months, type: line, x: step, y: n}
+                      - {title: Overlaps, type: timeline, key: k, label: step, from: since, to: until}
                   - {name: steps, charts: [{title: Steps, type: funnel, x: step, y: n}]}
                   - {name: lanes, charts: [{title: Lanes, type: timeline, key: n, label: label, from: since, to: until}]}
                 unit_tests:
@@ -149,6 +163,31 @@ class BadRunInChromiumTest {
         Rectangle plot = browser.element(".plot").getRect();
         assertThat(label.getRect().x + label.getRect().width).isLessThanOrEqualTo(plot.x + plot.width);
         assertThat(browser.texts(".notes li")).containsExactly("1: big 74074073 small sample");
+    }
+
+    @Test
+    void awkwardRowsAreDrawnTrueOrSaidToBeLeftOut() {
+        open("#/model/gaps");
+        assertThat(browser.texts(".chart .note")).containsExactly("Not drawn: 1 row where day is NULL.");
+        assertThat(browser.texts(".chart svg text")).contains("3 Jan");
+        assertThat(browser.evaluate("""
+                [...document.querySelectorAll('.chart path[fill=none][stroke-width="2"]')].map(line => line.getAttribute('d'))
+                    .filter(d => d.includes('L')).map(d => d.match(/[ML][\\d.]+/g).map(step => Number(step.slice(1))))
+                    .map(xs => xs.length + ' ' + xs.every((x, index) => index == 0 || x > xs[index - 1])).sort()""")).isEqualTo(List.of("2 true", "3 true"));
+        open("#/model/odd");
+        assertThat(browser.texts(".chart.funnel svg text"))
+                .contains("1,004 (>100%)", "NULL")
+                .anyMatch(text -> text.startsWith("≈9,007"));
+        assertThat(browser.texts(".chart.line svg text")).contains("202312");
+        assertThat(browser.texts(".chart.timeline svg text"))
+                .filteredOn("k"::equals)
+                .hasSize(4);
+        open("#/model/days");
+        browser.element(".chart:nth-child(3) .dot[style]");
+        assertThat(
+                        browser.evaluate(
+                                "new Set([...document.querySelectorAll('.chart:nth-child(3) .legend .dot')].map(dot => dot.style.cssText)).size"))
+                .isEqualTo(10L);
     }
 
     @Test

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DocsGoalTest {
     private TestProject project;
@@ -62,7 +63,6 @@ class DocsGoalTest {
             type: bar, x: regon, y: amount                    | sales has no such column         | did you mean 'region'?
             type: bar, x: region, y: customer                 | must be a number                 | cast it
             type: timeline, key: customer, label: region      | 'from' is 'dbt_valid_from'       | use one of: amount
-            type: line, x: region, y: amount                  | several rows where region is north | add aggregate: sum
             type: bar, x: customer, y: amount, where: no > 1  | cannot be read                   | where and order_by
             """)
     void aBadChartIsRefusedWithItsPlaceCauseAndFix(String keys, String cause, String fix) {
@@ -70,6 +70,30 @@ class DocsGoalTest {
         chart(keys);
 
         assertThat(project.fails("docs")).contains("models/sales.yml:4", cause, fix);
+    }
+
+    @Test
+    void repeatedRowsStopOnlyTheirChart() {
+        project.succeeds("build");
+        chart("type: line, x: region, y: amount");
+
+        assertThat(project.succeeds("docs"))
+                .containsPattern("WARN. models/sales.yml:4: .*several rows where region is north; add aggregate");
+        assertThat(data()).contains("several rows where region is north");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x: customer, y: amount, where: added > 1", "x: customer, y: region"})
+    void aChartThatFitsOnlyTheEditedModelStopsOnlyItself(String keys) {
+        project.succeeds("build");
+        project.write(
+                "models/sales.sql",
+                "select customer, amount, length(region) as region, 2 as added from ${ref('orders')}");
+        chart("type: bar, " + keys);
+
+        assertThat(project.succeeds("docs")).contains("sales has not been built since an edit");
+        project.succeeds("build");
+        assertThat(project.succeeds("docs")).doesNotContain("WARN");
     }
 
     @Test

@@ -96,7 +96,7 @@ class SiteInChromiumTest {
         assertThat(
                         example.rows(
                                 "select lift_low_points >= -100, lift_high_points <= 100 from analytics_product.gold_ab_significance"))
-                .containsExactly("true|true");
+                .containsExactly("true|true", "true|true");
         assertThat(browser.texts(".chart:nth-child(6) svg text"))
                 .anyMatch(label -> label.matches("200.00.*USD.*DAILY"));
     }

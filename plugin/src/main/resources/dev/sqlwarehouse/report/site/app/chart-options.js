@@ -3,6 +3,12 @@
 /** The chart's warning columns that are true in a row. */
 const warningsOf = ({roles, header}, row) => roles.warning.filter(name => row[header.indexOf(name)] === 'true');
 
+/** The column without which a row has no place on a line or a timeline. */
+const placedBy = ({type, roles}) => ({line: roles.x, timeline: roles.from})[type]?.[0];
+
+/** The rows that have a place in the plot. */
+const placedRows = chart => chart.rows.filter(row => row[chart.header.indexOf(placedBy(chart))] !== null);
+
 /** A chart's rows as ECharts options. */
 const chartOptions = (() => {
   const PALETTE = ['#3b6fd4', '#e8893a', '#2fa583', '#a463c9', '#d4556b', '#4bb2d6', '#b09a2e', '#7d8797'];
@@ -16,7 +22,9 @@ const chartOptions = (() => {
 
   const distinct = values => [...new Set(values)];
   const toNumber = cell => cell === null ? null : Number(cell);
-  const shown = value => value == null || Number.isNaN(value) ? 'NULL' : Format.number(value);
+  const shown = value => value == null || Number.isNaN(value) ? 'NULL'
+      : `${Math.abs(value) > Number.MAX_SAFE_INTEGER ? '≈' : ''}${Format.number(value)}`;
+  const coloursFor = count => count <= PALETTE.length ? PALETTE : d3.range(count).map(index => d3.hcl(360 * index / count, 60, 48 + index % 2 * 22).formatHex());
   const tick = value => value.toLocaleString('en', {notation: Math.abs(value) < 10000 ? 'standard' : 'compact', maximumSignificantDigits: 6});
   const toMillis = cell => Date.parse(cell.length === 10 ? cell : `${cell.replace(' ', 'T').replace('+00:00', '')}Z`);
 
@@ -46,7 +54,7 @@ const chartOptions = (() => {
     const xs = distinct(chart.rows.map(row => text(row, 'x')));
     const series = (name, rows, y) => {
       const byX = new Map(rows.map(row => [text(row, 'x'), toNumber(cell(row, y))]));
-      return {name, values: xs.map(x => byX.get(x) ?? null), hasNull: [...byX.values()].includes(null), points: byX.size};
+      return {name, values: xs.map(x => byX.get(x) ?? null), byX};
     };
     const all = chart.roles.series.length === 0
         ? chart.roles.y.map(y => series(y, chart.rows, y))
@@ -107,20 +115,21 @@ const chartOptions = (() => {
     const {xs, all} = seriesOf(chart);
     const scale = xs.every(x => INSTANT.test(x)) ? 'time' : xs.every(x => Number.isFinite(Number(x))) ? 'value' : 'category';
     const place = {time: toMillis, value: Number, category: (_, index) => index}[scale];
-    const years = scale === 'value' && xs.every(x => /^[12]\d{3}$/.test(x));
+    // Whole numbers along the axis are mostly years, months or ids, which take no separators.
+    const whole = scale === 'value' && xs.every(x => /^-?\d+$/.test(x));
     return {
       height: 220,
       legend: all.map(({name}) => name),
       xAxis: {...measureAxis(scale, look), splitLine: {show: false}, scale: true, ...(scale === 'category' && {data: xs}),
-        ...(years && {minInterval: 1, axisLabel: {color: look.quiet, hideOverlap: true, formatter: year => String(year)}}),
+        ...(whole && {minInterval: 1, axisLabel: {color: look.quiet, hideOverlap: true, formatter: x => String(x)}}),
         ...(scale === 'time' && xs.every(x => x.length === 10) && {minInterval: DAY})},
       yAxis: measureAxis('value', look),
-      tooltip: {trigger: 'axis', formatter: ([{dataIndex}]) =>
-          tooltip(xs[dataIndex], all.map(({name, values}) => `${name}: ${shown(values[dataIndex])}`))},
+      tooltip: {trigger: 'axis', formatter: ([{data: [, , index]}]) =>
+          tooltip(xs[index], all.filter(({byX}) => byX.has(xs[index])).map(({name, values}) => `${name}: ${shown(values[index])}`))},
       // A series runs on past an x that only others have. A NULL breaks it, and may leave a point alone.
-      series: all.map(({name, values, hasNull, points}) => ({
-        type: 'line', name, connectNulls: !hasNull, showSymbol: hasNull || points < 60,
-        data: values.map((value, index) => [place(xs[index], index), value])})),
+      series: all.map(({name, byX}) => ({
+        type: 'line', name, showSymbol: byX.size < 60 || [...byX.values()].includes(null),
+        data: d3.sort(xs.flatMap((x, index) => byX.has(x) ? [[place(x, index), byX.get(x), index]] : []), ([at]) => at)})),
     };
   }
 
@@ -128,7 +137,7 @@ const chartOptions = (() => {
   function funnel(chart, look) {
     const {xs, all: [{name, values}]} = seriesOf(chart);
     const widest = d3.max(values) ?? 0;
-    const caption = index => shown(values[index]) + (values[0] ? ` (${Format.percent(values[index] / values[0])})` : '');
+    const caption = index => shown(values[index]) + (values[0] && values[index] !== null ? ` (${Format.percent(values[index] / values[0])})` : '');
     return {
       height: xs.length * ROW_HEIGHT - 20,
       xAxis: {type: 'value', show: false, max: widest || 1},
@@ -145,14 +154,24 @@ const chartOptions = (() => {
   function timeline(chart, look) {
     const {first, text} = cellsOf(chart);
     const writtenAt = Date.parse(DATA.writtenAt);
-    const versions = chart.rows.filter(row => first(row, 'from') !== null).map(row => {
+    const versions = chart.rows.map(row => {
       const to = first(row, 'to') === null ? Infinity : toMillis(first(row, 'to'));
       const from = toMillis(first(row, 'from'));
       const state = from > writtenAt ? 'future' : to <= writtenAt ? 'past' : 'current';
       // An end such as 9999-12-31 stands for none.
       return {row, key: text(row, 'key'), label: text(row, 'label'), from, to, state, open: !(to < NEVER)};
     });
-    const keys = distinct(versions.map(({key}) => key));
+    // Versions of one key that overlap get a lane each.
+    const lanes = [];
+    for (const [key, own] of d3.group(versions, version => version.key)) {
+      const firstLane = lanes.length;
+      for (const version of d3.sort(own, ({from}) => from)) {
+        const free = lanes.slice(firstLane).findIndex(({to}) => to <= version.from);
+        version.lane = free < 0 ? lanes.length : firstLane + free;
+        lanes[version.lane] = {key, to: version.to};
+      }
+    }
+    const keys = lanes.map(({key}) => key);
     const [start, latest] = d3.extent(versions.flatMap(({from, to, open}) => open ? [from] : [from, to]));
     const end = latest + ((latest - start) / 2 || DAY);
     const renderItem = ({dataIndex}, api) => {
@@ -175,20 +194,22 @@ const chartOptions = (() => {
         return tooltip(key, [label, `from ${first(row, 'from')}`, !open && `to ${first(row, 'to')}`, state]);
       }},
       series: [{type: 'custom', renderItem, encode: {x: [1, 2], y: 0},
-        data: versions.map(({key, from, to, open}) => [keys.indexOf(key), from, open ? end : to])}],
+        data: versions.map(({lane, from, to, open}) => [lane, from, open ? end : to])}],
     };
   }
 
   /** `look` has the width and the colours. The result also has the height that the plot wants, and the legend's entries. */
   return (chart, look) => {
-    const {height, legend = [], colours = [], margin = 0, tooltip: tip, ...rest} = {bar, line, funnel, timeline}[chart.type](chart, look);
+    const {height, legend = [], colours = [], margin = 0, tooltip: tip, ...rest} =
+        {bar, line, funnel, timeline}[chart.type]({...chart, rows: placedRows(chart)}, look);
+    const palette = coloursFor(legend.length);
     return {
       height: Math.max(90, height) + 40,
       legend: legend.length < 2 ? colours : (chart.roles.y.length > 1 ? withoutSharedEnding(legend) : legend)
-          .map((name, index) => ({name, colour: PALETTE[index % PALETTE.length]})),
+          .map((name, index) => ({name, colour: palette[index]})),
       options: {
         // A tall plot scrolls, and its scale should show at first.
-        ...rest, xAxis: {...rest.xAxis, position: height > 500 ? 'top' : 'bottom'}, color: PALETTE, animation: false, useUTC: true, tooltip: {...tip, confine: true},
+        ...rest, xAxis: {...rest.xAxis, position: height > 500 ? 'top' : 'bottom'}, color: palette, animation: false, useUTC: true, tooltip: {...tip, confine: true},
         grid: {left: 8, right: Math.max(36, margin), top: 10, bottom: 4, containLabel: true},
       },
     };

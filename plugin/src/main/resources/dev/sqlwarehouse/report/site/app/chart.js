@@ -61,9 +61,14 @@ const chartCard = (() => {
       warningsOf(chart, row).map(name => el('span', {class: 'badge', 'data-tone': 'warn'}, words(name)))])));
   }
 
+  function unplaced(chart) {
+    const count = chart.rows.length - placedRows(chart).length;
+    return count > 0 && Parts.note(`Not drawn: ${Format.count(count, 'row')} where ${placedBy(chart)} is NULL.`);
+  }
+
   return (chart, node, linked) => el('figure', {class: `chart ${chart.type}`},
       el('figcaption', {}, el('h3', {}, chart.title), markdown(chart.description)),
       chart.rows.length > 0 && Trouble.staleness(node) && Parts.note(Trouble.staleness(node)),
-      chart.rows.length > 0 ? [plot(chart), notes(chart)] : Parts.note(chart.lack || 'No rows.'),
+      chart.rows.length > 0 ? [placedRows(chart).length > 0 && plot(chart), unplaced(chart), notes(chart)] : Parts.note(chart.lack || 'No rows.'),
       el('footer', {}, chart.rows.length > 0 && rows(chart), linked && Parts.nodeLink(node)));
 })();

@@ -7,7 +7,7 @@ const Format = {
   /** Neither 0% nor 100% unless it is exactly that. */
   percent(share) {
     const rounded = Math.round(100 * share);
-    if (rounded === 100 && share < 1) return '>99%';
+    if (rounded === 100 && share !== 1) return share < 1 ? '>99%' : '>100%';
     return `${rounded < 10 ? (100 * share).toLocaleString('en', {maximumSignificantDigits: 2}) : rounded}%`;
   },
 

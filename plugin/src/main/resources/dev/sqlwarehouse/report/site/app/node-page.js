@@ -14,9 +14,10 @@ const nodePage = (() => {
   const MOST_NEIGHBOURS = 30;
   const LONGEST_HIGHLIGHTED = 100000;
 
-  function lastResult({last, check}) {
+  function lastResult(node) {
+    const {last, check} = node;
     return last && [Parts.facts([
-      [check ? 'Last result' : 'Last build', [Parts.badge(last.status), last.outdated && Parts.badge('edited since')]],
+      [check ? 'Last result' : 'Last build', [Parts.badge(last.status), Trouble.staleBadge(node)]],
       ['When', Format.instant(last.started)],
       ['Took', Format.duration(last.millis)],
       [check ? 'Failing rows' : 'Rows', last.rows !== null && Format.number(last.rows)],

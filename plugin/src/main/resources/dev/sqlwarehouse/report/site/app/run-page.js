@@ -4,7 +4,8 @@
 function runPage(parameters) {
   const MOST_AT_FIRST = 200;
   const {run} = DATA;
-  if (!run?.steps.length) return {title: 'Last run', content: [Parts.heading('Last run'), Parts.note(DATA.lack || 'None of its nodes is left in the project.')]};
+  if (!run?.steps.length) return {title: 'Last run', content: [Parts.heading('Last run'), Parts.note(DATA.lack || 'None of its nodes is left in the project.'),
+    Trouble.sections([])]};
 
   const critical = new Set(run.criticalPath);
   const ran = run.steps.filter(step => step.status !== 'skipped');
@@ -33,7 +34,8 @@ function runPage(parameters) {
       ['Started', Format.instant(start)],
       ['Took', Format.duration(span)],
       ['Critical path', `${Format.duration(d3.sum(ran.filter(step => critical.has(step.key)), step => step.millis))}, ${Format.count(critical.size, 'node')}`],
-      ['Results', d3.groups(run.steps, step => step.status).map(([status, steps]) => `${Format.number(steps.length)} ${status}`).join(', ')],
+      ['Results', d3.groups([...run.steps, ...run.otherFailures.map(({last}) => last)], step => step.status)
+          .map(([status, steps]) => `${Format.number(steps.length)} ${status}`).join(', ')],
     ]),
     Trouble.sections(run.steps.map(step => Project.node(step.key))),
     el('h2', {}, 'Timeline'),
