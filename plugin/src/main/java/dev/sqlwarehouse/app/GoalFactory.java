@@ -137,7 +137,7 @@ final class GoalFactory {
                         .execute(settings);
             case DEV ->
                 new DevGoal(
-                                setup.directory(),
+                                setup.existingDirectory(),
                                 compiler -> new GoalFactory(Goal.BUILD, invocation, compiler, secrets).nodeGoal(goal),
                                 log)
                         .execute(settings.cycles());

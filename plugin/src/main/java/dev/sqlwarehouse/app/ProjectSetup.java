@@ -105,6 +105,15 @@ record ProjectSetup(
                 .map(chosen -> select -> selectors.pick(chosen, select));
     }
 
+    /** For a goal that uses the folder before, or without, compiling it. */
+    Path existingDirectory() {
+        if (!Files.isDirectory(directory)) {
+            throw new WarehouseException(
+                    "there is no folder " + directory, "run Maven in the project's folder, or set warehouse.directory");
+        }
+        return directory;
+    }
+
     /** For a goal that knows only the plugin's own layout. */
     Path ownDirectoryFor(String goal) {
         if (dbt.isPresent()) {
@@ -112,6 +121,6 @@ record ProjectSetup(
                     "warehouse:" + goal + " is for projects in the plugin's own layout, and this is a dbt project",
                     "use an editor's support for dbt");
         }
-        return directory;
+        return existingDirectory();
     }
 }

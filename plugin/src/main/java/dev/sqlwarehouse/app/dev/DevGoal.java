@@ -14,7 +14,6 @@ import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -45,10 +44,7 @@ public final class DevGoal {
 
     /** Stops after {@code most} saves, unless that is 0. */
     public void execute(int most) {
-        if (!Files.isDirectory(directory)) {
-            throw new WarehouseException(
-                    "there is no folder " + directory, "run Maven in the project's folder, or set warehouse.directory");
-        }
+
         try (var saves = new Saves(directory);
                 var unused = new InterruptGuard(() -> {
                     saves.close();

@@ -53,13 +53,7 @@ public record RetryGoal(
                 .map(RunHistory.Entry::nodeId)
                 .collect(toSet());
         if (unfinished.isEmpty()) {
-            log.info("Nothing to retry: "
-                    + (last.entries().isEmpty()
-                            ? "no run is recorded"
-                            : last.entries().stream()
-                                            .allMatch(entry -> entry.status().isSuccess())
-                                    ? "the last run succeeded"
-                                    : "only on-run-end failed, which runs again with any build"));
+            log.info("Nothing to retry: " + whyNothing(last));
             return;
         }
         Map<String, String> arguments = new HashMap<>();
@@ -89,5 +83,14 @@ public record RetryGoal(
                                                 .isPresent()))
                         .map(Node::id)
                         .collect(toSet()));
+    }
+
+    private static String whyNothing(RunHistory.Run last) {
+        if (last.entries().isEmpty()) {
+            return "no run is recorded";
+        }
+        return last.entries().stream().allMatch(entry -> entry.status().isSuccess())
+                ? "the last run succeeded"
+                : "only on-run-end failed, which runs again with any build";
     }
 }

@@ -20,41 +20,42 @@ import java.util.stream.Stream;
 
 /** The generic tests that need no macro. Each yields a query for bad rows. */
 public record BuiltInTests(Dialect dialect) {
-    private static final Map<String, List<Key>> ARGUMENTS = Map.of(
-            "unique",
-            List.of(),
-            "not_null",
-            List.of(),
-            "accepted_values",
-            List.of(
+    private static final Map<String, Keys> ARGUMENTS = Map.ofEntries(
+            taking("unique"),
+            taking("not_null"),
+            taking(
+                    "accepted_values",
                     Key.texts("values", "The values that are accepted"),
                     Key.flag("quote", "false takes the values as SQL")),
-            "relationships",
-            List.of(Key.text("to", "The other table, as ref('NAME')"), Key.text("field", "Its column")),
-            "unique_combination_of_columns",
-            List.of(
+            taking("relationships", Key.text("to", "The other table, as ref('NAME')"), Key.text("field", "Its column")),
+            taking(
+                    "unique_combination_of_columns",
                     Key.texts("combination_of_columns", "The columns that are unique together"),
                     Key.flag("quote_columns", "Whether their names are quoted")),
-            "accepted_range",
-            List.of(
+            taking(
+                    "accepted_range",
                     Key.text("min_value", "The least value, as SQL"),
                     Key.text("max_value", "The greatest value, as SQL"),
                     Key.flag("inclusive", "Whether the bounds themselves are accepted; true by default")),
-            "expression_is_true",
-            List.of(Key.text("expression", "SQL; on a column, it follows the column's name")),
-            DataTest.ROW_COUNT_DROP,
-            List.of(Key.of(
-                    "max_percent",
-                    Shape.Plain.PERCENTAGE,
-                    "The share of rows that may go between two builds; 10 by default")));
-    private static final Key COLUMN = Key.text("column_name", "The column, where the test is not declared under one");
+            taking("expression_is_true", Key.text("expression", "SQL; on a column, it follows the column's name")),
+            taking(
+                    DataTest.ROW_COUNT_DROP,
+                    Key.of(
+                            "max_percent",
+                            Shape.Plain.PERCENTAGE,
+                            "The share of rows that may go between two builds; 10 by default")));
+
+    private static Map.Entry<String, Keys> taking(String test, Key... own) {
+        Key column = Key.text("column_name", "The column, where the test is not declared under one");
+        return Map.entry(test, Keys.of("the test " + test, column).and(own));
+    }
 
     public static Set<String> names() {
         return ARGUMENTS.keySet();
     }
 
     static Keys arguments(String test) {
-        return Keys.of("the test " + test, COLUMN).and(requireNonNull(ARGUMENTS.get(test)));
+        return requireNonNull(ARGUMENTS.get(test));
     }
 
     /** A lower-case name is quoted, since it may be a keyword; one in mixed case is left for the engine to fold. */

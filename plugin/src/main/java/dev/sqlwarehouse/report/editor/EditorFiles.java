@@ -22,10 +22,7 @@ public record EditorFiles(Path base, Path directory, Log log) {
     private static final String EXTENSION = ".vscode/extensions/warehouse-templates/";
 
     public void write() {
-        if (!Files.isDirectory(directory)) {
-            throw new WarehouseException(
-                    "there is no folder " + directory, "run Maven in the project's folder, or set warehouse.directory");
-        }
+
         var output = new OutputFolder(base, new Secrets());
         output.write(SCHEMA, JsonSchema.text());
         output.write(EXTENSION + "package.json", resource("package.json"));
@@ -37,14 +34,10 @@ public record EditorFiles(Path base, Path directory, Log log) {
         String prefix = folder.isEmpty() ? "" : folder + "/";
         String inJson = StringEscapeUtils.escapeJson(prefix).replace("\\/", "/");
         String inXml = StringEscapeUtils.escapeXml10(folder);
+        String prefixInXml = StringEscapeUtils.escapeXml10(prefix);
         offer(output, ".vscode/settings.json", inJson, SCHEMA, inJson + "*");
         offer(output, ".vscode/extensions.json", inJson, "redhat.vscode-yaml");
-        offer(
-                output,
-                ".idea/jsonSchemas.xml",
-                StringEscapeUtils.escapeXml10(prefix),
-                SCHEMA,
-                "\"" + StringEscapeUtils.escapeXml10(prefix) + "*");
+        offer(output, ".idea/jsonSchemas.xml", prefixInXml, SCHEMA, "\"" + prefixInXml + "*");
         offer(output, ".idea/templateLanguages.xml", inXml, "/" + inXml + "\"");
     }
 
