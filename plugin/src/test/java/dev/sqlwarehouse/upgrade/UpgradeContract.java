@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Today's plugin, on a warehouse that the first release built. */
 abstract class UpgradeContract {
-    static final Path RELEASE = Path.of("src/test/resources/dev/sqlwarehouse/upgrade/layout1");
+    static final Path RELEASE = Path.of("src/test/resources/dev/sqlwarehouse/upgrade/first");
 
     private final TestEngine engine;
     TestProject project;

@@ -1,0 +1,3 @@
+name: depot
+profile: depot
+models: {depot: {+materialized: incremental, +unique_key: id, +on_logic_change: rebuild}}

@@ -1,0 +1,1 @@
+{% macro eu_fee() %}10{% endmacro %}

@@ -1,0 +1,2 @@
+<@config materialized="dynamic"/>
+select max(amount) as amount from ${ref('paid')}

@@ -1,0 +1,2 @@
+<@config materialized="table"/>
+select count(*) as sales from analytics.paid

@@ -1,0 +1,1 @@
+select id, town from ${source('raw', 'shops')} where town is not null

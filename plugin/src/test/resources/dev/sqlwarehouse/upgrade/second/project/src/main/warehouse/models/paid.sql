@@ -1,0 +1,2 @@
+<@config materialized="dynamic"/>
+select id, shop, amount from ${source('raw', 'sales')} where amount > 0

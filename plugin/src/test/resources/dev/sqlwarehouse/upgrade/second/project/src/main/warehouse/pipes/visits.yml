@@ -1,0 +1,2 @@
+pipes:
+  - {name: visit_files, into: raw.visits, files: {path: "landing/*.csv"}}
