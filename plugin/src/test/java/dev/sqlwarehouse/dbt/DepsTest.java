@@ -7,6 +7,7 @@ import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -116,6 +117,86 @@ class DepsTest {
 
         assertThat(installed("scales")).isEqualTo("edited");
         assertThat(project.read("package-lock.yml")).contains("sha1_hash: 4b8933730a90902dba117c2693e1e8f28ec41590");
+    }
+
+    @Test
+    void aLockedVersionThatIsGoneIsRefusedAndStaysLocked() throws IOException {
+        hub.publish("base", "1.0.0", Map.of());
+        project.write("packages.yml", "packages: [{package: acme/base, version: '>=1.0.0'}]");
+        project.succeeds("deps");
+        String lock = project.read("package-lock.yml");
+        hub.withdraw("base");
+        hub.publish("base", "1.1.0", Map.of());
+
+        assertThat(project.fails("deps")).contains("packages.yml:1", "holds acme/base at 1.0.0");
+
+        assertThat(project.read("package-lock.yml")).isEqualTo(lock);
+        assertThat(installed("base")).isEqualTo("1.0.0");
+        project.delete("package-lock.yml");
+        project.succeeds("deps");
+        assertThat(installed("base")).isEqualTo("1.1.0");
+    }
+
+    @Test
+    void theVariablesOfAGitHookDoNotReachTheUsersRepository() throws Exception {
+        project.write("./origin/kit/dbt_project.yml", "name: kit");
+        git("init", "-b", "main");
+        commit("first");
+        git("clone", "--quiet", ".", "../mine");
+        commit("second");
+        Path mine = project.file("./mine");
+        byte[] index = Files.readAllBytes(mine.resolve(".git/index"));
+        project.setEnvironment("GIT_DIR", mine.resolve(".git").toString());
+        project.setEnvironment("GIT_WORK_TREE", mine.toString());
+        project.setEnvironment("GIT_INDEX_FILE", mine.resolve(".git/index").toString());
+        project.setEnvironment("GIT_CONFIG_COUNT", "1");
+        project.setEnvironment(
+                "GIT_CONFIG_KEY_0", "url." + project.file("./origin").toUri() + ".insteadOf");
+        project.setEnvironment("GIT_CONFIG_VALUE_0", "file:///mirrored");
+        project.write("packages.yml", "packages: [{git: 'file:///mirrored', subdirectory: kit, revision: main}]");
+
+        project.succeeds("deps");
+
+        assertThat(installed("kit")).isEqualTo("second");
+        assertThat(project.read("./mine/kit/macros/version.sql")).isEqualTo("first");
+        assertThat(project.read("./mine/.git/HEAD")).contains("refs/heads/main");
+        assertThat(mine.resolve(".git/index")).hasBinaryContent(index);
+    }
+
+    @Test
+    void aLoginIsSentAndNeitherPrintedNorLocked() throws IOException {
+        hub.publish("base", "1.0.0", Map.of());
+        hub.publish("broken", "1.0.0", Map.of("packages.yml", "packages: ["));
+        String url = hub.url().replace("//", "//ann:pa55/w%40rd@");
+        project.setEnvironment("DBT_PACKAGE_HUB_URL", url);
+        for (String entry : List.of(
+                "tarball: '" + url + "/gone?signature=pa55'",
+                "tarball: '" + url + "/a space?signature=pa55'",
+                "tarball: '" + url + "/broken/1.0.0'",
+                "git: '" + hub.url().replace("//", "//pa55-token@") + "/gone.git?pa55'",
+                "package: acme/gone, version: 1.0.0")) {
+            project.write("packages.yml", "packages: [{" + entry + "}]");
+            assertThat(project.fails("deps")).contains("packages.yml:1").doesNotContain("pa55");
+        }
+        project.write("packages.yml", "packages: [{tarball: '" + url + "/base/1.0.0?signature=pa55', name: base}]");
+        hub.logins().clear();
+
+        assertThat(project.succeeds("deps")).doesNotContain("pa55");
+
+        assertThat(hub.logins()).containsExactly("Basic YW5uOnBhNTUvd0ByZA==");
+        assertThat(project.read("package-lock.yml"))
+                .contains(hub.url() + "/base/1.0.0")
+                .doesNotContain("pa55");
+    }
+
+    @Test
+    void theFolderToFillMayBeJinja() {
+        project.write(
+                "dbt_project.yml", "{name: depot, profile: depot, packages-install-path: \"{{ var('in', 'kits') }}\"}");
+        project.write("scales/dbt_project.yml", "name: scales");
+        project.write("packages.yml", "packages: [{local: scales}]");
+        project.succeeds("deps");
+        assertThat(project.file("kits/scales/dbt_project.yml")).exists();
     }
 
     private void commit(String version) throws IOException, InterruptedException {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
@@ -21,9 +22,12 @@ public final class PackageHub implements AutoCloseable {
     private final Map<String, byte[]> bodies = new ConcurrentHashMap<>();
     private final Map<String, List<String>> versions = new HashMap<>();
 
+    private final List<String> logins = new CopyOnWriteArrayList<>();
+
     public PackageHub() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getAllByName(Loopback.HOST)[0], 0), 0);
         server.createContext("/", exchange -> {
+            logins.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
             byte[] body = bodies.get(exchange.getRequestURI().getPath());
             exchange.sendResponseHeaders(body == null ? 404 : 200, 0);
             exchange.getResponseBody().write(body == null ? new byte[0] : body);
@@ -34,6 +38,16 @@ public final class PackageHub implements AutoCloseable {
 
     public String url() {
         return "http://" + Loopback.HOST + ":" + server.getAddress().getPort();
+    }
+
+    /** The Authorization header of each request so far. */
+    public List<String> logins() {
+        return logins;
+    }
+
+    /** Leaves every version of a package out of the listing that the next {@link #publish} writes. */
+    public void withdraw(String name) {
+        versions.remove(name);
     }
 
     /** Adds {@code acme/NAME}, whose macro {@code version} prints the version, with any more files. */

@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.stream.Stream;
+import java.util.Base64;
 
 /** Fetches what a package's entry names. A failure is blamed on that entry. */
 final class Downloads {
@@ -19,11 +19,12 @@ final class Downloads {
 
     private Downloads() {}
 
-    static byte[] read(String url, Location entry) {
+    static byte[] read(Address url, Location entry) {
         try {
-            if (!(URI.create(url).toURL().openConnection() instanceof HttpURLConnection connection)) {
+            if (!(URI.create(url.withoutLogin()).toURL().openConnection() instanceof HttpURLConnection connection)) {
                 throw new WarehouseException(entry, url + " is no web address", "use local: for a folder");
             }
+            url.login().ifPresent(login -> connection.setRequestProperty("Authorization", basic(login)));
             connection.setConnectTimeout((int) PATIENCE.toMillis());
             connection.setReadTimeout((int) PATIENCE.toMillis());
             if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
@@ -40,9 +41,17 @@ final class Downloads {
         } catch (IOException | IllegalArgumentException failure) {
             throw new WarehouseException(
                     entry,
-                    "cannot fetch " + url + ": " + failure,
+                    "cannot fetch " + url + ": " + url.maskIn(failure.toString()),
                     "check the network, or put the package in a folder and use local:");
         }
+    }
+
+    private static String basic(String login) {
+        String pair = URLDecoder.decode(
+                login.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8);
+        return "Basic "
+                + Base64.getEncoder()
+                        .encodeToString((pair.contains(":") ? pair : pair + ":").getBytes(StandardCharsets.UTF_8));
     }
 
     static void refuseIfLarge(long bytes, Location entry) {
@@ -51,40 +60,6 @@ final class Downloads {
                     entry,
                     "the package passes the limit of " + MOST_MEGABYTES + " MB",
                     "put it in a folder and use local:");
-        }
-    }
-
-    /** Checks out a revision with the user's own Git, which has their credentials. Returns its commit. */
-    static String checkOut(String repository, String revision, Path folder, Location entry) throws IOException {
-        git(folder, entry, "init", "--quiet");
-        git(folder, entry, "fetch", "--quiet", "--depth=1", "--", repository, revision);
-        git(folder, entry, "checkout", "--quiet", "FETCH_HEAD");
-        return git(folder, entry, "rev-parse", "HEAD");
-    }
-
-    private static String git(Path folder, Location entry, String... arguments) throws IOException {
-        var builder = new ProcessBuilder(
-                        Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
-                .directory(folder.toFile())
-                .redirectErrorStream(true);
-        builder.environment().put("GIT_TERMINAL_PROMPT", "0");
-        Process git = builder.start();
-        String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
-        if (exitCodeOf(git) != 0) {
-            throw new WarehouseException(
-                    entry,
-                    "git " + arguments[0] + " failed: " + output,
-                    "check the address, and name a branch, a tag or a whole commit id as the revision");
-        }
-        return output;
-    }
-
-    private static int exitCodeOf(Process process) throws IOException {
-        try {
-            return process.waitFor();
-        } catch (InterruptedException stopped) {
-            process.destroy();
-            throw new IOException("git was interrupted", stopped);
         }
     }
 }

@@ -15,11 +15,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** dbt's package hub, or the one that {@code DBT_PACKAGE_HUB_URL} names. */
 final class Hub {
     /** A version of a package, with the address of its archive. */
-    record Release(String version, String tarball) {}
+    record Release(String version, Address tarball) {}
 
     private final String url;
     private final Map<String, Mapping> listings = new HashMap<>();
@@ -30,7 +31,7 @@ final class Hub {
                 .replaceFirst("/+$", "");
     }
 
-    /** The {@code locked} version if it meets all the requests, and otherwise the newest that does. */
+    /** The {@code locked} version if it meets all the requests, and otherwise the newest that does. Refuses a locked one that the hub has lost. */
     Release pick(List<Mapping> requests, Optional<String> locked) {
         Mapping first = requests.get(0);
         String name = first.requiredText("package");
@@ -48,14 +49,19 @@ final class Hub {
                                 .or(() -> request.flag("install-prerelease"))
                                 .orElse(false))
                 || bounds.stream().anyMatch(bound -> bound.canonical().matches(".*[a-z].*"));
-        List<String> fitting = versions.keys().stream()
-                .filter(written -> Version.parse(written)
-                        .filter(version -> (early || version.prerelease().isEmpty())
-                                && bounds.stream().allMatch(version::meets))
-                        .isPresent())
-                .toList();
-        String chosen = locked.filter(fitting::contains)
-                .or(() -> fitting.stream()
+        Predicate<String> fits = written -> Version.parse(written)
+                .filter(version -> (early || version.prerelease().isEmpty())
+                        && bounds.stream().allMatch(version::meets))
+                .isPresent();
+        Optional<String> kept = locked.filter(fits);
+        if (kept.isPresent() && !versions.keys().contains(kept.get())) {
+            throw new WarehouseException(
+                    first.location(),
+                    PackageLock.FILE + " holds " + name + " at " + kept.get() + ", which the hub no longer has",
+                    "to take another version, remove the package from " + PackageLock.FILE);
+        }
+        String chosen = kept.or(() -> versions.keys().stream()
+                        .filter(fits)
                         .max(Comparator.comparing(
                                 written -> Version.parse(written).orElseThrow())))
                 .orElseThrow(() -> new WarehouseException(
@@ -65,11 +71,14 @@ final class Hub {
                                         .map(bound -> bound.canonical() + " (" + bound.location() + ")")
                                         .collect(joining(" and ")),
                         "widen one of these"));
-        return new Release(chosen, versions.mapping(chosen).mapping("downloads").requiredText("tarball"));
+        return new Release(
+                chosen,
+                new Address(versions.mapping(chosen).mapping("downloads").requiredText("tarball")));
     }
 
     private Mapping listing(String name, Location location) {
-        String json = new String(Downloads.read(url + "/api/v1/" + name + ".json", location), StandardCharsets.UTF_8);
+        String json = new String(
+                Downloads.read(new Address(url + "/api/v1/" + name + ".json"), location), StandardCharsets.UTF_8);
         return PyValues.toValue(
                         PyJson.read(json)
                                 .filter(PyDict.class::isInstance)

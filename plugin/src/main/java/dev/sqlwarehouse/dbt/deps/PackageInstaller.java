@@ -35,6 +35,7 @@ public final class PackageInstaller {
 
     private final Path directory;
     private final Function<Value.Scalar, Value> render;
+    private final Map<String, String> environment;
     private final Hub hub;
     private final Runnable requireArchives;
     private final Log log;
@@ -49,6 +50,7 @@ public final class PackageInstaller {
             Log log) {
         this.directory = directory.toAbsolutePath().normalize();
         this.render = render;
+        this.environment = environment;
         this.hub = new Hub(environment);
         this.requireArchives = requireArchives;
         this.log = log;
@@ -81,7 +83,9 @@ public final class PackageInstaller {
             log.info("The project asks for no packages");
             return;
         }
-        Path target = directory.resolve(root.installPath()).normalize();
+        Path target = directory
+                .resolve(DbtPackage.installPath(rendered(root.settings().filter(DbtPackage.INSTALL_PATH::equals))))
+                .normalize();
         PackageLock lock = PackageLock.read(directory, root.dependencies(), this::rendered);
         try {
             Path staging = Files.createTempDirectory(Files.createDirectories(target), ".fetching");
@@ -171,33 +175,38 @@ public final class PackageInstaller {
                 ? directory.resolve(request.requiredText(kind)).normalize()
                 : Files.createDirectory(staging.resolve(String.valueOf(fetched.size())));
         if (kind.equals("git")) {
-            String revision = lock.pinned(locked, "revision")
-                    .filter(unused -> lock.isCurrent())
-                    .or(() -> request.text("revision"))
-                    .orElse("HEAD");
-            locked = DbtYaml.with(
-                    locked, "revision", Downloads.checkOut(request.requiredText(kind), revision, folder, location));
+            Optional<String> pinned = lock.isCurrent() ? lock.pinned(locked, "revision") : Optional.empty();
+            String commit = new Git(environment, new Address(request.requiredText(kind)), folder, location)
+                    .checkOut(
+                            pinned.or(() -> request.text("revision")).orElse("HEAD"),
+                            pinned.isPresent()
+                                    ? "check the address; if the locked commit is gone, remove the package from "
+                                            + PackageLock.FILE
+                                    : "check the address, and name a branch, a tag or a whole commit id as the revision");
+            locked = DbtYaml.with(locked, "revision", commit);
             delete(folder.resolve(".git"));
             folder = folder.resolve(request.text("subdirectory").orElse("")).normalize();
         } else if (!kind.equals("local")) {
             requireArchives.run();
             Tarballs.unpack(
                     Downloads.read(
-                            release.map(Hub.Release::tarball).orElseGet(() -> request.requiredText(kind)), location),
+                            release.map(Hub.Release::tarball).orElseGet(() -> new Address(request.requiredText(kind))),
+                            location),
                     folder,
                     location);
             locked = release.isEmpty()
                     ? locked
                     : DbtYaml.with(locked, "version", release.get().version());
         }
+        String shown = PackageLock.withoutSecrets(locked).requiredText(kind);
         if (!Files.isRegularFile(folder.resolve(DbtPackage.DESCRIPTOR))
                 || !(kind.equals("local") || folder.startsWith(staging))) {
             throw new WarehouseException(
                     location,
-                    "the package " + locked.requiredText(kind) + " has no " + DbtPackage.DESCRIPTOR,
+                    "the package " + shown + " has no " + DbtPackage.DESCRIPTOR,
                     "check its path, or its subdirectory");
         }
-        var contents = new DbtPackage(folder, locked.requiredText(kind).replaceFirst("/*$", "/"), text -> text);
+        var contents = new DbtPackage(folder, shown.replaceFirst("/*$", "/"), text -> text);
         if (!contents.name().matches("\\w+")) {
             throw contents.settings().invalid("name", "use letters, digits and _");
         }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** {@code package-lock.yml}, as dbt writes it. {@code hash} is that of the packages which are asked for now. */
 record PackageLock(Path file, Mapping written, String hash) {
-    private static final String FILE = "package-lock.yml";
+    static final String FILE = "package-lock.yml";
 
     /** {@code requests} are the project's own entries, each as it is written and as it is rendered. */
     static PackageLock read(Path directory, List<Mapping> requests, UnaryOperator<Mapping> render) {
@@ -48,23 +48,47 @@ record PackageLock(Path file, Mapping written, String hash) {
     }
 
     boolean isCurrent() {
-        return written.text("sha1_hash").equals(Optional.of(hash));
+        return written.text("sha1_hash")
+                .filter(List.of(hash, hashForNoOtherTool())::contains)
+                .isPresent();
+    }
+
+    // dbt installs from a lock that it takes for current, and would miss the logins that this one leaves out.
+    private String hashForNoOtherTool() {
+        return Digests.sha1(hash);
+    }
+
+    /** The entry without any secret that is written out in its address. */
+    static Mapping withoutSecrets(Mapping entry) {
+        Mapping shown = entry;
+        for (String kind : List.of("git", "tarball")) {
+            shown = entry.get(kind).isEmpty()
+                    ? shown
+                    : DbtYaml.with(shown, kind, new Address(entry.requiredText(kind)).toString());
+        }
+        return shown;
     }
 
     /** The value of {@code key} in its entry for the same package. */
     Optional<String> pinned(Mapping request, String key) {
         return written.mappings("packages").stream()
-                .filter(entry -> PackageInstaller.identity(entry).equals(PackageInstaller.identity(request)))
+                .filter(entry -> PackageInstaller.identity(withoutSecrets(entry))
+                        .equals(PackageInstaller.identity(withoutSecrets(request))))
                 .findFirst()
                 .flatMap(entry -> entry.text(key));
     }
 
     void write(List<Mapping> installed) throws IOException {
+        List<Mapping> shown =
+                installed.stream().map(PackageLock::withoutSecrets).toList();
         Mapping lock = DbtYaml.with(
-                Mapping.empty(Location.NONE).with("packages", DbtYaml.list(Location.NONE, installed)),
+                Mapping.empty(Location.NONE).with("packages", DbtYaml.list(Location.NONE, shown)),
                 "sha1_hash",
-                hash);
-        if (!isCurrent() || !contentOf(installed).equals(contentOf(written.mappings("packages")))) {
+                contentOf(shown).equals(contentOf(installed)) ? hash : hashForNoOtherTool());
+        List<Mapping> before = written.mappings("packages").stream()
+                .map(PackageLock::withoutSecrets)
+                .toList();
+        if (!isCurrent() || !contentOf(shown).equals(contentOf(before))) {
             Files.writeString(file, YamlWriter.write(lock, true));
         }
     }

@@ -30,6 +30,8 @@ import java.util.stream.Stream;
 public final class DbtPackage {
     public static final String DESCRIPTOR = "dbt_project.yml";
 
+    public static final String INSTALL_PATH = "packages-install-path";
+
     private static final Set<String> RENDERED_LATER = Set.of(
             "vars",
             "on-run-start",
@@ -108,8 +110,8 @@ public final class DbtPackage {
     }
 
     /** The folder in which its packages are installed. */
-    public String installPath() {
-        return settings.text("packages-install-path").orElse("dbt_packages");
+    public static String installPath(Mapping settings) {
+        return settings.text(INSTALL_PATH).orElse("dbt_packages");
     }
 
     /** The packages that it asks for. */
@@ -121,15 +123,16 @@ public final class DbtPackage {
 
     /** The installed packages, in the order of their folders' names. */
     public List<DbtPackage> installed(Function<Value.Scalar, Value> render) {
-        List<DbtPackage> packages = list(directory.resolve(installPath()), 1).stream()
+        String installPath = installPath(settings);
+        List<DbtPackage> packages = list(directory.resolve(installPath), 1).stream()
                 .filter(file -> Files.isRegularFile(file.resolve(DESCRIPTOR)))
-                .map(folder -> new DbtPackage(folder, installPath() + "/" + folder.getFileName() + "/", render))
+                .map(folder -> new DbtPackage(folder, installPath + "/" + folder.getFileName() + "/", render))
                 .toList();
         if (packages.size() < dependencies().size()) {
             throw new WarehouseException(
                     dependencies().get(0).location(),
-                    "the project asks for " + Spelling.count(dependencies().size(), "package") + ", and "
-                            + installPath() + " holds " + packages.size(),
+                    "the project asks for " + Spelling.count(dependencies().size(), "package") + ", and " + installPath
+                            + " holds " + packages.size(),
                     "run the goal deps first");
         }
         return packages;
