@@ -20,7 +20,9 @@ public final class CsvSettings {
             Key.text("delimiter", "The character between fields"),
             Key.text("encoding", "UTF-8 by default; or a name such as windows-1252 or GB18030"),
             Key.count("skip_rows", 0, "The lines above the header"),
-            Key.flag("skip_footer", "true leaves out totals and remarks below the table, and false reads them as data"),
+            Key.flag(
+                    "skip_footer",
+                    "true leaves out totals above or below the data, and remarks below it; false reads them as data"),
             Key.flag("skip_blank_rows", "Whether rows without any value are left out"));
     public static final Key TYPES = Key.of("column_types", Shape.mapOf(Shape.Plain.TEXT), "SQL types by column name");
 

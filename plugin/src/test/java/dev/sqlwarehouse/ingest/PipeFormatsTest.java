@@ -169,7 +169,7 @@ class PipeFormatsTest {
         pipes.table("name varchar", "id integer");
         pipes.pipe("files: {path: landing/a.csv, skip_footer: true}");
         pipes.land("a.csv", "name,id\na,1\nb,2\nTotal,3\n");
-        assertThat(pipes.ingest()).contains("skipped the footer from line 4");
+        assertThat(pipes.ingest()).contains("skipped 1 total from line 4");
 
         pipes.pipe("files: {path: landing/b.csv, skip_footer: false}");
         pipes.land("b.csv", "name,id\nc,4\nd,5\nTotal,9\n");

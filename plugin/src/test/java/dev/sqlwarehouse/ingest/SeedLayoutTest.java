@@ -122,27 +122,35 @@ class SeedLayoutTest extends SeedFixture {
             SeedTable table = read("id,name,n\n" + key + "1,a,5\n" + key + "2,b,6\n" + footer);
 
             assertThat(lines(table)).endsWith(key + "1|a|5", key + "2|b|6");
-            assertThat(table.notes()).first().asString().contains("skipped the footer", "skip_footer");
+            assertThat(table.notes()).first().asString().contains("skipped", "from line", "skip_footer");
         }
     }
 
     @Test
     void keepsLastRowsThatOnlyResembleAFooter() {
-        SeedTable table = read("firm,n\nShell,5\nBP,6\nTotal,7\n");
-
-        assertThat(lines(table)).endsWith("Total|7");
-        assertThat(table.notes()).singleElement().asString().contains("kept line 4");
+        assertThat(load("firm,n\nShell,5\nBP,6\nTotal,7\n")).endsWith("Total|7");
         assertThat(load("id,v\n1,a\n2,\n3,\n")).endsWith("1|a", "2|NULL", "3|NULL");
         assertThat(load("city,n\nParis,1\nNew York,\n")).endsWith("New York|NULL");
         assertThat(load("k,n\na,1\nb,2\nTotal,3\nc,4\n")).endsWith("Total|3", "c|4");
     }
 
     @Test
-    void keepsATotalsRowWhoseFirstColumnIsDeclaredText() {
+    void asksAboutATotalWhoseFirstColumnIsDeclaredText() {
         columnTypes.put("k", "varchar");
+        assertRefused("k,n\na,1\nb,2\nTotal,3\n", "seeds/c.csv:4", "skip_footer");
+    }
 
-        assertThat(load("k,n\na,1\nb,2\nTotal,3\n")).endsWith("Total|3");
-        assertThat(load("k,n\n1,1\n2,2\nTotal,3\n")).endsWith("Total|3");
+    @Test
+    void skipsTotalsThatSaySoAndAsksAboutOthers() {
+        assertThat(load("ad,state,n\nTents,on,5\nMaps,on,7\n--,Total: Listed,12\n--,Total: Account,30\n"))
+                .endsWith("Maps|on|7");
+        assertRefused("ad,n\n,12\nTents,5\nMaps,7\n", "seeds/c.csv:2", "totals the other rows", "skip_footer");
+    }
+
+    @Test
+    void neverTakesAnExportsDetailsForItsTable() {
+        String details = "Reach\n\nMade,Monday\nAccount,12\n" + "Site,Is:news\n".repeat(6) + "\nFields\n";
+        assertRefused(details + "Site,Day,Taps\nnews,2025-01-01,4\nGrand Total:,---,4\n", "skip_rows");
     }
 
     @Test

@@ -19,6 +19,13 @@ public final class CsvBody {
     private final int namedWidth;
     private final List<String> notes = new ArrayList<>();
     private final List<String> blankLines = new ArrayList<>();
+    private final CsvFooter footer;
+
+    /** Only the end of the file shows whether these are a footer. */
+    private final List<CsvRow> held = new ArrayList<>();
+
+    private final List<CsvRow> skippedTotals = new ArrayList<>();
+    private boolean belowTotal;
     private long blankRows;
     private @Nullable CsvRow first;
     private @Nullable CsvRow latest;
@@ -32,6 +39,11 @@ public final class CsvBody {
             throw refusal;
         }
 
+        /** Returns whether it takes charge of a total that the user has said nothing about. */
+        default boolean takesTotal(CsvTotals.Total total) {
+            return false;
+        }
+
         /** Returns whether it takes charge of these last rows, which look like a footer. */
         default boolean takesFooter(List<CsvRow> rows) {
             return false;
@@ -42,6 +54,7 @@ public final class CsvBody {
         this.file = file;
         this.layout = layout;
         this.listener = listener;
+        this.footer = new CsvFooter(file, layout);
         this.namedWidth = layout.header().extent();
     }
 
@@ -55,40 +68,26 @@ public final class CsvBody {
         return new CsvFooter(file, layout).mayInclude(last);
     }
 
-    static CsvRows openBelowHeader(CsvFile file, CsvLayout layout) {
-        var rows = new CsvRows(file, layout.delimiter(), layout.padded());
-        try {
-            rows.skipLines(layout.header().line() - 1);
-            rows.next();
-            return rows;
-        } catch (WarehouseException failure) {
-            rows.close();
-            throw failure;
-        }
-    }
-
     private List<String> read() {
-        var footer = new CsvFooter(file, layout);
-        // Only the end of the file shows whether these are a footer.
-        List<CsvRow> held = new ArrayList<>();
-        try (CsvRows rows = openBelowHeader(file, layout)) {
+        var totals = new CsvTotals(file, layout, this::holdOrAccept, this::leaveOut);
+        try (CsvRows rows = layout.openData(file)) {
             rows.includeBlankRows();
             for (CsvRow row = rows.next(); row != null; row = rows.next()) {
                 if (row.isBlank() && !(blankRowsAreData() && hasEveryField(row))) {
                     noteSkipped(row);
-                } else if (footer.mayInclude(row)) {
-                    held.add(row);
-                    if (held.size() > MOST_FOOTER_ROWS) {
-                        accept(held.remove(0));
-                    }
                 } else {
-                    held.forEach(this::accept);
-                    held.clear();
-                    accept(row);
+                    totals.add(row);
                 }
             }
         }
-        while (!held.isEmpty() && !footer.consistsOf(held, firstColumnLooksTyped())) {
+        totals.end();
+        if (!skippedTotals.isEmpty()) {
+            CsvRow total = skippedTotals.get(0);
+            notes.add("skipped " + count(skippedTotals.size(), "total") + " from line " + total.line() + " ("
+                    + Cells.show(total.values().get(0)) + ")"
+                    + (file.options().skipFooter().isEmpty() ? "; skip_footer: false reads totals as data" : ""));
+        }
+        while (!held.isEmpty() && !footer.consistsOf(held, belowTotal, firstColumnLooksTyped())) {
             CsvRow row = held.remove(0);
             accept(row);
             footer.doubtAbout(row).ifPresent(notes::add);
@@ -104,6 +103,33 @@ public final class CsvBody {
                     + "); skip_blank_rows: false reads such a row as NULLs");
         }
         return notes;
+    }
+
+    private void holdOrAccept(CsvRow row) {
+        if (footer.mayInclude(row)) {
+            held.add(row);
+            if (held.size() > MOST_FOOTER_ROWS) {
+                accept(held.remove(0));
+            }
+        } else {
+            held.forEach(this::accept);
+            held.clear();
+            belowTotal = false;
+            accept(row);
+        }
+    }
+
+    private void leaveOut(CsvTotals.Total total) {
+        belowTotal = held.isEmpty() && latest != null;
+        if (file.options().skipFooter().isEmpty()) {
+            if (listener.takesTotal(total)) {
+                return;
+            }
+            if (!total.certain() || footer.firstColumnDeclaredText()) {
+                throw file.refusal(total.row().line(), total.cause(), CsvTotals.FIX);
+            }
+        }
+        skippedTotals.add(total.row());
     }
 
     private boolean blankRowsAreData() {

@@ -1,17 +1,13 @@
 package dev.sqlwarehouse.ingest.csv;
 
 import dev.sqlwarehouse.ingest.values.Cells;
-import dev.sqlwarehouse.ingest.values.ParsedNumber;
 import dev.sqlwarehouse.sql.SqlType;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Tells the remarks and totals that reports put below a table from its last rows. In doubt, a row is data. */
+/** Tells the remarks that reports put below a table from its last rows. In doubt, a row is data. */
 final class CsvFooter {
-    private static final List<String> TOTAL_LABELS =
-            List.of("total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计", "合計", "итого");
     private static final String REMARK_MARKS = "#`(*";
 
     private final CsvFile file;
@@ -34,24 +30,22 @@ final class CsvFooter {
         return file.options().skipFooter().orElse(true)
                 && namedWidth > 1
                 && row.extent() > 0
-                && (row.extent() == 1 || isRagged(row) || hasTotalLabel(row));
+                && (row.extent() == 1 || isRagged(row));
+    }
+
+    boolean firstColumnDeclaredText() {
+        return firstColumnDeclaredText;
     }
 
     /** Whether these last rows of the file are all footer. */
-    boolean consistsOf(List<CsvRow> rows, boolean firstColumnTyped) {
-        CsvRow first = rows.get(0);
+    boolean consistsOf(List<CsvRow> rows, boolean belowTotal, boolean firstColumnTyped) {
         return IntStream.range(0, rows.size()).allMatch(index -> {
             CsvRow row = rows.get(index);
-            if (hasTotalLabel(row) && file.options().skipFooter().orElse(false)) {
-                return true;
-            }
             if (!isRagged(row) && firstColumnDeclaredText) {
                 return false;
             }
-            if (hasTotalLabel(row)) {
-                return firstColumnTyped || addsUp(row, first.line());
-            }
-            return isRemark(row, index > 0 || row.followsBlankRow(), firstColumnTyped);
+            return (hasTotalLabel(row) && (firstColumnTyped || isRagged(row)))
+                    || isRemark(row, index > 0 || belowTotal || row.followsBlankRow(), firstColumnTyped);
         });
     }
 
@@ -59,7 +53,7 @@ final class CsvFooter {
     Optional<String> doubtAbout(CsvRow row) {
         return hasTotalLabel(row) || row.followsBlankRow()
                 ? Optional.of("kept line " + row.line() + " (" + Cells.show(row.text(0))
-                        + ") as data; if it is a footer, delete it or set skip_footer: true")
+                        + ") as data; if it is a footer, delete it")
                 : Optional.empty();
     }
 
@@ -85,45 +79,6 @@ final class CsvFooter {
     }
 
     private static boolean hasTotalLabel(CsvRow row) {
-        String text = row.text(0);
-        if (text.isEmpty() || Cells.isDigit(text.charAt(0))) {
-            return false;
-        }
-        for (String label : TOTAL_LABELS) {
-            int length = label.length();
-            if ((text.length() == length || (text.length() > length && text.charAt(length) == ':'))
-                    && text.regionMatches(true, 0, label, 0, length)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Whether the row's last number is the sum of its column. It costs a pass, but few files get this far. */
-    private boolean addsUp(CsvRow totals, int footerLine) {
-        int position = totals.extent() - 1;
-        while (position > 0 && !Cells.looksTyped(totals.text(position))) {
-            position--;
-        }
-        return addsUp(totals, position, '.', footerLine) || addsUp(totals, position, ',', footerLine);
-    }
-
-    private boolean addsUp(CsvRow totals, int position, char decimalSeparator, int footerLine) {
-        ParsedNumber total = ParsedNumber.parse(totals.text(position), decimalSeparator);
-        if (total == null) {
-            return false;
-        }
-        BigDecimal sum = BigDecimal.ZERO;
-        long terms = 0;
-        try (CsvRows rows = CsvBody.openBelowHeader(file, layout)) {
-            for (CsvRow row = rows.next(); row != null && row.line() < footerLine; row = rows.next()) {
-                ParsedNumber term = ParsedNumber.parse(row.text(position), decimalSeparator);
-                if (term != null) {
-                    sum = sum.add(term.value());
-                    terms++;
-                }
-            }
-        }
-        return terms > 1 && sum.signum() != 0 && sum.compareTo(total.value()) == 0;
+        return TotalLabels.isLabel(row.text(0));
     }
 }

@@ -3,8 +3,10 @@ package dev.sqlwarehouse.ingest.csv;
 import static dev.sqlwarehouse.diagnostic.Spelling.count;
 import static java.util.Comparator.comparingLong;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.ingest.values.Cells;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -15,23 +17,33 @@ import java.util.stream.IntStream;
 /**
  * Where the table lies in a file and how its fields are separated.
  *
+ * @param header the first row, in a file that has no header
  * @param padded whether the file puts spaces after its delimiters, as the header shows
  */
-public record CsvLayout(char delimiter, CsvRow header, boolean padded, List<String> notes) {
+public record CsvLayout(char delimiter, CsvRow header, boolean hasHeader, boolean padded, List<String> notes) {
     private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
     private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([^\"])\"?[,;\\t| ]*");
     private static final Comparator<CsvSample> FIT =
             comparingLong(CsvSample::rowsThatFit).thenComparingInt(CsvSample::width);
 
-    public static CsvLayout of(CsvFile file) {
+    /** {@code expected} are the names of the fields that the reader wants, if it knows any. They show which row is the header. */
+    public static CsvLayout of(CsvFile file, Collection<String> expected) {
         refuseBadSettings(file);
         file.refuseOtherFormats();
         Optional<Character> hint = excelHint(file);
         int linesToSkip = Math.max(file.options().skipRows().orElse(0), hint.isPresent() ? 1 : 0);
-        CsvSample sample = file.options()
-                .delimiter()
-                .or(() -> hint)
-                .map(delimiter -> CsvSample.read(file, delimiter, linesToSkip))
+        Optional<Character> given = file.options().delimiter().or(() -> hint);
+        if (file.options().skipRows().isEmpty()) {
+            Optional<HeaderSearch.Candidate> named = new HeaderSearch(file, linesToSkip, expected)
+                    .among(given.map(List::of).orElse(USUAL_DELIMITERS));
+            if (named.isPresent()) {
+                return of(
+                        named.get().delimiter(),
+                        named.get().firstRow(),
+                        named.get().row());
+            }
+        }
+        CsvSample sample = given.map(delimiter -> CsvSample.read(file, delimiter, linesToSkip))
                 .orElseGet(() -> bestSample(file, linesToSkip));
         if (sample.failure().isPresent()) {
             throw sample.failure().get();
@@ -42,21 +54,43 @@ public record CsvLayout(char delimiter, CsvRow header, boolean padded, List<Stri
                     : file.refusal(1, "the file is empty", "give it at least a header with the column names");
         }
         int index = file.options().skipRows().isPresent() ? 0 : headerIndex(file, sample);
-        CsvRow header = sample.rows().get(index);
-        return new CsvLayout(sample.delimiter(), header, isPadded(header), notes(sample, index));
+        return of(sample.delimiter(), sample.rows().get(0), sample.rows().get(index));
     }
 
-    /** Of a file that has none, the first row stands in the header's place. */
-    public static CsvLayout withoutHeader(CsvFile file) {
+    private static CsvLayout of(char delimiter, CsvRow first, CsvRow header) {
+        return new CsvLayout(delimiter, header, true, isPadded(header), notes(first, header));
+    }
+
+    /** Returns a name for each field, which is empty where the file gives none. */
+    public List<String> names() {
+        return IntStream.range(0, header.size())
+                .mapToObj(position -> hasHeader ? header.text(position) : "")
+                .toList();
+    }
+
+    /** Opens the file at its first row of data. */
+    public CsvRows openData(CsvFile file) {
+        var rows = new CsvRows(file, delimiter, padded);
+        try {
+            rows.skipLines(header.line() - 1);
+            if (hasHeader) {
+                rows.next();
+            }
+            return rows;
+        } catch (WarehouseException failure) {
+            rows.close();
+            throw failure;
+        }
+    }
+
+    /** Returns the layout of a file that has no header, or nothing if it has no rows either. */
+    public static Optional<CsvLayout> withoutHeader(CsvFile file) {
         file.refuseOtherFormats();
         char delimiter = file.options().delimiter().orElse(',');
         try (var rows = new CsvRows(file, delimiter, false)) {
             rows.skipLines(file.options().skipRows().orElse(0));
-            return new CsvLayout(
-                    delimiter,
-                    Optional.ofNullable(rows.next()).orElseThrow(() -> file.refusal(1, "the file is empty", "")),
-                    false,
-                    List.of());
+            return Optional.ofNullable(rows.next())
+                    .map(first -> new CsvLayout(delimiter, first, false, false, List.of()));
         }
     }
 
@@ -139,15 +173,14 @@ public record CsvLayout(char delimiter, CsvRow header, boolean padded, List<Stri
                         .allMatch(name -> name != null && name.startsWith(" "));
     }
 
-    private static List<String> notes(CsvSample sample, int headerIndex) {
+    private static List<String> notes(CsvRow first, CsvRow header) {
         List<String> notes = new ArrayList<>();
-        CsvRow first = sample.rows().get(0);
-        CsvRow header = sample.rows().get(headerIndex);
-        if (headerIndex > 0) {
-            int last = sample.rows().get(headerIndex - 1).line();
+        if (header.line() > first.line()) {
+            int last = header.line() - 1;
             notes.add("skipped the title on "
                     + (last == first.line() ? "line " + last : "lines " + first.line() + " to " + last) + " ("
-                    + Cells.show(first.values().get(0)) + "); skip_rows says where the header is");
+                    + Cells.show(first.values().stream().findFirst().orElse(""))
+                    + "); skip_rows says where the header is");
         }
         if (Cells.looksTyped(header.text(0))) {
             notes.add("took line " + header.line() + " as the header, though " + Cells.show(header.text(0))

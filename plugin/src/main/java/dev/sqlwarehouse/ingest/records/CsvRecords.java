@@ -9,13 +9,12 @@ import dev.sqlwarehouse.ingest.csv.CsvFile;
 import dev.sqlwarehouse.ingest.csv.CsvLayout;
 import dev.sqlwarehouse.ingest.csv.CsvRow;
 import dev.sqlwarehouse.ingest.csv.CsvRows;
+import dev.sqlwarehouse.ingest.csv.CsvTotals;
 import dev.sqlwarehouse.ingest.values.Cells;
 import dev.sqlwarehouse.project.pipe.FileInput;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** The records of a CSV file that a pipe reads. */
 final class CsvRecords implements CsvBody.Listener {
@@ -35,41 +34,42 @@ final class CsvRecords implements CsvBody.Listener {
         file.refuseOtherFormats();
 
         if (!input.header()) {
-            readWithoutHeader(file, shape, sink, notes);
+            CsvLayout.withoutHeader(file).ifPresent(layout -> readWithoutHeader(file, layout, shape, sink, notes));
             return;
         }
-        CsvLayout layout = CsvLayout.of(file);
+        CsvLayout layout = CsvLayout.of(file, shape.fieldNames());
         layout.notes().forEach(notes);
-        CsvRow header = layout.header();
-        List<String> names =
-                IntStream.range(0, header.size()).mapToObj(header::text).toList();
-        var records = new TableRecords(shape, names, file.location().atLine(header.line()), sink, notes);
-        CsvBody.read(
-                        file,
-                        layout,
-                        new CsvRecords(records, layout.delimiter(), input.text().skipFooter(), header.extent()))
-                .forEach(notes);
+        CsvBody.read(file, layout, of(file, layout, shape, sink, notes)).forEach(notes);
     }
 
-    private static void readWithoutHeader(CsvFile file, RecordShape shape, RecordSink sink, Consumer<String> notes) {
-        char delimiter = file.options().delimiter().orElse(',');
-        try (var rows = new CsvRows(file, delimiter, false)) {
-            rows.skipLines(file.options().skipRows().orElse(0));
-            CsvRow first = rows.next();
-            if (first == null) {
-                return;
-            }
-            var records = new TableRecords(
-                    shape,
-                    Collections.nCopies(first.size(), ""),
-                    file.location().atLine(first.line()),
-                    sink,
-                    notes);
-            var reader = new CsvRecords(records, delimiter, Optional.empty(), first.size());
-            for (CsvRow row = first; row != null; row = rows.next()) {
-                reader.acceptIfAsWide(row, row.size(), "line " + first.line());
+    private static CsvRecords of(
+            CsvFile file, CsvLayout layout, RecordShape shape, RecordSink sink, Consumer<String> notes) {
+        CsvRow header = layout.header();
+        var records = new TableRecords(shape, layout.names(), file.location().atLine(header.line()), sink, notes);
+        return new CsvRecords(records, layout.delimiter(), file.options().skipFooter(), header.size());
+    }
+
+    private static void readWithoutHeader(
+            CsvFile file, CsvLayout layout, RecordShape shape, RecordSink sink, Consumer<String> notes) {
+        CsvRecords reader = of(file, layout, shape, sink, notes);
+        var totals = new CsvTotals(
+                file,
+                layout,
+                row -> reader.acceptIfAsWide(
+                        row, row.size(), "line " + layout.header().line()),
+                total -> {
+                    if (reader.skipFooter.isEmpty()) {
+                        reader.takesTotal(total);
+                    } else {
+                        notes.accept("skipped the total on line " + total.row().line());
+                    }
+                });
+        try (CsvRows rows = layout.openData(file)) {
+            for (CsvRow row = rows.next(); row != null; row = rows.next()) {
+                totals.add(row);
             }
         }
+        totals.end();
     }
 
     private void acceptIfAsWide(CsvRow row, int fields, String model) {
@@ -94,6 +94,12 @@ final class CsvRecords implements CsvBody.Listener {
     public void ragged(CsvRow row, WarehouseException refusal) {
         Problem problem = refusal.problems().get(0);
         records.reject(row.line(), row.fields(), new BadRecord(problem.cause(), problem.fix()));
+    }
+
+    @Override
+    public boolean takesTotal(CsvTotals.Total total) {
+        records.reject(total.row().line(), total.row().fields(), new BadRecord(total.cause(), CsvTotals.FIX));
+        return true;
     }
 
     // A row that was cut short looks like a remark, so nothing is skipped unless the user says so.

@@ -5,16 +5,20 @@ import dev.sqlwarehouse.ingest.csv.CsvBody;
 import dev.sqlwarehouse.ingest.csv.CsvFile;
 import dev.sqlwarehouse.ingest.csv.CsvLayout;
 import dev.sqlwarehouse.ingest.csv.CsvRow;
+import dev.sqlwarehouse.ingest.csv.CsvRows;
+import dev.sqlwarehouse.ingest.csv.CsvTotals;
 import dev.sqlwarehouse.ingest.values.Cells;
 import dev.sqlwarehouse.project.pipe.FileInput;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Loads a CSV file in UTF-8 whose every row has the header's fields, quoted as RFC 4180 has it. It gives up on any other. */
 final class DirectCsv {
@@ -44,7 +48,9 @@ final class DirectCsv {
     }
 
     static void load(CsvFile file, FileInput input, RecordShape shape, DirectTarget target, Consumer<String> notes) {
-        CsvLayout layout = input.header() ? CsvLayout.of(file) : CsvLayout.withoutHeader(file);
+        CsvLayout layout = input.header()
+                ? CsvLayout.of(file, shape.fieldNames())
+                : CsvLayout.withoutHeader(file).orElseThrow(() -> new NotClean("it is empty"));
         CsvRow header = layout.header();
         if (layout.padded()
                 || layout.delimiter() > '~'
@@ -54,11 +60,8 @@ final class DirectCsv {
             throw new NotClean("its layout needs care");
         }
         layout.notes().forEach(notes);
-        List<String> names = IntStream.range(0, header.size())
-                .mapToObj(index -> input.header() ? header.text(index) : "")
-                .toList();
         List<FieldPositions.Bound> bound =
-                FieldPositions.of(shape, names, file.location().atLine(header.line()), notes);
+                FieldPositions.of(shape, layout.names(), file.location().atLine(header.line()), notes);
         target.copy(shape, bound.stream().map(FieldPositions.Bound::slot).toList(), out -> {
             try (InputStream content = file.bytes().open()) {
                 var rows = new DirectCsv(layout.delimiter(), header.size());
@@ -71,36 +74,49 @@ final class DirectCsv {
                         .toArray(DirectCell[]::new);
                 int[] positions =
                         bound.stream().mapToInt(FieldPositions.Bound::position).toArray();
-                CsvRow last = rows.read(content, header.line(), input.header(), line -> {
+                byte[] end = rows.read(content, header.line(), input.header(), line -> {
                     rows.write(cells, positions, out);
                     target.endRow(out, line);
                 });
-                if (input.header() && CsvBody.mayEndInFooter(file, layout, last)) {
-                    throw new NotClean("it may end in a footer");
+                List<CsvRow> last = rowsOf(
+                        new CsvFile(() -> new ByteArrayInputStream(end), file.location(), file.options()), layout);
+                if (last.isEmpty()
+                        || (input.header() && CsvBody.mayEndInFooter(file, layout, last.get(last.size() - 1)))
+                        || CsvTotals.areIn(file, layout, last)) {
+                    throw new NotClean("it has totals, or may end in a footer");
                 }
             }
         });
+    }
+
+    private static List<CsvRow> rowsOf(CsvFile part, CsvLayout layout) {
+        try (var rows = new CsvRows(part, layout.delimiter(), false)) {
+            return Stream.generate(rows::next).takeWhile(Objects::nonNull).toList();
+        }
     }
 
     private interface RowListener {
         void at(long line) throws BadRecord;
     }
 
-    /** Returns the last row. */
-    private CsvRow read(InputStream content, int firstLine, boolean skipsFirst, RowListener listener)
+    /** Returns the last records as the file has them. */
+    private byte[] read(InputStream content, int firstLine, boolean skipsFirst, RowListener listener)
             throws IOException, BadRecord {
         refill(content, 0);
         int at = skipLines(
                 filled > 2 && buffer[0] == (byte) 0xef && buffer[1] == (byte) 0xbb && buffer[2] == (byte) 0xbf ? 3 : 0,
                 firstLine - 1);
         long line = firstLine;
-        List<@Nullable String> last = List.of();
+        var last = new ByteArrayOutputStream();
         int lastStart = INCOMPLETE;
         boolean ended = false;
         while (at < filled || !atEnd) {
             int next = split(at);
             if (next == INCOMPLETE) {
-                last = lastStart == INCOMPLETE ? last : textsOf(lastStart);
+                if (lastStart != INCOMPLETE) {
+                    last.reset();
+                    last.write(buffer, lastStart, at - lastStart);
+                }
                 lastStart = INCOMPLETE;
                 refill(content, at);
                 at = 0;
@@ -112,12 +128,16 @@ final class DirectCsv {
                 throw new NotClean("line " + line + " is blank or ragged, or follows a blank one");
             } else if (line > firstLine || !skipsFirst) {
                 listener.at(line);
-                lastStart = at;
+                // The records of a buffer's last quarter are enough to compare a total with.
+                lastStart = lastStart == INCOMPLETE || (!atEnd && at < buffer.length * 3 / 4) ? at : lastStart;
             }
             line += lineBreaks;
             at = next;
         }
-        return CsvRow.of(0, lastStart == INCOMPLETE ? last : textsOf(lastStart), false);
+        if (lastStart != INCOMPLETE) {
+            last.write(buffer, lastStart, at - lastStart);
+        }
+        return last.toByteArray();
     }
 
     private void refill(InputStream content, int keptFrom) throws IOException {
@@ -214,13 +234,6 @@ final class DirectCsv {
 
     private String textOf(int field) {
         return new String(buffer, starts[field], ends[field] - starts[field], StandardCharsets.UTF_8);
-    }
-
-    private List<@Nullable String> textsOf(int record) {
-        split(record);
-        return IntStream.range(0, fields)
-                .<@Nullable String>mapToObj(this::textOf)
-                .toList();
     }
 
     private void write(DirectCell[] cells, int[] positions, CsvOut out) throws BadRecord {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a pipe fills, each with where its value comes from. */
@@ -116,6 +117,15 @@ public final class RecordShape {
 
     List<Slot> slots() {
         return slots;
+    }
+
+    /** Returns the names of the fields that the columns read. */
+    List<String> fieldNames() {
+        return slots.stream()
+                .flatMap(slot -> slot.field().origin() instanceof PipeField.Named named
+                        ? Stream.of(named.name())
+                        : Stream.empty())
+                .toList();
     }
 
     /** A row that holds the constants, and NULL in every slot. */

@@ -56,7 +56,7 @@ final class SeedReader {
 
     SeedTable read() {
         long checksum = checksum();
-        CsvLayout layout = CsvLayout.of(file);
+        CsvLayout layout = CsvLayout.of(file, List.of());
         if (layout.header().extent() > MOST_COLUMNS) {
             throw file.refusal(
                     layout.header().line(),

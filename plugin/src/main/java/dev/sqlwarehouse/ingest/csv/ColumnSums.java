@@ -1,0 +1,118 @@
+package dev.sqlwarehouse.ingest.csv;
+
+import dev.sqlwarehouse.ingest.values.ParsedNumber;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The sum of the amounts in each column of some rows, read with one decimal separator. */
+final class ColumnSums {
+    private static final Pattern UNIT =
+            Pattern.compile("\\h*(?:\\p{Lu}{0,2}\\p{Sc}|%)\\h*|^\\p{Lu}{3}\\h+|\\h+\\p{Lu}{3}$");
+
+    private final char separator;
+    private final BigDecimal[] totals;
+    private final long[] amounts;
+    private final long[] terms;
+    private final int[] scales;
+
+    ColumnSums(int width, char separator) {
+        this.separator = separator;
+        this.totals = new BigDecimal[width];
+        this.amounts = new long[width];
+        this.terms = new long[width];
+        this.scales = new int[width];
+        Arrays.fill(totals, BigDecimal.ZERO);
+    }
+
+    /** Returns the number in a cell, with or without a currency or a percent sign, or null if it holds none. */
+    static @Nullable BigDecimal amount(String text, char separator) {
+        ParsedNumber number = ParsedNumber.parse(text, separator);
+        if (number == null && text.chars().anyMatch(Character::isDigit)) {
+            number = ParsedNumber.parse(UNIT.matcher(text).replaceAll(""), separator);
+        }
+        return number == null ? null : number.value();
+    }
+
+    @Nullable
+    BigDecimal amount(CsvRow row, int column) {
+        return amount(row.text(column), separator);
+    }
+
+    int width() {
+        return totals.length;
+    }
+
+    void add(CsvRow row) {
+        count(row, 1);
+    }
+
+    /** Returns the sums of the other rows. */
+    ColumnSums without(List<CsvRow> rows) {
+        var rest = new ColumnSums(width(), separator);
+        System.arraycopy(totals, 0, rest.totals, 0, width());
+        System.arraycopy(amounts, 0, rest.amounts, 0, width());
+        System.arraycopy(terms, 0, rest.terms, 0, width());
+        System.arraycopy(scales, 0, rest.scales, 0, width());
+        rows.forEach(row -> rest.count(row, -1));
+        return rest;
+    }
+
+    private void count(CsvRow row, int sign) {
+        for (int column = 0; column < width(); column++) {
+            BigDecimal amount = amount(row, column);
+            if (amount != null) {
+                totals[column] = totals[column].add(sign > 0 ? amount : amount.negate());
+                amounts[column] += sign;
+                terms[column] += amount.signum() == 0 ? 0 : sign;
+                scales[column] = Math.max(scales[column], amount.scale());
+            }
+        }
+    }
+
+    BigDecimal total(int column) {
+        return totals[column];
+    }
+
+    /** Returns how many of the column's amounts are not zero. */
+    long terms(int column) {
+        return terms[column];
+    }
+
+    boolean isWhole(int column) {
+        return scales[column] == 0;
+    }
+
+    /** Returns whether the row holds the column's sum. A report adds first and rounds then, so each amount may be half a step off. */
+    boolean isSum(CsvRow row, int column) {
+        BigDecimal amount = amount(row, column);
+        if (amount == null || amounts[column] == 0) {
+            return false;
+        }
+        BigDecimal rounding = halfStep(scales[column])
+                .multiply(BigDecimal.valueOf(amounts[column]))
+                .add(halfStep(amount.scale()));
+        // Small counts are never rounded, and would otherwise always seem to add up.
+        BigDecimal allowed = rounding.min(amount.abs().movePointLeft(isWhole(column) ? 2 : 1));
+        return amount.subtract(totals[column]).abs().compareTo(allowed) <= 0;
+    }
+
+    boolean isMean(CsvRow row, int column) {
+        BigDecimal amount = amount(row, column);
+        BigDecimal count = BigDecimal.valueOf(amounts[column]);
+        return amount != null
+                && amount.signum() != 0
+                && amounts[column] > 1
+                && amount.multiply(count)
+                                .subtract(totals[column])
+                                .abs()
+                                .compareTo(halfStep(amount.scale()).multiply(count))
+                        <= 0;
+    }
+
+    private static BigDecimal halfStep(int scale) {
+        return BigDecimal.valueOf(5, Math.max(0, scale) + 1);
+    }
+}

@@ -1,0 +1,225 @@
+package dev.sqlwarehouse.ingest.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlwarehouse.ingest.csv.ColumnProfile.Cell;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Weighs whether a row is the total of the data rows. A sum alone proves little, since 5 + 5 = 10 happens by chance. So each sum
+ * counts by how unlikely it is, and each other cell by how unlike a data row it makes the row. Weights are in bits: ten stand
+ * for a chance of about one in a thousand.
+ */
+final class TotalEvidence {
+    private static final double ENOUGH = 10;
+    private static final double ANY_SUM = 3;
+    private static final double EACH_FURTHER_TERM = 2;
+    private static final double MOST_FOR_A_COPY = 3;
+    private static final double NAMELESS = 4;
+    private static final double STANDS_APART = 3;
+    private static final double LESS_THAN_A_PART = -5;
+    private static final double LIKE_DATA = -6;
+    private static final double IDENTIFIED = -12;
+
+    /** Only the weightiest of a row's marks counts, since they come together. */
+    private static final Map<Cell, Integer> MARKS =
+            Map.of(Cell.TOTAL, 10, Cell.MISFIT, 8, Cell.CAPTION, 7, Cell.DASHES, 6, Cell.BLANK, 3);
+
+    private static final Set<Cell> WORDS = Set.of(Cell.TOTAL, Cell.MISFIT, Cell.CAPTION, Cell.NEW_NAME, Cell.LIKE_NAME);
+    private static final Set<Cell> GAPS = Set.of(Cell.BLANK, Cell.DASHES);
+
+    private final ColumnSums sums;
+    private final List<ColumnProfile> columns;
+    private final boolean hasData;
+
+    /** {@code body} may be a sample of the data rows, but {@code sums} are those of all. */
+    TotalEvidence(List<String> names, List<CsvRow> body, ColumnSums sums, List<String> nullValues) {
+        this.sums = sums;
+        this.hasData = !body.isEmpty();
+        this.columns = IntStream.range(0, names.size())
+                .mapToObj(position -> new ColumnProfile(position, names.get(position), body, sums, nullValues))
+                .toList();
+    }
+
+    private List<Cell> cellsOf(CsvRow row) {
+        return columns.stream().map(column -> column.cellOf(row)).toList();
+    }
+
+    private static List<Integer> positionsOf(Set<Cell> wanted, List<Cell> cells) {
+        return IntStream.range(0, cells.size())
+                .filter(position -> wanted.contains(cells.get(position)))
+                .boxed()
+                .toList();
+    }
+
+    /** Returns whether the row holds sums of the data that chance does not explain. */
+    boolean addsUp(CsvRow row) {
+        List<Cell> cells = cellsOf(row);
+        // A spreadsheet's total may add up a column of keys too.
+        List<Integer> measures = positionsOf(
+                cells.contains(Cell.TOTAL) ? Set.of(Cell.AMOUNT, Cell.NEW_KEY) : Set.of(Cell.AMOUNT), cells);
+        List<Integer> summed = measures.stream()
+                .filter(position -> sums.isSum(row, position) && sums.terms(position) > 0)
+                .toList();
+        if (summed.isEmpty()) {
+            return false;
+        }
+        double marks = weightOfMarks(row, cells, summed);
+        // A quantity and its price add up together, so columns in proportion count once.
+        Map<List<BigDecimal>, Double> byShares = new HashMap<>();
+        summed.forEach(position -> byShares.merge(shares(position), weightOfSum(row, position, marks > 0), Math::max));
+        double against = measures.stream()
+                .filter(position -> !sums.isSum(row, position))
+                .mapToDouble(position -> weightOfOtherAmount(row, position))
+                .sum();
+        return marks
+                        + against
+                        + byShares.values().stream()
+                                .mapToDouble(weight -> weight)
+                                .sum()
+                >= ENOUGH;
+    }
+
+    private double weightOfMarks(CsvRow row, List<Cell> cells, List<Integer> summed) {
+        double weight = cells.stream()
+                        .mapToInt(cell -> MARKS.getOrDefault(cell, 0))
+                        .max()
+                        .orElse(0)
+                + (row.followsBlankRow() ? STANDS_APART : 0);
+        int words = positionsOf(WORDS, cells).size();
+        List<Integer> gaps = positionsOf(GAPS, cells);
+        // Two rows may well share a price and differ in a remark after it, but an export's names stand before its
+        // amounts.
+        if (words == 0
+                && !gaps.isEmpty()
+                && summed.stream().anyMatch(position -> sums.terms(position) > 1 || position > gaps.get(0))) {
+            weight += NAMELESS;
+        }
+        // A total has one label, and at most the two dates of its period.
+        boolean ownDay = cells.contains(Cell.NEW_DATE)
+                && columns.stream().filter(ColumnProfile::isDated).count() == 1;
+        boolean identified = ownDay || cells.contains(Cell.NEW_KEY) || cells.contains(Cell.LIKE_NAME);
+        return weight
+                + LIKE_DATA * Math.max(0, words - 1)
+                + (identified && !cells.contains(Cell.TOTAL) ? IDENTIFIED : 0);
+    }
+
+    private List<BigDecimal> shares(int position) {
+        BigDecimal total = sums.total(position);
+        // A copy is in proportion to any other copy, which says nothing about the two columns.
+        return sums.terms(position) == 1 || total.signum() == 0
+                ? List.of(total.stripTrailingZeros())
+                : columns.get(position).amounts().stream()
+                        .map(amount ->
+                                amount.divide(total, MathContext.DECIMAL32).stripTrailingZeros())
+                        .toList();
+    }
+
+    private double weightOfSum(CsvRow row, int position, boolean marked) {
+        BigDecimal amount = requireNonNull(sums.amount(row, position));
+        ColumnProfile column = columns.get(position);
+        if (amount.signum() == 0) {
+            return 0;
+        }
+        if (sums.terms(position) == 1) {
+            return marked
+                    ? Math.min(
+                            MOST_FOR_A_COPY, bits(amount.unscaledValue().abs().doubleValue()))
+                    : 0;
+        }
+        if (!marked && column.stepWith(amount).isPresent()) {
+            return 0;
+        }
+        // Round amounts meet by chance more often, so the sum is measured in their common step, or in what it is off
+        // by.
+        int scale = column.amounts().stream().mapToInt(BigDecimal::scale).reduce(amount.scale(), Math::max);
+        BigInteger common = column.amounts().stream()
+                .map(term -> term.setScale(scale).unscaledValue())
+                .reduce(amount.setScale(scale).unscaledValue(), BigInteger::gcd);
+        double step = new BigDecimal(common, scale).doubleValue()
+                + 8 * amount.subtract(sums.total(position)).abs().doubleValue();
+        return ANY_SUM + bits(amount.abs().doubleValue() / step) + EACH_FURTHER_TERM * bits(sums.terms(position) - 1.0);
+    }
+
+    /** A ratio, an average and a count of distinct people are no sums, but a total's count is never less than a part of it. */
+    private double weightOfOtherAmount(CsvRow row, int position) {
+        BigDecimal amount = requireNonNull(sums.amount(row, position));
+        List<BigDecimal> parts = columns.get(position).amounts();
+        if (parts.stream().allMatch(part -> part.compareTo(amount) == 0) || sums.isMean(row, position)) {
+            return 0;
+        }
+        if (parts.size() == 1) {
+            return LIKE_DATA;
+        }
+        boolean less = parts.stream().anyMatch(part -> part.compareTo(amount) > 0);
+        boolean least = parts.stream().allMatch(part -> part.compareTo(amount) > 0);
+        return least || (less && sums.isWhole(position)) ? LESS_THAN_A_PART : 0;
+    }
+
+    private static double bits(double choices) {
+        return Math.log(Math.max(1, choices)) / Math.log(2);
+    }
+
+    /** Returns whether the row is a total by its label and its shape. An account's total also counts rows that the file lacks. */
+    boolean callsItselfTotal(CsvRow row) {
+        List<Cell> cells = cellsOf(row);
+        if (!TotalLabels.hasLabel(row) || !cells.contains(Cell.TOTAL)) {
+            return false;
+        }
+        if (!hasData) {
+            return !cells.contains(Cell.NEW_DATE)
+                    && (row.values().stream().anyMatch(text -> text.matches("-+"))
+                            || IntStream.range(0, cells.size())
+                                    .mapToObj(position -> sums.amount(row, position))
+                                    .allMatch(amount -> amount == null || amount.signum() == 0));
+        }
+        List<Integer> measures = positionsOf(Set.of(Cell.AMOUNT), cells);
+        return hasLabelInTypedColumn(row)
+                || cells.contains(Cell.DASHES)
+                || (positionsOf(WORDS, cells).size() == 1
+                        && !cells.contains(Cell.NEW_KEY)
+                        && (cells.contains(Cell.BLANK)
+                                || (!measures.isEmpty()
+                                        && measures.stream().allMatch(position -> couldBeTotal(row, position)))));
+    }
+
+    boolean hasLabelInTypedColumn(CsvRow row) {
+        return IntStream.range(0, columns.size())
+                .anyMatch(position -> columns.get(position).isTyped() && TotalLabels.isLabel(row.text(position)));
+    }
+
+    private boolean couldBeTotal(CsvRow row, int position) {
+        BigDecimal amount = requireNonNull(sums.amount(row, position));
+        return amount.compareTo(sums.total(position)) >= 0
+                || (!sums.isWhole(position) && weightOfOtherAmount(row, position) == 0);
+    }
+
+    /** Returns whether a row that stands beside a total is one of its kind, such as a subtotal or an average. */
+    boolean accompanies(CsvRow row, CsvRow total) {
+        List<Cell> cells = cellsOf(row);
+        List<Cell> totalCells = cellsOf(total);
+        List<Integer> labels = positionsOf(WORDS, totalCells);
+        if (!positionsOf(WORDS, cells).equals(labels) || cells.contains(Cell.LIKE_NAME)) {
+            return false;
+        }
+        List<Integer> gaps = positionsOf(GAPS, cells);
+        return (!gaps.isEmpty() && gaps.equals(positionsOf(GAPS, totalCells)))
+                || TotalLabels.hasLabel(row)
+                || labels.stream().anyMatch(at -> firstWord(row.text(at)).equals(firstWord(total.text(at))))
+                || (!labels.isEmpty()
+                        && positionsOf(Set.of(Cell.AMOUNT), cells).stream()
+                                .filter(position -> sums.isSum(total, position) && sums.terms(position) > 0)
+                                .allMatch(position -> sums.isMean(row, position)));
+    }
+
+    private static String firstWord(String label) {
+        return label.split("[\\h:：]", 2)[0];
+    }
+}

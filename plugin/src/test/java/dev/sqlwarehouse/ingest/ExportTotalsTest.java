@@ -1,0 +1,218 @@
+package dev.sqlwarehouse.ingest;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.ingest.csv.CsvFile;
+import dev.sqlwarehouse.ingest.csv.CsvLayout;
+import dev.sqlwarehouse.ingest.csv.CsvRows;
+import dev.sqlwarehouse.ingest.csv.CsvTotals;
+import dev.sqlwarehouse.project.CsvOptions;
+import dev.sqlwarehouse.testing.PipeProject;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A total is known by its sums and its place, and a row that only happens to be a sum is data. */
+class ExportTotalsTest {
+    private static final Location FILE = Location.of("a.csv");
+
+    @TempDir
+    Path folder;
+
+    /** Returns the lines that are taken for totals. */
+    private static List<Integer> totalsOf(String content) {
+        var file = new CsvFile(
+                () -> new ByteArrayInputStream(content.getBytes(StandardCharsets.UTF_8)), FILE, CsvOptions.DEFAULT);
+        CsvLayout layout =
+                CsvLayout.of(file, List.of(content.split("[,;\n]", 3)).subList(0, 2));
+        List<Integer> lines = new ArrayList<>();
+        var totals = new CsvTotals(
+                file, layout, row -> {}, total -> lines.add(total.row().line()));
+        try (CsvRows rows = layout.openData(file)) {
+            Stream.generate(rows::next).takeWhile(Objects::nonNull).forEach(totals::add);
+        }
+        totals.end();
+        return lines;
+    }
+
+    /** Lines are separated by tildes, and each total starts with an exclamation mark. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ad,taps~Tents,5~Stoves,5~!Total,10",
+                "ad,taps~Tents,5~Stoves,5~!Yhteensä,10",
+                "ad,taps~!合计,10~Tents,5~Stoves,5",
+                "ad,taps~!,10~Tents,5~Stoves,5",
+                "ad,taps,cost~Tents,21,8.40~Stoves,8,3.10~!Everything,29,11.50",
+                "ad,taps,cost~!Heildartala,29,11.50~Tents,21,8.40~Stoves,8,3.10",
+                "ad,cost~Tents,184.41~Stoves,63.17~Maps,9.99~!Alles,257.57",
+                "cost,ad~8.40,Tents~3.10,Stoves~!11.50,",
+                "taps,cost,ad~21,8.40,Tents~8,3.10,Stoves~!29,11.50,Alles",
+                "ad,taps~Tents,5~Stoves,5~!Samtals 2 herferðir,10",
+                "day,taps~2025-01-01,5~2025-01-02,5~!Samtals,10",
+                "id,taps~1,5~2,5~!,10",
+                "ad,state,taps~Tents,on,5~Stoves,off,5~!Samtals,--,10",
+                "ad,taps,cost,rate,reach~Tents,21,8.40,3.5%,900~Stoves,8,3.10,1.1%,400~!,29,11.50,2.2%,1100",
+                "ad,cost~Tents,3.33~Stoves,3.33~Maps,3.33~!,10.00",
+                "ad,yen~Tents,1204~Stoves,877~!,2082",
+                "ad,cost~Tents,$8.40~Stoves,\"$1,003.10\"~!,\"$1,011.50\"",
+                "ad;cost~Tents;1.008,40~Stoves;3,10~!;1.011,50",
+                "ad,taps,cost~!,21,8.40~Tents,21,8.40",
+                "ad,state,taps,cost~Tents,on,21,8.40~!Samtals,-,21,8.40",
+                "ad,taps~Tents,1~!Total of 1 results,1",
+                "ad,taps~Tents,0~Stoves,0~!Total,0",
+                "ad,state,taps~!Total: Account,--,0",
+                "ad,rate~Tents,0.1~Stoves,0.4~!Total,0.16",
+                "ad,taps~Tents,5~Stoves,6~!Total,40",
+                "ad,taps~!,12~Tents,5~Stoves,7~!Total,12",
+                "ad,taps~Tents,5~Stoves,7~!Total,12~!Average,6",
+                "ad,taps~Tents,5~Stoves,7~!Total,12~Printed on Monday",
+                "state,ad,taps~on,Tents,5~on,Stoves,7~!Total: Listed,--,12~!Total: Account,--,19~!Total: Video,--,0",
+                "state,ad,taps~on,Tents,5~on,Stoves,7~!Samtals: Leit,--,5~!Samtals: Allt,--,12~!Samtals: Vefur,--,7",
+                "from,to,ad,taps~!2025-01-01,2025-01-31,,12~2025-01-02,2025-01-02,Tents,5~2025-01-03,2025-01-03,Tents,7",
+                "ad,taps~Tents,5~Stoves,5~Maps,10~!Total,20",
+                "firm,pumps~Shell,5~Total,7~!Total: All,12",
+                "ad,taps~Total Gym,5~Stoves,7~!Total,12",
+                "id,name~1,Ann~2,Bob~3,Cy",
+                "id,name~3,~2,Bob~1,Ann",
+                "n,name~1,Ann~2,Bob~3,",
+                "id,amount~1,5~2,5~3,10",
+                "id,name,amount~1,Ann,5~2,Bob,5~3,,10",
+                "name,amount~Ann,5~Bob,5~Cy,10",
+                "name,amount~Cy,10~Ann,5~Bob,5",
+                "name,amount~Ann,12.50~Bob,7.50~Cy,20.00",
+                "name,amount,note~Ann,5,x~Bob,5,y~Cy,10,",
+                "name,units,price~Ann,1,4.99~Bob,2,9.98~Cy,3,14.97",
+                "name,units,price~Ann,2,9.98~Bob,5,24.95~Cy,7,34.93",
+                "day,ad,taps~2025-01-01,Tents,5~2025-01-02,Stoves,5~2025-01-03,,10",
+                "day,taps,cost~2025-01-01,21,8.40~2025-01-02,8,3.10~2025-01-03,29,11.50",
+                "ad,taps,cost~Week 1,21,8.40~Week 2,8,3.10~Week 3,29,11.50",
+                "ad,taps,cost~Tents,21,8.40~Stoves,21,8.40",
+                "ad,taps,cost~Tents,21,8.40~Stoves,0,0~Maps,21,8.40",
+                "ad,taps~Tents,0~Stoves,0~,0",
+                "price,note~9.99,new~9.99,",
+                "firm,pumps~Shell,500~BP,900~Total,600",
+                "ad,taps~Tents,5~Stoves,7~Total Gym,30",
+                "day,group,taps~2025-01-01,Total,5~2025-01-02,Total,7",
+                "metric,way,weight~speed,max,1.5~load,min,2.5~cost,sum,2.1",
+                "x,y~1,1~1,2~2,3"
+            })
+    void tellsTotalsFromData(String table) {
+        List<String> lines = List.of(table.split("~", -1));
+
+        assertThat(totalsOf(String.join("\n", lines).replace("!", "")))
+                .isEqualTo(IntStream.rangeClosed(1, lines.size())
+                        .filter(line -> lines.get(line - 1).startsWith("!"))
+                        .boxed()
+                        .toList());
+    }
+
+    @Test
+    void generatedExportsLoseTheirTotalAndNoOtherRow() {
+        var random = new Random(1);
+        List<String> names = List.of("Tents", "Stoves", "Maps", "Ropes", "Lamps", "Flasks", "Socks", "Kayaks");
+        for (int round = 0; round < 3_000; round++) {
+            List<String> rows = new ArrayList<>();
+            int[] sums = new int[3];
+            for (int row = 2 + random.nextInt(round % 50 == 0 ? 1_500 : 6); row > 0; row--) {
+                int[] amounts = {1 + random.nextInt(900), random.nextInt(12), random.nextInt(5_000)};
+                Arrays.setAll(sums, column -> sums[column] + amounts[column]);
+                rows.add(exported(names.get(row % names.size()), amounts));
+            }
+            String header = "ad,views,taps,cost,rate\n";
+            assertThat(totalsOf(header + String.join("\n", rows)))
+                    .as("%s", rows)
+                    .isEmpty();
+            int place = random.nextBoolean() ? 0 : rows.size();
+            rows.add(place, exported(random.nextBoolean() ? "" : "Samtals", sums));
+            assertThat(totalsOf(header + String.join("\n", rows)))
+                    .as("%s", rows)
+                    .containsExactly(place + 2);
+        }
+    }
+
+    private static String exported(String name, int[] amounts) {
+        return String.format(
+                Locale.ROOT,
+                "%s,%d,%d,%.2f,%.2f%%",
+                name,
+                amounts[0],
+                amounts[1],
+                amounts[2] / 100.0,
+                100.0 * amounts[1] / amounts[0]);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, true, true", "3, false, false", "60000, true, true", "60000, false, true", "60000, false, false"})
+    void aPipeRefusesATotalUntilItMayLeaveItOut(int rows, boolean atTop, boolean header) {
+        PipeProject pipes = PipeProject.onDuckDb(folder);
+        pipes.table("ad varchar", "taps integer");
+        String keys = header ? "}" : ", header: false}, columns: {ad: {from: 1}, taps: {from: 2}}";
+        pipes.pipe("files: {path: landing/*" + keys);
+        String total = "," + 7 * rows + "\n";
+        String data = IntStream.range(0, rows)
+                .mapToObj(row -> "Advert " + row + ",7\n")
+                .collect(joining());
+        pipes.land("a.csv", (header ? "ad,taps\n" : "") + (atTop ? total + data : data + total));
+        String goal = "ingest -Dwarehouse.largeFile=1";
+
+        assertThat(pipes.project().fails(goal))
+                .contains("landing/a.csv:" + ((header ? 2 : 1) + (atTop ? 0 : rows)) + ":", "skip_footer");
+        pipes.assertLanded("count(*)", "0");
+        pipes.pipe("files: {path: landing/*, skip_footer: true" + keys);
+        pipes.project().succeeds(goal);
+
+        pipes.assertLanded("count(*), sum(taps)", rows + "|" + 7 * rows);
+    }
+
+    @Test
+    void totalsOfEachDayAreLeftOutUnlessTheyAreTooMany() {
+        IntFunction<String> export =
+                days -> "ad,state,taps\n" + "Tents,on,5\n".repeat(50) + "Total: Account,--,5\n".repeat(days);
+
+        assertThat(totalsOf(export.apply(300))).hasSize(300).startsWith(52);
+        assertThatThrownBy(() -> totalsOf(export.apply(1_200))).hasMessageContaining("too many");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3, 400})
+    void aPipeFindsItsHeaderBelowAnyNumberOfDetails(int filters) {
+        PipeProject pipes = PipeProject.onDuckDb(folder);
+        pipes.table("site varchar");
+        pipes.pipe("files: {path: landing/*}");
+        pipes.land(
+                "a.csv",
+                "Reach, by site\n\n" + "Site;Is:news\n".repeat(filters) + "Fields\nSite;Day;Taps\nnews;2025-01-01;4\n");
+
+        pipes.ingest();
+
+        pipes.assertLanded("site", "news");
+    }
+
+    @Test
+    void rowsAboveASecondHeaderAreNotTakenForDetails() {
+        PipeProject pipes = PipeProject.onDuckDb(folder);
+        pipes.table("id integer", "v varchar", "w varchar");
+        pipes.pipe("files: {path: landing/*}");
+        pipes.land("a.csv", "id,v\n1,a\nid,v,w\n2,b,c\n");
+
+        assertThat(pipes.refusal()).contains("landing/a.csv:3");
+    }
+}
