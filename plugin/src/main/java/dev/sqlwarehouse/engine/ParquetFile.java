@@ -36,7 +36,7 @@ public interface ParquetFile extends AutoCloseable {
      * A query of DuckDB's for these columns of the file in these types, and then each row's number. It fails on a value that
      * would not stay what it is. Empty where that cannot be told from the types.
      */
-    Optional<String> exactly(List<Integer> columns, List<SqlType> types);
+    Optional<String> exactly(List<Integer> columns, List<SqlType> types) throws IOException;
 
     long rowCount() throws IOException;
 

@@ -84,7 +84,7 @@ public record ModelPackage(String name, Map<String, Path> files) {
                 if (path.startsWith(".") || path.contains("/.")) {
                     continue;
                 }
-                Path copy = into.resolve(name).resolve(path);
+                Path copy = Utf8Paths.resolve(into.resolve(name), path);
                 // An unchanged copy is left alone, since another run may be reading it.
                 if (!Files.exists(copy) || Files.mismatch(file, copy) >= 0) {
                     Files.createDirectories(requireNonNull(copy.getParent()));

@@ -3,7 +3,6 @@ package dev.sqlwarehouse.project;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
@@ -25,7 +24,7 @@ import java.util.stream.Stream;
 public final class ProjectDirectory implements ProjectSource {
     private final Path directory;
     private final List<ModelPackage> packages;
-    // Kept from the listing, since in an ASCII locale a name cannot be turned back into its path.
+
     private final Map<String, Path> found = new TreeMap<>();
 
     public ProjectDirectory(Path directory, List<ModelPackage> packages) {
@@ -64,7 +63,7 @@ public final class ProjectDirectory implements ProjectSource {
 
     @Override
     public Optional<String> include(String path) throws IOException {
-        Path file = directory.resolve(path);
+        Path file = Utf8Paths.resolve(directory, path);
         return Files.isRegularFile(file) && file.toRealPath().startsWith(directory.toRealPath())
                 ? Optional.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8))
                 : Optional.empty();
@@ -105,6 +104,6 @@ public final class ProjectDirectory implements ProjectSource {
     }
 
     private String relative(Path file) {
-        return directory.relativize(file).toString().replace(File.separatorChar, '/');
+        return Utf8Paths.text(directory.relativize(file));
     }
 }

@@ -39,7 +39,8 @@ public record ProjectFiles(
     public static ProjectFiles load(ProjectSource source, Problems problems) {
         ProjectSource.Listing listing = source.list();
         Map<Kind, List<String>> paths = listing.files().stream().collect(groupingBy(ProjectFiles::kindOf));
-        Function<Kind, List<String>> of = kind -> paths.getOrDefault(kind, List.of());
+        Function<Kind, List<String>> of =
+                kind -> problems.attemptEach(paths.getOrDefault(kind, List.of()), Utf8Paths::requireReadable);
         of.apply(Kind.MISPLACED)
                 .forEach(path -> problems.warn(path + " is not read: SQL belongs in models/, snapshots/ or tests/,"
                         + " macros in macros/*.ftl, and seeds in seeds/*.csv"));

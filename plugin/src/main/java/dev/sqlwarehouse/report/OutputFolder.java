@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.Utf8Paths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 /** The plugin's folder under target. Whatever is written there is first cleared of secrets. */
 public record OutputFolder(Path directory, Secrets secrets) {
     public Path write(String path, String text) {
-        Path file = directory.resolve(path);
+        Path file = Utf8Paths.resolve(directory, path);
         Path folder = requireNonNull(file.getParent());
         try {
             if (!Files.isDirectory(folder)) {

@@ -113,6 +113,7 @@ final class NodeRunner implements ReadyQueue.Work {
                 pipe.definition(),
                 pipe.storage(),
                 pipe.target().info().properties().columns(),
+                pipe.unlike(request.manifest().all(Pipe.class)),
                 outside.baseDirectory(),
                 request.stateSchema(),
                 shared.scratchNames(),

@@ -44,6 +44,8 @@ public final class PipeLedger {
         /** About to be deleted, or deleted just before a crash. */
         PURGING("PURGING"),
         PURGED("PURGED"),
+        /** The file now has the name that the entry's stamp gives. Its rows keep this one. */
+        MOVED("MOVED"),
         /** Not an origin: all entries before this one are void. */
         RESET("RESET");
 
@@ -65,7 +67,7 @@ public final class PipeLedger {
      * How far a file or a partition has been read.
      *
      * @param version a file's checksum, or a topic's id
-     * @param stamp what a listing showed of the file, which spares reading it again; empty if unknown
+     * @param stamp what a listing showed of the file, which spares reading it again; or a partition's last record; empty if unknown
      * @param nextPosition one past the last line or offset read; 0 if there was none
      */
     public record Entry(String pipe, String origin, String version, String stamp, long nextPosition, Status status) {
@@ -143,6 +145,27 @@ public final class PipeLedger {
         return read(
                 "origin in (select origin from " + name() + " where " + named + " or " + asLong + ")",
                 "recency = 1 or " + asLong);
+    }
+
+    /** Returns these entries, and those of the names that their files had before they moved. */
+    public List<Entry> withFormerNames(List<Entry> files) {
+        if (files.isEmpty()) {
+            return files;
+        }
+        String versions = files.stream()
+                .map(file -> SqlText.literal(file.version()))
+                .collect(joining(", ", "origin_version in (", ")"));
+        List<Entry> moves = read(versions, "status = " + SqlText.literal(Status.MOVED.stored));
+        List<Entry> names = new ArrayList<>(files);
+        for (int index = 0; index < names.size(); index++) {
+            Entry later = names.get(index);
+            moves.stream()
+                    .filter(move -> move.stamp().equals(later.origin())
+                            && move.version().equals(later.version()))
+                    .filter(move -> !names.contains(move))
+                    .forEach(names::add);
+        }
+        return names;
     }
 
     private List<Entry> read(String origins, String versions) {

@@ -161,7 +161,7 @@ class ScaleBenchmark {
         var project = new TestProject(folder, TestEngine.DUCKDB.newFullSizeDatabase(folder));
         project.write("models/all.yml", """
                 sources: [{name: raw, tables: [{name: t, change_tracking: append_only, columns: [{name: id, data_type: integer}]}]}]
-                pipes: [{name: files, into: raw.t, files: {path: "landing/*.csv", after_load: purge}, refresh_interval: 1ms}]
+                pipes: [{name: files, into: raw.t, files: {path: "landing/*.csv", after_load: purge}, on_duplicate: warn, refresh_interval: 1ms}]
                 """);
         project.write(
                 "models/m.sql",

@@ -144,4 +144,26 @@ interface PipeContract extends FaultContract {
         pipes.assertLanded("count(*), count(distinct id)", files + "|" + files);
         assertThat(files).isGreaterThan(3);
     }
+
+    @Test
+    @Variant
+    default void pipeConvertsARetypedColumnOrRefusesItByName() {
+        PipeProject pipes = pipe("files: {path: landing/*}", "zip integer", "seen timestamp", "spare boolean");
+        pipes.land("a.csv", "zip,seen,spare\n75001,2024-01-01 08:30:00,\n");
+        pipes.ingest();
+        pipes.table("zip varchar", "seen timestamp with time zone", "spare date");
+        pipes.land("b.csv", "zip,seen,spare\n02134,2024-01-01 09:30:00+01:00,2024-02-29\n");
+        pipes.ingest();
+        String columns = "zip, seen = cast('2024-01-01 08:30:00+00:00' as timestamp with time zone), spare";
+        pipes.assertLanded(columns, "75001|true|NULL", "02134|true|2024-02-29");
+
+        pipes.table("zip integer", "seen timestamp with time zone", "spare date");
+        assertThat(pipes.refusal()).contains("the column zip", "would alter '02134'");
+        pipes.table("zip date", "seen timestamp with time zone", "spare date");
+        assertThat(pipes.refusal()).contains("the column zip", "cannot be converted");
+        pipes.table("zip varchar", "seen date", "spare date");
+        assertThat(pipes.refusal()).contains("the column seen", "would alter");
+
+        pipes.assertLanded(columns, "75001|true|NULL", "02134|true|2024-02-29");
+    }
 }

@@ -10,6 +10,7 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.TestEngine;
 import java.time.Duration;
 import java.util.HashSet;
@@ -434,5 +435,28 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
         assertThat(succeeds("run")).containsOnlyOnce("dbt's would run in Asia/Tokyo");
         sql(alter + " set timezone = 'Etc/UTC'");
         assertThat(succeeds("run")).doesNotContain("dbt's would run in");
+    }
+
+    @Test
+    void jsonThatTheServerCannotKeepStopsNoOtherRecord() {
+        PipeProject pipes = pipe(
+                "files: {path: landing/*}, on_error: quarantine",
+                "id integer",
+                "doc jsonb",
+                "tags text[]",
+                "code char(2)");
+        pipes.land("a.jsonl", """
+                {"id": 1, "doc": {"\\u0000": 1}}
+                {"id": 2, "doc": ["\\ud83d"]}
+                {"id": 3, "doc": [1e999999]}
+                {"id": 4, "doc": ["\\\\u0000", "\\ud83d\\ude00"], "tags": "{a}", "code": "no"}
+                """);
+        pipes.land("b.csv", "id,doc,tags,code\n5,\"\"\"\\u0000\"\"\",,\n");
+
+        succeeds("ingest -Dwarehouse.largeFile=1");
+
+        pipes.assertLanded("id", "4");
+        pipes.assertQuarantined("count(*)", "4");
+        pipes.ingestWithoutWriting();
     }
 }

@@ -16,6 +16,7 @@ import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -237,5 +238,34 @@ class KafkaPipeTest {
         pipes.assertQuarantined(
                 "_record, _reason like '%tombstone%', _reason like '%schema 9%Avro and Protobuf%'",
                 "gone-7|true|false", "base64:AAAAAAkCBmFiYw==|false|true");
+    }
+
+    @Test
+    void aLogThatLostItsEndAndGrewAgainIsNoticed() throws Exception {
+        send(0, "1", "2");
+        pipes.ingest();
+        // A broker cannot be told to lose records, so the ledger is made to take a new topic for the old one.
+        broker.admin().deleteTopics(List.of(topic)).all().get();
+        broker.createTopic(topic, 2);
+        send(0, "1", "3", "4");
+        Uuid id = broker.admin()
+                .describeTopics(List.of(topic))
+                .allTopicNames()
+                .get()
+                .get(topic)
+                .topicId();
+        pipes.project().relations("analytics__state").stream()
+                .filter(name -> name.startsWith("loads_"))
+                .forEach(ledger -> pipes.project()
+                        .sql("update analytics__state." + ledger + " set origin_version = '" + id + "'"));
+        send(1, "5");
+
+        assertThat(pipes.refusal()).contains(topic + "/0 now has other records before offset 2", "on_expired");
+        pipes.assertLanded("id", "1", "2", "5");
+        pipe(", on_expired: skip", "");
+        pipes.ingest();
+        pipe("", "");
+        pipes.ingestWithoutWriting();
+        pipes.assertLanded("id", "1", "2", "4", "5");
     }
 }

@@ -10,8 +10,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.BeforeEach;
@@ -228,5 +231,71 @@ class PipeSafetyTest {
         pipes.land("new.csv", "id\n600\n");
         assertThat(pipes.purge()).contains("1 file skipped as a duplicate", "1 file loaded");
         pipes.assertLanded("count(*), max(_load_id)", "601|3");
+    }
+
+    @Test
+    void aPurgingPipeWaitsForTextThatEndsInMidLine() throws IOException {
+        pipes.pipe("files: {path: landing/*, after_load: purge}");
+        pipes.land("cut.csv", "id,v\n1,a");
+        pipes.land("cut.jsonl", "{\"id\": 2}");
+        pipes.land("packed.csv.gz", PipeProject.gzip("id,v\n3,a"));
+        pipes.land("wide.csv", "\uFEFFid,v\n4,a\n".getBytes(StandardCharsets.UTF_16LE));
+        List<Path> cut = List.of(pipes.file("cut.csv"), pipes.file("cut.jsonl"));
+        for (Path file : cut) {
+            // However slow the run, these stay young.
+            Files.setLastModifiedTime(file, FileTime.from(Instant.now().plus(Duration.ofDays(1))));
+        }
+        assertThat(pipes.purge()).contains("2 files left until", "final line break");
+        pipes.assertLanded("id", "3", "4");
+        for (Path file : cut) {
+            Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(61)));
+        }
+
+        pipes.purge();
+
+        pipes.assertLanded("id", "1", "2", "3", "4");
+        assertThat(pipes.file("")).isEmptyDirectory();
+    }
+
+    @Test
+    void aFileThatIsReplacedUnseenAfterItsLoadIsNotPurged() {
+        pipes.pipe("files: {path: landing/*, after_load: purge}");
+        Consumer<String> landKeepingSizeAndTime = id -> {
+            pipes.land("a.csv", "id,v\n" + id + ",a\n");
+            assertThat(pipes.file("a.csv").toFile().setLastModified(1_000_000)).isTrue();
+        };
+        landKeepingSizeAndTime.accept("1");
+        pipes.project().beforeStatement(statement -> {
+            if (statement.startsWith("insert") && statement.contains("_load_id")) {
+                landKeepingSizeAndTime.accept("2");
+            }
+        });
+
+        assertThat(pipes.purge()).contains("not purged");
+
+        assertThat(pipes.file("a.csv")).hasContent("id,v\n2,a\n");
+    }
+
+    @Test
+    void aFileThatADeadPurgeLeftAsideIsLoaded() {
+        pipes.pipe("files: {path: landing/*.csv, after_load: purge}");
+        pipes.land(".purging-0123abcd-a.csv", "id,v\n1,a\n");
+
+        pipes.purge();
+
+        pipes.assertLanded("id, _origin", "1|landing/a.csv");
+        assertThat(pipes.file("")).isEmptyDirectory();
+    }
+
+    @Test
+    void aSecretInABadRecordIsMaskedWhereverTheMessageCutsOrFoldsIt() {
+        pipes.project().setEnvironment("WAREHOUSE_SECRET_A", "alpha\tbravo");
+        pipes.project().setEnvironment("WAREHOUSE_SECRET_B", "charlie-delta");
+        pipes.pipe("files: {path: landing/*}");
+        pipes.land("a.csv", "id,v\nalpha\tbravo,a\n");
+        pipes.land("b.jsonl", "{\"id\": charlie-delta}\n");
+        pipes.land("c.json", "[\n{\"id\": charlie-delta}\n]\n");
+
+        assertThat(pipes.refusal()).contains("a.csv:2", "b.jsonl:1", "c.json:2").doesNotContain("alpha", "charlie");
     }
 }

@@ -131,4 +131,16 @@ class S3PipeTest {
         assertThat(pipes.refusal()).contains("leak.csv:2").doesNotContain(S3Server.SECRET);
         pipes.assertLanded("id", "1");
     }
+
+    @Test
+    void aMovedObjectIsTheSameAndACopyIsRefused() {
+        pipe("**/*.csv", KEYS + ", after_load: purge");
+        pipes.ingest();
+        put("done/a.csv", "id\n1\n");
+        assertThat(pipes.refusal()).contains("done/a.csv", "on_duplicate");
+        server.delete(bucket, "in/a b+ü.csv");
+
+        assertThat(pipes.purge()).contains("1 file only moved", "1 purged");
+        pipes.assertLanded("id", "1");
+    }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 
 /** Runs a goal of a project in a JVM of its own. */
 public final class ChildRun {
@@ -14,11 +15,15 @@ public final class ChildRun {
     private ChildRun() {}
 
     public static void succeeds(TestProject project, String line, String jvmOption) throws IOException {
-        run(project, line, jvmOption, 0);
+        run(project, line, jvmOption, Map.of(), 0);
+    }
+
+    public static void succeedsInAsciiLocale(TestProject project, String line) throws IOException {
+        run(project, line, "-Duser.language=en", Map.of("LC_ALL", "C"), 0);
     }
 
     public static String fails(TestProject project, String line, String jvmOption) throws IOException {
-        run(project, line, jvmOption, 1);
+        run(project, line, jvmOption, Map.of(), 1);
         return project.read("./child.log");
     }
 
@@ -26,10 +31,12 @@ public final class ChildRun {
     public static void killedAt(String statement, TestProject project, String line) throws IOException {
         Path folder = project.folder();
         Files.writeString(folder.resolve("kill-at"), statement);
-        run(project, line, "-DkillAt=" + folder.resolve("kill-at"), KILLED);
+        run(project, line, "-DkillAt=" + folder.resolve("kill-at"), Map.of(), KILLED);
     }
 
-    private static void run(TestProject project, String line, String jvmOption, int expectedExit) throws IOException {
+    private static void run(
+            TestProject project, String line, String jvmOption, Map<String, String> environment, int expectedExit)
+            throws IOException {
         Path folder = project.folder();
         var command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -42,6 +49,7 @@ public final class ChildRun {
                 project.server().url(),
                 project.server().user(),
                 project.server().password());
+        command.environment().putAll(environment);
         command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         command.environment()
                 .keySet()

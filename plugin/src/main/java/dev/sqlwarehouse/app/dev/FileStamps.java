@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toCollection;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.ProjectDirectory;
 import dev.sqlwarehouse.project.TextFile;
-import java.io.File;
+import dev.sqlwarehouse.project.Utf8Paths;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -65,7 +65,7 @@ record FileStamps(Map<String, Stamp> files, List<Path> folders) {
                                     && ENDINGS.contains(name.substring(name.lastIndexOf('.') + 1)
                                             .toLowerCase(Locale.ROOT))) {
                                 stamps.files.put(
-                                        directory.relativize(file).toString().replace(File.separatorChar, '/'),
+                                        Utf8Paths.text(directory.relativize(file)),
                                         new Stamp(
                                                 file,
                                                 attributes.lastModifiedTime(),

@@ -5,9 +5,9 @@ import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.Utf8Paths;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A folder with a {@code dbt_project.yml}: the user's project, or a package of it. Its files are known by {@code prefix} and their own path. */
@@ -160,17 +159,17 @@ public final class DbtPackage {
         for (String named : settings.get(folder.key).isPresent()
                 ? settings.texts(folder.key)
                 : folder.usual.isEmpty() ? List.<String>of() : List.of(folder.usual)) {
-            Path start = directory.resolve(named).normalize();
+            Path start = Utf8Paths.resolve(directory, named).normalize();
             for (Path file : list(start, Integer.MAX_VALUE)) {
                 Path relative = directory.normalize().relativize(file);
                 List<String> parts =
-                        List.of(start.relativize(file).toString().split(Pattern.quote(File.separator), -1));
+                        List.of(Utf8Paths.text(start.relativize(file)).split("/", -1));
                 if (Files.isRegularFile(file)
                         && parts.stream()
                                 .noneMatch(part -> part.startsWith(".") || part.startsWith("~") || part.startsWith("#"))
                         && ignored.stream().noneMatch(pattern -> pattern.matches(relative))) {
                     entries.add(new Entry(
-                            prefix + relative.toString().replace(File.separatorChar, '/'),
+                            prefix + Utf8Paths.requireReadable(Utf8Paths.text(relative)),
                             parts.subList(0, parts.size() - 1),
                             file));
                 }

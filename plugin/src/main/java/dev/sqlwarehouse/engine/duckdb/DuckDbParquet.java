@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.CsvOut;
 import dev.sqlwarehouse.engine.ParquetFile;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.project.Utf8Paths;
 import dev.sqlwarehouse.sql.SqlType;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +20,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -45,10 +45,8 @@ public final class DuckDbParquet implements ParquetFile.Opener {
         properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         properties.setProperty("autoinstall_known_extensions", "false");
         properties.setProperty("threads", "1");
-        // DuckDB would take these characters for a pattern, and folders such as day=1 for columns.
-        String path = file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
         try {
-            var opened = new Opened(new DuckDBDriver().connect("jdbc:duckdb:", properties), path);
+            var opened = new Opened(new DuckDBDriver().connect("jdbc:duckdb:", properties), file);
             try {
                 opened.describe();
                 return opened;
@@ -61,6 +59,16 @@ public final class DuckDbParquet implements ParquetFile.Opener {
         }
     }
 
+    /** DuckDB would take some characters for a pattern, and folders such as day=1 for columns. */
+    static String tableOf(Path file) {
+        return "read_parquet(" + literal(Utf8Paths.text(file.toAbsolutePath()).replaceAll("[*?\\[]", "[$0]"))
+                + ", hive_partitioning = false)";
+    }
+
+    static boolean isNested(String type) {
+        return NESTED.matcher(type).matches();
+    }
+
     private static IOException unreadable(SQLException failure) {
         String message = String.valueOf(failure.getMessage()).replaceFirst("(?s)\\s*\nLINE \\d+:.*", "");
         return new IOException(message.replaceFirst("(?s).*Error: ", ""), failure);
@@ -68,18 +76,18 @@ public final class DuckDbParquet implements ParquetFile.Opener {
 
     private static final class Opened implements ParquetFile {
         private final Connection connection;
-        private final String path;
+        private final Path file;
         private final String table;
         private final BitSet binary = new BitSet();
-        private final Set<String> inexact = new HashSet<>();
+
         private final List<String> names = new ArrayList<>();
         private final List<String> texts = new ArrayList<>();
         private final List<SqlType> types = new ArrayList<>();
 
-        Opened(Connection connection, String path) {
+        Opened(Connection connection, Path file) {
             this.connection = connection;
-            this.path = path;
-            this.table = "read_parquet(" + literal(path) + ", hive_partitioning = false)";
+            this.file = file;
+            this.table = tableOf(file);
         }
 
         void describe() throws SQLException {
@@ -93,13 +101,17 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                         texts.add(asText(DIALECT.quote(columns.getString(1)), columns.getString(2)));
                     }
                 }
-                // DuckDB reads these as doubles.
-                try (ResultSet wide = statement.executeQuery(
-                        "select name from parquet_schema(" + literal(path) + ") where precision > 38")) {
-                    while (wide.next()) {
-                        inexact.add(wide.getString(1));
-                    }
+            }
+        }
+
+        private void requirePrecision(Collection<Integer> columns) throws IOException {
+            var precision = new ParquetPrecision(connection, ParquetFooter.read(file));
+            try {
+                for (int column : columns) {
+                    precision.require(column, names.get(column));
                 }
+            } catch (SQLException failure) {
+                throw unreadable(failure);
             }
         }
 
@@ -111,7 +123,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
         private static String asText(String column, String type) {
             return type.equals("BLOB")
                     ? "hex(" + column + ")"
-                    : "cast(" + (NESTED.matcher(type).matches() ? "to_json(" + column + ")" : column) + " as varchar)";
+                    : "cast(" + (isNested(type) ? "to_json(" + column + ")" : column) + " as varchar)";
         }
 
         @Override
@@ -121,16 +133,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
 
         @Override
         public void read(Set<Integer> wantedColumns, Consumer<List<@Nullable String>> row) throws IOException {
-            for (int wanted : wantedColumns) {
-                // The schema names only the innermost field of a nested column.
-                if (inexact.contains(names.get(wanted))
-                        || (!names.containsAll(inexact) && texts.get(wanted).startsWith("cast(to_json("))) {
-                    throw new WarehouseException(
-                            "the Parquet column '" + names.get(wanted)
-                                    + "' holds decimals of more than 38 digits, which cannot be read without rounding",
-                            "export it as text, or with at most 38 digits");
-                }
-            }
+            requirePrecision(wantedColumns);
             String columns = IntStream.range(0, texts.size())
                     .mapToObj(index -> wantedColumns.contains(index) ? texts.get(index) : "null")
                     .collect(joining(", "));
@@ -175,7 +178,8 @@ public final class DuckDbParquet implements ParquetFile.Opener {
         }
 
         @Override
-        public Optional<String> exactly(List<Integer> columns, List<SqlType> wanted) {
+        public Optional<String> exactly(List<Integer> columns, List<SqlType> wanted) throws IOException {
+            requirePrecision(columns);
             List<String> values = IntStream.range(0, columns.size())
                     .mapToObj(index -> ExactCasts.of(
                             DIALECT,
@@ -184,9 +188,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                             wanted.get(index)))
                     .flatMap(Optional::stream)
                     .toList();
-            return values.size() < columns.size()
-                            || !inexact.isEmpty()
-                            || names.stream().anyMatch(ROW_NUMBER::equalsIgnoreCase)
+            return values.size() < columns.size() || names.stream().anyMatch(ROW_NUMBER::equalsIgnoreCase)
                     ? Optional.empty()
                     : Optional.of("select "
                             + values.stream().map(value -> value + ", ").collect(joining()) + ROW_NUMBER + " + 1 from "

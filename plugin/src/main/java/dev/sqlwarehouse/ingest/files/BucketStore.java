@@ -88,12 +88,27 @@ final class BucketStore implements FileStore {
         return true;
     }
 
-    // Few stores delete on a condition, so it is checked just before.
     @Override
-    public boolean delete(Listed file) throws IOException {
+    public boolean lacks(String origin) throws IOException {
+        try {
+            if (origin.startsWith(root)) {
+                client.headObject(request -> request.bucket(bucket).key(origin.substring(root.length())));
+            }
+            return false;
+        } catch (SdkException failure) {
+            if (hasStatus(failure, NOT_FOUND)) {
+                return true;
+            }
+            throw refused(failure);
+        }
+    }
+
+    // Some stores ignore the condition on a delete, so it is also checked just before.
+    @Override
+    public boolean delete(Listed file, String version) throws IOException {
         try {
             client.headObject(request -> request.bucket(bucket).key(key(file)).ifMatch(file.stamp()));
-            client.deleteObject(request -> request.bucket(bucket).key(key(file)));
+            client.deleteObject(request -> request.bucket(bucket).key(key(file)).ifMatch(file.stamp()));
             return true;
         } catch (SdkException failure) {
             if (hasStatus(failure, NOT_FOUND) || hasStatus(failure, PRECONDITION_FAILED)) {

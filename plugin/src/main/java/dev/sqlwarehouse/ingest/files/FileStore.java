@@ -47,8 +47,11 @@ public interface FileStore extends AutoCloseable {
     /** Whether what {@link #fetch} gave has stayed the same since. */
     boolean heldStill(Listed file) throws IOException;
 
-    /** Returns false, and keeps the file, if it is no longer as listed. */
-    boolean delete(Listed file) throws IOException;
+    /** Returns whether the file of this name is known to be gone. That of another store never is. */
+    boolean lacks(String origin) throws IOException;
+
+    /** Returns false, and keeps the file, if it is no longer as listed or no longer has the content of this version. */
+    boolean delete(Listed file, String version) throws IOException;
 
     @Override
     void close() throws IOException;

@@ -5,6 +5,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
@@ -13,6 +15,8 @@ import java.util.zip.CRC32C;
  * as parsing the file.
  */
 public final class FileVersion {
+    private static final Pattern SPELLING = Pattern.compile("(\\d+)-\\p{XDigit}{16}");
+
     private FileVersion() {}
 
     public static String of(Path content) throws IOException {
@@ -21,8 +25,13 @@ public final class FileVersion {
 
     /** Whether the content starts with all of that version's. */
     public static boolean continues(Path content, String version) throws IOException {
-        return ofFirst(Long.parseLong(version.substring(0, version.indexOf('-'))), content)
-                .equals(version);
+        return ofFirst(sizeOf(version), content).equals(version);
+    }
+
+    /** Returns the length of the content, or -1 for a version that is not a file's. */
+    public static long sizeOf(String version) {
+        Matcher parts = SPELLING.matcher(version);
+        return parts.matches() ? Long.parseLong(parts.group(1)) : -1;
     }
 
     private static String ofFirst(long most, Path content) throws IOException {

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -63,6 +64,7 @@ final class KafkaTopic implements Topic {
     private final long undecided;
     private final Map<TopicPartition, Reading> unfinished = new HashMap<>();
     private final Map<Integer, Long> positions = new HashMap<>();
+    private final Map<Integer, ConsumerRecord<ByteBuffer, ByteBuffer>> lastRead = new HashMap<>();
     private Duration silence = Duration.ZERO;
 
     private KafkaTopic(KafkaInput input, JsonRecords records, Admin admin) {
@@ -204,6 +206,45 @@ final class KafkaTopic implements Topic {
     }
 
     @Override
+    public boolean wasRewritten(Partition partition, LastRecord last, long position) {
+        var assigned = new TopicPartition(input.topic(), partition.number());
+        try {
+            consumer.assign(Set.of(assigned));
+            consumer.seek(assigned, Math.max(last.offset(), partition.first()));
+            // Compaction may have removed the record, but it never puts another in its place.
+            for (long before; (before = consumer.position(assigned)) < position; ) {
+                List<ConsumerRecord<ByteBuffer, ByteBuffer>> polled =
+                        consumer.poll(MOMENT).records(assigned);
+                if (polled.stream()
+                        .anyMatch(record ->
+                                record.offset() < position && !describe(record).equals(last))) {
+                    return true;
+                }
+                failAfterSilence(consumer.position(assigned) == before);
+            }
+            return false;
+        } catch (KafkaException failure) {
+            throw refusal(input, failure);
+        }
+    }
+
+    @Override
+    public Optional<LastRecord> lastRecord(Partition partition) {
+        return Optional.ofNullable(lastRead.get(partition.number())).map(KafkaTopic::describe);
+    }
+
+    private static LastRecord describe(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+        return LastRecord.of(record.offset(), record.timestamp(), record.key(), record.value());
+    }
+
+    private void failAfterSilence(boolean silent) {
+        silence = silent ? silence.plus(MOMENT) : Duration.ZERO;
+        if (silence.compareTo(input.timeout()) > 0) {
+            throw new TimeoutException("no record arrived, though the topic has more");
+        }
+    }
+
+    @Override
     public void start(Partition partition, long offset, boolean stopAtBad) {
         positions.put(partition.number(), offset);
         if (offset < partition.end()) {
@@ -228,10 +269,7 @@ final class KafkaTopic implements Topic {
             for (TopicPartition partition : List.copyOf(unfinished.keySet())) {
                 bytes += read(partition, polled.records(partition), sinkOfPartition.apply(partition.partition()));
             }
-            silence = polled.isEmpty() && before.equals(positions) ? silence.plus(MOMENT) : Duration.ZERO;
-            if (silence.compareTo(input.timeout()) > 0) {
-                throw new TimeoutException("no record arrived, though the topic has more");
-            }
+            failAfterSilence(polled.isEmpty() && before.equals(positions));
             return bytes;
         } catch (KafkaException failure) {
             throw refusal(input, failure);
@@ -249,6 +287,8 @@ final class KafkaTopic implements Topic {
             bytes += Math.max(0, record.serializedValueSize());
             if (!read(record, sink) && reading.stopAtBad()) {
                 end = record.offset();
+            } else {
+                lastRead.put(partition.partition(), record);
             }
         }
         // Transaction markers and compaction leave gaps, so only the consumer knows how far it has come.

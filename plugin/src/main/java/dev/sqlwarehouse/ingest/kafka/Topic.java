@@ -6,6 +6,7 @@ import dev.sqlwarehouse.ingest.records.RecordShape;
 import dev.sqlwarehouse.ingest.records.RecordSink;
 import dev.sqlwarehouse.project.pipe.KafkaInput;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 
@@ -37,6 +38,15 @@ public interface Topic extends AutoCloseable {
                 || (stored.equals(none)
                         && allStored.stream().allMatch(other -> other.equals(none) || other.equals(id)));
     }
+
+    /**
+     * Returns whether other records now stand where {@code last} was read, or between it and {@code position}. It must be asked
+     * before any partition is started.
+     */
+    boolean wasRewritten(Partition partition, LastRecord last, long position);
+
+    /** Returns the last record before a started partition's position, if this run has read one. */
+    Optional<LastRecord> lastRecord(Partition partition);
 
     /** Reads this partition from {@code offset}; with {@code stopAtBad}, only up to its first bad record. */
     void start(Partition partition, long offset, boolean stopAtBad);

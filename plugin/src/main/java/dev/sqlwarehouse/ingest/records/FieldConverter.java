@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.ingest.records;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.values.CellConverter;
 import dev.sqlwarehouse.ingest.values.Cells;
@@ -10,6 +13,7 @@ import dev.sqlwarehouse.project.pipe.PipeField;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -27,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class FieldConverter {
     private static final Pattern GROUPED_OR_DECIMAL = Pattern.compile("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private static final Pattern HUGE_EXPONENT = Pattern.compile("[eE][-+]?0*[1-9]\\d{4}");
+    private static final JsonFactory JSON = new JsonFactory();
 
     private final String name;
     private final String otherType;
@@ -114,10 +121,33 @@ final class FieldConverter {
         }
     }
 
-    private boolean fitsOtherType(String cell) {
+    private boolean fitsOtherType(String cell) throws BadRecord {
         return holdsJson()
-                ? JsonRecords.isJson(cell)
+                ? isJson(cell)
                 : !otherType.equals("uuid") || UUID_TEXT.matcher(cell).matches();
+    }
+
+    /** An engine that parses the document would fail the whole load for one escape or number that it cannot keep. */
+    private boolean isJson(String text) throws BadRecord {
+        boolean parsed = otherType.equals("jsonb");
+        try (JsonParser parser = JSON.createParser(text)) {
+            do {
+                JsonToken token = parser.nextToken();
+                if (token == null) {
+                    return false;
+                }
+                if (token == JsonToken.VALUE_STRING || token == JsonToken.FIELD_NAME) {
+                    storable(parsed ? parser.getText() : parser.getText().replace('\0', ' '));
+                } else if (parsed
+                        && token == JsonToken.VALUE_NUMBER_FLOAT
+                        && HUGE_EXPONENT.matcher(parser.getText()).find()) {
+                    return false;
+                }
+            } while (!parser.getParsingContext().inRoot());
+            return parser.nextToken() == null;
+        } catch (IOException malformed) {
+            return false;
+        }
     }
 
     private String sinceEpoch(String text, PipeField.Epoch unit) throws BadRecord {

@@ -26,6 +26,7 @@ import java.util.zip.GZIPInputStream;
 /** Reads the records of a pipe's files, each in its format. */
 public final class FileRecords {
     private static final Pattern EXTENSION = Pattern.compile("(?is).*?(?:\\.(\\w+))??(\\.gz)?");
+    private static final String GZIP = "\u001f\u008b";
     private static final int START_BYTES = 4096;
     private static final int BUFFER = 1 << 14;
 
@@ -79,12 +80,25 @@ public final class FileRecords {
         }
     }
 
+    /** Returns whether the file is text without a final line break. An archive or a Parquet file shows by itself whether it is whole. */
+    public static boolean endsInMidLine(Path path) throws IOException {
+        String start = start(path, false);
+        if (start.startsWith(GZIP) || start.startsWith("PAR1")) {
+            return false;
+        }
+        try (InputStream content = Files.newInputStream(path)) {
+            content.skipNBytes(Math.max(0, Files.size(path) - 4));
+            // In UTF-16 and UTF-32, zeros may follow the line break's own byte.
+            return !new String(content.readNBytes(4), StandardCharsets.ISO_8859_1).matches("(?s).*[\\r\\n]\\x00*");
+        }
+    }
+
     private Optional<Content> inspect(String origin, Path path) throws IOException {
         Location location = Location.of(origin);
         Matcher name = EXTENSION.matcher(origin);
         // Object stores keep gzip under any name.
         boolean gzipped =
-                (name.matches() && name.group(2) != null) || start(path, false).startsWith("\u001f\u008b");
+                (name.matches() && name.group(2) != null) || start(path, false).startsWith(GZIP);
         String start = start(path, gzipped).replaceFirst("^(\u00ef\u00bb\u00bf|\u00ff\u00fe\\z|\u00fe\u00ff\\z)", "");
         if (start.isBlank() && start.length() < START_BYTES - 3) {
             return Optional.empty();

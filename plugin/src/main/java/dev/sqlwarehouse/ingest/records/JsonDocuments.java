@@ -49,7 +49,7 @@ final class JsonDocuments {
                                     ? 0
                                     : broken.getLocation().getLineNr()),
                     "the file starts as a JSON array or as pretty-printed JSON, and is broken here: "
-                            + broken.getOriginalMessage().replaceFirst("(?s)\\s*\\(start marker.*", ""),
+                            + JsonRecords.describe(broken),
                     "mend it; if it is still being written, run again or set min_age");
         }
     }

@@ -177,12 +177,7 @@ public final class JsonRecords {
                 throw new BadRecord("more follows the record's JSON value", FIX);
             }
         } catch (JsonProcessingException malformed) {
-            throw new BadRecord(
-                    "the record is not JSON: "
-                            + malformed
-                                    .getOriginalMessage()
-                                    .replaceFirst("(?s)\\s*\\((start marker|for \\w+ starting) at.*", ""),
-                    FIX);
+            throw new BadRecord("the record is not JSON: " + describe(malformed), FIX);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
@@ -249,11 +244,11 @@ public final class JsonRecords {
                 : converter.fromText(text, false);
     }
 
-    static boolean isJson(String text) {
-        try (JsonParser parser = JSON.createParser(text)) {
-            return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
-        } catch (IOException malformed) {
-            return false;
-        }
+    /** The parser quotes a word only up to its first punctuation, and a secret that is cut so could not be masked. */
+    static String describe(JsonProcessingException malformed) {
+        return malformed
+                .getOriginalMessage()
+                .replaceFirst("(?s)\\s*\\((start marker|for \\w+ starting) at.*", "")
+                .replaceFirst("(?s)^Unrecognized token '.*?':", "a word has no quotes:");
     }
 }

@@ -44,10 +44,15 @@ public final class Cells {
                 || CommonDates.MONTH_FIRST.parse(text) != null;
     }
 
-    /** The text as a message quotes it: short and on one line. */
+    /** Quotes the text for a message: short and on one line. A cut and an escape are spelled so that a secret is still masked. */
     public static String show(String text) {
-        String start = Excerpt.of(text, MOST_SHOWN);
-        return "'" + start.replaceAll("\\p{Cntrl}+", " ") + "'";
+        return "'"
+                + Excerpt.of(text, MOST_SHOWN)
+                        .replace("\n", "\\n")
+                        .replace("\t", "\\t")
+                        .replace("\r", "\\r")
+                        .replaceAll("\\p{Cntrl}+", " ")
+                + "'";
     }
 
     private static boolean isSpace(char character) {

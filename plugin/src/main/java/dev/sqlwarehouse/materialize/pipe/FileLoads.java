@@ -14,8 +14,8 @@ import dev.sqlwarehouse.ingest.records.RecordShape;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import dev.sqlwarehouse.state.PipeLedger;
 import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -33,6 +33,7 @@ import java.util.function.Supplier;
 final class FileLoads {
     private static final int MOST_FILES_A_LOAD = 500;
     private static final String IGNORED = "ignored ";
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     /** A file that is to land, in place of its {@code changed} version if it has one. */
     private record Arrival(FileStore.Listed file, Path content, String version, Optional<PipeLedger.Entry> changed) {}
@@ -84,7 +85,13 @@ final class FileLoads {
                 report.detail("no file matches " + input.path().text());
                 return;
             }
-            var loaded = new LoadedFiles(listed, table, task.definition().name(), input.purges());
+            var loaded = new LoadedFiles(listed, table, task.unlikePipes(), input.purges());
+            List<PipeLedger.Entry> moves = FileMoves.among(listed, input, store, loaded);
+            if (!moves.isEmpty()) {
+                table.note(moves);
+                report.detail(count(moves.size() / 2, "file") + " only moved");
+                loaded = new LoadedFiles(listed, table, task.unlikePipes(), input.purges());
+            }
             new FileLoads(task, input, store, new FileRecords(input, shape), report, table, batches, loaded)
                     .loadNew(listed);
         } catch (IOException failure) {
@@ -208,21 +215,22 @@ final class FileLoads {
                             ? new Problem(Location.of(file.origin()), problem.cause(), problem.fix())
                             : problem)
                     .toList());
-        } catch (InvalidPathException unspellable) {
-            report.fail(List.of(new Problem(
-                    Location.of(file.origin()),
-                    "the file's name cannot be read in this locale",
-                    "run Maven in a UTF-8 locale, as with LC_ALL=C.UTF-8")));
         } catch (IOException failure) {
             report.fail(List.of(unreadable(file, failure)));
         }
     }
 
     /** Returns whether the file is to land although its content has already. */
-    private boolean landsAsDuplicate(FileStore.Listed file, PipeLedger.Entry twin) {
+    private boolean landsAsDuplicate(FileStore.Listed file, PipeLedger.Entry twin, boolean replaces) {
         boolean namesake = twin.origin().equals(file.origin());
         String cause = "the file has the same content as " + (namesake ? "an earlier one of that name" : twin.origin())
                 + ", which is loaded";
+        if (replaces && input.onDuplicate() == FileInput.OnDuplicate.SKIP) {
+            throw new WarehouseException(
+                    Location.of(file.origin()),
+                    cause + ", so it cannot replace its own old rows",
+                    "restore it or remove it; or set on_duplicate: warn to load it again");
+        }
         if (input.onDuplicate() == FileInput.OnDuplicate.FAIL) {
             throw new WarehouseException(
                     Location.of(file.origin()),
@@ -254,6 +262,13 @@ final class FileLoads {
 
     /** Returns false if the file did not hold still. */
     private boolean read(FileStore.Listed file, Path content, Predicate<Arrival> lander) throws IOException {
+        // The writer may have paused inside a value, and a purge would take the rest of the file with it.
+        if (input.purges()
+                && file.modified().plus(LONGEST_PAUSE).isAfter(task.now())
+                && FileRecords.endsInMidLine(content)) {
+            tell("left until it is a minute old, for want of a final line break");
+            return true;
+        }
         String version = FileVersion.of(content);
         if (!store.heldStill(file)) {
             return false;
@@ -279,8 +294,8 @@ final class FileLoads {
             entries.add(changed.get().withStamp(IGNORED + file.stamp()));
             return true;
         }
-        PipeLedger.Entry twin = loaded.withContent(version).orElse(null);
-        if (changed.isEmpty() && twin != null && !landsAsDuplicate(file, twin)) {
+        PipeLedger.Entry twin = loaded.withContent(version).stream().findFirst().orElse(null);
+        if (twin != null && !landsAsDuplicate(file, twin, changed.isPresent())) {
             return true;
         }
         return lander.test(new Arrival(file, content, version, changed));

@@ -54,14 +54,14 @@ final class FilePurge {
         }
         task.publisher().verifyLock();
         List<PipeLedger.Entry> outcomes = new ArrayList<>();
-        released.forEach((file, entry) -> outcomes.add(entry.with(delete(file))));
+        released.forEach((file, entry) -> outcomes.add(entry.with(delete(file, entry.version()))));
         released.clear();
         table.note(outcomes);
     }
 
-    private PipeLedger.Status delete(FileStore.Listed file) {
+    private PipeLedger.Status delete(FileStore.Listed file, String version) {
         try {
-            if (store.delete(file)) {
+            if (store.delete(file, version)) {
                 purged++;
                 return PipeLedger.Status.PURGED;
             }

@@ -7,12 +7,12 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.sql.Widening;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import java.util.stream.Stream;
 
-/** Gives a pipe's table the columns that are declared for it. It only ever adds and widens. */
+/** Gives a pipe's table the columns that are declared for it. It drops no column and alters no value. */
 public final class LandingTable {
     private LandingTable() {}
 
@@ -25,20 +25,20 @@ public final class LandingTable {
         List<Column> missing = declared.stream()
                 .filter(column -> Column.find(stored, column.name()).isEmpty())
                 .toList();
-        List<Column> widened = stored.stream()
-                .map(column -> widened(column, declared, dialect))
-                .toList();
+        Map<Column, String> converted = new HashMap<>();
+        for (Column column : stored) {
+            Column.find(declared, column.name())
+                    .flatMap(wanted -> ColumnConversion.of(target, column, wanted))
+                    .ifPresent(conversion -> converted.put(column, conversion.values()));
+        }
         String rows = Stream.concat(
-                        IntStream.range(0, stored.size())
-                                .mapToObj(index -> dialect.convert(
-                                                dialect.name(stored.get(index)),
-                                                stored.get(index).type(),
-                                                widened.get(index).type())
-                                        + " as " + dialect.name(stored.get(index))),
+                        stored.stream()
+                                .map(column -> converted.getOrDefault(column, dialect.name(column)) + " as "
+                                        + dialect.name(column)),
                         missing.stream()
                                 .map(column -> dialect.cast("null", column.type()) + " as " + dialect.name(column)))
                 .collect(joining(", ", "select ", " from " + target.sql() + " as t"));
-        if (!widened.equals(stored)) {
+        if (!converted.isEmpty()) {
             return target.replaceWith(target.bench().stageReplacement(rows));
         }
         return Plan.of(
@@ -48,13 +48,5 @@ public final class LandingTable {
                                 target.relation(), missing, target.existing().orElseThrow())),
                 "(" + rows + ")",
                 0);
-    }
-
-    private static Column widened(Column stored, List<Column> declared, Dialect dialect) {
-        return Column.find(declared, stored.name())
-                .flatMap(wanted -> Widening.common(stored.type(), wanted.type(), dialect.widestDecimal()))
-                .filter(type -> !type.equals(stored.type()))
-                .map(type -> new Column(stored.name(), dialect.parseType(dialect.type(type))))
-                .orElse(stored);
     }
 }

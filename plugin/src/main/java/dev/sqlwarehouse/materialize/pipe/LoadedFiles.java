@@ -1,12 +1,14 @@
 package dev.sqlwarehouse.materialize.pipe;
 
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.ingest.files.FileStore;
 import dev.sqlwarehouse.ingest.files.FileVersion;
 import dev.sqlwarehouse.state.PipeLedger;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,31 +21,52 @@ final class LoadedFiles {
     static final String DUPLICATE = "duplicate ";
 
     private final Map<String, PipeLedger.Entry> byName = new HashMap<>();
-    private final Map<String, PipeLedger.Entry> byContent = new HashMap<>();
+    private final Map<String, List<PipeLedger.Entry>> byContent = new HashMap<>();
+    private final Set<Long> sizes;
     private final Set<List<String>> onlyQuarantined;
 
-    LoadedFiles(List<FileStore.Listed> listed, PipeTable table, String pipe, boolean purges) {
+    /** {@code unlikePipes} make other rows of the same content, so what they have loaded is no duplicate. */
+    LoadedFiles(List<FileStore.Listed> listed, PipeTable table, Set<String> unlikePipes, boolean purges) {
         List<PipeLedger.Entry> all = table.ledger()
-                .entriesAbout(listed.stream().collect(toMap(FileStore.Listed::origin, FileStore.Listed::size)));
+                .entriesAbout(
+                        listed.stream().collect(toMap(FileStore.Listed::origin, FileStore.Listed::size, Math::max)));
         all.forEach(entry -> byName.put(entry.origin(), entry));
+        byName.values().removeIf(entry -> entry.status() == PipeLedger.Status.MOVED);
+        sizes = all.stream().map(entry -> FileVersion.sizeOf(entry.version())).collect(toSet());
         boolean asksAgain = listed.stream()
-                .anyMatch(file -> of(file).filter(
-                                entry -> purges || !entry.stamp().equals(file.stamp()))
-                        .isPresent());
+                .anyMatch(file -> of(file).map(entry -> purges || !entry.stamp().equals(file.stamp()))
+                        .orElseGet(() -> mayBeLoaded(file)));
         onlyQuarantined = asksAgain ? table.onlyQuarantined() : Set.of();
-        // An earlier version of a file that was kept has been replaced.
+        Set<List<String>> entered = all.stream()
+                .map(entry -> List.of(entry.origin(), entry.version()))
+                .collect(toSet());
         all.stream()
-                .filter(entry -> entry.pipe().equals(pipe) && gaveRows(entry))
-                .filter(entry -> entry.status() != PipeLedger.Status.KEPT || entry.equals(byName.get(entry.origin())))
-                .forEach(entry -> byContent.putIfAbsent(entry.version(), entry));
+                .filter(entry -> !unlikePipes.contains(entry.pipe()) && gaveRows(entry))
+                .filter(entry -> switch (entry.status()) {
+                    // An earlier version of a file that was kept has been replaced.
+                    case KEPT -> entry.equals(byName.get(entry.origin()));
+                    // Without transactions, a crash may fall between the entries of the old name and the new.
+                    case MOVED -> !entered.contains(List.of(entry.stamp(), entry.version()));
+                    case PURGING, PURGED, RESET -> true;
+                })
+                .forEach(this::addContent);
+    }
+
+    private void addContent(PipeLedger.Entry entry) {
+        byContent.computeIfAbsent(entry.version(), version -> new ArrayList<>()).add(entry);
+    }
+
+    /** Returns whether some loaded content is as long as this file. */
+    boolean mayBeLoaded(FileStore.Listed file) {
+        return sizes.contains(file.size());
     }
 
     Optional<PipeLedger.Entry> of(FileStore.Listed file) {
         return Optional.ofNullable(byName.get(file.origin()));
     }
 
-    Optional<PipeLedger.Entry> withContent(String version) {
-        return Optional.ofNullable(byContent.get(version));
+    List<PipeLedger.Entry> withContent(String version) {
+        return byContent.getOrDefault(version, List.of());
     }
 
     boolean gaveRows(PipeLedger.Entry entry) {
@@ -73,8 +96,9 @@ final class LoadedFiles {
 
     /** The rows of one version have gone, or those of another have come, or both. */
     void replace(Optional<PipeLedger.Entry> gone, Optional<PipeLedger.Entry> come) {
-        gone.ifPresent(old -> byContent.computeIfPresent(
-                old.version(), (same, twin) -> twin.origin().equals(old.origin()) ? null : twin));
-        come.ifPresent(entry -> byContent.putIfAbsent(entry.version(), entry));
+        gone.flatMap(old -> Optional.ofNullable(byContent.get(old.version())))
+                .ifPresent(twins -> twins.removeIf(
+                        twin -> twin.origin().equals(gone.orElseThrow().origin())));
+        come.ifPresent(this::addContent);
     }
 }

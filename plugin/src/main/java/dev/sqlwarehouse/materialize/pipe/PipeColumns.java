@@ -81,7 +81,7 @@ final class PipeColumns {
     }
 
     // Some engines drop these limits, and a record must be bad on all of them alike.
-    private static boolean isNarrower(SqlType declared, SqlType stored) {
+    static boolean isNarrower(SqlType declared, SqlType stored) {
         return (declared instanceof SqlType.Text text
                         && stored instanceof SqlType.Text other
                         && text.length() < other.length())

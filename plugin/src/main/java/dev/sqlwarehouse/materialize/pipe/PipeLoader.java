@@ -18,15 +18,17 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Runs one pipe once. The table and the state schema exist, and no other pipe of that table is running. */
 public final class PipeLoader {
-    /** A pipe with what it needs of the run. */
+    /** A pipe with what it needs of the run. {@code unlikePipes} are those of its table that fill the columns another way. */
     public record Task(
             PipeDefinition definition,
             Storage target,
             List<ColumnDefinition> columns,
+            Set<String> unlikePipes,
             Path baseDirectory,
             String stateSchema,
             ScratchNames scratchNames,

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.materialize.pipe;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.engine.BulkLoader;
@@ -24,6 +25,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -134,10 +136,20 @@ final class PipeTable {
         }
         if (!unentered.isEmpty()) {
             unentered.sort(Comparator.<Row>comparingLong(row -> row.count(0)).thenComparingLong(row -> row.count(4)));
+            // An earlier version that still has rows was not replaced, but made way for a new file of its name.
+            Map<String, String> latest =
+                    unentered.stream().collect(toMap(row -> row.text(2), row -> row.text(3), (first, last) -> last));
             enter(ledger.append(
                     unentered.stream()
                             .map(row -> new PipeLedger.Entry(
-                                    row.text(1), row.text(2), row.text(3), "", row.count(4), PipeLedger.Status.KEPT))
+                                    row.text(1),
+                                    row.text(2),
+                                    row.text(3),
+                                    "",
+                                    row.count(4),
+                                    row.text(3).equals(latest.get(row.text(2)))
+                                            ? PipeLedger.Status.KEPT
+                                            : PipeLedger.Status.PURGED))
                             .toList(),
                     unentered.get(unentered.size() - 1).count(0)));
         }
@@ -161,8 +173,10 @@ final class PipeTable {
                         dialect.cast(String.valueOf(loadId), SqlType.BIGINT),
                         dialect.cast(literal(task.now().truncatedTo(ChronoUnit.MICROS)), SqlType.TIMESTAMP),
                         dialect.cast(literal(task.definition().name()), SqlType.TEXT));
-        List<Step> steps = new ArrayList<>(
-                Step.writes(landing(rows, "(select g.*, " + shared + " from (" + rows.good() + ") as g)", replaced)));
+        List<Step> steps = new ArrayList<>(Step.writes(landing(
+                rows,
+                "(select g.*, " + shared + " from (" + rows.good() + ") as g)",
+                ledger.withFormerNames(replaced))));
         if (rows.badCount() > 0) {
             createQuarantine();
             String bad = "(select b.*, " + shared + ", " + rows.goodCount() + " as _rows_landed from (" + rows.bad()
@@ -205,8 +219,9 @@ final class PipeTable {
                         new BulkLoader.Constant(PipeColumns.VERSION, version)));
         publish(ledger.create());
         session.atomically(() -> {
-            replaced.ifPresent(old -> session.execute("delete from %s where _origin = %s and _origin_version = %s"
-                    .formatted(dialect.name(table), literal(old.origin()), literal(old.version()))));
+            ledger.withFormerNames(replaced.stream().toList())
+                    .forEach(old -> session.execute("delete from %s where _origin = %s and _origin_version = %s"
+                            .formatted(dialect.name(table), literal(old.origin()), literal(old.version()))));
             return task.publisher()
                     .apply(Plan.withoutPreview(List.of(ledger.append(List.of(work.apply(target)), loadId))));
         });

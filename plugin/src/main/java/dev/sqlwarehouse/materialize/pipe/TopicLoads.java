@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.ingest.kafka.LastRecord;
 import dev.sqlwarehouse.ingest.kafka.Topic;
 import dev.sqlwarehouse.ingest.records.BadRecord;
 import dev.sqlwarehouse.ingest.records.RecordShape;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -29,6 +31,8 @@ final class TopicLoads {
     private final PipeTable table;
     private final PipeReport report;
     private final Map<Topic.Partition, Long> committed = new LinkedHashMap<>();
+
+    private final Map<String, LastRecord> lastRecords = new HashMap<>();
 
     private TopicLoads(PipeLoader.Task task, KafkaInput input, Topic topic, PipeTable table, PipeReport report) {
         this.task = task;
@@ -73,7 +77,12 @@ final class TopicLoads {
         Set<String> ids = all.stream().map(PipeLedger.Entry::version).collect(toSet());
         all.stream()
                 .filter(entry -> Topic.continues(entry.version(), topic.id(), ids))
-                .forEach(entry -> positions.put(entry.origin(), entry.nextPosition()));
+                .forEach(entry -> {
+                    positions.put(entry.origin(), entry.nextPosition());
+                    lastRecords.compute(
+                            entry.origin(),
+                            (origin, older) -> LastRecord.of(entry.stamp()).orElse(null));
+                });
         boolean fresh = positions.isEmpty();
         boolean recreated = fresh
                 && all.stream()
@@ -90,21 +99,32 @@ final class TopicLoads {
         for (Topic.Partition partition : topic.partitions()) {
             long start = input.start() == KafkaInput.Start.LATEST && !recreated ? partition.end() : partition.first();
             long offset = fresh ? start : positions.getOrDefault(origin(partition), 0L);
-            boolean lost = offset < partition.first() || offset > partition.end();
+            boolean lost = offset < partition.first() || offset > partition.end() || wasRewritten(partition, offset);
             if (lost && !skips(describeLoss(partition, offset), "to go on without them")) {
                 continue;
             }
             offset = Math.max(partition.first(), Math.min(offset, partition.end()));
             if (fresh || lost) {
+                lastRecords.remove(origin(partition));
                 starts.add(entry(partition, offset));
             }
             committed.put(partition, offset);
-            topic.start(partition, offset, task.definition().onError() == PipeDefinition.OnError.FAIL);
         }
+        committed.forEach((partition, offset) ->
+                topic.start(partition, offset, task.definition().onError() == PipeDefinition.OnError.FAIL));
         table.note(starts);
     }
 
+    private boolean wasRewritten(Topic.Partition partition, long position) {
+        LastRecord last = lastRecords.get(origin(partition));
+        return last != null && topic.wasRewritten(partition, last, position);
+    }
+
     private String describeLoss(Topic.Partition partition, long offset) {
+        if (offset >= partition.first() && offset <= partition.end()) {
+            return origin(partition) + " now has other records before offset " + offset
+                    + " than were loaded, so the broker has lost the end of its log, and new records have taken those offsets";
+        }
         return offset < partition.first()
                 ? "offsets " + offset + " to " + (partition.first() - 1) + " of " + origin(partition)
                         + " expired before they were loaded"
@@ -138,6 +158,7 @@ final class TopicLoads {
         List<PipeLedger.Entry> moved = new ArrayList<>();
         committed.forEach((partition, offset) -> {
             if (topic.position(partition) != offset) {
+                topic.lastRecord(partition).ifPresent(last -> lastRecords.put(origin(partition), last));
                 moved.add(entry(partition, topic.position(partition)));
             }
         });
@@ -153,8 +174,11 @@ final class TopicLoads {
     }
 
     private PipeLedger.Entry entry(Topic.Partition partition, long offset) {
+        String stamp = Optional.ofNullable(lastRecords.get(origin(partition)))
+                .map(LastRecord::stamp)
+                .orElse("");
         return new PipeLedger.Entry(
-                task.definition().name(), origin(partition), topic.id(), "", offset, PipeLedger.Status.KEPT);
+                task.definition().name(), origin(partition), topic.id(), stamp, offset, PipeLedger.Status.KEPT);
     }
 
     private String origin(Topic.Partition partition) {

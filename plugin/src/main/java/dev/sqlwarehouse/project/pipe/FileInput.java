@@ -38,7 +38,7 @@ public record FileInput(
     static final Key ON_DUPLICATE = Key.choice(
             "on_duplicate",
             OnDuplicate.class,
-            "What to do with content that is loaded under another name; warn by default");
+            "What to do with content that is loaded under another name; fail by default");
     static final Keys KEYS = Keys.of(
                     "a pipe's files",
                     Key.text("path", "A pattern, relative to the pom or as s3://BUCKET/...")
@@ -106,7 +106,7 @@ public record FileInput(
                 files.choice("format", Format.class),
                 files.choice("after_load", AfterLoad.class).orElse(AfterLoad.KEEP) == AfterLoad.PURGE,
                 files.choice("on_change", OnChange.class).orElse(OnChange.FAIL),
-                files.choice("on_duplicate", OnDuplicate.class).orElse(OnDuplicate.WARN),
+                files.choice("on_duplicate", OnDuplicate.class).orElse(OnDuplicate.FAIL),
                 files.duration("min_age").orElse(Duration.ZERO),
                 files.flag("header").orElse(true),
                 CsvSettings.read(files));

@@ -1,0 +1,66 @@
+package dev.sqlwarehouse.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.project.Utf8Paths;
+import dev.sqlwarehouse.testing.ChildRun;
+import dev.sqlwarehouse.testing.PipeProject;
+import dev.sqlwarehouse.testing.TestProject;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Cron runs in an ASCII locale, where a file must have the same name as in any other. */
+@EnabledOnOs(OS.LINUX)
+class AsciiLocaleTest {
+    @Test
+    void namesAreTheSameAsInAnyLocale(@TempDir Path folder) throws IOException {
+        PipeProject pipes = PipeProject.onDuckDb(folder);
+        TestProject project = pipes.project();
+        pipes.table("id integer");
+        pipes.pipe("files: {path: 'landing/ввод/**', after_load: purge}");
+        write(
+                project.file("models"),
+                "städte/größe.sql",
+                "<@config materialized='table'/> select * from ${ref('länder')}");
+        write(project.file("seeds"), "länder.csv", "id\n7\n");
+        write(folder, "landing/ввод/一月/é.csv", "id\n1\n");
+        project.succeeds("ingest");
+        write(folder, "landing/ввод/一月/è.csv", "id\n2\n");
+        pipes.landParquet("new.parquet", "select 3 as id");
+        Files.move(pipes.file("new.parquet"), Utf8Paths.resolve(folder, "landing/ввод/ü.parquet"));
+
+        ChildRun.succeedsInAsciiLocale(project, "build -Dwarehouse.allowPurge");
+
+        assertThat(project.relations("analytics")).containsExactlyInAnyOrder("größe", "länder");
+        pipes.assertLanded(
+                "id, _origin", "1|landing/ввод/一月/é.csv", "2|landing/ввод/一月/è.csv", "3|landing/ввод/ü.parquet");
+        assertThat(Utf8Paths.resolve(folder, "landing/ввод/一月")).isEmptyDirectory();
+    }
+
+    @Test
+    void aNameThatIsNotUtf8IsRefused(@TempDir Path folder) throws IOException {
+        PipeProject pipes = PipeProject.onDuckDb(folder);
+        pipes.table("id integer");
+        pipes.pipe("files: {path: landing/*}");
+        pipes.land("a.csv", "id\n1\n");
+        Files.writeString(Path.of(URI.create(pipes.file("").toUri() + "caf%E9.csv")), "id\n2\n");
+        assertThat(pipes.refusal()).contains("landing/caf", "not UTF-8");
+        pipes.assertLanded("id", "1");
+
+        Files.writeString(Path.of(URI.create(pipes.project().file("models").toUri() + "caf%E9.sql")), "select 1 as id");
+
+        assertThat(pipes.project().fails("run")).contains("models/caf", "not UTF-8");
+    }
+
+    private static void write(Path base, String name, String text) throws IOException {
+        Path file = Utf8Paths.resolve(base, name);
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, text);
+    }
+}
