@@ -121,7 +121,7 @@ final class GoalFactory {
         selector = new NodeSelector(
                 settings.text(Setting.SELECT),
                 settings.text(Setting.EXCLUDE),
-                setup.namedSelector(),
+                setup.narrowing(),
                 setup.labels(),
                 path(Setting.STATE),
                 connector);

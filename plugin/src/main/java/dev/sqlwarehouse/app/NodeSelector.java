@@ -7,7 +7,6 @@ import dev.sqlwarehouse.lineage.ColumnSelector;
 import dev.sqlwarehouse.manifest.Manifest;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -17,21 +16,19 @@ import java.util.function.Function;
 public record NodeSelector(
         String select,
         String exclude,
-        Optional<Named> named,
+        Narrowing narrowing,
         ManifestSelectors.Labels labels,
         Optional<Path> stateFolder,
         Connector connector) {
-    /** A selector from a dbt project's {@code selectors.yml}. Given beside {@code -Dselect}, it narrows that. */
-    public interface Named {
-        Set<String> pick(Function<String, Set<String>> select);
+    /** What the project itself leaves of a selection. {@code select} evaluates the command line's syntax. */
+    public interface Narrowing {
+        Set<String> apply(Manifest manifest, Set<String> picked, Function<String, Set<String>> select);
     }
 
     public Set<String> pick(Manifest manifest) {
         Map<String, SelectorMethod> methods = new HashMap<>(StateSelectors.of(manifest, stateFolder, connector));
         methods.put("column", new ColumnSelector(manifest));
         Selector selector = ManifestSelectors.selector(manifest, labels, methods);
-        Set<String> picked = new LinkedHashSet<>(selector.select(select, exclude));
-        named.ifPresent(own -> picked.retainAll(own.pick(term -> selector.select(term, ""))));
-        return picked;
+        return narrowing.apply(manifest, selector.select(select, exclude), term -> selector.select(term, ""));
     }
 }

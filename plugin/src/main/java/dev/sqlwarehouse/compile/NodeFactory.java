@@ -285,7 +285,7 @@ record NodeFactory(
                         .filter(only -> info.parents().size() == 1)
                         .findFirst(),
                 Optional.empty(),
-                TestConfigReader.read(config),
+                TestConfigReader.read(config, settings.conventions().failsWarningTests()),
                 new Placement(settings).failures(info.name(), config));
     }
 

@@ -163,7 +163,10 @@ public final class ProjectCompiler {
                                 properties.config(),
                                 List.of()));
         return enabled
-                ? Optional.of(SourceReader.read(info, new SourceTable(table.source(), referent.relation(), properties)))
+                ? Optional.of(SourceReader.read(
+                        info,
+                        new SourceTable(table.source(), referent.relation(), properties),
+                        settings.conventions().failsWarningFreshness()))
                 : Optional.empty();
     }
 

@@ -1,17 +1,17 @@
 package dev.sqlwarehouse.dbt;
 
+import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.render.Conventions;
 import dev.sqlwarehouse.compile.render.Draft;
-import dev.sqlwarehouse.compile.render.YamlScope;
-import dev.sqlwarehouse.dbt.context.NodeContext;
 import dev.sqlwarehouse.dbt.context.NodeValues;
 import dev.sqlwarehouse.dbt.context.ProjectContext;
-import dev.sqlwarehouse.dbt.project.DbtConfig;
 import dev.sqlwarehouse.dbt.project.DbtNode;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.dbt.project.TestEntries;
+import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
@@ -19,7 +19,6 @@ import dev.sqlwarehouse.project.NodeProperties;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import java.time.Instant;
 import java.util.Optional;
@@ -39,8 +38,14 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
     @Override
     public Mapping config(Draft draft, Mapping own, Problems problems) {
         DbtNode node = nodeOf(draft);
-        return new DbtConfig(project.dialect(), project.base().notes())
-                .translate(draft.section(), settlesConfigOnce(draft) ? node.config() : node.configure(own));
+        Mapping written = settlesConfigOnce(draft) ? node.config() : node.configure(own);
+        // FreeMarker's templates are not all rendered again in their turn, so theirs is refused now.
+        if (!settlesConfigOnce(draft) && ConfigLayers.isEnabled(written)) {
+            new Refusals(project, now)
+                    .of(node)
+                    .ifPresent(problem -> problems.add(problem.location(), problem.cause(), problem.fix()));
+        }
+        return project.configs().translate(draft.section(), written);
     }
 
     @Override
@@ -91,16 +96,10 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
     }
 
     private Relation generate(Location location, Py node, Optional<String> schema, Optional<String> alias) {
-        var context = new NodeContext(
-                project, new YamlScope(now), Optional.empty(), location.path(), Mapping.empty(location));
-        BiFunction<String, Optional<String>, String> name = (macro, custom) -> context.run()
-                .blaming(
-                        location,
-                        () -> context.visibleMacro(macro)
-                                .orElseThrow()
-                                .call(Args.of(custom.map(Py::of).orElse(Py.none()), node))
-                                .str()
-                                .strip());
+        BiFunction<String, Optional<String>, String> name = (macro, custom) -> new NameMacros(project, now)
+                .call(macro, custom, node, location)
+                .orElseThrow(() ->
+                        new WarehouseException(location, macro + " gives none for this node", "have it give a name"));
         return new Relation(
                 project.folded(name.apply("generate_schema_name", schema), "schema"),
                 project.folded(name.apply("generate_alias_name", alias), "identifier"));
@@ -132,6 +131,17 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
     @Override
     public void linked(Manifest manifest) {
         project.manifest().set(manifest);
+        new GraphChecks(project, manifest).run();
+    }
+
+    @Override
+    public boolean failsWarningTests() {
+        return project.base().notes().rules().fails(WarningRules.Warning.TEST);
+    }
+
+    @Override
+    public boolean failsWarningFreshness() {
+        return project.base().notes().rules().fails(WarningRules.Warning.FRESHNESS);
     }
 
     @Override

@@ -1,13 +1,16 @@
 package dev.sqlwarehouse.dbt;
 
 import dev.sqlwarehouse.compile.ProjectReader;
+import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.compile.render.Draft;
 import dev.sqlwarehouse.dbt.context.BaseNames;
 import dev.sqlwarehouse.dbt.context.DocBlocks;
 import dev.sqlwarehouse.dbt.context.MacroLibrary;
 import dev.sqlwarehouse.dbt.context.ProjectContext;
 import dev.sqlwarehouse.dbt.context.YamlContext;
 import dev.sqlwarehouse.dbt.project.DbtConfig;
+import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtNode;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.dbt.project.DbtYaml;
@@ -21,14 +24,17 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.ProjectDirectory;
+import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.template.Templates;
 import dev.sqlwarehouse.template.freemarker.FreeMarker;
 import dev.sqlwarehouse.template.jinja.PyValues;
+import dev.sqlwarehouse.template.jinja.python.Py;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,13 +45,15 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** Reads a dbt project and its installed packages. {@code profile} has what templates may see of the connection's settings. */
-record DbtLayout(Path directory, BaseNames base, Mapping profile, DbtLabels labels, SessionZone zone)
+record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVars, DbtLabels labels, SessionZone zone)
         implements ProjectReader {
     @Override
     public Contents read(CompileSettings settings, Problems problems) {
         Instant now = settings.runStartedAt();
         Mapping target = target(settings);
         Packages packages = packages(DbtYaml.withLists(settings.vars()), target, now);
+        packages.all().forEach(home -> home.refuseUnknownKeys(problems));
+        refuseJinjaEndings(packages, problems);
         var unnamed = new ProjectContext(
                 packages,
                 new MacroLibrary(packages, settings.dialect().engine(), problems),
@@ -55,6 +63,7 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, DbtLabels labe
                 settings.dialect(),
                 target,
                 UUID.randomUUID().toString(),
+                new HashMap<>(),
                 new AtomicReference<>());
         List<PropertyFile> files = new ArrayList<>();
         for (DbtPackage home : packages.all()) {
@@ -64,20 +73,25 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, DbtLabels labe
                     .toList();
             files.addAll(problems.attemptEach(own, file -> PropertyFile.read(home, file, yaml::render, base.notes())));
         }
-        var configs = new DbtConfig(settings.dialect(), base.notes());
+        DbtConfig configs = unnamed.configs();
         var tests = new TestEntries(packages, configs);
-        var descriptions = new Descriptions(packages, tests, settings.dialect(), base.notes());
+        var descriptions =
+                new Descriptions(packages, tests, settings.dialect(), base.notes(), unnamed.unreadableSources());
+        files.forEach(file -> problems.check(
+                () -> file.document().mappings("models").forEach(model -> descriptions.warnIfDeprecated(model, now))));
         var nodes = new NodeFiles(packages, files, descriptions, configs, problems);
         var names = new NodeNames(
                 packages.root(),
                 nodes.nodes(),
                 nodes.latestVersions(),
-                node -> TrialScope.isEnabled(node, templates(unnamed, settings, problems), now),
+                node -> TrialScope.isEnabled(node, templates(unnamed, tests, settings, problems), now),
                 problems);
         ProjectContext project = unnamed.with(names);
         labels.follow(project);
         return new Contents(
-                names.all().stream().map(DbtNode::draft).toList(),
+                names.all().stream()
+                        .map(node -> draftOf(node, new Refusals(project, now)))
+                        .toList(),
                 declarations(files, descriptions, problems),
                 Stream.concat(
                                 zone.check(packages.root(), settings.dialect()).stream(),
@@ -85,9 +99,37 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, DbtLabels labe
                         .toList(),
                 nodes.seeds(),
                 path -> Mapping.empty(Location.NONE),
-                templates(project, settings, problems),
-                (vars, environment) -> templates(project.overridden(vars, environment), settings, problems),
+                templates(project, tests, settings, problems),
+                (vars, environment) -> templates(project.overridden(vars, environment), tests, settings, problems),
                 new DbtConventions(project, tests, now));
+    }
+
+    /** A seed that is refused gets an empty hook, whose rendering fails it. */
+    private static Draft draftOf(DbtNode node, Refusals refusals) {
+        Draft draft = node.draft();
+        if (draft.section() != Section.SEEDS || refusals.of(node).isEmpty()) {
+            return draft;
+        }
+        Mapping hook = DbtYaml.with(Mapping.empty(draft.location().atLine(1)), "pre_hook", "");
+        return new Draft(
+                draft.id(),
+                draft.section(),
+                draft.path(),
+                draft.file(),
+                draft.properties(),
+                ConfigLayers.layer(hook, draft.inherited()));
+    }
+
+    /** Without the flag, dbt passes such files over too. */
+    private void refuseJinjaEndings(Packages packages, Problems problems) {
+        if (base.flags().given().isOn(DbtFlags.Flag.ALLOW_JINJA_FILE_EXTENSIONS)) {
+            packages.all().stream()
+                    .flatMap(home -> home.allFiles(".j2", ".jinja", ".jinja2").stream())
+                    .forEach(file -> problems.add(
+                            Location.of(file.path()),
+                            "allow_jinja_file_extensions is not supported",
+                            "take the last ending off the file's name"));
+        }
     }
 
     private Mapping target(CompileSettings settings) {
@@ -113,15 +155,14 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, DbtLabels labe
     }
 
     private Packages packages(Mapping given, Mapping target, Instant now) {
-        YamlContext yaml = YamlContext.of(base, now, given, Map.of("target", PyValues.of(target)));
-        var root = new DbtPackage(directory, "", yaml::render);
+        Map<String, Py> names = Map.of("target", PyValues.of(target));
+        var root =
+                new DbtPackage(directory, "", YamlContext.of(base, now, fileVars.overriddenBy(given), names)::render);
         return new Packages(
                 root,
-                root.installed(yaml::render),
-                root.settings()
-                        .mapping("vars")
-                        .overriddenBy(DbtYaml.read(directory.resolve("vars.yml"), "vars.yml")
-                                .mapping("vars")),
+                // As in dbt, no var reaches a package's own dbt_project.yml.
+                root.installed(YamlContext.of(base, now, Mapping.empty(Location.NONE), names)::render),
+                root.settings().mapping("vars").overriddenBy(fileVars),
                 given);
     }
 
@@ -138,7 +179,8 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, DbtLabels labe
         return new Declarations(documents, problems);
     }
 
-    private Templates templates(ProjectContext project, CompileSettings settings, Problems problems) {
+    private Templates templates(
+            ProjectContext project, TestEntries tests, CompileSettings settings, Problems problems) {
         Packages packages = project.packages();
         Map<String, String> environment = project.base().environment();
         Optional<Templates> freeMarker = Optional.empty();
@@ -155,6 +197,11 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, DbtLabels labe
                             settings.globals(packages.vars(packages.root()), environment),
                             problems));
         }
-        return new DbtTemplates(project, settings.globals(packages.everyValue(), environment), freeMarker);
+        return new DbtTemplates(
+                project,
+                tests,
+                settings.runStartedAt(),
+                settings.globals(packages.everyValue(), environment),
+                freeMarker);
     }
 }

@@ -2,49 +2,83 @@ package dev.sqlwarehouse.dbt;
 
 import dev.sqlwarehouse.compile.ManifestSelectors;
 import dev.sqlwarehouse.compile.ProjectReader;
+import dev.sqlwarehouse.dbt.connection.Target;
 import dev.sqlwarehouse.dbt.context.BaseNames;
 import dev.sqlwarehouse.dbt.context.Flags;
 import dev.sqlwarehouse.dbt.context.YamlContext;
 import dev.sqlwarehouse.dbt.deps.PackageInstaller;
+import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.dbt.project.DbtYaml;
 import dev.sqlwarehouse.dbt.project.NamedSelectors;
 import dev.sqlwarehouse.dbt.project.Notes;
 import dev.sqlwarehouse.dbt.project.Profile;
+import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.template.jinja.python.PyDict;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** The way into a dbt project: its name, its connection, its selectors and its nodes. */
 public final class DbtProject {
+    private static final String VARS = "vars.yml";
+    private static final String USER_SETTINGS = "user_settings.yml";
+
     private final Path directory;
     private final Mapping descriptor;
     private final BaseNames base;
+    private final Mapping fileVars;
+    private final YamlContext ofProfile;
     private final YamlContext yaml;
     private final DbtLabels labels = new DbtLabels();
 
-    private DbtProject(Path directory, Mapping written, BaseNames base, YamlContext yaml) {
+    /** {@code vars} are the command line's. As in dbt, a profile sees no others. */
+    public DbtProject(
+            Path directory, Map<String, String> environment, Mapping vars, Flags flags, Instant now, Log log) {
+        Mapping written = descriptorIn(directory);
         this.directory = directory;
+        this.base = new BaseNames(
+                DbtFlags.underBothNames(environment), flags, new Notes(log, WarningRules.of(flags.given())));
+        this.fileVars = DbtYaml.read(directory.resolve(VARS), VARS).mapping("vars");
+        this.ofProfile = YamlContext.of(base, now, DbtYaml.withLists(vars), Map.of());
+        this.yaml = YamlContext.of(base, now, fileVars.overriddenBy(DbtYaml.withLists(vars)), Map.of());
         this.descriptor = DbtYaml.render(written.filter(Set.of("name", "profile")::contains), Set.of(), yaml::render);
-        this.base = base;
-        this.yaml = yaml;
+        if (!fileVars.keys().isEmpty() && !written.mapping("vars").keys().isEmpty()) {
+            throw new WarehouseException(
+                    written.locationOf("vars"), "vars are set both here and in " + VARS, "keep them in one file");
+        }
     }
 
-    /** Empty unless the folder's {@code dbt_project.yml} names a profile. {@code vars} are the command line's. */
-    public static Optional<DbtProject> in(
-            Path directory, Map<String, String> environment, Mapping vars, Flags flags, Instant now, Log log) {
-        Mapping written = DbtYaml.read(directory.resolve(DbtPackage.DESCRIPTOR), DbtPackage.DESCRIPTOR);
-        var base = new BaseNames(environment, flags, new Notes(log));
-        return written.get("profile")
-                .map(profile -> new DbtProject(
-                        directory, written, base, YamlContext.of(base, now, DbtYaml.withLists(vars), Map.of())));
+    private static Mapping descriptorIn(Path directory) {
+        return DbtYaml.read(directory.resolve(DbtPackage.DESCRIPTOR), DbtPackage.DESCRIPTOR);
+    }
+
+    /** Whether the folder has a {@code dbt_project.yml} that names a profile. */
+    public static boolean isIn(Path directory) {
+        return descriptorIn(directory).get("profile").isPresent();
+    }
+
+    /** The flags of the project in a folder. Older projects keep them in {@code profiles.yml}, which {@code profiles} holds. */
+    public static DbtFlags flagsIn(Path directory, Map<String, String> environment, Mapping profiles) {
+        return DbtFlags.read(
+                environment,
+                profiles.mapping("config").overriddenBy(descriptorIn(directory).mapping("flags")),
+                DbtYaml.read(Profile.userFolder(environment).resolve(USER_SETTINGS), USER_SETTINGS)
+                        .mapping("flags"));
+    }
+
+    public DbtFlags flags() {
+        return base.flags().given();
+    }
+
+    public Notes notes() {
+        return base.notes();
     }
 
     public Path directory() {
@@ -55,18 +89,17 @@ public final class DbtProject {
         return descriptor.requiredText("name");
     }
 
-    /** {@code workingDirectory} is searched for {@code profiles.yml} after the project's own. */
-    public Profile profile(Path workingDirectory, Optional<String> target) {
-        return Profile.read(
-                List.of(directory, workingDirectory),
-                base.environment(),
-                base.environment().getOrDefault("DBT_PROFILE", descriptor.requiredText("profile")),
-                target,
-                yaml::render);
+    /** {@code profiles} is what {@code profiles.yml} holds. */
+    public Profile profile(Mapping profiles, Optional<String> target) {
+        return Profile.read(profiles, profileName(), target, ofProfile::render);
     }
 
-    public String url(Profile profile) {
-        return profile.url(directory, base.notes());
+    private String profileName() {
+        return flags().text(DbtFlags.Flag.PROFILE).orElse(descriptor.requiredText("profile"));
+    }
+
+    public Target target(Profile profile) {
+        return Target.of(profile.fields(), directory.toAbsolutePath(), base.environment());
     }
 
     public ProjectReader reader(Optional<Profile> profile) {
@@ -76,7 +109,8 @@ public final class DbtProject {
                 DbtYaml.with(
                         profile.map(Profile::visible).orElse(Mapping.empty(Location.NONE)),
                         "profile_name",
-                        descriptor.requiredText("profile")),
+                        profileName()),
+                fileVars,
                 labels,
                 new SessionZone(base.notes(), profile));
     }

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.dbt.context.ProjectContext;
 import dev.sqlwarehouse.dbt.project.DbtConfig;
 import dev.sqlwarehouse.dbt.project.DbtNode;
 import dev.sqlwarehouse.dbt.project.DbtYaml;
+import dev.sqlwarehouse.dbt.project.TestEntries;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -25,6 +26,7 @@ import dev.sqlwarehouse.template.jinja.PyValues;
 import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import freemarker.template.Template;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -43,14 +45,19 @@ final class DbtTemplates implements Templates {
 
     private final ProjectContext project;
     private final DbtConfig configs;
+    private final TestEntries tests;
+    private final Refusals refusals;
     private final Globals globals;
     private final Optional<Templates> freeMarker;
     private final Set<String> macroNames;
 
     /** {@code freeMarker} is empty where no file needs it. */
-    DbtTemplates(ProjectContext project, Globals globals, Optional<Templates> freeMarker) {
+    DbtTemplates(
+            ProjectContext project, TestEntries tests, Instant now, Globals globals, Optional<Templates> freeMarker) {
         this.project = project;
-        this.configs = new DbtConfig(project.dialect(), project.base().notes());
+        this.configs = project.configs();
+        this.tests = tests;
+        this.refusals = new Refusals(project, now);
         this.globals = globals;
         this.freeMarker = freeMarker;
         this.macroNames = project.macros().names();
@@ -69,6 +76,11 @@ final class DbtTemplates implements Templates {
 
     @Override
     public Template parse(String text, Location origin) {
+        if (origin.line() == 0 && project.packages().owning(origin.path()).definesFunction(origin.path())) {
+            var problem = new Problem(
+                    origin, "a function is not supported", "leave it to dbt and exclude it, or create it in a hook");
+            return scope -> failingInItsTurn(Sql.EMPTY, scope, Optional.of(problem));
+        }
         if (origin.line() == 0 && origin.path().endsWith(".py")) {
             Template inputs = parse(
                     PYTHON_INPUT
@@ -77,38 +89,40 @@ final class DbtTemplates implements Templates {
                             .map(call -> "{% do " + call.group(1) + " %}")
                             .collect(joining()),
                     origin.atLine(1));
-            return scope -> failingInItsTurn(
-                    inputs.render(scope),
-                    scope,
-                    Optional.of(new Problem(
-                            origin,
-                            "a Python model is not supported",
-                            "write it in SQL, or leave it to dbt and read its table as a source")));
+            var problem = new Problem(
+                    origin,
+                    "a Python model is not supported",
+                    "write it in SQL, or leave it to dbt and read its table as a source");
+            return scope -> {
+                inputs.render(scope);
+                return failingInItsTurn(Sql.EMPTY, scope, Optional.of(problem));
+            };
         }
-        Template template = isFreeMarker(origin.path())
-                ? freeMarker.orElseThrow().parse(text, origin)
-                : jinja(new JinjaTemplate(text, origin), origin);
-        // A hook has a line, and a node's own file has none.
-        return origin.line() > 0 || isFreeMarker(origin.path())
-                ? template
-                : scope -> {
-                    Sql sql = template.render(scope);
-                    return failingInItsTurn(
-                            sql,
-                            scope,
-                            project.names()
-                                    .byId(scope.id())
-                                    .flatMap(node -> configs.absent(node.draft().section(), node.config())));
-                };
+        if (isFreeMarker(origin.path())) {
+            return freeMarker.orElseThrow().parse(text, origin);
+        }
+        Template template = jinja(new JinjaTemplate(text, origin), origin);
+        return scope -> {
+            Sql sql = template.render(scope);
+            // A hook has a line, and a node's own file has none. A seed has no file to render, and so fails in its
+            // hooks.
+            Optional<DbtNode> node = project.names()
+                    .byId(scope.id())
+                    .filter(own -> origin.line() == 0 || own.draft().section() == Section.SEEDS);
+            // What another materialization is given need not be a query.
+            boolean foreign = node.flatMap(own -> DbtConfig.absent(own.draft().section(), own.config()))
+                    .isPresent();
+            return failingInItsTurn(foreign ? Sql.EMPTY : sql, scope, node.flatMap(refusals::of));
+        };
     }
 
-    /** So the rest of the project builds. */
-    private static Sql failingInItsTurn(Sql sql, Scope scope, Optional<Problem> absent) {
-        if (absent.isPresent()
+    /** Asking whether the warehouse is live has the template rendered again when its node runs, so the rest of the project builds. */
+    private static Sql failingInItsTurn(Sql sql, Scope scope, Optional<Problem> refusal) {
+        if (refusal.isPresent()
                 && scope.warehouse().filter(WarehouseAccess::isLive).isPresent()) {
-            throw new WarehouseException(List.of(absent.get()));
+            throw new WarehouseException(List.of(refusal.get()));
         }
-        return absent.isPresent() ? Sql.EMPTY : sql;
+        return sql;
     }
 
     private Template jinja(JinjaTemplate template, Location origin) {
@@ -150,6 +164,13 @@ final class DbtTemplates implements Templates {
         Optional<Sql> sql = renderTest(call, context);
         Mapping own = context.ownConfig();
         scope.configure(configs.translate(Section.DATA_TESTS, own));
+        failingInItsTurn(
+                Sql.EMPTY,
+                scope,
+                tests.at(call.location()).stream()
+                        .flatMap(declared ->
+                                refusals.ofTest(declared.home(), own.overriddenBy(declared.config())).stream())
+                        .findFirst());
         // The rows are filtered before the macro is called, so a filter that the macro sets takes a second call.
         return own.get("where").isEmpty() || call.config().get("where").isPresent()
                 ? sql

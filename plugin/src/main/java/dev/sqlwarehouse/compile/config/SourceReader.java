@@ -10,7 +10,9 @@ import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads a source table's change tracking and freshness. */
 public final class SourceReader {
@@ -38,7 +40,7 @@ public final class SourceReader {
         DAY
     }
 
-    public static Source read(NodeInfo info, SourceTable table) {
+    public static Source read(NodeInfo info, SourceTable table, boolean warningFails) {
         Mapping config = table.properties().config();
         boolean appendOnly =
                 config.choice("change_tracking", Tracking.class).orElse(Tracking.COMPARE) == Tracking.APPEND_ONLY;
@@ -52,7 +54,10 @@ public final class SourceReader {
         var freshness = new Source.Freshness(
                 config.text("loaded_at_field"),
                 age(limits, "warn_after"),
-                age(limits, "error_after"),
+                Stream.concat(
+                                age(limits, "error_after").stream(),
+                                warningFails ? age(limits, "warn_after").stream() : Stream.empty())
+                        .min(Comparator.naturalOrder()),
                 limits.text("filter").orElse("true"));
         return new Source(
                 info,

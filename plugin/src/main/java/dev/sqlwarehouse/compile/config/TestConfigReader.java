@@ -34,14 +34,15 @@ public final class TestConfigReader {
 
     private TestConfigReader() {}
 
-    public static TestConfig read(Mapping config) {
+    public static TestConfig read(Mapping config, boolean warningFails) {
         return new TestConfig(
                 config.choice("severity", Severity.class).orElse(Severity.ERROR),
                 threshold(config, "error_if"),
                 threshold(config, "warn_if"),
                 config.count("limit", 1),
                 config.text("fail_calc"),
-                store(config));
+                store(config),
+                warningFails);
     }
 
     public static TestConfig.FailureStore store(Mapping config) {

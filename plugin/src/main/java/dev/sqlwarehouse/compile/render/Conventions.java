@@ -57,6 +57,16 @@ public interface Conventions {
         return CsvSettings.read(config);
     }
 
+    /** Whether a test that would warn fails. It is no part of the test's config, and so none of its fingerprint. */
+    default boolean failsWarningTests() {
+        return false;
+    }
+
+    /** The same for a source that is old enough for a warning. */
+    default boolean failsWarningFreshness() {
+        return false;
+    }
+
     /** Hears of the finished manifest, before any template is rendered with the warehouse at hand. */
     default void linked(Manifest manifest) {}
 

@@ -230,7 +230,7 @@ public final class GenericTests {
                         columnName,
                         declared.arguments(),
                         !renderer.templates().macroNames().contains(MACRO_PREFIX + declared.test()))),
-                TestConfigReader.read(rendered.config()),
+                TestConfigReader.read(rendered.config(), settings.conventions().failsWarningTests()),
                 new Placement(settings).failures(name, rendered.config()));
     }
 

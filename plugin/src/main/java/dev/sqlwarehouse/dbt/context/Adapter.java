@@ -40,6 +40,7 @@ record Adapter(NodeContext context) implements PyObject {
         return Optional.ofNullable(
                 switch (name) {
                     case "type" -> Py.function(name, args -> Py.of(dialect.engine()));
+                    case "behavior" -> context.project().base().flags().behavior();
                     case "dispatch" -> Py.function(name, context::dispatch);
                     case "quote" ->
                         Py.function(

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.dbt.context;
 
 import dev.sqlwarehouse.dbt.project.Digests;
 import dev.sqlwarehouse.dbt.project.Notes;
+import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -89,7 +90,7 @@ public record BaseNames(Map<String, String> environment, Flags flags, Notes note
         if (!args.function().equals("warn")) {
             throw Py.error(message);
         }
-        notes.warn(place, message, "");
+        notes.warn(WarningRules.Warning.TEMPLATE, place, message, "");
         return Py.of("");
     }
 

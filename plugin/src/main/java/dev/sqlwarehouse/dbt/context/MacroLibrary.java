@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.dbt.project.Packages;
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.template.jinja.Macro;
 import dev.sqlwarehouse.template.jinja.Run;
 import java.io.IOException;
@@ -34,12 +36,19 @@ public final class MacroLibrary {
     static final String BUILT_IN = "dbt";
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
+    private static final Pattern MATERIALIZATION = Pattern.compile(
+            "(?s)\\{#.*?#}|\\{%[-+]?\\s*materialization\\s+(\\w+)(?:[^%]*?adapter\\s*=\\s*['\"](\\w+))?");
+
+    /** Where a package defines a materialization that the engine would use. */
+    private record Materialization(String home, String name, Location location) {}
+
     /** A macro, with the name of its package. */
     record Found(String home, Macro macro) {}
 
     private final Map<String, Map<String, Macro>> byPackage = new LinkedHashMap<>();
     private final Map<String, List<String>> searchOrders = new HashMap<>();
     private final Map<Macro, List<Macro>> callees = new ConcurrentHashMap<>();
+    private final List<Materialization> materializations = new ArrayList<>();
     private final String root;
     private final List<String> prefixes;
 
@@ -53,13 +62,12 @@ public final class MacroLibrary {
         for (DbtPackage home : packages.all()) {
             Stream<DbtPackage.Entry> tests = home.files(DbtPackage.Folder.TESTS, ".sql").stream()
                     .filter(file -> file.folders().indexOf("generic") == 0);
-            add(
-                    home.name(),
-                    problems.attemptEach(
-                            Stream.concat(home.files(DbtPackage.Folder.MACROS, ".sql").stream(), tests)
-                                    .toList(),
-                            file -> Macro.allIn(file.read())),
-                    problems);
+            List<TextFile> files = problems.attemptEach(
+                    Stream.concat(home.files(DbtPackage.Folder.MACROS, ".sql").stream(), tests)
+                            .toList(),
+                    DbtPackage.Entry::read);
+            add(home.name(), problems.attemptEach(files, file -> Macro.allIn(file)), problems);
+            files.forEach(file -> noteMaterializations(home.name(), file, engine));
         }
         add(
                 BUILT_IN,
@@ -67,6 +75,34 @@ public final class MacroLibrary {
                         .map(MacroLibrary::builtIn)
                         .toList(),
                 problems);
+    }
+
+    private void noteMaterializations(String home, TextFile file, String engine) {
+        MATERIALIZATION
+                .matcher(file.text())
+                .results()
+                .filter(tag -> tag.group(1) != null
+                        && (tag.group(2) == null || List.of("default", engine).contains(tag.group(2))))
+                .forEach(tag -> materializations.add(new Materialization(
+                        home, tag.group(1), file.location().atLine(SqlScanner.lineAt(file.text(), tag.start())))));
+    }
+
+    /** Where the user's project, or with {@code ofPackages} any package, defines a materialization of this name. */
+    public Optional<Location> materialization(String name, boolean ofPackages) {
+        return materializations.stream()
+                .filter(one ->
+                        one.name().equals(name) && (ofPackages || one.home().equals(root)))
+                .map(Materialization::location)
+                .findFirst();
+    }
+
+    /** The user's macro that dbt would call, for a package's node, in place of its own of this name. */
+    public Optional<Macro> replacementOf(String reader, String name) {
+        return definedIn(reader, name)
+                .or(() -> definedIn(root, name))
+                .or(() -> dispatch(name, BUILT_IN))
+                .filter(found -> !found.home().equals(BUILT_IN))
+                .map(Found::macro);
     }
 
     private void add(String home, List<List<Macro>> files, Problems problems) {

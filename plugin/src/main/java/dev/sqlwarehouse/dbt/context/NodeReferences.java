@@ -1,14 +1,18 @@
 package dev.sqlwarehouse.dbt.context;
 
+import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.template.Scope;
+import dev.sqlwarehouse.template.WarehouseAccess;
 import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -36,7 +40,11 @@ final class NodeReferences {
                 .findFirst();
         String name = project.names().versioned(args.text(last, "name"), version);
         return of(scope.ref(project.names()
-                .resolve(name, last > 0 ? Optional.of(args.text(0, "package")) : Optional.empty(), home)));
+                .resolve(
+                        name,
+                        last > 0 ? Optional.of(args.text(0, "package")) : Optional.empty(),
+                        home,
+                        project.flags().isOn(DbtFlags.Flag.REQUIRE_REF_SEARCHES_NODE_PACKAGE_BEFORE_ROOT))));
     }
 
     Py source(Args args) {
@@ -49,6 +57,11 @@ final class NodeReferences {
     }
 
     DbtRelation of(Referent referent) {
+        project.whyUnreadable(referent.id()).ifPresent(problem -> {
+            if (scope.warehouse().filter(WarehouseAccess::isLive).isPresent()) {
+                throw new WarehouseException(List.of(problem));
+            }
+        });
         Optional<String> materialized = project.names()
                 .byId(referent.id())
                 .map(node -> node.config()

@@ -1,8 +1,11 @@
 package dev.sqlwarehouse.dbt.context;
 
+import dev.sqlwarehouse.dbt.project.DbtConfig;
+import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.dbt.project.NodeNames;
 import dev.sqlwarehouse.dbt.project.Packages;
+import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.value.Mapping;
@@ -11,10 +14,11 @@ import dev.sqlwarehouse.template.jinja.python.Py;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** What all the renderings of one compilation share. It has the manifest once that is linked. */
+/** What all the renderings of one compilation share. It has the manifest once that is linked. {@code unreadableSources} has, by their names, those that are no table. */
 public record ProjectContext(
         Packages packages,
         MacroLibrary macros,
@@ -24,9 +28,26 @@ public record ProjectContext(
         Dialect dialect,
         Mapping target,
         String invocationId,
+        Map<String, Problem> unreadableSources,
         AtomicReference<@Nullable Manifest> manifest) {
     public ProjectContext with(NodeNames others) {
-        return new ProjectContext(packages, macros, docs, others, base, dialect, target, invocationId, manifest);
+        return new ProjectContext(
+                packages, macros, docs, others, base, dialect, target, invocationId, unreadableSources, manifest);
+    }
+
+    public DbtFlags flags() {
+        return base.flags().given();
+    }
+
+    public DbtConfig configs() {
+        return new DbtConfig(dialect, base.notes(), flags());
+    }
+
+    /** Why the node of this id cannot be read, if it is such a source. */
+    public Optional<Problem> whyUnreadable(String id) {
+        return id.startsWith("source.")
+                ? Optional.ofNullable(unreadableSources.get(id.split("\\.", 3)[2]))
+                : Optional.empty();
     }
 
     /** As a unit test has it. */
@@ -40,6 +61,7 @@ public record ProjectContext(
                 dialect,
                 target,
                 invocationId,
+                unreadableSources,
                 manifest);
     }
 

@@ -4,7 +4,6 @@ import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.config.MaterializationReader;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
@@ -21,7 +20,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns config as dbt reads it into the plugin's, with dbt's defaults. */
-public record DbtConfig(Dialect dialect, Notes notes) {
+public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
+    /** These are read at the edge, are refused by {@code Refusals} where they matter, or decide nothing that is stored. */
     private static final Set<String> PASSED_OVER = Set.of(
             "materialized",
             "docs",
@@ -46,7 +46,18 @@ public record DbtConfig(Dialect dialect, Notes notes) {
             "persist_docs",
             "on_table_exists",
             "view_security",
-            "views_enabled");
+            "views_enabled",
+            "on_error",
+            "latest_version_pointer",
+            "merge_clauses",
+            "merge_on_using_columns",
+            "merge_update_condition",
+            "merge_insert_condition",
+            "merge_update_set_expressions",
+            "merge_returning_columns",
+            "sync_nested_columns",
+            "table_format");
+
     private static final Set<String> OF_INCREMENTAL = Set.of(
             "incremental_strategy",
             "on_schema_change",
@@ -71,19 +82,8 @@ public record DbtConfig(Dialect dialect, Notes notes) {
         return ConfigLayers.layer(farther, spelled);
     }
 
-    /** What a node with this config needs and the plugin lacks. */
-    public Optional<Problem> absent(Section section, Mapping written) {
-        Optional<String> elsewhere = Stream.of("database", "target_database")
-                .filter(key -> written.text(key)
-                        .filter(name -> !name.isBlank() && !name.equalsIgnoreCase(dialect.database()))
-                        .isPresent())
-                .findFirst();
-        if (elsewhere.isPresent() && section != Section.DATA_TESTS) {
-            return Optional.of(new Problem(
-                    written.locationOf(elsewhere.get()),
-                    "a node is built only in the connection's database, which is " + dialect.database(),
-                    "remove " + elsewhere.get()));
-        }
+    /** The materialization or strategy that a node with this config needs, if the plugin lacks it. */
+    public static Optional<Problem> absent(Section section, Mapping written) {
         if (section == Section.SNAPSHOTS) {
             return unknown(written, "strategy", SnapshotConfig.Strategy.class, "use check or timestamp");
         }
@@ -110,11 +110,11 @@ public record DbtConfig(Dialect dialect, Notes notes) {
                 .map(word -> new Problem(written.locationOf(key), key + "='" + word + "' is not supported", fix));
     }
 
-    private static boolean isIncremental(Mapping written) {
+    public static boolean isIncremental(Mapping written) {
         return written.text("materialized").equals(Optional.of("incremental"));
     }
 
-    private static String strategy(Mapping written) {
+    public static String strategy(Mapping written) {
         return written.text("incremental_strategy").orElse("default");
     }
 
@@ -124,7 +124,10 @@ public record DbtConfig(Dialect dialect, Notes notes) {
                 ? notes.keep(written, "config", ConfigLayers.keys(section), PASSED_OVER)
                 : written.filter(ConfigLayers.keys(section)::contains);
         if (section == Section.DATA_TESTS) {
-            return config;
+            return flags.isOn(DbtFlags.Flag.STORE_FAILURES)
+                            && config.get("store_failures").isEmpty()
+                    ? DbtYaml.with(config, "store_failures", "true")
+                    : config;
         }
         if (config.get("contract").isPresent()) {
             Mapping contract = config.mapping("contract").filter("enforced"::equals);
@@ -151,7 +154,7 @@ public record DbtConfig(Dialect dialect, Notes notes) {
                         absent
                                 ? DbtYaml.with(DbtYaml.with(config, "strategy", "check"), "check_cols", "all")
                                 : withPlainColumns(config));
-            default -> seed(config, written);
+            default -> seed(config);
         };
     }
 
@@ -227,15 +230,14 @@ public record DbtConfig(Dialect dialect, Notes notes) {
     }
 
     /** A declared type means what it does to the engine. */
-    private Mapping seed(Mapping config, Mapping written) {
-        absent(Section.SEEDS, written)
-                .filter(unused -> ConfigLayers.isEnabled(written))
-                .ifPresent(problem -> {
-                    throw new WarehouseException(List.of(problem));
-                });
+    private Mapping seed(Mapping config) {
         Mapping types = config.mapping("column_types");
         for (String column : List.copyOf(types.keys())) {
-            String type = types.text(column).orElse("").strip();
+            String declared = types.text(column).orElse("").strip();
+            boolean widened = declared.equalsIgnoreCase("float")
+                    && dialect.engine().equals("duckdb")
+                    && flags.isOn(DbtFlags.Flag.DUCKDB_FLOAT_AS_DOUBLE);
+            String type = widened ? "double" : declared;
             boolean bare = dialect.engine().equals("duckdb") && type.matches("(?i)numeric|decimal");
             types = DbtYaml.with(
                     types,

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.dbt.project;
 
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.NodePath;
@@ -43,6 +44,18 @@ public final class DbtPackage {
             "loaded_at_query",
             "query-comment");
 
+    /** All that dbt 1.12 takes. It refuses any other too. */
+    private static final Set<String> KEYS = DbtFlags.words("""
+            name version config-version profile project-root require-dbt-version flags dbt-cloud query-comment
+            model-paths source-paths seed-paths data-paths snapshot-paths test-paths macro-paths analysis-paths docs-paths
+            asset-paths function-paths osi-paths target-path log-path packages-install-path clean-targets packages
+            quoting on-run-start on-run-end dispatch vars restrict-access models seeds snapshots analyses sources tests
+            data_tests unit_tests metrics semantic-models saved-queries exposures functions""");
+
+    /** The older names of keys, which dbt still reads. */
+    private static final Map<String, String> FORMER_KEYS =
+            Map.of("model-paths", "source-paths", "seed-paths", "data-paths");
+
     /** The kinds of folder that a project names. */
     public enum Folder {
         MODELS("model-paths", "models"),
@@ -51,6 +64,7 @@ public final class DbtPackage {
         TESTS("test-paths", "tests"),
         MACROS("macro-paths", "macros"),
         ANALYSES("analysis-paths", "analyses"),
+        FUNCTIONS("function-paths", "functions"),
         DOCS("docs-paths", "");
 
         private final String key;
@@ -108,6 +122,24 @@ public final class DbtPackage {
         return settings;
     }
 
+    /** Refuses a key that dbt would, since a slip such as {@code on_run_end} would otherwise drop what it holds. */
+    public void refuseUnknownKeys(Problems problems) {
+        settings.keys().stream()
+                .filter(key -> !KEYS.contains(key))
+                .forEach(key -> problems.add(
+                        settings.locationOf(key),
+                        "unknown key '" + key + "' in " + DESCRIPTOR,
+                        Spelling.suggest(key, KEYS, "remove it")));
+    }
+
+    List<Entry> functions() {
+        return files(Folder.FUNCTIONS, ".sql", ".py", ".js");
+    }
+
+    public boolean definesFunction(String path) {
+        return functions().stream().anyMatch(file -> file.path().equals(path));
+    }
+
     /** The folder in which its packages are installed. */
     public static String installPath(Mapping settings) {
         return settings.text(INSTALL_PATH).orElse("dbt_packages");
@@ -156,8 +188,10 @@ public final class DbtPackage {
     private List<Entry> walk(Folder folder) {
         List<PathMatcher> ignored = ignored();
         List<Entry> entries = new ArrayList<>();
-        for (String named : settings.get(folder.key).isPresent()
-                ? settings.texts(folder.key)
+        String key =
+                settings.get(folder.key).isPresent() ? folder.key : FORMER_KEYS.getOrDefault(folder.key, folder.key);
+        for (String named : settings.get(key).isPresent()
+                ? settings.texts(key)
                 : folder.usual.isEmpty() ? List.<String>of() : List.of(folder.usual)) {
             Path start = Utf8Paths.resolve(directory, named).normalize();
             for (Path file : list(start, Integer.MAX_VALUE)) {
@@ -221,8 +255,11 @@ public final class DbtPackage {
             Mapping level = settings.mapping(key);
             for (int depth = 0; depth <= fqn.size() && !level.keys().isEmpty(); depth++) {
                 Map<String, Mapping.Entry> own = new LinkedHashMap<>();
+                Set<String> farther = config.keys();
                 level.entries().forEach((written, entry) -> {
+                    // A null takes back what a farther level has set, and is otherwise a folder with nothing under it.
                     if (written.startsWith("+")
+                            || (entry.value() instanceof Value.Null && farther.contains(written))
                             || entry.value() instanceof Value.Scalar
                             || entry.value() instanceof Value.Sequence) {
                         own.put(

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.dbt.project;
 
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.NodeProperties;
@@ -8,16 +9,20 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 
-/** Turns what dbt's YAML says of nodes and sources into the plugin's own keys. */
-public record Descriptions(Packages packages, TestEntries tests, Dialect dialect, Notes notes) {
+/** Turns what dbt's YAML says of nodes and sources into the plugin's own keys. It fills {@code unreadableSources}. */
+public record Descriptions(
+        Packages packages, TestEntries tests, Dialect dialect, Notes notes, Map<String, Problem> unreadableSources) {
+    private static final List<String> IN_PLACE_OF_A_TABLE = List.of("external_location", "plugin");
     private static final List<String> OF_NODES = List.of(
             "name", "description", "config", "meta", "tags", "columns", "data_tests", "tests", "charts", "constraints");
     private static final List<String> OF_COLUMNS = List.of(
@@ -65,11 +70,28 @@ public record Descriptions(Packages packages, TestEntries tests, Dialect dialect
             "static_analysis");
 
     public NodeProperties node(Mapping written, PropertyFile file, Problems problems) {
+        Mapping config = written.filter(Set.of("access", "group")::contains).overriddenBy(written.mapping("config"));
         return NodeProperties.of(
                 tested(
-                        notes.keep(written, "a node's properties", OF_NODES, PASSED_OVER),
+                        notes.keep(written, "a node's properties", OF_NODES, PASSED_OVER)
+                                .with("config", config),
                         new TestEntries.Owner(file.home(), file.folders(), written.requiredText("name"), false)),
                 problems);
+    }
+
+    /** Warns of a model whose {@code deprecation_date} has passed. */
+    public void warnIfDeprecated(Mapping model, Instant now) {
+        Stream.concat(Stream.of(model), model.mappings("versions").stream())
+                .filter(one -> new Problems()
+                        .attempt(() -> one.instant("deprecation_date"))
+                        .flatMap(date -> date)
+                        .filter(now::isAfter)
+                        .isPresent())
+                .forEach(one -> notes.warn(
+                        WarningRules.Warning.DEPRECATED_MODEL,
+                        one.locationOf("deprecation_date"),
+                        "the model '" + model.requiredText("name") + "' is past its deprecation_date",
+                        "disable it, or remove it"));
     }
 
     private Mapping tested(Mapping node, TestEntries.Owner owner) {
@@ -155,6 +177,11 @@ public record Descriptions(Packages packages, TestEntries tests, Dialect dialect
                     .map(layer -> withQueryAsField(layer, new Relation(database, schema, identifier)))
                     .reduce(Descriptions::layer)
                     .orElseThrow();
+            if (dialect.engine().equals("duckdb")) {
+                noteIfNoTable(
+                        name + "." + own,
+                        List.of(config, config.mapping("meta"), table.mapping("meta"), written.mapping("meta")));
+            }
             Mapping kept = notes.keep(
                     DbtYaml.without(table, SOURCE_CONFIG.toArray(String[]::new)),
                     "a source's table",
@@ -162,9 +189,29 @@ public record Descriptions(Packages packages, TestEntries tests, Dialect dialect
                     PASSED_OVER);
             return tested(
                     DbtYaml.with(kept, "identifier", identifier)
-                            .with("config", notes.keep(config, "a source's config", SOURCE_CONFIG, PASSED_OVER)),
+                            .with(
+                                    "config",
+                                    notes.keep(
+                                            config.filter(key -> !IN_PLACE_OF_A_TABLE.contains(key)),
+                                            "a source's config",
+                                            SOURCE_CONFIG,
+                                            PASSED_OVER)),
                     new TestEntries.Owner(file.home(), file.folders(), name + "_" + own, true));
         });
+    }
+
+    /** dbt-duckdb reads files or a plugin for such a source, so a table of its name would give other rows. */
+    private void noteIfNoTable(String source, List<Mapping> places) {
+        for (Mapping place : places) {
+            IN_PLACE_OF_A_TABLE.stream()
+                    .filter(key -> place.get(key).isPresent())
+                    .forEach(key -> unreadableSources.putIfAbsent(
+                            source,
+                            new Problem(
+                                    place.locationOf(key),
+                                    "the " + key + " of the source " + source + " is not supported",
+                                    "load it into a table with a pipe, or read the files in a model")));
+        }
     }
 
     private Mapping withQueryAsField(Mapping config, Relation table) {

@@ -111,7 +111,12 @@ public final class NodeFiles {
                     .toList();
         }
         List<DbtPackage.Entry> files = switch (section) {
-            case MODELS -> home.files(DbtPackage.Folder.MODELS, ".sql", ".sql.ftl", ".py");
+            // A function stands among the models so that it fails by name, and is not left as it was.
+            case MODELS ->
+                Stream.concat(
+                                home.files(DbtPackage.Folder.MODELS, ".sql", ".sql.ftl", ".py").stream(),
+                                home.functions().stream())
+                        .toList();
             case SNAPSHOTS -> home.files(DbtPackage.Folder.SNAPSHOTS, ".sql", ".sql.ftl");
             default ->
                 home.files(DbtPackage.Folder.TESTS, ".sql", ".sql.ftl").stream()
@@ -273,24 +278,65 @@ public final class NodeFiles {
         described.stream()
                 .map(Described::entry)
                 .filter(entry -> !names.contains(entry.requiredText("name")))
-                .forEach(entry -> descriptions
+                .forEach(entry -> problems.check(() -> descriptions
                         .notes()
                         .warn(
+                                WarningRules.Warning.DESCRIPTION_WITHOUT_NODE,
                                 entry.location(),
                                 "there is no " + section.noun() + " named '" + entry.requiredText("name") + "'",
-                                "add its file, or remove this entry"));
+                                "add its file, or remove this entry")));
+        if (section != Section.DATA_TESTS) {
+            warnOfIdleConfig(
+                    packages.root().settings().mapping(section.folder()),
+                    List.of(section.folder()),
+                    found.stream().map(NodeFiles::fqnOf).toList());
+        }
+    }
+
+    /** A slip in a folder's name would otherwise take the schema or the grants from its nodes without a word. */
+    private void warnOfIdleConfig(Mapping level, List<String> path, List<List<String>> below) {
+        level.entries().forEach((key, entry) -> {
+            if (key.startsWith("+") || !(entry.value() instanceof Mapping inner)) {
+                return;
+            }
+            List<String> longer = Stream.concat(path.stream(), Stream.of(key)).toList();
+            List<List<String>> matching = below.stream()
+                    .filter(fqn -> fqn.indexOf(key) == 0)
+                    .map(fqn -> fqn.subList(1, fqn.size()))
+                    .toList();
+            if (!matching.isEmpty()) {
+                warnOfIdleConfig(inner, longer, matching);
+            } else if (!inner.keys().isEmpty()) {
+                problems.check(() -> descriptions
+                        .notes()
+                        .warn(
+                                WarningRules.Warning.CONFIG_WITHOUT_NODE,
+                                entry.location(),
+                                "the config under " + String.join(".", longer) + " applies to no node",
+                                "name a package, a folder or a node; a config key starts with +"));
+            }
+        });
+    }
+
+    private static List<String> lastOfFqn(Found node) {
+        return node.version()
+                .map(own -> List.of(own.model(), "v" + own.number()))
+                .orElse(List.of(node.name()));
+    }
+
+    private static List<String> fqnOf(Found node) {
+        return Stream.of(List.of(node.home().name()), node.folders(), lastOfFqn(node))
+                .flatMap(List::stream)
+                .toList();
     }
 
     private void add(Found node, NodeProperties properties) {
         Section section = node.section();
-        List<String> last = node.version()
-                .map(own -> List.of(own.model(), "v" + own.number()))
-                .orElse(List.of(node.name()));
-        List<String> fqn = Stream.of(List.of(node.home().name()), node.folders(), last)
-                .flatMap(List::stream)
-                .toList();
-        String[] keys =
-                section == Section.DATA_TESTS ? new String[] {"tests", "data_tests"} : new String[] {section.folder()};
+        List<String> last = lastOfFqn(node);
+        List<String> fqn = fqnOf(node);
+        String[] keys = section == Section.DATA_TESTS
+                ? new String[] {"tests", "data_tests"}
+                : new String[] {node.home().definesFunction(node.path()) ? "functions" : section.folder()};
         var path = new NodePath(
                 node.path(),
                 fqn.subList(node.home().equals(packages.root()) ? 1 : 0, fqn.size() - last.size()),

@@ -85,12 +85,13 @@ public final class NodeNames {
                 .orElse(latestVersions.getOrDefault(name, name));
     }
 
-    /** Without a {@code wanted} package, the reader's own comes first, and then the user's project. */
-    public String resolve(String name, Optional<String> wanted, DbtPackage reader) {
+    /** Without a {@code wanted} package, the user's project comes before the reader's own, unless {@code ownFirst}. */
+    public String resolve(String name, Optional<String> wanted, DbtPackage reader, boolean ownFirst) {
+        List<DbtPackage> order = ownFirst ? List.of(reader, root) : List.of(root, reader);
         return byName.getOrDefault(name, List.of()).stream()
                 .filter(node -> wanted.map(node.home().name()::equals).orElse(true))
                 .min(Comparator.comparingInt(
-                        node -> node.home().equals(reader) ? 0 : node.home().equals(root) ? 1 : 2))
+                        node -> order.contains(node.home()) ? order.indexOf(node.home()) : order.size()))
                 .map(this::refName)
                 .orElse(wanted.map(own -> own + ".").orElse("") + name);
     }

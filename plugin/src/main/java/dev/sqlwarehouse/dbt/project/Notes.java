@@ -4,6 +4,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.util.Collection;
 import java.util.Set;
@@ -12,10 +13,16 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Says each thing once, however many nodes and renderings give cause for it. Several threads may use it at once. */
 public final class Notes {
     private final Log log;
+    private final WarningRules rules;
     private final Set<String> said = ConcurrentHashMap.newKeySet();
 
-    public Notes(Log log) {
+    public Notes(Log log, WarningRules rules) {
         this.log = log;
+        this.rules = rules;
+    }
+
+    public WarningRules rules() {
+        return rules;
     }
 
     public Log log() {
@@ -31,6 +38,16 @@ public final class Notes {
     public void warn(Location location, String cause, String fix) {
         if (said.add(cause)) {
             log.warn(new Problem(location, cause, fix).toString());
+        }
+    }
+
+    /** Gives one of dbt's own warnings, of which the project may have made an error. */
+    public void warn(WarningRules.Warning warning, Location location, String cause, String fix) {
+        if (rules.fails(warning)) {
+            throw new WarehouseException(location, cause + " (an error under warn_error or warn_error_options)", fix);
+        }
+        if (!rules.silences(warning)) {
+            warn(location, cause, fix);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.dbt.project;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
@@ -9,6 +10,7 @@ import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.template.jinja.PyValues;
 import dev.sqlwarehouse.template.jinja.python.PyDict;
 import dev.sqlwarehouse.template.jinja.python.PySequence;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,7 @@ public final class TestEntries {
     private final Packages packages;
     private final DbtConfig configs;
     private final Map<String, Declared> byName = new HashMap<>();
+    private final Map<Location, List<Declared>> byLocation = new HashMap<>();
 
     public TestEntries(Packages packages, DbtConfig configs) {
         this.packages = packages;
@@ -54,6 +57,11 @@ public final class TestEntries {
 
     public Optional<Declared> named(String name) {
         return Optional.ofNullable(byName.get(name));
+    }
+
+    /** The tests that are declared on a line. */
+    public List<Declared> at(Location location) {
+        return byLocation.getOrDefault(location, List.of());
     }
 
     /** The node or its column, with its tests rewritten. */
@@ -91,15 +99,17 @@ public final class TestEntries {
                         packages.overrides(owner.home(), fqn, "tests", "data_tests"))
                 .reduce(DbtConfig::layer)
                 .orElseThrow();
-        byName.put(
-                name,
-                new Declared(
-                        owner.home(),
-                        fqn,
-                        name.length() <= LONGEST_ALIAS
-                                ? name
-                                : start.substring(0, Math.min(30, start.length())) + "_" + Digests.md5(name),
-                        config));
+        var declared = new Declared(
+                owner.home(),
+                fqn,
+                name.length() <= LONGEST_ALIAS
+                        ? name
+                        : start.substring(0, Math.min(30, start.length())) + "_" + Digests.md5(name),
+                config);
+        byName.put(name, declared);
+        byLocation
+                .computeIfAbsent(entry.location(), unused -> new ArrayList<>())
+                .add(declared);
         return DbtYaml.with(
                         new Mapping(
                                 entry.location(),

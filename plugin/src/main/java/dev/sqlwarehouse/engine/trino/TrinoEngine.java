@@ -46,7 +46,10 @@ public final class TrinoEngine implements Engine {
     @Override
     public Session connect(ConnectionSettings settings) {
         Properties properties = settings.credentials();
-        properties.putIfAbsent("user", System.getProperty("user.name"));
+        // A token names its own user, and Trino would take another name beside it as a request to impersonate.
+        if (!settings.url().matches(".*[?&]accessToken=.*")) {
+            properties.putIfAbsent("user", System.getProperty("user.name"));
+        }
         // With a source of its own, the driver would ignore the name that tells a run's queries apart.
         if (!settings.url().matches(".*[?&]source=.*")) {
             properties.setProperty("applicationNamePrefix", "warehouse-maven-plugin ");

@@ -10,7 +10,8 @@ public record TestConfig(
         Threshold warnIf,
         Optional<Integer> limit,
         Optional<String> failCalc,
-        FailureStore store) {
+        FailureStore store,
+        boolean warningFails) {
     /** How the bad rows are kept. */
     public enum FailureStore {
         EPHEMERAL,
@@ -41,12 +42,13 @@ public record TestConfig(
     }
 
     public boolean blocks() {
-        return severity == Severity.ERROR;
+        return severity == Severity.ERROR || warningFails;
     }
 
     /** Whether the limit keeps the count from ever reaching {@code error_if}. */
     public boolean limitHidesErrors() {
-        return blocks()
+        return severity == Severity.ERROR
+                && !warningFails
                 && failCalc.isEmpty()
                 && limit.filter(most -> !errorIf.holdsFor(BigDecimal.valueOf(most))
                                 && errorIf.holdsFor(BigDecimal.valueOf(Long.MAX_VALUE)))

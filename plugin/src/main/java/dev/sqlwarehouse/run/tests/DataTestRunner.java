@@ -150,9 +150,11 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
     }
 
     private static Status statusOf(DataTest test, BigDecimal badRows) {
-        return test.blocks() && test.config().errorIf().holdsFor(badRows)
-                ? Status.FAIL
-                : test.config().warnIf().holdsFor(badRows) ? Status.WARN : Status.PASS;
+        TestConfig config = test.config();
+        if (config.severity() == TestConfig.Severity.ERROR && config.errorIf().holdsFor(badRows)) {
+            return Status.FAIL;
+        }
+        return !config.warnIf().holdsFor(badRows) ? Status.PASS : config.warningFails() ? Status.FAIL : Status.WARN;
     }
 
     /** New rows are compared with the published ones, and published ones with the count when the test last let them by. */

@@ -44,7 +44,9 @@ final class StatementParser {
         List<Macro> macros = new ArrayList<>();
         while (!lexemes.isAt(Lexeme.Kind.END)) {
             if (lexemes.take().kind() == Lexeme.Kind.TAG_START
-                    && (lexemes.peek().is("macro") || lexemes.peek().is("test"))) {
+                    && (lexemes.peek().is("macro")
+                            || lexemes.peek().is("test")
+                            || lexemes.peek().is("data_test"))) {
                 macros.add(macro(lexemes.here(), lexemes.name()));
             }
         }
@@ -187,7 +189,7 @@ final class StatementParser {
 
     private Macro macro(Location location, String opener) {
         int start = lexemes.peek().offset();
-        String name = (opener.equals("test") ? "test_" : "") + lexemes.name();
+        String name = (opener.endsWith("test") ? "test_" : "") + lexemes.name();
         return definition(name, location, parameters(), opener, start);
     }
 

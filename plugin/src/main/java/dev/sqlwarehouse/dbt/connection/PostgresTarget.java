@@ -1,0 +1,198 @@
+package dev.sqlwarehouse.dbt.connection;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.project.value.Mapping;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A target of dbt-postgres. That connects through libpq, whose variables and rules for TLS the JDBC driver does not have. */
+record PostgresTarget(Mapping fields, Path directory, Map<String, String> environment) {
+    static final List<String> KEYS = List.of(
+            "search_path",
+            "role",
+            "sslmode",
+            "sslcert",
+            "sslkey",
+            "sslrootcert",
+            "connect_timeout",
+            "keepalives_idle",
+            "application_name",
+            "autocommit");
+
+    /** The variables that are the driver's options under another name. */
+    private static final Map<String, String> OPTIONS = Map.of(
+            "PGCHANNELBINDING", "channelBinding",
+            "PGREQUIREAUTH", "requireAuth",
+            "PGSSLNEGOTIATION", "sslNegotiation",
+            "PGGSSENCMODE", "gssEncMode",
+            "PGKRBSRVNAME", "kerberosServerName");
+
+    /** libpq's variables for a place or for TLS. Programs other than libpq have names that start with PG too. */
+    private static final Pattern DECIDES_ACCESS = Pattern.compile("PG(SSL.*|HOSTADDR|SERVICE)");
+
+    /** Those of them that have their effect, or ask for no more than Java does anyway. */
+    private static final Pattern UNDERSTOOD =
+            Pattern.compile("(?s)PGSSL((MODE|CERT|KEY|ROOTCERT|NEGOTIATION|COMPRESSION|SNI)=.*|CERTMODE=(allow|disable)"
+                    + "|MINPROTOCOLVERSION=TLSv1(\\.[12])?|MAXPROTOCOLVERSION=TLSv1\\.3)");
+
+    private static final List<String> MODES =
+            List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
+
+    Target target() {
+        refuseWhatTheDriverLacks();
+        Map<String, String> options = new HashMap<>(tls());
+        OPTIONS.forEach((name, option) -> variable(name).ifPresent(value -> options.put(option, value)));
+        variable("PGTARGETSESSIONATTRS").ifPresent(wanted -> options.put("targetServerType", serverType(wanted)));
+        fields.text("search_path").ifPresent(path -> options.put("currentSchema", path));
+        String startup = startupOptions();
+        if (!startup.isEmpty()) {
+            options.put("options", startup);
+        }
+        return new Target(
+                Target.url(
+                        "postgresql",
+                        addresses(),
+                        fields.text("dbname")
+                                .or(() -> given("database", "PGDATABASE"))
+                                .orElseThrow(() -> fields.missing("dbname")),
+                        options),
+                given("user", "PGUSER").orElse(""),
+                Target.passwordIn(fields).or(() -> variable("PGPASSWORD")).orElse(""),
+                List.of());
+    }
+
+    private Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    private Optional<String> given(String key, String variable) {
+        return fields.text(key).or(() -> variable(variable));
+    }
+
+    private void refuseWhatTheDriverLacks() {
+        new TreeMap<>(environment).forEach((name, value) -> {
+            if (!value.isEmpty()
+                    && DECIDES_ACCESS.matcher(name).matches()
+                    && !UNDERSTOOD.matcher(name + "=" + value).matches()) {
+                throw new WarehouseException(
+                        "the variable " + name + " is not supported, and dbt's connection would follow it",
+                        "unset it, or pass -Dwarehouse.url");
+            }
+        });
+    }
+
+    private String addresses() {
+        String hosts = given("host", "PGHOST").orElseThrow(() -> fields.missing("host"));
+        if (hosts.matches("(.*,)?\\s*[/@].*")) {
+            throw new WarehouseException(
+                    fields.locationOf("host"),
+                    "a socket folder is not supported as the host",
+                    "name a host, such as localhost");
+        }
+        String port = given("port", "PGPORT").orElse("5432");
+        return Stream.of(hosts.split(",", -1))
+                .map(host -> Target.address(host.strip(), port))
+                .collect(joining(","));
+    }
+
+    private static String serverType(String wanted) {
+        return switch (wanted) {
+            case "any" -> "any";
+            case "read-write", "primary" -> "primary";
+            case "read-only", "standby" -> "secondary";
+            case "prefer-standby" -> "preferSecondary";
+            default ->
+                throw new WarehouseException(
+                        "'" + wanted + "' is not a valid PGTARGETSESSIONATTRS", "use any, primary or standby");
+        };
+    }
+
+    /** dbt passes a search path as libpq's options, so it takes the place of all of PGOPTIONS. */
+    private String startupOptions() {
+        return Stream.of(
+                        variable("PGOPTIONS")
+                                .filter(all -> fields.get("search_path").isEmpty()),
+                        variable("PGDATESTYLE").map(style -> setting("DateStyle", style)),
+                        fields.text("role").map(role -> setting("role", asIdentifier(role.strip()))))
+                .flatMap(Optional::stream)
+                .collect(joining(" "));
+    }
+
+    private static String setting(String name, String value) {
+        return "-c " + name + "=" + value.replaceAll("[\\\\\\s]", "\\\\$0");
+    }
+
+    /** dbt pastes the role into SET ROLE, which folds a name that has no quotes. */
+    private static String asIdentifier(String role) {
+        String quote = role.matches("([\"']).*\\1") ? role.substring(0, 1) : "";
+        return quote.isEmpty()
+                ? role.toLowerCase(Locale.ROOT)
+                : role.substring(1, role.length() - 1).replace(quote + quote, quote);
+    }
+
+    private Map<String, String> tls() {
+        Optional<String> root = given("sslrootcert", "PGSSLROOTCERT");
+        boolean system = root.equals(Optional.of("system"));
+        String mode = given("sslmode", "PGSSLMODE")
+                .or(() -> variable("PGREQUIRESSL")
+                        .filter(value -> value.startsWith("1"))
+                        .map(value -> "require"))
+                .orElse(system ? "verify-full" : "prefer");
+        if (!MODES.contains(mode) || (system && !mode.equals("verify-full"))) {
+            throw new WarehouseException(
+                    fields.get("sslmode").isPresent() ? fields.locationOf("sslmode") : Location.of("PGSSLMODE"),
+                    "'" + mode + "' is not a valid sslmode" + (system ? " with the system's root certificates" : ""),
+                    system ? "use verify-full" : Spelling.suggest(mode, MODES, ""));
+        }
+        if (system) {
+            return Map.of("sslmode", mode, "sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
+        }
+        Map<String, String> options = new HashMap<>();
+        Optional<String> rootFile = file("sslrootcert", "PGSSLROOTCERT", "root.crt");
+        // libpq checks the server's certificate whenever it has a root, and the driver only where the mode says so.
+        options.put("sslmode", mode.equals("require") && rootFile.isPresent() ? "verify-ca" : mode);
+        rootFile.ifPresent(path -> options.put("sslrootcert", path));
+        if (rootFile.isPresent()
+                && MODES.indexOf(mode) >= MODES.indexOf("require")
+                && Files.exists(userFile("root.crl"))) {
+            throw new WarehouseException(
+                    "the list of revoked certificates in " + userFile("root.crl")
+                            + " is not supported, and dbt's connection would follow it",
+                    "remove it, or pass -Dwarehouse.url");
+        }
+        if (variable("PGSSLCERTMODE").equals(Optional.of("disable"))) {
+            options.putAll(Map.of("sslcert", "", "sslkey", ""));
+        } else {
+            file("sslcert", "PGSSLCERT", "postgresql.crt").ifPresent(path -> options.put("sslcert", path));
+            file("sslkey", "PGSSLKEY", "postgresql.key").ifPresent(path -> options.put("sslkey", path));
+        }
+        return options;
+    }
+
+    /** The file that is named, or else libpq's usual one if that exists. */
+    private Optional<String> file(String key, String variable, String usual) {
+        return given(key, variable)
+                .map(directory::resolve)
+                .or(() -> Optional.of(userFile(usual)).filter(Files::exists))
+                .map(Path::toString);
+    }
+
+    private Path userFile(String name) {
+        return variable("APPDATA")
+                .map(folder -> Path.of(folder, "postgresql"))
+                .orElse(Target.home(environment).resolve(".postgresql"))
+                .resolve(name);
+    }
+}
