@@ -12,6 +12,7 @@ import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
@@ -132,6 +133,11 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
     public void linked(Manifest manifest) {
         project.manifest().set(manifest);
         new GraphChecks(project, manifest).run();
+    }
+
+    @Override
+    public Optional<ViewSecurity> viewSecurity(Draft draft) {
+        return project.configs().viewSecurity(nodeOf(draft).config());
     }
 
     @Override

@@ -47,15 +47,17 @@ public final class Catalog {
     private final Dialect dialect;
     private final Map<Relation, RelationKind> relations;
     private final Set<Relation> replaced;
+    private final Set<Relation> ofProject;
     private final Map<Relation, List<Index>> indexes;
     private final Set<Relation> partlyHidden;
     private final ViewGraph keptViews;
 
     /** {@code toReplace} are the relations that this run builds; as views, they never block another's rebuild. */
-    public Catalog(Session session, Listing listing, Collection<Relation> toReplace) {
+    public Catalog(Session session, Listing listing, Collection<Relation> toReplace, Collection<Relation> ofProject) {
         this.dialect = session.dialect();
         this.relations = new ConcurrentHashMap<>(listing.relations());
         this.replaced = toReplace.stream().map(dialect::identity).collect(toSet());
+        this.ofProject = ofProject.stream().map(dialect::identity).collect(toSet());
         this.indexes = new ConcurrentHashMap<>(
                 listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table()))));
         this.partlyHidden = listing.partlyHidden();
@@ -74,6 +76,7 @@ public final class Catalog {
                         indexes.getOrDefault(identity, List.of()),
                         keptViews.over(List.of(relation)),
                         replaced,
+                        ofProject,
                         Set.of()));
     }
 

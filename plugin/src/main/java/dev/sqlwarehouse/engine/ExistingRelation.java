@@ -10,6 +10,7 @@ import java.util.Set;
  *
  * @param keptViews the working views that may read it, directly or not
  * @param rebuiltInRun all that the run builds, under {@link Dialect#identity} names
+ * @param ofProject all that the project builds, in this run or another, under the same names
  * @param leftBehind the {@link Session#attachments} that a replacement is not to get, because hooks will make them again
  */
 public record ExistingRelation(
@@ -18,9 +19,10 @@ public record ExistingRelation(
         List<Catalog.Index> indexes,
         List<Catalog.View> keptViews,
         Set<Relation> rebuiltInRun,
+        Set<Relation> ofProject,
         Set<String> leftBehind) {
     public static ExistingRelation scratchTable(Relation table) {
-        return new ExistingRelation(table, RelationKind.TABLE, List.of(), List.of(), Set.of(), Set.of());
+        return new ExistingRelation(table, RelationKind.TABLE, List.of(), List.of(), Set.of(), Set.of(), Set.of());
     }
 
     public ExistingRelation leavingBehind(Set<String> attachments) {
@@ -32,6 +34,7 @@ public record ExistingRelation(
                         .toList(),
                 keptViews,
                 rebuiltInRun,
+                ofProject,
                 attachments);
     }
 }

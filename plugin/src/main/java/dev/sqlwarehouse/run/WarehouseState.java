@@ -98,7 +98,11 @@ public record WarehouseState(
                         ? lastSql().asDefined(manifest, view)
                         : Optional.empty(),
                 positions,
-                new Catalog(session, listing, built),
+                new Catalog(
+                        session,
+                        listing,
+                        built,
+                        manifest.written(manifest.nodes().keySet())),
                 new Looks(),
                 new LogicChanges(manifest, selected, history, positions, logic()));
     }

@@ -99,7 +99,7 @@ interface IncrementalContract extends OnEngine {
                 "m_" + policy, "materialized='incremental' unique_key='id' on_schema_change='" + policy + "'", FROM_T));
         source("id int, gone int, kept int", "(1, 1, 1), (2, 1, 1)");
         succeeds("run");
-        sql("create view raw.dashboard as select * from analytics.m_append_new_columns");
+        sql("create view raw.dashboard " + followingItsColumns() + " as select * from analytics.m_append_new_columns");
         source("kept int, \"order total\" int, id int", "(2, 2, 2), (3, 3, 3)");
 
         assertThat(fails("run")).contains("new: [order total]; missing: [gone]", "3 built, 1 error");

@@ -53,4 +53,9 @@ interface OnEngine {
     default void assertNoScratch() {
         assertThat(project().relations("analytics")).noneMatch(name -> name.startsWith("__"));
     }
+
+    /** What a view that is made by hand needs, so that the plugin may give it other columns. */
+    default String followingItsColumns() {
+        return engine() == TestEngine.TRINO ? "security invoker" : "";
+    }
 }

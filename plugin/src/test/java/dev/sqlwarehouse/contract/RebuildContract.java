@@ -69,7 +69,7 @@ interface RebuildContract extends OnEngine {
         model("m", TABLE, "select 1 as a");
         model("v", "", "select * from ${ref('m')}");
         succeeds("run");
-        sql("create view raw.dashboard as select a from analytics.v");
+        sql("create view raw.dashboard " + followingItsColumns() + " as select a from analytics.v");
 
         model("m", TABLE, "select cast(2.5 as decimal(5,1)) as a, 3 as b");
         succeeds("run -Dselect=m");

@@ -3,7 +3,9 @@ package dev.sqlwarehouse.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.ChildRun;
+import dev.sqlwarehouse.testing.Server;
 import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
 import dev.sqlwarehouse.testing.TrinoServer;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -124,6 +126,52 @@ class TrinoTest extends EngineContract {
                 .contains("TLS")
                 .hasLineCount(1)
                 .doesNotContain("trino-secret");
+    }
+
+    @Test
+    void someoneElsesViewKeepsItsOwnerAndItsMode() {
+        model("m", TABLE, "select 1 as a");
+        succeeds("run");
+        var ann = new TestProject(
+                project().folder().resolve("ann"), new Server(project().server().url(), "ann", ""));
+        ann.sql("""
+            create view raw.narrow as select a from analytics.m;
+            create view raw.wide as select * from analytics.m;
+            create view raw.open security invoker as select * from analytics.m""");
+        model("m", TABLE, "select 2 as a, 3 as b");
+
+        assertThat(fails("run")).contains("the view raw.wide", "in place of its owner's");
+        assertRows("select * from raw.wide", "1");
+
+        ann.sql("drop view raw.wide");
+        List<String> statements = new CopyOnWriteArrayList<>();
+        project().beforeStatement(statements::add);
+        succeeds("run");
+
+        assertThat(statements).noneMatch(sql -> sql.matches("(?is)create .*view \\S*narrow.*"));
+        assertRows("select * from raw.narrow", "2");
+        assertRows("select * from raw.open", "2|3");
+        assertThat(project().rows("show create view raw.open").get(0)).contains("SECURITY INVOKER");
+    }
+
+    @Test
+    void aDbtViewHasItsSecurityAndASkippedTableIsNotOverwritten() {
+        project().write("dbt_project.yml", "name: depot\nprofile: depot\n");
+        sql("create schema analytics; create table analytics.kept as select 1 as n");
+        project().write("models/kept.sql", "{{ config(materialized='table', on_table_exists='skip') }} select 2 as n");
+        project().write("models/v.sql", "{{ config(view_security='invoker') }} select 1 as n");
+
+        assertThat(fails("run"))
+                .contains("models/kept.sql:1: on_table_exists='skip' is not supported", "1 built, 1 error");
+
+        assertRows("select n from analytics.kept", "1");
+        assertThat(project().rows("show create view analytics.v").get(0)).contains("SECURITY INVOKER");
+        project().write("models/v.sql", "select 2 as n");
+        succeeds("run -Dselect=v");
+        assertThat(project().rows("show create view analytics.v").get(0)).contains("SECURITY INVOKER");
+        project().write("models/v.sql", "{{ config(view_security='definer') }} select 2 as n");
+        succeeds("run -Dselect=v");
+        assertThat(project().rows("show create view analytics.v").get(0)).contains("SECURITY DEFINER");
     }
 
     @Test

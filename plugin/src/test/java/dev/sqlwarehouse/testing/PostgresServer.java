@@ -1,7 +1,10 @@
 package dev.sqlwarehouse.testing;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -61,6 +64,26 @@ public final class PostgresServer {
     /** A server that no other test uses, so that it can be restarted. */
     public static PostgresServer ofItsOwn() {
         return new OnDemand<>("PostgreSQL", PostgresServer::launch).get();
+    }
+
+    /** Turns TLS on, for a server {@link #ofItsOwn}. The user named in {@code client} then logs in by that certificate alone. */
+    public void serveTls(Certificate own, Certificate client, String user) throws IOException, SQLException {
+        Server admin = database("postgres");
+        // The server writes the files itself, so that they are its own wherever it runs. A key must be private.
+        Map<String, String> files = Map.of(
+                "server.crt", Files.readString(own.pem()),
+                "server.key", Files.readString(own.key()),
+                "clients.crt", Files.readString(client.pem()),
+                "pg_hba.conf", "hostssl all " + user + " all cert\nhost all all all md5\nlocal all all trust");
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            Loopback.execute(
+                    admin,
+                    "copy (select string_to_table('%s', chr(10))) to program 'umask 077; cat > %s'"
+                            .formatted(file.getValue(), file.getKey()));
+        }
+        Loopback.execute(admin, "alter system set ssl = on");
+        Loopback.execute(admin, "alter system set ssl_ca_file = 'clients.crt'");
+        restart();
     }
 
     /** Ends every connection, and returns when the same address answers again. */

@@ -85,7 +85,7 @@ public record RewindGoal(
             boolean applies) {
         WarehouseState warehouse = WarehouseState.read(session, manifest, connector.stateSchema());
         refuseOthers(snapshots, warehouse);
-        var catalog = new Catalog(session, warehouse.listing(), List.of());
+        var catalog = new Catalog(session, warehouse.listing(), List.of(), List.of());
         List<Step> steps = new ArrayList<>();
         List<Runnable> afterwards = new ArrayList<>();
         for (Snapshot snapshot : snapshots) {

@@ -11,6 +11,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.SqlText;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Reads {@code properties} and {@code indexes}. */
@@ -28,7 +29,8 @@ public final class TableOptionsReader {
                 properties(config.mapping("properties")),
                 config.mappings("indexes").stream()
                         .map(TableOptionsReader::index)
-                        .toList());
+                        .toList(),
+                Optional.empty());
     }
 
     // Text is SQL, as in dbt-trino; a list is the plainer way to write an array of text.

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.compile.render;
 
 import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
@@ -55,6 +56,11 @@ public interface Conventions {
 
     default CsvOptions csvOptions(Draft draft, Mapping config) {
         return CsvSettings.read(config);
+    }
+
+    /** Whose rights the node's view reads with, if the project says so. */
+    default Optional<ViewSecurity> viewSecurity(Draft draft) {
+        return Optional.empty();
     }
 
     /** Whether a test that would warn fails. It is no part of the test's config, and so none of its fingerprint. */

@@ -114,7 +114,7 @@ public record Placement(CompileSettings settings) {
         return new Storage(
                 relation,
                 config.get("target_schema").isPresent() && !places.isSandbox(),
-                TableOptionsReader.read(config),
+                TableOptionsReader.read(config).with(settings.conventions().viewSecurity(draft)),
                 accessories);
     }
 }

@@ -5,6 +5,7 @@ import dev.sqlwarehouse.compile.config.MaterializationReader;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.project.Section;
@@ -158,6 +159,13 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
         };
     }
 
+    /** Only dbt-trino reads the key. */
+    public Optional<ViewSecurity> viewSecurity(Mapping written) {
+        return dialect.engine().equals("trino")
+                ? written.choice("view_security", ViewSecurity.class)
+                : Optional.empty();
+    }
+
     private static boolean isEnabledOrUnrendered(Mapping written) {
         return written.text("enabled").filter(JinjaTemplate::hasMarks).isPresent() || ConfigLayers.isEnabled(written);
     }
@@ -165,7 +173,11 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
     private Mapping model(Mapping config, Mapping written) {
         if (!isIncremental(config)) {
             boolean view = MaterializationReader.kind(config) == MaterializationReader.Kind.VIEW;
-            return config.filter(key -> !OF_INCREMENTAL.contains(key) && !(view && key.equals("indexes")));
+            Mapping own = config.filter(key -> !OF_INCREMENTAL.contains(key) && !(view && key.equals("indexes")));
+            // The key stays for the fingerprint alone, where it is not the default.
+            return view && viewSecurity(written).equals(Optional.of(ViewSecurity.INVOKER))
+                    ? DbtYaml.with(own, "view_security", "invoker")
+                    : own;
         }
         String strategy = strategy(config).equals("default")
                 ? (dialect.engine().equals("trino") ? "append" : "delete+insert")

@@ -8,6 +8,7 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.StandIns;
 import dev.sqlwarehouse.engine.ViewGraph;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
@@ -22,7 +23,7 @@ import java.util.function.Supplier;
 record StaleViews(Session session, List<Catalog.View> views) {
     /**
      * The views that will have to be defined again once the relation has its new columns. Refuses columns that one could not
-     * read. Listing views is slow on a large catalog, so that is done only where the columns change.
+     * read, and a view that would pass to another owner. Listing views is slow on a large catalog, so that is done only where the columns change.
      */
     static Optional<StaleViews> of(Session session, ExistingRelation existing, Supplier<List<Column>> newColumns) {
         Dialect dialect = session.dialect();
@@ -30,9 +31,9 @@ record StaleViews(Session session, List<Catalog.View> views) {
         if (stored(dialect, columns).equals(stored(dialect, presentColumns(session, existing.relation())))) {
             return Optional.empty();
         }
-        var stale = new StaleViews(session, keptOver(session, existing));
-        stale.refuseUnlessTheyFit(existing.relation(), columns);
-        return Optional.of(stale);
+        List<Catalog.View> stale = changedBy(session, keptOver(session, existing), existing.relation(), columns);
+        stale.forEach(view -> refuseIfAnothers(session, view.name(), existing));
+        return Optional.of(new StaleViews(session, stale));
     }
 
     private static List<Catalog.View> keptOver(Session session, ExistingRelation existing) {
@@ -66,7 +67,10 @@ record StaleViews(Session session, List<Catalog.View> views) {
         }
     }
 
-    private void refuseUnlessTheyFit(Relation relation, List<Column> columns) {
+    /** Those of the views whose own columns change with the relation's. The others go on working as they are. */
+    private static List<Catalog.View> changedBy(
+            Session session, List<Catalog.View> views, Relation relation, List<Column> columns) {
+        List<Catalog.View> changed = new ArrayList<>();
         var standIns = new StandIns(session.dialect());
         views.forEach(view -> standIns.put(view.name(), SqlText.nested(view.definition())));
         standIns.put(relation, SqlText.nested(session.dialect().noRows(columns)));
@@ -78,6 +82,25 @@ record StaleViews(Session session, List<Catalog.View> views) {
             session.bindFailure(query).ifPresent(failure -> {
                 throw Catalog.viewNoLongerFits(view.name(), relation, failure.getMessage());
             });
+            if (!stored(session.dialect(), session.describe(query))
+                    .equals(stored(session.dialect(), presentColumns(session, view.name())))) {
+                changed.add(view);
+            }
+        }
+        return changed;
+    }
+
+    /**
+     * Whoever defines a view becomes its owner, and its readers would then see what this user sees. Trino does not tell who
+     * the owner is, and Iceberg's connector has no ALTER VIEW REFRESH, so there is no way to keep one.
+     */
+    private static void refuseIfAnothers(Session session, Relation view, ExistingRelation existing) {
+        if (!existing.ofProject().contains(session.dialect().identity(view))
+                && StoredView.read(session, view).security() == ViewSecurity.DEFINER) {
+            throw new WarehouseException(
+                    "the new columns of " + existing.relation() + " would leave the view " + view
+                            + " stale, and to define it again would have it read with this user's rights in place of its owner's",
+                    "have its owner make it SECURITY INVOKER, name only columns that stay as they are, or drop it until this has run");
         }
     }
 
@@ -103,9 +126,7 @@ record StaleViews(Session session, List<Catalog.View> views) {
     }
 
     private boolean redefine(Catalog.View view) {
-        String name = session.dialect().name(view.name());
-        String create = session.query("show create view " + name).get(0).text(0);
-        session.execute(create.replaceFirst("^CREATE VIEW", "CREATE OR REPLACE VIEW"));
+        session.execute(StoredView.read(session, view.name()).replacement());
         return true;
     }
 }

@@ -14,6 +14,7 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.TableVersion;
+import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
@@ -140,7 +141,15 @@ final class TrinoSession extends Session {
             execute("drop " + otherKind.get() + " " + name);
         }
         if (step.kind() == RelationKind.VIEW) {
-            return execute("create or replace view " + name + " as\n" + step.query() + "\n");
+            ViewSecurity security = step.options()
+                    .viewSecurity()
+                    .or(() -> step.existing()
+                            .filter(existing -> existing.kind() == RelationKind.VIEW)
+                            .map(existing ->
+                                    StoredView.read(this, step.target()).security()))
+                    .orElse(ViewSecurity.DEFINER);
+            return execute(
+                    "create or replace view " + name + " security " + security.name() + " as\n" + step.query() + "\n");
         }
         if (step.staged().isPresent() && (step.existing().isEmpty() || otherKind.isPresent())) {
             execute("alter table " + dialect.name(step.staged().get()) + " rename to " + name);
