@@ -15,6 +15,7 @@ import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.io.IOException;
@@ -180,9 +181,8 @@ final class DbtSetup {
         DbtFlags flags = dbt.flags();
         Set<String> kept = new LinkedHashSet<>(picked);
         if (OF_SEVERAL_TYPES.contains(goal)) {
-            // Where every node is selected, no test is selected through another node.
-            if (!flags.text(Flag.INDIRECT_SELECTION).orElse("eager").equalsIgnoreCase("eager")
-                    && picked.size() < manifest.nodes().size()) {
+            if (dependsOnIndirectSelection(
+                    picked, manifest, flags.text(Flag.INDIRECT_SELECTION).orElse("eager"))) {
                 throw flags.unsupported(
                         Flag.INDIRECT_SELECTION,
                         "set DBT_ENGINE_INDIRECT_SELECTION=eager, and exclude the tests that are not wanted");
@@ -206,6 +206,16 @@ final class DbtSetup {
                             "");
         }
         return kept;
+    }
+
+    /** The modes agree on a test whose inputs are all selected, or none; but {@code empty} takes no test through its inputs. */
+    private static boolean dependsOnIndirectSelection(Set<String> picked, Manifest manifest, String mode) {
+        return !mode.equalsIgnoreCase("eager")
+                && picked.size() < manifest.nodes().size()
+                && manifest.all(Check.class).stream()
+                        .map(test -> test.info().parents())
+                        .anyMatch(inputs -> inputs.stream().anyMatch(picked::contains)
+                                && (mode.equalsIgnoreCase("empty") || !picked.containsAll(inputs)));
     }
 
     private static List<String> types(DbtFlags flags, Flag flag) {

@@ -119,6 +119,7 @@ class DbtSettingsTest {
             """)
     void aVariableThatCannotBeFollowedIsRefused(String name, String value, String refusal) {
         model("other", "select 1 as n");
+        project.write("tests/both.sql", "select * from {{ ref('m') }}, {{ ref('other') }} where false");
         project.setEnvironment(name, value);
         assertThat(project.fails("build -Dselect=m")).contains(refusal);
         assertThat(schemasOf("m")).isEmpty();
@@ -138,7 +139,9 @@ class DbtSettingsTest {
                 {% macro get_merge_sql() %}{% endmacro %}
                 {# {% materialization view, default %} #}
                 {% materialization view, adapter='snowflake' %}{% endmaterialization %}""");
-        assertThat(project.succeeds("build")).contains("1 built");
+        model("other", "select 1 as n");
+        project.write("models/m.yml", WARNING_TEST.formatted(""));
+        assertThat(project.succeeds("build -Dselect=m")).contains("1 built", "1 test passed");
     }
 
     @Test
