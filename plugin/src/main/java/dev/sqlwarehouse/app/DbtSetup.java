@@ -29,6 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** What dbt's variables, flags and profile make of a goal's settings. A setting that the user has chosen beats them all. */
@@ -61,7 +62,10 @@ final class DbtSetup {
     static ProjectSetup of(Goal goal, Invocation invocation, Path directory, Secrets secrets) {
         Map<String, String> environment =
                 DotEnv.beneath(invocation.environment(), directory, invocation.baseDirectory());
-        secrets.addFrom(environment);
+        // A secret that goes into a name or an address is folded or encoded on the way, and is a secret still.
+        Stream.<UnaryOperator<String>>of(value -> value, value -> value.toLowerCase(Locale.ROOT), Target::encoded)
+                .forEach(spelling -> secrets.addFrom(environment.entrySet().stream()
+                        .collect(toMap(Map.Entry::getKey, entry -> spelling.apply(entry.getValue())))));
         boolean readsProfile = !invocation.settings().isChosen(Setting.URL) && !WITHOUT_CONNECTION.contains(goal);
         Mapping profiles = readsProfile
                 ? Profile.readFile(List.of(directory, invocation.baseDirectory()), environment)

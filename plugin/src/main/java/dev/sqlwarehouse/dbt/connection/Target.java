@@ -89,7 +89,8 @@ public record Target(String url, String user, String password, List<String> secr
                                 .replaceFirst("^&", "?");
     }
 
-    static String encoded(String text) {
+    /** As it stands in the URL. */
+    public static String encoded(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8);
     }
 

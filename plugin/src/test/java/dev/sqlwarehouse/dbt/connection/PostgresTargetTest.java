@@ -119,6 +119,19 @@ class PostgresTargetTest {
         assertThat(show("role: nobody_at_all", query).output()).contains("cannot connect", "nobody_at_all");
     }
 
+    @Test
+    void aSecretThatIsFoldedOrEncodedIsStillMasked(@TempDir Path folder) {
+        start(folder, withTls);
+        project.write(".env", "DBT_ENV_SECRET_NAME=Hidden&Name");
+        String secret = "\"{{ env_var('DBT_ENV_SECRET_NAME') }}\"";
+        assertThat(connect("role: " + secret))
+                .contains("cannot connect", "*****")
+                .doesNotContainIgnoringCase("hidden");
+        assertThat(connect("dbname: " + secret))
+                .contains("cannot connect", "*****")
+                .doesNotContainIgnoringCase("hidden");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "PGHOSTADDR, 127.0.0.1, PGHOSTADDR is not supported",
