@@ -131,16 +131,19 @@ public final class PipeLedger {
 
     /**
      * At least the last entry of each of these files, and of each content that is as long as one of them, with that of its file.
-     * A ledger that has outlived many files is not read whole for a few.
+     * A gzip file may hold any file that was loaded unpacked. A ledger that has outlived many files is not read whole for a few.
      */
     public List<Entry> entriesAbout(Map<String, Long> sizesByOrigin) {
         if (sizesByOrigin.size() > MOST_NAMED) {
             return read("true", "true");
         }
         String asLong = sizesByOrigin.values().stream()
-                .distinct()
-                .map(size -> "'" + size + "'")
-                .collect(joining(", ", "split_part(origin_version, '-', 1) in (", ")"));
+                        .distinct()
+                        .map(size -> "'" + size + "'")
+                        .collect(joining(", ", "split_part(origin_version, '-', 1) in (", ")"))
+                + (sizesByOrigin.keySet().stream().anyMatch(origin -> origin.endsWith(".gz"))
+                        ? " or origin not like '%.gz'"
+                        : "");
         String named = sizesByOrigin.keySet().stream().map(SqlText::literal).collect(joining(", ", "origin in (", ")"));
         return read(
                 "origin in (select origin from " + name() + " where " + named + " or " + asLong + ")",

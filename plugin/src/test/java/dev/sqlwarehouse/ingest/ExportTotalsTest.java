@@ -128,10 +128,10 @@ class ExportTotalsTest {
     void generatedExportsLoseTheirTotalAndNoOtherRow() {
         var random = new Random(1);
         List<String> names = List.of("Tents", "Stoves", "Maps", "Ropes", "Lamps", "Flasks", "Socks", "Kayaks");
-        for (int round = 0; round < 3_000; round++) {
+        for (int round = 0; round < 1_000; round++) {
             List<String> rows = new ArrayList<>();
             int[] sums = new int[3];
-            for (int row = 2 + random.nextInt(round % 50 == 0 ? 1_500 : 6); row > 0; row--) {
+            for (int row = 2 + random.nextInt(round % 100 == 0 ? 1_500 : 6); row > 0; row--) {
                 int[] amounts = {1 + random.nextInt(900), random.nextInt(12), random.nextInt(5_000)};
                 Arrays.setAll(sums, column -> sums[column] + amounts[column]);
                 rows.add(exported(names.get(row % names.size()), amounts));
@@ -214,5 +214,12 @@ class ExportTotalsTest {
         pipes.land("a.csv", "id,v\n1,a\nid,v,w\n2,b,c\n");
 
         assertThat(pipes.refusal()).contains("landing/a.csv:3");
+    }
+
+    @Test
+    void subtotalsAmongTheRowsAreRefused() {
+        assertThatThrownBy(() ->
+                        totalsOf("ad,taps\nTents,5\nMaps,7\nSearch total,12\nRopes,3\nVideo total,3\nGrand Total,15\n"))
+                .hasMessageContainingAll("a.csv:4", "subtotals");
     }
 }

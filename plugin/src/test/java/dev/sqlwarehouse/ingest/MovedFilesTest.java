@@ -126,4 +126,17 @@ class MovedFilesTest {
 
         pipes.assertLanded("id", "1", "2");
     }
+
+    @Test
+    void aFileThatIsPackedIsTheSameFile() throws IOException {
+        pipes.land("a.csv.gz", PipeProject.gzip("id\n1\n"));
+        assertThat(pipes.refusal()).contains("landing/a.csv.gz", "on_duplicate");
+        Files.delete(pipes.file("a.csv"));
+        pipes.land("b.csv.gz", PipeProject.gzip("id\n2\n"));
+        pipes.pipe("files: {path: landing/**, after_load: purge}");
+
+        assertThat(pipes.purge()).contains("1 file only moved", "2 purged");
+
+        pipes.assertLanded("id", "1", "2");
+    }
 }

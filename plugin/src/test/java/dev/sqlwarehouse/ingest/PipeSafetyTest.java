@@ -298,4 +298,20 @@ class PipeSafetyTest {
 
         assertThat(pipes.refusal()).contains("a.csv:2", "b.jsonl:1", "c.json:2").doesNotContain("alpha", "charlie");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ingest", "ingest -Dwarehouse.largeFile=1"})
+    void aFileThatWouldLandWithAWrongOrMissingRowIsRefused(String goal) {
+        pipes.table("name varchar", "user_id varchar");
+        pipes.pipe("files: {path: landing/*}");
+        pipes.land("joined.csv", "name,user_id\nAnn,a\nname,user_id\nBob,b\n");
+        pipes.land("camel.jsonl", "{\"name\": \"Ann\", \"userId\": \"a\"}\n");
+        assertThat(pipes.project().fails(goal))
+                .contains("joined.csv:3: the row repeats the header", "no column reads 'userId'");
+
+        pipes.pipe("files: {path: landing/bare.csv}, columns: {name: {from: 1}, user_id: {from: 2}}");
+        pipes.land("bare.csv", "Ann,7\nBob,8\n");
+        assertThat(pipes.project().fails(goal)).contains("bare.csv:1", "header: false");
+        pipes.assertLanded("name");
+    }
 }

@@ -186,8 +186,16 @@ class SeedLayoutTest extends SeedFixture {
     }
 
     @Test
-    void pointsOutAHeaderThatLooksLikeData() {
-        assertThat(read("1,a\n2,b\n").notes()).singleElement().asString().contains("took line 1 as the header");
+    void asksAboutAHeaderThatLooksLikeData() {
+        assertRefused("1,a\n2,b\n", "seeds/c.csv:1", "skip_rows: 0");
+        skipRows = OptionalInt.of(0);
+        assertThat(load("1,a\n2,b\n")).containsExactly("1 integer, a varchar", "2|b");
+    }
+
+    @Test
+    void refusesARepeatedHeaderAndALastRowThatMayBeData() {
+        assertRefused("code,name\nNO,Norway\n\uFEFFcode,name\nSE,Sweden\n", "seeds/c.csv:3", "repeats the header");
+        assertRefused("zip,town\n10115,Berlin\n75001,Paris\nSW1A 1AA,\n", "seeds/c.csv:4", "skip_footer");
     }
 
     @Test

@@ -93,6 +93,13 @@ public final class CsvBody {
             footer.doubtAbout(row).ifPresent(notes::add);
         }
         if (!held.isEmpty() && !listener.takesFooter(held)) {
+            if (file.options().skipFooter().isEmpty() && !belowTotal && footer.mayBeData(held.get(0))) {
+                throw file.refusal(
+                        held.get(0).line(),
+                        "the row (" + Cells.show(held.get(0).text(0))
+                                + ") may be a remark, or data that lacks its other values",
+                        "set skip_footer: true to leave it out, or false to read it as data");
+            }
             notes.add("skipped the footer from line " + held.get(0).line() + " ("
                     + Cells.show(held.get(0).values().get(0)) + ")"
                     + (file.options().skipFooter().isEmpty() ? "; skip_footer: false reads it as data" : ""));
@@ -157,6 +164,15 @@ public final class CsvBody {
         int width = layout.header().size();
         if (!hasEveryField(row) || (row.size() > width && row.extent() > width)) {
             listener.ragged(row, ragged(row));
+            return;
+        }
+        if (layout.isRepeatedBy(row) && file.options().skipFooter().orElse(true)) {
+            listener.ragged(
+                    row,
+                    file.refusal(
+                            row.line(),
+                            "the row repeats the header",
+                            "delete it, or split the file there; or set skip_footer: false to read it as data"));
             return;
         }
         if (first == null) {

@@ -49,6 +49,16 @@ final class CsvFooter {
         });
     }
 
+    /** Returns whether a row that reads as a remark lacks all that would make it surely one. */
+    boolean mayBeData(CsvRow row) {
+        String text = row.text(0);
+        return !row.followsBlankRow()
+                && REMARK_MARKS.indexOf(text.charAt(0)) < 0
+                && !text.contains(": ")
+                && !hasTotalLabel(row)
+                && !(isRagged(row) && text.contains(" "));
+    }
+
     /** A note for a last row that was kept although it resembles a footer. */
     Optional<String> doubtAbout(CsvRow row) {
         return hasTotalLabel(row) || row.followsBlankRow()

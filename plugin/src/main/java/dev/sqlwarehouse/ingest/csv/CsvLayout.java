@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,7 +55,24 @@ public record CsvLayout(char delimiter, CsvRow header, boolean hasHeader, boolea
                     : file.refusal(1, "the file is empty", "give it at least a header with the column names");
         }
         int index = file.options().skipRows().isPresent() ? 0 : headerIndex(file, sample);
-        return of(sample.delimiter(), sample.rows().get(0), sample.rows().get(index));
+        CsvRow header = sample.rows().get(index);
+        if (file.options().skipRows().isEmpty() && Cells.looksTyped(header.text(0))) {
+            throw looksLikeData(file, header);
+        }
+        return of(sample.delimiter(), sample.rows().get(0), header);
+    }
+
+    /** Returns the refusal of a header with a value in it, since a file without one would lose its first row. */
+    public static WarehouseException looksLikeData(CsvFile file, CsvRow header) {
+        return file.refusal(
+                header.line(),
+                "this line would be the header, but "
+                        + Cells.show(header.values().stream()
+                                .filter(Cells::looksTyped)
+                                .findFirst()
+                                .orElseThrow()) + " looks like a value",
+                "if it is the header, set skip_rows: " + (header.line() - 1)
+                        + "; otherwise add a line of column names, or give a pipe header: false");
     }
 
     private static CsvLayout of(char delimiter, CsvRow first, CsvRow header) {
@@ -66,6 +84,16 @@ public record CsvLayout(char delimiter, CsvRow header, boolean hasHeader, boolea
         return IntStream.range(0, header.size())
                 .mapToObj(position -> hasHeader ? header.text(position) : "")
                 .toList();
+    }
+
+    /** Returns whether the row is the header once more, as where two exports were joined. The second may bring its byte order mark. */
+    public boolean isRepeatedBy(CsvRow row) {
+        return hasHeader
+                && header.extent() > 1
+                && Objects.equals(row.field(1), header.field(1))
+                && IntStream.range(0, header.extent())
+                        .allMatch(position ->
+                                row.text(position).replaceAll("[\uFEFF\"]", "").equals(header.text(position)));
     }
 
     /** Opens the file at its first row of data. */
@@ -181,10 +209,6 @@ public record CsvLayout(char delimiter, CsvRow header, boolean hasHeader, boolea
                     + (last == first.line() ? "line " + last : "lines " + first.line() + " to " + last) + " ("
                     + Cells.show(first.values().stream().findFirst().orElse(""))
                     + "); skip_rows says where the header is");
-        }
-        if (Cells.looksTyped(header.text(0))) {
-            notes.add("took line " + header.line() + " as the header, though " + Cells.show(header.text(0))
-                    + " looks like a value; add a line of column names if the file has none");
         }
         return List.copyOf(notes);
     }

@@ -119,7 +119,7 @@ public final class CsvTotals {
             return;
         }
         searched = true;
-        var search = new TotalsSearch(names, file.options());
+        var search = new TotalsSearch(names, file);
         if (overflowed) {
             try (CsvRows rows = layout.openData(file)) {
                 for (CsvRow row = rows.next(); row != null; row = rows.next()) {

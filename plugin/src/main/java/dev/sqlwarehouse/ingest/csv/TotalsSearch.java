@@ -1,6 +1,9 @@
 package dev.sqlwarehouse.ingest.csv;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sqlwarehouse.project.CsvOptions;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,15 +22,15 @@ final class TotalsSearch {
     static final int MOST_BELOW = 16;
 
     private final List<String> names;
-    private final CsvOptions options;
+    private final CsvFile file;
     private final List<ColumnSums> sums;
     private final List<CsvRow> head = new ArrayList<>();
     private final RowWindow tail = new RowWindow(2 * CsvTotals.WINDOW);
 
-    TotalsSearch(List<String> names, CsvOptions options) {
+    TotalsSearch(List<String> names, CsvFile file) {
         this.names = names;
-        this.options = options;
-        this.sums = separators(options).stream()
+        this.file = file;
+        this.sums = separators(file.options()).stream()
                 .map(separator -> new ColumnSums(names.size(), separator))
                 .toList();
     }
@@ -86,6 +89,9 @@ final class TotalsSearch {
                 .sorted(Comparator.comparingInt(split -> split.above() + split.below()))
                 .filter(split -> addsUp(split, all))
                 .findFirst();
+        if (summed.isEmpty() && below > 0) {
+            refuseSubtotals(labelled, all);
+        }
         Map<Integer, CsvTotals.Total> found = new TreeMap<>();
         summed.ifPresent(split -> split.ends()
                 .forEach(row -> found.put(
@@ -104,6 +110,27 @@ final class TotalsSearch {
                             row.line(), new CsvTotals.Total(row, evidence.hasLabelInTypedColumn(row))));
         }
         return List.copyOf(found.values());
+    }
+
+    /** Where each group of rows has a subtotal, the other rows add up to twice the last. */
+    private void refuseSubtotals(Split labelled, ColumnSums all) {
+        CsvRow last = labelled.rows().get(labelled.rows().size() - 1);
+        ColumnSums others = all.without(List.of(last));
+        boolean doubled = IntStream.range(0, all.width())
+                .anyMatch(column -> others.terms(column) > 0
+                        && others.total(column)
+                                        .compareTo(requireNonNullElse(all.amount(last, column), BigDecimal.ZERO)
+                                                .multiply(BigDecimal.valueOf(2)))
+                                == 0);
+        Optional<CsvRow> subtotal = labelled.body().stream()
+                .filter(row -> row.values().stream().anyMatch(TotalLabels::mentionsTotal))
+                .findFirst();
+        if (doubled && subtotal.isPresent()) {
+            throw file.refusal(
+                    subtotal.get().line(),
+                    "the row is one of several subtotals among the data, which cannot be left out",
+                    "export the report without them; or set skip_footer: false to read them as data");
+        }
     }
 
     private static boolean hasDashes(CsvRow row) {
@@ -141,6 +168,6 @@ final class TotalsSearch {
     }
 
     private TotalEvidence evidence(Split split, ColumnSums body) {
-        return new TotalEvidence(names, split.body(), body, options.nullValues());
+        return new TotalEvidence(names, split.body(), body, file.options().nullValues());
     }
 }

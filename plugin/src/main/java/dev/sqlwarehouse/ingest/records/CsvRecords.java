@@ -31,15 +31,29 @@ final class CsvRecords implements CsvBody.Listener {
     }
 
     static void read(CsvFile file, FileInput input, RecordShape shape, RecordSink sink, Consumer<String> notes) {
-        file.refuseOtherFormats();
+        layoutOf(file, input, shape).ifPresent(layout -> {
+            layout.notes().forEach(notes);
+            if (layout.hasHeader()) {
+                CsvBody.read(file, layout, of(file, layout, shape, sink, notes)).forEach(notes);
+            } else {
+                readWithoutHeader(file, layout, shape, sink, notes);
+            }
+        });
+    }
 
+    /** Returns nothing for a file that has neither a header nor rows. */
+    static Optional<CsvLayout> layoutOf(CsvFile file, FileInput input, RecordShape shape) {
         if (!input.header()) {
-            CsvLayout.withoutHeader(file).ifPresent(layout -> readWithoutHeader(file, layout, shape, sink, notes));
-            return;
+            return CsvLayout.withoutHeader(file);
         }
         CsvLayout layout = CsvLayout.of(file, shape.fieldNames());
-        layout.notes().forEach(notes);
-        CsvBody.read(file, layout, of(file, layout, shape, sink, notes)).forEach(notes);
+        // Where all columns go by position, no name confirms the header.
+        if (shape.fieldNames().isEmpty()
+                && file.options().skipRows().isEmpty()
+                && layout.header().values().stream().anyMatch(Cells::looksTyped)) {
+            throw CsvLayout.looksLikeData(file, layout.header());
+        }
+        return Optional.of(layout);
     }
 
     private static CsvRecords of(

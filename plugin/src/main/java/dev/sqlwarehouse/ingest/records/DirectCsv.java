@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.ingest.records;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sqlwarehouse.engine.CsvOut;
 import dev.sqlwarehouse.ingest.csv.CsvBody;
 import dev.sqlwarehouse.ingest.csv.CsvFile;
@@ -48,9 +50,7 @@ final class DirectCsv {
     }
 
     static void load(CsvFile file, FileInput input, RecordShape shape, DirectTarget target, Consumer<String> notes) {
-        CsvLayout layout = input.header()
-                ? CsvLayout.of(file, shape.fieldNames())
-                : CsvLayout.withoutHeader(file).orElseThrow(() -> new NotClean("it is empty"));
+        CsvLayout layout = CsvRecords.layoutOf(file, input, shape).orElseThrow(() -> new NotClean("it is empty"));
         CsvRow header = layout.header();
         if (layout.padded()
                 || layout.delimiter() > '~'
@@ -74,7 +74,12 @@ final class DirectCsv {
                         .toArray(DirectCell[]::new);
                 int[] positions =
                         bound.stream().mapToInt(FieldPositions.Bound::position).toArray();
+                byte[] secondName = requireNonNullElse(input.header() ? header.field(1) : null, "")
+                        .getBytes(StandardCharsets.UTF_8);
                 byte[] end = rows.read(content, header.line(), input.header(), line -> {
+                    if (secondName.length > 0 && rows.hasAt(1, secondName)) {
+                        throw new NotClean("it may repeat its header");
+                    }
                     rows.write(cells, positions, out);
                     target.endRow(out, line);
                 });
@@ -230,6 +235,11 @@ final class DirectCsv {
             }
         }
         return true;
+    }
+
+    private boolean hasAt(int field, byte[] text) {
+        return ends[field] - starts[field] == text.length
+                && Arrays.equals(buffer, starts[field], ends[field], text, 0, text.length);
     }
 
     private String textOf(int field) {

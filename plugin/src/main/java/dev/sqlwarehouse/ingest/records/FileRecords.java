@@ -154,6 +154,7 @@ public final class FileRecords {
                 JsonLines.read(bytes, content.location(), lines);
             }
         }
+        records.refuseMisspeltKeys(content.location());
         if (!records.absentColumns().isEmpty()) {
             notes.accept(
                     "no record has a field for " + String.join(", ", records.absentColumns()) + ", which is left NULL");

@@ -20,16 +20,20 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Maps JSON documents, one a record, to a pipe's columns. Numbers keep their digits, and nested values their text. */
 public final class JsonRecords {
     private static final JsonFactory JSON = new JsonFactory();
+    private static final int MOST_UNREAD_KEYS = 1_000;
     private static final String FIX = "write each record as one JSON object, in UTF-8";
 
     /** A place in a document that some column reads, or that lies on the way to one. */
@@ -49,6 +53,7 @@ public final class JsonRecords {
     private long record;
     private boolean matched;
     private final BitSet found = new BitSet();
+    private final Set<String> unreadKeys = new HashSet<>();
 
     public JsonRecords(RecordShape shape) {
         this.shape = shape;
@@ -104,6 +109,9 @@ public final class JsonRecords {
     /** The columns that read a key of a record's own. Empty where one reads into its value, or reads the whole record. */
     Optional<List<RecordShape.Slot>> slotsOf(String key) {
         Place place = root.keys.getOrDefault(key, root.keysInAnyCase.getOrDefault(key, new Place()));
+        if (place.slots.isEmpty()) {
+            noteUnread(key);
+        }
         return Optional.of(place.slots)
                 .filter(unused -> root.slots.isEmpty() && place.keys.isEmpty() && place.items.isEmpty());
     }
@@ -124,6 +132,34 @@ public final class JsonRecords {
                 .filter(slot -> !found.isEmpty() && !found.get(slot.index()) && !metadata.contains(slot))
                 .map(slot -> slot.field().column())
                 .toList();
+    }
+
+    private void noteUnread(String key) {
+        if (unreadKeys.size() < MOST_UNREAD_KEYS) {
+            unreadKeys.add(key);
+        }
+    }
+
+    /** Refuses a file in which a column stays NULL beside a key that is its name in another style, as userId is for user_id. */
+    void refuseMisspeltKeys(Location file) {
+        for (RecordShape.Slot slot : shape.slots()) {
+            String column = slot.field().column();
+            Optional<String> alike = unreadKeys.stream()
+                    .filter(key -> slot.implicit()
+                            && !found.get(slot.index())
+                            && bare(key).equalsIgnoreCase(bare(column)))
+                    .min(Comparator.naturalOrder());
+            if (alike.isPresent()) {
+                throw new WarehouseException(
+                        file,
+                        "no record has a field for " + column + ", and no column reads " + Cells.show(alike.get()),
+                        "in the pipe's columns, write " + column + ": {from: NAME} or {value: null}");
+            }
+        }
+    }
+
+    private static String bare(String name) {
+        return name.replaceAll("[-_ ]", "");
     }
 
     /** Bytes that need not be text, for the quarantine. */
@@ -222,6 +258,9 @@ public final class JsonRecords {
                 String key = parser.currentName();
                 child = place.keys.get(key);
                 child = child == null ? place.keysInAnyCase.get(key) : child;
+                if (child == null && place.equals(root)) {
+                    noteUnread(key);
+                }
                 parser.nextToken();
             } else {
                 child = place.items.get(index);

@@ -7,7 +7,6 @@ import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.ingest.files.FileStore;
-import dev.sqlwarehouse.ingest.files.FileVersion;
 import dev.sqlwarehouse.ingest.records.FileRecords;
 import dev.sqlwarehouse.ingest.records.NotClean;
 import dev.sqlwarehouse.ingest.records.RecordShape;
@@ -269,7 +268,7 @@ final class FileLoads {
             tell("left until it is a minute old, for want of a final line break");
             return true;
         }
-        String version = FileVersion.of(content);
+        String version = loaded.versionOf(content);
         if (!store.heldStill(file)) {
             return false;
         }

@@ -78,7 +78,7 @@ final class FileMoves {
             if (content.isEmpty()) {
                 return;
             }
-            String version = FileVersion.of(content.get());
+            String version = loaded.versionOf(content.get());
             List<PipeLedger.Entry> twins = store.heldStill(file) ? loaded.withContent(version) : List.of();
             for (PipeLedger.Entry twin : twins) {
                 if (!twin.origin().equals(file.origin())

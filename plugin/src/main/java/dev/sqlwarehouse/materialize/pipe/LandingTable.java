@@ -6,6 +6,7 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +40,11 @@ public final class LandingTable {
                                 .map(column -> dialect.cast("null", column.type()) + " as " + dialect.name(column)))
                 .collect(joining(", ", "select ", " from " + target.sql() + " as t"));
         if (!converted.isEmpty()) {
-            return target.replaceWith(target.bench().stageReplacement(rows));
+            List<String> changes = stored.stream()
+                    .filter(converted::containsKey)
+                    .map(column -> "converted " + column.name())
+                    .toList();
+            return target.replaceWith(SchemaEvolution.rewritten(target, rows, changes));
         }
         return Plan.of(
                 missing.isEmpty()

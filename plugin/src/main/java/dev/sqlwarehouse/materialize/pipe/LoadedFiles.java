@@ -23,6 +23,7 @@ final class LoadedFiles {
     private final Map<String, PipeLedger.Entry> byName = new HashMap<>();
     private final Map<String, List<PipeLedger.Entry>> byContent = new HashMap<>();
     private final Set<Long> sizes;
+    private final boolean hasUnpacked;
     private final Set<List<String>> onlyQuarantined;
 
     /** {@code unlikePipes} make other rows of the same content, so what they have loaded is no duplicate. */
@@ -33,6 +34,7 @@ final class LoadedFiles {
         all.forEach(entry -> byName.put(entry.origin(), entry));
         byName.values().removeIf(entry -> entry.status() == PipeLedger.Status.MOVED);
         sizes = all.stream().map(entry -> FileVersion.sizeOf(entry.version())).collect(toSet());
+        hasUnpacked = all.stream().anyMatch(entry -> !entry.origin().endsWith(".gz"));
         boolean asksAgain = listed.stream()
                 .anyMatch(file -> of(file).map(entry -> purges || !entry.stamp().equals(file.stamp()))
                         .orElseGet(() -> mayBeLoaded(file)));
@@ -56,9 +58,16 @@ final class LoadedFiles {
         byContent.computeIfAbsent(entry.version(), version -> new ArrayList<>()).add(entry);
     }
 
-    /** Returns whether some loaded content is as long as this file. */
+    /** Returns whether some loaded content is as long as this file, or may have been packed into it. */
     boolean mayBeLoaded(FileStore.Listed file) {
-        return sizes.contains(file.size());
+        return sizes.contains(file.size()) || (hasUnpacked && file.origin().endsWith(".gz"));
+    }
+
+    /** A loaded file that has been packed since keeps its version. */
+    String versionOf(Path content) throws IOException {
+        Optional<String> unpacked =
+                FileVersion.unpacked(content, sizes::contains).filter(byContent::containsKey);
+        return unpacked.isPresent() ? unpacked.get() : FileVersion.of(content);
     }
 
     Optional<PipeLedger.Entry> of(FileStore.Listed file) {

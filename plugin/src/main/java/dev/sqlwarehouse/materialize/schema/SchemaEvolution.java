@@ -146,7 +146,7 @@ public final class SchemaEvolution {
                 .filter(part -> !part.isEmpty())
                 .collect(joining("; "));
         if (rewrites) {
-            Plan rewrite = target.replaceWith(rewritten(result));
+            Plan rewrite = target.replaceWith(rewritten(target, result, changes));
             return new Plan(rewrite.steps(), rewrite.preview(), OptionalLong.of(rows), said, warnings);
         }
         List<Step> steps = new ArrayList<>();
@@ -160,7 +160,8 @@ public final class SchemaEvolution {
         return Plan.of(steps, SqlText.nested(result), rows).saying(said).warning(warnings);
     }
 
-    private Staged rewritten(String result) {
+    /** Stages all of a table's rows anew with its constraints, or refuses where something that is tied to them would be lost. */
+    public static Staged rewritten(BuildTarget target, String result, List<String> changes) {
         Workbench bench = target.bench();
         List<Row> tied =
                 target.dialect().tiedToRows(target.relation()).map(bench::query).orElse(List.of());
