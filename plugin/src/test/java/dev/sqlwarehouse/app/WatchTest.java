@@ -111,7 +111,7 @@ class WatchTest {
         watching.start();
         begun.await();
 
-        project.succeeds("run -Dselect=yearly");
+        project.succeeds("run -Dselect=yearly -Dwarehouse.lockTimeout=30m");
         watching.interrupt();
         watching.join();
 

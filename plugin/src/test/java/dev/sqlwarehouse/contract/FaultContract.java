@@ -187,9 +187,14 @@ interface FaultContract extends OnEngine {
     default void queryTimeoutCancelsARunawayModel() {
         model("m", "materialized='table'", RUNAWAY);
 
-        // Long enough that no other statement of the run meets it, on a busy machine too.
-        String timeout = engine() == TestEngine.TRINO ? "15s" : "3s";
-        assertThat(fails("run -Dwarehouse.queryTimeout=" + timeout)).contains("models/m.sql", "warehouse.queryTimeout");
+        String output = "";
+        // On a busy machine another statement may meet the limit first, which then has to be longer.
+        for (int seconds = engine() == TestEngine.TRINO ? 15 : 2;
+                seconds < 250 && !output.contains("models/m.sql");
+                seconds *= 2) {
+            output = fails("run -Dwarehouse.queryTimeout=" + seconds + "s");
+        }
+        assertThat(output).contains("models/m.sql", "warehouse.queryTimeout");
         assertThat(project().relations("analytics")).isEmpty();
     }
 

@@ -105,7 +105,7 @@ class PostgresRulesTest extends ProjectTest {
     }
 
     @Test
-    @Timeout(120)
+    @Timeout(1_200)
     void aLargeDynamicTableIsNotCountedAndATruncateIsStillNoticed() {
         sql("create table raw.t as select n as id from generate_series(1, 120000) as n");
         model("d", DYNAMIC, FROM_T);

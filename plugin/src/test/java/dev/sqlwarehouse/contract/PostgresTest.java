@@ -385,7 +385,8 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
         CompletableFuture<String> refresh = project()
                 .withSession(writer -> writer.atomically(() -> {
                     writer.execute("truncate raw.t; insert into raw.t values (1, 2)");
-                    CompletableFuture<String> started = CompletableFuture.supplyAsync(() -> succeeds("run"));
+                    CompletableFuture<String> started =
+                            CompletableFuture.supplyAsync(() -> succeeds("run -Dwarehouse.lockTimeout=30m"));
                     while (!started.isDone()
                             && writer.query("select 1 from pg_locks where relation = 'raw.t'::regclass and not granted")
                                     .isEmpty()) {

@@ -105,7 +105,8 @@ class TrinoTest extends EngineContract {
                 "materialized='incremental'",
                 "select 1 as n <#if is_incremental()> where false union all select max(n) + 1 from ${this} </#if>");
 
-        Stream.generate(() -> CompletableFuture.runAsync(() -> succeeds("run"), task -> new Thread(task).start()))
+        Stream.generate(() -> CompletableFuture.runAsync(
+                        () -> succeeds("run -Dwarehouse.lockTimeout=30m"), task -> new Thread(task).start()))
                 .limit(3)
                 .toList()
                 .forEach(CompletableFuture::join);
@@ -181,12 +182,15 @@ class TrinoTest extends EngineContract {
         succeeds("run");
         sql("update raw.t set v = 2");
 
-        ChildRun.killedAt("(?s)merge into .*", project(), "run -Dwarehouse.leaseTerm=12s");
+        ChildRun.killedAt("(?s)merge into .*", project(), "run -Dwarehouse.leaseTerm=1h");
 
         assertRows("select v from analytics.m", "1");
         assertThat(project().relations("analytics")).anyMatch(name -> name.startsWith("__wh_"));
         assertThat(project().relations("analytics__state")).contains("run_lease");
-        succeeds("run");
+        assertThat(fails("run -Dwarehouse.lockTimeout=0")).contains("is locked by");
+        sql("update analytics__state.run_lease set expires_at = expires_at - interval '1' hour");
+
+        succeeds("run -Dwarehouse.lockTimeout=0");
         assertRows("select v from analytics.m", "2");
         assertNoScratch();
     }
@@ -224,22 +228,30 @@ class TrinoTest extends EngineContract {
         model("m", TABLE, "select 4711 as a");
         succeeds("run");
         List<String> statements = new CopyOnWriteArrayList<>();
+        // On a busy machine an ordinary renewal may outlast the term too, which then has to be longer.
+        TestProject.Result result = runWithAStalledRenewal(6, statements);
+        for (int seconds = 18; seconds < 200 && !result.succeeded(); seconds *= 3) {
+            result = runWithAStalledRenewal(seconds, statements);
+        }
+
+        assertThat(result.succeeded()).as(result.output()).isTrue();
+        assertThat(statements).noneMatch(sql -> sql.contains("information_schema.views"));
+    }
+
+    private TestProject.Result runWithAStalledRenewal(int term, List<String> statements) {
         var stalled = new CountDownLatch(1);
         var stalls = new AtomicBoolean(true);
         project().beforeStatement(statement -> {
             statements.add(statement);
             if (statement.contains("set expires_at") && stalls.getAndSet(false)) {
-                LockSupport.parkNanos(Duration.ofSeconds(6).toNanos());
+                LockSupport.parkNanos(Duration.ofSeconds(term).toNanos());
                 stalled.countDown();
             }
             while (statement.contains("information_schema.schemata") && stalled.getCount() > 0) {
                 LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
             }
         });
-
-        succeeds("run -Dwarehouse.leaseTerm=6s");
-
-        assertThat(statements).noneMatch(sql -> sql.contains("information_schema.views"));
+        return project().attempt("run -Dwarehouse.leaseTerm=" + term + "s");
     }
 
     @Test

@@ -38,7 +38,7 @@ class KafkaPipeTest {
     }
 
     private void pipe(String kafkaKeys, String pipeKeys) {
-        pipes.pipe("kafka: {bootstrap_servers: '%s', topic: %s%s}%s"
+        pipes.pipe("kafka: {bootstrap_servers: '%s', topic: %s%s, timeout: 10m}%s"
                 .formatted(broker.address(), topic, kafkaKeys, pipeKeys));
     }
 
@@ -141,7 +141,7 @@ class KafkaPipeTest {
 
     @Test
     void onlyCommittedTransactionsLand() throws Exception {
-        try (var producer = broker.producer(Map.of("transactional.id", topic))) {
+        try (var producer = broker.producer(Map.of("transactional.id", topic, "transaction.timeout.ms", "900000"))) {
             producer.initTransactions();
             producer.beginTransaction();
             producer.send(record(0, "1")).get();
@@ -174,7 +174,7 @@ class KafkaPipeTest {
     @Test
     void logsInAndKeepsThePasswordSecret() {
         String login =
-                "kafka: {bootstrap_servers: '%s', topic: %s, properties: {security.protocol: SASL_PLAINTEXT, sasl.mechanism: PLAIN,"
+                "kafka: {bootstrap_servers: '%s', topic: %s, timeout: 10m, properties: {security.protocol: SASL_PLAINTEXT, sasl.mechanism: PLAIN,"
                         + " sasl.jaas.config: 'org.apache.kafka.common.security.plain.PlainLoginModule required username=\"reader\" password=\"%s\";'}}";
         send(0, "1", "{\"id\": \"open-sesame\"}");
         pipes.pipe(login.formatted(broker.loginAddress(), topic, "mistyped"));
@@ -246,7 +246,7 @@ class KafkaPipeTest {
         pipes.ingest();
         // A broker cannot be told to lose records, so the ledger is made to take a new topic for the old one.
         broker.admin().deleteTopics(List.of(topic)).all().get();
-        broker.createTopic(topic, 2);
+        broker.createTopic(topic, 3);
         send(0, "1", "3", "4");
         Uuid id = broker.admin()
                 .describeTopics(List.of(topic))

@@ -25,7 +25,7 @@ class KafkaUpgradeTest {
             KafkaBroker broker = cluster.clients();
             PipeProject pipes = PipeProject.onDuckDb(folder);
             pipes.table("id integer");
-            pipes.pipe("kafka: {bootstrap_servers: '%s', topic: %s}".formatted(broker.address(), TOPIC));
+            pipes.pipe("kafka: {bootstrap_servers: '%s', topic: %s, timeout: 10m}".formatted(broker.address(), TOPIC));
             broker.createTopic(TOPIC, 2);
             send(broker, 0, 1);
             send(broker, 1, 2);

@@ -19,7 +19,9 @@ import org.openqa.selenium.logging.LoggingPreferences;
 
 /** The machine's own Chromium, headless. Looking for an element waits until it is there. */
 public final class Chromium implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    /** This only ends a test that would hang, so it is far longer than a busy machine needs. */
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
     private static final Pattern URL = Pattern.compile("\"url\":\"([^\"]*)\"");
     private static final OnDemand<Installation> INSTALLED = new OnDemand<>(
             "Chromium",
@@ -56,7 +58,7 @@ public final class Chromium implements AutoCloseable {
                         .usingDriverExecutable(installed.driver().toFile())
                         .build(),
                 options);
-        driver.manage().timeouts().implicitlyWait(PATIENCE);
+        driver.manage().timeouts().implicitlyWait(PATIENCE).scriptTimeout(PATIENCE);
         driver.get("about:blank");
         takeRequests();
     }
@@ -72,10 +74,28 @@ public final class Chromium implements AutoCloseable {
 
     public void open(String url, int width, int height) {
         driver.get("about:blank");
+        resize(width, height);
+        driver.get(url);
+        settle();
+    }
+
+    public void resize(int width, int height) {
         driver.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
-        driver.get(url);
+        await("innerWidth == " + width);
+    }
+
+    /** Waits until a script's condition holds, and the page has been drawn since. */
+    public void await(String condition) {
+        driver.executeAsyncScript(
+                "const check = () => " + condition + " ? arguments[0]() : setTimeout(check, 20); check()");
+        settle();
+    }
+
+    /** A drawing learns its size during a frame, so it has that once the next frame begins. */
+    private void settle() {
+        driver.executeAsyncScript("requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))");
     }
 
     public WebElement element(String css) {
@@ -93,6 +113,7 @@ public final class Chromium implements AutoCloseable {
     /** Waits for the page with this heading. */
     public void awaitHeading(String text) {
         driver.findElement(By.xpath("//h1[. = '" + text + "']"));
+        settle();
     }
 
     public Object evaluate(String expression) {

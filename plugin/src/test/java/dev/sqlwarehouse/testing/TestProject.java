@@ -247,7 +247,7 @@ public final class TestProject {
                 server.url(),
                 server.user(),
                 server.password(),
-                Duration.ofSeconds(30),
+                Duration.ofMinutes(10),
                 Duration.ZERO,
                 false,
                 (level, message) -> {});

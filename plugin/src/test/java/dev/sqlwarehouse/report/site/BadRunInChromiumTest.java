@@ -110,12 +110,6 @@ class BadRunInChromiumTest {
                 project.file("./target/warehouse/site/index.html").normalize().toUri() + address, 1366, 800);
     }
 
-    private static void await(String condition) {
-        browser.driver()
-                .executeAsyncScript(
-                        "const check = () => " + condition + " ? arguments[0]() : setTimeout(check, 20); check()");
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"", "#/run"})
     void failuresComeFirstWithTheConsolesMessage(String page) {
@@ -239,10 +233,11 @@ class BadRunInChromiumTest {
         keys.perform();
         assertThat(browser.evaluate("document.activeElement.matches('.box:not(.focus)')"))
                 .isEqualTo(true);
-        assertThat(
-                        browser.evaluate(
-                                "(({x, y}) => document.activeElement.contains(document.elementFromPoint(x + 20, y + 20)))(document.activeElement.getBoundingClientRect())"))
-                .isEqualTo(true);
+        String inView =
+                "(({x, y}) => document.activeElement.contains(document.elementFromPoint(x + 20, y + 20)))(document.activeElement.getBoundingClientRect())";
+        assertThat(browser.evaluate(inView)).isEqualTo(true);
+        browser.resize(1300, 800);
+        assertThat(browser.evaluate(inView)).isEqualTo(true);
     }
 
     @Test
@@ -252,7 +247,7 @@ class BadRunInChromiumTest {
         browser.awaitHeading("base");
         browser.driver().navigate().back();
         browser.awaitHeading("Last run");
-        await("scrollY == 900");
+        browser.await("scrollY == 900");
         assertThat(browser.evaluate("scrollY")).isEqualTo(900L);
     }
 

@@ -183,8 +183,9 @@ class SiteInChromiumTest {
                 List.of("", "graph", "run", "model/dwd_attribution_credit", "model/dwd_user_journey/user_id")) {
             browser.driver()
                     .executeAsyncScript(
-                            "location.hash = arguments[0]; setTimeout(requestAnimationFrame, 0, arguments[1])",
+                            "addEventListener('hashchange', () => arguments[1](), {once: true}); location.hash = arguments[0]",
                             "#/" + page);
+            browser.await("document.querySelector('main article')");
             assertThat((Long) browser.evaluate("document.documentElement.scrollWidth"))
                     .as(page)
                     .isLessThanOrEqualTo(PHONE);

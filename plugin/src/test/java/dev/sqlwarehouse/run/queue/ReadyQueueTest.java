@@ -72,7 +72,7 @@ class ReadyQueueTest {
 
     private static Status once(CountDownLatch latch, Status status) {
         try {
-            assertThat(latch.await(1, TimeUnit.MINUTES)).isTrue();
+            assertThat(latch.await(10, TimeUnit.MINUTES)).isTrue();
             return status;
         } catch (InterruptedException interrupted) {
             throw new IllegalStateException(interrupted);

@@ -53,8 +53,10 @@ const diagram = (() => {
       const [dx, dy] = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]}[event.key] ?? [0, 0];
       const next = d3.least(boxes.filter(box => (box.x - from.x) * dx + (box.y - from.y) * dy > 1),
           box => Math.abs(box.x - from.x) * (dx ? 1 : 9) + Math.abs(box.y - from.y) * (dy ? 1 : 9));
-      if (!next || event.altKey) return;
+      if (!(dx || dy) || event.altKey) return;
+      // At the last box, the key would otherwise scroll the page away from the focus.
       event.preventDefault();
+      if (!next) return;
       links.attr('tabindex', box => box === next ? 0 : -1).filter(box => box === next).node().focus();
     });
   }
@@ -109,11 +111,14 @@ const diagram = (() => {
           unseen.textContent = outside > 0 ? `${Format.number(outside)} out of view: drag, or zoom out` : '';
         });
     svg.call(zoom);
-    links.on('focus.reveal', ({target}, box) => {
-      if (!target.matches(':focus-visible')) return;
-      if (!isInView(box, d3.zoomTransform(svg.node()))) svg.call(zoom.translateTo, box.x, box.y);
-      target.scrollIntoView({block: 'nearest'});
-    });
+
+    function revealFocus() {
+      links.filter(':focus-visible').each((box, index, [link]) => {
+        if (!isInView(box, d3.zoomTransform(svg.node()))) svg.call(zoom.translateTo, box.x, box.y);
+        link.scrollIntoView({block: 'nearest'});
+      });
+    }
+    links.on('focus.reveal', revealFocus);
 
     function fit() {
       const scale = scaleFor(frame.clientWidth);
@@ -128,7 +133,11 @@ const diagram = (() => {
         button('+', 'Zoom in', () => svg.call(zoom.scaleBy, 1.4)),
         button('−', 'Zoom out', () => svg.call(zoom.scaleBy, 1 / 1.4)),
         button('Fit', 'Fit as much as stays readable', fit)));
-    Drawings.watch(frame, fit);
+    // The frame learns its size late, and again when the window changes. A key may have moved the focus by then.
+    Drawings.watch(frame, () => {
+      fit();
+      revealFocus();
+    });
     return frame;
   };
 })();
