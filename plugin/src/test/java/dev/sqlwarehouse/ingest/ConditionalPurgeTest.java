@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sqlwarehouse.testing.PipeProject;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ class ConditionalPurgeTest {
 
     @Test
     void anObjectThatIsReplacedAfterItsCheckIsKept(@TempDir Path folder) throws IOException {
-        HttpServer store = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer store = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         store.createContext("/", this::answer);
         store.start();
         try {
