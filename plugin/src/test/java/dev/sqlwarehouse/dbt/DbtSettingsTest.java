@@ -145,6 +145,62 @@ class DbtSettingsTest {
     }
 
     @Test
+    void variablesDeferToAnotherWarehouse() {
+        model("m", "select '{{ target.schema }}' as n");
+        model("reader", "select * from {{ ref('m') }}");
+        project.succeeds("run -Dwarehouse.schema=live");
+        project.write("prod/manifest.json", project.read("./target/warehouse/manifest.json"));
+        project.write(".env", "DBT_DEFER=true\nDBT_ENGINE_STATE=prod\n");
+        project.succeeds("run -Dselect=reader");
+        assertThat(project.rows("from analytics.reader")).containsExactly("live");
+        project.setEnvironment("DBT_FAVOR_STATE", "true");
+        assertThat(project.fails("run -Dselect=reader"))
+                .contains("DBT_FAVOR_STATE: favor_state='true' is not supported");
+    }
+
+    @Test
+    void variablesBoundAMicrobatchAndItsPredicatesAreRefused() {
+        model(
+                "m",
+                "{{ config(event_time='day') }} select date '2024-01-01' + cast(n as int) as day from range(5) as r(n)");
+        String text =
+                "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='day', batch_size='day', begin='2024-01-01', %s) }} select * from {{ ref('m') }}";
+        model("days", text.formatted(""));
+        project.write(".env", "DBT_EVENT_TIME_START=2024-01-02\nDBT_EVENT_TIME_END=2024-01-03");
+        project.succeeds("run");
+        assertThat(project.rows("from analytics.days")).containsExactly("2024-01-02");
+        model("days", text.formatted("incremental_predicates=['false']"));
+        assertThat(project.fails("run"))
+                .contains("incremental_predicates is not supported with the strategy microbatch");
+    }
+
+    @Test
+    void aFlagStopsTheRunAtItsFirstFailure() {
+        settings("flags: {fail_fast: true}");
+        model("m", "select nonsense");
+        model("n", "select nonsense");
+        assertThat(project.fails("run -Dwarehouse.threads=1")).contains("1 error, 1 skipped");
+    }
+
+    @Test
+    void whatAFlagTurnsOnAndIsAbsentIsRefused() {
+        project.write("tests/t.sql", "{{ config(sql_header='set threads = 1') }} select 1 as n where false");
+        project.write("models/other.sql.j2", "select 1 as n");
+        project.succeeds("build");
+        settings("flags: {require_sql_header_in_test_configs: true}");
+        assertThat(project.fails("test")).contains("tests/t.sql:1: sql_header is not supported in a test");
+        settings("flags: {allow_jinja_file_extensions: true}");
+        assertThat(project.fails("run")).contains("models/other.sql.j2: allow_jinja_file_extensions is not supported");
+    }
+
+    @Test
+    void aProjectsOwnFreshnessMacroStopsOnlyThatGoal() {
+        project.write("macros/own.sql", "{% macro collect_freshness(source, field, filter) %}{% endmacro %}");
+        project.succeeds("build");
+        assertThat(project.fails("freshness")).contains("macros/own.sql:1: the macro collect_freshness replaces");
+    }
+
+    @Test
     void aSlipInAFlagOrAProjectsKeyIsRefused() {
         settings("flags: {warn-error: true}");
         assertThat(project.fails("run")).contains("dbt_project.yml:3", "did you mean 'warn_error'?");
