@@ -5,7 +5,7 @@ anchors: []
 macros: []
 vars: {region: eu}
 on-run-start: [select 1]
-on-run-end: [{sql: select 1, transaction: false}]
+on-run-end: [{sql: select 1, transaction: false, in_sandbox: false}]
 sources:
   - name: raw
     description: Raw tables.
@@ -138,7 +138,7 @@ unit_tests:
     model: kept
     given: [{input: "ref('merged')", rows: [{id: 1}]}]
     expect: {format: csv, rows: "id\n1"}
-    overrides: {macros: {is_incremental: false}, vars: {region: us}, env_vars: {A: b}}
+    overrides: {macros: {is_incremental: false}, vars: {region: us}, env_vars: {A: b}, as_of: "2024-01-01"}
     config: {enabled: true}
 exposures:
   - {name: review, label: Review, type: dashboard, maturity: high, url: "http://localhost/", owner: {name: Finance, email: [finance@example.com]}, depends_on: ["ref('kept')"]}

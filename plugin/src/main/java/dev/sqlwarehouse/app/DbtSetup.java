@@ -15,10 +15,13 @@ import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.DefaultZone;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -29,7 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What dbt's variables, flags and profile make of a goal's settings. A setting that the user has chosen beats them all. */
@@ -62,10 +65,7 @@ final class DbtSetup {
     static ProjectSetup of(Goal goal, Invocation invocation, Path directory, Secrets secrets) {
         Map<String, String> environment =
                 DotEnv.beneath(invocation.environment(), directory, invocation.baseDirectory());
-        // A secret that goes into a name or an address is folded or encoded on the way, and is a secret still.
-        Stream.<UnaryOperator<String>>of(value -> value, value -> value.toLowerCase(Locale.ROOT), Target::encoded)
-                .forEach(spelling -> secrets.addFrom(environment.entrySet().stream()
-                        .collect(toMap(Map.Entry::getKey, entry -> spelling.apply(entry.getValue())))));
+        secrets.addFrom(environment);
         boolean readsProfile = !invocation.settings().isChosen(Setting.URL) && !WITHOUT_CONNECTION.contains(goal);
         Mapping profiles = readsProfile
                 ? Profile.readFile(List.of(directory, invocation.baseDirectory()), environment)
@@ -98,7 +98,9 @@ final class DbtSetup {
                 profile.map(found -> settings.over(connection(found, dbt.target(found), secrets)))
                         .orElse(settings),
                 Optional.of(dbt),
-                Optional.of(dbt.reader(profile)));
+                Optional.of(dbt.reader(profile)),
+                profile.flatMap(found -> found.timeZone().or(() -> libpqZone(dbt.target(found), environment)))
+                        .map(DefaultZone::named));
     }
 
     private static Map<Setting, String> connection(Profile profile, Target target, Secrets secrets) {
@@ -230,5 +232,17 @@ final class DbtSetup {
             throw flags.unsupported(flag, "put spaces between some of: " + String.join(", ", RESOURCE_TYPES));
         }
         return types;
+    }
+
+    /** The zone that libpq would ask a PostgreSQL server for. */
+    private static Optional<String> libpqZone(Target target, Map<String, String> environment) {
+        return !target.url().startsWith("jdbc:postgresql:")
+                ? Optional.empty()
+                : Optional.ofNullable(environment.get("PGTZ"))
+                        .or(() -> Pattern.compile("(?i)timezone=([\\w/+-]+)")
+                                .matcher(URLDecoder.decode(target.url(), StandardCharsets.UTF_8))
+                                .results()
+                                .map(found -> found.group(1))
+                                .findFirst());
     }
 }

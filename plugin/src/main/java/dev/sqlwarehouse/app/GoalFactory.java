@@ -31,7 +31,10 @@ import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.DefaultZone;
 import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.report.Artifacts;
@@ -40,7 +43,9 @@ import dev.sqlwarehouse.report.editor.EditorFiles;
 import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.templates.Confinement;
+import dev.sqlwarehouse.sql.TimeZones;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
@@ -78,22 +83,29 @@ final class GoalFactory {
         secrets.add(settings.text(Setting.ALERT_URL));
 
         Engine engine = Engine.of(url);
-        var connection = new ConnectionSettings(
+        var inUtc = new ConnectionSettings(
                 engine.resolve(url, invocation.baseDirectory()),
                 credential(Setting.USER, Invocation.Login::user),
                 password,
                 settings.duration(Setting.LOCK_TIMEOUT),
                 settings.duration(Setting.QUERY_TIMEOUT),
+                TimeZones.UTC,
                 false,
                 log);
-        options = settings.runOptions(invocation.clock().instant().truncatedTo(ChronoUnit.MILLIS));
+        Dialect dialect = engine.dialect(inUtc);
+        Optional<ZoneId> known = setup.zone(dialect);
+        var connection = inUtc.in(known.orElseGet(() -> serverZone(goal, engine, inUtc)));
+        options = settings.runOptions(
+                invocation.clock().instant().truncatedTo(ChronoUnit.MILLIS),
+                new RunOptions.Zones(connection.zone(), setup.profileZone()),
+                setup.dbt().isPresent());
         output = new OutputFolder(invocation.buildDirectory().resolve("warehouse"), secrets);
         // A plan is one for the base itself.
         Optional<String> base = given(Setting.BASE);
         boolean sandboxed = base.isPresent() && goal != Goal.PLAN;
         compiling = new CompileSettings(
                 setup.name().replaceAll("\\W", "_"),
-                engine.dialect(connection),
+                dialect,
                 settings.text(Setting.TARGET),
                 base.filter(unused -> !sandboxed).orElse(settings.text(Setting.SCHEMA)),
                 new Places(
@@ -103,6 +115,10 @@ final class GoalFactory {
                 settings.vars(),
                 invocation.environment(),
                 options.asOf(),
+                connection.zone(),
+                settings.timeZone().isPresent()
+                        ? CompileSettings.ZoneOrigin.SETTING
+                        : known.isPresent() ? CompileSettings.ZoneOrigin.DEFAULT : CompileSettings.ZoneOrigin.SERVER,
                 Conventions.OWN);
         var own = new ProjectLoader(
                 setup.directory(), output.directory().resolve("packages"), setup.reader(), compiling, compiler, log);
@@ -127,13 +143,28 @@ final class GoalFactory {
                 connector);
     }
 
+    /** A goal that builds nothing by itself does without the server's zone, and so needs no connection for it. */
+    private static ZoneId serverZone(Goal goal, Engine engine, ConnectionSettings connection) {
+        if (Set.of(Goal.COMPILE, Goal.LS, Goal.DEPS, Goal.EDITOR, Goal.HELP, Goal.WATCH, Goal.DEV)
+                .contains(goal)) {
+            return TimeZones.UTC;
+        }
+        try (Session session = engine.connect(connection.forReading())) {
+            return DefaultZone.of(session.dialect(), session::query);
+        }
+    }
+
     void execute(Goal goal) {
         var describing = new ProjectGoals(project, selector, sandbox, log);
         switch (goal) {
             case RUN, SNAPSHOT, SEED, INGEST, TEST, BUILD, CHECK, AUDIT, FRESHNESS ->
                 nodeGoal(goal).execute();
             case WATCH ->
-                new WatchGoal(() -> again(goal, Map.of()).nodeGoal(goal), alerts(goal, true), invocation.clock(), log)
+                new WatchGoal(
+                                () -> again(Goal.BUILD, Map.of()).nodeGoal(goal),
+                                alerts(goal, true),
+                                invocation.clock(),
+                                log)
                         .execute(settings);
             case DEV ->
                 new DevGoal(
@@ -183,7 +214,8 @@ final class GoalFactory {
         if (settings.flag(Setting.ALL)) {
             new PruneSandboxGoal(connector, compiling.schema(), log).execute(drops);
         } else {
-            new PruneGoal(project, connector, log).execute(drops);
+            new PruneGoal(project, connector, log)
+                    .execute(drops, settings.isOnCommandLine(Setting.SELECT) ? settings.text(Setting.SELECT) : "");
         }
     }
 
@@ -192,6 +224,8 @@ final class GoalFactory {
                 connector.onlySchemas().stream()
                         .map(schema -> schema.toLowerCase(Locale.ROOT))
                         .collect(toSet()),
+                statement ->
+                        sandbox.map(found -> found.base().hasRun(statement)).orElse(true),
                 log);
     }
 
@@ -236,6 +270,7 @@ final class GoalFactory {
                 ids,
                 compiling.stateSchema(),
                 confinement(),
+                setup.dbt().isEmpty(),
                 options,
                 pipes,
                 settings.threads(),

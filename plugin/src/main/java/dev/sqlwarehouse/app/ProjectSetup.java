@@ -8,8 +8,12 @@ import dev.sqlwarehouse.dbt.DbtProject;
 import dev.sqlwarehouse.dbt.project.NamedSelectors;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.DefaultZone;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.TimeZones;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +30,8 @@ record ProjectSetup(
         Path directory,
         Settings settings,
         Optional<DbtProject> dbt,
-        Optional<ProjectReader> reader) {
+        Optional<ProjectReader> reader,
+        Optional<ZoneId> profileZone) {
     static ProjectSetup of(Goal goal, Invocation invocation, Secrets secrets) {
         Settings settings = invocation.settings();
         Path directory = settings.directoryIn(invocation.baseDirectory());
@@ -39,7 +44,17 @@ record ProjectSetup(
                     "there is no pom.xml here, and no dbt_project.yml that names a profile",
                     "run Maven in the project's folder, or set warehouse.directory to a dbt project");
         }
-        return new ProjectSetup(goal, invocation.project(), directory, settings, Optional.empty(), Optional.empty());
+        return new ProjectSetup(
+                goal, invocation.project(), directory, settings, Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
+    /** The zone of the run's sessions. It is empty for a dbt project where only the server can tell the zone of dbt's. */
+    Optional<ZoneId> zone(Dialect dialect) {
+        return settings.timeZone()
+                .or(() -> dbt.isEmpty() ? Optional.of(TimeZones.UTC) : profileZone)
+                .or(() -> dialect.serverZone().isPresent()
+                        ? Optional.empty()
+                        : Optional.of(DefaultZone.named(ZoneId.systemDefault().getId())));
     }
 
     DbtProject dbtFor(String need) {

@@ -5,9 +5,13 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Definition;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.state.Owners;
+import dev.sqlwarehouse.state.RunHistory;
+import dev.sqlwarehouse.state.StartRecord;
 import dev.sqlwarehouse.state.StateSchema;
 import java.util.Collection;
 import java.util.Comparator;
@@ -62,6 +66,14 @@ public final class Baseline {
                                 .filter(owner -> owner.relation().name().equalsIgnoreCase(former))
                                 .min(Comparator.comparing(owner ->
                                         !owner.nodeId().startsWith(node.info().resourceType())))));
+    }
+
+    /** Whether its last run had this statement. One from before such records were kept is taken to have had it. */
+    public boolean hasRun(StartStatement statement) {
+        return new StartRecord(warehouse.positions()).has(statement)
+                || warehouse.history().lastRun().entries().stream()
+                        .map(RunHistory.Entry::fingerprint)
+                        .noneMatch(Definition::coversSurroundings);
     }
 
     /** The node of each of its relations. */

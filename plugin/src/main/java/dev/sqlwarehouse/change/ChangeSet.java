@@ -60,6 +60,8 @@ public final class ChangeSet {
                 .filter(id -> !manifest.nodes().containsKey(id) || !history.isCurrent(manifest.node(id)))
                 .forEach(id -> history.lastSuccess(id).ifPresent(entry -> earlier.put(id, entry.fingerprint())));
         recorded.putAll(base.warehouse().logic().read(earlier, session::query));
+        recorded.replaceAll((id, version) ->
+                manifest.nodes().containsKey(id) ? version.assumingSurroundingsOf(manifest.node(id)) : version);
         Dag dag = manifest.dag()
                 .with(manifest.dag()
                         .acyclicAmong(fillers.entrySet().stream()
@@ -159,6 +161,7 @@ public final class ChangeSet {
         boolean edited = !builtAs.get().equals(node.id())
                 || version.filter(old -> LogicTracer.wordsOf(old) == LogicTracer.wordsOf(logic)
                                 && old.settings().equals(logic.settings())
+                                && old.surroundings().equals(logic.surroundings())
                                 && tablesOf(old).equals(tablesOf(logic)))
                         .isEmpty();
         if (!edited

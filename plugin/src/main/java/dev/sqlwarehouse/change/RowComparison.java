@@ -10,10 +10,10 @@ import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Constraint;
+import dev.sqlwarehouse.materialize.schema.ValueComparison;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.sql.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,7 +33,11 @@ public final class RowComparison {
     private static final int LONGEST_VALUE = 1000;
 
     /** A column of both sides, under the name {@code c} and its number. */
-    private record Shared(int number, Column before, Column after, SqlType type) {
+    private record Shared(int number, Column before, Column after, ValueComparison values) {
+        SqlType type() {
+            return values.type();
+        }
+
         String now() {
             return "c" + number;
         }
@@ -63,11 +67,15 @@ public final class RowComparison {
         List<Column> after = columnsOf(node.relation());
         List<ColumnChange> pairs = ColumnChange.pair(
                 base.map(this::columnsOf).orElse(after), after, base.isPresent() ? node.describedColumns() : List.of());
+        boolean noisy = ValueComparison.mayHaveNoise(manifest, node);
         List<Shared> shared = new ArrayList<>();
         pairs.forEach(pair -> pair.before()
                 .ifPresent(old -> pair.after()
-                        .ifPresent(now ->
-                                shared.add(new Shared(shared.size(), old, now, comparedAs(old.type(), now.type()))))));
+                        .ifPresent(now -> shared.add(new Shared(
+                                shared.size(),
+                                old,
+                                now,
+                                new ValueComparison(dialect, old.type(), now.type(), noisy))))));
         List<ColumnChange> columns =
                 pairs.stream().filter(pair -> pair.differs(dialect)).toList();
         if (base.isEmpty() || shared.isEmpty()) {
@@ -95,17 +103,6 @@ public final class RowComparison {
         return session.query("select count(*) from " + dialect.name(relation))
                 .get(0)
                 .count(0);
-    }
-
-    private SqlType comparedAs(SqlType before, SqlType after) {
-        if (Widening.isNumber(before)
-                && Widening.isNumber(after)
-                && (before instanceof SqlType.Floating || after instanceof SqlType.Floating)) {
-            return SqlType.DOUBLE;
-        }
-        return Widening.common(before, after, dialect.widestDecimal())
-                .filter(type -> !(type instanceof SqlType.Other) && !(type instanceof SqlType.Text))
-                .orElse(SqlType.TEXT);
     }
 
     /** The first key that both sides have: the config's, a primary key's, or a unique test's. */
@@ -149,7 +146,7 @@ public final class RowComparison {
         // Without a key, rows still pair up if they differ only by floating-point noise.
         List<Shared> pairedBy = key.isEmpty()
                 ? shared.stream()
-                        .filter(column -> !(column.type() instanceof SqlType.Floating))
+                        .filter(column -> !column.values().isApproximate())
                         .toList()
                 : key;
         String byKey = pairedBy.stream().map(column -> column.now() + ", ").collect(joining());
@@ -177,8 +174,8 @@ public final class RowComparison {
                 list(shared, column -> "lag(" + column.now() + ") " + pair + " as " + column.was()),
                 list(
                         shared,
-                        column -> "case when __sides = 2 and " + differs(column) + " then 1 else 0 end as "
-                                + column.differs()),
+                        column -> "case when __sides = 2 and " + column.values().differs(column.now(), column.was())
+                                + " then 1 else 0 end as " + column.differs()),
                 anyDiffers,
                 list(
                         shared,
@@ -199,31 +196,16 @@ public final class RowComparison {
     }
 
     private String side(Relation relation, List<Shared> shared, Function<Shared, Column> own, int side) {
-        return "select " + list(shared, column -> converted(own.apply(column), column.type()) + " as " + column.now())
+        return "select " + list(shared, column -> column.values().converted(own.apply(column)) + " as " + column.now())
                 + ", " + side + " as __side from " + dialect.name(relation);
     }
 
-    private String converted(Column column, SqlType type) {
-        return type.equals(SqlType.TEXT)
-                ? dialect.comparableText(column)
-                : dialect.convert(dialect.name(column), column.type(), type);
-    }
-
-    /** One huge value must not fill the heap. */
+    /** One huge value must not fill the heap. The cut is marked as {@link Excerpt} marks one, so that the start of a secret is still masked. */
     private static String shown(Shared column, String name) {
-        return column.type().equals(SqlType.TEXT) ? "substr(" + name + ", 1, " + LONGEST_VALUE + ")" : name;
-    }
-
-    /** A sum of floats depends on its order in the last digits, and one that should be zero is only near it. */
-    private String differs(Shared column) {
-        String exact = column.now() + " is distinct from " + column.was();
-        if (!(column.type() instanceof SqlType.Floating)) {
-            return exact;
-        }
-        boolean single = Stream.of(column.before(), column.after())
-                .anyMatch(own -> own.type().equals(new SqlType.Floating(32)));
-        return "%1$s and not coalesce(case when abs(%2$s) < 1e-12 or abs(%3$s) < 1e-12 then abs(%2$s) < 1e-12 and abs(%3$s) < 1e-12 else abs(%2$s / 2 - %3$s / 2) <= %4$s / 2 * least(abs(%2$s), abs(%3$s)) and abs(%2$s / 2 - %3$s / 2) < 1e308 end, false)"
-                .formatted(exact, column.now(), column.was(), single ? "1e-6" : "1e-9");
+        return column.type().equals(SqlType.TEXT)
+                ? "case when length(%1$s) > %2$s then substr(%1$s, 1, %2$s) || '...' else %1$s end"
+                        .formatted(name, LONGEST_VALUE)
+                : name;
     }
 
     private TableDiff read(

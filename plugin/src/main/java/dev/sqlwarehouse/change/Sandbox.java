@@ -126,10 +126,10 @@ public final class Sandbox {
         Stream<String> inputs = change.now().inputs().keySet().stream()
                 .map(input -> changes.fillerOf(input).orElse(input))
                 .map(input -> signatures.getOrDefault(
-                        input, "base " + own.node(input).info().fingerprint()));
+                        input, "base " + own.node(input).info().definition().shortFingerprint()));
         return Fingerprint.of(Stream.concat(
                         Stream.of(
-                                change.now().fingerprint(),
+                                change.node().info().definition().shortFingerprint(),
                                 StoredText.list(change.node().describedColumns().stream()
                                         .flatMap(column ->
                                                 column

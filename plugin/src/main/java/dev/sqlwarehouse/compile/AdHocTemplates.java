@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.compile;
 
+import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.compile.render.Ephemerals;
 import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.NodeScope;
@@ -50,18 +51,11 @@ public record AdHocTemplates(Renderer renderer, Ephemerals ephemerals, LateNodes
         List<Token> tokens = SqlScanner.tokens(all.text());
         renderer.templates()
                 .refuseUnrendered(all, tokens, new TextFile(all.originAt(0).path(), ""));
-        List<Sql> statements = new ArrayList<>();
-        int first = 0;
-        for (int index = 0; index <= tokens.size(); index++) {
-            if (index == tokens.size() || tokens.get(index).is(";")) {
-                if (index > first) {
-                    statements.add(all.slice(
-                            tokens.get(first).start(), tokens.get(index - 1).end()));
-                }
-                first = index + 1;
-            }
-        }
-        return statements;
+        return Effects.split(tokens).stream()
+                .map(statement -> all.slice(
+                        statement.get(0).start(),
+                        statement.get(statement.size() - 1).end()))
+                .toList();
     }
 
     List<Hook> hooks(List<Mapping> documents, String key, Problems problems) {

@@ -127,7 +127,7 @@ record CompiledParts(
                         maker.late().all());
         problems.throwIfAny();
         settings.conventions().linked(linked);
-        HiddenReferences.warn(made, linked, settings, problems);
+
         made.forEach(node -> IdleConfig.warn(node, problems));
         return linked;
     }

@@ -125,8 +125,7 @@ public final class Deferral {
 
     private List<Hook> hooks(List<Hook> hooks) {
         return hooks.stream()
-                .map(hook ->
-                        new Hook(hook.location(), hook.sql().rebind(referents), hook.inTransaction(), hook.again()))
+                .map(hook -> hook.with(hook.sql().rebind(referents)))
                 .toList();
     }
 

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.compile;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.analysis.TablesRead;
@@ -8,96 +8,113 @@ import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.manifest.Buildable;
-import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Warns where a template names one of the project's tables directly, which hides a dependency from the graph. */
-final class HiddenReferences {
-    private HiddenReferences() {}
+/** Finds the project's tables that SQL names without {@code ref} or {@code source}, and orders the build by them all the same. */
+record HiddenReferences(Map<String, Node> nodes, CompileSettings settings, Problems problems) {
+    private record Found(Node reader, TablesRead.Table table, Node input) {
+        Dag.Edge edge() {
+            return new Dag.Edge(input.id(), reader.id());
+        }
+    }
 
-    static void warn(List<Node> nodes, Manifest manifest, CompileSettings settings, Problems problems) {
+    /** An edge that would close a cycle is left out, since its reader can only mean the rows of the run before. */
+    Dag addTo(Dag declared) {
         Map<String, List<Node>> byTableName = new HashMap<>();
-        for (Node node : manifest.nodes().values()) {
+        for (Node node : nodes.values()) {
             relationOf(node)
                     .ifPresent(relation -> byTableName
                             .computeIfAbsent(relation.lowerCase().name(), unused -> new ArrayList<>())
                             .add(node));
         }
-        problems.attemptEach(nodes, (node, own) -> {
-            warn(node, manifest, byTableName, settings, own);
-            return node;
-        });
+        List<Found> all =
+                problems.attemptEach(List.copyOf(nodes.values()), node -> find(node, declared, byTableName)).stream()
+                        .flatMap(List::stream)
+                        .toList();
+        all.forEach(this::warn);
+        List<Dag.Edge> edges = all.stream()
+                .filter(found -> !found.input().id().equals(found.reader().id()))
+                .map(Found::edge)
+                .distinct()
+                .toList();
+        return edges.isEmpty() ? declared : declared.with(declared.acyclicAmong(edges));
     }
 
-    private static void warn(
-            Node node,
-            Manifest manifest,
-            Map<String, List<Node>> byTableName,
-            CompileSettings settings,
-            Problems problems) {
-        if (node.queries().isEmpty()
-                || node.queries().get(0).template().text().isEmpty()
-                || node.queries().get(0).body().text().isEmpty()) {
-            return;
+    private List<Found> find(Node node, Dag declared, Map<String, List<Node>> byTableName) {
+        if (node instanceof UnitTest
+                || (node instanceof DataTest test && test.generic().isPresent())) {
+            return List.of();
         }
-        Set<String> declared = manifest.dag().withAncestors(List.of(node.id()), 1).stream()
-                .flatMap(id -> relationOf(manifest.node(id)).stream())
-                .map(settings.dialect()::name)
-                .collect(toSet());
-        Query query = node.queries().get(node.queries().size() - 1);
-        for (TablesRead.Table table : TablesRead.among(query.text(), byTableName.keySet(), declared)) {
-            Location location = query.template()
-                    .locate(Pattern.compile("(?i:from|join|,)\\s*" + Pattern.quote(table.written()) + "(?![\\w.])"));
-            if (location.line() == 0) {
-                // It came from a macro, or from an ephemeral model that gets its own warning.
-                continue;
+        List<Relation> inputs = Stream.concat(Stream.of(node.id()), declared.parentsOf(node.id()).stream())
+                .map(nodes::get)
+                .filter(Objects::nonNull)
+                .flatMap(input -> relationOf(input).stream())
+                .toList();
+        Set<String> known = inputs.stream().map(settings.dialect()::name).collect(toSet());
+        List<Found> found = new ArrayList<>();
+        for (Query query : node.queries()) {
+            String sql = query.body()
+                    .fill(query.body().referents().stream()
+                            .collect(toMap(Referent::id, referent -> "input", (one, other) -> one)));
+            for (TablesRead.Table table : TablesRead.among(sql, byTableName.keySet(), known)) {
+                byTableName.getOrDefault(table.name(), List.of()).stream()
+                        .filter(other -> table.schema().isEmpty()
+                                || relationOf(other)
+                                        .orElseThrow()
+                                        .lowerCase()
+                                        .schema()
+                                        .equals(table.schema()))
+                        // A model often has the name of the raw table that it reads.
+                        .filter(other ->
+                                !other.id().equals(node.id()) || !table.schema().isEmpty())
+                        .findFirst()
+                        .ifPresent(other -> found.add(new Found(node, table, other)));
             }
-            requireNonNull(byTableName.get(table.name())).stream()
-                    .filter(other -> table.schema().isEmpty()
-                            || relationOf(other)
-                                    .orElseThrow()
-                                    .lowerCase()
-                                    .schema()
-                                    .equals(table.schema()))
-                    // A model often has the name of the raw table that it reads.
-                    .filter(other ->
-                            !other.id().equals(node.id()) || !table.schema().isEmpty())
-                    .findFirst()
-                    .ifPresent(other -> problems.warn(warning(
-                            location,
-                            table,
-                            settings.conventions().printing(other.id().equals(node.id()) ? "this" : callOf(other)))));
         }
+        return found.stream().distinct().toList();
     }
 
-    private static String callOf(Node node) {
-        return node instanceof Source source
+    private void warn(Found found) {
+        Query query = found.reader().queries().get(0);
+        Location location = query.template()
+                .locate(Pattern.compile(
+                        "(?i:from|join|,)\\s*" + Pattern.quote(found.table().written()) + "(?![\\w.])"));
+        String call = found.input() instanceof Source source
                 ? "source('" + source.sourceName() + "', '" + source.info().name() + "')"
-                : "ref('" + node.name() + "')";
-    }
-
-    private static String warning(Location location, TablesRead.Table table, String call) {
-        return new Problem(
-                        location,
-                        table.written() + " is named directly, so the build order does not know of it",
-                        "write " + call)
-                .toString();
+                : found.input().id().equals(found.reader().id())
+                        ? "this"
+                        : "ref('" + found.input().name() + "')";
+        // Without a line, the name came from a macro or was put together by the template.
+        if (location.line() > 0) {
+            problems.warn(new Problem(
+                            location,
+                            found.table().written()
+                                    + " is named directly, so it stays that table under any other schema or in a sandbox",
+                            "write " + settings.conventions().printing(call))
+                    .toString());
+        }
     }
 
     private static Optional<Relation> relationOf(Node node) {
-        return node instanceof Buildable buildable && !(node instanceof Pipe)
+        return node instanceof Buildable buildable && !(node instanceof Pipe) && !buildable.isEphemeral()
                 ? Optional.of(buildable.relation())
                 : node instanceof Source source ? Optional.of(source.relation()) : Optional.empty();
     }

@@ -4,7 +4,6 @@ import dev.sqlwarehouse.compile.config.AccessoriesReader;
 import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.NodeScope;
 import dev.sqlwarehouse.compile.render.Renderer;
-import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
@@ -12,10 +11,12 @@ import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.template.Templates;
+import dev.sqlwarehouse.template.WarehouseReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Makes the hooks of the node {@code id}, or of the project where that is empty. A hook may name late only what is {@code known}. */
@@ -43,15 +44,16 @@ final class HookCompiler {
                     ? AccessoriesReader.HOOK.check(full)
                     : Mapping.empty(entry.location()).with("sql", entry);
             String text = hook.text("sql").orElseThrow(() -> hook.missing("sql"));
-            boolean inTransaction = hook.flag("transaction").orElse(true);
+            var written = new Hook(
+                    entry.location(),
+                    Sql.of(text, entry.location()),
+                    hook.flag("transaction").orElse(true),
+                    hook.flag("in_sandbox").orElse(true));
             renderer.templates().refuseUnrendered(Value.Scalar.ofText(entry.location(), text));
             hooks.add(
                     renderer.templates().rendersHooksOf(entry.location())
-                            ? render(text, entry.location(), inTransaction)
-                            : new Hook(
-                                    entry.location(),
-                                    renderer.bind(Sql.of(text, entry.location()), named),
-                                    inTransaction));
+                            ? render(written)
+                            : written.with(renderer.bind(written.sql(), named)));
         }
         hooks.removeIf(hook ->
                 hook.again().isEmpty() && SqlScanner.tokens(hook.sql().text()).isEmpty());
@@ -63,19 +65,33 @@ final class HookCompiler {
         return scopes;
     }
 
-    private Hook render(String text, Location location, boolean inTransaction) {
-        Templates.Template template = renderer.templates().parse(text, location);
+    private Hook render(Hook written) {
+        Templates.Template template = renderer.templates().parse(written.sql().text(), written.location());
         NodeScope first = renderer.scope(id, incremental);
         scopes.add(first);
         Sql sql = renderer.bind(template.render(first), first.answers());
-        if (!first.askedWarehouse()) {
-            return new Hook(location, sql, inTransaction);
-        }
+        Optional<Function<WarehouseReader, Sql>> again = !first.askedWarehouse()
+                ? Optional.empty()
+                : Optional.of(late.addHook(pass -> template.render(
+                        pass.renderer(known.or(first.parents()::contains)).scope(id, incremental))));
         return new Hook(
-                location,
+                written.location(),
                 sql,
-                inTransaction,
-                Optional.of(late.addHook(pass -> template.render(
-                        pass.renderer(known.or(first.parents()::contains)).scope(id, incremental)))));
+                written.inTransaction(),
+                written.inSandboxes(),
+                again,
+                id.isEmpty() ? sourceOf(written, first) : Optional.empty());
+    }
+
+    /** The rendered SQL tells versions apart better, but not where it holds the clock, the schema or the warehouse's rows. */
+    private Optional<String> sourceOf(Hook written, NodeScope scope) {
+        String source = renderer.templates().sourceOf(written.sql().text());
+        boolean printsSchema = source.matches("(?s).*\\btarget\\W{1,2}schema\\b.*");
+        return scope.askedWarehouse()
+                        || scope.askedInstant()
+                        || printsSchema
+                        || !scope.answers().isEmpty()
+                ? Optional.of(source)
+                : Optional.empty();
     }
 }

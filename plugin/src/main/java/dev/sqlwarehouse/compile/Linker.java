@@ -59,10 +59,11 @@ record Linker(CompileSettings settings, Problems problems) {
                 .map(pipe -> ((Pipe) pipe).definition())
                 .toList();
         pipes.forEach(pipe -> problems.check(() -> pipe.refusePurgingFilesOf(pipes)));
-        var dag = new Dag(parents);
-        dag.cycles()
+        var declared = new Dag(parents);
+        declared.cycles()
                 .forEach(cycle -> refuseCycle(
                         cycle.stream().map(id -> requireNonNull(byId.get(id))).toList()));
+        Dag dag = new HiddenReferences(byId, settings, problems).addTo(declared);
         Map<String, Node> ordered = new LinkedHashMap<>();
         dag.order().forEach(id -> ordered.put(id, requireNonNull(byId.get(id))));
         return new Manifest(

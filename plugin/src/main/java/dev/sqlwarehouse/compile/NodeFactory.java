@@ -33,6 +33,8 @@ import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.StartStatement;
+import dev.sqlwarehouse.manifest.Surroundings;
 import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Storage;
@@ -40,6 +42,8 @@ import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,7 +62,8 @@ record NodeFactory(
         Ephemerals ephemerals,
         LateNodes late,
         Map<String, Path> seedFiles,
-        Map<String, Source> sourcesById) {
+        Map<String, Source> sourcesById,
+        List<StartStatement> startStatements) {
     /** Empty for a singular test that reads a disabled node. */
     Optional<Node> make(Rendering rendering) {
         Draft draft = rendering.draft();
@@ -84,6 +89,7 @@ record NodeFactory(
             return readerOfDisabled(
                     draft, disabled.get().substring(disabled.get().lastIndexOf('.') + 1));
         }
+        refuseOtherZone(accessories, rendering);
         var definitions = new Definitions(settings);
         boolean seed = draft.section() == Section.SEEDS;
         Sql logic = Sql.concat(ephemerals.timelessSql(parents, draft.location()), rendering.timelessSql());
@@ -108,6 +114,11 @@ record NodeFactory(
         if (!addition.text().isEmpty()) {
             definition = definition.with(addition);
         }
+        Surroundings surroundings = seed
+                ? Surroundings.NONE
+                : surroundings(
+                        rendering, parents, accessories, logic.text() + hooks.source(rendering, renderer.templates()));
+        definition = definition.in(surroundings, timed || ephemerals.holdInstant(parents, draft.location()));
         var info = new NodeInfo(
                 draft.id(),
                 draft.name(),
@@ -120,7 +131,8 @@ record NodeFactory(
 
         Supplier<Storage> storage = () -> new Placement(settings).storage(draft, config, accessories);
         Node node = switch (draft.section()) {
-            case MODELS -> model(info, storage.get(), rendering, definitions.of(logic));
+            case MODELS ->
+                model(info, storage.get(), rendering, definitions.of(logic).in(surroundings, timed));
             case SEEDS ->
                 new Seed(
                         info,
@@ -141,6 +153,41 @@ record NodeFactory(
             late.add(node, named, (pass, branches) -> again(node, rendering, pass, branches));
         }
         return Optional.of(node);
+    }
+
+    private void refuseOtherZone(Accessories accessories, Rendering rendering) {
+        if (settings.dialect()
+                .functions(settings.zone())
+                .dependsOnZone(rendering.timelessSql().text())) {
+            accessories.hooks().before().stream()
+                    .filter(hook -> hook.setsTimeZone()
+                            && !hook.sql()
+                                    .text()
+                                    .contains(SqlText.literal(settings.zone().getId())))
+                    .forEach(hook -> {
+                        throw new WarehouseException(
+                                hook.location(),
+                                "this hook sets a time zone, under which the query's sql.* helpers would shift times",
+                                "set warehouse.timeZone in its place");
+                    });
+        }
+    }
+
+    /** {@code source} has the template's own text and its macros wherever it reads the warehouse. */
+    private Surroundings surroundings(
+            Rendering rendering, Set<String> parents, Accessories accessories, String source) {
+        boolean late = rendering.askedWarehouse()
+                || ephemerals.askWarehouse(parents, rendering.draft().location())
+                || accessories.hooks().all().anyMatch(hook -> hook.again().isPresent());
+        String computed = late ? renderer.templates().reachedByComputedNames(source) : "";
+        return new Surroundings(
+                settings.zoneOrigin() == CompileSettings.ZoneOrigin.SERVER ? TimeZones.UTC : settings.zone(),
+                settings.zoneOrigin() == CompileSettings.ZoneOrigin.SETTING,
+                StartStatement.behind(source + "\n;" + Buildable.allSql(List.of(), accessories), startStatements)
+                        .stream()
+                        .map(StartStatement::digest)
+                        .toList(),
+                computed.isEmpty() ? "" : Fingerprint.of(computed).substring(0, 12));
     }
 
     private Model model(NodeInfo info, Storage storage, Rendering rendering, Definition logic) {

@@ -25,6 +25,7 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.NodePath;
@@ -91,13 +92,16 @@ public final class ProjectCompiler {
         List<Rendering> renderings = render(contents.drafts());
         var ephemerals = new Ephemerals(renderings, settings.dialect());
         var late = new LateNodes(renderer, ephemerals);
+        adHoc = Optional.of(new AdHocTemplates(renderer, ephemerals, late));
+        List<Hook> start = adHoc.get().hooks(contents.hooks(), "on-run-start", problems);
         var maker = new NodeFactory(
                 settings,
                 renderer,
                 ephemerals,
                 late,
                 contents.seeds(),
-                sources.values().stream().collect(toMap(Source::id, source -> source)));
+                sources.values().stream().collect(toMap(Source::id, source -> source)),
+                StartStatement.of(start));
         problems.attemptEach(renderings, maker::make).forEach(node -> node.ifPresent(nodes::add));
         Set<String> singular = nodes.stream()
                 .filter(DataTest.class::isInstance)
@@ -116,14 +120,12 @@ public final class ProjectCompiler {
                 .forEach(exposure ->
                         problems.check(() -> exposures.compile(exposure).ifPresent(nodes::add)));
 
-        adHoc = Optional.of(new AdHocTemplates(renderer, ephemerals, late));
-        List<Hook> start = adHoc.get().hooks(contents.hooks(), "on-run-start", problems);
         List<Hook> end = adHoc.get().hooks(contents.hooks(), "on-run-end", problems);
         Manifest manifest =
                 new Linker(settings, problems).link(nodes, start, end, references.computedWith(), late.all());
         problems.throwIfAny();
         settings.conventions().linked(manifest);
-        HiddenReferences.warn(List.copyOf(manifest.nodes().values()), manifest, settings, problems);
+
         nodes.forEach(node -> IdleConfig.warn(node, problems));
         parts = Optional.of(new CompiledParts(
                 contents,

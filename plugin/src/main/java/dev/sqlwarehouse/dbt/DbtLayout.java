@@ -42,10 +42,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 
 /** Reads a dbt project and its installed packages. {@code profile} has what templates may see of the connection's settings. */
-record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVars, DbtLabels labels, SessionZone zone)
+record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVars, DbtLabels labels)
         implements ProjectReader {
     @Override
     public Contents read(CompileSettings settings, Problems problems) {
@@ -93,10 +92,7 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVa
                         .map(node -> draftOf(node, new Refusals(project, now)))
                         .toList(),
                 declarations(files, descriptions, problems),
-                Stream.concat(
-                                zone.check(packages.root(), settings.dialect()).stream(),
-                                packages.all().stream().map(DbtPackage::settings))
-                        .toList(),
+                packages.all().stream().map(DbtPackage::settings).toList(),
                 nodes.seeds(),
                 path -> Mapping.empty(Location.NONE),
                 templates(project, tests, settings, problems),

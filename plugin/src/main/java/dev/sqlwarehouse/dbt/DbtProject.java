@@ -111,8 +111,7 @@ public final class DbtProject {
                         "profile_name",
                         profileName()),
                 fileVars,
-                labels,
-                new SessionZone(base.notes(), profile));
+                labels);
     }
 
     public ManifestSelectors.Labels labels() {

@@ -243,6 +243,16 @@ final class DbtTemplates implements Templates {
     }
 
     @Override
+    public String reachedByComputedNames(String source) {
+        String macros = project.macros().reachedByComputedName(source);
+        return (macros.isEmpty() ? "" : globals.withValuesNamedIn(macros))
+                + globals.varsByComputedName(source)
+                + freeMarker
+                        .map(others -> others.reachedByComputedNames(source))
+                        .orElse("");
+    }
+
+    @Override
     public String withoutConfig(String text) {
         String jinja = CONFIG_OR_COMMENT.matcher(text).replaceAll("").strip();
         return freeMarker.map(others -> others.withoutConfig(jinja)).orElse(jinja);

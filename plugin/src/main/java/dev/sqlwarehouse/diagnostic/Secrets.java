@@ -3,12 +3,16 @@ package dev.sqlwarehouse.diagnostic;
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,9 +22,14 @@ public final class Secrets {
     private static final String MASK = "*****";
     private static final int SHORTEST_LINE = 8;
     private static final int SHORTEST_START = 3;
+    private static final int SHORTEST_TOKEN = 20;
     private static final String CUT = "...";
     private static final Pattern URL_CREDENTIAL =
             Pattern.compile("(?i)//[^/:@]*:([^/]*)@|[?&;][\\w.]*(?:password|token|secret|credentials)\\w*=([^&;]*)");
+
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(PASSWORD|SECRET|TOKEN)");
+    private static final Pattern SWITCH = Pattern.compile("(?i)0|1|true|false|yes|no|on|off|none");
+    private static final Pattern LOGIN = Pattern.compile("(?<=://)[^\\s/?#'\"]+(?=@[\\w\\[.-])");
 
     // Longest first, so that a secret that contains another is masked whole.
     private final Set<String> values =
@@ -38,6 +47,15 @@ public final class Secrets {
                     .filter(line -> line.length() >= SHORTEST_LINE)
                     .forEach(values::add);
             escapedForms(secret).forEach(values::add);
+            // An engine folds the case of a name that it quotes, and a message may fold white space.
+            if (secret.length() >= SHORTEST_LINE) {
+                values.addAll(List.of(
+                        secret.toLowerCase(Locale.ROOT),
+                        secret.toUpperCase(Locale.ROOT),
+                        secret.strip().replaceAll("\\s+", " "),
+                        URLEncoder.encode(secret, StandardCharsets.UTF_8),
+                        URLEncoder.encode(secret, StandardCharsets.UTF_8).replace("+", "%20")));
+            }
         }
     }
 
@@ -56,11 +74,17 @@ public final class Secrets {
 
     public synchronized void addFrom(Map<String, String> environment) {
         environment.forEach((name, value) -> {
-            if (name.startsWith("WAREHOUSE_SECRET_") || name.startsWith("DBT_ENV_SECRET")) {
+            if (name.startsWith("WAREHOUSE_SECRET_")
+                    || name.startsWith("DBT_ENV_SECRET")
+                    || (SECRET_NAME.matcher(name).matches()
+                            && !SWITCH.matcher(value).matches())) {
                 add(value);
                 if (value.length() >= SHORTEST_LINE) {
                     readable.add(value);
                 }
+            }
+            if (value.contains("://")) {
+                addCredentialsOf(value);
             }
         });
     }
@@ -75,11 +99,20 @@ public final class Secrets {
     }
 
     public synchronized String mask(String text) {
-        String masked = text;
+        String masked = text.contains("://") ? LOGIN.matcher(text).replaceAll(Secrets::maskLogin) : text;
         for (String value : values) {
             masked = masked.replace(value, MASK);
         }
         return masked.contains(CUT) ? maskCutOnes(masked) : masked;
+    }
+
+    /** A login without a password may be a token, unless it is as short as a name. */
+    private static String maskLogin(MatchResult login) {
+        int colon = login.group().indexOf(':');
+        return Matcher.quoteReplacement(
+                colon >= 0
+                        ? login.group().substring(0, colon + 1) + MASK
+                        : login.group().length() >= SHORTEST_TOKEN ? MASK : login.group());
     }
 
     // Engines and printers cut long text, and what is left of a secret then no longer equals it.

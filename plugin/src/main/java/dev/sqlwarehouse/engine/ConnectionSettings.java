@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Properties;
 
 /**
@@ -18,11 +19,16 @@ public record ConnectionSettings(
         String password,
         Duration lockTimeout,
         Duration queryTimeout,
+        ZoneId zone,
         boolean readOnly,
         Log log) {
 
     public ConnectionSettings forReading() {
-        return new ConnectionSettings(url, user, password, lockTimeout, queryTimeout, true, log);
+        return new ConnectionSettings(url, user, password, lockTimeout, queryTimeout, zone, true, log);
+    }
+
+    public ConnectionSettings in(ZoneId other) {
+        return new ConnectionSettings(url, user, password, lockTimeout, queryTimeout, other, readOnly, log);
     }
 
     public Properties credentials() {

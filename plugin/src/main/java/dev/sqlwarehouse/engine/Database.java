@@ -3,6 +3,7 @@ package dev.sqlwarehouse.engine;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -15,6 +16,7 @@ public final class Database implements AutoCloseable {
     private final RunLock lock;
     private final Deque<Session> idle = new ArrayDeque<>();
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
+    private volatile List<String> setup = List.of();
     private volatile boolean cancelled;
     private volatile boolean leftovers;
 
@@ -46,6 +48,14 @@ public final class Database implements AutoCloseable {
             work.accept(session);
             return session;
         });
+    }
+
+    /** From now on each session has run these statements before it is lent. None may be in use meanwhile. */
+    public void setUpSessions(List<String> statements) {
+        if (!statements.isEmpty()) {
+            setup = statements;
+            closeIdle();
+        }
     }
 
     public boolean hasLeftovers() {
@@ -80,6 +90,7 @@ public final class Database implements AutoCloseable {
         open.add(session);
         try {
             lock.admit(session);
+            setup.forEach(session::execute);
         } catch (WarehouseException refused) {
             open.remove(session);
             session.close();

@@ -35,7 +35,7 @@ import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jspecify.annotations.Nullable;
 
-/** One connection, in UTC, used by one thread at a time. Only {@link #cancel} may come from another. */
+/** One connection, in the run's time zone, used by one thread at a time. Only {@link #cancel} may come from another. */
 public abstract class Session implements AutoCloseable {
     /** Logged after each transaction that ended well. */
     public static final String COMMITTED = "-- committed";
@@ -135,6 +135,8 @@ public abstract class Session implements AutoCloseable {
                 preferringIndexes(() -> execute(write.sql()));
             } else if (step instanceof Step.Replace replace) {
                 rows = replace(replace);
+            } else if (step instanceof Step.Grant grant) {
+                grant(grant.relation(), grant.rolesByPrivilege());
             } else if (step instanceof Step.Constrain constrain) {
                 constrain(constrain);
             } else if (step instanceof Step.DropAttachments drop) {
@@ -172,6 +174,11 @@ public abstract class Session implements AutoCloseable {
         return TableVersion.UNKNOWN;
     }
 
+    /** Whether a table's metadata shows that rows were only added between two of its {@link TableVersion#snapshot snapshots}. */
+    public boolean onlyGrew(Relation table, String from, String to) {
+        return false;
+    }
+
     /** A table's rows as its metadata counts them, on an engine where that spares a scan. It may be wrong. */
     public OptionalLong recordedRows(Relation table) {
         return OptionalLong.empty();
@@ -200,7 +207,7 @@ public abstract class Session implements AutoCloseable {
     }
 
     /** Gives each named privilege to exactly these roles. Nothing happens on an engine without users. */
-    public void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {}
+    protected void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {}
 
     /** Lets those of these roles that exist look into a schema. Returns the ones that still cannot. */
     public List<String> grantUsage(String schema, Set<String> roles) {

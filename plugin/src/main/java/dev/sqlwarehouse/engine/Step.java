@@ -74,6 +74,14 @@ public sealed interface Step {
         return statements.stream().<Step>map(Write::new).toList();
     }
 
+    /** Gives each named privilege to exactly these roles. */
+    record Grant(Relation relation, Map<String, List<String>> rolesByPrivilege) implements Step {
+        @Override
+        public List<String> outline(Dialect dialect) {
+            return List.of("-- set the grants on " + dialect.name(relation));
+        }
+    }
+
     /** Creates an index, by the statement that is its definition. */
     record CreateIndex(Catalog.Index index) implements Step {
         @Override

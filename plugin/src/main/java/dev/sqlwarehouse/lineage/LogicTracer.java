@@ -80,7 +80,7 @@ public final class LogicTracer {
         long everything =
                 inputs.values().stream().mapToLong(TracedLogic::result).reduce(words, Origin::mix);
         if (!version.verbatim() || version.shapedByHooks()) {
-            return whole(id, Origin.mix(everything, version.settings()), words);
+            return whole(id, Origin.mix(everything, version.settings() + version.surroundings()), words);
         }
         QueryTracer.Trace trace = queries(id, version, inputs);
         Projection result = trace.result();

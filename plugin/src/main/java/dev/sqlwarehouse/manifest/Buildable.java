@@ -1,10 +1,14 @@
 package dev.sqlwarehouse.manifest;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A node that owns a relation. */
 public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pipe {
@@ -32,5 +36,14 @@ public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pi
                 .renamedFrom()
                 .map(relation()::sibling)
                 .filter(former -> !former.equals(relation()) && !isEphemeral());
+    }
+
+    /** The text of a node's queries and hooks together, in which to look for what it relies on. */
+    static String allSql(List<Query> queries, Accessories accessories) {
+        return Stream.concat(
+                        queries.stream().map(Query::text),
+                        Stream.of(accessories.hooks(), accessories.incrementalHooks())
+                                .map(hooks -> hooks.sql().text()))
+                .collect(joining("\n;\n"));
     }
 }

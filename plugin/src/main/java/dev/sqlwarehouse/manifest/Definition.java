@@ -15,19 +15,42 @@ import java.util.stream.Stream;
  * fingerprint is the same whichever schema the project builds in.
  */
 public final class Definition {
+    /** In a fingerprint, this leads the digest of the surroundings. Fingerprints from the first two releases lack both. */
+    private static final String MARK = "-";
+
+    private static final String PLAIN = MARK + "0";
+
     private final String schema;
     private final Optional<Sql> logic;
     private final List<Sql> parts;
     private final Sql addition;
+    private final Surroundings surroundings;
+    private final boolean timed;
     private final String fingerprint;
 
     /** The fingerprint of {@code logic} leads the first of the {@code parts}. The first release did not count the {@code addition}. */
     public Definition(String schema, Optional<Sql> logic, List<Sql> parts, Sql addition) {
+        this(schema, logic, parts, addition, Surroundings.NONE, false);
+    }
+
+    private Definition(
+            String schema,
+            Optional<Sql> logic,
+            List<Sql> parts,
+            Sql addition,
+            Surroundings surroundings,
+            boolean timed) {
+        this.surroundings = surroundings;
+        this.timed = timed;
         this.addition = addition;
         this.schema = schema;
         this.logic = logic;
         this.parts = parts;
-        this.fingerprint = digest(Sql::portableText, addition.portableText());
+        Map<String, String> around = surroundings.described();
+        this.fingerprint = digest(Sql::portableText, addition.portableText())
+                + (around.isEmpty()
+                        ? PLAIN
+                        : MARK + Fingerprint.of(StoredText.map(around)).substring(0, 12));
     }
 
     public static Definition of(String schema, Sql... parts) {
@@ -40,7 +63,35 @@ public final class Definition {
 
     /** Whether a stored fingerprint is this definition's. */
     public boolean matches(String stored) {
-        return stored.equals(fingerprint) || stored.equals(digest(this::asInTheFirstRelease, ""));
+        return coversSurroundings(stored)
+                ? stored.equals(fingerprint)
+                : surroundings.mayBeAssumed()
+                        && (fingerprint.startsWith(stored + MARK)
+                                || stored.equals(digest(this::asInTheFirstRelease, "")));
+    }
+
+    public static boolean coversSurroundings(String fingerprint) {
+        return fingerprint.contains(MARK);
+    }
+
+    /** The fingerprint as every release spells it where the surroundings are plain, for digests that are made of fingerprints. */
+    public String shortFingerprint() {
+        return fingerprint.endsWith(PLAIN)
+                ? fingerprint.substring(0, fingerprint.length() - PLAIN.length())
+                : fingerprint;
+    }
+
+    public Surroundings surroundings() {
+        return surroundings;
+    }
+
+    /** Whether its SQL holds the run's instant, and so differs from run to run under one fingerprint. */
+    public boolean isTimed() {
+        return timed;
+    }
+
+    public Definition in(Surroundings others, boolean holdsInstant) {
+        return new Definition(schema, logic, parts, addition, others, holdsInstant);
     }
 
     // That release took the schema out of all text, and so also out of a column such as "analytics_id".
@@ -55,7 +106,9 @@ public final class Definition {
                 schema,
                 logic.map(sql -> sql.rebind(referentsById)),
                 parts.stream().map(sql -> sql.rebind(referentsById)).toList(),
-                addition.rebind(referentsById));
+                addition.rebind(referentsById),
+                surroundings,
+                timed);
     }
 
     private String digest(Function<Sql, String> text, String more) {
@@ -65,7 +118,7 @@ public final class Definition {
     }
 
     public Definition with(Sql otherAddition) {
-        return new Definition(schema, logic, parts, otherAddition);
+        return new Definition(schema, logic, parts, otherAddition, surroundings, timed);
     }
 
     /** The fingerprint of the SQL alone. Empty for a seed. */

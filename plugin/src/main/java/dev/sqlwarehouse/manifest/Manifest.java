@@ -2,6 +2,8 @@ package dev.sqlwarehouse.manifest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sqlwarehouse.analysis.TablesRead;
+import dev.sqlwarehouse.analysis.effects.Effect;
 import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.sql.Relation;
@@ -9,11 +11,13 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -85,13 +89,51 @@ public record Manifest(
     }
 
     public List<Node> inputsAndEphemeralsOf(Node node) {
-        Set<String> seen = new LinkedHashSet<>(node.info().parents());
+        Set<String> seen = new LinkedHashSet<>(parentsOf(node));
         for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
             Node parent = node(open.remove());
             if (parent.kind() == NodeKind.EPHEMERAL) {
-                parent.info().parents().stream().filter(seen::add).forEach(open::add);
+                parentsOf(parent).stream().filter(seen::add).forEach(open::add);
             }
         }
         return seen.stream().map(this::node).toList();
+    }
+
+    /** Those that its template asked for, and those whose tables its SQL names directly. */
+    private Set<String> parentsOf(Node node) {
+        Set<String> parents = new LinkedHashSet<>(node.info().parents());
+        if (node instanceof Buildable && nodes.containsKey(node.id())) {
+            parents.addAll(dag.parentsOf(node.id()));
+        }
+        return parents;
+    }
+
+    /** Tells of a hook whether it may bear on the node's rows. One that runs before the query may also do so through what that reads. */
+    public Predicate<Hook> shapesRowsOf(Buildable node, boolean beforeQuery) {
+        return hook -> hook.mayShape(node.relation(), namesReadBy(node, beforeQuery));
+    }
+
+    /** What the hooks that write to a node may read, and if asked its queries, also through the project's views. */
+    private Set<String> namesReadBy(Buildable node, boolean withQueries) {
+        Set<String> names = new HashSet<>();
+        Stream.of(false, true)
+                .flatMap(incremental ->
+                        node.storage().accessories().hooks(incremental).all())
+                .filter(hook ->
+                        hook.effects().writes(node.relation()) || hook.effects().has(Effect.Kind.DEFINES_TEMPORARY))
+                .forEach(hook -> names.addAll(TablesRead.objectNames(hook.sql().text())));
+        if (!withQueries) {
+            return names;
+        }
+        node.queries().forEach(query -> names.addAll(TablesRead.objectNames(query.text())));
+        inputsOf(node).stream()
+                .filter(input -> input.kind() == NodeKind.VIEW)
+                .flatMap(view -> dag.withAncestors(List.of(view.id()), Integer.MAX_VALUE).stream())
+                .distinct()
+                .map(this::node)
+                .filter(above -> above.kind() == NodeKind.VIEW)
+                .forEach(view -> names.addAll(
+                        TablesRead.objectNames(view.queries().get(0).text())));
+        return names;
     }
 }

@@ -1,8 +1,11 @@
 package dev.sqlwarehouse.materialize;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
@@ -16,21 +19,24 @@ import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.materialize.schema.RowDifference;
+import dev.sqlwarehouse.materialize.schema.ValueComparison;
+import dev.sqlwarehouse.materialize.snapshot.SnapshotClock;
 import dev.sqlwarehouse.materialize.snapshot.VersionColumns;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.sql.Widening;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.state.Positions;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** Checks a table against what it should hold, and says what is wrong with it. */
-public record Audit(BuildTarget target, Positions positions, RunOptions options) {
+public record Audit(Manifest manifest, BuildTarget target, Positions positions, RunOptions options) {
     /** Whether the node gathers rows over runs, and can be checked. */
     public static boolean applies(Node node) {
         return node instanceof Snapshot
@@ -55,27 +61,22 @@ public record Audit(BuildTarget target, Positions positions, RunOptions options)
         List<Column> stored = target.storedColumns();
         List<Column> rebuilt = target.bench().describe(fresh.selectAll());
         List<String> findings = new ArrayList<>();
-        List<Column> compared = new ArrayList<>();
+        boolean noisy = ValueComparison.mayHaveNoise(manifest, model);
+        Map<Column, ValueComparison> comparisons = new LinkedHashMap<>();
         for (Column column : rebuilt) {
             Column.find(stored, column.name())
+                    .map(kept -> new ValueComparison(target.dialect(), kept.type(), column.type(), noisy))
                     .ifPresentOrElse(
-                            kept -> compared.add(new Column(column.name(), comparedAs(kept.type(), column.type()))),
+                            values -> comparisons.put(new Column(column.name(), values.type()), values),
                             () -> findings.add("the table lacks the column '" + column.name() + "'"));
         }
-        String table = converted(target.sql(), stored, compared);
-        String rebuild = converted(fresh.sql(), rebuilt, compared);
+        List<Column> compared = List.copyOf(comparisons.keySet());
+        String table = converted(target.sql(), stored, comparisons);
+        String rebuild = converted(fresh.sql(), rebuilt, comparisons);
         List<Column> shown = shownOf(keys, compared);
-        KeyChecks.sample(
-                        target.bench(),
-                        RowDifference.surplus(target.dialect(), rebuild, table, compared),
-                        shown,
-                        "true")
+        KeyChecks.sample(target.bench(), unmatched(rebuild, table, comparisons), shown, "true")
                 .ifPresent(found -> findings.add("a rebuild has " + found + " that the table lacks"));
-        KeyChecks.sample(
-                        target.bench(),
-                        RowDifference.surplus(target.dialect(), table, rebuild, compared),
-                        shown,
-                        "true")
+        KeyChecks.sample(target.bench(), unmatched(table, rebuild, comparisons), shown, "true")
                 .ifPresent(found -> findings.add("the table has " + found + " that a rebuild lacks"));
         return findings;
     }
@@ -102,31 +103,52 @@ public record Audit(BuildTarget target, Positions positions, RunOptions options)
                                                         .describe(model.query().text()))
                                         .get(0)),
                         literal(size.startOf(batches.begin())),
-                        literal(size.plus(size.startOf(options.asOf()), 1)));
+                        literal(size.plus(size.startOf(options.localAsOf()), 1)));
     }
 
-    // A sum of floats depends on its order in the last digits, so those are left out.
-    private SqlType comparedAs(SqlType stored, SqlType rebuilt) {
-        boolean floats = Widening.isNumber(stored)
-                && Widening.isNumber(rebuilt)
-                && (stored instanceof SqlType.Floating || rebuilt instanceof SqlType.Floating);
-        return floats
-                ? new SqlType.Floating(32)
-                : Widening.common(stored, rebuilt, target.dialect().widestDecimal())
-                        .orElse(SqlType.TEXT);
+    /** Rows that are equal but for floating-point numbers are paired in the order of those, and then have to be close. */
+    private String unmatched(String side, String other, Map<Column, ValueComparison> comparisons) {
+        Dialect dialect = target.dialect();
+        List<Column> all = List.copyOf(comparisons.keySet());
+        List<Column> approximate = all.stream()
+                .filter(column -> requireNonNull(comparisons.get(column)).isApproximate())
+                .toList();
+        String surplus = RowDifference.surplus(dialect, side, other, all);
+        if (approximate.isEmpty()) {
+            return surplus;
+        }
+        List<Column> exact =
+                all.stream().filter(column -> !approximate.contains(column)).toList();
+        UnaryOperator<String> numbered = rows ->
+                "(select h.*, row_number() over (partition by __group order by %s) as __place from (select %s, %s as __group from %s as r) as h)"
+                        .formatted(
+                                dialect.names("", approximate),
+                                dialect.names("", all),
+                                exact.isEmpty() ? "0" : dialect.functions().md5(dialect.rowText(exact)),
+                                rows);
+        String anyDiffers = approximate.stream()
+                .map(column -> requireNonNull(comparisons.get(column))
+                        .differs("s." + dialect.name(column), "t." + dialect.name(column)))
+                .collect(joining(" or "));
+        return "(select s.* from %s as s left join %s as t on t.__group = s.__group and t.__place = s.__place where t.__place is null or %s)"
+                .formatted(
+                        numbered.apply(surplus),
+                        numbered.apply(RowDifference.surplus(dialect, other, side, all)),
+                        anyDiffers);
     }
 
-    private String converted(String from, List<Column> columns, List<Column> compared) {
-        return compared.stream()
-                .map(column -> {
-                    Column own = Column.find(columns, column.name()).orElseThrow();
-                    return target.dialect()
-                                    .canonical(
-                                            target.dialect()
-                                                    .convert(target.dialect().name(own), own.type(), column.type()),
-                                            column.type())
-                            + " as " + target.dialect().name(column);
-                })
+    private String converted(String from, List<Column> columns, Map<Column, ValueComparison> comparisons) {
+        return comparisons.entrySet().stream()
+                .map(compared -> target.dialect()
+                                .canonical(
+                                        compared.getValue()
+                                                .converted(Column.find(
+                                                                columns,
+                                                                compared.getKey()
+                                                                        .name())
+                                                        .orElseThrow()),
+                                        compared.getKey().type())
+                        + " as " + target.dialect().name(compared.getKey()))
                 .collect(joining(", ", "(select ", " from " + from + " as r)"));
     }
 
@@ -139,8 +161,13 @@ public record Audit(BuildTarget target, Positions positions, RunOptions options)
     }
 
     private List<String> brokenInvariants(SnapshotConfig config, String whose) {
-        var columns = new VersionColumns(target.dialect(), config, options);
-        List<Column> key = new KeyChecks(target, config.key()).in(target.storedColumns());
+        var columns = new VersionColumns(
+                target.dialect(),
+                config,
+                options,
+                SnapshotClock.known(target, config, positions).orElse(TimeZones.UTC));
+        List<Column> stored = target.storedColumns();
+        List<Column> key = new KeyChecks(target, config.key()).in(stored);
         String from = target.dialect().quote(config.meta().validFrom());
         String to = target.dialect().quote(config.meta().validTo());
         String versions = """
@@ -153,7 +180,7 @@ public record Audit(BuildTarget target, Positions positions, RunOptions options)
                         columns.isOpen("t"),
                         target.dialect().quote(config.meta().scdId()),
                         target.sql(),
-                        columns.isOwn("t", key));
+                        columns.isOwn("t", key, stored));
         Map<String, String> invariants = new TreeMap<>(Map.of(
                 "__open and __next is not null", "are open, though a later version exists",
                 "not __open and __to > __next", "overlap the next version",

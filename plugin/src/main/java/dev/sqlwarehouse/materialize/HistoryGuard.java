@@ -44,6 +44,14 @@ public final class HistoryGuard {
                     node.relation() + " holds a " + builtAs + "'s history, which no other node may replace",
                     "give this node another name; if the history is no longer wanted, drop the table yourself");
         }
+        if (target.builtAs().isEmpty()
+                && !mayAdopt(node, options)
+                && (catalog.hidesRowsOf(target.relation()) || target.bench().holdsRows(target.relation()))) {
+            throw new WarehouseException(
+                    node.relation() + " has rows, and no run of this project built it; as a " + node.kind()
+                            + " this node would replace them",
+                    "give this node another name, or pass -Dadopt to replace that table");
+        }
         if (builtAs == NodeKind.INCREMENTAL
                 && !node.info().config().fullRefresh().orElse(options.fullRefresh())) {
             throw new WarehouseException(
@@ -51,6 +59,16 @@ public final class HistoryGuard {
                             + " it would lose the rows gathered so far",
                     "restore materialized=\"incremental\", or confirm with -DfullRefresh (and without full_refresh=false)");
         }
+    }
+
+    /** An incremental model and a pipe go on with the rows that they find. */
+    private static boolean mayAdopt(Buildable node, RunOptions options) {
+        boolean continues = node.kind() == NodeKind.PIPE
+                || (node.kind() == NodeKind.INCREMENTAL
+                        && !node.info().config().fullRefresh().orElse(options.fullRefresh()));
+        return continues
+                || options.adoption() == RunOptions.Adoption.BY_ANY_NODE
+                || (options.adoption() == RunOptions.Adoption.BY_TABLES && node.kind() != NodeKind.VIEW);
     }
 
     private static boolean looksLikeSnapshot(List<Column> columns) {

@@ -89,9 +89,9 @@ public record Planner(RunOptions options, Upstream upstream) {
     }
 
     private Plan complete(BuildTarget target, Plan own) {
-        boolean wasDynamic = target.builtAs().equals(Optional.of(NodeKind.DYNAMIC))
-                && target.node().kind() != NodeKind.DYNAMIC;
-        Plan plan = wasDynamic
+        boolean wasOtherKind =
+                target.builtAs().filter(kind -> kind != target.node().kind()).isPresent();
+        Plan plan = wasOtherKind
                 ? own.withSteps(DynamicPlanner.dropStages(target, upstream)).followedBy(own.steps())
                 : own;
         boolean view = target.node().kind() == NodeKind.VIEW;
@@ -111,7 +111,7 @@ public record Planner(RunOptions options, Upstream upstream) {
             return landingTable(target, pipe);
         }
         if (target.node() instanceof Snapshot snapshot) {
-            return new SnapshotPlanner(target, snapshot, options).plan();
+            return new SnapshotPlanner(target, snapshot, options, upstream).plan();
         }
         Model model = (Model) target.node();
         if (model.materialization() instanceof Materialization.Incremental incremental) {

@@ -69,7 +69,8 @@ public record ColumnDefinition(
         }
         for (int steps = 0; former.isPresent() && steps < all.size(); steps++) {
             String earlier = former.get();
-            if (earlier.equals(name)) {
+            // A column's own name says that it is new, and no other's successor.
+            if (earlier.equals(name) && !renamedFrom.equals(Optional.of(name))) {
                 throw new WarehouseException(
                         location,
                         "renamed_from leads from '" + name + "' back to itself",

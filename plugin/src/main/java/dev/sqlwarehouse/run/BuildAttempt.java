@@ -7,9 +7,11 @@ import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Accessories;
+import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.materialize.Planner;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -26,9 +28,11 @@ import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.Status;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Builds one node on one session: hooks, then plan, test and publish for each of its rounds. Only what has not committed is retried. */
@@ -54,6 +58,8 @@ final class BuildAttempt {
     private final Publisher publisher;
     private final Retries retries;
     private final HookRunner hookRunner;
+    private final Predicate<Hook> shapesBefore;
+    private final Predicate<Hook> shapesAfter;
     private final HookAttachments madeByHooks;
     private final List<Plan> published = new ArrayList<>();
     private long rows;
@@ -66,7 +72,9 @@ final class BuildAttempt {
         this.tests = tests;
         this.publisher = shared.publisher(session);
         this.retries = new Retries(node.name(), shared.request().log());
-        this.hookRunner = new HookRunner(session, retries, shared.request().confinement());
+        this.hookRunner = new HookRunner(session, retries, shared.request().confinement(), List.of());
+        this.shapesBefore = shared.request().manifest().shapesRowsOf(node, true);
+        this.shapesAfter = shared.request().manifest().shapesRowsOf(node, false);
         this.madeByHooks = new HookAttachments(session, warehouse.positions(), node.relation());
     }
 
@@ -121,6 +129,10 @@ final class BuildAttempt {
         Hooks hooks = node.storage().accessories().hooks(incremental);
         Hooks inside = session.dialect().hasTransactions() ? hooks.only(true) : Hooks.NONE;
         Hooks outside = session.dialect().hasTransactions() ? hooks.only(false) : hooks;
+        shared.request()
+                .confinement()
+                .refuseWithoutStartStatements(node, shared.request().manifest());
+        hookRunner.refuseUnconfined(hooks, shapesBefore, shapesAfter);
         if (hooks.changeSession()) {
             session.retire();
         }
@@ -129,7 +141,7 @@ final class BuildAttempt {
                 !incremental && node.kind() != NodeKind.DYNAMIC && !node.kind().isIrreplaceable();
         tests.countBefore(exists());
 
-        hookRunner.run(outside.before());
+        hookRunner.run(outside.before(), shapesBefore);
         for (int index = 0; index < rounds.size(); index++) {
             Round round = rounds.get(index);
             var own = new Hooks(
@@ -144,7 +156,8 @@ final class BuildAttempt {
             refreshStatistics(published.get(index));
         }
         if (!outside.after().isEmpty()) {
-            Plan record = Plan.withoutPreview(madeByHooks.watching(outside.after(), hookRunner));
+            Plan record = Plan.withoutPreview(
+                    madeByHooks.watching(outside.after(), hook -> hookRunner.run(List.of(hook), shapesAfter)));
             retries.run(() -> publisher.publish(record));
         }
         retries.run(this::annotate);
@@ -165,15 +178,23 @@ final class BuildAttempt {
         try (Workbench bench = bench()) {
             BuildTarget target = target(bench).leavingBehind(leftBehind);
             Supplier<Plan> work = () -> {
-                hookRunner.run(hooks.before());
+                hookRunner.run(hooks.before(), shapesBefore);
                 Plan plan = recordingSql(round.plan(target));
                 if (hooks.after().isEmpty() && plan.preview().isPresent()) {
                     plan = plan.followedBy(tests.judge(node, plan.preview(), consequence));
                 }
+                List<Step> grants = grantsFor(plan);
+                plan = hooks.after().isEmpty() ? plan.followedBy(grants) : plan;
                 long written = publisher.apply(claiming(plan, claim));
-                List<Step> more = new ArrayList<>(madeByHooks.watching(hooks.after(), hookRunner));
+                List<Step> more = new ArrayList<>(madeByHooks.watching(hooks.after(), hook -> {
+                    if (tests.readRows() && hook.mayHandOnRowsOf(node.relation())) {
+                        tests.judge(node, Optional.empty(), consequence);
+                    }
+                    hookRunner.run(List.of(hook), shapesAfter);
+                }));
                 if (!hooks.after().isEmpty()) {
                     more.addAll(tests.judge(node, Optional.empty(), consequence));
+                    more.addAll(grants);
                 }
                 publisher.apply(Plan.withoutPreview(more));
                 return plan.followedBy(more).counting(plan.rows().orElse(written));
@@ -184,6 +205,15 @@ final class BuildAttempt {
             rows += plan.rows().orElseThrow();
             published.add(plan);
         }
+    }
+
+    /** Grants commit with the rows, so that no column is ever readable under the grants of the table before. */
+    private List<Step> grantsFor(Plan plan) {
+        Map<String, List<String>> grants = node.storage().accessories().grants();
+        boolean due = !plan.steps().isEmpty() || !warehouse.history().isCurrent(node);
+        return due && !grants.isEmpty() && session.dialect().grantSupport() == Dialect.GrantSupport.APPLIED
+                ? List.of(new Step.Grant(node.relation(), grants))
+                : List.of();
     }
 
     // A dynamic table looks through a view by its SQL, so that is recorded with the view, and is unknown while the two
@@ -230,11 +260,11 @@ final class BuildAttempt {
         Accessories accessories = node.storage().accessories();
         boolean due = published.stream().anyMatch(plan -> !plan.steps().isEmpty())
                 || !warehouse.history().isCurrent(node);
-        if (due && accessories.comments().size() + accessories.grants().size() > 0) {
+        if (due && !accessories.comments().isEmpty()) {
             RelationKind kind = node.kind() == NodeKind.VIEW ? RelationKind.VIEW : RelationKind.TABLE;
             session.atomically(() -> {
                 session.comment(node.relation(), kind, accessories.comments());
-                session.grant(node.relation(), accessories.grants());
+
                 return kind;
             });
         }

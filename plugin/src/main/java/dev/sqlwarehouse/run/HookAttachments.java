@@ -11,6 +11,7 @@ import dev.sqlwarehouse.state.Positions;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Remembers which indexes, constraints and triggers a node's hooks made, so that a rebuild leaves those to the hooks. */
 record HookAttachments(Session session, Positions positions, Relation relation) {
@@ -19,12 +20,12 @@ record HookAttachments(Session session, Positions positions, Relation relation) 
     }
 
     /** Runs hooks, and returns the step, if one is needed, that records what they have attached. */
-    List<Step> watching(List<Hook> hooks, HookRunner runner) {
+    List<Step> watching(List<Hook> hooks, Consumer<Hook> runner) {
         if (hooks.isEmpty() && recorded().isEmpty()) {
             return List.of();
         }
         Set<String> before = session.attachments(relation);
-        runner.run(hooks);
+        hooks.forEach(runner);
         Map<String, String> made = session.attachments(relation).stream()
                 .filter(name -> recorded().contains(name) || !before.contains(name))
                 .collect(toMap(name -> name, name -> "made"));

@@ -1,21 +1,37 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.run.templates.Confinement;
 import dev.sqlwarehouse.run.templates.SessionWriter;
+import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.template.WarehouseWriter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** Runs users' own statements, and blames a failure on the line that holds them. */
-record HookRunner(Session session, Retries retries, Confinement confinement, List<NodeResult> results) {
-    HookRunner(Session session, Retries retries, Confinement confinement) {
-        this(session, retries, confinement, List.of());
+/** Runs users' own statements on one session, and blames a failure on the line that holds them. */
+final class HookRunner {
+    private final Session session;
+    private final Retries retries;
+    private final Confinement confinement;
+    private final List<NodeResult> results;
+
+    private final Set<String> temporary = new HashSet<>();
+
+    HookRunner(Session session, Retries retries, Confinement confinement, List<NodeResult> results) {
+        this.session = session;
+        this.retries = retries;
+        this.confinement = confinement;
+        this.results = results;
     }
 
     private static WarehouseWriter.Finished finished(NodeResult result) {
@@ -29,36 +45,65 @@ record HookRunner(Session session, Retries retries, Confinement confinement, Lis
                 outcome.message().isEmpty() ? outcome.detail() : outcome.message());
     }
 
-    void run(List<Hook> hooks) {
+    /** Refuses before any write what would be refused when its turn came. */
+    void refuseUnconfined(Hooks hooks, Predicate<Hook> before, Predicate<Hook> after) {
+        Set<String> made = new HashSet<>();
+        for (Hook hook : hooks.all()
+                .filter(each -> each.inSandboxes() && each.again().isEmpty())
+                .toList()) {
+            if (!confinement.holds(hook.sql().text(), made)
+                    && (hooks.before().contains(hook) ? before : after).test(hook)) {
+                throw Confinement.cannotLeaveOut(hook.sql().text(), hook.location());
+            }
+        }
+    }
+
+    /** A sandbox cannot leave out a hook that {@code decidesRows}. */
+    void run(List<Hook> hooks, Predicate<Hook> decidesRows) {
         for (Hook written : hooks) {
+            if (confinement.isSandbox() && !written.inSandboxes()) {
+                continue;
+            }
             Hook hook = written.rendered(new SessionWriter(
-                    session, results.stream().map(HookRunner::finished).toList(), Optional.empty(), confinement));
-            if (SqlScanner.tokens(hook.sql().text()).isEmpty()) {
-                continue;
+                    session,
+                    results.stream().map(HookRunner::finished).toList(),
+                    Optional.empty(),
+                    confinement.isSandbox(),
+                    sql -> admits(sql, written.location(), decidesRows)));
+            if (!SqlScanner.tokens(hook.sql().text()).isEmpty() && admits(hook.sql(), hook.location(), decidesRows)) {
+                execute(hook);
             }
-            if (!confinement.holds(hook.sql().text())) {
-                confinement.tellLeftOut(hook.sql().text(), hook.location());
-                continue;
+        }
+    }
+
+    private boolean admits(Sql sql, Location place, Predicate<Hook> decidesRows) {
+        if (confinement.holds(sql.text(), temporary)) {
+            return true;
+        }
+        if (decidesRows.test(new Hook(place, sql, true, true))) {
+            throw Confinement.cannotLeaveOut(sql.text(), place);
+        }
+        confinement.tellLeftOut(sql.text(), place);
+        return false;
+    }
+
+    private void execute(Hook hook) {
+        String sql = hook.sql().text();
+        if (session.isInTransaction() && hook.controlsTransactions()) {
+            throw SessionWriter.endsTransaction(hook.location());
+        }
+        try {
+            if (session.isInTransaction()) {
+                session.execute(sql);
+            } else {
+                // What went before it has been committed, so it alone is tried again.
+                retries.of(() -> session.execute(session.dialect().hasTransactions() ? Hook.selfContained(sql) : sql));
             }
-            if (session.isInTransaction() && hook.controlsTransactions()) {
-                throw SessionWriter.endsTransaction(hook.location());
+        } catch (DatabaseException failure) {
+            if (failure.kind() != DatabaseException.Kind.REJECTED) {
+                throw failure;
             }
-            try {
-                if (session.isInTransaction()) {
-                    session.execute(hook.sql().text());
-                } else {
-                    // What went before it has been committed, so it alone is tried again.
-                    retries.of(() -> session.execute(
-                            session.dialect().hasTransactions()
-                                    ? hook.selfContained()
-                                    : hook.sql().text()));
-                }
-            } catch (DatabaseException failure) {
-                if (failure.kind() != DatabaseException.Kind.REJECTED) {
-                    throw failure;
-                }
-                throw new WarehouseException(hook.location(), "a hook failed: " + failure.getMessage(), "");
-            }
+            throw new WarehouseException(hook.location(), "a hook failed: " + failure.getMessage(), "");
         }
     }
 }

@@ -56,6 +56,7 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
                         ? renderer.render(session, node, SecondRenderings.Branches.FULL, Map.of())
                         : node;
                 Audit.Findings all = new Audit(
+                                request.manifest(),
                                 warehouse.target((Buildable) rendered, upstream.catalog(), bench),
                                 warehouse.positions(),
                                 request.options())

@@ -12,12 +12,16 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.NodeLogic;
 import dev.sqlwarehouse.state.Owners;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,18 +62,31 @@ public final class Pruner {
         return orphans;
     }
 
-    /** Drops all but snapshots, pipes' tables, and what a remaining view reads. Returns why each of those stays. */
-    public Map<Relation, String> drop() {
+    /** Why each of these stays: its rows cannot be built again, and it is not {@code named}. */
+    public Map<Relation, String> irreplaceable(List<Owners.Owner> among, Predicate<Owners.Owner> named) {
+        Map<String, String> built = new HashMap<>();
+        among.forEach(owner -> warehouse
+                .history()
+                .lastSuccess(owner.nodeId())
+                .ifPresent(entry -> built.put(owner.nodeId(), entry.fingerprint())));
+        Map<String, NodeLogic> versions = warehouse.logic().read(built, session::query);
         Map<Relation, String> kept = new LinkedHashMap<>();
-        orphans.stream()
-                .filter(owner -> owner.kind().isIrreplaceable())
+        among.stream()
+                .filter(owner -> owner.kind().keepsHistory() && !named.test(owner))
+                .filter(owner -> owner.kind().isIrreplaceable()
+                        || Optional.ofNullable(versions.get(owner.nodeId()))
+                                .filter(NodeLogic::allowsRebuild)
+                                .isEmpty())
                 .forEach(owner -> kept.put(
                         owner.relation(),
-                        "it holds history that cannot be rebuilt; drop it yourself if it is not wanted"));
-        List<Relation> doomed = orphans.stream()
-                .map(Owners.Owner::relation)
-                .filter(relation -> !kept.containsKey(relation))
-                .toList();
+                        "it holds history that cannot be rebuilt; -Dselect="
+                                + owner.relation().name() + " drops it all the same"));
+        return kept;
+    }
+
+    /** Drops these orphans, but for those that a remaining view reads. Returns why each of those stays. */
+    public Map<Relation, String> drop(List<Relation> doomed) {
+        Map<Relation, String> kept = new LinkedHashMap<>();
         var views = new ViewGraph(doomed.isEmpty() ? List.of() : session.views());
         Map<Relation, RelationKind> droppable = new LinkedHashMap<>();
         for (Relation relation : doomed) {

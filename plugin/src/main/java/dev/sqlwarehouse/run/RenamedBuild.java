@@ -15,6 +15,7 @@ record RenamedBuild(BuildAttempt.Shared shared, Session session, Buildable node)
     /** {@code attempt} is asked for after the rename, since a template may read the table. */
     Outcome run(Supplier<BuildAttempt> attempt) {
         PendingRenames renames = shared.warehouse().renames(shared.upstream());
+        renames.refuseLeavingHistory(node, shared.request().options(), session::list);
         String warnings = FailureMessages.warnings(node, renames.warnings(node));
         Optional<Step.Rename> step = renames.of(node, session::describe);
         if (step.isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Retries;
@@ -11,7 +13,11 @@ import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.materialize.dynamic.ChangeLog;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.run.queue.Execution;
@@ -21,6 +27,7 @@ import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.StartRecord;
 import dev.sqlwarehouse.state.Status;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +46,7 @@ public final class Runner implements Execution {
     private final ScratchCleanup leftovers;
     private final ReadyQueue queue;
     private final RunRecorder recorder;
+    private final Upstream upstream;
     private final NodeRenderer renderer;
 
     public Runner(
@@ -49,7 +57,7 @@ public final class Runner implements Execution {
         this.warehouse = warehouse;
         var scratchNames = new ScratchNames(request.stateSchema());
         this.leftovers = new ScratchCleanup(scratchNames);
-        Upstream upstream =
+        this.upstream =
                 database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
         warehouse.renames(upstream).refuseClashes(request.selected());
         this.renderer = new NodeRenderer(upstream);
@@ -62,12 +70,14 @@ public final class Runner implements Execution {
     @Override
     public List<NodeResult> run() {
         boolean keptLeftovers = database.withSession(this::prepare);
+        database.setUpSessions(request.sessionSetup(true));
         List<NodeResult> results = queue.run();
         boolean untidy = keptLeftovers
                 || database.hasLeftovers()
                 || results.stream().anyMatch(result -> result.status() == Status.ERROR);
         database.resume();
         new FailureViews(request, warehouse).create(database, results);
+        tidy(results);
         if (untidy) {
             sweep();
         }
@@ -123,14 +133,59 @@ public final class Runner implements Execution {
         }
         sayWhatTheEngineLacks(nodes, session.dialect());
         runHooks(session, "on-run-start", manifest.onRunStart(), List.of(), manifest.inOrder(request.selected()));
+        if (!request.confinement().isSandbox()) {
+            new StartRecord(warehouse.positions()).save(session, StartStatement.of(manifest.onRunStart()));
+        }
         grantUsage(session, nodes);
         return kept;
     }
 
+    /** What is left undone here harms no row, and a later run does it. */
+    private void tidy(List<NodeResult> results) {
+        try {
+            database.useSession(session -> {
+                // A claim without a table would let a later run take a table that someone else has made meanwhile for
+                // its own.
+                List<Relation> unbuilt = results.stream()
+                        .filter(result -> !result.status().isSuccess())
+                        .flatMap(result -> result.node() instanceof Buildable built
+                                        && upstream.catalog()
+                                                .existing(built.relation())
+                                                .isEmpty()
+                                ? Stream.of(built.relation())
+                                : Stream.empty())
+                        .toList();
+                if (!unbuilt.isEmpty()) {
+                    Set<Relation> present = session.list(
+                                    unbuilt.stream().map(Relation::schema).collect(toSet()))
+                            .relations()
+                            .keySet();
+                    warehouse
+                            .owners()
+                            .release(
+                                    session,
+                                    unbuilt.stream()
+                                            .filter(relation -> !present.contains(
+                                                    session.dialect().identity(relation)))
+                                            .toList());
+                }
+                new Publisher(session, database, upstream.catalog(), warehouse.positions())
+                        .publish(Plan.withoutPreview(ChangeLog.trimAll(upstream, session.dialect())));
+            });
+        } catch (WarehouseException failure) {
+            request.log().warn("The next run will trim the change logs: " + failure.getMessage());
+        }
+    }
+
     private void runHooks(
             Session session, String name, List<Hook> hooks, List<NodeResult> results, List<Node> waiting) {
+        // Otherwise a setting would hold for just the nodes that happen to get this session.
+        if (hooks.stream().anyMatch(hook -> hook.effects().changesSession())) {
+            session.retire();
+        }
         try {
-            new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results).run(hooks);
+            new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results)
+                    .run(hooks, hook -> false);
         } catch (WarehouseException failure) {
             recorder.recordHook(database, warehouse.history(), request.manifest(), name, failure, waiting);
             throw failure;
@@ -156,6 +211,7 @@ public final class Runner implements Execution {
     private static boolean keepsPosition(Node node) {
         return node.kind() == NodeKind.INCREMENTAL
                 || node.kind() == NodeKind.DYNAMIC
+                || node.kind() == NodeKind.SNAPSHOT
                 || (node instanceof Buildable built
                         && (!built.storage().accessories().hooks().after().isEmpty()
                                 || !built.storage().accessories().constraints().isEmpty()))

@@ -98,6 +98,7 @@ public record WarehouseState(
                         ? lastSql().asDefined(manifest, view)
                         : Optional.empty(),
                 positions,
+                owners,
                 new Catalog(
                         session,
                         listing,

@@ -91,7 +91,7 @@ public final class HoleBinder {
             return sql;
         }
         var binder = new HoleBinder(sql, identity);
-        binder.markTablePositions();
+        markTablePositions(binder.tokens, binder.startsTable, binder.withinFrom);
         binder.takePrintedHoles();
         referents.stream()
                 .sorted(Comparator.comparingInt(referent -> -referent.name().length()))
@@ -100,13 +100,24 @@ public final class HoleBinder {
         return binder.cut();
     }
 
-    private void markTablePositions() {
+    /** The indexes of the tokens at which an item of a FROM clause may start. */
+    public static BitSet tablePositions(List<Token> tokens) {
+        var startsTable = new BitSet();
+        markTablePositions(tokens, startsTable, new BitSet());
+        startsTable.clear(tokens.size());
+        return startsTable;
+    }
+
+    private static void markTablePositions(List<Token> tokens, BitSet startsTable, BitSet withinFrom) {
         Deque<Boolean> outer = new ArrayDeque<>();
         boolean inFrom = false;
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
             // After a dot, a keyword is a column's name.
-            String word = token.kind() == Token.Kind.WORD && !is(index - 1, ".") ? token.name() : "";
+            String word = token.kind() == Token.Kind.WORD
+                            && (index == 0 || !tokens.get(index - 1).is("."))
+                    ? token.name()
+                    : "";
             boolean beforeTable = BEFORE_TABLE.contains(word);
             if (token.is("(")) {
                 outer.push(inFrom);

@@ -36,8 +36,8 @@ public record LastSql(Positions positions, Dialect dialect) {
     public List<Step> save(Node rendered, Secrets secrets) {
         Position stored = positions.of(reader(rendered));
         String definition = rendered.info().fingerprint();
-        Position next =
-                (stored.get(DEFINITION).equals(definition) ? stored : Position.NONE).with(DEFINITION, definition);
+        Position next = (rendered.info().definition().matches(stored.get(DEFINITION)) ? stored : Position.NONE)
+                .with(DEFINITION, definition);
         Map<String, Query> branches = rendered.kind() == NodeKind.INCREMENTAL
                 ? Map.of(FULL, ((Model) rendered).query(), INCREMENTAL, ((Model) rendered).incrementalQuery())
                 : rendered.queries().stream().collect(Collectors.toMap(query -> FULL, query -> query));
@@ -71,11 +71,12 @@ public record LastSql(Positions positions, Dialect dialect) {
 
     /** A view with the very SQL that defines it in the database, if that is known. */
     public Optional<Model> asDefined(Manifest manifest, Model view) {
+        // SQL that holds the run's instant was built with that of another run.
         if (!view.query().provisional()) {
-            return Optional.of(view);
+            return view.info().definition().isTimed() ? Optional.empty() : Optional.of(view);
         }
         Position stored = positions.of(reader(view));
-        return stored.get(DEFINITION).equals(view.info().fingerprint())
+        return view.info().definition().matches(stored.get(DEFINITION))
                         && stored.get(MASKED).isEmpty()
                 ? Optional.of((Model) restore(manifest, view))
                         .filter(model -> !model.query().provisional())

@@ -8,10 +8,12 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Definition;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.Surroundings;
 import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Materialization;
@@ -118,6 +120,7 @@ public record NodeLogic(
         Map<String, String> config = new TreeMap<>(node.info().config().effective());
         config.keySet().removeAll(Set.of("materialized", "pre_hook", "post_hook"));
         config.put(KIND, node.kind().word());
+        config.putAll(node.info().definition().surroundings().described());
         if (!hooks.isEmpty()) {
             config.put(
                     HOOKS,
@@ -150,10 +153,30 @@ public record NodeLogic(
                 !node.queries().isEmpty()
                         && node.queries().stream().noneMatch(Query::provisional)
                         && !manifest.secondRenderings().has(node),
-                hooks.stream().anyMatch(hook -> hook.mayShape(node.relation())),
+                Stream.of(accessories.hooks(), accessories.incrementalHooks())
+                        .anyMatch(some -> some.before().stream().anyMatch(manifest.shapesRowsOf(node, true))
+                                || some.after().stream().anyMatch(manifest.shapesRowsOf(node, false))),
                 inputs,
                 config,
                 deciding(node));
+    }
+
+    /** What decides its rows from outside its SQL and config. */
+    public String surroundings() {
+        return StoredText.list(Surroundings.KEYS.stream()
+                .map(key -> config.getOrDefault(key, ""))
+                .toList());
+    }
+
+    /** A version that was recorded without its surroundings is taken to have had those of the node as it is now. */
+    public NodeLogic assumingSurroundingsOf(Node node) {
+        Surroundings now = node.info().definition().surroundings();
+        if (Definition.coversSurroundings(fingerprint) || !now.mayBeAssumed()) {
+            return this;
+        }
+        Map<String, String> more = new TreeMap<>(config);
+        more.putAll(now.described());
+        return new NodeLogic(fingerprint, sql, settings, queries, verbatim, shapedByHooks, inputs, more, deciding);
     }
 
     /** A filled hole gets its table's name as an alias. One that the query does not use would make a table's name part of its logic. */
@@ -199,6 +222,15 @@ public record NodeLogic(
         return NodeKind.of(config.getOrDefault(KIND, ""))
                 .filter(NodeKind::keepsHistory)
                 .isPresent();
+    }
+
+    /** Whether this version is known, and neither forbids a rebuild nor consumes a stream. */
+    public boolean allowsRebuild() {
+        return config.containsKey(KIND)
+                && !config.getOrDefault("full_refresh", "")
+                        .toLowerCase(Locale.ROOT)
+                        .contains("false")
+                && config.keySet().stream().noneMatch(key -> key.startsWith("mode of "));
     }
 
     /** Whether its table has its columns in another order than its query. */

@@ -51,6 +51,11 @@ public final class Positions {
         }
     }
 
+    /** A number that no version of any dynamic table has had, since each new version takes a position. */
+    public long unusedVersion() {
+        return lastNumber.get() + 1;
+    }
+
     public Position of(String reader) {
         return latest.getOrDefault(reader, Position.NONE);
     }

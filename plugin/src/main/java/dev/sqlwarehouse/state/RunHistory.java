@@ -106,7 +106,7 @@ public final class RunHistory {
             select node_id, max(run_number) from (
                 select node_id, run_number, fingerprint, lag(fingerprint) over (partition by node_id order by run_number) as earlier
                 from %s where project = ? and status in (?, ?)) as builds
-            where fingerprint <> earlier group by node_id""";
+            where fingerprint <> earlier and split_part(fingerprint, '-', 1) <> earlier group by node_id""";
         return state
                 .read(
                         session,

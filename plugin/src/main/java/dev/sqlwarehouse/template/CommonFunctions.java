@@ -20,7 +20,7 @@ public final class CommonFunctions {
                 "env_var",
                 new Binding.Callable("env_var(name, default?)", call -> environment(call, globals)),
                 "literal",
-                Binding.textFunction("literal(value)", new Literals(globals.dialect())::of),
+                Binding.textFunction("literal(value)", new Literals(globals.dialect(), globals.zone())::of),
                 "identifier",
                 Binding.textFunction(
                         "identifier(name)", call -> globals.dialect().quote(call.text(0))),
@@ -33,7 +33,7 @@ public final class CommonFunctions {
                         "schema",
                         Binding.text(globals.schema()))),
                 "sql",
-                SqlHelpers.of(globals.dialect())));
+                SqlHelpers.of(globals.dialect(), globals.zone())));
         return functions;
     }
 

@@ -3,6 +3,7 @@ package dev.sqlwarehouse.template;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -10,7 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What every template of a run can read. */
-public record Globals(Dialect dialect, String target, String schema, Mapping vars, Map<String, String> environment) {
+public record Globals(
+        Dialect dialect, String target, String schema, Mapping vars, Map<String, String> environment, ZoneId zone) {
     private static final Pattern CALL =
             Pattern.compile("\\b(env_)?var\\s*\\((?:\\s*['\"]([^'\"$]*)['\"]\\s*[,)]|(?=([^,)]*)))");
     private static final Pattern QUOTED_PART = Pattern.compile("['\"}]([\\w.:-]+)(?=['\"$])");
@@ -33,6 +35,20 @@ public record Globals(Dialect dialect, String target, String schema, Mapping var
             values.add("target=" + target);
         }
         return text + String.join("\n", values);
+    }
+
+    /** All vars, if the text reads one by a name that is neither spelled out nor a macro's parameter; else empty. */
+    public String varsByComputedName(String text) {
+        return CALL.matcher(text)
+                        .results()
+                        .filter(call -> call.group(1) == null && call.group(2) == null)
+                        .map(call -> call.group(3).strip())
+                        .anyMatch(name -> !QUOTED_PART.matcher(name).find()
+                                && !Pattern.compile("(macro|function)\\s+\\w+[^>%]*\\b" + Pattern.quote(name) + "\\b")
+                                        .matcher(text)
+                                        .find())
+                ? vars.canonical()
+                : "";
     }
 
     // A computed name was handed in as text from somewhere, or is put together from parts.

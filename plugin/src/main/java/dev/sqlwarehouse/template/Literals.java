@@ -8,10 +8,14 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.TimeZones;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 
 /** Writes a template's values as SQL. */
-record Literals(Dialect dialect) {
+record Literals(Dialect dialect, ZoneId zone) {
     private static final int DATE_LENGTH = "2024-01-31".length();
     private static final int MICROSECOND_LENGTH = "2024-01-31 06:00:00.000000".length();
 
@@ -44,9 +48,12 @@ record Literals(Dialect dialect) {
                 : value.asList().stream().map(this::of).collect(joining(", "));
     }
 
-    // Sessions are in UTC, so an instant needs no offset.
     private String dated(String text) {
         String local = text.replace("+00:00", "");
+        // In a session in UTC, an instant needs no offset.
+        if (!local.equals(text) && !zone.equals(TimeZones.UTC)) {
+            return dialect.instant(LocalDateTime.parse(local.replace(' ', 'T')).toInstant(ZoneOffset.UTC), zone);
+        }
         return local.length() > MICROSECOND_LENGTH
                 ? dialect.cast(SqlText.literal(local), new SqlType.Timestamp(9, false))
                 : (local.length() == DATE_LENGTH ? "date " : "timestamp ") + SqlText.literal(local);

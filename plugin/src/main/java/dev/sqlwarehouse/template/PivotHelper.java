@@ -6,6 +6,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.SqlScanner;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** {@code sql.pivot}: an aggregate for each value of a column. */
-record PivotHelper(Dialect dialect) {
+record PivotHelper(Dialect dialect, ZoneId zone) {
     private static final Pattern PLAIN_NAME = Pattern.compile("(?!(null|true|false|current_\\w+)$)[a-z_][a-z\\d_]*");
 
     String of(Call call) {
@@ -28,7 +29,7 @@ record PivotHelper(Dialect dialect) {
                             arguments.flag("distinct").orElse(false) ? "distinct " : "",
                             operand(call.text(0)),
                             arguments.text("cmp").orElse("="),
-                            new Literals(dialect).of(value),
+                            new Literals(dialect, zone).of(value),
                             operand(arguments.text("then_value").orElse("1")),
                             operand(arguments.text("else_value").orElse("0")));
             aggregates.add(

@@ -8,6 +8,8 @@ import dev.sqlwarehouse.engine.dialect.JsonPath;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.SqlType;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,11 +18,11 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The {@code sql.*} functions. This class reads their arguments; the dialect spells them. */
-final class SqlHelpers {
+public final class SqlHelpers {
     private final Map<String, Binding> helpers = new TreeMap<>();
 
-    private SqlHelpers(Dialect dialect) {
-        Functions sql = dialect.functions();
+    private SqlHelpers(Dialect dialect, ZoneId zone) {
+        Functions sql = dialect.functions(zone);
         add("surrogate_key(expressions...)", call -> sql.surrogateKey(call.texts()));
         add("hash(expression)", call -> sql.md5(sql.text(call.text(0))));
         add("concat(expressions...)", call -> sql.concat(call.texts()));
@@ -48,7 +50,7 @@ final class SqlHelpers {
                 call -> sql.dateSpine(part(call, 0), "(" + call.text(1) + ")", "(" + call.text(2) + ")"));
         add(
                 "pivot(column, values, alias?, agg?, cmp?, prefix?, suffix?, then_value?, else_value?, quote_identifiers?, distinct?)",
-                new PivotHelper(dialect)::of);
+                new PivotHelper(dialect, zone)::of);
         var relations = new RelationHelpers(dialect);
         addReading("star(relation, except?, relation_alias?)", relations::star);
         addReading("union(relations, source_column?)", relations::union);
@@ -73,8 +75,8 @@ final class SqlHelpers {
                 .forEach((name, type) -> add("type_" + name + "()", call -> dialect.type(type)));
     }
 
-    static Binding of(Dialect dialect) {
-        return new Binding.Namespace(new SqlHelpers(dialect).helpers);
+    static Binding of(Dialect dialect, ZoneId zone) {
+        return new Binding.Namespace(new SqlHelpers(dialect, zone).helpers);
     }
 
     private void add(String signature, Function<Call, String> body) {
@@ -106,5 +108,17 @@ final class SqlHelpers {
             throw call.misuse("got no word to look for");
         }
         return words;
+    }
+
+    /** The helpers that tell the run's instant. They ask the scope for it, so that time passing is no change of a node's SQL. */
+    public static Map<String, Binding> ofClock(Globals globals, Scope scope) {
+        return Map.of(
+                "now",
+                        Binding.textFunction(
+                                "sql.now()", call -> globals.dialect().instant(scope.runStartedAt(), globals.zone())),
+                "today",
+                        Binding.textFunction(
+                                "sql.today()",
+                                call -> "date '" + LocalDate.ofInstant(scope.runStartedAt(), globals.zone()) + "'"));
     }
 }

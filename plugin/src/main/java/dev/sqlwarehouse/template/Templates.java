@@ -47,6 +47,9 @@ public interface Templates {
     /** A template's text with that of the macros and files that it may reach, and the values of the vars that they name. */
     String sourceOf(String text);
 
+    /** All macros and vars, if the result of {@link #sourceOf} may reach one by a name that it computes; else empty. */
+    String reachedByComputedNames(String source);
+
     /** The text without its config and comments. */
     String withoutConfig(String text);
 

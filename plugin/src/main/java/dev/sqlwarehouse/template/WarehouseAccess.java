@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.template;
 
+import dev.sqlwarehouse.analysis.effects.Effect;
+import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.diagnostic.Excerpt;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Spelling;
@@ -9,34 +11,16 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.sql.Token;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** What one rendering reads from the warehouse. Without a reader, every list is empty. */
 public final class WarehouseAccess {
     private static final int MOST_ROWS = 10_000;
     private static final int MOST_QUERIES = 1_000;
-    private static final Set<String> WRITES = Set.of(
-            "insert",
-            "update",
-            "delete",
-            "merge",
-            "create",
-            "drop",
-            "alter",
-            "truncate",
-            "copy",
-            "grant",
-            "revoke",
-            "call",
-            "into");
 
     /** Finds the relations in SQL that a template has put together. */
     public interface Relations {
@@ -125,7 +109,8 @@ public final class WarehouseAccess {
             result = ask(open -> open.rows(relations.readable(query, true), MOST_ROWS + 1))
                     .orElse(WarehouseReader.Result.NONE);
         } catch (DatabaseException failure) {
-            if (failure.kind() == DatabaseException.Kind.REJECTED && mayWrite(query, failure)) {
+            if (failure.kind() == DatabaseException.Kind.REJECTED
+                    && failure.getMessage().contains("read-only")) {
                 throw wouldWrite();
             }
             throw new WarehouseException(
@@ -143,32 +128,21 @@ public final class WarehouseAccess {
         return result;
     }
 
-    private static String singleQuery(String sql) {
-        List<Token> tokens = SqlScanner.tokens(sql);
-        int end = tokens.size();
-        while (end > 0 && tokens.get(end - 1).is(";")) {
-            end--;
-        }
-        if (end > 0 && WRITES.stream().anyMatch(tokens.get(0)::is)) {
+    private String singleQuery(String sql) {
+        List<Effects.Statement> statements = Effects.of(sql).statements();
+        if (statements.stream()
+                .limit(1)
+                .anyMatch(
+                        first -> Effects.isCommand(first.verb()) || (isConnected() && first.has(Effect.Kind.WRITES)))) {
             throw wouldWrite();
         }
-        if (tokens.subList(0, end).stream().anyMatch(token -> token.is(";"))) {
+        if (statements.size() > 1) {
             throw new WarehouseException(
                     "a template's query is one SELECT, and this has several statements", "call query once for each");
         }
-        return end == tokens.size() ? sql : sql.substring(0, tokens.get(end).start());
-    }
-
-    // The engine has refused it already. This only picks the words.
-    private static boolean mayWrite(String query, DatabaseException failure) {
-        List<Token> tokens = SqlScanner.tokens(query);
-        return failure.getMessage().contains("read-only")
-                || IntStream.range(1, tokens.size())
-                        .anyMatch(index -> tokens.get(index).is("into")
-                                || ((tokens.get(index - 1).is("(")
-                                                || tokens.get(index - 1).is(")"))
-                                        && (tokens.get(index).is("update")
-                                                || tokens.get(index).is("delete"))));
+        return statements.isEmpty()
+                ? sql
+                : sql.substring(0, statements.get(0).span().end());
     }
 
     private static WarehouseException wouldWrite() {

@@ -32,6 +32,20 @@ final class EditedProject {
             "select id, X as a, (select max(X) from Q) as b, 0 as c from P",
             "select LIST from P as p where exists (select X from Q as q where q.a = p.id)",
             "select LIST from P order by 1, 2, 3, 4 limit 3",
+            "select p.id, q.a, p.b, q.c from P as p left join P as q on q.id = p.a",
+            "select q.* from P as p inner join P as q on q.id = p.b and p.c > 1",
+            "select id, p.a, q.b, p.c from P as p full join Q as q using (id)",
+            "select X as id, b as a, cast(sum(c) as int) as b, 0 as c from P group by rollup (1, 2)",
+            "with one as (select id, a, a as b, c from P) select a as id, b as a, min(c) as b, 1 as c from one group by cube (a, b)",
+            "select id, max(X) as a, min(b) as b, 0 as c from P group by id, a having a > 1",
+            "select id, X as a, b, c from P qualify rank() over (order by a desc) < 4",
+            "select id, X as a, b, c from P order by a + 1 desc, 1, 2, 3, 4 limit 3",
+            "select p.id, t.a, t.b, p.c from P as p, (values (1, 2), (3, 4)) as t(a, b)",
+            "select id, (select max(q.a + p.b) from P as q where q.id < p.id) as a, b, c from P as p",
+            "select id, a, b, c from (select id, X as x, x + 1 as a, b, c from P) as t",
+            "select distinct on (a) id, X as a, b, c from P order by a, 1, 3, 4",
+            "select * replace (X as a) from P where b > 0",
+            "select id, a, b, c from (select * exclude (a), X as a from P) as t",
             "select LIST from (select id, a, b, c from P except select id, a, b, 0 from Q) as t",
             "with recursive r(n, x, y, z) as (select 0, 1, 1, max(X) from P union all select n + 1, y, z, z + DIGIT from r where n < 3) select n as id, x as a, 0 as b, 0 as c from r");
 
@@ -54,7 +68,7 @@ final class EditedProject {
     private static final int KIND = 1;
     private static final int LAYOUT = 2;
 
-    private final Random random;
+    final Random random;
     private final int[][] choices = new int[MODELS][];
 
     EditedProject(long seed) {
@@ -62,13 +76,13 @@ final class EditedProject {
         Arrays.setAll(choices, model -> random.ints(CHOICES, 0, 1000).toArray());
     }
 
-    void edit() {
-        choices[random.nextInt(MODELS * 3 / 4)][random.nextInt(random.nextBoolean() ? CHOICES / 2 : CHOICES)] =
-                random.nextInt(1000);
-    }
-
-    boolean isStored(int model) {
-        return !kindOf(model).equals("ephemeral");
+    /** The model's template after one of its choices, such as its shape or an expression, is made anew. */
+    String rewritten(int model) {
+        int[] before = choices[model].clone();
+        choices[model][random.nextInt(random.nextBoolean() ? CHOICES / 2 : CHOICES)] = random.nextInt(1000);
+        String template = template(model);
+        choices[model] = before;
+        return template;
     }
 
     private String kindOf(int model) {

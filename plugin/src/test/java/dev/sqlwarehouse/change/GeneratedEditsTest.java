@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.change;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -13,15 +13,15 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** After random edits, a sandbox read together with its base equals a full build. {@code -Dtest.edits} sets how many projects are tried. */
+/** After random edits, a sandbox read together with its base equals a full build. {@code -Dtest.edits} sets how many edits are tried. */
 @Tag("slow")
 class GeneratedEditsTest {
-    private static final int PUSHES = 4;
+    private static final int PUSHES = 8;
 
     @Test
     void aSandboxWithItsBaseEqualsAFullBuild(@TempDir Path folder) {
         long first = Long.getLong("test.firstSeed", 0);
-        long spared = LongStream.range(first, first + Long.getLong("test.edits", 6))
+        long spared = LongStream.range(first, first + Long.getLong("test.edits", 32) / PUSHES)
                 .map(seed -> push(new TestProject(folder.resolve("p" + seed), TestEngine.DUCKDB), seed))
                 .sum();
         System.out.println("RESULT edits: " + spared + " models below a changed one were not rebuilt");
@@ -35,46 +35,55 @@ class GeneratedEditsTest {
         project.write("models/sources.yml", "sources: [{name: raw, tables: [{name: t}]}]");
         project.sql(
                 "create schema raw; create table raw.t as select cast(i as int) as id, nullif(cast(i * 7 % 5 as int), 3) as a, cast(i * i % 7 as int) as b, cast(9 - i as int) as c from range(6) r(i)");
-        write(project, edited);
+        String[] base = IntStream.range(0, EditedProject.MODELS)
+                .mapToObj(edited::template)
+                .toArray(String[]::new);
+        write(project, base);
         project.succeeds("run");
         long spared = 0;
+        String[] templates = base;
         for (int push = 0; push < PUSHES; push++) {
-            edited.edit();
-            String sql = write(project, edited);
+            // Most edits start from the base, so that an earlier one cannot hide a reach that is missed.
+            String[] before = push % 4 == 3 ? templates : base;
+            String full = "full" + push;
+            do {
+                templates = before.clone();
+                int model = edited.random.nextInt(EditedProject.MODELS * 3 / 4);
+                templates[model] =
+                        push % 4 == 0 ? edited.rewritten(model) : TokenEdits.edit(before[model], edited.random);
+                write(project, templates);
+            } while (Arrays.equals(templates, before)
+                    || !project.attempt("run -Dwarehouse.schema=" + full).succeeded());
             long below = project.succeeds("ls -Dselect=state:modified+ -Dformat=csv")
                     .lines()
                     .filter(line -> line.matches("m\\d,(?!ephemeral).*"))
                     .count();
             project.succeeds("run -Dwarehouse.schema=pr -Dbase=analytics");
-            String full = "full" + push;
-            project.succeeds("run -Dwarehouse.schema=" + full);
-            project.keepingOpen(() -> compare(project, edited, full, "seed " + seed + ":\n" + sql));
+            String story =
+                    "seed " + seed + ":\n" + String.join("\n", base) + "\nbecame\n" + String.join("\n", templates);
+            List<String> stored = IntStream.range(0, templates.length)
+                    .filter(model -> !project.read("models/m" + model + ".sql").contains("ephemeral"))
+                    .mapToObj(model -> "m" + model)
+                    .toList();
+            project.keepingOpen(() -> compare(project, stored, full, story));
             spared += below - project.relations("pr").size();
         }
         return spared;
     }
 
-    private static String write(TestProject project, EditedProject edited) {
-        IntStream.range(0, EditedProject.MODELS)
-                .forEach(model -> project.write("models/m" + model + ".sql", edited.template(model)));
-        return IntStream.range(0, EditedProject.MODELS)
-                .mapToObj(edited::template)
-                .collect(joining("\n\n"));
+    private static void write(TestProject project, String[] templates) {
+        IntStream.range(0, templates.length)
+                .forEach(model -> project.write("models/m" + model + ".sql", templates[model]));
     }
 
-    private static void compare(TestProject project, EditedProject edited, String full, String story) {
+    private static void compare(TestProject project, List<String> stored, String full, String story) {
         List<String> inSandbox = project.relations("pr");
-        IntStream.range(0, EditedProject.MODELS)
-                .filter(edited::isStored)
-                .mapToObj(model -> "m" + model)
-                .forEach(name -> {
-                    String read = (inSandbox.contains(name) ? "pr." : "analytics.") + name;
-                    assertThat(project.columns(read))
-                            .as("%s, %s", read, story)
-                            .isEqualTo(project.columns(full + "." + name));
-                    assertThat(project.rows("select * from " + read))
-                            .as("%s, %s", read, story)
-                            .containsExactlyInAnyOrderElementsOf(project.rows("select * from " + full + "." + name));
-                });
+        stored.forEach(name -> {
+            String read = (inSandbox.contains(name) ? "pr." : "analytics.") + name;
+            assertThat(project.columns(read)).as("%s, %s", read, story).isEqualTo(project.columns(full + "." + name));
+            assertThat(project.rows("select * from " + read))
+                    .as("%s, %s", read, story)
+                    .containsExactlyInAnyOrderElementsOf(project.rows("select * from " + full + "." + name));
+        });
     }
 }

@@ -40,7 +40,8 @@ interface DiffContract extends OnEngine {
     @Test
     @Variant
     default void floatingPointNoiseIsNoDifferenceButAnythingMoreIs() {
-        String rows = "select id, cast(x as double precision) as x, array[id] as list from (values %s) as v(id, x)";
+        String rows =
+                "select id, sum(cast(x as double precision)) as x, array[id] as list from (values %s) as v(id, x) group by id, x";
         assertThat(diff(
                         "",
                         rows.formatted(

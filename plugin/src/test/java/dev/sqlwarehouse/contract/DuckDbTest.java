@@ -40,7 +40,8 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
                 "select id, sum(v) // 2 as half from ${source('raw', 't')} semi join range(9) as r(n) on n = id group by all";
         model("unproven", DYNAMIC, query);
         model("declared", DYNAMIC + " refresh_key='id'", query);
-        model("hidden", DYNAMIC, "select id from raw.t");
+        model("hidden", DYNAMIC, "select id from raw.undeclared");
+        sql("create table raw.undeclared (id int)");
         succeeds("run");
         sql("insert into raw.t values (2, 3)");
 
@@ -48,7 +49,7 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
                 .contains(
                         "full: the plugin cannot read its SQL from 'semi' on at models/unproven.sql:",
                         "incremental by id: 1 key",
-                        "full: it reads raw.t without ref()");
+                        "full: it reads raw.undeclared without ref()");
         assertRows("select * from analytics.declared", "1|1", "2|3");
     }
 
@@ -66,13 +67,11 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
     }
 
     @Test
-    void auditFindsAFalsePromise() {
-        declare(", change_tracking: append_only, cursor: id", "");
-        sql("create or replace table raw.t as select n as id, 1 as v from range(1, 101) as r(n)");
+    void auditFindsRowsThatWereChangedByHand() {
+        source("id int, v int", "(1, 1), (2, 1)");
         model("m", DYNAMIC, TOTALS);
-        succeeds("run -Dwarehouse.largeInput=50");
-        sql("update raw.t set v = 2 where id = 1");
-        succeeds("run -Dwarehouse.largeInput=50");
+        succeeds("run");
+        sql("update analytics.m set v = 2 where id = 1");
 
         assertThat(fails("audit")).contains("id=1");
     }

@@ -86,7 +86,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
-    default void streamByCursorWarnsOfRowsBehindIt() {
+    default void streamByCursorStopsAtRowsBehindIt() {
         declare(
                 ", change_tracking: append_only, cursor: seq",
                 "streams: [{name: added, source: raw.t, mode: append_only}]");
@@ -95,14 +95,16 @@ interface DynamicContract extends OnEngine {
         succeeds("run");
         sql("insert into raw.t values (2, 11), (3, 9)");
 
-        assertThat(succeeds("run")).contains("missed 1 row");
+        assertThat(fails("run")).contains("missed 1 row", "-DacceptGap");
+        assertRows("select id from analytics.m");
+        assertThat(succeeds("run -DacceptGap")).contains("missed 1 row");
         assertRows("select id from analytics.m", "2");
         project()
                 .write(
                         "models/sources.yml",
                         project().read("models/sources.yml").replace(", mode: append_only", ""));
         sql("delete from raw.t where id = 1");
-        assertThat(succeeds("run")).contains("gives no DELETE for 1 row");
+        assertThat(fails("run")).contains("no DELETE for 1 row");
     }
 
     @Test

@@ -25,6 +25,9 @@ abstract class EngineContract extends ProjectTest
                 DiffContract,
                 RenameContract,
                 RewindContract,
+                TimeContract,
+                SafetyContract,
+                DecidingContract,
                 FaultContract {
 
     EngineContract(TestEngine engine) {

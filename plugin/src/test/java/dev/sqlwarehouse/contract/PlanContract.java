@@ -138,11 +138,14 @@ interface PlanContract extends OnEngine {
         for (String config : List.of(
                 "on_schema_change='append_new_columns'", "full_refresh=true", "alias='other'", "schema='marts'")) {
             model("m", "materialized='incremental' " + config, query);
-            assertThat(succeeds("plan")).as(config).contains("any row may differ", "reaches reader");
+            assertThat(config.matches("(alias|schema).*") ? fails("plan") : succeeds("plan"))
+                    .as(config)
+                    .contains("any row may differ", "reaches reader");
         }
-        assertThat(succeeds("plan")).contains("analytics.m (incremental) stays with its history");
+        assertThat(fails("plan")).contains("analytics.m (incremental) stays with its history");
         assertThat(succeeds("run" + IN_SANDBOX)).doesNotContain("Copying");
-        assertThat(succeeds("run")).contains("built as analytics.m before", "move that table");
+        assertThat(fails("run")).contains("its history is in analytics.m", "move that table");
+        succeeds("run -DfullRefresh");
     }
 
     @Test

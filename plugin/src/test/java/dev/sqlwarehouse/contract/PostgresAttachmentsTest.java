@@ -152,14 +152,20 @@ class PostgresAttachmentsTest extends ProjectTest {
     }
 
     @Test
-    void aTableThatStaysInPlaceTellsOfColumnsOutOfOrder() {
+    void aTableThatStaysInPlaceGetsItsQuerysOrderOrIsRefused() {
         model("m", TABLE, "select 1 as a, 2 as b");
         succeeds("run");
         sql("alter table analytics.m alter a set statistics 500");
         model("m", TABLE, "select 1 as a, 2 as b, 3 as c");
-        assertThat(succeeds("run")).doesNotContain("in the order");
+        succeeds("run");
+        sql("comment on column analytics.m.b is 'kept'; create view analytics.over as select b from analytics.m");
+        model("m", TABLE, "select 1 as a, 4 as d, 3 as c, 2 as b");
+        succeeds("run");
+        assertRows(
+                "select m.*, col_description('analytics.m'::regclass, attnum), o.b from analytics.m, analytics.over o, pg_attribute where attrelid = 'analytics.m'::regclass and attname = 'b'",
+                "1|4|3|2|kept|2");
         model("m", TABLE, "select 2 as b, 1 as a");
-        assertThat(succeeds("run")).contains("its columns are in the order a, b");
+        assertThat(fails("run")).contains("attached to 'a'", "keep the order a, d, c, b");
     }
 
     @ParameterizedTest

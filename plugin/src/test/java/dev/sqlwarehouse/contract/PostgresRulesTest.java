@@ -149,7 +149,7 @@ class PostgresRulesTest extends ProjectTest {
         });
         succeeds("run -Dwarehouse.threads=1");
         assertThat(statements)
-                .filteredOn(statement -> statement.contains("hashtid"))
+                .filteredOn(statement -> statement.contains("sum(hashtext"))
                 .hasSize(digests);
 
         sql(undo);

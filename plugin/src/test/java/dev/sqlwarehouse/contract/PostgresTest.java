@@ -10,6 +10,7 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.TestEngine;
 import java.time.Duration;
@@ -367,6 +368,7 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
                 project().server().password(),
                 Duration.ZERO,
                 Duration.ofSeconds(1),
+                TimeZones.UTC,
                 true,
                 (level, message) -> {});
         try (Session session = Engine.of(settings.url()).connect(settings)) {
@@ -427,15 +429,18 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
     }
 
     @Test
-    void aDbtProjectIsToldWhenTheServerHasAnotherTimeZone() {
+    void aDbtProjectRunsInTheServersTimeZone() {
         project().write("dbt_project.yml", "name: depot\nprofile: depot\n");
-        project().write("models/m.sql", "select 1 as n");
-        String alter =
-                "alter database " + project().rows("select current_database()").get(0);
-        sql(alter + " set timezone = 'Asia/Tokyo'");
-        assertThat(succeeds("run")).containsOnlyOnce("dbt's would run in Asia/Tokyo");
-        sql(alter + " set timezone = 'Etc/UTC'");
-        assertThat(succeeds("run")).doesNotContain("dbt's would run in");
+        project()
+                .write(
+                        "models/m.sql",
+                        "{{ config(materialized='table') }} select cast(timestamptz '2024-03-01 20:00:00+00' as date) as day");
+        sql("alter database " + project().rows("select current_database()").get(0) + " set timezone = 'Asia/Tokyo'");
+
+        succeeds("run");
+        assertRows("select day from analytics.m", "2024-03-02");
+        succeeds("run -Dwarehouse.timeZone=UTC");
+        assertRows("select day from analytics.m", "2024-03-01");
     }
 
     @Test

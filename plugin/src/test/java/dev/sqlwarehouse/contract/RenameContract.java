@@ -107,7 +107,7 @@ interface RenameContract extends OnEngine {
                 .containsPattern(
                         "Fix: if this is a rename.*\\{name: w, renamed_from: v}; otherwise set on_schema_change");
         project().write("snapshots/s.sql", "<@config " + CHECK_ALL + "/> " + AS_W);
-        assertThat(succeeds("snapshot -DdryRun")).contains("{name: w, renamed_from: v}");
+        assertThat(fails("snapshot -DdryRun")).contains("{name: w, renamed_from: v}");
 
         model("later", KEYED + "renamed_from='m'", FROM_T);
         assertThat(fails("run")).contains("m claims it too");

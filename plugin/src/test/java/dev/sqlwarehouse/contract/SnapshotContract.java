@@ -59,6 +59,8 @@ interface SnapshotContract extends OnEngine {
         source("id int, v int, gone int", "(1, 1, 1), (2, 2, 2), (3, 3, 3)");
         snapshotOn(1);
         source("id int, v int, fresh int", "(1, 1, 9), (2, 2, null), (3, 3, null)");
+        assertThat(fails("snapshot -DasOf=2024-01-02")).contains("{name: fresh, renamed_from: gone}");
+        project().write("snapshots/s.yml", "snapshots: [{name: s, columns: [{name: fresh, renamed_from: fresh}]}]");
         snapshotOn(2);
         source("id bigint, v decimal(3,1), fresh int", "(1, 1, 9), (2, 2.6, null), (3, 3, null)");
         snapshotOn(3);
@@ -118,7 +120,10 @@ interface SnapshotContract extends OnEngine {
         assertThat(fails("snapshot")).contains("2 of 2 keys", "max_deleted_percent");
 
         snapshot(CHECK_ALL + " invalidate_hard_deletes=true");
-        assertThat(snapshotOn(2)).contains("every open row was closed");
+        assertThat(fails("snapshot")).contains("all 2 open rows would be closed", "max_deleted_percent=100");
+        assertRows("select count(dbt_valid_to) from analytics.s", "0");
+        snapshot(CHECK_ALL + " invalidate_hard_deletes=true max_deleted_percent=100");
+        assertThat(snapshotOn(2)).contains("2 deleted");
     }
 
     @Test

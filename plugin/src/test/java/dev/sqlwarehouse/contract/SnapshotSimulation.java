@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.contract;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.TestProject;
@@ -11,8 +12,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Feeds one source, day by day, to a snapshot of each strategy and hard-delete mode, and compares each with a model in
@@ -36,6 +39,7 @@ final class SnapshotSimulation {
     private final List<History> histories = new ArrayList<>();
     // A key that returns with its old value also brings its old time.
     private final Map<Integer, SourceRow> lastSeen = new HashMap<>();
+    private final NavigableMap<LocalDateTime, Map<String, List<Version>>> afterRun = new TreeMap<>();
     private int renames;
 
     SnapshotSimulation(TestProject project) {
@@ -54,7 +58,7 @@ final class SnapshotSimulation {
         for (History history : histories) {
             project.write(
                     "snapshots/" + history.name() + ".sql",
-                    "<@config unique_key=['part', 'id'] strategy='%s' %s hard_deletes='%s' alias='%s' %s/> select part, id, v as v%s, changed from ${source('raw', 't')}"
+                    "<@config unique_key=['part', 'id'] strategy='%s' %s hard_deletes='%s' max_deleted_percent=100 alias='%s' %s/> select part, id, v as v%s, changed from ${source('raw', 't')}"
                             .formatted(
                                     history.strategy(),
                                     history.strategy().equals("check")
@@ -92,6 +96,8 @@ final class SnapshotSimulation {
             load(source);
             project.succeeds("snapshot -DasOf=" + now);
             histories.forEach(history -> advance(history, source, now));
+            afterRun.put(
+                    now, histories.stream().collect(toMap(History::name, history -> List.copyOf(history.versions()))));
             if (rewinds.containsKey(day)) {
                 rewind(START.plusDays(rewinds.get(day)));
             }
@@ -102,15 +108,10 @@ final class SnapshotSimulation {
     private void rewind(LocalDateTime to) {
         project.succeeds("rewind -Dselect=* -Dapply -Dto=" + to);
         for (History history : histories) {
-            history.versions().removeIf(version -> version.from().isAfter(to));
-            history.versions()
-                    .replaceAll(version -> new Version(
-                            version.key(),
-                            version.row(),
-                            version.from(),
-                            version.to().filter(end -> !end.isAfter(to)),
-                            version.tombstone()));
+            history.versions().clear();
+            history.versions().addAll(afterRun.floorEntry(to).getValue().get(history.name()));
         }
+        afterRun.tailMap(to, false).clear();
     }
 
     private void load(Map<Integer, SourceRow> source) {

@@ -281,4 +281,26 @@ class TrinoTest extends EngineContract {
                 .allMatch(sql -> sql.endsWith("where false limit 0"));
         assertRows("select * from analytics.m", "1|3");
     }
+
+    @Test
+    void aDynamicTableFollowsARollbackAndAColumnThatIsMadeAnew() {
+        project()
+                .write(
+                        "models/sources.yml",
+                        "sources: [{name: raw, tables: [{name: t, change_tracking: append_only, cursor: id}]}]");
+        source("id int, x int", "(1, 1)");
+        String before = project().rows("select snapshot_id from raw.\"t$refs\"").get(0);
+        sql("insert into raw.t values (2, 10), (3, 100)");
+        model("m", DYNAMIC, "select sum(x) as n from ${source('raw', 't')}");
+        succeeds("run -Dwarehouse.largeInput=1");
+
+        sql("alter table raw.t execute rollback_to_snapshot(" + before
+                + "); insert into raw.t values (2, 20), (3, 100)");
+        succeeds("run -Dwarehouse.largeInput=1");
+        assertRows("select n from analytics.m", "121");
+
+        sql("alter table raw.t drop column x; alter table raw.t add column x int");
+        succeeds("run -Dwarehouse.largeInput=1");
+        assertRows("select n from analytics.m", "NULL");
+    }
 }

@@ -319,14 +319,14 @@ class DbtProjectTest {
     }
 
     @Test
-    void aProfilesTimeZoneIsNotDroppedInSilence() {
+    void aProfilesTimeZoneIsThatOfTheSessions() {
         project.forgetConnection();
         project.write(
                 "profiles.yml",
                 "depot: {target: dev, outputs: {dev: {type: duckdb, path: w.duckdb, settings: {TimeZone: Asia/Tokyo}}}}");
-        model("m", "select 1 as n");
-        assertThat(project.succeeds("run")).containsOnlyOnce("+pre_hook: set time zone 'Asia/Tokyo'");
-        project.write("dbt_project.yml", "name: depot\nprofile: depot\nmodels: {+pre_hook: set time zone 'UTC'}");
-        assertThat(project.succeeds("run")).doesNotContain("sessions run in UTC");
+        model("m", "select cast(timestamptz '2024-03-01 20:00:00+00' as date) as day");
+
+        assertThat(project.succeeds("show -Dselect=m")).contains("2024-03-02");
+        assertThat(project.succeeds("show -Dselect=m -Dwarehouse.timeZone=UTC")).contains("2024-03-01");
     }
 }

@@ -13,6 +13,7 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.ProjectSource;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.template.freemarker.FreeMarker;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,7 +41,7 @@ public final class MemoryProject implements ProjectSource {
         String url = "jdbc:postgresql:unused";
         Dialect dialect = Engine.of(url)
                 .dialect(new ConnectionSettings(
-                        url, "", "", Duration.ZERO, Duration.ZERO, true, (level, message) -> {}));
+                        url, "", "", Duration.ZERO, Duration.ZERO, TimeZones.UTC, true, (level, message) -> {}));
         return ProjectCompiler.compile(
                 new OwnLayout(this, new FreeMarker()),
                 new CompileSettings(
@@ -52,6 +53,8 @@ public final class MemoryProject implements ProjectSource {
                         Mapping.empty(Location.NONE),
                         Map.of(),
                         Instant.EPOCH,
+                        TimeZones.UTC,
+                        CompileSettings.ZoneOrigin.DEFAULT,
                         Conventions.OWN),
                 Map.of());
     }

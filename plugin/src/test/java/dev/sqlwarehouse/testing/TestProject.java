@@ -14,6 +14,7 @@ import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.sql.Token;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -249,6 +250,7 @@ public final class TestProject {
                 server.password(),
                 Duration.ofMinutes(10),
                 Duration.ZERO,
+                TimeZones.UTC,
                 false,
                 (level, message) -> {});
         try (Session session = Engine.of(server.url()).connect(target)) {

@@ -157,6 +157,27 @@ public final class Binder {
         return known;
     }
 
+    /** A block as a table that others read. An engine may give new names to columns that share one. */
+    Operator table(Block block, List<Token> aliases) {
+        Operator rows = operators.renamed(block(block), labels(aliases));
+        List<String> labels = rows.outputs().stream()
+                .map(Slot::label)
+                .filter(label -> !label.isEmpty())
+                .map(names()::of)
+                .toList();
+        if (Set.copyOf(labels).size() == labels.size()) {
+            return rows;
+        }
+        if (enclosed || !aliases.isEmpty()) {
+            throw new NotUnderstood(block, "a subquery with two columns of one name");
+        }
+        List<Column> columns = new OpaqueBlocks(this).columnsOf(block, false);
+        if (columns.size() != rows.outputs().size()) {
+            throw new NotUnderstood(block, "columns that the engine counts in its own way");
+        }
+        return operators.renamed(block(block), Column.names(columns));
+    }
+
     private Operator exactly(Block block) {
         if (block instanceof Block.With with) {
             return with(with);
@@ -183,7 +204,7 @@ public final class Binder {
         Binder inner = this;
         for (Block.Cte cte : with.ctes()) {
             Map<String, Operator> more = new LinkedHashMap<>(inner.ctes);
-            more.put(names().of(cte.name()), operators.renamed(inner.block(cte.query()), labels(cte.columns())));
+            more.put(names().of(cte.name()), inner.table(cte.query(), cte.columns()));
             inner = new Binder(sql, operators, more, bound, enclosed);
         }
         return inner.block(with.body());

@@ -5,10 +5,13 @@ import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.From;
+import dev.sqlwarehouse.analysis.tree.FromScope;
+import dev.sqlwarehouse.analysis.tree.Span;
 import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -65,7 +68,14 @@ record FromBinder(Binder binder) {
             return named(rowsOf(table), table.alias(), table.name());
         }
         if (from instanceof From.Derived derived && !derived.lateral()) {
-            return named(binder.block(derived.query()), derived.alias(), List.of());
+            Operator rows = binder.table(derived.query(), derived.alias().columns());
+            return new Bound(
+                    rows,
+                    NameScope.of(
+                            binder.names(),
+                            derived.alias().name().map(binder.names()::of).stream()
+                                    .toList(),
+                            rows.outputs()));
         }
         throw new NotUnderstood(
                 from, from instanceof From.Derived ? "a lateral subquery" : "a function that gives rows");
@@ -86,6 +96,20 @@ record FromBinder(Binder binder) {
 
     private Bound named(Operator rows, From.Alias alias, List<Token> ownName) {
         Operator renamed = binder.operators().renamed(rows, Binder.labels(alias.columns()));
+        if (!alias.columns().isEmpty()
+                && renamed.outputs().stream()
+                                .map(slot -> binder.names().of(slot.label()))
+                                .distinct()
+                                .count()
+                        < renamed.outputs().size()) {
+            throw new NotUnderstood(
+                    new Expr.Literal(
+                            new Span(
+                                    alias.columns().get(0).start(),
+                                    alias.columns().get(0).end()),
+                            alias.columns().get(0)),
+                    "an alias that gives two columns one name");
+        }
         List<String> name = alias.name().map(List::of).orElse(ownName).stream()
                 .map(binder.names()::of)
                 .toList();
@@ -112,20 +136,17 @@ record FromBinder(Binder binder) {
             }
             return new Bound(result, scope);
         }
-        if (join.natural()
-                && scope.visible().stream().anyMatch(slot -> slot.label().isEmpty())) {
+        if (join.natural() && scope.from().hasUnnamedColumns()) {
             throw new NotUnderstood(join, "a natural join of unnamed columns");
         }
         List<String> shared = join.natural()
                 ? left.scope().visible().stream()
                         .map(Slot::label)
-                        .filter(name -> binder.names()
-                                .among(right.scope().visible(), name, join)
-                                .isPresent())
+                        .filter(name ->
+                                right.scope().column(List.of(), name, join).isPresent())
                         .toList()
                 : Binder.labels(join.using());
-        List<Slot> rest = new ArrayList<>(scope.visible());
-        List<Slot> first = new ArrayList<>();
+        FromScope<Slot> joined = scope.from();
         List<Operator.Output> merged = new ArrayList<>();
         for (String name : shared) {
             Slot one = columnOf(left, name, join);
@@ -141,22 +162,16 @@ record FromBinder(Binder binder) {
                                 one.label(), Term.format("coalesce(%s, %s)", Term.of(one), Term.of(other))))));
                 both = merged.get(merged.size() - 1).slot();
             }
-            rest.remove(other);
-            rest.set(rest.indexOf(one), both);
-            if (binder.operators().environment().dialect().putsJoinedColumnsFirst()) {
-                rest.remove(both);
-                first.add(both);
-            }
+            boolean first = binder.operators().environment().dialect().putsJoinedColumnsFirst();
+            joined = joined.joining(
+                    one, other, both, first ? OptionalInt.of(shared.indexOf(name)) : OptionalInt.empty());
         }
-        first.addAll(rest);
-        return new Bound(
-                binder.operators().extend(result, merged),
-                new NameScope(binder.names(), scope.tables(), first, scope.hasJoinedColumns() || !shared.isEmpty()));
+        return new Bound(binder.operators().extend(result, merged), new NameScope(joined));
     }
 
     private Slot columnOf(Bound side, String name, From.Join join) {
-        return binder.names()
-                .among(side.scope().visible(), name, join)
+        return side.scope()
+                .column(List.of(), name, join)
                 .orElseThrow(() -> new NotUnderstood(join, "a join on an unnamed column"));
     }
 }

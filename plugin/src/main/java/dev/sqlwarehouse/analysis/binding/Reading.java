@@ -9,8 +9,10 @@ import dev.sqlwarehouse.analysis.tree.QueryParser;
 import dev.sqlwarehouse.analysis.tree.Span;
 import dev.sqlwarehouse.analysis.tree.Syntax;
 import dev.sqlwarehouse.analysis.tree.Unreadable;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -35,8 +37,9 @@ public record Reading(Set<String> inputs, List<Sql> views, Optional<Obstacle> be
     static Reading of(Sql query, Syntax piece, Set<String> ctes, Environment environment) {
         var walk = new Walk(
                 query, environment, new LinkedHashSet<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        changingWord(query, piece.span()).ifPresent(walk.obstacles::add);
+        changingWord(query, piece.span(), environment).ifPresent(walk.obstacles::add);
         walk.visit(piece, ctes);
+        walk.noteHiddenNames(piece.span());
         return new Reading(
                 walk.inputs,
                 walk.views,
@@ -57,12 +60,44 @@ public record Reading(Set<String> inputs, List<Sql> views, Optional<Obstacle> be
                 .orElseGet(() -> new Reading(Set.of(id), List.of(), Optional.empty(), Optional.empty()));
     }
 
-    static Optional<Obstacle> changingWord(Sql query, Span span) {
-        return KnownFunctions.changingWord(SqlScanner.tokens(span.in(query.text())))
+    static Optional<Obstacle> changingWord(Sql query, Span span, Environment environment) {
+        List<Token> tokens = SqlScanner.tokens(span.in(query.text()));
+        return KnownFunctions.changingWord(tokens)
+                .or(() -> usersOperator(tokens, environment))
                 .map(word -> new Obstacle(
                         query.originAt(span.start() + word.start()),
                         "it uses " + word.text() + (KnownFunctions.isScalar(word.name()) ? "()" : ""),
                         "use it only on aggregated rows, or in a view over this table"));
+    }
+
+    /** An operator or a cast of the user's own calls a function, which may read anything. */
+    private static Optional<Token> usersOperator(List<Token> tokens, Environment environment) {
+        for (int at = 0; at < tokens.size(); at++) {
+            Token token = tokens.get(at);
+            Optional<Token> before = at == 0 ? Optional.empty() : Optional.of(tokens.get(at - 1));
+            var signs = new StringBuilder();
+            for (int next = at;
+                    next < tokens.size()
+                            && tokens.get(next).kind() == Token.Kind.SYMBOL
+                            && tokens.get(next).start() == token.start() + signs.length();
+                    next++) {
+                signs.append(tokens.get(next).text());
+                if (environment.isUsersFunction(signs.toString())) {
+                    return Optional.of(new Token(Token.Kind.SYMBOL, signs.toString(), token.start()));
+                }
+            }
+            boolean isKeyword = token.kind() == Token.Kind.WORD
+                    && before.filter(dot -> dot.is(".") || dot.is("as")).isEmpty()
+                    && environment.dialect().isSessionValue(token.name());
+            boolean isCast = token.isName()
+                    && before.filter(mark -> mark.is(":") || mark.is("as") || mark.is("."))
+                            .isPresent()
+                    && environment.isUsersFunction("::" + token.name());
+            if (isKeyword || isCast) {
+                return Optional.of(token);
+            }
+        }
+        return Optional.empty();
     }
 
     private record Walk(
@@ -103,6 +138,30 @@ public record Reading(Set<String> inputs, List<Sql> views, Optional<Obstacle> be
                 read(table);
             }
             piece.parts().forEach(part -> visit(part, ctes));
+        }
+
+        /** A name that not every input has as a column may be one of the engine's own, or a function that is written as a column. */
+        void noteHiddenNames(Span span) {
+            List<Token> tokens = SqlScanner.tokens(span.in(query.text()));
+            for (int at = 0; at < tokens.size(); at++) {
+                Token token = tokens.get(at);
+                boolean dotted = at > 0 && tokens.get(at - 1).is(".");
+                boolean isAlias = at > 0 && tokens.get(at - 1).is("as");
+                boolean suspect = token.isName()
+                        && !isAlias
+                        && (KnownFunctions.isHiddenColumn(token.name())
+                                || (dotted && environment.isUsersFunction("." + token.name())));
+                if (suspect
+                        && (inputs.isEmpty()
+                                || !inputs.stream()
+                                        .allMatch(id -> Column.find(environment.columnsOf(id), token.name())
+                                                .isPresent()))) {
+                    note(
+                            span.start() + token.start(),
+                            "it uses " + token.text(),
+                            "use it only on aggregated rows, or in a view over this table");
+                }
+            }
         }
 
         private void read(From.Table table) {

@@ -167,7 +167,7 @@ final class SelectBinder {
         if (outputs.stream().anyMatch(slot -> slot.label().isEmpty())) {
             throw new NotUnderstood(name, "an ORDER BY that may mean a column without a name");
         }
-        return binder.names().among(outputs, name.last().exactName(), name);
+        return NameScope.of(binder.names(), List.of(), outputs).resolve(name);
     }
 
     private static int position(Expr.Literal number, int columns) {
@@ -198,10 +198,23 @@ final class SelectBinder {
         List<Slot> columns = star.qualifier().isEmpty()
                 ? scope.visible()
                 : scope.table(star.qualifier(), star)
-                        .filter(table -> !scope.hasJoinedColumns()
+                        .filter(table -> !scope.from().hasJoinedColumns()
                                 || operators.environment().dialect().qualifiesJoinedColumns())
                         .orElseThrow(() -> new NotUnderstood(star, "a star over something other than a table"))
                         .columns();
+        for (Token name : Stream.concat(
+                        star.excluded().stream(), star.replaced().stream().flatMap(other -> other.name().stream()))
+                .toList()) {
+            // Over a join, the engine has rules of its own for a name that both sides have.
+            if (scope.from().tables().stream()
+                                    .flatMap(table -> table.columns().stream())
+                                    .filter(slot -> slot.label().equalsIgnoreCase(name.name()))
+                                    .count()
+                            != 1
+                    && (star.qualifier().isEmpty() || scope.from().hasJoinedColumns())) {
+                throw new NotUnderstood(star, "a star that leaves out or replaces a name which two columns have");
+            }
+        }
         return columns.stream()
                 .filter(slot ->
                         star.excluded().stream().noneMatch(name -> name.name().equalsIgnoreCase(slot.label())))

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.KnownFunctions;
 import dev.sqlwarehouse.analysis.tree.Span;
 import dev.sqlwarehouse.analysis.tree.Syntax;
+import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -59,7 +60,7 @@ final class TermBinder {
     }
 
     private Term marked(Term term, Span span) {
-        return Reading.changingWord(binder.sql(), span)
+        return Reading.changingWord(binder.sql(), span, binder.operators().environment())
                 .map(obstacle -> Term.format("%s%s", term, Term.of(new Term.Changing(obstacle))))
                 .orElse(term);
     }
@@ -130,6 +131,15 @@ final class TermBinder {
         if (expression instanceof Expr.Name name) {
             return name(name);
         }
+        // Engines differ on whether a word such as current_date then means the column.
+        if (expression instanceof Expr.Literal word
+                && word.first().isName()
+                && word.first().end() == word.span().end()
+                && scope.resolve(new Expr.Name(word.span(), List.of(word.first())))
+                        .isPresent()
+                && !word.first().text().matches("\\d.*")) {
+            throw new NotUnderstood(word, "a column named like a keyword");
+        }
         boolean plain = expression instanceof Expr.Call call
                 ? call.over().isEmpty()
                         && (KnownFunctions.isScalar(call.name())
@@ -177,6 +187,14 @@ final class TermBinder {
     }
 
     private Term name(Expr.Name name) {
+        if (name.path().size() == 1
+                && name.last().kind() == Token.Kind.WORD
+                && binder.operators()
+                        .environment()
+                        .dialect()
+                        .isSessionValue(name.last().name())) {
+            throw new NotUnderstood(name, "the keyword " + name.last().text());
+        }
         Optional<Slot> column = scope.resolve(name);
         if (column.isPresent()) {
             return column(column.get(), name);

@@ -2,8 +2,12 @@ package dev.sqlwarehouse.analysis.lineage;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,6 +59,24 @@ public record Projection(
                 .filter(field -> field.name().equals(name))
                 .map(Field::origin)
                 .reduce((one, other) -> one.equals(other) ? one : one.or(other).or(Origin.UNKNOWN));
+    }
+
+    /**
+     * The columns as one item of a FROM clause has them. Equal logic does not make two values equal where they come from two
+     * readings of a table, or where a list of values, a rollup or a table's history tells them apart, so each gets its place.
+     * Of two columns with one name, the engine may give the second another.
+     */
+    Projection readAs(String place) {
+        Map<Long, Integer> seen = new HashMap<>();
+        Set<String> taken = new HashSet<>();
+        List<Field> own = new ArrayList<>();
+        for (Field field : fields) {
+            Origin origin = field.origin()
+                    .through(place + "." + seen.merge(field.origin().logic(), 1, Integer::sum));
+            own.add(new Field(taken.add(field.name()) ? field.name() : "", origin));
+        }
+        return new Projection(
+                own, unlisted.map(origin -> name -> origin.apply(name).through(place + ".1")), positional, rows);
     }
 
     /** A value made of every column. */

@@ -103,22 +103,24 @@ public final class QueryTracer {
             return combine(query(set.left(), outer), set, query(set.right(), outer));
         }
         return block instanceof Block.Values values
-                ? values(values, new ValueTracer(this, new ColumnScope(outer), Map.of()))
+                ? values(values, new ValueTracer(this, ColumnScope.within(outer), Map.of()))
                 : Projection.UNKNOWN;
     }
 
     private Projection ordered(Block.Ordered ordered, Optional<ColumnScope> outer) {
-        boolean limited = ordered.limit().isPresent();
-        var apart = new ValueTracer(this, new ColumnScope(outer), Map.of());
+        // The order of a nested query shows in what reads it, such as string_agg or row_number() over ().
+        boolean counts = ordered.limit().isPresent()
+                || words.filter(text -> !text.endsWith(ordered.span())).isPresent();
+        var apart = new ValueTracer(this, ColumnScope.within(outer), Map.of());
         Origin limit = apart.computedFrom(ordered.limit().stream().toList());
         if (ordered.body() instanceof Block.Select select) {
             return new SelectTracer(this, select, outer)
-                    .trace(ordered.keys(), limited)
+                    .trace(ordered.keys(), counts)
                     .decidedBy(limit);
         }
         Projection result = query(ordered.body(), outer);
         boolean sortsByQuery = ordered.keys().stream().flatMap(Expr::within).anyMatch(Expr.Subquery.class::isInstance);
-        return limited ? result.decidedBy(result.wholeRow().or(sortsByQuery ? Origin.UNKNOWN : limit)) : result;
+        return counts ? result.decidedBy(result.wholeRow().or(sortsByQuery ? Origin.UNKNOWN : limit)) : result;
     }
 
     private QueryTracer with(Block.Cte cte, Projection columns) {

@@ -27,6 +27,11 @@ public final class QueryWords {
         return words(tokens.values());
     }
 
+    /** Whether no word follows this part, which is then not nested in parentheses. */
+    boolean endsWith(Span span) {
+        return tokens.ceilingEntry(span.end()) == null;
+    }
+
     String in(Span span) {
         return words(tokens.subMap(span.start(), span.end()).values());
     }

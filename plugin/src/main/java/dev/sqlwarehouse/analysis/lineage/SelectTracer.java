@@ -6,10 +6,11 @@ import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.KnownFunctions;
 import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -17,8 +18,7 @@ import java.util.stream.Stream;
 final class SelectTracer {
     private final QueryTracer query;
     private final Block.Select select;
-    private final ColumnScope scope;
-    private final ValueTracer values;
+    private ColumnScope scope;
     private final List<Field> fields = new ArrayList<>();
     private final List<Function<String, Origin>> unlisted = new ArrayList<>();
     private final List<Origin> unaggregated = new ArrayList<>();
@@ -28,23 +28,29 @@ final class SelectTracer {
     SelectTracer(QueryTracer query, Block.Select select, Optional<ColumnScope> outer) {
         this.query = query;
         this.select = select;
-        this.scope = new ColumnScope(outer);
-        this.values = new ValueTracer(query, scope, select.windows());
+        this.scope = ColumnScope.within(outer);
+    }
+
+    private ValueTracer values() {
+        return new ValueTracer(query, scope, select.windows());
     }
 
     /** {@code order} is the ORDER BY that follows it, which counts only if it is {@code limited} or has DISTINCT ON. */
     Projection trace(List<Expr.SortKey> order, boolean limited) {
-        select.from().map(new FromTracer(query, scope, values)::add).ifPresent(deciding::add);
+        var from = new FromTracer(query);
+        select.from().ifPresent(tables -> scope = from.add(tables, scope));
+        deciding.add(from.conditions());
         select.items().forEach(this::addOutput);
         var result = new Projection(
                 fields,
                 unlisted.stream().reduce((first, second) -> name -> Origin.UNKNOWN),
                 positional && unlisted.isEmpty(),
                 scope.everything().rows());
-        deciding.add(values.computedFrom(Stream.of(select.where(), select.having(), select.qualify())
-                .flatMap(Optional::stream)
-                .toList()));
+        deciding.add(values().computedFrom(select.where().stream().toList()));
         select.groupBy().ifPresent(groupBy -> deciding.add(grouping(groupBy, result)));
+        scope = scope.placed(true);
+        deciding.add(values().computedFrom(Stream.concat(select.having().stream(), select.qualify().stream())
+                .toList()));
         deciding.add(picking(order, limited, result));
         deciding.add(Origin.NO_COLUMN.through(select.groupBy().isEmpty() && aggregates() ? "one row" : ""));
         return result.decidedBy(Origin.computedFrom(deciding));
@@ -63,7 +69,7 @@ final class SelectTracer {
             expand(star);
             return;
         }
-        Origin origin = query.spelled(item.value(), values.originOf(item.value()));
+        Origin origin = query.spelled(item.value(), values().originOf(item.value()));
         List<String> functions = item.value()
                 .within()
                 .flatMap(part -> part instanceof Expr.Call call ? Stream.of(call.name()) : Stream.empty())
@@ -82,16 +88,17 @@ final class SelectTracer {
             unaggregated.add(origin);
         }
         fields.add(new Field(item.name().map(Token::name).orElse(""), origin));
-        item.alias().ifPresent(alias -> scope.addAlias(alias.name(), origin));
+        item.alias().ifPresent(alias -> scope = scope.withAlias(alias.name(), origin));
     }
 
     private void expand(Expr.Star star) {
-        Projection all = values.tableOf(star);
+        Projection all = values().tableOf(star);
         List<String> leftOut = QueryTracer.names(star.excluded());
         leftOut.forEach(name -> all.originOf(name).ifPresent(query::noteNamed));
-        Map<String, Origin> replaced = new HashMap<>();
+        Map<String, Origin> replaced = new LinkedHashMap<>();
         star.replaced()
-                .forEach(item -> replaced.put(item.name().map(Token::name).orElse(""), values.originOf(item.value())));
+                .forEach(
+                        item -> replaced.put(item.name().map(Token::name).orElse(""), values().originOf(item.value())));
         for (Field field : all.fields()) {
             if (!leftOut.contains(field.name())) {
                 Origin origin = replaced.getOrDefault(field.name(), field.origin());
@@ -100,6 +107,7 @@ final class SelectTracer {
             }
         }
         replaced.forEach((name, origin) -> {
+            scope = scope.withAlias(name, origin);
             if (all.listed(name).isEmpty()) {
                 fields.add(new Field(name, origin));
             }
@@ -115,8 +123,16 @@ final class SelectTracer {
             return unlisted.isEmpty() ? Origin.computedFrom(unaggregated) : Origin.UNKNOWN;
         }
         return Origin.computedFrom(groupBy.keys().stream()
-                .map(key -> key instanceof Expr.Literal ? outputOrInput(key, result) : values.originOf(key))
+                .flatMap(SelectTracer::members)
+                .map(key -> key instanceof Expr.Literal ? outputOrInput(key, result) : values().originOf(key))
                 .toList());
+    }
+
+    /** The keys within the parentheses of a ROLLUP, a CUBE or GROUPING SETS, each of which may be a position. */
+    private static Stream<Expr> members(Expr key) {
+        boolean isSet = (key instanceof Expr.Operation row && row.is("()"))
+                || (key instanceof Expr.Call call && Set.of("rollup", "cube").contains(call.name()));
+        return isSet ? key.operands().stream().flatMap(SelectTracer::members) : Stream.of(key);
     }
 
     /** DISTINCT, and an ORDER BY that chooses among rows. */
@@ -127,14 +143,14 @@ final class SelectTracer {
             return limited ? order : Origin.NO_COLUMN;
         }
         return select.distinctOn().isEmpty()
-                ? result.wholeRow()
+                ? result.wholeRow().or(limited ? order : Origin.NO_COLUMN)
                 : select.distinctOn().stream()
                         .map(key -> outputOrInput(key, result))
                         .reduce(order, Origin::or);
     }
 
     private Origin outputOrInput(Expr key, Projection result) {
-        if (key instanceof Expr.Literal number && number.position().isPresent()) {
+        if (key.bare() instanceof Expr.Literal number && number.position().isPresent()) {
             int index = number.position().getAsInt() - 1;
             return result.positional() && index >= 0 && index < fields.size()
                     ? fields.get(index).origin()
@@ -143,10 +159,12 @@ final class SelectTracer {
         if (key instanceof Expr.Star) {
             return result.wholeRow();
         }
-        Optional<Origin> output =
-                key.bare() instanceof Expr.Name name && name.path().size() == 1
-                        ? result.listed(name.last().name())
-                        : Optional.empty();
-        return output.orElseGet(() -> values.originOf(key));
+        if (!(key.bare() instanceof Expr.Name name) || name.path().size() > 1) {
+            return values().originOf(key);
+        }
+        // The name may be the one that the engine gives an output without an alias.
+        return result.listed(name.last().name())
+                .orElseGet(() ->
+                        result.listed("").map(values().originOf(key)::or).orElseGet(() -> values().originOf(key)));
     }
 }

@@ -1,10 +1,11 @@
 package dev.sqlwarehouse.analysis.lineage;
 
 import dev.sqlwarehouse.analysis.tree.Expr;
+import dev.sqlwarehouse.analysis.tree.KnownFunctions;
+import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -56,6 +57,13 @@ record ValueTracer(QueryTracer query, ColumnScope scope, Map<String, Expr.Window
         if (expression instanceof Expr.Call call && call.name().contains(".")) {
             return computedFrom(call.operands(), parameters).or(receiverOf(call));
         }
+        // Within an aggregate, a column always wins over an alias.
+        if (scope.afterSelectList()
+                && expression instanceof Expr.Call call
+                && call.over().isEmpty()
+                && KnownFunctions.isAggregate(call.name())) {
+            return new ValueTracer(query, scope.placed(false), windows).read(expression, parameters);
+        }
         List<Expr> operands = new ArrayList<>(expression.operands());
         if (expression instanceof Expr.Call call && call.countsRows()) {
             operands.removeAll(call.arguments());
@@ -75,19 +83,20 @@ record ValueTracer(QueryTracer query, ColumnScope scope, Map<String, Expr.Window
     Projection tableOf(Expr.Star star) {
         return star.qualifier().isEmpty()
                 ? scope.everything()
-                : scope.table(star.qualifier().get(star.qualifier().size() - 1).name())
-                        .orElse(Projection.UNKNOWN);
+                : scope.table(star.qualifier().get(star.qualifier().size() - 1)).orElse(Projection.UNKNOWN);
     }
 
     private Origin column(Expr.Name name) {
-        return query.noteNamed(scope.resolve(QueryTracer.names(name.path())));
+        return query.noteNamed(scope.resolve(name.path()));
     }
 
     /** DuckDB reads {@code s.lower()} as {@code lower(s)}, where other engines see a function's schema. */
     private Origin receiverOf(Expr.Call call) {
-        List<String> path = List.of(call.name().toLowerCase(Locale.ROOT).split("\\."));
+        List<Token> path = Stream.of(call.name().split("\\."))
+                .map(part -> new Token(Token.Kind.WORD, part, call.span().start()))
+                .toList();
         boolean mayBeColumn = query.tracesLogic()
-                || scope.everything().listed(path.get(0)).isPresent()
+                || scope.everything().listed(path.get(0).name()).isPresent()
                 || scope.table(path.get(0)).isPresent();
         return mayBeColumn && path.size() > 1
                 ? query.noteNamed(scope.resolve(path.subList(0, path.size() - 1)))

@@ -129,9 +129,7 @@ public final class OperatorSql {
         }
         String clause = step.terms().get(0).sql();
         String all = "select " + names(step) + sign + from;
-        return step instanceof Operator.Filter
-                ? all + " where " + clause
-                : signed ? all : dialect.limited(all + " " + clause);
+        return step instanceof Operator.Filter ? all + " where " + clause : signed ? all : all + " " + clause;
     }
 
     /** One child's part of a union. */

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The built-in functions whose result depends on their arguments alone. Any other may read a table or the clock. */
 public final class KnownFunctions {
@@ -44,12 +45,15 @@ public final class KnownFunctions {
             jsonb_each range regexp_matches regexp_split_to_table sequence string_to_table table unnest""");
     private static final Set<String> CHANGING_WORDS = words("""
             current_date current_time current_timestamp localtime localtimestamp current_user current_role session_user current_schema \
-            current_catalog tablesample rowid ctid xmin xmax tableoid""");
+            current_catalog current_path tablesample""");
+    private static final Set<String> HIDDEN_COLUMNS = words("rowid ctid xmin xmax cmin cmax tableoid user");
     private static final Set<String> CHANGING_CALLS = words("""
             now today random rand uuid uuidv4 uuidv7 gen_random_uuid nextval clock_timestamp statement_timestamp
             transaction_timestamp get_current_timestamp shuffle""");
-    private static final Pattern CHANGING_TEXT =
-            Pattern.compile("'\\s*(?:[\\d:.]+\\s+)?(?:now|today|yesterday|tomorrow)(?:\\s+\\d.*)?\\s*'");
+    private static final Pattern RELATIVE_TIME =
+            Pattern.compile("(?i)(?<![a-z])(now|today|yesterday|tomorrow)(?![a-z])");
+    private static final Pattern PART_OF_A_TIME = Pattern.compile(
+            "(?i)now|today|yesterday|tomorrow|allballs|at|on|[ap]m|[tz]|zulu|utc|[a-z]{1,4}t|[a-z_]+/[a-z_/]+");
     private static final Set<String> NEVER_FAILING =
             words("abs and coalesce else greatest in least lower not nullif or round then upper when");
 
@@ -87,7 +91,7 @@ public final class KnownFunctions {
             boolean call = CHANGING_CALLS.contains(token.name()) && next.equals("(");
             // PostgreSQL reads such a text as a time wherever it expects one.
             boolean time = token.kind() == Token.Kind.STRING
-                    && CHANGING_TEXT.matcher(token.name()).matches()
+                    && mayBeRelativeTime(token)
                     && (next.equals(":") || !isLabel(tokens, index));
             boolean hiddenColumn =
                     token.kind() == Token.Kind.QUOTED_NAME && token.name().startsWith("$");
@@ -99,6 +103,20 @@ public final class KnownFunctions {
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether a name means a value that the engine keeps by itself, where no column has that name. */
+    public static boolean isHiddenColumn(String name) {
+        return HIDDEN_COLUMNS.contains(name);
+    }
+
+    /** PostgreSQL passes over punctuation in a time, so only a word that no time holds shows that a text is none. */
+    private static boolean mayBeRelativeTime(Token text) {
+        String content = text.text().replaceFirst("^([eE]|\\$\\w*\\$)", "").replaceFirst("\\$\\w*\\$$", "");
+        return RELATIVE_TIME.matcher(content).find()
+                && Stream.of(content.split("[^A-Za-z_/]+"))
+                        .allMatch(word ->
+                                word.isEmpty() || PART_OF_A_TIME.matcher(word).matches());
     }
 
     /** Whether a text is a result of a CASE, another of whose results is a text that no time could be. */
@@ -116,7 +134,7 @@ public final class KnownFunctions {
                     return results.stream()
                             .map(tokens::get)
                             .anyMatch(result -> result.kind() == Token.Kind.STRING
-                                    && !CHANGING_TEXT.matcher(result.name()).matches()
+                                    && !mayBeRelativeTime(result)
                                     && !result.name().matches("'\\s*([-+\\d]|infinity|epoch).*"));
                 }
             }

@@ -93,9 +93,13 @@ public record RewindGoal(
                     new SessionWorkbench(session, snapshot.storage(), new ScratchNames(connector.stateSchema()), log)) {
                 BuildTarget target = warehouse.target(snapshot, catalog, bench);
                 HistoryGuard.check(target, options, catalog);
-                var rewind = new Rewind(target, snapshot, options, to);
+                var rewind = new Rewind(target, snapshot, options, warehouse.positions(), catalog, to);
                 Rewind.Effect effect = rewind.effect();
                 tell(snapshot, to, effect);
+                if (rewind.goesByDates()) {
+                    log.info(
+                            "Versions that dbt or an earlier release wrote count by their dates, since it is not known when they were recorded");
+                }
                 if (!effect.isNone()) {
                     Relation backup = rewind.backup(connector.stateSchema());
                     // Without transactions, readers are told first: one that hears of it in vain is only rebuilt or
@@ -142,11 +146,6 @@ public record RewindGoal(
                 effect.unchanged()));
         if (!effect.isNone()) {
             log.info(RowFormat.TABLE.print(effect.columns(), effect.sample()));
-        }
-        if (snapshot.config().updatedAt().isPresent()) {
-            log.info(
-                    "Its versions are dated by " + snapshot.config().updatedAt().get()
-                            + ", so one that was recorded later with an earlier date stays");
         }
     }
 

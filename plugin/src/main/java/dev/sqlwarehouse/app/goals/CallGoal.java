@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.app.goals;
 
+import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.ProjectLoader;
@@ -8,14 +9,12 @@ import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.change.SandboxMark;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.diagnostic.Excerpt;
-import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.run.templates.Confinement;
 import dev.sqlwarehouse.run.templates.SessionWriter;
@@ -49,17 +48,11 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
                         List.of(),
                         Optional.<Consumer<String>>of(sql -> log.info(sql + "\n;"))
                                 .filter(printer -> dryRun),
-                        confinement);
+                        confinement.isSandbox(),
+                        this::refuseUnconfined);
                 List<Sql> statements =
                         withoutTransaction(compilation.templates().statements(macro, settings.arguments(), writer));
-                statements.stream()
-                        .filter(statement -> !confinement.holds(statement.text()))
-                        .forEach(statement -> {
-                            throw new WarehouseException(
-                                    statement.originAt(0),
-                                    "this statement may write outside the sandbox, so none of the macro's was run",
-                                    "call it without -Dbase");
-                        });
+                statements.forEach(this::refuseUnconfined);
                 if (dryRun) {
                     statements.forEach(statement -> log.info(statement.text() + "\n;"));
                 } else {
@@ -69,6 +62,16 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
                         + Spelling.count(statements.size() + writer.executed(), "statement") + " of " + macro);
             });
         }
+    }
+
+    private boolean refuseUnconfined(Sql statement) {
+        if (!confinement.holds(statement.text())) {
+            throw new WarehouseException(
+                    statement.originAt(0),
+                    "this statement may write outside the sandbox, so the macro was stopped",
+                    "call it without -Dbase");
+        }
+        return true;
     }
 
     /** Operations written for dbt begin and commit their own transaction. */
@@ -83,7 +86,7 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
             statements.remove(0);
         }
         for (Sql statement : statements) {
-            if (new Hook(Location.NONE, statement, true).controlsTransactions()) {
+            if (Effects.of(statement.text()).controlsTransactions()) {
                 throw new WarehouseException(
                         statement.originAt(0),
                         "a call is one transaction, so it cannot begin or end another",

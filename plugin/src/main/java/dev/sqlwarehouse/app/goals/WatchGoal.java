@@ -106,7 +106,7 @@ public final class WatchGoal {
             running = goal;
             List<Node> due = due(goal, manifest, notDue);
             due.forEach(node ->
-                    dueAt.put(node.id(), Collections.min(List.of(next(node, now), now.plus(USUAL_INTERVAL)))));
+                    dueAt.put(node.id(), Collections.min(List.of(next(goal, node, now), now.plus(USUAL_INTERVAL)))));
             NodeExecutor.Report report = goal.executor().run(manifest, withTests(goal, manifest, due));
             failing.remove(WHOLE_CYCLE);
             failing.retainAll(manifest.nodes().keySet());
@@ -117,7 +117,7 @@ public final class WatchGoal {
             report.results().stream()
                     .filter(result -> result.status() == Status.SUCCESS
                             && dueAt.containsKey(result.node().id()))
-                    .forEach(result -> dueAt.put(result.node().id(), next(result.node(), now)));
+                    .forEach(result -> dueAt.put(result.node().id(), next(goal, result.node(), now)));
             tell(before, report.verdict(), report.succeeded(), report.results());
         } catch (RuntimeException thrown) {
             WarehouseException failure = WarehouseException.of(thrown);
@@ -142,11 +142,12 @@ public final class WatchGoal {
                 .toList();
     }
 
-    private static Instant next(Node node, Instant start) {
+    private static Instant next(NodeGoal goal, Node node, Instant start) {
         return node.info()
                 .config()
                 .cadence()
-                .map(cadence -> cadence.nextAfter(start))
+                .map(cadence ->
+                        cadence.nextAfter(start, goal.connector().settings().zone()))
                 .orElse(start.plus(USUAL_INTERVAL));
     }
 

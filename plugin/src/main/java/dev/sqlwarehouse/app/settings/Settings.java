@@ -9,10 +9,12 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.report.change.ReportFormat;
 import dev.sqlwarehouse.report.rows.RowFormat;
+import dev.sqlwarehouse.sql.TimeZones;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Locale;
@@ -197,6 +199,7 @@ public final class Settings {
         Map<String, String> flags = new HashMap<>();
         Stream.of(
                         Setting.FULL_REFRESH,
+                        Setting.ADOPT,
                         Setting.AS_OF,
                         Setting.EVENT_TIME_START,
                         Setting.EVENT_TIME_END,
@@ -212,9 +215,29 @@ public final class Settings {
         return flags;
     }
 
-    public RunOptions runOptions(Instant now) {
-        Optional<Instant> start = values.instant(Setting.EVENT_TIME_START.flag());
-        Optional<Instant> end = values.instant(Setting.EVENT_TIME_END.flag());
+    /** Empty where it is left at its default. */
+    public Optional<ZoneId> timeZone() {
+        String name = text(Setting.TIME_ZONE);
+        return !isChosen(Setting.TIME_ZONE)
+                ? Optional.empty()
+                : Optional.of(TimeZones.named(name)
+                        .orElseThrow(() -> new WarehouseException(
+                                Setting.TIME_ZONE.property() + " names no time zone: " + name,
+                                TimeZones.advice(name))));
+    }
+
+    /** A time without an offset is taken as the zone's own. */
+    private Optional<Instant> wallClock(Setting setting, ZoneId zone) {
+        return instant(setting)
+                .map(time -> text(setting).matches(".{11,}(Z|[+-]\\d\\d(:\\d\\d)?|])")
+                        ? TimeZones.wallClock(time, zone)
+                        : time);
+    }
+
+    /** With {@code tablesReplaceTables}, a table may replace one that no run here built, as in dbt. */
+    public RunOptions runOptions(Instant now, RunOptions.Zones zones, boolean tablesReplaceTables) {
+        Optional<Instant> start = wallClock(Setting.EVENT_TIME_START, zones.session());
+        Optional<Instant> end = wallClock(Setting.EVENT_TIME_END, zones.session());
         Optional<Instant> asOf = values.instant(Setting.AS_OF.flag());
         if (asOf.filter(instant -> instant.isAfter(now)).isPresent()) {
             throw new WarehouseException(
@@ -222,6 +245,17 @@ public final class Settings {
                     "pass an instant up to now; one without an offset is UTC");
         }
         return new RunOptions(
-                asOf.orElse(now), asOf.isPresent(), now, flag(Setting.FULL_REFRESH), start, end, largeInput());
+                asOf.orElse(now),
+                asOf.isPresent(),
+                now,
+                zones,
+                flag(Setting.FULL_REFRESH),
+                flag(Setting.ADOPT)
+                        ? RunOptions.Adoption.BY_ANY_NODE
+                        : tablesReplaceTables ? RunOptions.Adoption.BY_TABLES : RunOptions.Adoption.NONE,
+                flag(Setting.ACCEPT_GAP),
+                start,
+                end,
+                largeInput());
     }
 }

@@ -21,7 +21,8 @@ public final class AccessoriesReader {
     public static final Keys HOOK = Keys.of(
             "a hook",
             Key.text("sql", "The statements").required(),
-            Key.flag("transaction", "false runs it outside the node's transaction"));
+            Key.flag("transaction", "false runs it outside the node's transaction"),
+            Key.flag("in_sandbox", "false leaves it out in a sandbox"));
     private static final Keys GRANTS = Keys.of("grants")
             .and(Stream.of("select", "insert", "update", "delete", "truncate", "references", "trigger")
                     .map(privilege -> Key.texts(privilege, "The roles that have it; with a + before it, further ones"))

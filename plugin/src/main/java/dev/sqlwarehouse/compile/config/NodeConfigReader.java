@@ -10,11 +10,11 @@ import dev.sqlwarehouse.manifest.config.NodeConfig;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
 import dev.sqlwarehouse.project.schema.Key;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.TimeZones;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads the keys that several kinds of node take. */
 public final class NodeConfigReader {
@@ -37,24 +37,31 @@ public final class NodeConfigReader {
                 config);
     }
 
-    /** Reads {@code refresh_interval}: a duration, or a cron expression of five fields in UTC. */
+    /** Reads {@code refresh_interval}: a duration, or a cron expression of five fields in the run's time zone. */
     private static Optional<Cadence> cadence(Mapping config) {
         String key = "refresh_interval";
         Optional<String> text = config.text(key);
         if (text.filter(written -> written.contains("*") || written.split("\\s+", -1).length > 2)
                 .isEmpty()) {
-            return config.duration(key).map(interval -> start -> start.plus(interval));
+            return config.duration(key).map(interval -> (start, zone) -> start.plus(interval));
         }
         try {
             ExecutionTime times =
                     ExecutionTime.forCron(new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX))
                             .parse(text.orElseThrow()));
-            Function<Instant, Optional<Instant>> next =
-                    start -> times.nextExecution(start.atZone(ZoneOffset.UTC)).map(ZonedDateTime::toInstant);
-            if (next.apply(Instant.EPOCH).isEmpty()) {
+            if (times.nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC)).isEmpty()) {
                 throw config.invalid(key, "name a day that exists");
             }
-            return Optional.of(start -> next.apply(start).orElseThrow());
+            // Counted by the wall clock, a time that the clocks skip comes just after the gap, and one that they repeat
+            // comes once.
+            return Optional.of((start, zone) -> Stream.iterate(
+                            TimeZones.wallClock(start, zone).atZone(ZoneOffset.UTC),
+                            time -> times.nextExecution(time).orElseThrow())
+                    .skip(1)
+                    .map(time -> time.toLocalDateTime().atZone(zone).toInstant())
+                    .filter(start::isBefore)
+                    .findFirst()
+                    .orElseThrow());
         } catch (IllegalArgumentException unreadable) {
             throw config.invalid(key, "write a duration such as 5m, or five cron fields such as \"0 6 * * 1-5\"");
         }

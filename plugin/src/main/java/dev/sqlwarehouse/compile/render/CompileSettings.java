@@ -5,6 +5,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.template.Globals;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -18,9 +19,20 @@ public record CompileSettings(
         Mapping vars,
         Map<String, String> environment,
         Instant runStartedAt,
+        ZoneId zone,
+        ZoneOrigin zoneOrigin,
         Conventions conventions) {
+    /** Who chose the time zone. */
+    public enum ZoneOrigin {
+        SETTING,
+        DEFAULT,
+        /** Not every goal asks the server, so its zone is in no fingerprint. */
+        SERVER
+    }
+
     public CompileSettings following(Conventions others) {
-        return new CompileSettings(project, dialect, target, schema, places, vars, environment, runStartedAt, others);
+        return new CompileSettings(
+                project, dialect, target, schema, places, vars, environment, runStartedAt, zone, zoneOrigin, others);
     }
 
     public CompileSettings placing(Map<String, Relation> fixed) {
@@ -33,6 +45,8 @@ public record CompileSettings(
                 vars,
                 environment,
                 runStartedAt,
+                zone,
+                zoneOrigin,
                 conventions);
     }
 
@@ -40,7 +54,7 @@ public record CompileSettings(
     public Globals globals(Mapping visibleVars, Map<String, String> moreEnvironment) {
         Map<String, String> all = new HashMap<>(environment);
         all.putAll(moreEnvironment);
-        return new Globals(dialect, target, schema, visibleVars, all);
+        return new Globals(dialect, target, schema, visibleVars, all, zone);
     }
 
     public String stateSchema() {
@@ -49,5 +63,10 @@ public record CompileSettings(
 
     public static String stateSchemaOf(String schema) {
         return schema + "__state";
+    }
+
+    public CompileSettings at(Instant instant) {
+        return new CompileSettings(
+                project, dialect, target, schema, places, vars, environment, instant, zone, zoneOrigin, conventions);
     }
 }

@@ -122,6 +122,16 @@ public final class Ephemerals {
                 needed(parents, reader).stream().map(Rendering::timelessSql).toList());
     }
 
+    public boolean holdInstant(Collection<String> parents, Location reader) {
+        return needed(parents, reader).stream()
+                .flatMap(model -> model.scopes().stream())
+                .anyMatch(NodeScope::askedInstant);
+    }
+
+    public boolean askWarehouse(Collection<String> parents, Location reader) {
+        return needed(parents, reader).stream().anyMatch(Rendering::askedWarehouse);
+    }
+
     private List<Rendering> needed(Collection<String> parents, Location reader) {
         Map<String, Set<String>> graph = new LinkedHashMap<>();
         Deque<String> open = new ArrayDeque<>(parents);

@@ -28,6 +28,10 @@ public record Renderer(
         return new Renderer(templates, references, settings);
     }
 
+    public Renderer at(Instant instant) {
+        return new Renderer(templates, references, settings.at(instant), connection);
+    }
+
     public Renderer with(Templates others) {
         return new Renderer(others, references, settings, connection);
     }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.compile.render;
 
+import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.sql.Sql;
@@ -7,12 +8,11 @@ import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
 import dev.sqlwarehouse.template.Templates;
 import java.util.List;
+import java.util.Optional;
 
 /** Checks that rendered text is one query, and cuts off its closing semicolon. */
 final class SingleQuery {
     private static final char NO_BREAK_SPACE = '\u00a0';
-    private static final List<String> STATEMENTS =
-            List.of("create", "insert", "update", "delete", "merge", "drop", "alter", "truncate", "grant", "copy");
 
     private SingleQuery() {}
 
@@ -20,29 +20,27 @@ final class SingleQuery {
         Sql sql = withPlainSpaces(rendered);
         List<Token> tokens = SqlScanner.tokens(sql.text());
         templates.refuseUnrendered(sql, tokens, file);
-        int count = tokens.size();
-        while (count > 0 && tokens.get(count - 1).is(";")) {
-            count--;
-        }
-        if (count == 0) {
+        List<List<Token>> statements = Effects.split(tokens);
+        if (statements.isEmpty()) {
             throw new WarehouseException(file.location(), "there is no SQL here", "write a SELECT, or remove the file");
         }
-        Token first = tokens.get(0);
-        if (STATEMENTS.stream().anyMatch(first::is)) {
+        List<Token> query = statements.get(0);
+        Token first = query.get(0);
+        if (Effects.isCommand(first)) {
             throw new WarehouseException(
                     sql.originAt(first.start()),
                     "this is a statement (" + first.text() + "), not a query",
                     "write only the SELECT; the plugin creates and fills the table");
         }
-        for (Token token : tokens.subList(0, count)) {
-            if (token.is(";")) {
-                throw new WarehouseException(
-                        sql.originAt(token.start()), "there is more than one statement here", "keep one SELECT a file");
-            }
+        Optional<Token> end = tokens.stream().skip(query.size()).findFirst();
+        if (statements.size() > 1 || !first.equals(tokens.get(0))) {
+            throw new WarehouseException(
+                    sql.originAt(end.orElseThrow().start()),
+                    "there is more than one statement here",
+                    "keep one SELECT a file");
         }
-        String text = (count < tokens.size()
-                        ? sql.text().substring(0, tokens.get(count).start())
-                        : sql.text())
+        String text = end.map(semicolon -> sql.text().substring(0, semicolon.start()))
+                .orElse(sql.text())
                 .stripTrailing();
         return sql.slice(text.length() - text.stripLeading().length(), text.length());
     }

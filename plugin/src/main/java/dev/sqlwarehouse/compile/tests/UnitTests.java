@@ -19,6 +19,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.template.Templates;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,8 @@ public record UnitTests(
                     Shape.mapOf(Shape.Plain.ANYTHING),
                     "Answers for is_incremental, and for functions that read the warehouse"),
             Key.of("vars", Shape.mapOf(Shape.Plain.ANYTHING), "Values for var()"),
-            Key.of("env_vars", Shape.mapOf(Shape.Plain.TEXT), "Values for env_var()"));
+            Key.of("env_vars", Shape.mapOf(Shape.Plain.TEXT), "Values for env_var()"),
+            Key.text("as_of", "The run's instant, for sql.now(), sql.today() and run_started_at"));
     public static final Keys KEYS = Keys.of(
             "a unit test",
             Key.NAME,
@@ -92,7 +94,8 @@ public record UnitTests(
                 fixtures,
                 templates.overridesAnyMacro() ? macros : TestedModel.builtInOnly(macros),
                 written.locationOf("given"));
-        TestedModel.Rendered first = subject.render(renderer.with(templates), ephemerals);
+        Instant asOf = overrides.instant("as_of").orElse(settings.runStartedAt());
+        TestedModel.Rendered first = subject.render(renderer.with(templates).at(asOf), ephemerals);
         var info = new NodeInfo(
                 "unit_test." + settings.project() + "." + model.name() + "." + name,
                 name,
@@ -110,8 +113,8 @@ public record UnitTests(
         var test = new UnitTest(info, model.id(), first.query(), first.givens(), expected);
         if (late.has(model.id()) || first.query().provisional()) {
             late.add(test, List.of(), (pass, branches) -> {
-                TestedModel.Rendered second =
-                        subject.render(pass.renderer(any -> true).with(templates), pass.ephemerals());
+                TestedModel.Rendered second = subject.render(
+                        pass.renderer(any -> true).with(templates).at(asOf), pass.ephemerals());
                 return new UnitTest(info, model.id(), second.query(), second.givens(), expected);
             });
         }

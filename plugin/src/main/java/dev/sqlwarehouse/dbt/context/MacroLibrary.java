@@ -34,6 +34,8 @@ import java.util.stream.Stream;
 /** The macros of a project, of its packages, and the built-in ones, which are those of the package {@code dbt}. */
 public final class MacroLibrary {
     static final String BUILT_IN = "dbt";
+    private static final Pattern COMPUTED_NAME = Pattern.compile(
+            "\\bcontext\\s*(\\[|\\.get\\(|-?%})|\\b(attr|render)\\s*\\(|\\bdispatch\\s*\\((?!\\s*(macro_name\\s*=\\s*)?['\"]\\w+['\"]\\s*[,)])");
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
     private static final Pattern MATERIALIZATION = Pattern.compile(
@@ -198,6 +200,23 @@ public final class MacroLibrary {
             }
         }
         return text + reached.stream().map(Macro::source).collect(joining("\n", "\n", ""));
+    }
+
+    /** The text of all users' macros, if this text may look one up by a name that it computes; else empty. */
+    public String reachedByComputedName(String text) {
+        boolean computes = COMPUTED_NAME.matcher(text).find()
+                || byPackage.keySet().stream()
+                        .anyMatch(home -> Pattern.compile("\\b" + Pattern.quote(home) + "\\s*(\\[|\\.get\\(|-?%})")
+                                .matcher(text)
+                                .find());
+        return !computes
+                ? ""
+                : byPackage.entrySet().stream()
+                        .filter(home -> !home.getKey().equals(BUILT_IN))
+                        .flatMap(home -> home.getValue().values().stream())
+                        .map(Macro::source)
+                        .sorted()
+                        .collect(joining("\n"));
     }
 
     private List<Macro> namedIn(String text) {

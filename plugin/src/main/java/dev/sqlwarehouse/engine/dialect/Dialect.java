@@ -6,7 +6,10 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.sql.Widening;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,7 +27,38 @@ public interface Dialect {
     /** The value of {@code target.engine}. */
     String engine();
 
-    Functions functions();
+    /** The helpers for sessions in this time zone. */
+    Functions functions(ZoneId zone);
+
+    /** For what no time zone bears on. */
+    default Functions functions() {
+        return functions(TimeZones.UTC);
+    }
+
+    /** A timestamp with time zone, whose date and time of day are those in {@code zone}, the session's. */
+    default String instant(Instant instant, ZoneId zone) {
+        return cast(SqlText.literal(SqlText.timestamp(instant) + "+00:00"), SqlType.TIMESTAMP_ZONED);
+    }
+
+    /** A date or timestamp as a timestamp without zone. An instant becomes the time in {@code zone}, whatever the session's is. */
+    default String localTime(String value, SqlType type, ZoneId zone) {
+        return type instanceof SqlType.Timestamp timestamp && timestamp.zoned()
+                ? cast("(" + value + " at time zone " + SqlText.literal(zone.getId()) + ")", SqlType.TIMESTAMP)
+                : convert(value, type, SqlType.TIMESTAMP);
+    }
+
+    /** The instant at which a clock in {@code zone} shows this timestamp. */
+    default String zonedTime(String value, ZoneId zone) {
+        return "(" + cast(value, SqlType.TIMESTAMP) + " at time zone " + SqlText.literal(zone.getId()) + ")";
+    }
+
+    /** A query for one row: the session's time zone, and then its other settings that may decide a query's rows. */
+    String sessionSettings();
+
+    /** A query for the time zone that the server gives a client that names none. Empty where the client's machine decides. */
+    default Optional<String> serverZone() {
+        return Optional.empty();
+    }
 
     String type(SqlType type);
 
@@ -85,7 +119,10 @@ public interface Dialect {
         return true;
     }
 
-    /** A query for the names of functions that users have made, and that can be called in place of built-in ones. */
+    /**
+     * A query for what users have made that a query can call without a schema: a function's name, an operator's signs, a dot
+     * and the name of a function that can be written as a column, or two colons and a type that has a cast of theirs.
+     */
     default Optional<String> usersFunctions() {
         return Optional.empty();
     }
@@ -113,6 +150,11 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /** A query for the names of the columns that a table computes by itself. */
+    default Optional<String> generatedColumns(Relation table) {
+        return Optional.empty();
+    }
+
     /** A table as it was at one of its {@link TableVersion#snapshot snapshots}. */
     default String atSnapshot(Relation table, String snapshot) {
         return name(table);
@@ -133,6 +175,14 @@ public interface Dialect {
 
     /** A column as text that is equal just where its characters are, whatever its type or collation. */
     String comparableText(Column column);
+
+    /** A whole number for a row, whose sum over rows changes, all but certainly, with any of their values. */
+    String rowHash(List<Column> columns);
+
+    /** Whether this word without quotes is a value of the session's, even where a column has that name. */
+    default boolean isSessionValue(String word) {
+        return false;
+    }
 
     /** An aggregate that changes, all but certainly, with any change to the multiset of rows. Never NULL. */
     String digest(List<Column> columns);
@@ -216,11 +266,6 @@ public interface Dialect {
     default List<String> replaceWhere(
             Relation table, Column column, String condition, List<Column> columns, String rows) {
         return List.of("delete from " + name(table) + " where " + condition, insert(table, columns, rows));
-    }
-
-    /** A query that ends in a limit, in a form whose rows do not depend on what reads it. */
-    default String limited(String query) {
-        return query;
     }
 
     /** A query for no rows with these columns. */

@@ -2,11 +2,20 @@ package dev.sqlwarehouse.engine.dialect;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.sql.TimeZones;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Expressions that give the same result on every engine. Arguments are SQL, except patterns, paths and words. */
 public abstract class Functions {
+    protected final ZoneId zone;
+
+    /** {@code zone} is the sessions'. */
+    protected Functions(ZoneId zone) {
+        this.zone = zone;
+    }
+
     /** The words of {@code expression} are its runs of letters and digits; {@code words} are in lower case. */
     public abstract String matchAll(String expression, List<String> words);
 
@@ -20,6 +29,11 @@ public abstract class Functions {
     }
 
     /** The value as a timestamp without zone, in UTC. */
+    /** Whether this SQL has a helper's that is right only in sessions with {@link #zone}. */
+    public boolean dependsOnZone(String sql) {
+        return sql.contains("cast(extract(epoch from cast(") && sql.contains(" as timestamp)) as double precision)");
+    }
+
     public String timestamp(String expression) {
         return "cast(" + expression + " as timestamp)";
     }
@@ -29,7 +43,8 @@ public abstract class Functions {
     }
 
     public String epochSeconds(String expression) {
-        return "cast(extract(epoch from " + timestamp(expression) + ") as double precision)";
+        String instant = zone.equals(TimeZones.UTC) ? timestamp(expression) : "cast(" + expression + " as timestamptz)";
+        return "cast(extract(epoch from " + instant + ") as double precision)";
     }
 
     public String dateAdd(DatePart part, String amount, String from) {

@@ -8,8 +8,7 @@ import java.util.Optional;
  * @param snapshot names its rows as they are now, and lets them be read as they are now
  * @param storage changes when the table is emptied or made anew
  * @param shape changes when its columns, with the same names and types, come to read or sort otherwise
- * @param digest an aggregate over the versions of its rows, which changes with any write, and is cheaper than {@link Dialect#digest}
- */
-public record TableVersion(Optional<String> snapshot, String storage, String shape, Optional<String> digest) {
+ * @param rowHash a number for the version of a row, which changes with any write, and is cheaper than {@link Dialect#rowHash} */
+public record TableVersion(Optional<String> snapshot, String storage, String shape, Optional<String> rowHash) {
     public static final TableVersion UNKNOWN = new TableVersion(Optional.empty(), "", "", Optional.empty());
 }

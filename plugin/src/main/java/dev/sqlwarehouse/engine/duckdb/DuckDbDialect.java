@@ -11,7 +11,9 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -23,8 +25,25 @@ record DuckDbDialect(String database) implements Dialect {
     }
 
     @Override
-    public Functions functions() {
-        return new DuckDbFunctions();
+    public Functions functions(ZoneId zone) {
+        return new DuckDbFunctions(zone);
+    }
+
+    @Override
+    public String sessionSettings() {
+        return Stream.of(
+                        "TimeZone",
+                        "Calendar",
+                        "default_order",
+                        "default_null_order",
+                        "default_collation",
+                        "integer_division",
+                        "ieee_floating_point_ops",
+                        "old_implicit_casting",
+                        "scalar_subquery_error_on_multiple_rows",
+                        "search_path")
+                .map(name -> "current_setting('" + name + "')")
+                .collect(joining(", ", "select ", ""));
     }
 
     @Override
@@ -64,18 +83,29 @@ record DuckDbDialect(String database) implements Dialect {
 
     @Override
     public String rowText(List<Column> columns) {
-        return columns.stream()
-                .map(column -> cast(name(column), SqlType.TEXT))
-                .collect(joining(", ", "cast(to_json([", "]) as varchar)"));
+        return columns.stream().map(this::text).collect(joining(", ", "cast(to_json([", "]) as varchar)"));
     }
 
-    /** The second hash keeps values that trade places between rows from cancelling in the sum. */
+    /** A union's text does not tell its member, nor a variant's its type. */
+    private String text(Column column) {
+        String type = column.type().standardName().toUpperCase(Locale.ROOT);
+        String text = cast(name(column), SqlType.TEXT);
+        return type.contains("UNION(")
+                ? "(" + text + " || " + cast("to_json(" + name(column) + ")", SqlType.TEXT) + ")"
+                : type.equals("VARIANT") ? "(" + text + " || variant_typeof(" + name(column) + "))" : text;
+    }
+
+    /** The second hash keeps values that trade places between rows from cancelling in a sum. */
+    @Override
+    public String rowHash(List<Column> columns) {
+        return columns.stream()
+                .map(column -> hashesWell(column.type()) ? name(column) : text(column))
+                .collect(joining(", ", "hash(hash(", "))"));
+    }
+
     @Override
     public String digest(List<Column> columns) {
-        String values = columns.stream()
-                .map(column -> hashesWell(column.type()) ? name(column) : cast(name(column), SqlType.TEXT))
-                .collect(joining(", "));
-        return "hash(count(*), sum(hash(hash(" + values + "))))";
+        return "hash(count(*), sum(" + rowHash(columns) + "))";
     }
 
     // The hash of a 128-bit number is the same for 0 and -1, and that of a nested value ignores its nesting.
@@ -203,12 +233,6 @@ record DuckDbDialect(String database) implements Dialect {
                         Stream.of(insert(table, columns, "(select * from " + name(table) + " where false)")),
                         statements.stream())
                 .toList();
-    }
-
-    /** DuckDB 1.5 may apply a join's filter beneath the limit, which then keeps other rows. */
-    @Override
-    public String limited(String query) {
-        return "select * from (with limited as materialized (" + query + ") select * from limited) as r";
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.sqlwarehouse.engine.LockWait;
 import dev.sqlwarehouse.engine.RunLock;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.SqlText;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -89,7 +90,16 @@ public final class DuckDbEngine implements Engine {
         // Reading a warehouse that was never built finds it empty, and creates no file.
         Connection connection = new DuckDBDriver().connect(absent ? PREFIX : settings.url(), properties);
         var session = new DuckDbSession(connection, dialect(settings), settings);
-        session.execute("set TimeZone = 'UTC'");
+        session.execute("set TimeZone = " + SqlText.literal(settings.zone().getId()));
+        // DuckDB 1.5 may apply a join's filter beneath a limit, which then keeps other rows. The setting is the
+        // database's, so only its first session changes it.
+        String disabled = session.query("select current_setting('disabled_optimizers')")
+                .get(0)
+                .text(0);
+        if (!disabled.contains("join_filter_pushdown")) {
+            session.execute("set disabled_optimizers = "
+                    + SqlText.literal((disabled.isEmpty() ? "" : disabled + ",") + "join_filter_pushdown"));
+        }
         return session;
     }
 

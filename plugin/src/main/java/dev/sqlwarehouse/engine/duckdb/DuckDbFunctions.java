@@ -6,9 +6,14 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.JsonPath;
 import dev.sqlwarehouse.sql.SqlText;
+import java.time.ZoneId;
 import java.util.List;
 
 final class DuckDbFunctions extends Functions {
+    DuckDbFunctions(ZoneId zone) {
+        super(zone);
+    }
+
     @Override
     public String matchAll(String expression, List<String> words) {
         return "list_has_all(regexp_split_to_array(lower(" + text(expression) + "), '[^\\pL\\p{Nd}]+'), "

@@ -117,9 +117,40 @@ record Attachments(Session session, Relation relation) {
         }
     }
 
-    List<String> notNullColumns() {
-        return texts(
-                "select attname::text from pg_attribute where attrelid = ?::regclass and attnum > 0 and attnotnull and not attisdropped");
+    /** For each NOT NULL column, the clause of ALTER TABLE that makes it so. From PostgreSQL 18 on, that has a name and may be NOT VALID. */
+    Map<String, String> notNullClauses() {
+        Map<String, String> clauses = new LinkedHashMap<>();
+        ask("""
+        select attname::text, coalesce(
+            (select format('add constraint %I %s', conname, pg_get_constraintdef(k.oid)) from pg_constraint k
+             where conrelid = attrelid and contype = 'n' and conkey = array[attnum]),
+            format('alter %I set not null', attname))
+        from pg_attribute where attrelid = ?::regclass and attnum > 0 and attnotnull and not attisdropped""").forEach(row -> clauses.put(row.text(0), row.text(1)));
+        return clauses;
+    }
+
+    /** The columns that would lose something other than a view or a comment if they were dropped and added again. */
+    List<String> columnsWithAttachments() {
+        return texts("""
+        select attname::text from pg_attribute a join pg_class c on c.oid = attrelid join pg_type y on y.oid = atttypid
+        where attrelid = ?::regclass and attnum > 0 and not attisdropped and (
+            attnotnull or attacl is not null or attoptions is not null or attstattarget >= 0 or attstorage <> typstorage or attcompression <> ''
+            or attinhcount > 0 or c.relkind = 'p' or exists (
+                select 1 from pg_depend d
+                left join pg_rewrite r on d.classid = 'pg_rewrite'::regclass and r.oid = d.objid left join pg_class v on v.oid = r.ev_class
+                where d.refclassid = 'pg_class'::regclass and d.refobjid = attrelid and d.refobjsubid = attnum and v.relkind is distinct from 'v'))""");
+    }
+
+    /** The statements that give these columns their comments. */
+    List<String> commentsOn(List<String> columns) {
+        return columns.isEmpty()
+                ? List.of()
+                : ask("""
+        select attname::text, format('comment on column %s.%I is %L', attrelid::regclass, attname, col_description(attrelid, attnum))
+        from pg_attribute where attrelid = ?::regclass and col_description(attrelid, attnum) is not null and attnum > 0""").stream()
+                        .filter(row -> columns.contains(row.text(0)))
+                        .map(row -> row.text(1))
+                        .toList();
     }
 
     /** A WITH clause, or nothing. */

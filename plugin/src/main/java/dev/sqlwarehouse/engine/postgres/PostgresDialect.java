@@ -10,9 +10,11 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 record PostgresDialect(String database) implements Dialect {
     private static final Set<String> WITHOUT_EQUALITY =
@@ -24,8 +26,45 @@ record PostgresDialect(String database) implements Dialect {
     }
 
     @Override
-    public Functions functions() {
-        return new PostgresFunctions();
+    public Functions functions(ZoneId zone) {
+        return new PostgresFunctions(zone);
+    }
+
+    @Override
+    public String sessionSettings() {
+        return Stream.of(
+                        "TimeZone",
+                        "DateStyle",
+                        "IntervalStyle",
+                        "extra_float_digits",
+                        "bytea_output",
+                        "search_path",
+                        "lc_monetary",
+                        "lc_numeric",
+                        "lc_time",
+                        "default_text_search_config",
+                        "timezone_abbreviations",
+                        "array_nulls",
+                        "transform_null_equals",
+                        "role")
+                .map(name -> "current_setting('" + name + "')")
+                .collect(joining(", ", "select ", ""));
+    }
+
+    /** The driver always names a zone, which hides the server's own. Only a superuser can read that; for others the log's stands in. */
+    @Override
+    public Optional<String> serverZone() {
+        return Optional.of("""
+        select coalesce((
+            select split_part(setting, '=', 2) from pg_db_role_setting, unnest(setconfig) as setting
+            where setting ilike 'timezone=%'
+              and setdatabase in (0, (select oid from pg_database where datname = current_database()))
+              and setrole in (0, (select oid from pg_roles where rolname = session_user))
+            order by setrole desc, setdatabase desc limit 1),
+          case when has_table_privilege('pg_file_settings', 'select') and has_function_privilege('pg_show_all_file_settings()', 'execute')
+            then substring(query_to_xml($$select setting from pg_file_settings where name ilike 'timezone' order by seqno desc limit 1$$,
+              false, true, '')::text from '<setting>(.*)</setting>') end,
+          current_setting('log_timezone'))""");
     }
 
     @Override
@@ -45,9 +84,18 @@ record PostgresDialect(String database) implements Dialect {
     @Override
     public Optional<String> usersFunctions() {
         return Optional.of("""
-                select distinct lower(p.proname) from pg_proc p
-                where p.oid >= 16384 and pg_function_is_visible(p.oid) and not (p.provolatile = 'i' and exists (
-                  select 1 from pg_depend d where d.classid = 'pg_proc'::regclass and d.objid = p.oid and d.deptype = 'e'))""");
+                with own as (
+                    select p.*, exists (
+                        select 1 from pg_depend d where d.classid = 'pg_proc'::regclass and d.objid = p.oid and d.deptype = 'e') as installed
+                    from pg_proc p where p.oid >= 16384)
+                select lower(proname) from own where pg_function_is_visible(oid) and not (provolatile = 'i' and installed)
+                union select '.' || lower(proname) from own join pg_type y on y.oid = proargtypes[0]
+                where pg_function_is_visible(own.oid) and pronargs - pronargdefaults <= 1 and y.typtype in ('c', 'p', 'd')
+                union select oprname::text from pg_operator o left join own on own.oid = o.oprcode
+                where o.oid >= 16384 and pg_operator_is_visible(o.oid) and coalesce(not installed or provolatile = 'v', false)
+                union select '::' || lower(name) from pg_cast c join own on own.oid = c.castfunc and not installed
+                join pg_type y on y.oid = c.casttarget,
+                unnest(array[y.typname::text, split_part(format_type(y.oid, null), ' ', 1), replace(y.typname::text, 'int4', 'int')]) as name""");
     }
 
     @Override
@@ -87,6 +135,12 @@ record PostgresDialect(String database) implements Dialect {
     }
 
     @Override
+    public Optional<String> generatedColumns(Relation table) {
+        return Optional.of("select attname::text from pg_attribute where attrelid = to_regclass("
+                + SqlText.literal(name(table)) + ") and attgenerated <> '' and not attisdropped");
+    }
+
+    @Override
     public boolean hasStructureFor(IndexSpec index) {
         return true;
     }
@@ -109,8 +163,18 @@ record PostgresDialect(String database) implements Dialect {
     }
 
     @Override
+    public String rowHash(List<Column> columns) {
+        return "hashtextextended(" + rowText(columns) + ", 0)";
+    }
+
+    @Override
     public String digest(List<Column> columns) {
-        return "count(*) + coalesce(sum(hashtextextended(" + rowText(columns) + ", 0)), 0)";
+        return "count(*) + coalesce(sum(" + rowHash(columns) + "), 0)";
+    }
+
+    @Override
+    public boolean isSessionValue(String word) {
+        return word.equals("user") || word.equals("system_user");
     }
 
     @Override

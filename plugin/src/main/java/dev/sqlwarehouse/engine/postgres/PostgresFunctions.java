@@ -6,9 +6,14 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.JsonPath;
 import dev.sqlwarehouse.sql.SqlText;
+import java.time.ZoneId;
 import java.util.List;
 
 final class PostgresFunctions extends Functions {
+    PostgresFunctions(ZoneId zone) {
+        super(zone);
+    }
+
     @Override
     public String matchAll(String expression, List<String> words) {
         return "(" + wordsOf(expression) + " @> "

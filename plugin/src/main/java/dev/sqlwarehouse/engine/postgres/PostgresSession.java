@@ -19,6 +19,7 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
 import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -52,9 +53,9 @@ final class PostgresSession extends Session {
     }
 
     Session configured() {
-        execute(
-                "set time zone 'UTC'; set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'"
-                        + (settings.readOnly() ? "; set default_transaction_read_only = on" : ""));
+        execute("set time zone " + SqlText.literal(settings.zone().getId())
+                + "; set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'"
+                + (settings.readOnly() ? "; set default_transaction_read_only = on" : ""));
         // Ends the statements of a client that was killed. A server on Windows cannot do that, and refuses the setting.
         execute(
                 "do $$ begin set client_connection_check_interval = '1s'; exception when invalid_parameter_value then null; end $$");
@@ -154,22 +155,29 @@ final class PostgresSession extends Session {
         });
     }
 
-    /** Each write leaves its transaction's id in rows at new places, unless they lie in other tables or a policy picks among them. */
+    /** Each write leaves its transaction's id in rows at new places, unless they lie elsewhere or a policy picks among them. A value of a composite type, or an object's name, can change without a write. */
     @Override
     public TableVersion versionOf(Relation table) {
         Row row = lookUp("""
                 select coalesce(pg_relation_filenode(oid)::text, ''),
-                  relkind = 'r' and not relhassubclass and not relrowsecurity and has_table_privilege(oid, 'select'),
+                    case when relrowsecurity or not has_table_privilege(oid, 'select') or exists (
+                            select 1 from pg_attribute a join pg_type y on y.oid = a.atttypid
+                            join pg_type part on part.oid in (y.oid, y.typelem, y.typbasetype)
+                            where a.attrelid = c.oid and a.attnum > 0 and (part.typtype = 'c' or part.typname like 'reg%')) then ''
+                        when relkind = 'r' and not relhassubclass then 'hashtext(xmin::text) # hashtid(ctid)'
+                        when relkind = 'p' and not exists (select 1 from pg_partition_tree(c.oid) join pg_class p on p.oid = relid where p.relkind = 'f')
+                            then 'hashtext(xmin::text) # hashtid(ctid) # hashoid(tableoid)'
+                        else '' end,
                     (select string_agg(concat_ws(' ', attnum, attcollation, (
-                        select string_agg(enumlabel, ',' order by enumsortorder) from pg_enum where enumtypid in (y.oid, y.typelem, y.typbasetype))), ';' order by attnum)
+                        select string_agg(enumlabel, ',' order by enumsortorder) from pg_enum where enumtypid in (y.oid, y.typelem, y.typbasetype)), (
+                        select pg_get_expr(adbin, adrelid) from pg_attrdef where adrelid = attrelid and adnum = attnum and attgenerated = 'v')), ';' order by attnum)
                     from pg_attribute join pg_type y on y.oid = atttypid where attrelid = c.oid and attnum > 0 and not attisdropped)
                 from pg_class c where oid = ?::regclass""", dialect().name(table)).get(0);
         return new TableVersion(
                 Optional.empty(),
                 row.text(0),
                 row.text(2),
-                Optional.of("sum(hashtext(xmin::text) # hashtid(ctid))")
-                        .filter(unused -> row.text(1).equals("true")));
+                Optional.of(row.text(1)).filter(hash -> !hash.isEmpty()));
     }
 
     /** The server's counters lag by some seconds and miss a TRUNCATE, so they serve only for a table that is costly to count. */
@@ -227,7 +235,7 @@ final class PostgresSession extends Session {
     }
 
     @Override
-    public void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {
+    protected void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {
         rolesByPrivilege.forEach((privilege, roles) -> {
             Set<String> holders = lookUp("""
                             select coalesce(r.rolname::text, 'public') from pg_class c cross join aclexplode(c.relacl) g

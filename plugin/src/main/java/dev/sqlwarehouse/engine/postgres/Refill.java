@@ -9,7 +9,6 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -23,6 +22,7 @@ final class Refill {
     private final List<Column> wanted;
     private final List<String> changes = new ArrayList<>();
     private final List<String> changedColumns = new ArrayList<>();
+    private final List<String> comments = new ArrayList<>();
     private final boolean liftsRowSecurity;
 
     Refill(Attachments attachments, Relation staged) {
@@ -50,8 +50,12 @@ final class Refill {
         List<Column> present = session.describe("select * from " + dialect.name(table));
         List<String> generated = attachments.texts(
                 "select attname::text from pg_attribute where attrelid = ?::regclass and attgenerated <> ''");
-        for (Column column : present) {
-            if (!Column.names(wanted).contains(column.name()) && !generated.contains(column.name())) {
+        List<String> moved = toMove(Column.names(present));
+        present = new ArrayList<>(present);
+        for (Column column : List.copyOf(present)) {
+            if (moved.contains(column.name())
+                    || (!Column.names(wanted).contains(column.name()) && !generated.contains(column.name()))) {
+                present.remove(column);
                 changes.add("drop column " + dialect.name(column));
                 changedColumns.add(column.name());
             }
@@ -67,21 +71,36 @@ final class Refill {
         }
     }
 
-    /** The columns that go, or change their type. */
+    /** The columns that go, move, or change their type. */
     List<String> changedColumns() {
         return changedColumns;
     }
 
-    /** PostgreSQL cannot move a column. */
-    Optional<String> orderWarning() {
+    /**
+     * The columns that must be dropped and added again, since PostgreSQL cannot move one. Left out of order, they would be mixed up
+     * by a reader that takes columns by position, as a union of stars does.
+     */
+    private List<String> toMove(List<String> present) {
         List<String> names = Column.names(wanted);
-        List<String> stored = Column.names(session.describe("select * from " + dialect.name(table))).stream()
-                .filter(names::contains)
-                .toList();
-        return Optional.of(
-                        table + " was refilled in place, so its columns are in the order " + String.join(", ", stored)
-                                + " and not in its query's; a reader that takes them by position, as a union of select * does, gets them mixed up. Give the query that order, or drop the table")
-                .filter(unused -> !stored.equals(names));
+        int inPlace = 0;
+        for (String name : present) {
+            inPlace += inPlace < names.size() && names.get(inPlace).equals(name) ? 1 : 0;
+        }
+        List<String> moved =
+                names.stream().skip(inPlace).filter(present::contains).toList();
+        attachments.columnsWithAttachments().stream()
+                .filter(moved::contains)
+                .findFirst()
+                .ifPresent(column -> {
+                    throw new WarehouseException(
+                            table
+                                    + " is refilled in place, so its columns cannot be put in the query's order without losing what is attached to '"
+                                    + column + "'; nothing was written",
+                            "keep the order " + String.join(", ", present)
+                                    + " and add new columns at the end, or drop the table");
+                });
+        comments.addAll(attachments.commentsOn(moved));
+        return moved;
     }
 
     /** Whether readers must wait for it. */
@@ -106,6 +125,7 @@ final class Refill {
         if (!changes.isEmpty()) {
             Set<String> before = new TreeSet<>(attachments.dropStatements().keySet());
             session.execute("alter table " + name + " " + String.join(", ", changes));
+            comments.forEach(session::execute);
             before.removeAll(attachments.dropStatements().keySet());
             before.stream()
                     .filter(lost -> !lost.startsWith("not null "))

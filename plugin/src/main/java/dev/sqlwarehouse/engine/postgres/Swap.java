@@ -108,7 +108,7 @@ final class Swap {
         if (present == RelationKind.TABLE && (!old.dependents().isEmpty() || old.hasSettingsOfItsOwn())) {
             var refill = new Refill(old, staged);
             refill(old, refill);
-            refill.orderWarning().ifPresent(settings.log()::warn);
+
             return;
         }
         keepNotNull(old, staged);
@@ -133,16 +133,15 @@ final class Swap {
     }
 
     private void keepNotNull(Attachments old, Relation staged) {
-        List<String> required = old.notNullColumns().stream()
+        Map<String, String> clauses = old.notNullClauses();
+        List<String> required = clauses.keySet().stream()
                 .filter(column -> !leftBehind.contains("not null " + column))
                 .toList();
         List<String> columns = required.isEmpty()
                 ? List.of()
                 : Column.names(session.describe("select * from " + dialect.name(staged)));
         for (String column : required.stream().filter(columns::contains).toList()) {
-            ExclusiveLock.tryOut(
-                            session,
-                            "alter table " + dialect.name(staged) + " alter " + dialect.quote(column) + " set not null")
+            ExclusiveLock.tryOut(session, "alter table " + dialect.name(staged) + " " + clauses.get(column))
                     .ifPresent(failure -> {
                         throw new WarehouseException(
                                 "the column '" + column + "' of " + step.target()

@@ -10,7 +10,10 @@ import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,8 +35,24 @@ record TrinoDialect(String catalog) implements Dialect {
     }
 
     @Override
-    public Functions functions() {
-        return new TrinoFunctions();
+    public Functions functions(ZoneId zone) {
+        return new TrinoFunctions(zone);
+    }
+
+    /** Here each value has a zone of its own, and the session's does not decide its date. */
+    @Override
+    public String instant(Instant instant, ZoneId zone) {
+        return "at_timezone(timestamp '" + SqlText.timestamp(instant) + " UTC', " + SqlText.literal(zone.getId()) + ")";
+    }
+
+    @Override
+    public String zonedTime(String value, ZoneId zone) {
+        return "with_timezone(" + cast(value, SqlType.TIMESTAMP) + ", " + SqlText.literal(zone.getId()) + ")";
+    }
+
+    @Override
+    public String sessionSettings() {
+        return "select current_timezone(), current_path";
     }
 
     /** The nearest type that Iceberg stores. */
@@ -77,6 +96,11 @@ record TrinoDialect(String catalog) implements Dialect {
             return "json_format(cast(" + name(column) + " as json))";
         }
         return type.equals("varbinary") ? "to_hex(" + name(column) + ")" : "cast(" + name(column) + " as varchar)";
+    }
+
+    @Override
+    public String rowHash(List<Column> columns) {
+        return "cast(from_big_endian_64(xxhash64(to_utf8(" + rowText(columns) + "))) as decimal(38, 0))";
     }
 
     @Override

@@ -7,9 +7,14 @@ import dev.sqlwarehouse.engine.dialect.DatePart;
 import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.JsonPath;
 import dev.sqlwarehouse.sql.SqlText;
+import java.time.ZoneId;
 import java.util.List;
 
 final class TrinoFunctions extends Functions {
+    TrinoFunctions(ZoneId zone) {
+        super(zone);
+    }
+
     /** Other engines write a timestamp without the zeros that end its fraction. */
     @Override
     public String text(String expression) {
@@ -18,8 +23,15 @@ final class TrinoFunctions extends Functions {
     }
 
     @Override
+    public boolean dependsOnZone(String sql) {
+        return sql.contains(
+                " as timestamp(6) with time zone), " + SqlText.literal(zone.getId()) + ") as timestamp(6))");
+    }
+
+    @Override
     public String timestamp(String expression) {
-        return "cast(at_timezone(cast(" + expression + " as timestamp(6) with time zone), 'UTC') as timestamp(6))";
+        return "cast(at_timezone(cast(" + expression + " as timestamp(6) with time zone), "
+                + SqlText.literal(zone.getId()) + ") as timestamp(6))";
     }
 
     @Override

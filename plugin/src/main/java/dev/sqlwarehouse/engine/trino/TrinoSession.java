@@ -2,6 +2,7 @@ package dev.sqlwarehouse.engine.trino;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.sqlwarehouse.engine.Catalog;
@@ -28,6 +29,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -57,7 +59,7 @@ final class TrinoSession extends Session {
         this.connection = connection.unwrap(TrinoConnection.class);
         this.dialect = dialect;
         this.settings = settings;
-        this.connection.setTimeZoneId("UTC");
+        this.connection.setTimeZoneId(settings.zone().getId());
     }
 
     /** Marks this session's queries in {@code system.runtime.queries}. */
@@ -257,30 +259,70 @@ final class TrinoSession extends Session {
 
     @Override
     public TableVersion versionOf(Relation table) {
-        return new TableVersion(metadata(table, "refs", "snapshot_id", "name = 'main'"), "", "", Optional.empty());
+        // A snapshot is read with the columns that it had, and changing columns makes no new one. So it stands for the
+        // table only if it is the latest change of any kind.
+        String latestChange =
+                "if(count(*) filter (where latest_snapshot_id = current_id) = 1 and max_by(latest_snapshot_id, \"timestamp\") = max(current_id), max(current_id))";
+        String rows =
+                metadataTable(table, "metadata_log_entries") + " cross join (select snapshot_id as current_id from "
+                        + metadataTable(table, "refs") + " where name = 'main')";
+        return new TableVersion(
+                metadata("select " + latestChange + " from " + rows).stream()
+                        .flatMap(row -> Stream.ofNullable(row.cells().get(0)))
+                        .findFirst(),
+                "",
+                "",
+                Optional.empty());
+    }
+
+    /** Compaction, which Iceberg calls replace, moves rows and changes none. */
+    @Override
+    public boolean onlyGrew(Relation table, String from, String to) {
+        Map<String, Row> snapshots = metadata(
+                        "select snapshot_id, parent_id, operation, (select max(latest_schema_id) from %s where latest_snapshot_id = snapshot_id) from %s"
+                                .formatted(
+                                        metadataTable(table, "metadata_log_entries"),
+                                        metadataTable(table, "snapshots")))
+                .stream()
+                .collect(toMap(row -> row.text(0), row -> row));
+        Row first = snapshots.get(from);
+        Row step = snapshots.get(to);
+        if (first == null
+                || step == null
+                || first.cells().get(3) == null
+                || !first.text(3).equals(step.text(3))) {
+            return false;
+        }
+        while (step != null
+                && !step.text(0).equals(from)
+                && Set.of("append", "replace").contains(step.text(2))) {
+            step = snapshots.get(step.text(1));
+        }
+        return first.equals(step);
     }
 
     @Override
     public OptionalLong recordedRows(Relation table) {
-        return metadata(table, "files", "coalesce(sum(if(content = 0, record_count, -record_count)), 0)", "true")
+        return metadata("select coalesce(sum(if(content = 0, record_count, -record_count)), 0) from "
+                        + metadataTable(table, "files"))
                 .stream()
-                .mapToLong(Long::parseLong)
+                .mapToLong(row -> row.count(0))
                 .findFirst();
     }
 
-    /** Empty for what is no Iceberg table, or has never had a row. */
-    private Optional<String> metadata(Relation table, String kind, String value, String condition) {
+    private String metadataTable(Relation table, String kind) {
+        return dialect.name(table.sibling(table.name() + "$" + kind));
+    }
+
+    /** No rows for what is no Iceberg table. */
+    private List<Row> metadata(String sql) {
         try {
-            return query("select " + value + " from " + dialect.name(table.sibling(table.name() + "$" + kind))
-                            + " where " + condition)
-                    .stream()
-                    .map(row -> row.text(0))
-                    .findFirst();
+            return query(sql);
         } catch (DatabaseException failure) {
             if (failure.kind() != DatabaseException.Kind.REJECTED) {
                 throw failure;
             }
-            return Optional.empty();
+            return List.of();
         }
     }
 }

@@ -1,9 +1,10 @@
 package dev.sqlwarehouse.manifest.config;
 
 import java.time.Instant;
+import java.time.ZoneId;
 
 /** When {@code watch} runs a node again. */
 @FunctionalInterface
 public interface Cadence {
-    Instant nextAfter(Instant lastStart);
+    Instant nextAfter(Instant lastStart, ZoneId zone);
 }

@@ -35,7 +35,11 @@ public record Hooks(List<Hook> before, List<Hook> after) {
     }
 
     public boolean changeSession() {
-        return Stream.concat(before.stream(), after.stream()).anyMatch(Hook::changesSession);
+        return all().anyMatch(hook -> hook.effects().changesSession());
+    }
+
+    public Stream<Hook> all() {
+        return Stream.concat(before.stream(), after.stream());
     }
 
     public boolean isEmpty() {
@@ -43,8 +47,6 @@ public record Hooks(List<Hook> before, List<Hook> after) {
     }
 
     public Sql sql() {
-        return Sql.join(
-                ";",
-                Stream.concat(before.stream(), after.stream()).map(Hook::sql).toList());
+        return Sql.join(";", all().map(Hook::sql).toList());
     }
 }

@@ -81,7 +81,7 @@ public sealed interface Materialization {
         IGNORE
     }
 
-    /** A period of the calendar, in UTC. */
+    /** A period of the calendar. Its instants are {@link TimeZones#wallClock wall-clock times}, so each day has its own length. */
     enum BatchSize {
         HOUR,
         DAY,

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.materialize.dynamic;
 
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.Upstream;
@@ -9,6 +10,7 @@ import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Position;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -53,7 +55,9 @@ public record ChangeLog(Workbench bench, Upstream upstream, Relation table) {
 
     /** The next position where readers must start afresh. */
     Position restart(Position next) {
-        long version = own().number(VERSION) + 1;
+        // A table that was of another kind for a while has lost its version, and must not repeat one that a reader has
+        // seen.
+        long version = own().get(VERSION).isEmpty() ? upstream.positions().unusedVersion() : own().number(VERSION) + 1;
         return next.with(VERSION, version).with(SINCE, version).with(LOGGED, 0);
     }
 
@@ -90,11 +94,52 @@ public record ChangeLog(Workbench bench, Upstream upstream, Relation table) {
                                 : bench.dialect().overwrite(logTable(), rows)));
     }
 
+    /** The steps that delete from each log what all of its readers have taken, so that no deleted row lingers there. */
+    public static List<Step> trimAll(Upstream upstream, Dialect dialect) {
+        List<Step> steps = new ArrayList<>();
+        for (Model model : upstream.manifest().all(Model.class)) {
+            Position own = Upstream.isDynamic(model) ? upstream.positions().of(model.relation()) : Position.NONE;
+            if (own.number(LOGGED) == 0 || !upstream.standsAsDynamic(model)) {
+                continue;
+            }
+            long version = own.number(VERSION);
+            long taken = upstream.dynamicReadersOf(model).stream()
+                    .mapToLong(reader -> upstream.positions()
+                            .of(reader.relation())
+                            .nested(model.id())
+                            .number(VERSION))
+                    .filter(seen -> seen >= own.number(SINCE))
+                    .reduce(version, Math::min);
+            if (taken > own.number(SINCE)) {
+                String log = dialect.name(logOf(upstream, model.relation()));
+                // The position goes first, so that without transactions no reader looks for rows that have gone.
+                steps.add(upstream.positions()
+                        .move(
+                                model.relation(),
+                                own.with(SINCE, taken).with(LOGGED, taken == version ? 0 : own.number(LOGGED))));
+                steps.add(new Step.Write(
+                        taken == version
+                                ? "drop table if exists " + log
+                                : "delete from " + log + " where __wh_version <= " + taken));
+            }
+        }
+        return steps;
+    }
+
+    /** The step, if one is needed, that drops the log when readers must start afresh. */
+    List<Step> discard() {
+        return own().number(LOGGED) == 0 ? List.of() : Step.writes(List.of("drop table if exists " + log()));
+    }
+
     private Position own() {
         return upstream.positions().of(table);
     }
 
     private Relation logTable() {
+        return logOf(upstream, table);
+    }
+
+    private static Relation logOf(Upstream upstream, Relation table) {
         return upstream.positions().sideTable(table, "changed rows");
     }
 

@@ -3,9 +3,9 @@ package dev.sqlwarehouse.materialize.dynamic;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Model;
-import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Looks;
@@ -15,18 +15,23 @@ import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Keeps a table equal to its query: untouched if no input changed, by the changes where they can be followed, else in full. */
 public final class DynamicPlanner {
     private static final String QUERY = "query";
     private static final String METHOD = "design";
+    private static final String SETTINGS = "settings";
+    private static final String LOGIC = "logic";
     private static final long INDEXED_FROM_ROWS = 10_000;
 
     private final BuildTarget target;
@@ -36,6 +41,7 @@ public final class DynamicPlanner {
     private final Workbench bench;
     private final ChangeLog log;
     private final Position previous;
+    private String settings = "";
 
     public DynamicPlanner(BuildTarget target, Model model, Materialization.Dynamic config, Upstream upstream) {
         this.target = target;
@@ -47,7 +53,7 @@ public final class DynamicPlanner {
         this.previous = upstream.positions().of(target.relation());
     }
 
-    /** The steps that drop what a table kept while it was a dynamic one. */
+    /** The steps that drop what a table of another kind has kept in the state schema. */
     public static List<Step> dropStages(BuildTarget target, Upstream upstream) {
         return Stages.dropAll(upstream, target.dialect(), target.relation());
     }
@@ -76,6 +82,7 @@ public final class DynamicPlanner {
                         .map(Upstream::relationOf)
                         .toList(),
                 () -> {
+                    settings = sessionSettings(looks);
                     RefreshSetup setup = bench.preferringIndexes(() ->
                             RefreshSetup.of(target, model, config, upstream, looks, options.largeInput(), obstacle));
                     boolean atAnyCost = config.mode() == Materialization.RefreshMode.INCREMENTAL && failure.isEmpty();
@@ -89,7 +96,7 @@ public final class DynamicPlanner {
                             || model.info().config().fullRefresh().orElse(options.fullRefresh());
                     Optional<String> reason = afresh
                             ? Optional.of("fullRefresh")
-                            : ownHookWrites().or(() -> reasonToStartAfresh(setup));
+                            : ownHookWrites().or(() -> reasonToStartAfresh(setup, options));
                     if (reason.isPresent()) {
                         return settle(
                                 setup,
@@ -107,11 +114,38 @@ public final class DynamicPlanner {
 
     /** Such a hook would meet again the rows that it has already changed. */
     private Optional<String> ownHookWrites() {
-        Hooks hooks = model.storage().accessories().hooks();
-        return Stream.concat(hooks.before().stream(), hooks.after().stream())
-                .filter(hook -> hook.writesTo(target.relation()))
+        return model.storage()
+                .accessories()
+                .hooks()
+                .all()
+                .filter(hook -> hook.effects().mayWrite(target.relation()))
                 .findFirst()
-                .map(hook -> "its hook at " + hook.location() + " changes its rows");
+                .map(hook -> "its hook at " + hook.location()
+                        + (hook.effects().writes(target.relation()) ? " changes its rows" : " may change its rows"))
+                .or(() -> upstream.otherWriterOf(model)
+                        .map(hook -> "the hook at " + hook.location() + " changes its rows"));
+    }
+
+    /** A fingerprint of what the query means in this session: the engine's settings, and the hooks that may change others. */
+    private String sessionSettings(Looks.Reader looks) {
+        Row values = looks.query(bench.dialect().sessionSettings(), "").get(0);
+        return Fingerprint.of(Stream.of(
+                        IntStream.range(0, values.cells().size()).mapToObj(values::text),
+                        model.storage().accessories().hooks().before().stream()
+                                .filter(hook -> hook.effects().changesMeaning())
+                                .map(hook -> hook.sql().portableText()),
+                        model.info().definition().surroundings().startStatements().stream())
+                .flatMap(Function.identity())
+                .toArray(String[]::new));
+    }
+
+    /** A position without settings is from a release whose sessions were in UTC, unless a hook said otherwise. */
+    private boolean hasItsSettings(RunOptions options) {
+        return previous.get(SETTINGS).isEmpty()
+                ? options.zones().session().equals(TimeZones.UTC)
+                        && (previous.get(ChangeLog.HOOKED).isEmpty()
+                                || upstream.logic().isAsBuilt(model))
+                : previous.get(SETTINGS).equals(settings);
     }
 
     private void explain(RefreshSetup setup) {
@@ -123,7 +157,7 @@ public final class DynamicPlanner {
         }
     }
 
-    private Optional<String> reasonToStartAfresh(RefreshSetup setup) {
+    private Optional<String> reasonToStartAfresh(RefreshSetup setup, RunOptions options) {
         if (!target.holdsTable()
                 || !target.builtAs().equals(Optional.of(model.kind()))
                 || previous.get(ChangeLog.VERSION).isEmpty()) {
@@ -133,13 +167,19 @@ public final class DynamicPlanner {
             return Optional.of("the last refresh broke off");
         }
         if (!previous.get(QUERY).equals(fingerprint())) {
-            return Optional.of("its SQL changed");
+            return Optional.of(
+                    model.info().definition().isTimed() && model.logic().matches(previous.get(LOGIC))
+                            ? "it reads the run's clock"
+                            : "its SQL changed");
+        }
+        if (!hasItsSettings(options)) {
+            return Optional.of("the time zone or another setting of its session changed");
         }
         if (previous.get(METHOD).isEmpty()) {
             return Optional.of("its stages are made for the first time");
         }
         if (!previous.get(METHOD).equals(setup.method())
-                || previous.get(ChangeLog.HOOKED).isEmpty() == Upstream.hasHooks(model)) {
+                || previous.get(ChangeLog.HOOKED).isEmpty() == isHooked()) {
             return Optional.of("its config, or the columns, size, SQL or tracking of an input, changed");
         }
         boolean intact = bench.hasRows(target.relation(), previous.number(InputChange.ROWS))
@@ -148,12 +188,16 @@ public final class DynamicPlanner {
         return intact ? Optional.empty() : Optional.of("something else wrote to the table");
     }
 
+    private boolean isHooked() {
+        return Upstream.hasHooks(model) || upstream.otherWriterOf(model).isPresent();
+    }
+
     private String fingerprint() {
         return Fingerprint.of(model.query().sql().asWritten());
     }
 
     private Plan unchanged(RefreshSetup setup) {
-        Position next = withInputs(previous, setup);
+        Position next = withInputs(previous, setup).with(SETTINGS, settings);
         List<Step> steps =
                 next.equals(previous) ? List.of() : List.of(upstream.positions().move(target.relation(), next));
         return indexed(new Plan(steps, Optional.empty(), OptionalLong.of(0), "unchanged", List.of()), setup, next);
@@ -170,8 +214,10 @@ public final class DynamicPlanner {
     private Plan settle(RefreshSetup setup, Refresh.Result result, RunOptions options) {
         Position next = withInputs(result.position(), setup)
                 .with(QUERY, fingerprint())
+                .with(LOGIC, model.logic().fingerprint())
+                .with(SETTINGS, settings)
                 .with(METHOD, setup.method())
-                .with(ChangeLog.HOOKED, Upstream.hasHooks(model) ? "true" : "");
+                .with(ChangeLog.HOOKED, isHooked() ? "true" : "");
         List<Step> steps = new ArrayList<>(result.plan().steps());
         Optional<SignedRows> handedOn = result.signed().filter(unused -> RefreshSetup.handsOn(model, upstream));
         if (handedOn.isPresent()) {
@@ -182,6 +228,7 @@ public final class DynamicPlanner {
             next = logged.position();
         } else {
             next = result.changesRows() ? log.restart(next) : log.stay(next);
+            steps.addAll(result.changesRows() ? log.discard() : List.of());
         }
         // Where rows and position cannot commit together, a mark goes first, and a run that finds it rebuilds in full.
         if (!bench.dialect().hasTransactions()) {

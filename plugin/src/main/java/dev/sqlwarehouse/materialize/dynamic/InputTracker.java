@@ -8,11 +8,11 @@ import dev.sqlwarehouse.materialize.incremental.AppendCursor;
 import dev.sqlwarehouse.materialize.plan.Looks;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
-import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -23,6 +23,7 @@ record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Envi
     private static final String SNAPSHOT = "snapshot";
     private static final String STORAGE = "storage";
     private static final String DIGEST = "digest";
+    private static final String SUM = "sum of hashes";
 
     /** {@code last} is {@link Position#NONE} where nothing is known of the input's past. */
     InputChange look(Node input, Position last) {
@@ -31,7 +32,7 @@ record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Envi
         Optional<String> cursor = upstream.cursorOf(input);
         InputChange.Tracking tracking = cursor.isPresent()
                 ? InputChange.Tracking.CURSOR
-                : Upstream.isDynamic(input) && log.isTrustworthy()
+                : upstream.standsAsDynamic(input) && log.isTrustworthy()
                         ? InputChange.Tracking.HANDED_ON
                         : InputChange.Tracking.COMPARED;
         TableVersion version = tracking == InputChange.Tracking.HANDED_ON || bench.isDryRun()
@@ -83,13 +84,13 @@ record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Envi
     private Found byComparison(Node input, String table, TableVersion version, Position from) {
         String digest = version.snapshot()
                 .map(id -> "'" + id + "'")
-                .or(version::digest)
+                .or(() -> version.rowHash().map(hash -> "sum(" + hash + ")"))
                 .orElseGet(() -> bench.dialect().digest(environment.columnsOf(input.id())));
         String sql = "select count(*), " + digest + " from " + table;
         // A version of a row never comes back once it has gone. So where the count still holds, an earlier digest of
         // the versions is either still true or will never match again, and it spares each reader a costlier scan.
         return looks.distrusted(sql, version.storage())
-                .filter(unused -> version.digest().isPresent())
+                .filter(unused -> version.rowHash().isPresent())
                 .map(rows -> compare(input, rows.get(0), version, from))
                 .filter(found -> !found.change().equals(InputChange.Change.NONE)
                         && bench.query("select count(*) from " + table).get(0).count(0)
@@ -113,19 +114,41 @@ record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Envi
         AppendCursor cursor = AppendCursor.on(bench, input, name, environment.columnsOf(input.id()));
         Function<String, List<Row>> query = sql -> looks.query(sql, version.storage());
         AppendCursor.Advance advance = cursor.advance(from, table, query);
-        Function<Position, String> witness = position ->
-                query.apply(witness(input, cursor, table, position)).get(0).text(0);
-        Position now =
-                advance.position().with(STORAGE, version.storage()).with(DIGEST, witness.apply(advance.position()));
+        Position now = advance.position().with(STORAGE, version.storage());
+        boolean intact;
+        if (version.snapshot().isPresent()) {
+            intact = !from.get(SNAPSHOT).isEmpty()
+                    && bench.onlyGrew(
+                            Upstream.relationOf(input),
+                            from.get(SNAPSHOT),
+                            version.snapshot().get());
+        } else {
+            String hash = version.rowHash().orElseGet(() -> bench.dialect().rowHash(environment.columnsOf(input.id())));
+            // A row's version never comes back, so a sum of versions from earlier in the run can only cause a needless
+            // rebuild.
+            Function<String, List<Row>> shared =
+                    version.rowHash().isPresent() ? sql -> looks.queryOnce(sql, version.storage()) : query;
+            Function<String, BigInteger> sum =
+                    rows -> new BigInteger(shared.apply("select coalesce(sum(" + hash + "), 0) from " + rows)
+                            .get(0)
+                            .text(0));
+            BigInteger earlier =
+                    from.equals(Position.NONE) ? BigInteger.ZERO : sum.apply(table + " where " + cursor.passed(from));
+            now = now.with(
+                    SUM,
+                    earlier.add(sum.apply(table + " where " + advance.isAdded()))
+                            .toString());
+            intact = from.get(SUM).isEmpty()
+                    ? hasItsDigest(input, cursor.upTo(from, table), from)
+                    : from.get(SUM).equals(earlier.toString());
+        }
         if (advance.drift() != 0) {
             return new Found(
                     now,
                     new InputChange.Change.Unknown(
                             "rows of " + input.name() + " were deleted, or added behind its cursor"));
         }
-        if (from.equals(Position.NONE)
-                || !from.get(STORAGE).equals(version.storage())
-                || !from.get(DIGEST).equals(witness.apply(from))) {
+        if (from.equals(Position.NONE) || !from.get(STORAGE).equals(version.storage()) || !intact) {
             return new Found(
                     now,
                     new InputChange.Change.Unknown(
@@ -139,16 +162,15 @@ record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Envi
                                 SignedRows.added("select * from " + advance.added() + " as r"), advance.addedRows()));
     }
 
-    /** A query that tells whether the rows up to a position are still those that were read. Of a large table it takes samples. */
-    private String witness(Node input, AppendCursor cursor, String table, Position position) {
-        List<Column> columns = environment.columnsOf(input.id());
-        boolean small = position.number(InputChange.ROWS) < large;
-        // All the rows of a pipe's load have one cursor value, and one time.
-        Optional<Column> loadedAt = Column.find(columns, "_loaded_at")
-                .filter(unused -> !small && cursor.column().name().equals(Upstream.LOAD_ID));
-        return "select "
-                + loadedAt.map(time -> "max(" + bench.dialect().name(time) + ")")
-                        .orElseGet(() -> bench.dialect().digest(columns))
-                + " from " + (small ? cursor.upTo(position, table) : cursor.samples(position, table)) + " as r";
+    /** A position without a sum has a digest of a small table's rows, and nothing exact of a large one's. */
+    private boolean hasItsDigest(Node input, String rows, Position from) {
+        return !from.get(DIGEST).isEmpty()
+                && (from.number(InputChange.ROWS) >= large
+                        || from.get(DIGEST)
+                                .equals(bench.query(
+                                                "select " + bench.dialect().digest(environment.columnsOf(input.id()))
+                                                        + " from " + rows + " as r")
+                                        .get(0)
+                                        .text(0)));
     }
 }

@@ -2,7 +2,6 @@ package dev.sqlwarehouse.materialize.incremental;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -11,18 +10,15 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Position;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Reads a table that only grows, by a column that grows with it. */
 public record AppendCursor(Workbench bench, Node source, Column column) {
-    private static final int SAMPLES = 16;
-    /** {@code added} is a nested query. {@code drift} is how many more rows there are at or before the old position. */
-    public record Advance(Position position, String added, long addedRows, long drift) {}
+
+    /** {@code added} is a nested query for the rows that meet {@code isAdded}. {@code drift} is how many more rows there are at or before the old position. */
+    public record Advance(Position position, String added, String isAdded, long addedRows, long drift) {}
 
     public static AppendCursor on(Workbench bench, Node source, String name, List<Column> columns) {
         Column column = Column.find(columns, name)
@@ -39,25 +35,14 @@ public record AppendCursor(Workbench bench, Node source, Column column) {
 
     /** The rows of {@code table} that a position has passed, as a nested query. */
     public String upTo(Position position, String table) {
-        String cursor = bench.dialect().name(column);
-        return "(select * from " + table + " where " + cursor + " is null"
-                + (position.get("cursor").isEmpty() ? "" : " or " + cursor + " <= " + value(position.get("cursor")))
-                + ")";
+        return "(select * from " + table + " where " + passed(position) + ")";
     }
 
-    /** The rows at a position, and where the cursor counts rows, some from all the way before it. */
-    public String samples(Position position, String table) {
-        String last = position.get("cursor");
-        boolean counts = column.type() instanceof SqlType.Whole
-                && last.matches("\\d{1,18}")
-                && Long.parseLong(last) >= position.number("rows") / 2;
-        Stream<String> values = counts
-                ? IntStream.range(0, SAMPLES)
-                        .mapToObj(step ->
-                                Long.toString(Long.parseLong(last) - step * (position.number("rows") / SAMPLES)))
-                : Stream.of(last.isEmpty() ? "null" : value(last));
-        return "(select * from " + table + " where " + bench.dialect().name(column)
-                + values.collect(joining(", ", " in (", "))"));
+    /** The condition that those rows meet. */
+    public String passed(Position position) {
+        String cursor = bench.dialect().name(column);
+        return cursor + " is null"
+                + (position.get("cursor").isEmpty() ? "" : " or " + cursor + " <= " + value(position.get("cursor")));
     }
 
     /** {@code table} stands for the source's, and {@code query} runs a query on it. */
@@ -77,6 +62,7 @@ public record AppendCursor(Workbench bench, Node source, Column column) {
         return new Advance(
                 Position.NONE.with("cursor", last).with("rows", now.count(0)),
                 "(select * from " + table + " where " + later + " and " + counted + ")",
+                later + " and " + counted,
                 now.count(1),
                 now.count(0) - now.count(1) - from.number("rows"));
     }

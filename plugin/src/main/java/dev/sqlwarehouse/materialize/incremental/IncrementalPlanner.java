@@ -19,6 +19,7 @@ import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
 import java.util.ArrayList;
@@ -57,12 +58,21 @@ public final class IncrementalPlanner {
             StreamReader.Batch batch = target.bench()
                     .atOneInstant(
                             List.of(Upstream.relationOf(upstream.manifest().node(stream.inputId()))),
-                            () -> new StreamReader(target, upstream, stream).read(from));
+                            () -> new StreamReader(target, upstream, stream).read(from, options.acceptsGaps()));
             changes.put(stream.id(), batch.rows());
             position = position.with(name, batch.position());
             upkeep.addAll(batch.upkeep());
             warnings.addAll(batch.warnings());
         }
+        // The copy of a stream that is no longer read would keep rows that its source has deleted.
+        List<Relation> copies = model.streams().stream()
+                .map(stream -> dialect.identity(new StreamReader(target, upstream, stream).copy()))
+                .toList();
+        upkeep.addAll(Step.writes(
+                positions.sideTablesOf(target.relation(), upstream.catalog().relations()).stream()
+                        .filter(table -> !copies.contains(table))
+                        .map(table -> "drop table if exists " + dialect.name(table))
+                        .toList()));
         if (!position.equals(positions.of(target.relation()))) {
             upkeep.add(positions.move(target.relation(), position));
         }

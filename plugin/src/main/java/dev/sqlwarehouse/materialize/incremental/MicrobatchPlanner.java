@@ -20,8 +20,10 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -58,16 +60,21 @@ public final class MicrobatchPlanner {
             return found;
         }
         return Column.find(target.storedColumns(), config.eventTime())
-                .map(target.dialect()::name)
                 .map(time -> target.bench()
                         .query("select %s from %s where %s"
                                 .formatted(
-                                        target.dialect().functions().timestamp("max(" + time + ")"),
+                                        target.dialect()
+                                                .localTime(
+                                                        "max("
+                                                                + target.dialect()
+                                                                        .name(time) + ")",
+                                                        time.type(),
+                                                        options.zones().session()),
                                         target.sql(),
                                         PeriodWriter.within(
-                                                time,
+                                                target.dialect().name(time),
                                                 config.begin(),
-                                                endOf(config.size().startOf(options.asOf())))))
+                                                endOf(config.size().startOf(options.localAsOf())))))
                         .get(0)
                         .cells()
                         .get(0))
@@ -107,9 +114,9 @@ public final class MicrobatchPlanner {
         Instant resumed = Collections.max(List.of(
                 size.startOf(config.begin()),
                 size.plus(
-                        Collections.min(List.of(finished(start.position()), size.startOf(options.asOf()))),
+                        Collections.min(List.of(finished(start.position()), size.startOf(options.localAsOf()))),
                         -config.lookback())));
-        Instant end = options.eventTimeEnd().orElse(options.asOf().plusNanos(1000));
+        Instant end = options.eventTimeEnd().orElse(options.localAsOf().plusNanos(1000));
         List<Instant> all = Stream.iterate(
                         options.eventTimeStart().map(size::startOf).orElse(resumed), end::isAfter, this::endOf)
                 .toList();
@@ -237,7 +244,14 @@ public final class MicrobatchPlanner {
             steps.add(0, positions.move(target.relation(), start.position()));
         }
         Position position = start.position();
-        Instant ended = Collections.min(List.of(endOf(last), config.size().startOf(options.asOf())));
+        // While the clocks repeat an hour, the engine may take its start for the later of the two.
+        ZoneId zone = options.zones().session();
+        boolean repeated = zone.getRules()
+                        .getValidOffsets(LocalDateTime.ofInstant(options.asOf(), zone))
+                        .size()
+                > 1;
+        Instant ended = Collections.min(List.of(
+                endOf(last), config.size().startOf(options.localAsOf().minus(Duration.ofHours(repeated ? 1 : 0)))));
         if (!periods.get(0).isAfter(finished(position)) && ended.isAfter(finished(position))) {
             position = position.with(FINISHED, DateTimeFormatter.ISO_INSTANT.format(ended));
         }

@@ -32,7 +32,7 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
     record Batch(String rows, Position position, List<Step> upkeep, List<String> warnings) {}
 
     /** {@code from} is {@link Position#NONE} for a consumer that starts now. */
-    Batch read(Position from) {
+    Batch read(Position from, boolean acceptsGaps) {
         Node input = upstream.manifest().node(stream.inputId());
         String table = target.dialect().name(Upstream.relationOf(input));
         List<Column> columns = target.bench().describe("select * from " + table);
@@ -49,7 +49,8 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
                             + ", so its position means nothing",
                     "restore the setting, or rename the stream to start it afresh");
         }
-        Batch batch = cursor.map(name -> byCursor(AppendCursor.on(target.bench(), input, name, columns), table, from))
+        Batch batch = cursor.map(name ->
+                        byCursor(AppendCursor.on(target.bench(), input, name, columns), table, from, acceptsGaps))
                 .orElseGet(() -> byComparison(input, table, columns, starts));
         String rows = starts && !stream.showInitialRows()
                 ? "(select * from " + batch.rows() + " as r where false)"
@@ -57,25 +58,47 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
         return new Batch(rows, batch.position().with("method", method), batch.upkeep(), batch.warnings());
     }
 
-    private Batch byCursor(AppendCursor cursor, String table, Position from) {
+    private Batch byCursor(AppendCursor cursor, String table, Position from, boolean acceptsGaps) {
         AppendCursor.Advance advance = cursor.advance(from);
-        List<String> warnings = new ArrayList<>();
-        if (advance.drift() > 0) {
-            warnings.add(
-                    "the stream '%s' missed %s of %s whose cursor is NULL or behind its position; a cursor must grow in commit order"
-                            .formatted(stream.name(), Spelling.count(advance.drift(), "row"), table));
+        CursorMarks.Check check = new CursorMarks(cursor, table).check(from, advance);
+        Optional<String> gap = Optional.empty();
+        if (check.late() > 0) {
+            gap = Optional.of("the stream '%s' has missed %s of %s whose cursor is NULL or behind its position"
+                    .formatted(stream.name(), Spelling.count(check.late(), "row"), table));
         } else if (advance.drift() < 0 && stream.mode() == ChangeStream.Mode.STANDARD) {
-            warnings.add(
-                    "the stream '%s' gives no DELETE for %s that went from %s, which is declared append_only; remove that, or set the stream's mode to append_only"
+            gap = Optional.of(
+                    "the stream '%s' can give no DELETE for %s that went from %s, which is declared append_only"
                             .formatted(stream.name(), Spelling.count(-advance.drift(), "row"), table));
         }
-        return new Batch("(" + labelled("r.*", INSERT, advance.added()) + ")", advance.position(), List.of(), warnings);
+        if (gap.isPresent() && !acceptsGaps && !target.bench().isDryRun()) {
+            throw new WarehouseException(
+                    gap.get() + "; nothing was written, and the position stays",
+                    (check.late() > 0
+                                    ? "give those rows a cursor past the last one, since a cursor must grow in commit order"
+                                    : "set the stream's mode to append_only if deletes do not matter")
+                            + "; or pass -DacceptGap to go on without them");
+        }
+        return new Batch(
+                "(" + labelled("r.*", INSERT, advance.added()) + ")",
+                check.position(),
+                List.of(),
+                gap.filter(unused -> acceptsGaps).stream().toList());
+    }
+
+    Relation copy() {
+        return upstream.positions().sideTable(target.relation(), "rows of " + stream.name());
     }
 
     /** Compares the table with a copy from the last commit. Rows have no identity, so an update is a delete and an insert. */
     private Batch byComparison(Node input, String table, List<Column> columns, boolean starts) {
         Dialect dialect = target.dialect();
-        Relation copy = upstream.positions().sideTable(target.relation(), "rows of " + stream.name());
+        Relation copy = copy();
+        if (!starts && upstream.catalog().existing(copy).isEmpty()) {
+            throw new WarehouseException(
+                    "the copy that the stream '" + stream.name()
+                            + "' is compared with has gone, as it does when a model stops reading a stream",
+                    "rename the stream to start it afresh");
+        }
         Staged now = target.bench().stage("select * from " + table);
         List<Step> keepCopy = Step.writes(dialect.overwrite(copy, now.selectAll()));
         if (starts) {

@@ -117,6 +117,13 @@ public final class DryRun {
         }
 
         @Override
+        public boolean holdsRows(Relation table) {
+            String query = "select 1 from " + dialect().name(table) + " limit 1";
+            // A table that a rename is yet to give this name is not there.
+            return session.bindFailure(query).isEmpty() && !session.query(query).isEmpty();
+        }
+
+        @Override
         public boolean isDryRun() {
             return true;
         }

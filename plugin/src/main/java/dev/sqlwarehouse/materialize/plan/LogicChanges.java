@@ -8,6 +8,7 @@ import dev.sqlwarehouse.lineage.LogicTracer;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.sql.Column;
@@ -72,12 +73,26 @@ public final class LogicChanges {
                 REWOUND + snapshot.id(), Position.NONE.with("at", DateTimeFormatter.ISO_INSTANT.format(now)));
     }
 
+    public boolean isAsBuilt(Node node) {
+        return history.isCurrent(node);
+    }
+
     public Found since(Position seen, Model model, BuildTarget target) {
         return Optional.ofNullable(found.get(model.id())).orElseGet(() -> {
-            Found now = compare(seen, model, target);
+            Found now = compare(respelled(seen), model, target);
             found.put(model.id(), now);
             return now;
         });
+    }
+
+    /** An earlier release spelled the fingerprint of the same version another way. */
+    private Position respelled(Position seen) {
+        Map<String, String> versions = new TreeMap<>(seen.values());
+        versions.replaceAll((id, stored) -> manifest.nodes().containsKey(id)
+                        && manifest.node(id).info().definition().matches(stored)
+                ? manifest.node(id).info().fingerprint()
+                : stored);
+        return new Position(versions);
     }
 
     private Found compare(Position seen, Model model, BuildTarget target) {
@@ -159,6 +174,8 @@ public final class LogicChanges {
                         || entry.getKey().startsWith(AWAITED)
                         || entry.getValue().equals(now.get(entry.getKey())));
         Map<String, NodeLogic> earlier = new HashMap<>(store.read(outdated, target.bench()::query));
+        earlier.replaceAll(
+                (id, version) -> version.assumingSurroundingsOf(manifest.nodes().getOrDefault(id, model)));
         outdated.forEach((id, fingerprint) -> earlier.putIfAbsent(id, NodeLogic.unknown(fingerprint)));
         // The model may have had another name.
         Optional.ofNullable(earlier.remove(seen.get(OWN))).ifPresent(version -> earlier.put(model.id(), version));

@@ -58,6 +58,11 @@ public final class Looks {
             return rows;
         }
 
+        /** For a question whose answer may be older than the reader's snapshot, and is costly enough to be put once a run. */
+        public List<Row> queryOnce(String sql, String storage) {
+            return Optional.ofNullable(earlier.get(storage + " " + sql)).orElseGet(() -> query(sql, storage));
+        }
+
         public List<Column> columnsOf(String table) {
             Function<String, List<Column>> describe = name -> bench.describe("select * from " + name);
             return bench.dialect().hasOtherWriters()

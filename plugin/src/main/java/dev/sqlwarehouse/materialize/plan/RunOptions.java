@@ -1,18 +1,41 @@
 package dev.sqlwarehouse.materialize.plan;
 
+import dev.sqlwarehouse.sql.TimeZones;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Optional;
 
 /**
- * {@code asOf} is the run's one instant; it is {@code replayed} where the user gave it, and otherwise {@code now}. The
- * event times, where given, bound the batches of microbatch models. From {@code largeInput} rows on, an input of a dynamic
- * table counts as large.
+ * What the user has asked of one run.
+ *
+ * @param asOf the run's one instant, which is {@code now} unless the user gave it and so it is {@code replayed}
+ * @param acceptsGaps whether a stream's consumer may go on past rows that its cursor has missed
+ * @param eventTimeStart with {@code eventTimeEnd}, bounds the batches of microbatch models, as a {@link TimeZones#wallClock}
+ * @param largeInput from how many rows on an input of a dynamic table counts as large
  */
 public record RunOptions(
         Instant asOf,
         boolean replayed,
         Instant now,
+        Zones zones,
         boolean fullRefresh,
+        Adoption adoption,
+        boolean acceptsGaps,
         Optional<Instant> eventTimeStart,
         Optional<Instant> eventTimeEnd,
-        long largeInput) {}
+        long largeInput) {
+    /** The zone of the run's sessions, and the one that a dbt profile names, in which dbt dated the snapshots that it wrote. */
+    public record Zones(ZoneId session, Optional<ZoneId> ofProfile) {}
+
+    /** What may replace a table that has rows, and that no run here built. */
+    public enum Adoption {
+        NONE,
+        BY_TABLES,
+        BY_ANY_NODE
+    }
+
+    /** The run's instant as a {@link TimeZones#wallClock} in its zone. Microbatches count their periods by that clock. */
+    public Instant localAsOf() {
+        return TimeZones.wallClock(asOf, zones.session());
+    }
+}

@@ -85,6 +85,11 @@ public final class SessionWorkbench implements Workbench {
     }
 
     @Override
+    public boolean onlyGrew(Relation table, String fromSnapshot, String toSnapshot) {
+        return session.onlyGrew(table, fromSnapshot, toSnapshot);
+    }
+
+    @Override
     public boolean hasRows(Relation table, long rows) {
         return session.recordedRows(table).equals(OptionalLong.of(rows)) || Workbench.super.hasRows(table, rows);
     }

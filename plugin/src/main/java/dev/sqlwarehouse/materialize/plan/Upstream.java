@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.materialize.plan;
 
+import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -9,8 +10,10 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.Positions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,15 +22,18 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What a planner may know of the nodes that its own node reads. */
 public record Upstream(
         Manifest manifest,
         Function<Model, Optional<Model>> currentView,
         Positions positions,
+        Owners owners,
         Catalog catalog,
         Looks looks,
         LogicChanges logic) {
@@ -75,6 +81,33 @@ public record Upstream(
 
     public static boolean isDynamic(Node node) {
         return node instanceof Model model && model.materialization() instanceof Materialization.Dynamic;
+    }
+
+    /** Whether a node is a dynamic table in the warehouse too, and nothing but its own refresh writes to it. */
+    public boolean standsAsDynamic(Node node) {
+        return isDynamic(node)
+                && owners.of(relationOf(node))
+                        .filter(owner -> owner.kind() == NodeKind.DYNAMIC)
+                        .isPresent()
+                && otherWriterOf((Model) node).isEmpty();
+    }
+
+    /** A hook of another node, or of the project, that names this node's table as one that it writes. */
+    public Optional<Hook> otherWriterOf(Buildable node) {
+        String name = node.relation().lowerCase().name();
+        return Stream.of(
+                        manifest.onRunStart().stream(),
+                        manifest.onRunEnd().stream(),
+                        manifest.all(Buildable.class).stream()
+                                .filter(other -> !other.id().equals(node.id()))
+                                .flatMap(other -> other.storage()
+                                        .accessories()
+                                        .hooks(true)
+                                        .all()))
+                .flatMap(Function.identity())
+                .filter(hook -> hook.sql().text().toLowerCase(Locale.ROOT).contains(name)
+                        && Effects.of(hook.sql().text()).writes(node.relation()))
+                .findFirst();
     }
 
     /** The dynamic tables that read a node, directly or through views. */

@@ -36,9 +36,18 @@ public interface Workbench extends AutoCloseable {
         return TableVersion.UNKNOWN;
     }
 
+    default boolean onlyGrew(Relation table, String fromSnapshot, String toSnapshot) {
+        return false;
+    }
+
     /** Whether a table has just so many rows. */
     default boolean hasRows(Relation table, long rows) {
         return query("select count(*) from " + dialect().name(table)).get(0).count(0) == rows;
+    }
+
+    /** Whether the real table has any row, in a dry run too. */
+    default boolean holdsRows(Relation table) {
+        return anyRow(dialect().name(table), "true");
     }
 
     /** Tells the reader of a dry run. */

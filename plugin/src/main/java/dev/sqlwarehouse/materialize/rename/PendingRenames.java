@@ -9,7 +9,9 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
@@ -21,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Finds what {@code renamed_from} has yet to rename. The names in the warehouse tell, so a rename that is done is not done again. */
 public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, Dialect dialect) {
@@ -122,31 +123,48 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
         return exact ? column.name() : column.name().toLowerCase(Locale.ROOT);
     }
 
-    /** What to say where a node begins, or has begun, a new table beside the one with its history. */
+    /** What to say where a node has begun a new table beside the one with its history. */
     public List<String> warnings(Buildable node) {
-        return Stream.concat(leftBehind(node).stream(), bothExist(node).stream())
-                .toList();
+        return bothExist(node).stream().toList();
     }
 
-    private Optional<String> leftBehind(Buildable node) {
+    /** Refuses to begin a second history while the node's old table stands. {@code list} tells what some schemas hold. */
+    public void refuseLeavingHistory(Buildable node, RunOptions options, Function<Set<String>, Catalog.Listing> list) {
+        boolean startsAfresh = node.kind() == NodeKind.INCREMENTAL
+                && node.info().config().fullRefresh().orElse(options.fullRefresh());
         if (!node.kind().keepsHistory()
+                || startsAfresh
                 || catalog.existing(node.relation()).isPresent()
                 || waiting(node).isPresent()) {
-            return Optional.empty();
+            return;
         }
-        return owners.all().stream()
-                .filter(owner -> owner.nodeId().equals(node.id())
+        owners.all().stream()
+                .filter(owner -> owner.project().equals(manifest.project())
                         && owner.kind().keepsHistory()
                         && !isAt(owner.relation(), node.relation()))
-                .reduce((earlier, later) -> later)
-                .map(owner -> "it was built as " + owner.relation() + " before, and begins " + node.relation()
-                        + " without that history; to keep it, "
-                        + (owner.relation()
-                                        .schema()
-                                        .equalsIgnoreCase(node.relation().schema())
-                                ? "give it renamed_from"
-                                : "move that table to the new schema")
-                        + " in place of the new table");
+                .filter(owner -> owner.nodeId().equals(node.id())
+                        || node.info()
+                                .config()
+                                .renamedFrom()
+                                .filter(owner.relation().name()::equalsIgnoreCase)
+                                .isPresent())
+                .map(Owners.Owner::relation)
+                .filter(old -> !isAnothers(old)
+                        && list.apply(Set.of(old.schema())).relations().containsKey(dialect.identity(old)))
+                .findFirst()
+                .ifPresent(old -> {
+                    throw new WarehouseException(
+                            "its history is in " + old + ", and it would begin another in " + node.relation()
+                                    + "; nothing was written",
+                            (old.schema().equalsIgnoreCase(node.relation().schema())
+                                            ? "set renamed_from=\"" + old.name() + "\""
+                                            : "restore its schema, or move that table to "
+                                                    + node.relation().schema())
+                                    + "; if that history is not wanted, "
+                                    + (node.kind() == NodeKind.INCREMENTAL
+                                            ? "pass -DfullRefresh"
+                                            : "drop the old table"));
+                });
     }
 
     private Optional<String> bothExist(Buildable node) {

@@ -36,9 +36,15 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
         Workbench bench = target.bench();
         List<Column> columns = bench.describe(query);
         // The other columns settle a tie, or an unchanged source could seem to change from run to run.
-        Stream<String> tieBreakers = columns.stream()
-                .filter(column -> !(column.type() instanceof SqlType.Other))
-                .map(bench.dialect()::name);
+        // Text comes last, since not every type has an order, and a collation may take different values for equal.
+        Stream<String> tieBreakers = Stream.concat(
+                columns.stream()
+                        .filter(column -> !(column.type() instanceof SqlType.Other))
+                        .map(bench.dialect()::name),
+                columns.stream()
+                        .filter(column ->
+                                column.type() instanceof SqlType.Other || column.type() instanceof SqlType.Text)
+                        .map(bench.dialect()::comparableText));
         String order = Stream.concat(terms(config.dedupeBy().get()).stream(), tieBreakers)
                 .map(term -> term.matches("(?is).*\\bnulls\\s+(first|last)\\s*") ? term : term + " nulls last")
                 .collect(joining(", "));

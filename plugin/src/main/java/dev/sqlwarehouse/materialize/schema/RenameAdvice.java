@@ -30,12 +30,25 @@ record RenameAdvice(BuildTarget target, List<Column> lost, List<Column> gained) 
         }
     }
 
+    /** A history that went on under a new name would give every key a false version, and no later run could join the two. */
+    void refuseLikely() {
+        suggestion().ifPresent(advice -> {
+            throw new WarehouseException(
+                    "the query has lost " + Column.names(lost) + " and gained " + Column.names(gained)
+                            + "; nothing was written",
+                    advice + "; if a column is really new, give it its own name as renamed_from");
+        });
+    }
+
     /** Empty where no two columns are alike. */
     Optional<String> suggestion() {
         List<Column> free = new ArrayList<>(lost);
         // A snapshot keeps every column that it ever had, so the latest go first.
         Collections.reverse(free);
         List<Column> latestFirst = new ArrayList<>(gained);
+        latestFirst.removeIf(column -> target.node().describedColumns().stream()
+                .anyMatch(described ->
+                        described.name().equalsIgnoreCase(column.name()) && described.wasNamed(column.name())));
         Collections.reverse(latestFirst);
         List<String> pairs = new ArrayList<>();
         for (Column column : latestFirst) {

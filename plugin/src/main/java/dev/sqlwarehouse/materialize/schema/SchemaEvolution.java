@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The columns that a table needs in order to take a batch, and both sides' rows cast to them. */
@@ -33,6 +34,7 @@ public final class SchemaEvolution {
     private final Map<String, String> corrections = new HashMap<>();
     private final List<String> changes = new ArrayList<>();
     private final List<String> warnings;
+    private final List<Column> removed;
     private boolean rewrites;
 
     public SchemaEvolution(BuildTarget target, Staged batch, OnSchemaChange policy) {
@@ -57,6 +59,7 @@ public final class SchemaEvolution {
                 changes.add("dropped " + column.name());
             }
         }
+        this.removed = removed;
         var advice = new RenameAdvice(target, removed, added);
         advice.refuseHalfDone();
         this.warnings = advice.warnings();
@@ -102,6 +105,11 @@ public final class SchemaEvolution {
                 .filter(slot -> slot.stored().isEmpty())
                 .map(Slot::column)
                 .toList();
+    }
+
+    /** Refuses a batch that has gained a column like one that it has just lost. Only a column that {@code wasInUse} can be lost. */
+    public void refuseLikelyRename(Predicate<Column> wasInUse) {
+        new RenameAdvice(target, removed.stream().filter(wasInUse).toList(), added()).refuseLikely();
     }
 
     /** Gives a column of the stored rows another value, which makes the publish a rewrite. */
@@ -176,7 +184,17 @@ public final class SchemaEvolution {
                             + ", which cannot be done safely with " + inTheWay + "; nothing was written",
                     "make that change to the table yourself, or take off what is in the way for one run");
         }
-        Staged rows = bench.stageReplacement(result);
+        // The table goes on computing these, and would lose their expressions if it were given their values.
+        List<String> generated =
+                target.dialect().generatedColumns(target.relation()).map(bench::query).orElse(List.of()).stream()
+                        .map(row -> row.text(0))
+                        .toList();
+        List<Column> given = (generated.isEmpty() ? List.<Column>of() : bench.describe(result))
+                .stream().filter(column -> !generated.contains(column.name())).toList();
+        Staged rows = bench.stageReplacement(
+                generated.isEmpty()
+                        ? result
+                        : "select " + target.dialect().names("", given) + " from " + SqlText.nested(result) + " as r");
         if (!bench.isDryRun()) {
             bench.apply(
                     Plan.withoutPreview(Step.writes(tied.stream()

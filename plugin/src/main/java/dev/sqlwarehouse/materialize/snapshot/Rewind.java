@@ -3,6 +3,7 @@ package dev.sqlwarehouse.materialize.snapshot;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -16,16 +17,20 @@ import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Takes a snapshot back to an instant: later versions go, and those that were closed later are open again. */
+/** Takes a snapshot back to an instant: versions that were recorded later go, and those that were closed later are open again. */
 public final class Rewind {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("uuuuMMdd_HHmmssSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -47,10 +52,20 @@ public final class Rewind {
     private final List<Column> columns;
     private final Column validFrom;
     private final Column validTo;
+    private final Journal journal;
+    private final Instant to;
+    private final String id;
+    private final String rows;
     private final String goes;
     private final String opens;
 
-    public Rewind(BuildTarget target, Snapshot snapshot, RunOptions options, Instant to) {
+    public Rewind(
+            BuildTarget target,
+            Snapshot snapshot,
+            RunOptions options,
+            Positions positions,
+            Catalog catalog,
+            Instant to) {
         if (!target.holdsTable()) {
             throw new WarehouseException(
                     target.relation() + " is not built yet, so it has no history to take back", "");
@@ -59,14 +74,36 @@ public final class Rewind {
         this.config = snapshot.config();
         this.options = options;
         this.dialect = target.dialect();
-        this.versions = new VersionColumns(dialect, config, options);
+        this.versions =
+                new VersionColumns(dialect, config, options, SnapshotClock.of(target, config, positions, options));
+        this.journal = new Journal(target, config, positions, catalog);
+        this.to = to;
         this.columns = target.storedColumns();
         this.validFrom = stored(config.meta().validFrom());
         this.validTo = stored(config.meta().validTo());
-        String instant = literal(versions.onTheTablesClock(to));
-        this.goes = "coalesce(t." + dialect.name(validFrom) + " > " + instant + ", false)";
-        this.opens = "(not " + goes + " and not " + versions.isOpen("t") + " and t." + dialect.name(validTo) + " > "
-                + instant + ")";
+        this.id = "coalesce("
+                + dialect.cast("t." + dialect.name(stored(config.meta().scdId())), SqlType.TEXT) + ", '')";
+        this.rows = target.sql() + " as t left join " + journal.latest() + " as j on j.__id = " + id;
+        // A version without an entry is from the first run, or else its date is all that tells when it was recorded.
+        Optional<Instant> started = journal.started();
+        Instant lastOfFirstRun = started.filter(unused -> config.updatedAt().isPresent())
+                .map(first -> first.plus(Duration.ofDays(1)))
+                .filter(to::isBefore)
+                .orElse(to);
+        String openedLater = started.filter(to::isBefore).isPresent() ? "true" : isAfter(validFrom, lastOfFirstRun);
+        this.goes = "coalesce(j.__opened > " + literal(to) + ", " + openedLater + ", false)";
+        this.opens = "(not " + goes + " and not " + versions.isOpen("t") + " and coalesce(j.__closed > " + literal(to)
+                + ", " + isAfter(validTo, to) + "))";
+    }
+
+    private String isAfter(Column time, Instant instant) {
+        return versions.local("t." + dialect.name(time), time.type()) + " > "
+                + literal(versions.onTheTablesClock(instant));
+    }
+
+    /** Whether some versions may have been recorded after the instant without a record of that, as by dbt or an earlier release. */
+    public boolean goesByDates() {
+        return config.updatedAt().isPresent() && journal.started().isEmpty();
     }
 
     private Column stored(String name) {
@@ -82,8 +119,8 @@ public final class Rewind {
         List<Column> key = config.key().columns().stream().map(this::stored).toList();
         KeyChecks.duplicates(
                         bench,
-                        "(select * from %s as t where not %s and (%s or %s))"
-                                .formatted(target.sql(), goes, opens, versions.isOpen("t")),
+                        "(select t.* from %s where not %s and (%s or %s))"
+                                .formatted(rows, goes, opens, versions.isOpen("t")),
                         key)
                 .ifPresent(found -> {
                     throw new WarehouseException(
@@ -92,8 +129,8 @@ public final class Rewind {
                             "pick another instant, or mend the rows that mvn warehouse:audit names");
                 });
         Row counts = bench.query(
-                        "select count(case when %s then 1 end), count(case when %s then 1 end), count(*) from %s as t"
-                                .formatted(goes, opens, target.sql()))
+                        "select count(case when %s then 1 end), count(case when %s then 1 end), count(*) from %s"
+                                .formatted(goes, opens, rows))
                 .get(0);
         List<Column> shown = Stream.of(
                         key,
@@ -106,12 +143,12 @@ public final class Rewind {
                 .distinct()
                 .toList();
         List<Row> sample = bench.query(
-                "select case when %1$s then 'goes' else 'opens again' end, %3$s from %4$s as t where %1$s or %2$s order by %5$s, %6$s limit %7$s"
+                "select case when %1$s then 'goes' else 'opens again' end, %3$s from %4$s where %1$s or %2$s order by %5$s, %6$s limit %7$s"
                         .formatted(
                                 goes,
                                 opens,
                                 dialect.names("t.", shown),
-                                target.sql(),
+                                rows,
                                 dialect.names("t.", key),
                                 "t." + dialect.name(validFrom),
                                 SAMPLES));
@@ -136,17 +173,22 @@ public final class Rewind {
 
     /** The copy comes first, and one statement changes all rows, so that an engine without transactions loses nothing either. */
     public List<Step> steps(Relation backup) {
-        return Step.writes(List.of(
+        String affected =
+                "(select distinct %1$s as __id, j.__opened, j.__closed from %2$s as t left join %3$s as j on j.__id = %1$s)"
+                        .formatted(id, dialect.name(backup), journal.latest());
+        List<Step> steps = new ArrayList<>(Step.writes(List.of(
                 dialect.createTable(
-                        backup,
-                        "select * from %s as t where %s or %s".formatted(target.sql(), goes, opens),
-                        TableOptions.NONE),
-                "merge into %s as t using (select 1 as one) as s on true when matched and %s then delete when matched and %s then update set %s = %s"
+                        backup, "select t.* from %s where %s or %s".formatted(rows, goes, opens), TableOptions.NONE),
+                "merge into %s as t using %s as j on j.__id = %s when matched and %s then delete when matched and %s then update set %s = %s"
                         .formatted(
                                 target.sql(),
+                                affected,
+                                id,
                                 goes,
                                 opens,
                                 dialect.name(validTo),
-                                dialect.cast(versions.openEnd(), validTo.type()))));
+                                versions.asStored(versions.openEnd(), validTo)))));
+        steps.addAll(journal.forgetAfter(to));
+        return steps;
     }
 }

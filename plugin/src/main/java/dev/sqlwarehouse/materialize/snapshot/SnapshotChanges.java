@@ -19,7 +19,6 @@ import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import java.math.BigDecimal;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,18 +39,20 @@ final class SnapshotChanges {
     private final Dialect dialect;
     private final VersionColumns versions;
     private final List<Column> data;
+    private final Journal journal;
     private final String sameKey;
     private final String openRows;
 
     SnapshotChanges(
-            BuildTarget target, SnapshotConfig config, RunOptions options, SchemaEvolution evolution, RowKey key) {
+            BuildTarget target, VersionColumns versions, Journal journal, SchemaEvolution evolution, RowKey key) {
         this.target = target;
-        this.config = config;
-        this.options = options;
+        this.config = versions.config();
+        this.options = versions.options();
+        this.journal = journal;
         this.evolution = evolution;
         this.key = key;
         this.dialect = target.dialect();
-        this.versions = new VersionColumns(dialect, config, options);
+        this.versions = versions;
         this.data = evolution.columns().stream()
                 .filter(column -> metaName(column).isEmpty())
                 .toList();
@@ -90,18 +91,24 @@ final class SnapshotChanges {
         }
         String timed = target.bench().stage(timed(found.sql())).sql();
         refuseRewritingThePast(timed);
-        return evolution
+        Plan plan = evolution
                 .publish(List.of(merge(timed)), result(timed), events, detail)
                 .warning(warnings);
+        if (config.updatedAt().isEmpty()) {
+            return plan;
+        }
+        String closed = "select t.* from %s as t join %s as s on %s".formatted(openRows, timed, sameKey);
+        return plan.withSteps(journal.enter(openings(timed), closed, options.asOf()))
+                .followedBy(plan.steps());
     }
 
     /** One row for each key that has an event. {@code __recorded} is the start of its open version. */
     private String events() {
-        String recorded = dialect.functions().timestamp(meta(config.meta().validFrom()));
+        String recorded = time(config.meta().validFrom());
         String stamp = versions.stamp("s", data);
         boolean byTimestamp = config.strategy() == SnapshotConfig.Strategy.TIMESTAMP;
         String lastStamp = "coalesce(" + versions.stamp("t", data) + ", "
-                + dialect.functions().timestamp(meta(config.meta().updatedAt())) + ")";
+                + time(config.meta().updatedAt()) + ")";
         String present = """
                 select %s, case when t.__tombstone is null then 'new' when t.__tombstone then 'returned'
                   when %s then 'older' else 'changed' end as __event, %s as __recorded, %s as __stamp
@@ -156,7 +163,7 @@ final class SnapshotChanges {
                         versions.asOf(),
                         events,
                         dialect.names("t.", key.columns()),
-                        dialect.functions().timestamp(meta(config.meta().validTo())),
+                        time(config.meta().validTo()),
                         evolution.storedRows(),
                         versions.isOpen("t"),
                         sameKey);
@@ -176,7 +183,7 @@ final class SnapshotChanges {
                                     latest.get(0).text(width),
                                     SqlText.timestamp(versions.onTheTablesClock(options.asOf()))
                                             .replaceFirst("\\.?0*$", ""),
-                                    config.timeZone().map(ZoneId::getId).orElse("UTC")),
+                                    versions.clock().getId()),
                     (options.replayed()
                                     ? "pass a later -DasOf, and replay exports oldest first"
                                     : "run again after that instant")
@@ -204,9 +211,18 @@ final class SnapshotChanges {
                                     .formatted(deleted, Spelling.count(live, "key"), limit.toPlainString()),
                             "check that the export is complete; if it is, raise max_deleted_percent for this run");
                 });
+        if (config.maxDeletedPercent().isEmpty()
+                && deleted == live
+                && !target.bench().anyRow(evolution.batchRows(), "true")) {
+            throw target.refusal(
+                    "hard_deletes",
+                    "the query gives no rows, as a broken export would, so all " + Spelling.count(live, "open row")
+                            + " would be closed; nothing was written",
+                    "check the source; if it is really empty, set max_deleted_percent=100");
+        }
         return deleted == live && config.maxDeletedPercent().isEmpty()
                 ? List.of(
-                        "every open row was closed, as an empty or broken export would cause; max_deleted_percent can refuse that")
+                        "every open row was closed, since no key of the query is known; max_deleted_percent can refuse that")
                 : List.of();
     }
 
@@ -225,12 +241,11 @@ final class SnapshotChanges {
     private String result(String timed) {
         String closedAt = "case when " + versions.isOpen("t") + " then s.__at end";
         String kept = evolution.columns().stream()
-                .map(column -> metaName(column)
-                                .filter(config.meta().validTo()::equals)
-                                .isPresent()
-                        ? dialect.cast("coalesce(" + closedAt + ", t." + dialect.name(column) + ")", column.type())
-                                + " as " + dialect.name(column)
-                        : "t." + dialect.name(column))
+                .map(column ->
+                        metaName(column).filter(config.meta().validTo()::equals).isPresent()
+                                ? "coalesce(" + versions.asStored(closedAt, column) + ", t." + dialect.name(column)
+                                        + ")" + " as " + dialect.name(column)
+                                : "t." + dialect.name(column))
                 .collect(joining(", "));
         return "select %s from %s as t left join %s as s on %s union all %s"
                 .formatted(kept, evolution.storedRows(), timed, sameKey, openings(timed));
@@ -249,7 +264,7 @@ final class SnapshotChanges {
     private String version(Map<String, String> metaValues) {
         return evolution.columns().stream()
                 .map(column -> metaName(column)
-                                .map(name -> dialect.cast(metaValues.getOrDefault(name, "null"), column.type()))
+                                .map(name -> versions.asStored(metaValues.getOrDefault(name, "null"), column))
                                 .orElse("s." + dialect.name(column))
                         + " as " + dialect.name(column))
                 .collect(joining(", "));
@@ -261,7 +276,8 @@ final class SnapshotChanges {
                 .findFirst();
     }
 
-    private String meta(String name) {
-        return "t." + dialect.name(Column.find(evolution.columns(), name).orElseThrow());
+    private String time(String name) {
+        Column column = Column.find(evolution.columns(), name).orElseThrow();
+        return versions.local("t." + dialect.name(column), column.type());
     }
 }

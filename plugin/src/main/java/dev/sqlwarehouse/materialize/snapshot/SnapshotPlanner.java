@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.materialize.snapshot;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.RowKey;
@@ -13,6 +14,7 @@ import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
@@ -20,12 +22,19 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
+import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.Positions;
 import java.time.Duration;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks a snapshot's source and its table, and hands them to {@link SnapshotChanges}. */
 public final class SnapshotPlanner {
+    private static final String COLUMNS = "columns";
+
     private final BuildTarget target;
     private final Snapshot snapshot;
     private final SnapshotConfig config;
@@ -34,8 +43,10 @@ public final class SnapshotPlanner {
     private final KeyChecks keys;
     private final Workbench bench;
     private final VersionColumns versions;
+    private final Positions positions;
+    private final Journal journal;
 
-    public SnapshotPlanner(BuildTarget target, Snapshot snapshot, RunOptions options) {
+    public SnapshotPlanner(BuildTarget target, Snapshot snapshot, RunOptions options, Upstream upstream) {
         this.target = target;
         this.snapshot = snapshot;
         this.config = snapshot.config();
@@ -43,7 +54,13 @@ public final class SnapshotPlanner {
         this.options = options;
         this.keys = new KeyChecks(target, config.key());
         this.bench = target.bench();
-        this.versions = new VersionColumns(target.dialect(), config, options);
+        this.positions = upstream.positions();
+        this.journal = new Journal(target, config, positions, upstream.catalog());
+        if (target.holdsTable()) {
+            refuseOtherTable(target.storedColumns());
+        }
+        this.versions = new VersionColumns(
+                target.dialect(), config, options, SnapshotClock.of(target, config, positions, options));
     }
 
     public Plan plan() {
@@ -56,19 +73,42 @@ public final class SnapshotPlanner {
             Staged first = bench.stageReplacement("select s.*, %s from %s as s"
                     .formatted(versions.opening("s", keys.in(columns), stamp, stamp, tombstones, "'False'"), source));
             checkRows(first, columns);
-            return target.replaceWith(first).saying(SnapshotChanges.summary(first.rows(), 0, 0));
+            Plan plan = target.replaceWith(first).saying(SnapshotChanges.summary(first.rows(), 0, 0));
+            return remembering(
+                    plan.withSteps(journal.drop()).followedBy(plan.steps()),
+                    Position.NONE.with(Journal.STARTED, DateTimeFormatter.ISO_INSTANT.format(options.asOf())),
+                    columns);
         }
         List<Column> stored = target.storedColumns();
-        refuseOtherTable(stored);
         tombstones |= Column.find(stored, meta.isDeleted()).isPresent();
         // Values in the added columns let them be widened like any other, should dbt have made them narrower.
         Staged batch = bench.stage("select s.*, %s from %s as s".formatted(versions.placeholders(tombstones), source));
         checkRows(batch, columns);
         var evolution = new SchemaEvolution(target, batch, OnSchemaChange.APPEND_NEW_COLUMNS);
+        Position previous = SnapshotClock.positionOf(target, positions);
+        Set<String> lastColumns = previous.nested(COLUMNS).values().keySet();
+        evolution.refuseLikelyRename(column ->
+                lastColumns.isEmpty() || lastColumns.contains(column.name().toLowerCase(Locale.ROOT)));
         // A table's statistics can say that no version is closed, or none open, long after that has changed.
-        return bench.hashingJoins(
-                        () -> new SnapshotChanges(target, config, options, evolution, checkTable(evolution)).plan())
-                .hashingJoins();
+        Plan plan = bench.hashingJoins(
+                () -> new SnapshotChanges(target, versions, journal, evolution, checkTable(evolution)).plan());
+        return remembering(plan.hashingJoins(), previous, columns);
+    }
+
+    /** The record goes first, so that without transactions no version is ever written by a clock that is not recorded. */
+    private Plan remembering(Plan plan, Position position, List<Column> columns) {
+        Position next = position.with(SnapshotClock.ZONE, versions.clock().getId())
+                .with(
+                        COLUMNS,
+                        new Position(columns.stream()
+                                .collect(toMap(
+                                        column -> column.name().toLowerCase(Locale.ROOT),
+                                        column -> "",
+                                        (one, other) -> one))));
+        return next.equals(positions.of(target.relation()))
+                ? plan
+                : plan.withSteps(List.of(positions.move(target.relation(), next)))
+                        .followedBy(plan.steps());
     }
 
     private void checkColumns(List<Column> columns) {
@@ -137,11 +177,12 @@ public final class SnapshotPlanner {
                 .ifPresent(column -> evolution.correct(column, target.dialect().cast("'False'", SqlType.TEXT)));
         Column validTo = Column.find(evolution.columns(), meta.validTo()).orElseThrow();
         String open = versions.isOpen("t");
+        String openEnd = versions.asStored(versions.openEnd(), validTo);
         if (bench.anyRow(
                 evolution.storedRows(),
-                open + " and " + bench.dialect().name(validTo) + " is distinct from " + versions.openEnd())) {
+                open + " and " + bench.dialect().name(validTo) + " is distinct from " + openEnd)) {
             // dbt_valid_to_current has changed, and queries for current rows would miss those with the old mark.
-            String remarked = "case when " + open + " then " + versions.openEnd() + " else t."
+            String remarked = "case when " + open + " then " + openEnd + " else t."
                     + bench.dialect().name(validTo) + " end";
             evolution.correct(validTo, target.dialect().cast(remarked, validTo.type()));
         }

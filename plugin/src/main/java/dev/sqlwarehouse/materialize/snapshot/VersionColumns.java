@@ -8,17 +8,17 @@ import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.TimeZones;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The SQL for the columns that a snapshot adds to each version of a row. */
-public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions options) {
+/** The SQL for the columns that a snapshot adds to each version of a row. Their times are those of {@code clock}. */
+public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions options, ZoneId clock) {
     /** No version was really closed this far ahead, so a later end can only be a mark for "still current". */
     private static final Duration BEYOND_ANY_CLOSING = Duration.ofDays(2);
 
@@ -28,28 +28,25 @@ public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions 
 
     /** The instant whose time in UTC reads as the table's own clock does. */
     Instant onTheTablesClock(Instant instant) {
-        return config.timeZone()
-                .map(zone -> LocalDateTime.ofInstant(instant, zone).toInstant(ZoneOffset.UTC))
-                .orElse(instant);
+        return TimeZones.wallClock(instant, clock);
     }
 
     /** True where the version's id is one that this plugin makes. dbt's are made another way. */
-    public String isOwn(String row, List<Column> key) {
-        String from = dialect.functions()
-                .timestamp(row + "." + dialect.quote(config.meta().validFrom()));
+    public String isOwn(String row, List<Column> key, List<Column> stored) {
+        String from = Column.find(stored, config.meta().validFrom())
+                .map(column -> local(row + "." + dialect.name(column), column.type()))
+                .orElse("null");
         return "coalesce(" + row + "." + dialect.quote(config.meta().scdId()) + " = "
                 + values(row, key, from, from, "''").get(config.meta().scdId()) + ", false)";
     }
 
-    private String local(String value, SqlType type) {
-        return type instanceof SqlType.Timestamp timestamp
-                        && timestamp.zoned()
-                        && config.timeZone().isPresent()
-                ? dialect.cast(
-                        "(" + value + " at time zone "
-                                + literal(config.timeZone().get().getId()) + ")",
-                        SqlType.TIMESTAMP)
-                : dialect.convert(value, type, SqlType.TIMESTAMP);
+    String local(String value, SqlType type) {
+        return dialect.localTime(value, type, clock);
+    }
+
+    /** A value for one of the added columns, which dbt may have given a zone. */
+    String asStored(String value, Column column) {
+        return dialect.cast(SnapshotClock.isZoned(column) ? dialect.zonedTime(value, clock) : value, column.type());
     }
 
     /** When the source says that the row aliased {@code row} last changed. */

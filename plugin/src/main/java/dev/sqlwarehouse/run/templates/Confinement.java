@@ -1,204 +1,98 @@
 package dev.sqlwarehouse.run.templates;
 
-import dev.sqlwarehouse.analysis.tree.KnownFunctions;
+import dev.sqlwarehouse.analysis.effects.Effect;
+import dev.sqlwarehouse.analysis.effects.Effect.Kind;
+import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.diagnostic.Excerpt;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problem;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.sql.Token;
-import java.util.ArrayList;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.StartStatement;
+import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 
 /**
- * Keeps users' own statements within a sandbox. It lets through only those of which it can tell that they write nowhere else.
+ * Keeps users' own statements within a sandbox. It lets through only those that are known to write nowhere else.
  *
  * @param schemas the sandbox's, in lower case; empty where the warehouse is no sandbox
+ * @param isInBase whether the base has run a statement of {@code on-run-start} as it now is
  */
-public record Confinement(Set<String> schemas, Log log) {
-    public static final Confinement NONE = new Confinement(Set.of(), (level, message) -> {});
-
-    private static final Set<String> WITHOUT_WRITES =
-            Set.of("set", "reset", "begin", "start", "commit", "rollback", "show", "describe");
-    private static final Set<String> ON_ROWS =
-            Set.of("select", "with", "values", "from", "(", "insert", "update", "delete", "merge");
-    private static final Set<String> ON_OBJECTS = Set.of(
-            "create",
-            "alter",
-            "drop",
-            "truncate",
-            "comment",
-            "grant",
-            "revoke",
-            "analyze",
-            "vacuum",
-            "cluster",
-            "reindex");
-    private static final Set<String> TYING = Set.of("inherit", "inherits", "references", "partition");
-    private static final Set<String> BEFORE_PARENTHESIS = Set.of(
-            "select",
-            "from",
-            "join",
-            "where",
-            "and",
-            "or",
-            "not",
-            "in",
-            "exists",
-            "as",
-            "on",
-            "using",
-            "values",
-            "over",
-            "filter",
-            "when",
-            "then",
-            "else",
-            "by",
-            "all",
-            "any",
-            "union",
-            "conflict",
-            "insert",
-            "set",
-            "numeric",
-            "decimal",
-            "varchar",
-            "timestamp",
-            "set_config",
-            "setseed");
+public record Confinement(Set<String> schemas, Predicate<StartStatement> isInBase, Log log) {
+    public static final Confinement NONE = new Confinement(Set.of(), statement -> true, (level, message) -> {});
 
     public boolean isSandbox() {
         return !schemas.isEmpty();
     }
 
     public void tellLeftOut(String sql, Location place) {
-        String shown = Excerpt.of(sql.strip().replaceAll("\\s+", " "), 100);
-        log.warn(new Problem(place, "this was left out, since it may write outside the sandbox: " + shown, "")
+        log.warn(new Problem(place, "this was left out, since it may write outside the sandbox: " + shown(sql), "")
                 .toString());
     }
 
+    private static String shown(String sql) {
+        return Excerpt.of(sql.strip(), 100).replaceAll("\\s+", " ");
+    }
+
     public boolean holds(String sql) {
-        List<Token> statement = new ArrayList<>();
-        for (Token token : isSandbox() ? SqlScanner.tokens(sql + "\n;") : List.<Token>of()) {
-            if (!token.is(";")) {
-                statement.add(token);
-            } else if (statement.isEmpty() || staysInside(statement)) {
-                statement.clear();
-            } else {
-                return false;
-            }
-        }
-        return statement.isEmpty();
+        return holds(sql, new HashSet<>());
     }
 
-    private boolean staysInside(List<Token> tokens) {
-        String verb = tokens.get(0).name();
-        if (WITHOUT_WRITES.contains(verb)) {
-            return tokens.stream().noneMatch(token -> token.is("global"));
+    /** {@code temporary} has the names of the session's own objects, and gains those that the SQL makes. */
+    public boolean holds(String sql, Set<String> temporary) {
+        if (!isSandbox()) {
+            return true;
         }
-        if (ON_ROWS.contains(verb)) {
-            return writesRowsInside(tokens);
-        }
-        // What follows the AS of a CREATE is read, and may lie anywhere.
-        List<Token> head = tokens.stream()
-                .takeWhile(token -> !verb.equals("create") || !token.is("as"))
-                .toList();
-        return ON_OBJECTS.contains(verb)
-                && namesOnlyItsOwn(head)
-                && writesRowsInside(tokens.subList(head.size(), tokens.size()));
-    }
-
-    private boolean writesRowsInside(List<Token> tokens) {
-        for (int at = 0; at < tokens.size(); at++) {
-            String word = wordAt(tokens, at);
-            boolean writes = word.equals("into")
-                    || (word.equals("from") && wordAt(tokens, at - 1).equals("delete"))
-                    || (word.equals("update")
-                            && !wordAt(tokens, at + 1).equals("set")
-                            && !wordAt(tokens, at - 1).equals("for"));
-            if (writes) {
-                List<String> table = nameAt(tokens, at + (wordAt(tokens, at + 1).equals("only") ? 2 : 1));
-                if (table.size() < 2 || !schemas.contains(table.get(table.size() - 2))) {
-                    return false;
-                }
-                at += 2 * table.size() - 1;
-            } else if (tokens.get(at).isName()
-                    && at + 1 < tokens.size()
-                    && tokens.get(at + 1).is("(")
-                    && !isHarmless(tokens, at)) {
+        Set<String> own = new HashSet<>(temporary);
+        for (Effect effect : Effects.of(sql).all().toList()) {
+            Relation object = effect.object();
+            boolean inside = switch (effect.kind()) {
+                case BEGINS_TRANSACTION, ENDS_TRANSACTION, SETS, SETS_LOCALLY, TUNES, DEFINES_TEMPORARY -> true;
+                case WRITES, ANNOTATES, DEFINES ->
+                    schemas.contains(object.schema()) || (object.schema().isEmpty() && own.contains(object.name()));
+                case ADMINISTERS, EXPORTS, UNKNOWN -> false;
+            };
+            if (!inside) {
                 return false;
             }
+            if (effect.is(Kind.DEFINES_TEMPORARY)) {
+                own.add(object.name());
+            }
         }
+        temporary.addAll(own);
         return true;
     }
 
-    /** A function of the user's own may write anywhere. */
-    private static boolean isHarmless(List<Token> tokens, int call) {
-        String name = tokens.get(call).name();
-        return (call == 0 || !tokens.get(call - 1).is("."))
-                && !name.equals("nextval")
-                && (KnownFunctions.isKnown(name)
-                        || BEFORE_PARENTHESIS.contains(name)
-                        || wordAt(tokens, call - 1).equals("as"));
+    /** Without such a hook, the sandbox would show other rows than production will have. */
+    public static WarehouseException cannotLeaveOut(String sql, Location place) {
+        return new WarehouseException(
+                place,
+                "this may write outside the sandbox, and it may also change the node's rows, so it can be neither run nor left out: "
+                        + shown(sql),
+                "if the rows do not depend on it, write the hook as {sql: ..., in_sandbox: false}");
     }
 
-    private boolean namesOnlyItsOwn(List<Token> tokens) {
-        boolean namesOne = Set.of("temp", "temporary").contains(wordAt(tokens, 1));
-        for (int at = 0; at < tokens.size(); at++) {
-            List<String> name = nameAt(tokens, at);
-            if (wordAt(tokens, at).equals("schema")) {
-                int next = at + 1;
-                while (Set.of("if", "not", "exists").contains(wordAt(tokens, next))) {
-                    next++;
+    /** Refuses a node that relies on a changed statement of {@code on-run-start} which the sandbox had to leave out. */
+    public void refuseWithoutStartStatements(Buildable node, Manifest manifest) {
+        if (isSandbox()) {
+            List<Hook> wanted =
+                    manifest.onRunStart().stream().filter(Hook::inSandboxes).toList();
+            for (StartStatement statement : StartStatement.behind(
+                    Buildable.allSql(node.queries(), node.storage().accessories()), StartStatement.of(wanted))) {
+                boolean ran = wanted.stream()
+                        .filter(hook -> hook.location().equals(statement.location()))
+                        .allMatch(hook ->
+                                hook.again().isEmpty() && holds(hook.sql().text()));
+                if (!ran && !isInBase.test(statement)) {
+                    throw cannotLeaveOut(statement.sql(), statement.location());
                 }
-                List<String> schema = nameAt(tokens, next);
-                at = next + 2 * schema.size() - 2;
-                if (schema.isEmpty()
-                        || !schemas.contains(schema.get(schema.size() - 1))
-                        || (at + 1 < tokens.size() && tokens.get(at + 1).is(","))) {
-                    return false;
-                }
-                namesOne = true;
-            } else if (name.size() > 1) {
-                // A column's name has its table's before it.
-                int fromTheEnd = wordAt(tokens, at - 1).equals("column") && name.size() > 2 ? 3 : 2;
-                if (!schemas.contains(name.get(name.size() - fromTheEnd))) {
-                    return false;
-                }
-                namesOne = true;
-                at += 2 * name.size() - 2;
             }
         }
-        return namesOne && !namesAnother(tokens);
-    }
-
-    /** Such a table may have no schema in its name. */
-    private static boolean namesAnother(List<Token> tokens) {
-        return (Set.of("drop", "truncate").contains(wordAt(tokens, 0))
-                        && tokens.stream().anyMatch(token -> token.is(",")))
-                || IntStream.range(0, tokens.size())
-                        .anyMatch(at -> TYING.contains(wordAt(tokens, at))
-                                && nameAt(tokens, at + 1).size() < 2);
-    }
-
-    private static String wordAt(List<Token> tokens, int at) {
-        return at >= 0 && at < tokens.size() && tokens.get(at).kind() == Token.Kind.WORD
-                ? tokens.get(at).name()
-                : "";
-    }
-
-    private static List<String> nameAt(List<Token> tokens, int start) {
-        List<String> parts = new ArrayList<>();
-        for (int at = start;
-                at < tokens.size()
-                        && tokens.get(at).isName()
-                        && (at == start || tokens.get(at - 1).is("."));
-                at += 2) {
-            parts.add(tokens.get(at).name());
-        }
-        return parts;
     }
 }

@@ -1,34 +1,40 @@
 package dev.sqlwarehouse.run.templates;
 
+import dev.sqlwarehouse.analysis.effects.Effect;
+import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.sql.Token;
 import dev.sqlwarehouse.template.WarehouseWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Answers a hook or a called macro. In a dry run, {@code withheld} gets each statement that is no query, and none of those is run. */
 public final class SessionWriter implements WarehouseWriter {
-    private static final Set<String> QUERIES = Set.of("select", "with", "values", "from", "(");
 
     private final Session session;
     private final List<Finished> results;
     private final Optional<Consumer<String>> withheld;
-    private final Confinement confinement;
+    private final boolean sandboxed;
+    private final Predicate<Sql> admits;
     private SessionReader reader;
     private int executed;
 
+    /** A statement that {@code admits} does not let through is left out. */
     public SessionWriter(
-            Session session, List<Finished> results, Optional<Consumer<String>> withheld, Confinement confinement) {
-        this.confinement = confinement;
+            Session session,
+            List<Finished> results,
+            Optional<Consumer<String>> withheld,
+            boolean sandboxed,
+            Predicate<Sql> admits) {
+        this.sandboxed = sandboxed;
+        this.admits = admits;
         this.session = session;
         this.results = results;
         this.withheld = withheld;
@@ -57,11 +63,13 @@ public final class SessionWriter implements WarehouseWriter {
 
     @Override
     public Result execute(Sql sql, int most) {
-        List<Token> tokens = SqlScanner.tokens(sql.text());
-        if (tokens.isEmpty()) {
+        Effects effects = Effects.of(sql.text());
+        if (effects.statements().isEmpty()) {
             return Result.NONE;
         }
-        boolean query = QUERIES.stream().anyMatch(tokens.get(0)::is);
+        boolean query = effects.statements().size() == 1
+                && effects.statements().get(0).isQuery()
+                && !effects.has(Effect.Kind.WRITES);
         executed += query ? 0 : 1;
         if (withheld.isPresent()) {
             if (!query) {
@@ -69,22 +77,20 @@ public final class SessionWriter implements WarehouseWriter {
             }
             return query ? rows(sql, most).orElseThrow() : Result.NONE;
         }
-        if (!confinement.holds(sql.text())) {
-            // A query may call a function that is not known here, so it is run where it cannot write.
-            if (query) {
-                return rows(sql, most).orElseThrow();
-            }
-            confinement.tellLeftOut(sql.text(), sql.originAt(0));
+        // A query may call a function that is not known here, so in a sandbox it is run where it cannot write.
+        if (query && sandboxed && !effects.all().allMatch(effect -> effect.is(Effect.Kind.SETS))) {
+            return rows(sql, most).orElseThrow();
+        }
+        if (!admits.test(sql)) {
             return Result.NONE;
         }
-        var statement = new Hook(Location.NONE, sql, true);
-        if (session.isInTransaction() && statement.controlsTransactions()) {
+        if (session.isInTransaction() && effects.controlsTransactions()) {
             throw endsTransaction(Location.NONE);
         }
         reader = new SessionReader(session);
         var result = new Result(new ArrayList<>(), new ArrayList<>());
         session.executeAndRead(
-                session.dialect().hasTransactions() ? statement.selfContained() : sql.text(), most, columns -> {
+                session.dialect().hasTransactions() ? Hook.selfContained(sql.text()) : sql.text(), most, columns -> {
                     result.columns().clear();
                     result.rows().clear();
                     result.columns().addAll(columns);

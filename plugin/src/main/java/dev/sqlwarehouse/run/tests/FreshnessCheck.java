@@ -10,6 +10,7 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.sql.Widening;
 import dev.sqlwarehouse.state.Status;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Tells how old a source's newest row is. */
@@ -36,25 +38,24 @@ public final class FreshnessCheck {
         Dialect dialect = session.dialect();
         String table = dialect.name(source.relation());
         // Text is cast row by row, since with offsets it does not sort by time.
-        String instant = Widening.isTemporal(session.describe("select " + loadedAt + " as loaded_at from " + table)
-                        .get(0)
-                        .type())
-                ? "(" + loadedAt + ")"
-                : dialect.cast(loadedAt, SqlType.TIMESTAMP_ZONED);
+        SqlType type = session.describe("select " + loadedAt + " as loaded_at from " + table)
+                .get(0)
+                .type();
+        boolean temporal = Widening.isTemporal(type);
+        String value = temporal ? "(" + loadedAt + ")" : dialect.cast(loadedAt, SqlType.TIMESTAMP_ZONED);
+        UnaryOperator<String> inUtc =
+                time -> dialect.localTime(time, temporal ? type : SqlType.TIMESTAMP_ZONED, TimeZones.UTC);
         Function<String, @Nullable String> newestWhere =
                 condition -> session.query("select %s from %s where (%s) and %s"
-                                .formatted(
-                                        dialect.functions().timestamp("max(" + instant + ")"),
-                                        table,
-                                        limits.filter(),
-                                        condition))
+                                .formatted(inUtc.apply("max(" + value + ")"), table, limits.filter(), condition))
                         .get(0)
                         .cells()
                         .get(0);
         String latest = newestWhere.apply("true");
         // A row that is dated in the future must not hide that no others have come.
         boolean ahead = latest != null && parse(latest).isAfter(asOf.plus(CLOCK_DRIFT));
-        String newest = ahead ? newestWhere.apply(instant + " <= " + literal(asOf.plus(CLOCK_DRIFT))) : latest;
+        String newest =
+                ahead ? newestWhere.apply(inUtc.apply(value) + " <= " + literal(asOf.plus(CLOCK_DRIFT))) : latest;
         Optional<Duration> age = Optional.ofNullable(newest)
                 .map(text -> Duration.between(parse(text), asOf))
                 .map(actual -> actual.isNegative() ? Duration.ZERO : actual);

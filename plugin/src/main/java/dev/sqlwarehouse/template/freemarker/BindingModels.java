@@ -25,6 +25,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.Date;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,17 @@ record BindingModels(SqlOutput output) {
     @Nullable
     TemplateModel of(Binding binding) {
         return of(binding, List.of());
+    }
+
+    /** A namespace with further members. */
+    TemplateModel withMore(TemplateModel namespace, Map<String, Binding> more) throws TemplateModelException {
+        var members = new SimpleHash(TemplateValues.WRAPPER);
+        for (var pairs = ((SimpleHash) namespace).keyValuePairIterator(); pairs.hasNext(); ) {
+            var pair = pairs.next();
+            members.put(((TemplateScalarModel) pair.getKey()).getAsString(), pair.getValue());
+        }
+        more.forEach((name, member) -> members.put(name, of(member)));
+        return members;
     }
 
     private @Nullable TemplateModel of(Binding binding, List<?> arguments) {

@@ -17,6 +17,7 @@ import dev.sqlwarehouse.template.CommonFunctions;
 import dev.sqlwarehouse.template.Globals;
 import dev.sqlwarehouse.template.Scope;
 import dev.sqlwarehouse.template.ScopeFunctions;
+import dev.sqlwarehouse.template.SqlHelpers;
 import dev.sqlwarehouse.template.SqlOutput;
 import dev.sqlwarehouse.template.Templates;
 import dev.sqlwarehouse.template.WarehouseAccess;
@@ -30,6 +31,7 @@ import freemarker.template.TemplateException;
 import freemarker.template.TemplateHashModel;
 import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
+import freemarker.template.TemplateModelException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -58,6 +60,7 @@ final class FreeMarkerTemplates implements Templates {
             Pattern.compile("(?<![\\w.])(columns|query|column_values)\\)?\\s*(?:\\?\\?|!(?!=)|\\?has_content)");
 
     private final Sandbox sandbox;
+    private final Globals globals;
     private final TemplateSources sources;
     private final Map<String, freemarker.core.Macro> definitions = new HashMap<>();
     private final List<TextFile> macroTexts;
@@ -76,6 +79,8 @@ final class FreeMarkerTemplates implements Templates {
         sources = new TemplateSources(source, globals);
         this.macroTexts = macroTexts;
         builtInNames.add(CONFIG);
+        this.globals = globals;
+        builtInNames.addAll(List.of("sql.now", "sql.today"));
         var models = new BindingModels(new SqlOutput());
         CommonFunctions.of(globals).forEach((name, binding) -> {
             common.put(name, models.of(binding));
@@ -134,6 +139,11 @@ final class FreeMarkerTemplates implements Templates {
     @Override
     public String sourceOf(String text) {
         return sources.reachedFrom(text);
+    }
+
+    @Override
+    public String reachedByComputedNames(String source) {
+        return sources.reachedByComputedNames(source);
     }
 
     @Override
@@ -260,10 +270,13 @@ final class FreeMarkerTemplates implements Templates {
         }
 
         @Override
-        public @Nullable TemplateModel get(String name) {
+        public @Nullable TemplateModel get(String name) throws TemplateModelException {
             return switch (name) {
                 case CONFIG -> new ConfigDirective(scope, parsed.text);
                 case "__render" -> (TemplateDirectiveModel) (environment, arguments, loop, body) -> render(environment);
+                case "sql" ->
+                    new BindingModels(output)
+                            .withMore(requireNonNull(common.get(name)), SqlHelpers.ofClock(globals, scope));
                 default ->
                     ScopeFunctions.lookUp(name, scope)
                             .map(new BindingModels(output)::of)

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.template.freemarker;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.project.ProjectSource;
 import dev.sqlwarehouse.template.Globals;
@@ -27,6 +28,10 @@ final class TemplateSources {
     private static final Pattern BEFORE_ASSIGNMENT = Pattern.compile("(?=<#(assign|global|import)\\b)");
     private static final Pattern ASSIGNED =
             Pattern.compile("(?:<#assign|<#global|\\bas)\\s+([\\p{L}\\d_]+)|([\\p{L}\\d_]+)\\s*=(?!=)");
+
+    private static final Pattern COMPUTED_NAME = Pattern.compile(
+            "(?<![\\w\\])])\\.(vars|main|globals|namespace|data_?[mM]odel|get_optional_template)\\b|\\?(eval|interpret)\\b|<#(include|import)\\s+(?!['\"][^'\"$]+['\"]\\s*(as\\b|/?>))");
+    private static final Pattern IMPORTED = Pattern.compile("<#import\\s[^>]*\\bas\\s+(\\w+)");
 
     private final ProjectSource source;
     private @Nullable List<String> files;
@@ -85,6 +90,21 @@ final class TemplateSources {
             }
         }
         return globals.withValuesNamedIn(String.join("\n", reached));
+    }
+
+    String reachedByComputedNames(String text) {
+        boolean computes = COMPUTED_NAME.matcher(text).find()
+                || IMPORTED.matcher(text).results().anyMatch(name -> text.contains(name.group(1) + "["));
+        return (computes ? globals.withValuesNamedIn(allTemplates()) : "") + globals.varsByComputedName(text);
+    }
+
+    private synchronized String allTemplates() {
+        files = files == null ? source.list().files() : files;
+        return files.stream()
+                .filter(file -> file.endsWith(".ftl") && !file.endsWith(".sql.ftl"))
+                .sorted()
+                .map(file -> withoutComments(source.read(file).text()))
+                .collect(joining("\n"));
     }
 
     // A path may start at the project's folder, or at that of any file.

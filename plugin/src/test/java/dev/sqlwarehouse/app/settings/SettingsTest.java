@@ -3,8 +3,11 @@ package dev.sqlwarehouse.app.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.sql.TimeZones;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,7 +77,7 @@ class SettingsTest {
     @ValueSource(strings = {"2024-01-31", "2024-01-31 00:00:00", "2024-01-31T00:00Z", "2024-01-31T08:00:00+08:00"})
     void readsAsOfInUtc(String written) {
         assertThat(new Settings(Map.of("asOf", written), Map.of())
-                        .runOptions(Instant.MAX)
+                        .runOptions(Instant.MAX, new RunOptions.Zones(TimeZones.UTC, Optional.empty()), false)
                         .asOf())
                 .isEqualTo(Instant.parse("2024-01-31T00:00:00Z"));
     }
@@ -87,7 +90,10 @@ class SettingsTest {
             """)
     void refusesAsOf(String written, String cause) {
         var settings = new Settings(Map.of("asOf", written), Map.of());
-        assertThatThrownBy(() -> settings.runOptions(Instant.parse("2025-01-01T00:00:00Z")))
+        assertThatThrownBy(() -> settings.runOptions(
+                        Instant.parse("2025-01-01T00:00:00Z"),
+                        new RunOptions.Zones(TimeZones.UTC, Optional.empty()),
+                        false))
                 .hasMessageContaining(cause);
     }
 }

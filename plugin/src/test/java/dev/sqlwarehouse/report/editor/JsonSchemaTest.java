@@ -60,7 +60,7 @@ class JsonSchemaTest {
             ".*/rows as a word",
             ".*/(arguments|combination_of_columns|values|to|field|expression_is_true/expression) left out",
             // They take a parser.
-            ".*/\\+?(refresh_interval|topic|begin|delimiter|encoding|decimal_separator|time_zone) as a word",
+            ".*/\\+?(refresh_interval|topic|begin|as_of|delimiter|encoding|decimal_separator|time_zone) as a word",
             "/exposures/0/name as a word"));
 
     /** Values that the loader never reads. */
@@ -99,7 +99,8 @@ class JsonSchemaTest {
         for (String folder :
                 List.of("../example-project/src", "../archetype/src/main", "src/it", "src/test/resources")) {
             try (Stream<Path> all = Files.walk(Path.of(folder))) {
-                all.filter(file -> file.toString().matches(".*\\.ya?ml") && !file.startsWith("src/test/resources/dbt"))
+                all.filter(file -> file.toString().matches(".*\\.ya?ml")
+                                && !file.toString().replace('\\', '/').contains("/dbt/"))
                         .forEach(files::add);
             }
         }

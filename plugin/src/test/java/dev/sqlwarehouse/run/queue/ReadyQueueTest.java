@@ -44,6 +44,7 @@ class ReadyQueueTest {
                 selected,
                 "",
                 Confinement.NONE,
+                true,
                 null,
                 null,
                 threads,

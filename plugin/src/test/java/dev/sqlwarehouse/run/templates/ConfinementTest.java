@@ -7,7 +7,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfinementTest {
-    private final Confinement sandbox = new Confinement(Set.of("pr", "pr_marts"), (level, message) -> {});
+    private final Confinement sandbox =
+            new Confinement(Set.of("pr", "pr_marts"), statement -> true, (level, message) -> {});
 
     @ParameterizedTest
     @ValueSource(

@@ -1,0 +1,40 @@
+package dev.sqlwarehouse.manifest;
+
+import dev.sqlwarehouse.sql.TimeZones;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What decides a node's rows, though its own SQL and config do not show it.
+ *
+ * @param zone the time zone of its session
+ * @param zoneIsSet whether {@code warehouse.timeZone} gave that, and not a default
+ * @param startStatements the digests of the statements of {@code on-run-start} that it relies on
+ * @param macros a digest of what its template can reach by a computed name; else empty
+ */
+public record Surroundings(ZoneId zone, boolean zoneIsSet, List<String> startStatements, String macros) {
+    public static final Surroundings NONE = new Surroundings(TimeZones.UTC, false, List.of(), "");
+
+    /** The keys of {@link #described}. They are stored, and {@code plan} shows them beside the config. */
+    public static final List<String> KEYS = List.of("warehouse.timeZone", "on-run-start", "macros by computed name");
+
+    /** Each part that is not the default, under its key. */
+    public Map<String, String> described() {
+        Map<String, String> parts = new TreeMap<>(Map.of(
+                KEYS.get(0),
+                zone.equals(TimeZones.UTC) ? "" : zone.getId(),
+                KEYS.get(1),
+                String.join(" ", startStatements),
+                KEYS.get(2),
+                macros));
+        parts.values().removeIf(String::isEmpty);
+        return parts;
+    }
+
+    /** Whether a build that recorded no surroundings may be taken to have had these. No such build knew the setting. */
+    public boolean mayBeAssumed() {
+        return !zoneIsSet || zone.equals(TimeZones.UTC);
+    }
+}
