@@ -57,6 +57,12 @@ class ExportTotalsTest {
     @ValueSource(
             strings = {
                 "ad,taps~Tents,5~Stoves,5~!Total,10",
+                "ad,taps~A,5~B,5~!Σ,10",
+                "state,ad,budget,unit,taps,ctr,cost~on,Tents,50.00,EUR,21,3.5%,8.40~off,Stoves,20.00,EUR,8,1.1%,3.10~!--,Gesamt: Kampagnen,--,EUR,29,2.2%,11.50~!--,Gesamt: Konto,70.00,EUR,35,2.0%,14.00",
+                "ad,unit,taps,cost,time~Tents,EUR,21,8.40,00:01:10~Stoves,EUR,8,3.10,00:00:30~!Kaikki,EUR,29,11.50,00:00:59",
+                "ad,state,taps,cost~Tents,on,21,8.40~!Alls: Herferðir,--,21,8.40~!Alls: Reikningur,--,21,8.40",
+                "ad,ad id,taps~!,,12~Tents,90001,5~Stoves,90002,7",
+                "ad,taps,cost~!,29,11.50~Tents,21,8.40~,8,3.10",
                 "ad,taps~Tents,5~Stoves,5~!Yhteensä,10",
                 "ad,taps~!合计,10~Tents,5~Stoves,5",
                 "ad,taps~!,10~Tents,5~Stoves,5",

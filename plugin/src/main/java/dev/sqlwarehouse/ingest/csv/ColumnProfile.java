@@ -16,6 +16,8 @@ final class ColumnProfile {
     private static final Pattern KEY_NAME = Pattern.compile(
             "(?iu)(?:.*[^\\p{L}])?(?:id|key|no\\.?|nr\\.?|number|code|year|zip)|#|(?-i:.*\\p{Ll}I[dD])");
 
+    private static final Pattern SERIAL = Pattern.compile("\\d+|(?<!\\p{L})[A-Za-z]$");
+
     /** How a cell stands to the rest of its column. */
     enum Cell {
         /** It tells nothing, as does a currency that every row repeats. */
@@ -107,20 +109,22 @@ final class ColumnProfile {
         if (values.contains(text)) {
             return numeric || values.stream().allMatch(text::equals) ? Cell.NEUTRAL : Cell.LIKE_NAME;
         }
+        if (text.chars().noneMatch(Character::isLetter) && (numeric || text.contains(":") || text.contains("%"))) {
+            return Cell.NEUTRAL;
+        }
+        if (values.stream().map(ColumnProfile::stem).anyMatch(stem(text)::equals)) {
+            return Cell.LIKE_NAME;
+        }
         if ((TotalLabels.isLabel(text)
                         && values.stream().filter(TotalLabels::isLabel).count() * 2 <= values.size())
                 || (TotalLabels.mentionsTotal(text) && values.stream().noneMatch(TotalLabels::mentionsTotal))) {
             return Cell.TOTAL;
         }
-        if (text.chars().noneMatch(Character::isLetter) && (numeric || text.contains(":") || text.contains("%"))) {
-            return Cell.NEUTRAL;
-        }
+
         if (isTyped()) {
             return Cell.MISFIT;
         }
-        if (values.stream().anyMatch(other -> stem(other).equals(stem(text)))) {
-            return Cell.LIKE_NAME;
-        }
+
         boolean countsRows =
                 text.matches("\\D*" + rows + "\\D+") && values.stream().noneMatch(other -> other.matches(".*\\d.*"));
         return countsRows || text.matches(".*[:：]") ? Cell.CAPTION : Cell.NEW_NAME;
@@ -133,7 +137,7 @@ final class ColumnProfile {
 
     /** Names of one series, such as "Week 9" and "Week 10" or "Plan A" and "Plan B", have the same stem. */
     private static String stem(String name) {
-        return name.replaceAll("\\d+|(?<!\\p{L})[A-Za-z]$", "0");
+        return SERIAL.matcher(name).replaceAll("0");
     }
 
     private boolean isNextNumber(BigDecimal amount) {

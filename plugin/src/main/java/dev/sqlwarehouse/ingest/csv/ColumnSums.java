@@ -30,10 +30,25 @@ final class ColumnSums {
     /** Returns the number in a cell, with or without a currency or a percent sign, or null if it holds none. */
     static @Nullable BigDecimal amount(String text, char separator) {
         ParsedNumber number = ParsedNumber.parse(text, separator);
-        if (number == null && text.chars().anyMatch(Character::isDigit)) {
+        if (number == null && mayHaveUnit(text)) {
             number = ParsedNumber.parse(UNIT.matcher(text).replaceAll(""), separator);
         }
         return number == null ? null : number.value();
+    }
+
+    /** Most cells that are no number are names or dates, and this spares them the pattern. */
+    private static boolean mayHaveUnit(String text) {
+        boolean unit = false;
+        for (int at = 0; at < text.length(); at++) {
+            char character = text.charAt(at);
+            if (Character.isLowerCase(character) || character == ':') {
+                return false;
+            }
+            unit |= character == '%'
+                    || Character.isUpperCase(character)
+                    || Character.getType(character) == Character.CURRENCY_SYMBOL;
+        }
+        return unit;
     }
 
     @Nullable
@@ -97,6 +112,12 @@ final class ColumnSums {
         // Small counts are never rounded, and would otherwise always seem to add up.
         BigDecimal allowed = rounding.min(amount.abs().movePointLeft(isWhole(column) ? 2 : 1));
         return amount.subtract(totals[column]).abs().compareTo(allowed) <= 0;
+    }
+
+    /** Returns at least as much as {@link #isSum} allows an amount of this size to be off. */
+    double mostRounding(int column, double amount) {
+        double rounding = 0.5 + amounts[column] * halfStep(scales[column]).doubleValue();
+        return Math.min(rounding, Math.abs(amount) / (isWhole(column) ? 100 : 10)) + Math.abs(amount) * 1e-9;
     }
 
     boolean isMean(CsvRow row, int column) {

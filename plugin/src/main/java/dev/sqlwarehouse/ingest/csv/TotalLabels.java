@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.ingest.csv;
 
+import dev.sqlwarehouse.ingest.values.Cells;
 import java.util.regex.Pattern;
 
 /** Knows the words with which reports label a total. They only add to the evidence, since a total may have any label or none. */
@@ -27,7 +28,9 @@ final class TotalLabels {
 
     /** Returns whether the text is such a word, at most with what it totals, as in "Total: Account". */
     static boolean isLabel(String text) {
-        return WHOLE.matcher(text).matches();
+        return !text.isEmpty()
+                && !Cells.isDigit(text.charAt(0))
+                && WHOLE.matcher(text).matches();
     }
 
     static boolean hasLabel(CsvRow row) {

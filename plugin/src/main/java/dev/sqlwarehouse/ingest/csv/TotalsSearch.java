@@ -82,10 +82,12 @@ final class TotalsSearch {
     private List<CsvTotals.Total> totals(List<CsvRow> rows, ColumnSums all) {
         int below = run(rows.size(), index -> TotalLabels.hasLabel(rows.get(rows.size() - 1 - index)));
         var labelled = new Split(rows, run(rows.size() - below, index -> TotalLabels.hasLabel(rows.get(index))), below);
+        var amounts = new EndAmounts(rows, Math.max(MOST_ABOVE, labelled.above()), Math.max(MOST_BELOW, below), all);
         // The fewest rows come first, so that a data row which happens to be the sum of those before it stays.
         Optional<Split> summed = counts(MOST_ABOVE, labelled.above())
                 .flatMap(top -> counts(MOST_BELOW, below).map(bottom -> new Split(rows, top, bottom)))
-                .filter(split -> split.above() + split.below() < rows.size())
+                .filter(split ->
+                        split.above() + split.below() < rows.size() && amounts.mayAddUp(split.above(), split.below()))
                 .sorted(Comparator.comparingInt(split -> split.above() + split.below()))
                 .filter(split -> addsUp(split, all))
                 .findFirst();
