@@ -72,11 +72,12 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
                 }
                 List<String> findings =
                         Stream.concat(all.own().stream(), inherited.stream()).toList();
+
                 return findings.isEmpty()
                         ? Outcome.of(Status.PASS, node instanceof Snapshot ? "invariants hold" : "equals a rebuild", "")
                         : Outcome.of(
                                 Status.FAIL,
-                                "",
+                                node instanceof Snapshot ? "" : "differs from a rebuild",
                                 new Problem(node.info().location(), String.join("\n", findings), "").toString());
             }
         });

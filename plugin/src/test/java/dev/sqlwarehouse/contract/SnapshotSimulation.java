@@ -109,7 +109,8 @@ final class SnapshotSimulation {
         project.succeeds("rewind -Dselect=* -Dapply -Dto=" + to);
         for (History history : histories) {
             history.versions().clear();
-            history.versions().addAll(afterRun.floorEntry(to).getValue().get(history.name()));
+            Optional.ofNullable(afterRun.floorEntry(to))
+                    .ifPresent(run -> history.versions().addAll(run.getValue().get(history.name())));
         }
         afterRun.tailMap(to, false).clear();
     }

@@ -85,9 +85,8 @@ public final class Rewind {
                 + dialect.cast("t." + dialect.name(stored(config.meta().scdId())), SqlType.TEXT) + ", '')";
         this.rows = target.sql() + " as t left join " + journal.latest() + " as j on j.__id = " + id;
         // A version without an entry is from the first run, or else its date is all that tells when it was recorded.
-        Optional<Instant> started = journal.started();
-        Instant lastOfFirstRun = started.filter(unused -> config.updatedAt().isPresent())
-                .map(first -> first.plus(Duration.ofDays(1)))
+        Optional<Instant> started = config.updatedAt().flatMap(column -> journal.started());
+        Instant lastOfFirstRun = started.map(first -> first.plus(Duration.ofDays(1)))
                 .filter(to::isBefore)
                 .orElse(to);
         String openedLater = started.filter(to::isBefore).isPresent() ? "true" : isAfter(validFrom, lastOfFirstRun);
