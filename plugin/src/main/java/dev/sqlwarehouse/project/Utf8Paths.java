@@ -30,6 +30,11 @@ public final class Utf8Paths {
         return root + String.join("/", names.subList(names.size() - path.getNameCount(), names.size()));
     }
 
+    /** Returns whether the locale has the letters of this path. */
+    public static boolean isLegible(Path path) {
+        return path.toString().indexOf('\ufffd') < 0;
+    }
+
     public static String requireReadable(String text) {
         if (text.indexOf('\ufffd') >= 0) {
             throw new WarehouseException(

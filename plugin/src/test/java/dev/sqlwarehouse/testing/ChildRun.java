@@ -18,8 +18,10 @@ public final class ChildRun {
         run(project, line, jvmOption, Map.of(), 0);
     }
 
-    public static void succeedsInAsciiLocale(TestProject project, String line) throws IOException {
-        run(project, line, "-Duser.language=en", Map.of("LC_ALL", "C"), 0);
+    public static String inLocale(String locale, TestProject project, String line, int expectedExit)
+            throws IOException {
+        run(project, line, "-Duser.language=en", Map.of("LC_ALL", locale), expectedExit);
+        return project.read("./child.log");
     }
 
     public static String fails(TestProject project, String line, String jvmOption) throws IOException {

@@ -2,6 +2,8 @@ package dev.sqlwarehouse.ingest.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Utf8Paths;
 import dev.sqlwarehouse.project.pipe.PathPattern;
 import java.io.IOException;
@@ -109,6 +111,13 @@ final class FolderStore implements FileStore {
     @Override
     public Optional<Path> fetch(Listed file) throws IOException {
         Utf8Paths.requireReadable(file.origin());
+        // Messages would show this name as question marks, so nobody could tell which file had landed or was purged.
+        if (!Utf8Paths.isLegible(pathOf(file.origin()))) {
+            throw new WarehouseException(
+                    Location.of(file.origin()),
+                    "the file's name cannot be read in this locale",
+                    "run Maven in a UTF-8 locale, as with LC_ALL=C.UTF-8");
+        }
         return heldStill(file) ? Optional.of(pathOf(file.origin())) : Optional.empty();
     }
 
