@@ -4,9 +4,10 @@ import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Changes any one token of a template to another of its sort, or leaves it out. Many such edits give SQL that does not bind. */
+/** Changes any one token of a template's SQL to another of its sort, or leaves it out. Many such edits give SQL that does not bind. */
 final class TokenEdits {
     private static final List<List<String>> SORTS = Stream.of(
                     "id a b c x",
@@ -31,8 +32,11 @@ final class TokenEdits {
 
     static String edit(String template, Random random) {
         int body = template.indexOf('\n') + 1;
-        List<Token> tokens = SqlScanner.tokens(template).stream()
-                .filter(token -> token.start() >= body && token.kind() != Token.Kind.STRING)
+        String sql = Pattern.compile("\\$\\{.*?}")
+                .matcher(template)
+                .replaceAll(call -> " ".repeat(call.group().length()));
+        List<Token> tokens = SqlScanner.tokens(sql).stream()
+                .filter(token -> token.start() >= body)
                 .toList();
         Token token = tokens.get(random.nextInt(tokens.size()));
         List<String> sort = SORTS.stream()

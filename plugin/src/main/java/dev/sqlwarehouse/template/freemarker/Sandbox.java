@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.ProjectSource;
 import dev.sqlwarehouse.template.TemplateLimits;
+import dev.sqlwarehouse.template.TimeBudget;
 import dev.sqlwarehouse.template.WarehouseAccess;
 import freemarker.cache.TemplateLoader;
 import freemarker.core.Environment;
@@ -31,6 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -107,12 +109,17 @@ final class Sandbox {
         if (earlier != null) {
             throw earlier;
         }
+        var worker = new CompletableFuture<Thread>();
         Future<?> rendering = workers.submit(() -> {
+            worker.complete(Thread.currentThread());
             template.process(model, Writer.nullWriter());
             return template;
         });
         try {
-            await(rendering, () -> warehouse.map(WarehouseAccess::waited).orElse(Duration.ZERO));
+            await(
+                    rendering,
+                    worker::join,
+                    () -> warehouse.map(WarehouseAccess::waited).orElse(Duration.ZERO));
         } catch (TimeoutException endless) {
             rendering.cancel(true);
             var refusal = TemplateLimits.tooSlow(origin);
@@ -127,17 +134,16 @@ final class Sandbox {
         }
     }
 
-    private static void await(Future<?> rendering, Supplier<Duration> waited)
+    private static void await(Future<?> rendering, Supplier<Thread> worker, Supplier<Duration> waited)
             throws ExecutionException, InterruptedException, TimeoutException {
-        long start = System.nanoTime() - waited.get().toNanos();
-        for (long left = TimeUnit.SECONDS.toNanos(TemplateLimits.MOST_SECONDS); ; ) {
+        var budget = new TimeBudget();
+        Duration before = waited.get();
+        while (true) {
             try {
-                rendering.get(left, TimeUnit.NANOSECONDS);
+                rendering.get(250, TimeUnit.MILLISECONDS);
                 return;
             } catch (TimeoutException late) {
-                left = TimeUnit.SECONDS.toNanos(TemplateLimits.MOST_SECONDS)
-                        - (System.nanoTime() - start - waited.get().toNanos());
-                if (left < TimeUnit.MILLISECONDS.toNanos(100)) {
+                if (budget.isSpentBy(worker.get(), waited.get().minus(before))) {
                     throw late;
                 }
             }

@@ -5,13 +5,13 @@ import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.template.TemplateLimits;
+import dev.sqlwarehouse.template.TimeBudget;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.Undefined;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.ConcurrentModificationException;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
 
@@ -49,7 +49,7 @@ public final class Run {
     }
 
     private final Context context;
-    private final long start = System.nanoTime();
+    private final TimeBudget budget = new TimeBudget();
     private Location place = Location.NONE;
     private Location outermost = Location.NONE;
     private int depth;
@@ -65,8 +65,7 @@ public final class Run {
     }
 
     public boolean isPastItsTime() {
-        return System.nanoTime() - start - context.waited().toNanos()
-                > TimeUnit.SECONDS.toNanos(TemplateLimits.MOST_SECONDS);
+        return budget.isSpentBy(Thread.currentThread(), context.waited());
     }
 
     void reach(Location location) {

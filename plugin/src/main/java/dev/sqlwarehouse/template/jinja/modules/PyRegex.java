@@ -2,6 +2,7 @@ package dev.sqlwarehouse.template.jinja.modules;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.template.TemplateLimits;
+import dev.sqlwarehouse.template.TimeBudget;
 import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.PyDict;
@@ -133,10 +134,7 @@ public record PyRegex(Pattern pattern, Map<String, Integer> groups) implements P
 
     private Py method(Args args) {
         String text = args.text(args.function().startsWith("sub") ? 1 : 0, "string");
-        Matcher matcher = pattern.matcher(new Watched(
-                text,
-                System.nanoTime()
-                        + Duration.ofSeconds(TemplateLimits.MOST_SECONDS).toNanos()));
+        Matcher matcher = pattern.matcher(new Watched(text));
         return switch (args.function()) {
             case "match" -> matcher.lookingAt() ? new Match(matcher, groups) : Py.none();
             case "fullmatch" -> matcher.matches() ? new Match(matcher, groups) : Py.none();
@@ -270,17 +268,16 @@ public record PyRegex(Pattern pattern, Map<String, Integer> groups) implements P
     /** Text that ends a search which backtracks past the time limit. */
     private static final class Watched implements CharSequence {
         private final String text;
-        private final long deadline;
+        private final TimeBudget budget = new TimeBudget();
         private int reads;
 
-        Watched(String text, long deadline) {
+        Watched(String text) {
             this.text = text;
-            this.deadline = deadline;
         }
 
         @Override
         public char charAt(int index) {
-            if (++reads % 65_536 == 0 && System.nanoTime() - deadline > 0) {
+            if (++reads % 65_536 == 0 && budget.isSpentBy(Thread.currentThread(), Duration.ZERO)) {
                 throw TemplateLimits.tooSlow(Location.NONE);
             }
             return text.charAt(index);
