@@ -64,8 +64,7 @@ final class DbtSetup {
 
     static ProjectSetup of(Goal goal, Invocation invocation, Path directory, Secrets secrets) {
         Map<String, String> environment =
-                DotEnv.beneath(invocation.environment(), directory, invocation.baseDirectory());
-        secrets.addFrom(environment);
+                secrets.watch(DotEnv.beneath(invocation.environment(), directory, invocation.baseDirectory()));
         boolean readsProfile = !invocation.settings().isChosen(Setting.URL) && !WITHOUT_CONNECTION.contains(goal);
         Mapping profiles = readsProfile
                 ? Profile.readFile(List.of(directory, invocation.baseDirectory()), environment)

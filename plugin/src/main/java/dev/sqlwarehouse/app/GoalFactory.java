@@ -58,6 +58,7 @@ final class GoalFactory {
     private final Invocation invocation;
     private final ProjectSetup setup;
     private final Settings settings;
+    private final Map<String, String> environment;
     private final Secrets secrets;
     private final Log log;
     private final RunOptions options;
@@ -70,7 +71,7 @@ final class GoalFactory {
 
     /** Adds to {@code secrets} those that the settings hold. */
     GoalFactory(Goal goal, Invocation invocation, ProjectLoader.Compiler compiler, Secrets secrets) {
-        secrets.addFrom(invocation.environment());
+        this.environment = secrets.watch(invocation.environment());
         this.invocation = invocation;
         this.setup = ProjectSetup.of(goal, invocation, secrets);
         this.settings = setup.settings();
@@ -113,7 +114,7 @@ final class GoalFactory {
                                 ? Places.Naming.SANDBOX
                                 : settings.flag(Setting.EXACT_SCHEMAS) ? Places.Naming.EXACT : Places.Naming.PREFIXED),
                 settings.vars(),
-                invocation.environment(),
+                environment,
                 options.asOf(),
                 connection.zone(),
                 settings.timeZone().isPresent()
@@ -262,7 +263,7 @@ final class GoalFactory {
                 invocation.baseDirectory(),
                 settings.flag(Setting.ALLOW_PURGE),
                 settings.largeFile(),
-                invocation.environment(),
+                environment,
                 secrets,
                 invocation.libraries());
         return new RunRequest(

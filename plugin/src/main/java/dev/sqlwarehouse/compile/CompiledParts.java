@@ -118,7 +118,12 @@ record CompiledParts(
                                 .startsWith(test.text("model").orElse(""))))
                 .forEach(test -> problems.check(() -> unitTests.compile(test).ifPresent(made::add)));
         made.forEach(node -> nodes.put(node.id(), node));
-        Manifest linked = new Linker(settings, problems)
+        Map<String, Set<String>> settled = new LinkedHashMap<>();
+        nodes.keySet().stream()
+                .filter(manifest.nodes()::containsKey)
+                .forEach(id -> settled.put(id, manifest.dag().parentsOf(id)));
+        made.forEach(node -> settled.remove(node.id()));
+        Manifest linked = new Linker(settings, settled, problems)
                 .link(
                         List.copyOf(nodes.values()),
                         manifest.onRunStart(),

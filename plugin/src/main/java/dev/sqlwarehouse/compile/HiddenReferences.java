@@ -15,9 +15,12 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,15 +32,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the project's tables that SQL names without {@code ref} or {@code source}, and orders the build by them all the same. */
-record HiddenReferences(Map<String, Node> nodes, CompileSettings settings, Problems problems) {
+record HiddenReferences(
+        Map<String, Node> nodes, List<StartStatement> startStatements, CompileSettings settings, Problems problems) {
     private record Found(Node reader, TablesRead.Table table, Node input) {
         Dag.Edge edge() {
             return new Dag.Edge(input.id(), reader.id());
         }
     }
 
-    /** An edge that would close a cycle is left out, since its reader can only mean the rows of the run before. */
-    Dag addTo(Dag declared) {
+    /** An edge that would close a cycle is left out, since its reader can only mean the rows of the run before. The nodes in {@code settled} have those parents, and are not read again. */
+    Dag addTo(Dag declared, Map<String, Set<String>> settled) {
         Map<String, List<Node>> byTableName = new HashMap<>();
         for (Node node : nodes.values()) {
             relationOf(node)
@@ -45,14 +49,27 @@ record HiddenReferences(Map<String, Node> nodes, CompileSettings settings, Probl
                             .computeIfAbsent(relation.lowerCase().name(), unused -> new ArrayList<>())
                             .add(node));
         }
-        List<Found> all =
-                problems.attemptEach(List.copyOf(nodes.values()), node -> find(node, declared, byTableName)).stream()
-                        .flatMap(List::stream)
-                        .toList();
+        List<Found> all = problems
+                .attemptEach(
+                        nodes.values().stream()
+                                .filter(node -> !settled.containsKey(node.id()))
+                                .toList(),
+                        node -> find(node, declared, byTableName))
+                .stream()
+                .flatMap(List::stream)
+                .toList();
         all.forEach(this::warn);
-        List<Dag.Edge> edges = all.stream()
-                .filter(found -> !found.input().id().equals(found.reader().id()))
-                .map(Found::edge)
+        Stream<Dag.Edge> earlier = settled.entrySet().stream()
+                .flatMap(reader -> reader.getValue().stream()
+                        .filter(input -> !declared.parentsOf(reader.getKey()).contains(input))
+                        .map(input -> new Dag.Edge(input, reader.getKey())));
+        List<Dag.Edge> edges = Stream.concat(
+                        earlier,
+                        all.stream()
+                                .filter(found -> !found.input()
+                                        .id()
+                                        .equals(found.reader().id()))
+                                .map(Found::edge))
                 .distinct()
                 .toList();
         return edges.isEmpty() ? declared : declared.with(declared.acyclicAmong(edges));
@@ -70,10 +87,7 @@ record HiddenReferences(Map<String, Node> nodes, CompileSettings settings, Probl
                 .toList();
         Set<String> known = inputs.stream().map(settings.dialect()::name).collect(toSet());
         List<Found> found = new ArrayList<>();
-        for (Query query : node.queries()) {
-            String sql = query.body()
-                    .fill(query.body().referents().stream()
-                            .collect(toMap(Referent::id, referent -> "input", (one, other) -> one)));
+        for (String sql : sqlOf(node)) {
             for (TablesRead.Table table : TablesRead.among(sql, byTableName.keySet(), known)) {
                 byTableName.getOrDefault(table.name(), List.of()).stream()
                         .filter(other -> table.schema().isEmpty()
@@ -92,7 +106,29 @@ record HiddenReferences(Map<String, Node> nodes, CompileSettings settings, Probl
         return found.stream().distinct().toList();
     }
 
+    /** Its own queries and hooks without the tables that they ask for, and the statements of {@code on-run-start} that it relies on. */
+    private List<String> sqlOf(Node node) {
+        List<Sql> own = new ArrayList<>(node.queries().stream().map(Query::body).toList());
+        List<String> all = new ArrayList<>();
+        if (node instanceof Buildable built) {
+            Accessories accessories = built.storage().accessories();
+            Stream.of(false, true)
+                    .flatMap(incremental -> accessories.hooks(incremental).all())
+                    .forEach(hook -> own.add(hook.sql()));
+            if (!startStatements.isEmpty()) {
+                StartStatement.behind(Buildable.allSql(node.queries(), accessories), startStatements)
+                        .forEach(statement -> all.add(statement.sql()));
+            }
+        }
+        own.forEach(sql -> all.add(sql.fill(
+                sql.referents().stream().collect(toMap(Referent::id, referent -> "__input", (one, other) -> one)))));
+        return all.stream().distinct().toList();
+    }
+
     private void warn(Found found) {
+        if (found.reader().queries().isEmpty()) {
+            return;
+        }
         Query query = found.reader().queries().get(0);
         Location location = query.template()
                 .locate(Pattern.compile(

@@ -13,6 +13,7 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.project.pipe.PipeDefinition;
 import dev.sqlwarehouse.sql.Relation;
@@ -27,7 +28,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Joins compiled nodes into a graph, and refuses what cannot be built together. */
-record Linker(CompileSettings settings, Problems problems) {
+record Linker(CompileSettings settings, Map<String, Set<String>> settledParents, Problems problems) {
     Manifest link(
             List<Node> nodes,
             List<Hook> onRunStart,
@@ -63,7 +64,8 @@ record Linker(CompileSettings settings, Problems problems) {
         declared.cycles()
                 .forEach(cycle -> refuseCycle(
                         cycle.stream().map(id -> requireNonNull(byId.get(id))).toList()));
-        Dag dag = new HiddenReferences(byId, settings, problems).addTo(declared);
+        Dag dag = new HiddenReferences(byId, StartStatement.of(onRunStart), settings, problems)
+                .addTo(declared, settledParents);
         Map<String, Node> ordered = new LinkedHashMap<>();
         dag.order().forEach(id -> ordered.put(id, requireNonNull(byId.get(id))));
         return new Manifest(

@@ -20,6 +20,7 @@ import dev.sqlwarehouse.compile.render.Places;
 import dev.sqlwarehouse.compile.render.Renderer;
 import dev.sqlwarehouse.compile.render.Rendering;
 import dev.sqlwarehouse.compile.render.SecondPass;
+import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.ChangeStream;
@@ -46,6 +47,7 @@ import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Makes the node of a rendered draft. */
@@ -118,7 +121,9 @@ record NodeFactory(
                 ? Surroundings.NONE
                 : surroundings(
                         rendering, parents, accessories, logic.text() + hooks.source(rendering, renderer.templates()));
-        definition = definition.in(surroundings, timed || ephemerals.holdInstant(parents, draft.location()));
+        boolean holdsInstant = rendering.scopes().stream().anyMatch(NodeScope::askedInstant)
+                || ephemerals.holdInstant(parents, draft.location());
+        definition = definition.in(surroundings, holdsInstant ? timelessQueries(rendering, parents) : List.of());
         var info = new NodeInfo(
                 draft.id(),
                 draft.name(),
@@ -132,7 +137,7 @@ record NodeFactory(
         Supplier<Storage> storage = () -> new Placement(settings).storage(draft, config, accessories);
         Node node = switch (draft.section()) {
             case MODELS ->
-                model(info, storage.get(), rendering, definitions.of(logic).in(surroundings, timed));
+                model(info, storage.get(), rendering, definitions.of(logic).in(surroundings, List.of()));
             case SEEDS ->
                 new Seed(
                         info,
@@ -153,6 +158,15 @@ record NodeFactory(
             late.add(node, named, (pass, branches) -> again(node, rendering, pass, branches));
         }
         return Optional.of(node);
+    }
+
+    private List<Sql> timelessQueries(Rendering rendering, Set<String> parents) {
+        UnaryOperator<Rendering> fixed = some -> Rendering.of(some.draft(), renderer.at(Instant.EPOCH), new Problems());
+        Rendering own = fixed.apply(rendering);
+        Ephemerals inlined = ephemerals.replacing(fixed);
+        Sql full = query(own, false, parents, inlined).sql();
+        Sql incremental = query(own, true, parents, inlined).sql();
+        return full.text().equals(incremental.text()) ? List.of(full) : List.of(full, incremental);
     }
 
     private void refuseOtherZone(Accessories accessories, Rendering rendering) {

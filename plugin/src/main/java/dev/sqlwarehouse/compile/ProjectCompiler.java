@@ -122,7 +122,7 @@ public final class ProjectCompiler {
 
         List<Hook> end = adHoc.get().hooks(contents.hooks(), "on-run-end", problems);
         Manifest manifest =
-                new Linker(settings, problems).link(nodes, start, end, references.computedWith(), late.all());
+                new Linker(settings, Map.of(), problems).link(nodes, start, end, references.computedWith(), late.all());
         problems.throwIfAny();
         settings.conventions().linked(manifest);
 

@@ -29,7 +29,10 @@ public final class Secrets {
 
     private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(PASSWORD|SECRET|TOKEN)");
     private static final Pattern SWITCH = Pattern.compile("(?i)0|1|true|false|yes|no|on|off|none");
-    private static final Pattern LOGIN = Pattern.compile("(?<=://)[^\\s/?#'\"]+(?=@[\\w\\[.-])");
+    private static final Pattern SECRET_PREFIX = Pattern.compile("WAREHOUSE_SECRET_|DBT_ENV_SECRET");
+    // A password may hold a slash, but digits before one are a port.
+    private static final Pattern LOGIN =
+            Pattern.compile("(?<=://)(?:[^\\s/?#'\":]*:(?!\\d+[/?])[^\\s'\"]{1,500}|[^\\s/?#'\":]+)(?=@[\\w\\[.-])");
 
     // Longest first, so that a secret that contains another is masked whole.
     private final Set<String> values =
@@ -72,21 +75,42 @@ public final class Secrets {
                 .flatMap(text -> Stream.of(text, text.replace("\r", "\\r"), text.replace("\r", "\\u000d")));
     }
 
-    public synchronized void addFrom(Map<String, String> environment) {
+    /**
+     * Takes the secrets among the variables, and returns them all. A short one may well equal a user's data, so unless its name was
+     * chosen to mark it, it counts only once it is looked up in the result.
+     */
+    public Map<String, String> watch(Map<String, String> environment) {
         environment.forEach((name, value) -> {
-            if (name.startsWith("WAREHOUSE_SECRET_")
-                    || name.startsWith("DBT_ENV_SECRET")
-                    || (SECRET_NAME.matcher(name).matches()
-                            && !SWITCH.matcher(value).matches())) {
-                add(value);
-                if (value.length() >= SHORTEST_LINE) {
-                    readable.add(value);
-                }
-            }
-            if (value.contains("://")) {
-                addCredentialsOf(value);
+            if (value.length() >= SHORTEST_TOKEN || SECRET_PREFIX.matcher(name).lookingAt()) {
+                addVariable(name, value, false);
             }
         });
+        return new Variables(environment, Map.of(), (name, value) -> addVariable(name, value, true));
+    }
+
+    private synchronized void addVariable(String name, String value, boolean isRead) {
+        if (SECRET_PREFIX.matcher(name).lookingAt()
+                || (SECRET_NAME.matcher(name).matches()
+                        && !SWITCH.matcher(value).matches())) {
+            if (!values.contains(value)) {
+                add(value);
+            }
+            if (value.length() >= SHORTEST_LINE) {
+                readable.add(value);
+            }
+        }
+        if (value.contains("://")) {
+            LOGIN.matcher(value)
+                    .results()
+                    .map(MatchResult::group)
+                    .filter(login -> login.contains(":"))
+                    .map(login -> login.substring(login.indexOf(':') + 1))
+                    .filter(password -> isRead || password.length() >= SHORTEST_TOKEN)
+                    .forEach(this::add);
+            if (isRead) {
+                addCredentialsOf(value);
+            }
+        }
     }
 
     public void addCredentialsOf(String url) {

@@ -16,7 +16,7 @@ public final class Database implements AutoCloseable {
     private final RunLock lock;
     private final Deque<Session> idle = new ArrayDeque<>();
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
-    private volatile List<String> setup = List.of();
+    private volatile Consumer<Session> setup = session -> {};
     private volatile boolean cancelled;
     private volatile boolean leftovers;
 
@@ -50,12 +50,24 @@ public final class Database implements AutoCloseable {
         });
     }
 
-    /** From now on each session has run these statements before it is lent. None may be in use meanwhile. */
-    public void setUpSessions(List<String> statements) {
-        if (!statements.isEmpty()) {
-            setup = statements;
-            closeIdle();
+    /**
+     * From now on each session has run these statements before it is lent. None may be in use meanwhile. A goal that builds nothing
+     * is {@code lenient}, since it may lack the right or the tables for one, and then fails only the nodes that need it.
+     */
+    public void setUpSessions(List<String> statements, boolean lenient) {
+        if (statements.isEmpty()) {
+            return;
         }
+        setup = session -> statements.forEach(statement -> {
+            try {
+                session.execute(statement);
+            } catch (DatabaseException failure) {
+                if (!lenient || failure.kind() != DatabaseException.Kind.REJECTED) {
+                    throw failure;
+                }
+            }
+        });
+        closeIdle();
     }
 
     public boolean hasLeftovers() {
@@ -90,7 +102,7 @@ public final class Database implements AutoCloseable {
         open.add(session);
         try {
             lock.admit(session);
-            setup.forEach(session::execute);
+            setup.accept(session);
         } catch (WarehouseException refused) {
             open.remove(session);
             session.close();

@@ -25,12 +25,12 @@ public final class Definition {
     private final List<Sql> parts;
     private final Sql addition;
     private final Surroundings surroundings;
-    private final boolean timed;
+    private final List<Sql> timeless;
     private final String fingerprint;
 
     /** The fingerprint of {@code logic} leads the first of the {@code parts}. The first release did not count the {@code addition}. */
     public Definition(String schema, Optional<Sql> logic, List<Sql> parts, Sql addition) {
-        this(schema, logic, parts, addition, Surroundings.NONE, false);
+        this(schema, logic, parts, addition, Surroundings.NONE, List.of());
     }
 
     private Definition(
@@ -39,9 +39,9 @@ public final class Definition {
             List<Sql> parts,
             Sql addition,
             Surroundings surroundings,
-            boolean timed) {
+            List<Sql> timeless) {
         this.surroundings = surroundings;
-        this.timed = timed;
+        this.timeless = timeless;
         this.addition = addition;
         this.schema = schema;
         this.logic = logic;
@@ -87,11 +87,16 @@ public final class Definition {
 
     /** Whether its SQL holds the run's instant, and so differs from run to run under one fingerprint. */
     public boolean isTimed() {
-        return timed;
+        return !timeless.isEmpty();
     }
 
-    public Definition in(Surroundings others, boolean holdsInstant) {
-        return new Definition(schema, logic, parts, addition, others, holdsInstant);
+    /** If it is timed, its queries as they are at one fixed instant, by which versions from different days can be compared. */
+    public List<Sql> timelessQueries() {
+        return timeless;
+    }
+
+    public Definition in(Surroundings others, List<Sql> timelessQueries) {
+        return new Definition(schema, logic, parts, addition, others, timelessQueries);
     }
 
     // That release took the schema out of all text, and so also out of a column such as "analytics_id".
@@ -108,7 +113,7 @@ public final class Definition {
                 parts.stream().map(sql -> sql.rebind(referentsById)).toList(),
                 addition.rebind(referentsById),
                 surroundings,
-                timed);
+                timeless.stream().map(sql -> sql.rebind(referentsById)).toList());
     }
 
     private String digest(Function<Sql, String> text, String more) {
@@ -118,7 +123,7 @@ public final class Definition {
     }
 
     public Definition with(Sql otherAddition) {
-        return new Definition(schema, logic, parts, otherAddition, surroundings, timed);
+        return new Definition(schema, logic, parts, otherAddition, surroundings, timeless);
     }
 
     /** The fingerprint of the SQL alone. Empty for a seed. */

@@ -36,7 +36,9 @@ public record StartStatement(Location location, String sql, String digest, Set<S
                 String sql = statement.span().in(hook.sql().text());
                 String version = hook.source().orElse(sql);
                 Set<String> provides = statement.effects().stream()
-                        .filter(effect -> effect.is(Kind.WRITES, Kind.DEFINES, Kind.DEFINES_TEMPORARY))
+                        .filter(effect -> effect.is(Kind.WRITES, Kind.DEFINES, Kind.DEFINES_TEMPORARY)
+                                || (effect.is(Kind.SETS)
+                                        && !effect.object().name().isEmpty()))
                         .map(effect -> effect.object().name())
                         .collect(Collectors.toCollection(HashSet::new));
                 if (statement.has(Kind.UNKNOWN)) {
@@ -50,7 +52,9 @@ public record StartStatement(Location location, String sql, String digest, Set<S
                             sql,
                             Fingerprint.of(new QueryWords(version).all()).substring(0, 12),
                             provides,
-                            statement.has(Kind.SETS)));
+                            statement.effects().stream()
+                                    .anyMatch(effect -> effect.is(Kind.SETS)
+                                            && effect.object().name().isEmpty())));
                 }
             }
         }

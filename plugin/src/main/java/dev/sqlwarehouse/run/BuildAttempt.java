@@ -50,6 +50,8 @@ final class BuildAttempt {
         }
     }
 
+    private static final String PAST_UNDOING = "after a post_hook that cannot be undone changed its published rows";
+
     private final Shared shared;
     private final WarehouseState warehouse;
     private final Session session;
@@ -126,12 +128,17 @@ final class BuildAttempt {
             rounds = planner.rounds(target(bench), tests.readRows());
             incremental = planner.isIncremental(target(bench));
         }
-        Hooks hooks = node.storage().accessories().hooks(incremental);
+        Hooks written = node.storage().accessories().hooks(incremental);
+        var hooks = new Hooks(
+                written.before(),
+                written.after().stream()
+                        .flatMap(hook -> hook.splitAround(node.relation()).stream())
+                        .toList());
         Hooks inside = session.dialect().hasTransactions() ? hooks.only(true) : Hooks.NONE;
         Hooks outside = session.dialect().hasTransactions() ? hooks.only(false) : hooks;
         shared.request()
                 .confinement()
-                .refuseWithoutStartStatements(node, shared.request().manifest());
+                .refuseWithoutStartStatements(node, shared.request().manifest(), session);
         hookRunner.refuseUnconfined(hooks, shapesBefore, shapesAfter);
         if (hooks.changeSession()) {
             session.retire();
@@ -156,14 +163,13 @@ final class BuildAttempt {
             refreshStatistics(published.get(index));
         }
         if (!outside.after().isEmpty()) {
-            Plan record = Plan.withoutPreview(
-                    madeByHooks.watching(outside.after(), hook -> hookRunner.run(List.of(hook), shapesAfter)));
+            Plan record =
+                    Plan.withoutPreview(madeByHooks.watching(outside.after(), hook -> runAfter(hook, PAST_UNDOING)));
             retries.run(() -> publisher.publish(record));
         }
         retries.run(this::annotate);
         if (!outside.after().isEmpty()) {
-            publisher.publish(Plan.withoutPreview(tests.judge(
-                    node, Optional.empty(), "after a post_hook that cannot be undone changed its published rows")));
+            publisher.publish(Plan.withoutPreview(tests.judge(node, Optional.empty(), PAST_UNDOING)));
         }
     }
 
@@ -186,12 +192,8 @@ final class BuildAttempt {
                 List<Step> grants = grantsFor(plan);
                 plan = hooks.after().isEmpty() ? plan.followedBy(grants) : plan;
                 long written = publisher.apply(claiming(plan, claim));
-                List<Step> more = new ArrayList<>(madeByHooks.watching(hooks.after(), hook -> {
-                    if (tests.readRows() && hook.mayHandOnRowsOf(node.relation())) {
-                        tests.judge(node, Optional.empty(), consequence);
-                    }
-                    hookRunner.run(List.of(hook), shapesAfter);
-                }));
+                List<Step> more =
+                        new ArrayList<>(madeByHooks.watching(hooks.after(), hook -> runAfter(hook, consequence)));
                 if (!hooks.after().isEmpty()) {
                     more.addAll(tests.judge(node, Optional.empty(), consequence));
                     more.addAll(grants);
@@ -205,6 +207,13 @@ final class BuildAttempt {
             rows += plan.rows().orElseThrow();
             published.add(plan);
         }
+    }
+
+    private void runAfter(Hook hook, String consequence) {
+        if (tests.readRows() && hook.mayHandOnRowsOf(node.relation())) {
+            tests.judge(node, Optional.empty(), consequence);
+        }
+        hookRunner.run(List.of(hook), shapesAfter);
     }
 
     /** Grants commit with the rows, so that no column is ever readable under the grants of the table before. */
@@ -244,7 +253,13 @@ final class BuildAttempt {
     // Without transactions a crash may fall between the two, so a claim on history goes before the rows and is given up
     // after them.
     private Plan claiming(Plan plan, Owners.Pending claim) {
-        return node.kind().keepsHistory()
+        // A table that is recorded as a view would pass for someone else's.
+        boolean wasView = warehouse
+                .owners()
+                .of(node.relation())
+                .filter(owner -> owner.kind() == NodeKind.VIEW)
+                .isPresent();
+        return node.kind().keepsHistory() || wasView
                 ? plan.withSteps(claim.steps()).followedBy(plan.steps())
                 : plan.followedBy(claim.steps());
     }

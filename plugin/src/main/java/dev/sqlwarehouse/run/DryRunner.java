@@ -145,7 +145,8 @@ final class DryRunner {
 
     private Outcome plan(Session session, Buildable node, DryRun.Bench bench) {
         PendingRenames renames = warehouse.renames(upstream);
-        renames.refuseLeavingHistory(node, request.options(), session::list);
+        // A dry run needs only the refusal, and takes a moved table as it finds it.
+        renames.movedFrom(node, request.options(), session::list);
         List<String> warnings = new ArrayList<>(renames.warnings(node));
         Optional<Step.Rename> rename = renames.of(node, session::describe);
         rename.ifPresent(

@@ -8,14 +8,13 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.run.templates.Confinement;
+import dev.sqlwarehouse.run.templates.SessionConfinement;
 import dev.sqlwarehouse.run.templates.SessionWriter;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.template.WarehouseWriter;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Runs users' own statements on one session, and blames a failure on the line that holds them. */
@@ -25,13 +24,14 @@ final class HookRunner {
     private final Confinement confinement;
     private final List<NodeResult> results;
 
-    private final Set<String> temporary = new HashSet<>();
+    private final SessionConfinement judge;
 
     HookRunner(Session session, Retries retries, Confinement confinement, List<NodeResult> results) {
         this.session = session;
         this.retries = retries;
         this.confinement = confinement;
         this.results = results;
+        this.judge = confinement.on(session);
     }
 
     private static WarehouseWriter.Finished finished(NodeResult result) {
@@ -47,12 +47,11 @@ final class HookRunner {
 
     /** Refuses before any write what would be refused when its turn came. */
     void refuseUnconfined(Hooks hooks, Predicate<Hook> before, Predicate<Hook> after) {
-        Set<String> made = new HashSet<>();
+        SessionConfinement ahead = confinement.on(session);
         for (Hook hook : hooks.all()
                 .filter(each -> each.inSandboxes() && each.again().isEmpty())
                 .toList()) {
-            if (!confinement.holds(hook.sql().text(), made)
-                    && (hooks.before().contains(hook) ? before : after).test(hook)) {
+            if (!ahead.holds(hook.sql().text()) && (hooks.before().contains(hook) ? before : after).test(hook)) {
                 throw Confinement.cannotLeaveOut(hook.sql().text(), hook.location());
             }
         }
@@ -77,7 +76,7 @@ final class HookRunner {
     }
 
     private boolean admits(Sql sql, Location place, Predicate<Hook> decidesRows) {
-        if (confinement.holds(sql.text(), temporary)) {
+        if (judge.holds(sql.text())) {
             return true;
         }
         if (decidesRows.test(new Hook(place, sql, true, true))) {

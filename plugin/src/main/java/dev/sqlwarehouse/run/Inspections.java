@@ -96,6 +96,7 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
 
     private Execution execution(
             Schedule schedule, UnaryOperator<Node> latest, BiFunction<Session, Node, Outcome> work) {
+        database.setUpSessions(request.sessionSetup(), true);
         return new ReadyQueue(
                 request,
                 schedule,

@@ -54,7 +54,9 @@ public final class Pruner {
                         undefined.stream().map(owner -> owner.relation().schema()))
                 .collect(toSet()));
         this.orphans = undefined.stream()
-                .filter(owner -> listing.relations().containsKey(dialect.identity(owner.relation())))
+                .filter(owner -> Optional.ofNullable(listing.relations().get(dialect.identity(owner.relation())))
+                        .filter(owner::mayHaveBuilt)
+                        .isPresent())
                 .toList();
     }
 

@@ -15,7 +15,9 @@ record RenamedBuild(BuildAttempt.Shared shared, Session session, Buildable node)
     /** {@code attempt} is asked for after the rename, since a template may read the table. */
     Outcome run(Supplier<BuildAttempt> attempt) {
         PendingRenames renames = shared.warehouse().renames(shared.upstream());
-        renames.refuseLeavingHistory(node, shared.request().options(), session::list);
+        renames.movedFrom(node, shared.request().options(), session::list)
+                .ifPresent(old -> Renamer.follow(
+                        shared.publisher(session), shared.warehouse().owners(), old, node));
         String warnings = FailureMessages.warnings(node, renames.warnings(node));
         Optional<Step.Rename> step = renames.of(node, session::describe);
         if (step.isEmpty()) {

@@ -31,8 +31,8 @@ public record RunRequest(
         Clock clock,
         Log log) {
 
-    /** The statements of {@code on-run-start} whose effect ends with their session. One that only reads takes just the settings. */
-    public List<String> sessionSetup(boolean writes) {
+    /** The statements of {@code on-run-start} whose effect ends with their session. */
+    public List<String> sessionSetup() {
         List<String> setup = new ArrayList<>();
         Set<String> temporary = new HashSet<>();
         for (Hook hook : sharesStartSettings ? manifest.onRunStart() : List.<Hook>of()) {
@@ -42,8 +42,7 @@ public record RunRequest(
                         .forEach(effect -> temporary.add(effect.object().name()));
                 boolean own = statement.effects().stream()
                         .allMatch(effect -> effect.is(Effect.Kind.SETS, Effect.Kind.TUNES)
-                                || (writes
-                                        && effect.object().schema().isEmpty()
+                                || (effect.object().schema().isEmpty()
                                         && temporary.contains(effect.object().name())));
                 if (own && !statement.effects().isEmpty() && (hook.inSandboxes() || !confinement.isSandbox())) {
                     setup.add(statement.span().in(hook.sql().text()));

@@ -70,7 +70,7 @@ public final class Runner implements Execution {
     @Override
     public List<NodeResult> run() {
         boolean keptLeftovers = database.withSession(this::prepare);
-        database.setUpSessions(request.sessionSetup(true));
+        database.setUpSessions(request.sessionSetup(), false);
         List<NodeResult> results = queue.run();
         boolean untidy = keptLeftovers
                 || database.hasLeftovers()

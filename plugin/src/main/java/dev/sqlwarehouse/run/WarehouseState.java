@@ -113,7 +113,11 @@ public record WarehouseState(
                 node,
                 node.relation(),
                 catalog.existing(node.relation()),
-                owners.of(node.relation()).map(Owners.Owner::kind),
+                owners.of(node.relation())
+                        .filter(owner -> catalog.existing(node.relation())
+                                .filter(present -> !owner.mayHaveBuilt(present.kind()))
+                                .isEmpty())
+                        .map(Owners.Owner::kind),
                 bench);
     }
 

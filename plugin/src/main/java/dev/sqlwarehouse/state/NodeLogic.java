@@ -147,8 +147,10 @@ public record NodeLogic(
                 definition.fingerprint(),
                 definition.ofLogic(),
                 definition.ofSettings(),
-                node.queries().stream()
-                        .map(query -> withoutIdleAliases(query.sql(), names))
+                (definition.isTimed()
+                                ? definition.timelessQueries().stream()
+                                : node.queries().stream().map(Query::sql))
+                        .map(sql -> withoutIdleAliases(sql, names))
                         .toList(),
                 !node.queries().isEmpty()
                         && node.queries().stream().noneMatch(Query::provisional)

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.state;
 
+import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -20,7 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** Which node, of which kind, builds each relation. */
 public final class Owners {
     /** The last node to claim a relation. */
-    public record Owner(Relation relation, String project, String nodeId, NodeKind kind) {}
+    public record Owner(Relation relation, String project, String nodeId, NodeKind kind) {
+        /** A table in the place of its view is someone else's. */
+        public boolean mayHaveBuilt(RelationKind present) {
+            return kind != NodeKind.VIEW || present == RelationKind.VIEW;
+        }
+    }
 
     /** A row of the table. One without an owner gives the relation up. */
     private record Claim(long number, Relation relation, Optional<Owner> owner) {

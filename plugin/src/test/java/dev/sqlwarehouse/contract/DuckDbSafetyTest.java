@@ -110,6 +110,62 @@ class DuckDbSafetyTest extends ProjectTest {
     }
 
     @Test
+    void testsRunJustBeforeTheStatementThatExports() {
+        Path file = project().folder().resolve("out.csv");
+        source("id int", "(1), (null)");
+        model(
+                "m",
+                TABLE + " post_hook=\"update ${this} set id = abs(coalesce(id, 2)); copy ${this} to '" + file + "'\"",
+                FROM_T);
+        project().write("models/m.yml", "models: [{name: m, columns: [{name: id, data_tests: [unique, not_null]}]}]");
+        succeeds("build");
+        sql("insert into raw.t values (-1)");
+
+        fails("build");
+
+        assertThat(file).hasContent("id\n1\n2\n");
+    }
+
+    @Test
+    void aMacroOfOnRunStartHandsOnWhatItReadsAndAVariableBearsOnlyOnItsReaders() {
+        project()
+                .write(
+                        "warehouse.yml",
+                        "on-run-start: [\"create temp macro rate() as (select max(r) from ${ref('z_rates')})\", \"set variable key = ${var('key', 1)}\"]");
+        sql("create schema analytics; create table analytics.z_rates (r int)");
+        model("z_rates", TABLE, "select ${var('rate', 2)} as r");
+        model("m", "materialized='incremental' on_logic_change='rebuild'", "select rate() as r");
+        succeeds("run");
+        succeeds("run -Dvar.key=2");
+        assertRows("select r from analytics.m", "2", "2");
+
+        assertThat(succeeds("plan -Dvar.rate=3")).contains("reaches m");
+        succeeds("run -Dvar.rate=3");
+        assertRows("select r from analytics.m", "3");
+    }
+
+    @Test
+    void aShortSecretThatNoTemplateReadsLeavesDataAlone() {
+        project().setEnvironment("DB_PASSWORD", "test");
+        project().setEnvironment("LAKE_URL", "s3://KEY:wJal/K7M@bucket/k");
+        model("m", "", "select 'contest' as a, '${env_var('LAKE_URL')}' as b");
+        assertThat(succeeds("show -Dselect=m -Dformat=csv")).contains("contest,s3://KEY:*****@bucket/k");
+
+        model("m", "", "select '${env_var('DB_PASSWORD')}' as a");
+        assertThat(succeeds("show -Dselect=m -Dformat=csv")).contains("a\n*****\n");
+    }
+
+    @Test
+    void aSnapshotOnALocalClockSeesAChangeInTheHourThatComesTwice() {
+        snapshot("unique_key='id' strategy='timestamp' updated_at='changed' time_zone='America/New_York'");
+        source("id int, v int, changed timestamptz", "(1, 1, '2024-11-03 05:45:00+00')");
+        succeeds("snapshot -DasOf=2024-11-03T05:50");
+        source("id int, v int, changed timestamptz", "(1, 2, '2024-11-03 06:15:00+00')");
+
+        assertThat(succeeds("snapshot -DasOf=2024-11-03T08:00")).contains("1 changed");
+    }
+
+    @Test
     void whatOnRunStartSetsHoldsForEveryNode() {
         project()
                 .write(

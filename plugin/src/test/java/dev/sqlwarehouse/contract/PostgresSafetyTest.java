@@ -94,6 +94,41 @@ class PostgresSafetyTest extends ProjectTest {
     }
 
     @Test
+    void aSandboxsHookWritesThroughNoViewAndMayCallTheEnginesOwnFunctions() {
+        source("id int, mail text", "(1, 'a')");
+        model("v", "", FROM_T);
+        succeeds("run");
+        model("v", "", FROM_T + " where id > 0");
+        model(
+                "m",
+                TABLE
+                        + " post_hook=['update ${ref(\"v\")} set id = 9', \"update ${this} set mail = encode(mail::bytea, 'hex')\"]",
+                "select * from ${ref('v')}");
+
+        succeeds("run" + IN_SANDBOX);
+
+        assertRows("select * from raw.t union all select * from pr.m", "1|a", "1|61");
+    }
+
+    @Test
+    void anAttributesNewNameReachesAReaderOfItsJsonAndSoDoesAnAliasInAnotherCase() {
+        sql("create type pair as (a int)");
+        source("p pair", "(row(1))");
+        model("d", DYNAMIC, "select to_jsonb(p)::text as j from ${source('raw', 't')}");
+        model("v", "", "select 1 as \"${var('alias', 'total')}\"");
+        model(
+                "i",
+                "materialized='incremental' on_logic_change='rebuild'",
+                "select to_jsonb(v)::text as j from ${ref('v')} v");
+        succeeds("run");
+        sql("alter type pair rename attribute a to b");
+
+        succeeds("run -Dvar.alias=Total");
+
+        assertRows("select j from analytics.d union all select j from analytics.i", "{\"b\": 1}", "{\"Total\": 1}");
+    }
+
+    @Test
     void aFailedGrantPublishesNothing() {
         model("m", TABLE + " grants={'select': ['public']}", "select 1 as id");
         succeeds("run");

@@ -80,6 +80,54 @@ interface SafetyContract extends OnEngine {
     }
 
     @Test
+    default void aTableThatIsMovedKeepsItsPlaceInAStream() {
+        source("id int", "(1)");
+        project().write("models/streams.yml", "streams: [{name: all_rows, source: raw.t}]");
+        String query = "select id from ${stream('all_rows')}";
+        model("m", "materialized='incremental' unique_key='id'", query);
+        succeeds("run");
+        model("m", "materialized='incremental' unique_key='id' schema='marts'", query);
+        sql("insert into raw.t values (2)");
+        fails("run");
+        sql("create table analytics_marts.m as select * from analytics.m");
+        assertThat(fails("run")).contains("its history is in analytics.m");
+        sql("drop table analytics.m");
+
+        succeeds("run");
+
+        assertRows("select id from analytics_marts.m", "2");
+        assertThat(project().relations("analytics__state"))
+                .filteredOn(table -> table.startsWith("track_"))
+                .hasSize(1);
+    }
+
+    @Test
+    @Variant
+    default void aTableInThePlaceOfAViewIsNeitherReplacedNorPruned() {
+        model("m", "enabled=var('on', true)", "select 1 as id");
+        succeeds("run");
+        sql("drop view analytics.m; create table analytics.m as select 7 as id");
+
+        assertThat(fails("run")).contains("-Dadopt");
+        assertThat(succeeds("prune -Ddrop -Dvar.on=false")).contains("Nothing to prune");
+    }
+
+    @Test
+    default void aStreamNoticesASourceThatWasEmptiedAndFilledAgain() {
+        project().write("models/sources.yml", """
+        sources: [{name: raw, tables: [{name: t, change_tracking: append_only, cursor: id}]}]
+        streams: [{name: added, source: raw.t, mode: append_only, show_initial_rows: true}]""");
+        model("m", "materialized='incremental' unique_key='v'", "select v from ${stream('added')}");
+        source("id int, v int", "(1, 1), (2, 2)");
+        succeeds("run");
+        source("id int, v int", "(3, 3), (4, 4)");
+        succeeds("run");
+        source("id int, v int", "(4, 5)");
+
+        assertThat(fails("run")).contains("behind its cursor may be new", "-DacceptGap");
+    }
+
+    @Test
     @Variant
     default void aSnapshotMayGainAColumnLikeOneThatItLostEarlier() {
         snapshot(CHECK_ALL);

@@ -63,6 +63,41 @@ interface TimeContract extends OnEngine {
     }
 
     @Test
+    default void anHourlyMicrobatchGetsThroughTheHourThatComesTwiceAndKeepsItsZone() {
+        project().write("models/sources.yml", "sources: [{name: raw, tables: [{name: t, event_time: ts}]}]");
+        source(
+                "ts timestamp with time zone",
+                Stream.of("04:30", "05:30", "06:30")
+                        .map(utc -> "(" + instant("2024-11-03 " + utc + ":00") + ")")
+                        .collect(joining(", ")));
+        model(
+                "m",
+                "materialized='incremental' incremental_strategy='microbatch' event_time='hour' batch_size='hour' begin='2024-11-03'",
+                "select ${sql.date_trunc('hour', 'ts')} as hour, count(*) as n from ${source('raw', 't')} group by 1");
+
+        succeeds("run -DasOf=2024-11-03T06:45" + IN_NEW_YORK);
+
+        assertRows("select * from analytics.m", "2024-11-03 00:00:00|1", "2024-11-03 01:00:00|2");
+        assertThat(fails("run -DasOf=2024-11-03T07:45")).contains("its periods were counted in America/New_York");
+    }
+
+    @Test
+    @Variant
+    default void aCommentBesideTheClockIsNoChangeOfLogic() {
+        model("v", "", "select ${sql.today()} as day, ${var('unused', 1)} as unused");
+        model(
+                "m",
+                "materialized='incremental' on_logic_change='rebuild'",
+                "select day, ${sql.now()} as seen from ${ref('v')}");
+        succeeds("run -DasOf=2024-01-01");
+        project().write("models/m.sql", project().read("models/m.sql") + " -- a remark");
+
+        succeeds("run -DasOf=2024-01-02 -Dvar.unused=2");
+
+        assertRows("select day from analytics.m", "2024-01-01", "2024-01-02");
+    }
+
+    @Test
     default void aSnapshotKeepsItsClockWhateverTheSessionsZone() {
         source("id int, changed timestamp with time zone", "(1, " + instant("2024-03-01 02:00:00") + ")");
         snapshot(

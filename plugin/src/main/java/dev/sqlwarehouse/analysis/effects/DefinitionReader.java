@@ -31,7 +31,11 @@ final class DefinitionReader {
         words.skipAny("concurrently", "if", "not", "exists");
         switch (object) {
             case "table", "view" -> {
-                words.noteNamed(temporary ? Kind.DEFINES_TEMPORARY : Kind.WRITES);
+                List<String> name = words.path();
+                words.note(temporary ? Kind.DEFINES_TEMPORARY : Kind.WRITES, name);
+                if (object.equals("view")) {
+                    words.note(Kind.CREATES_VIEW, name);
+                }
                 tiedTables(words.upTo("as"));
                 RowEffects.read(words.rest());
             }

@@ -20,6 +20,8 @@ public record Effect(Kind kind, Relation object) {
         TUNES,
         /** Changes a relation's rows or columns, or creates or drops it. */
         WRITES,
+        /** Makes a view, through which a later statement could write to the tables beneath it. */
+        CREATES_VIEW,
         /** Changes what is attached to a relation, such as an index, a grant or a comment. */
         ANNOTATES,
         /** Creates or drops a function, a macro or a type. */

@@ -7,15 +7,24 @@ import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The one answer to what a user's SQL does: each of its statements, with its effects. */
 public record Effects(List<Statement> statements) {
+    /** The object of a statement that sets one of DuckDB's variables, which only this function can read. */
+    public static final String VARIABLES = "getvariable";
+
     /** One statement, without its semicolon. A query that only reads has no effects. */
     public record Statement(Span span, Token verb, List<Effect> effects) {
         /** Whether it gives rows. It may still write, as through a function. */
         public boolean isQuery() {
             return StatementReader.QUERY_VERBS.contains(verb.name());
+        }
+
+        /** Whether its writes are of rows, and not of a definition. */
+        public boolean changesRows() {
+            return !Set.of("create", "alter", "drop").contains(verb.name());
         }
 
         public boolean has(Kind... kinds) {

@@ -15,7 +15,7 @@ final class StatementReader {
         reindex lock refresh set reset use pragma begin start commit rollback call do""".split(" "));
     private static final Pattern TUNING = Pattern.compile(
             "\\w*(_mem|_timeout|_cost|memory_limit|max_memory|threads|temp_directory\\w*)|(enable|jit|max_parallel|log|hash_mem)\\w*"
-                    + "|synchronous_commit|application_name|client_min_messages|effective_\\w+|(query|task|join|spill)_\\w+");
+                    + "|(s3|azure|http|ca_cert)_\\w+|synchronous_commit|application_name|client_min_messages|effective_\\w+|(query|task|join|spill)_\\w+");
 
     private StatementReader() {}
 
@@ -88,6 +88,11 @@ final class StatementReader {
             words.note(Kind.ADMINISTERS);
         }
         boolean local = scope.contains("local") || name.equals("transaction") || name.equals("constraints");
+        if (name.equals("variable")) {
+            words.note(Kind.SETS, List.of(Effects.VARIABLES));
+            RowEffects.read(words);
+            return;
+        }
         words.note(TUNING.matcher(name).matches() ? Kind.TUNES : local ? Kind.SETS_LOCALLY : Kind.SETS);
         RowEffects.read(words);
     }

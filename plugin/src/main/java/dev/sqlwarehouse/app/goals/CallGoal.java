@@ -17,6 +17,7 @@ import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.run.templates.Confinement;
+import dev.sqlwarehouse.run.templates.SessionConfinement;
 import dev.sqlwarehouse.run.templates.SessionWriter;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.ArrayList;
@@ -43,16 +44,17 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
                             WarehouseState.read(session, compilation.manifest(), connector.stateSchema()),
                             project.settings().schema());
                 }
+                SessionConfinement judge = confinement.on(session);
                 var writer = new SessionWriter(
                         session,
                         List.of(),
                         Optional.<Consumer<String>>of(sql -> log.info(sql + "\n;"))
                                 .filter(printer -> dryRun),
                         confinement.isSandbox(),
-                        this::refuseUnconfined);
+                        statement -> refuseUnconfined(judge, statement));
                 List<Sql> statements =
                         withoutTransaction(compilation.templates().statements(macro, settings.arguments(), writer));
-                statements.forEach(this::refuseUnconfined);
+                statements.forEach(statement -> refuseUnconfined(judge, statement));
                 if (dryRun) {
                     statements.forEach(statement -> log.info(statement.text() + "\n;"));
                 } else {
@@ -64,8 +66,8 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
         }
     }
 
-    private boolean refuseUnconfined(Sql statement) {
-        if (!confinement.holds(statement.text())) {
+    private static boolean refuseUnconfined(SessionConfinement judge, Sql statement) {
+        if (!judge.holds(statement.text())) {
             throw new WarehouseException(
                     statement.originAt(0),
                     "this statement may write outside the sandbox, so the macro was stopped",

@@ -197,9 +197,7 @@ public final class NodeExecutor {
     }
 
     private Execution start(RunRequest request, Database database, WarehouseState warehouse, Console console) {
-        if (activity != Activity.BUILD) {
-            database.setUpSessions(request.sessionSetup(false));
-        }
+
         var inspections = new Inspections(request, database, warehouse, console);
         return switch (activity) {
             case BUILD ->

@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.compile.render;
 
+import dev.sqlwarehouse.diagnostic.Variables;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.template.Globals;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.HashMap;
 import java.util.Map;
 
 /** What compiling depends on besides the project's files. {@code vars} beat those in the files. */
@@ -52,8 +52,7 @@ public record CompileSettings(
 
     /** What templates read, with these vars and with more environment variables. */
     public Globals globals(Mapping visibleVars, Map<String, String> moreEnvironment) {
-        Map<String, String> all = new HashMap<>(environment);
-        all.putAll(moreEnvironment);
+        Map<String, String> all = Variables.overridden(environment, moreEnvironment);
         return new Globals(dialect, target, schema, visibleVars, all, zone);
     }
 

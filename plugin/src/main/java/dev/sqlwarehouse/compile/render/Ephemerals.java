@@ -60,6 +60,13 @@ public final class Ephemerals {
         });
     }
 
+    /** The same models, each in another rendering. */
+    public Ephemerals replacing(UnaryOperator<Rendering> other) {
+        Map<String, Rendering> done = new HashMap<>();
+        return new Ephemerals(
+                byId, dialect, model -> done.computeIfAbsent(model.draft().id(), id -> other.apply(model)));
+    }
+
     /** Whether a query with these parents inlines one that was rendered with empty lists. */
     public boolean lackAnswers(Collection<String> parents, Location reader) {
         return parents.stream().anyMatch(this::has)

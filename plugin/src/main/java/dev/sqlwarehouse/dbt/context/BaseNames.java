@@ -5,6 +5,7 @@ import dev.sqlwarehouse.dbt.project.Notes;
 import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
+import dev.sqlwarehouse.diagnostic.Variables;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.YamlReader;
@@ -20,7 +21,6 @@ import dev.sqlwarehouse.template.jinja.python.PyObject;
 import dev.sqlwarehouse.template.jinja.python.PySequence;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -44,8 +44,7 @@ public record BaseNames(Map<String, String> environment, Flags flags, Notes note
             "try_or_compiler_error");
 
     public BaseNames withEnvironment(Map<String, String> more) {
-        Map<String, String> all = new HashMap<>(environment);
-        all.putAll(more);
+        Map<String, String> all = Variables.overridden(environment, more);
         return new BaseNames(all, flags, notes);
     }
 

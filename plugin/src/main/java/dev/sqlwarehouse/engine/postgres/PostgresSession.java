@@ -170,7 +170,9 @@ final class PostgresSession extends Session {
                         else '' end,
                     (select string_agg(concat_ws(' ', attnum, attcollation, (
                         select string_agg(enumlabel, ',' order by enumsortorder) from pg_enum where enumtypid in (y.oid, y.typelem, y.typbasetype)), (
-                        select pg_get_expr(adbin, adrelid) from pg_attrdef where adrelid = attrelid and adnum = attnum and attgenerated = 'v')), ';' order by attnum)
+                        select pg_get_expr(adbin, adrelid) from pg_attrdef where adrelid = attrelid and adnum = attnum and attgenerated = 'v'), (
+                        select string_agg(part.attname, ',' order by part.attnum) from pg_type whole join pg_attribute part on part.attrelid = whole.typrelid
+                        where whole.oid in (y.oid, y.typelem, y.typbasetype) and part.attnum > 0)), ';' order by attnum)
                     from pg_attribute join pg_type y on y.oid = atttypid where attrelid = c.oid and attnum > 0 and not attisdropped)
                 from pg_class c where oid = ?::regclass""", dialect().name(table)).get(0);
         return new TableVersion(

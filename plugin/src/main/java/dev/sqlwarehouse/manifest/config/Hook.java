@@ -79,6 +79,18 @@ public record Hook(
                                         || namesRead.contains(effect.object().name())));
     }
 
+    /** Its statements as hooks of their own, if one may hand on a node's rows, so that tests can run just before that one. */
+    public List<Hook> splitAround(Relation table) {
+        if (again.isPresent() || controlsTransactions()) {
+            return List.of(this);
+        }
+        List<Hook> parts = effects().statements().stream()
+                .map(statement -> with(
+                        sql.slice(statement.span().start(), statement.span().end())))
+                .toList();
+        return parts.stream().anyMatch(part -> part.mayHandOnRowsOf(table)) ? parts : List.of(this);
+    }
+
     /** Whether it may hand a node's rows to where no rollback reaches. One that writes to the node itself is taken to prepare them. */
     public boolean mayHandOnRowsOf(Relation table) {
         Effects effects = effects();

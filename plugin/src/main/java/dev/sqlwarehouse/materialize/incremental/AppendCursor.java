@@ -38,6 +38,13 @@ public record AppendCursor(Workbench bench, Node source, Column column) {
         return "(select * from " + table + " where " + passed(position) + ")";
     }
 
+    /** The condition that the last of those rows meet. */
+    String at(Position position) {
+        return position.get("cursor").isEmpty()
+                ? "false"
+                : bench.dialect().name(column) + " = " + value(position.get("cursor"));
+    }
+
     /** The condition that those rows meet. */
     public String passed(Position position) {
         String cursor = bench.dialect().name(column);

@@ -3,7 +3,14 @@ package dev.sqlwarehouse.materialize.incremental;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,11 +22,13 @@ import java.util.stream.IntStream;
 record CursorMarks(AppendCursor cursor, String table) {
     private static final int MOST_MARKS = 8;
     private static final String MARK = "mark ";
+    private static final String SHAPE = "shape";
+    private static final String LAST_ROWS = "last rows";
 
-    /** {@code late} rows have turned up behind the cursor. {@code position} is the next one, with its marks. */
-    record Check(long late, Position position) {}
+    /** {@code late} rows have turned up behind the cursor, or the source seems {@code reloaded}. {@code position} is the next one, with its marks. */
+    record Check(long late, boolean reloaded, Position position) {}
 
-    Check check(Position from, AppendCursor.Advance advance) {
+    Check check(Position from, AppendCursor.Advance advance, List<Column> columns) {
         List<Position> marks = new ArrayList<>(IntStream.range(0, MOST_MARKS)
                 .mapToObj(index -> from.nested(MARK + index))
                 .filter(mark -> !mark.equals(Position.NONE))
@@ -44,7 +53,34 @@ record CursorMarks(AppendCursor cursor, String table) {
         for (int index = 0; index < kept.size(); index++) {
             next = next.with(MARK + index, kept.get(index));
         }
-        return new Check(late, next);
+        // Nothing ever lands behind a pipe's load, whose rows may be many.
+        if (cursor.column().name().equals(Upstream.LOAD_ID)) {
+            return new Check(late, false, next);
+        }
+        String shape = Fingerprint.of(StoredText.columns(columns));
+        // Old rows are deleted before new ones. So where the last rows that were read have gone, any that stand before
+        // them have come since.
+        boolean reloaded = from.get(SHAPE).equals(shape)
+                && from.number("rows") + advance.drift() > 0
+                && !from.get(LAST_ROWS).equals(lastRows(from, columns));
+        return new Check(late, reloaded, next.with(SHAPE, shape).with(LAST_ROWS, lastRows(next, columns)));
+    }
+
+    /** A digest of the rows at a position's cursor. */
+    private String lastRows(Position position, List<Column> columns) {
+        Dialect dialect = cursor.bench().dialect();
+        // An instant's text depends on the session's zone.
+        String values = columns.stream()
+                .map(column -> (column.type() instanceof SqlType.Timestamp
+                                ? dialect.localTime(dialect.name(column), column.type(), TimeZones.UTC)
+                                : dialect.name(column))
+                        + " as " + dialect.name(column))
+                .collect(joining(", "));
+        return cursor.bench()
+                .query("select coalesce(sum(%s), 0) from (select %s from %s where %s) as r"
+                        .formatted(dialect.rowHash(columns), values, table, cursor.at(position)))
+                .get(0)
+                .text(0);
     }
 
     private List<Long> count(List<Position> marks) {

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
@@ -18,9 +19,10 @@ import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -36,6 +38,7 @@ import java.util.stream.Stream;
 /** Fills a table one period at a time, and remembers how far it is complete. */
 public final class MicrobatchPlanner {
     private static final String FINISHED = "finished until";
+    private static final String ZONE = "zone";
 
     private final Model model;
     private final Materialization.Microbatch config;
@@ -52,6 +55,39 @@ public final class MicrobatchPlanner {
         this.upstream = upstream;
         this.start = adopting(target, IncrementalStart.of(target, model, config.upkeep(), options, upstream));
         this.periods = periods();
+        refuseOtherZone(target);
+    }
+
+    private static ZoneId zoneOf(Position position) {
+        return position.get(ZONE).isEmpty() ? TimeZones.UTC : ZoneId.of(position.get(ZONE));
+    }
+
+    /** Instants fall into other periods in another zone, so going on would leave some rows out and count others twice. */
+    private void refuseOtherZone(BuildTarget target) {
+        ZoneId before = zoneOf(start.position());
+        if (start.afresh()
+                || target.builtAs().isEmpty()
+                || before.equals(options.zones().session())
+                || model.storage().accessories().hooks(true).before().stream().anyMatch(Hook::setsTimeZone)) {
+            return;
+        }
+        boolean withoutInstants = !timedInputs().isEmpty()
+                && Stream.concat(
+                                target.storedColumns().stream()
+                                        .filter(column -> column.name().equalsIgnoreCase(config.eventTime())),
+                                upstream.manifest().inputsOf(model).stream()
+                                        .flatMap(input -> target
+                                                .bench()
+                                                .describe("select * from "
+                                                        + target.dialect().name(Upstream.relationOf(input)))
+                                                .stream()))
+                        .noneMatch(column -> column.type() instanceof SqlType.Timestamp timestamp && timestamp.zoned());
+        if (!withoutInstants) {
+            throw new WarehouseException(
+                    "its periods were counted in " + before + ", and this run counts them in "
+                            + options.zones().session() + "; nothing was written",
+                    "rebuild it with -DfullRefresh, or set warehouse.timeZone=" + before);
+        }
     }
 
     /** A table that another tool filled counts as finished up to its latest row. Its inputs may no longer hold the early periods. */
@@ -72,6 +108,8 @@ public final class MicrobatchPlanner {
                                                         options.zones().session()),
                                         target.sql(),
                                         PeriodWriter.within(
+                                                target.dialect(),
+                                                options.zones().session(),
                                                 target.dialect().name(time),
                                                 config.begin(),
                                                 endOf(config.size().startOf(options.localAsOf())))))
@@ -172,7 +210,8 @@ public final class MicrobatchPlanner {
     }
 
     private PeriodWriter writer(BuildTarget target, Staged rows, Instant from, Instant to) {
-        return new PeriodWriter(target, config, rows, from, to, endOf(periods.get(periods.size() - 1)));
+        return new PeriodWriter(
+                target, config, options.zones().session(), rows, from, to, endOf(periods.get(periods.size() - 1)));
     }
 
     private Staged stage(
@@ -189,6 +228,8 @@ public final class MicrobatchPlanner {
                                                                 ? Ephemerals.cte(input.name())
                                                                 : Upstream.relationOf(input)),
                                         PeriodWriter.within(
+                                                target.dialect(),
+                                                options.zones().session(),
                                                 input.info()
                                                         .config()
                                                         .eventTime()
@@ -205,7 +246,14 @@ public final class MicrobatchPlanner {
         Workbench bench = target.bench();
         Column time = target.columnsNamed("event_time", List.of(config.eventTime()), bench.describe(query))
                 .get(0);
-        String own = "coalesce(" + PeriodWriter.within(target.dialect().name(time), period, endOf(period)) + ", false)";
+        String own = "coalesce("
+                + PeriodWriter.within(
+                        target.dialect(),
+                        options.zones().session(),
+                        target.dialect().name(time),
+                        period,
+                        endOf(period))
+                + ", false)";
         var keys = new KeyChecks(target, config.key());
         String batch = keys.deduplicated(
                 timedInputs().isEmpty() ? "select * from " + SqlText.nested(query) + " as q where " + own : query);
@@ -244,14 +292,11 @@ public final class MicrobatchPlanner {
             steps.add(0, positions.move(target.relation(), start.position()));
         }
         Position position = start.position();
-        // While the clocks repeat an hour, the engine may take its start for the later of the two.
+        Instant ended = Collections.min(List.of(endOf(last), config.size().startOf(options.localAsOf())));
         ZoneId zone = options.zones().session();
-        boolean repeated = zone.getRules()
-                        .getValidOffsets(LocalDateTime.ofInstant(options.asOf(), zone))
-                        .size()
-                > 1;
-        Instant ended = Collections.min(List.of(
-                endOf(last), config.size().startOf(options.localAsOf().minus(Duration.ofHours(repeated ? 1 : 0)))));
+        if (!zone.equals(zoneOf(position))) {
+            position = position.with(ZONE, zone.getId());
+        }
         if (!periods.get(0).isAfter(finished(position)) && ended.isAfter(finished(position))) {
             position = position.with(FINISHED, DateTimeFormatter.ISO_INSTANT.format(ended));
         }

@@ -12,8 +12,12 @@ import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Replaces the rows of a span of time in a microbatch model's table. A key is then held once, in its latest period. */
@@ -31,6 +35,7 @@ final class PeriodWriter {
     PeriodWriter(
             BuildTarget target,
             Materialization.Microbatch config,
+            ZoneId zone,
             Staged batch,
             Instant from,
             Instant to,
@@ -42,7 +47,7 @@ final class PeriodWriter {
         this.evolution = new SchemaEvolution(target, batch, config.upkeep().onSchemaChange());
         this.time = target.columnsNamed("event_time", List.of(config.eventTime()), evolution.written())
                 .get(0);
-        this.inSpan = within(dialect.name(time), from, to);
+        this.inSpan = within(dialect, zone, dialect.name(time), from, to);
         List<Column> columns = new KeyChecks(target, config.key()).in(evolution.written());
         // A key that includes the time cannot meet itself in another period.
         this.key = columns.isEmpty() || columns.contains(time)
@@ -50,8 +55,16 @@ final class PeriodWriter {
                 : Optional.of(KeyChecks.observe(target.bench(), evolution.batchRows(), columns));
     }
 
-    static String within(String time, Instant from, Instant to) {
-        return "(%1$s >= %2$s and %1$s < %3$s)".formatted(time, literal(from), literal(to));
+    static String within(Dialect dialect, ZoneId zone, String time, Instant from, Instant to) {
+        // A time that the clocks show twice is no single instant, so there the rows are compared by their own wall
+        // clock.
+        Function<Instant, String> value = bound -> zone.getRules()
+                                .getValidOffsets(LocalDateTime.ofInstant(bound, ZoneOffset.UTC))
+                                .size()
+                        > 1
+                ? dialect.functions(zone).timestamp(time)
+                : time;
+        return "(%s >= %s and %s < %s)".formatted(value.apply(from), literal(from), value.apply(to), literal(to));
     }
 
     Plan plan() {

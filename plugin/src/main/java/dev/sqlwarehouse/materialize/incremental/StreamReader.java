@@ -49,8 +49,8 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
                             + ", so its position means nothing",
                     "restore the setting, or rename the stream to start it afresh");
         }
-        Batch batch = cursor.map(name ->
-                        byCursor(AppendCursor.on(target.bench(), input, name, columns), table, from, acceptsGaps))
+        Batch batch = cursor.map(name -> byCursor(
+                        AppendCursor.on(target.bench(), input, name, columns), table, columns, from, acceptsGaps))
                 .orElseGet(() -> byComparison(input, table, columns, starts));
         String rows = starts && !stream.showInitialRows()
                 ? "(select * from " + batch.rows() + " as r where false)"
@@ -58,9 +58,10 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
         return new Batch(rows, batch.position().with("method", method), batch.upkeep(), batch.warnings());
     }
 
-    private Batch byCursor(AppendCursor cursor, String table, Position from, boolean acceptsGaps) {
+    private Batch byCursor(
+            AppendCursor cursor, String table, List<Column> columns, Position from, boolean acceptsGaps) {
         AppendCursor.Advance advance = cursor.advance(from);
-        CursorMarks.Check check = new CursorMarks(cursor, table).check(from, advance);
+        CursorMarks.Check check = new CursorMarks(cursor, table).check(from, advance, columns);
         Optional<String> gap = Optional.empty();
         if (check.late() > 0) {
             gap = Optional.of("the stream '%s' has missed %s of %s whose cursor is NULL or behind its position"
@@ -69,11 +70,15 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
             gap = Optional.of(
                     "the stream '%s' can give no DELETE for %s that went from %s, which is declared append_only"
                             .formatted(stream.name(), Spelling.count(-advance.drift(), "row"), table));
+        } else if (check.reloaded()) {
+            gap = Optional.of(
+                    "the last rows that the stream '%s' read from %s have changed or gone, so those behind its cursor may be new"
+                            .formatted(stream.name(), table));
         }
         if (gap.isPresent() && !acceptsGaps && !target.bench().isDryRun()) {
             throw new WarehouseException(
                     gap.get() + "; nothing was written, and the position stays",
-                    (check.late() > 0
+                    (check.late() > 0 || check.reloaded()
                                     ? "give those rows a cursor past the last one, since a cursor must grow in commit order"
                                     : "set the stream's mode to append_only if deletes do not matter")
                             + "; or pass -DacceptGap to go on without them");

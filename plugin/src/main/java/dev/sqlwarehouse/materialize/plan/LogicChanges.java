@@ -221,7 +221,10 @@ public final class LogicChanges {
                         Integer.MAX_VALUE);
         var before = new LogicTracer(
                 id -> Optional.ofNullable(earlier.get(id))
-                        .map(old -> current(id).map(old::alignedWith).orElse(old))
+                        .map(old -> current(id)
+                                .map(now ->
+                                        now.respells(old) ? NodeLogic.unknown(old.fingerprint()) : old.alignedWith(now))
+                                .orElse(old))
                         .or(() -> current(id)),
                 id -> touched.contains(id) || earlier.containsKey(id) ? Optional.empty() : Optional.of(today.of(id)),
                 Optional::of,

@@ -128,17 +128,22 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
         return bothExist(node).stream().toList();
     }
 
-    /** Refuses to begin a second history while the node's old table stands. {@code list} tells what some schemas hold. */
-    public void refuseLeavingHistory(Buildable node, RunOptions options, Function<Set<String>, Catalog.Listing> list) {
+    /**
+     * Where the node's history lay before its user moved the table. It is refused while that old table stands, since the node would
+     * begin a second history. {@code list} tells what some schemas hold.
+     */
+    public Optional<Relation> movedFrom(
+            Buildable node, RunOptions options, Function<Set<String>, Catalog.Listing> list) {
         boolean startsAfresh = node.kind() == NodeKind.INCREMENTAL
                 && node.info().config().fullRefresh().orElse(options.fullRefresh());
+        boolean exists = catalog.existing(node.relation()).isPresent();
         if (!node.kind().keepsHistory()
                 || startsAfresh
-                || catalog.existing(node.relation()).isPresent()
+                || (exists && owners.of(node.relation()).isPresent())
                 || waiting(node).isPresent()) {
-            return;
+            return Optional.empty();
         }
-        owners.all().stream()
+        Optional<Relation> former = owners.all().stream()
                 .filter(owner -> owner.project().equals(manifest.project())
                         && owner.kind().keepsHistory()
                         && !isAt(owner.relation(), node.relation()))
@@ -149,9 +154,9 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
                                 .filter(owner.relation().name()::equalsIgnoreCase)
                                 .isPresent())
                 .map(Owners.Owner::relation)
-                .filter(old -> !isAnothers(old)
-                        && list.apply(Set.of(old.schema())).relations().containsKey(dialect.identity(old)))
-                .findFirst()
+                .filter(old -> !isAnothers(old))
+                .reduce((earlier, later) -> later);
+        former.filter(old -> list.apply(Set.of(old.schema())).relations().containsKey(dialect.identity(old)))
                 .ifPresent(old -> {
                     throw new WarehouseException(
                             "its history is in " + old + ", and it would begin another in " + node.relation()
@@ -165,6 +170,7 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
                                             ? "pass -DfullRefresh"
                                             : "drop the old table"));
                 });
+        return former.filter(old -> exists);
     }
 
     private Optional<String> bothExist(Buildable node) {

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.materialize.plan.DryRun;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Publisher;
@@ -70,28 +71,51 @@ public final class Renamer {
             publisher.publish(Plan.withoutPreview(List.of(rename)));
             return;
         }
+        moveState(publisher, owners, rename.existing().relation(), rename.to(), sides, nodeId, List.of(rename));
+    }
+
+    /** Gives a table that its user has moved all that is remembered under its old name. */
+    public static void follow(Publisher publisher, Owners owners, Relation old, Buildable node) {
+        moveState(
+                publisher,
+                owners,
+                old,
+                node.relation(),
+                publisher.positions().sideTablesOf(old, publisher.catalog().relations()),
+                node.id(),
+                List.of());
+    }
+
+    private static void moveState(
+            Publisher publisher,
+            Owners owners,
+            Relation old,
+            Relation to,
+            List<Relation> sides,
+            String nodeId,
+            List<Step> move) {
         Session session = publisher.session();
         Dialect dialect = session.dialect();
-        Relation old = rename.existing().relation();
-        Owners.Pending claim = owners.prepareLike(session, rename.to(), owner, nodeId);
+        Owners.Pending claim = owners.prepareLike(session, to, owners.of(old), nodeId);
         Owners.Pending release = owners.prepareLike(session, old, Optional.empty(), "");
-        List<Step> steps = new ArrayList<>(claim.steps());
-        steps.addAll(publisher.positions().copy(old, rename.to()));
+        List<Step> steps = new ArrayList<>();
         for (Relation side : sides) {
-            Relation moved = publisher.positions().sideTableLike(rename.to(), side);
+            Relation moved = publisher.positions().sideTableLike(to, side);
             steps.addAll(Step.writes(
                     dialect.hasTransactions()
                             ? List.of("drop table if exists " + dialect.name(moved), dialect.rename(side, moved))
                             : dialect.overwrite(moved, "select * from " + dialect.name(side))));
         }
-        steps.add(rename);
+        steps.addAll(publisher.positions().copy(old, to));
+        steps.addAll(claim.steps());
+        steps.addAll(move);
         steps.addAll(release.steps());
         sides.forEach(side -> steps.add(new Step.Write("drop table if exists " + dialect.name(side))));
         publisher.publish(Plan.withoutPreview(steps));
         owners.committed(claim);
         owners.committed(release);
-        sides.forEach(side ->
-                publisher.catalog().moved(side, publisher.positions().sideTableLike(rename.to(), side)));
+        sides.forEach(
+                side -> publisher.catalog().moved(side, publisher.positions().sideTableLike(to, side)));
     }
 
     /** Makes a dry run's picture of the warehouse what the rename would leave. */

@@ -119,7 +119,7 @@ public record ValueComparison(Dialect dialect, SqlType one, SqlType other, boole
                         left,
                         right,
                         !allowsNoise ? "1e-15" : single ? "1e-6" : "1e-11",
-                        !allowsNoise ? "1e308" : single ? "1e6" : "1e14",
+                        !allowsNoise ? "1e308" : single ? "16777216" : "1e14",
                         allowsNoise ? "1e-12" : "1e-280");
     }
 }

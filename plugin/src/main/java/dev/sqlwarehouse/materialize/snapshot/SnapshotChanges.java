@@ -115,13 +115,13 @@ final class SnapshotChanges {
                 from %s as s left join %s as t on %s
                 where t.__tombstone is null or t.__tombstone or %s""".formatted(
                         dialect.names("s.", data),
-                        byTimestamp ? stamp + " < " + lastStamp : "false",
+                        byTimestamp ? compared("<", stamp, lastStamp) : "false",
                         recorded,
                         stamp,
                         evolution.batchRows(),
                         openRows,
                         sameKey,
-                        byTimestamp ? stamp + " <> " + lastStamp : anyCheckedColumnDiffers());
+                        byTimestamp ? compared("<>", stamp, lastStamp) : anyCheckedColumnDiffers());
         if (config.hardDeletes() == HardDeletes.IGNORE) {
             return present;
         }
@@ -131,6 +131,16 @@ final class SnapshotChanges {
                 union all select %s, 'deleted', %s, %s from %s as t
                 where not t.__tombstone and not exists (select 1 from %s as s where %s)""".formatted(
                         dialect.names("t.", data), recorded, versions.asOf(), openRows, evolution.batchRows(), sameKey);
+    }
+
+    /** Instants are compared as such, since a local clock shows one hour twice. */
+    private String compared(String operator, String stamp, String lastStamp) {
+        String local = stamp + " " + operator + " " + lastStamp;
+        return config.updatedAt()
+                .flatMap(name -> Column.find(data, name))
+                .filter(SnapshotClock::isZoned)
+                .map(column -> "coalesce(s.%1$s %2$s t.%1$s, %3$s)".formatted(dialect.name(column), operator, local))
+                .orElse(local);
     }
 
     private String anyCheckedColumnDiffers() {

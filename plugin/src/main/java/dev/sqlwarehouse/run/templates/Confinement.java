@@ -1,19 +1,16 @@
 package dev.sqlwarehouse.run.templates;
 
-import dev.sqlwarehouse.analysis.effects.Effect;
-import dev.sqlwarehouse.analysis.effects.Effect.Kind;
-import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.diagnostic.Excerpt;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
-import dev.sqlwarehouse.sql.Relation;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -40,33 +37,15 @@ public record Confinement(Set<String> schemas, Predicate<StartStatement> isInBas
         return Excerpt.of(sql.strip(), 100).replaceAll("\\s+", " ");
     }
 
-    public boolean holds(String sql) {
-        return holds(sql, new HashSet<>());
-    }
-
-    /** {@code temporary} has the names of the session's own objects, and gains those that the SQL makes. */
-    public boolean holds(String sql, Set<String> temporary) {
-        if (!isSandbox()) {
-            return true;
-        }
-        Set<String> own = new HashSet<>(temporary);
-        for (Effect effect : Effects.of(sql).all().toList()) {
-            Relation object = effect.object();
-            boolean inside = switch (effect.kind()) {
-                case BEGINS_TRANSACTION, ENDS_TRANSACTION, SETS, SETS_LOCALLY, TUNES, DEFINES_TEMPORARY -> true;
-                case WRITES, ANNOTATES, DEFINES ->
-                    schemas.contains(object.schema()) || (object.schema().isEmpty() && own.contains(object.name()));
-                case ADMINISTERS, EXPORTS, UNKNOWN -> false;
-            };
-            if (!inside) {
-                return false;
-            }
-            if (effect.is(Kind.DEFINES_TEMPORARY)) {
-                own.add(object.name());
-            }
-        }
-        temporary.addAll(own);
-        return true;
+    public SessionConfinement on(Session session) {
+        return new SessionConfinement(
+                schemas,
+                relation -> session.list(schemas).relations().entrySet().stream()
+                        .anyMatch(listed -> listed.getValue() == RelationKind.VIEW
+                                && listed.getKey().lowerCase().equals(relation)),
+                name -> session.dialect().pureFunctions().stream()
+                        .flatMap(sql -> session.query(sql).stream())
+                        .anyMatch(row -> row.text(0).equals(name)));
     }
 
     /** Without such a hook, the sandbox would show other rows than production will have. */
@@ -79,7 +58,7 @@ public record Confinement(Set<String> schemas, Predicate<StartStatement> isInBas
     }
 
     /** Refuses a node that relies on a changed statement of {@code on-run-start} which the sandbox had to leave out. */
-    public void refuseWithoutStartStatements(Buildable node, Manifest manifest) {
+    public void refuseWithoutStartStatements(Buildable node, Manifest manifest, Session session) {
         if (isSandbox()) {
             List<Hook> wanted =
                     manifest.onRunStart().stream().filter(Hook::inSandboxes).toList();
@@ -87,8 +66,8 @@ public record Confinement(Set<String> schemas, Predicate<StartStatement> isInBas
                     Buildable.allSql(node.queries(), node.storage().accessories()), StartStatement.of(wanted))) {
                 boolean ran = wanted.stream()
                         .filter(hook -> hook.location().equals(statement.location()))
-                        .allMatch(hook ->
-                                hook.again().isEmpty() && holds(hook.sql().text()));
+                        .allMatch(hook -> hook.again().isEmpty()
+                                && on(session).holds(hook.sql().text()));
                 if (!ran && !isInBase.test(statement)) {
                     throw cannotLeaveOut(statement.sql(), statement.location());
                 }

@@ -7,8 +7,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfinementTest {
-    private final Confinement sandbox =
-            new Confinement(Set.of("pr", "pr_marts"), statement -> true, (level, message) -> {});
+    private final SessionConfinement sandbox =
+            new SessionConfinement(Set.of("pr", "pr_marts"), view -> view.name().equals("over_raw"), "encode"::equals);
 
     @ParameterizedTest
     @ValueSource(
@@ -18,7 +18,9 @@ class ConfinementTest {
                 "merge into pr.m t using raw.t s on s.id = t.id when matched then update set n = 1 when not matched then insert (id) values (s.id)",
                 "create index if not exists by_day on pr.m (day)",
                 "create table pr.copy as select * from analytics.m",
-                "create temporary table scratch as select 1",
+                "create temporary table scratch as select 1; insert into scratch values (2)",
+                "update pr.m set mail = encode(sha256(mail), 'hex')",
+                "drop view pr.over_raw",
                 "grant select, update on pr.m to reporter",
                 "grant usage on schema pr to reporter",
                 "comment on column pr.m.n is 'delete from raw.t'",
@@ -33,6 +35,8 @@ class ConfinementTest {
             strings = {
                 "insert into audit.log select * from pr.m",
                 "insert into log values (1)",
+                "update pr.over_raw set done = true",
+                "create temp view near as select * from raw.t; delete from near",
                 "analyze pr.m; delete from analytics.m",
                 "with gone as (delete from raw.t returning *) insert into pr.m select * from gone",
                 "select * into audit.copy from pr.m",
@@ -53,6 +57,7 @@ class ConfinementTest {
             })
     void anyOtherIsNot(String sql) {
         assertThat(sandbox.holds(sql)).isFalse();
-        assertThat(Confinement.NONE.holds(sql)).isTrue();
+        assertThat(new SessionConfinement(Set.of(), view -> true, name -> false).holds(sql))
+                .isTrue();
     }
 }
