@@ -6,7 +6,9 @@ import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** After random edits, a sandbox read together with its base equals a full build. {@code -Dtest.edits} sets how many edits are tried. */
 @Tag("slow")
 class GeneratedEditsTest {
-    private static final int PUSHES = 8;
+    private static final int PUSHES = 16;
 
     @Test
     void aSandboxWithItsBaseEqualsAFullBuild(@TempDir Path folder) {
@@ -46,18 +48,8 @@ class GeneratedEditsTest {
             // Most edits start from the base, so that an earlier one cannot hide a reach that is missed.
             String[] before = push % 4 == 3 ? templates : base;
             String full = "full" + push;
-            do {
-                templates = before.clone();
-                int model = edited.random.nextInt(EditedProject.MODELS * 3 / 4);
-                templates[model] =
-                        push % 4 == 0 ? edited.rewritten(model) : TokenEdits.edit(before[model], edited.random);
-                write(project, templates);
-            } while (Arrays.equals(templates, before)
-                    || !project.attempt("run -Dwarehouse.schema=" + full).succeeded());
-            long below = project.succeeds("ls -Dselect=state:modified+ -Dformat=csv")
-                    .lines()
-                    .filter(line -> line.matches("m\\d,(?!ephemeral).*"))
-                    .count();
+            boolean anew = push % 4 == 0;
+            templates = project.withSession(open -> editedSoThatItBuilds(project, edited, before, anew, full));
             project.succeeds("run -Dwarehouse.schema=pr -Dbase=analytics");
             String story =
                     "seed " + seed + ":\n" + String.join("\n", base) + "\nbecame\n" + String.join("\n", templates);
@@ -65,10 +57,41 @@ class GeneratedEditsTest {
                     .filter(model -> !project.read("models/m" + model + ".sql").contains("ephemeral"))
                     .mapToObj(model -> "m" + model)
                     .toList();
-            project.keepingOpen(() -> compare(project, stored, full, story));
-            spared += below - project.relations("pr").size();
+            Set<String> below = changedOrBelow(base, templates);
+            spared += project.withSession(open -> {
+                compare(project, stored, full, story);
+                project.sql("drop schema %1$s cascade; drop schema %1$s__state cascade".formatted(full));
+                return stored.stream().filter(below::contains).count()
+                        - project.relations("pr").size();
+            });
         }
         return spared;
+    }
+
+    /** Tries edits until the whole project builds with one, in the schema {@code full}. */
+    private static String[] editedSoThatItBuilds(
+            TestProject project, EditedProject edited, String[] before, boolean anew, String full) {
+        while (true) {
+            String[] templates = before.clone();
+            int model = edited.random.nextInt(EditedProject.MODELS * 3 / 4);
+            templates[model] = anew ? edited.rewritten(model) : TokenEdits.edit(before[model], edited.random);
+            write(project, templates);
+            if (!Arrays.equals(templates, before)
+                    && project.attempt("run -Dwarehouse.schema=" + full).succeeded()) {
+                return templates;
+            }
+        }
+    }
+
+    private static Set<String> changedOrBelow(String[] base, String[] templates) {
+        Set<String> names = new HashSet<>();
+        for (int model = 0; model < base.length; model++) {
+            String template = templates[model];
+            if (!template.equals(base[model]) || names.stream().anyMatch(name -> template.contains("'" + name + "'"))) {
+                names.add("m" + model);
+            }
+        }
+        return names;
     }
 
     private static void write(TestProject project, String[] templates) {
