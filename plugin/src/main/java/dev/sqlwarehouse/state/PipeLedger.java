@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class PipeLedger {
     private static final int LONGEST_READABLE_NAME = 40;
     private static final int MOST_NAMED = 1000;
+    private static final int LATEST_ENTRIES = 2000;
     private static final int ENTRIES_BETWEEN_COMPACTIONS = 1000;
     private static final List<Column> COLUMNS = List.of(
             new Column("entry_number", SqlType.BIGINT),
@@ -130,24 +131,33 @@ public final class PipeLedger {
     }
 
     /**
-     * At least the last entry of each of these files, and of each content that is as long as one of them, with that of its file.
-     * A gzip file may hold any file that was loaded unpacked. A ledger that has outlived many files is not read whole for a few.
+     * At least the last entry of each of these files, of each content that is as long as one of them or was stamped like one, of
+     * the files that are kept, and of the latest that were purged. A gzip file may hold any content. A ledger that has outlived many
+     * files is not read whole for a few.
      */
-    public List<Entry> entriesAbout(Map<String, Long> sizesByOrigin) {
-        if (sizesByOrigin.size() > MOST_NAMED) {
+    public List<Entry> entriesAbout(Map<String, Long> sizesByOrigin, List<String> stamps) {
+        if (sizesByOrigin.size() > MOST_NAMED
+                || sizesByOrigin.keySet().stream().anyMatch(origin -> origin.endsWith(".gz"))) {
             return read("true", "true");
         }
-        String asLong = sizesByOrigin.values().stream()
+        String related = String.join(
+                " or ",
+                sizesByOrigin.values().stream()
                         .distinct()
                         .map(size -> "'" + size + "'")
-                        .collect(joining(", ", "split_part(origin_version, '-', 1) in (", ")"))
-                + (sizesByOrigin.keySet().stream().anyMatch(origin -> origin.endsWith(".gz"))
-                        ? " or origin not like '%.gz'"
-                        : "");
+                        .collect(joining(", ", "split_part(origin_version, '-', 1) in (", ")")),
+                // Gzip under another name has a version of another length, but its stamp starts with its size or is its
+                // ETag.
+                stamps.stream()
+                        .map(stamp -> SqlText.literal(stamp.split(" ", 2)[0]))
+                        .distinct()
+                        .collect(joining(", ", "split_part(stamp, ' ', 1) in (", ")")),
+                "status = " + SqlText.literal(Status.KEPT.stored),
+                "entry_number > " + (lastEntry - LATEST_ENTRIES));
         String named = sizesByOrigin.keySet().stream().map(SqlText::literal).collect(joining(", ", "origin in (", ")"));
         return read(
-                "origin in (select origin from " + name() + " where " + named + " or " + asLong + ")",
-                "recency = 1 or " + asLong);
+                "origin in (select origin from " + name() + " where " + named + " or " + related + ")",
+                "recency = 1 or " + related);
     }
 
     /** Returns these entries, and those of the names that their files had before they moved. */

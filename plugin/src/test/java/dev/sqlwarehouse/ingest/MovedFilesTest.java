@@ -8,10 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file that only moved is the same file, and a copy is a duplicate. */
@@ -97,6 +100,133 @@ class MovedFilesTest {
 
         assertThat(pipes.refusal()).contains("landing/latest.csv", "on_duplicate");
         pipes.assertLanded("id", "1", "22");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "fail, b.1.csv, 2~3~40",
+        "replace, b.1.csv, 2~3~40",
+        "replace, c.csv, 2~3~4~5",
+        "fail, b_old.csv, 20~30~40"
+    })
+    void aBackupThatKeptItsTimeWaitsWithItsCorrectedOriginal(String onChange, String backup, String corrected)
+            throws IOException {
+        pipes.pipe("files: {path: landing/**, on_change: " + onChange + "}");
+        pipes.land("b.csv", "id\n2\n3\n4\n");
+        pipes.ingest();
+        move("b.csv", backup);
+        pipes.land("b.csv", "id\n" + corrected.replace('~', '\n') + "\n");
+
+        assertThat(pipes.refusal()).contains("landing/b.csv: the file has changed", backup, "on_duplicate");
+        pipes.assertLanded("id", "1", "2", "3", "4");
+
+        Files.delete(pipes.file(backup));
+        pipes.pipe("files: {path: landing/**, on_change: replace}");
+        pipes.ingest();
+        pipes.assertLanded("id", ("1~" + corrected).split("~"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFileThatGrewAndMovedHasChanged(boolean hasSuccessor) throws IOException {
+        Files.delete(pipes.file("a.csv"));
+        pipes.land("a.1.csv", "id\n1\n2\n");
+        pipes.land(hasSuccessor ? "a.csv" : "b.csv", "id\n33\n");
+        assertThat(pipes.refusal()).contains("landing/a.1.csv", "has grown", "on_change");
+        pipes.assertLanded("id", "1", "33");
+
+        pipes.pipe("files: {path: landing/**, on_change: replace}");
+        pipes.ingest();
+
+        pipes.assertLanded("id", "1", "2", "33");
+    }
+
+    @Test
+    void aPurgedFileThatComesBackLongerDoesNotLandTwice() throws IOException {
+        pipes.pipe("files: {path: landing/**, after_load: purge}");
+        pipes.purge();
+        pipes.land("again.csv", "id\n1\n2\n");
+        assertThat(pipes.refusal()).contains("begins with all of landing/a.csv", "on_duplicate");
+        move("again.csv", "a.csv");
+        assertThat(pipes.refusal()).contains("has grown", "on_change");
+
+        pipes.pipe("files: {path: landing/**, after_load: purge, on_change: replace}");
+        pipes.purge();
+
+        pipes.assertLanded("id", "1", "2");
+    }
+
+    @Test
+    void aFileThatSharesOnlyPartOfItsFirstRowIsNew() {
+        pipes.land("b.csv", "id\n2");
+        pipes.land("c.csv", "id\n23\n");
+
+        pipes.ingest();
+
+        pipes.assertLanded("id", "1", "2", "23");
+    }
+
+    @Test
+    void packingHidesNoDuplicate() throws IOException {
+        byte[] packed = PipeProject.gzip("id\n2\n");
+        pipes.land("b.csv.gz", packed);
+        // This byte is part of the time in the gzip header.
+        packed[4]++;
+        pipes.land("c.csv.gz", packed);
+        pipes.land("d.csv", "id\n2\n");
+        assertThat(pipes.refusal()).contains("c.csv.gz: the file has the same", "d.csv: the file has the same");
+
+        Files.delete(pipes.file("b.csv.gz"));
+        Files.delete(pipes.file("c.csv.gz"));
+
+        assertThat(pipes.ingest()).contains("1 file only moved");
+        pipes.assertLanded("id", "1", "2");
+    }
+
+    @Test
+    void aLedgerThatNamesPackedBytesReloadsNothing() throws IOException {
+        byte[] packed = PipeProject.gzip("id\n2\n");
+        pipes.land("b.csv.gz", packed);
+        pipes.ingest();
+        var one = new CRC32C();
+        var other = new CRC32();
+        one.update(packed);
+        other.update(packed);
+        pipes.project()
+                .sql("update raw.t set _origin_version = '%d-%08x%08x' where id = 2"
+                        .formatted(packed.length, one.getValue(), other.getValue()));
+        pipes.project().sql("drop schema analytics__state cascade");
+        pipes.ingest();
+        move("b.csv.gz", "c.csv.gz");
+        pipes.pipe("files: {path: landing/**, after_load: purge}");
+
+        assertThat(pipes.purge()).contains("1 file only moved", "2 purged");
+        pipes.assertLanded("id", "1", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fail", "replace"})
+    void aRotationMayPackAndOverwriteItsOldestFile(String onChange) {
+        pipes.pipe("files: {path: landing/**, on_change: " + onChange + "}");
+        for (String[] day : List.of(new String[] {"1", "22"}, new String[] {"22", "333"})) {
+            pipes.land("a.1.csv.gz", PipeProject.gzip("id\n" + day[0] + "\n"));
+            pipes.land("a.csv", "id\n" + day[1] + "\n");
+            assertThat(pipes.ingest()).contains("1 file only moved", "1 file loaded");
+        }
+
+        pipes.assertLanded("id", "1", "22", "333");
+        pipes.ingestWithoutWriting();
+    }
+
+    @Test
+    void aRotationMayCopyAndTruncate() {
+        pipes.land("a.1.csv", "id\n1\n");
+        pipes.land("a.csv", "");
+        pipes.ingest();
+        pipes.land("a.csv", "id\n2\n");
+        pipes.ingest();
+
+        pipes.assertLanded("id", "1", "2");
     }
 
     @Test

@@ -130,9 +130,9 @@ class PipeFilesTest {
 
         pipes.purge();
         assertThat(pipes.file("a.csv")).doesNotExist();
-        pipes.land("a.csv", "id\n1\n2\n");
+        pipes.land("a.csv", "id\n2\n1\n");
         pipes.purge();
-        pipes.land("a.csv", "id\n1\n2\n");
+        pipes.land("a.csv", "id\n2\n1\n");
         pipes.purge();
 
         pipes.assertLanded("id, _load_id", "1|1", "1|2", "2|2");

@@ -1,57 +1,56 @@
 package dev.sqlwarehouse.ingest.files;
 
+import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.Optional;
-import java.util.function.LongPredicate;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /**
- * Names a file's content by its length and two unrelated CRCs. They run in hardware, where a digest would take as long
+ * Names a file's unpacked content by its length and two unrelated CRCs. They run in hardware, where a digest would take as long
  * as parsing the file.
+ *
+ * @param starts the known versions with which the content begins, longest first
  */
-public final class FileVersion {
-    private static final int SHORTEST_GZIP = 18;
+public record FileVersion(String whole, List<String> starts) {
+    private static final int BUFFER = 1 << 16;
     private static final Pattern SPELLING = Pattern.compile("(\\d+)-\\p{XDigit}{16}");
 
-    private FileVersion() {}
-
-    public static String of(Path content) throws IOException {
-        return ofFirst(Long.MAX_VALUE, Files.newInputStream(content));
-    }
-
-    /** Returns the version of what a gzip file holds, if its trailer gives one of the {@code wanted} lengths. */
-    public static Optional<String> unpacked(Path content, LongPredicate wanted) throws IOException {
-        try (InputStream bytes = Files.newInputStream(content)) {
-            if (Files.size(content) < SHORTEST_GZIP
-                    || (bytes.read() | bytes.read() << 8) != GZIPInputStream.GZIP_MAGIC) {
-                return Optional.empty();
-            }
-            bytes.skipNBytes(Files.size(content) - 6);
-            int length = ByteBuffer.wrap(bytes.readNBytes(4))
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .getInt();
-            if (!wanted.test(Integer.toUnsignedLong(length))) {
-                return Optional.empty();
-            }
+    /** Reads the content once. {@code sizes} are the lengths of the {@code known} versions. */
+    public static FileVersion of(Path content, NavigableSet<Long> sizes, Predicate<String> known) throws IOException {
+        if (!isPacked(content)) {
+            return of(Files.newInputStream(content), sizes, known);
         }
-        try (InputStream packed = Files.newInputStream(content)) {
-            return Optional.of(ofFirst(Long.MAX_VALUE, new GZIPInputStream(packed)));
+        // Older ledgers name a gzip file by its packed bytes.
+        FileVersion packed = of(Files.newInputStream(content), sizes, known);
+        if (known.test(packed.whole()) || !packed.starts().isEmpty()) {
+            return packed;
+        }
+        try {
+            return of(unpack(content), sizes, known);
+        } catch (EOFException | ZipException damaged) {
+            // The reader of its records refuses it, with the advice that fits.
+            return packed;
         }
     }
 
-    /** Whether the content starts with all of that version's. */
-    public static boolean continues(Path content, String version) throws IOException {
-        return ofFirst(sizeOf(version), Files.newInputStream(content)).equals(version);
+    /** Reads the content to compare it with one version. */
+    public static FileVersion against(String version, Path content) throws IOException {
+        return of(content, new TreeSet<>(Set.of(sizeOf(version))), version::equals);
     }
 
     /** Returns the length of the content, or -1 for a version that is not a file's. */
@@ -60,18 +59,61 @@ public final class FileVersion {
         return parts.matches() ? Long.parseLong(parts.group(1)) : -1;
     }
 
-    private static String ofFirst(long most, InputStream bytes) throws IOException {
+    private static boolean isPacked(Path content) throws IOException {
+        try (InputStream bytes = Files.newInputStream(content)) {
+            return (bytes.read() | bytes.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+        }
+    }
+
+    static InputStream unpack(Path content) throws IOException {
+        boolean packed = isPacked(content);
+        InputStream bytes = new BufferedInputStream(Files.newInputStream(content), BUFFER);
+        try {
+            return packed ? new GZIPInputStream(bytes, BUFFER) : bytes;
+        } catch (IOException notGzip) {
+            bytes.close();
+            throw notGzip;
+        }
+    }
+
+    private static FileVersion of(InputStream bytes, NavigableSet<Long> sizes, Predicate<String> known)
+            throws IOException {
         var one = new CRC32C();
         var other = new CRC32();
-        byte[] buffer = new byte[1 << 16];
+        List<String> starts = new ArrayList<>();
+        byte[] buffer = new byte[BUFFER];
         long length = 0;
+        int breaks = 0;
         try (bytes) {
-            for (int read; (read = bytes.readNBytes(buffer, 0, (int) Math.min(buffer.length, most - length))) > 0; ) {
-                one.update(buffer, 0, read);
-                other.update(buffer, 0, read);
-                length += read;
+            for (int read; (read = bytes.readNBytes(buffer, 0, BUFFER)) > 0; length += read) {
+                int from = 0;
+                for (long size : sizes.subSet(length, true, length + read, false)) {
+                    int to = (int) (size - length);
+                    one.update(buffer, from, to - from);
+                    other.update(buffer, from, to - from);
+                    for (; breaks < 2 && from < to; from++) {
+                        breaks += buffer[from] == '\n' ? 1 : 0;
+                    }
+                    from = to;
+                    // Unrelated files may share a header and the first characters of a row.
+                    boolean hasWholeRow = breaks >= 2
+                            || to == 0
+                            || buffer[to - 1] == '\n'
+                            || buffer[to] == '\n'
+                            || buffer[to] == '\r';
+                    if (hasWholeRow && known.test(spell(size, one, other))) {
+                        starts.add(0, spell(size, one, other));
+                    }
+                }
+                one.update(buffer, from, read - from);
+                other.update(buffer, from, read - from);
+                breaks = read == BUFFER ? 2 : breaks;
             }
         }
+        return new FileVersion(spell(length, one, other), starts);
+    }
+
+    private static String spell(long length, CRC32C one, CRC32 other) {
         return length + "-" + HexFormat.of().toHexDigits((one.getValue() << 32) | other.getValue());
     }
 }

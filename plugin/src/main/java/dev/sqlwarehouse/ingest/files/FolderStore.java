@@ -148,9 +148,7 @@ final class FolderStore implements FileStore {
                 requireNonNull(path.getParent()),
                 ASIDE + unique + "-" + Utf8Paths.text(requireNonNull(path.getFileName())));
         Files.move(path, aside, StandardCopyOption.ATOMIC_MOVE);
-        if (FileVersion.of(aside).equals(version)
-                || FileVersion.unpacked(aside, size -> size == FileVersion.sizeOf(version))
-                        .equals(Optional.of(version))) {
+        if (FileVersion.against(version, aside).whole().equals(version)) {
             Files.delete(aside);
             return true;
         }

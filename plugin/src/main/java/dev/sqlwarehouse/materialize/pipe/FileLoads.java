@@ -7,6 +7,7 @@ import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.ingest.files.FileStore;
+import dev.sqlwarehouse.ingest.files.FileVersion;
 import dev.sqlwarehouse.ingest.records.FileRecords;
 import dev.sqlwarehouse.ingest.records.NotClean;
 import dev.sqlwarehouse.ingest.records.RecordShape;
@@ -85,14 +86,19 @@ final class FileLoads {
                 return;
             }
             var loaded = new LoadedFiles(listed, table, task.unlikePipes(), input.purges());
-            List<PipeLedger.Entry> moves = FileMoves.among(listed, input, store, loaded);
-            if (!moves.isEmpty()) {
-                table.note(moves);
-                report.detail(count(moves.size() / 2, "file") + " only moved");
+            var moves = new FileMoves(task.definition().name(), listed, input, store, loaded);
+            if (!moves.doubts().isEmpty()) {
+                report.fail(moves.doubts());
+            }
+            if (moves.count() > 0) {
+                table.note(moves.entries());
+                report.detail(count(moves.count(), "file") + " only moved");
                 loaded = new LoadedFiles(listed, table, task.unlikePipes(), input.purges());
             }
             new FileLoads(task, input, store, new FileRecords(input, shape), report, table, batches, loaded)
-                    .loadNew(listed);
+                    .loadNew(listed.stream()
+                            .filter(file -> !moves.withholds(file))
+                            .toList());
         } catch (IOException failure) {
             String path =
                     input.bucket().map(bucket -> "s3://" + bucket.name() + "/").orElse("")
@@ -268,7 +274,8 @@ final class FileLoads {
             tell("left until it is a minute old, for want of a final line break");
             return true;
         }
-        String version = loaded.versionOf(content);
+        FileVersion found = loaded.versionOf(content);
+        String version = found.whole();
         if (!store.heldStill(file)) {
             return false;
         }
@@ -279,13 +286,20 @@ final class FileLoads {
             entries.add(alreadyLoaded(file, before));
             return true;
         }
-        Optional<PipeLedger.Entry> changed =
-                before != null && loaded.isSameFile(before, content) ? Optional.of(before) : Optional.empty();
+        boolean repeatsMayLand = input.onDuplicate() == FileInput.OnDuplicate.WARN;
+        Optional<PipeLedger.Entry> changed = Optional.ofNullable(before)
+                .filter(entry -> loaded.isSameFile(entry, found))
+                .filter(entry -> !(repeatsMayLand && entry.status() == PipeLedger.Status.PURGED));
         if (changed.isPresent() && input.onChange() == FileInput.OnChange.FAIL) {
             throw new WarehouseException(
                     Location.of(file.origin()),
-                    "the file has changed since it was loaded",
-                    "put new rows in a new file and restore this one; or set on_change: replace to load it in place of its old rows, or ignore to keep those");
+                    "the file has changed since it was loaded"
+                            + (found.starts().contains(changed.get().version())
+                                    ? ": it has grown, and begins with rows that have landed"
+                                    : ""),
+                    changed.get().status() == PipeLedger.Status.PURGED
+                            ? "set on_change: replace to load it in place of the purged file's rows, or on_duplicate: warn to load it beside them"
+                            : "put new rows in a new file and restore this one; or set on_change: replace to load it in place of its old rows, or ignore to keep those");
         }
         if (changed.isPresent() && input.onChange() == FileInput.OnChange.IGNORE) {
             tell("changed and ignored");
@@ -297,7 +311,25 @@ final class FileLoads {
         if (twin != null && !landsAsDuplicate(file, twin, changed.isPresent())) {
             return true;
         }
+        if (twin == null && changed.isEmpty()) {
+            found.starts().stream()
+                    .flatMap(start -> loaded.withContent(start).stream())
+                    .findFirst()
+                    .ifPresent(part -> refuseRepeatedStart(file, part));
+        }
         return lander.test(new Arrival(file, content, version, changed));
+    }
+
+    /** To skip such a file would lose the rest of it. */
+    private void refuseRepeatedStart(FileStore.Listed file, PipeLedger.Entry part) {
+        String cause = "the file begins with all of " + part.origin() + ", which is loaded";
+        if (input.onDuplicate() != FileInput.OnDuplicate.WARN) {
+            throw new WarehouseException(
+                    Location.of(file.origin()),
+                    cause,
+                    "remove those rows from it; or set on_duplicate: warn to load them again");
+        }
+        report.warn(file.origin() + ": " + cause + ", so those rows land again");
     }
 
     private boolean landLarge(Arrival arrival) {

@@ -1,75 +1,130 @@
 package dev.sqlwarehouse.materialize.pipe;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.ingest.files.FileLines;
 import dev.sqlwarehouse.ingest.files.FileStore;
 import dev.sqlwarehouse.ingest.files.FileVersion;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import dev.sqlwarehouse.state.PipeLedger;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the listed files that are loaded ones under a new name: their content is loaded, and is no longer under the old name. */
+/**
+ * Finds the listed files that are loaded ones under a new name: they hold or begin with a loaded content, which is no longer under
+ * its old name. Where that name has other content now, the file may instead be the backup of one that was corrected.
+ */
 final class FileMoves {
-    private record Move(PipeLedger.Entry from, FileStore.Listed to) {}
+    private record Move(PipeLedger.Entry from, FileStore.Listed to, boolean grown) {
+        PipeLedger.Entry departure() {
+            return from.with(PipeLedger.Status.MOVED).withStamp(to.origin());
+        }
+
+        /** Without a stamp, a file that has grown is read again and counts as changed. */
+        PipeLedger.Entry arrival() {
+            return new PipeLedger.Entry(
+                    from.pipe(),
+                    to.origin(),
+                    from.version(),
+                    grown ? "" : to.stamp(),
+                    from.nextPosition(),
+                    PipeLedger.Status.KEPT);
+        }
+
+        Renaming renaming() {
+            return Renaming.of(from.origin(), to.origin());
+        }
+    }
 
     private final FileInput input;
     private final FileStore store;
     private final LoadedFiles loaded;
     private final Map<String, FileStore.Listed> listed = new LinkedHashMap<>();
     private final Map<String, Move> byOldName = new LinkedHashMap<>();
+    private final Set<String> withheld = new HashSet<>();
+    private final List<Problem> doubts = new ArrayList<>();
 
-    private FileMoves(FileInput input, FileStore store, LoadedFiles loaded) {
+    FileMoves(String pipe, List<FileStore.Listed> files, FileInput input, FileStore store, LoadedFiles loaded) {
         this.input = input;
         this.store = store;
         this.loaded = loaded;
-    }
-
-    /** Returns two entries for each move. Those that free a name come first, since another file may have moved to it. */
-    static List<PipeLedger.Entry> among(
-            List<FileStore.Listed> files, FileInput input, FileStore store, LoadedFiles loaded) {
-        var moves = new FileMoves(input, store, loaded);
-        files.forEach(file -> moves.listed.put(file.origin(), file));
-        files.stream().filter(moves::isSuspect).forEach(moves::trace);
-        Collection<Move> found = moves.byOldName.values();
-        // A file that took the place of a loaded one has changed that, unless it moved on as well.
+        files.forEach(file -> listed.put(file.origin(), file));
+        List<PipeLedger.Entry> missed = loaded.kept().filter(this::mayHaveLeft).toList();
+        Set<String> changed = missed.stream()
+                .filter(entry -> listed.containsKey(entry.origin()))
+                .map(PipeLedger.Entry::version)
+                .collect(toSet());
+        Set<Long> sizes = missed.stream()
+                .map(entry -> FileVersion.sizeOf(entry.version()))
+                .collect(toSet());
+        // The files of other pipes are never listed, and that is no reason to read each new file twice.
+        boolean missesOwn = missed.stream().anyMatch(entry -> entry.pipe().equals(pipe));
+        files.stream()
+                .filter(file -> loaded.wasSkipped(file)
+                        ? changed.contains(loaded.of(file).orElseThrow().version())
+                        : loaded.of(file)
+                                .filter(entry -> entry.stamp().endsWith(file.stamp()))
+                                .isEmpty())
+                .filter(file -> missesOwn
+                        || sizes.contains(file.size())
+                        || (!missed.isEmpty() && file.origin().endsWith(".gz")))
+                .forEach(this::trace);
+        Collection<Move> found = byOldName.values();
         for (int before = -1; before != found.size(); ) {
             before = found.size();
-            found.removeIf(move -> moves.isTaken(move.to()));
+            // A file that took the place of a loaded one has changed that, unless it was the oldest of a rotation.
+            found.removeIf(move -> withheld.contains(move.to().origin())
+                    || (overwritten(move).isPresent() && move.renaming() != Renaming.NUMBERED));
         }
-        return Stream.concat(
+    }
+
+    int count() {
+        return byOldName.size();
+    }
+
+    /** The entries that free a name come first, since another file may have moved to it. */
+    List<PipeLedger.Entry> entries() {
+        Collection<Move> found = byOldName.values();
+        return Stream.of(
                         found.stream()
-                                .map(move -> move.from()
-                                        .with(PipeLedger.Status.MOVED)
-                                        .withStamp(move.to().origin())),
-                        found.stream()
-                                .map(move -> new PipeLedger.Entry(
-                                        move.from().pipe(),
-                                        move.to().origin(),
-                                        move.from().version(),
-                                        move.to().stamp(),
-                                        move.from().nextPosition(),
-                                        PipeLedger.Status.KEPT)))
+                                .flatMap(move -> overwritten(move).stream())
+                                .map(oldest -> oldest.with(PipeLedger.Status.PURGED)),
+                        found.stream().map(Move::departure),
+                        found.stream().map(Move::arrival))
+                .flatMap(entries -> entries)
                 .toList();
     }
 
-    private boolean isSuspect(FileStore.Listed file) {
-        return loaded.mayBeLoaded(file)
-                && loaded.of(file)
-                        .filter(entry -> entry.stamp().endsWith(file.stamp()))
-                        .isEmpty();
+    List<Problem> doubts() {
+        return doubts;
     }
 
-    private boolean isTaken(FileStore.Listed file) {
-        return !byOldName.containsKey(file.origin())
-                && loaded.of(file)
-                        .filter(entry -> entry.status() == PipeLedger.Status.KEPT && loaded.gaveRows(entry))
-                        .isPresent();
+    /** A backup and its corrected original both wait, because the backup would pass for new once the original is replaced. */
+    boolean withholds(FileStore.Listed file) {
+        return withheld.contains(file.origin());
+    }
+
+    private boolean mayHaveLeft(PipeLedger.Entry entry) {
+        FileStore.Listed file = listed.get(entry.origin());
+        return file == null || !file.stamp().equals(entry.stamp());
+    }
+
+    private Optional<PipeLedger.Entry> overwritten(Move move) {
+        return loaded.of(move.to())
+                .filter(entry -> !byOldName.containsKey(entry.origin()))
+                .filter(entry -> entry.status() == PipeLedger.Status.KEPT && loaded.gaveRows(entry));
     }
 
     private void trace(FileStore.Listed file) {
@@ -78,13 +133,23 @@ final class FileMoves {
             if (content.isEmpty()) {
                 return;
             }
-            String version = loaded.versionOf(content.get());
-            List<PipeLedger.Entry> twins = store.heldStill(file) ? loaded.withContent(version) : List.of();
+            FileVersion version = loaded.versionOf(content.get());
+            List<PipeLedger.Entry> twins = Stream.concat(Stream.of(version.whole()), version.starts().stream())
+                    .flatMap(known -> loaded.withContent(known).stream())
+                    .toList();
+            if (!store.heldStill(file)
+                    || loaded.of(file)
+                            .filter(entry -> entry.status() == PipeLedger.Status.KEPT)
+                            .filter(twins::contains)
+                            .isPresent()) {
+                return;
+            }
             for (PipeLedger.Entry twin : twins) {
-                if (!twin.origin().equals(file.origin())
+                if ((twin.status() == PipeLedger.Status.KEPT || twin.status() == PipeLedger.Status.MOVED)
+                        && !twin.origin().equals(file.origin())
                         && !byOldName.containsKey(twin.origin())
-                        && hasLeft(twin, file)) {
-                    byOldName.put(twin.origin(), new Move(twin, file));
+                        && mayHaveLeft(twin)
+                        && settle(new Move(twin, file, !twin.version().equals(version.whole())))) {
                     return;
                 }
             }
@@ -93,20 +158,51 @@ final class FileMoves {
         }
     }
 
-    private boolean hasLeft(PipeLedger.Entry twin, FileStore.Listed file) throws IOException {
-        if (twin.status() == PipeLedger.Status.PURGING || twin.status() == PipeLedger.Status.PURGED) {
-            return false;
-        }
-        FileStore.Listed successor = listed.get(twin.origin());
+    /** Takes note of the move, or of a doubt about it. Returns false if the content is still under its old name. */
+    private boolean settle(Move move) throws IOException {
+        String oldName = move.from().origin();
+        FileStore.Listed successor = listed.get(oldName);
         if (successor == null) {
-            return store.lacks(twin.origin());
+            boolean gone = store.lacks(oldName);
+            if (gone) {
+                byOldName.put(oldName, move);
+            }
+            return gone;
         }
-        // A move keeps a file's time. Otherwise this may be a backup beside a corrected original, whose rows would land
-        // twice.
-        if (!twin.stamp().equals(file.stamp()) && input.onChange() != FileInput.OnChange.REPLACE) {
+        FileLines oldLines = FileLines.of(contentOf(move.to()));
+        Path content = contentOf(successor);
+        FileVersion now = FileVersion.against(move.from().version(), content);
+        if (now.whole().equals(move.from().version())) {
             return false;
         }
-        Optional<Path> content = store.fetch(successor);
-        return content.isPresent() && !FileVersion.continues(content.get(), twin.version());
+        boolean repeatsMayLand = input.onDuplicate() == FileInput.OnDuplicate.WARN;
+        if (now.starts().isEmpty()
+                && (repeatsMayLand || (looksRotated(move) && !oldLines.overlap(FileLines.of(content))))) {
+            byOldName.put(oldName, move);
+        } else if (!repeatsMayLand && input.onChange() != FileInput.OnChange.IGNORE) {
+            withheld.addAll(List.of(oldName, move.to().origin()));
+            doubts.add(
+                    new Problem(
+                            Location.of(oldName),
+                            "the file has changed since it was loaded, and "
+                                    + move.to().origin()
+                                    + " has its old content, so it may be a correction beside a backup",
+                            "if it is, take the backup out of the pipe's path and use on_change: replace; if its rows are new, give it a new name or set on_duplicate: warn"));
+        }
+        return true;
+    }
+
+    private Path contentOf(FileStore.Listed file) throws IOException {
+        return store.fetch(file).orElseThrow(() -> new IOException("it is being written"));
+    }
+
+    /** A correction may touch every line, so the new name or a time that was kept must speak for a move too. */
+    private boolean looksRotated(Move move) {
+        return switch (move.renaming()) {
+            case NUMBERED -> true;
+            case BACKUP -> false;
+            case OTHER ->
+                move.from().stamp().equals(move.to().stamp()) || input.onChange() == FileInput.OnChange.REPLACE;
+        };
     }
 }

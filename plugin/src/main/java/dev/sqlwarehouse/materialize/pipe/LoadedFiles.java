@@ -10,10 +10,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What a table's ledger says of the files that a pipe has listed, by name and by content. */
 final class LoadedFiles {
@@ -22,22 +26,22 @@ final class LoadedFiles {
 
     private final Map<String, PipeLedger.Entry> byName = new HashMap<>();
     private final Map<String, List<PipeLedger.Entry>> byContent = new HashMap<>();
-    private final Set<Long> sizes;
-    private final boolean hasUnpacked;
+    private final NavigableSet<Long> sizes = new TreeSet<>();
+    private final Set<String> versions = new HashSet<>();
     private final Set<List<String>> onlyQuarantined;
 
     /** {@code unlikePipes} make other rows of the same content, so what they have loaded is no duplicate. */
     LoadedFiles(List<FileStore.Listed> listed, PipeTable table, Set<String> unlikePipes, boolean purges) {
         List<PipeLedger.Entry> all = table.ledger()
                 .entriesAbout(
-                        listed.stream().collect(toMap(FileStore.Listed::origin, FileStore.Listed::size, Math::max)));
+                        listed.stream().collect(toMap(FileStore.Listed::origin, FileStore.Listed::size, Math::max)),
+                        listed.stream().map(FileStore.Listed::stamp).toList());
         all.forEach(entry -> byName.put(entry.origin(), entry));
         byName.values().removeIf(entry -> entry.status() == PipeLedger.Status.MOVED);
-        sizes = all.stream().map(entry -> FileVersion.sizeOf(entry.version())).collect(toSet());
-        hasUnpacked = all.stream().anyMatch(entry -> !entry.origin().endsWith(".gz"));
+        all.stream().map(PipeLedger.Entry::version).forEach(this::addVersion);
         boolean asksAgain = listed.stream()
                 .anyMatch(file -> of(file).map(entry -> purges || !entry.stamp().equals(file.stamp()))
-                        .orElseGet(() -> mayBeLoaded(file)));
+                        .orElse(!all.isEmpty()));
         onlyQuarantined = asksAgain ? table.onlyQuarantined() : Set.of();
         Set<List<String>> entered = all.stream()
                 .map(entry -> List.of(entry.origin(), entry.version()))
@@ -54,20 +58,25 @@ final class LoadedFiles {
                 .forEach(this::addContent);
     }
 
+    private void addVersion(String version) {
+        versions.add(version);
+        sizes.add(FileVersion.sizeOf(version));
+    }
+
     private void addContent(PipeLedger.Entry entry) {
+        addVersion(entry.version());
         byContent.computeIfAbsent(entry.version(), version -> new ArrayList<>()).add(entry);
     }
 
-    /** Returns whether some loaded content is as long as this file, or may have been packed into it. */
-    boolean mayBeLoaded(FileStore.Listed file) {
-        return sizes.contains(file.size()) || (hasUnpacked && file.origin().endsWith(".gz"));
+    /** Returns the entries of the files that gave rows and were not purged. */
+    Stream<PipeLedger.Entry> kept() {
+        return byContent.values().stream()
+                .flatMap(List::stream)
+                .filter(entry -> entry.status() == PipeLedger.Status.KEPT || entry.status() == PipeLedger.Status.MOVED);
     }
 
-    /** A loaded file that has been packed since keeps its version. */
-    String versionOf(Path content) throws IOException {
-        Optional<String> unpacked =
-                FileVersion.unpacked(content, sizes::contains).filter(byContent::containsKey);
-        return unpacked.isPresent() ? unpacked.get() : FileVersion.of(content);
+    FileVersion versionOf(Path content) throws IOException {
+        return FileVersion.of(content, sizes, versions::contains);
     }
 
     Optional<PipeLedger.Entry> of(FileStore.Listed file) {
@@ -92,11 +101,9 @@ final class LoadedFiles {
     }
 
     /** Whether other content under a loaded name is a change, and not a new file. */
-    boolean isSameFile(PipeLedger.Entry before, Path content) throws IOException {
+    boolean isSameFile(PipeLedger.Entry before, FileVersion now) {
         return gaveRows(before)
-                && (before.status() == PipeLedger.Status.KEPT
-                        || (before.status() == PipeLedger.Status.PURGING
-                                && FileVersion.continues(content, before.version())));
+                && (before.status() == PipeLedger.Status.KEPT || now.starts().contains(before.version()));
     }
 
     void skipped(PipeLedger.Entry entry) {
