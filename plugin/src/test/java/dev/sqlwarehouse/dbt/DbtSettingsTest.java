@@ -430,6 +430,7 @@ class DbtSettingsTest {
     @CsvSource(delimiter = '|', textBlock = """
             attach: [{path: other.duckdb}]         | the key 'attach' in the profile is not supported
             secrets: [{type: s3, secret: hunter2}] | the key 'secrets' in the profile is not supported
+            is_ducklake: true                      | is not a valid is_ducklake
             shema: mine                            | did you mean 'schema'?
             database: other                        | 'other' is not a valid database
             settings: {s3_secret: 'hunter2;a=b'}   | the setting 's3_secret' has a ';'
@@ -437,6 +438,12 @@ class DbtSettingsTest {
     void aProfilesKeyThatCannotBeFollowedIsRefused(String key, String refusal) {
         profile(key);
         assertThat(project.fails("run")).contains("profiles.yml:4", refusal).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aProfileMaySayThatItIsNoDuckLake() {
+        profile("is_ducklake: false");
+        project.succeeds("run");
     }
 
     @Test

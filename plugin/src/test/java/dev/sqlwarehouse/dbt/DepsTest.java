@@ -108,6 +108,24 @@ class DepsTest {
     }
 
     @Test
+    void aShortCommitIdIsInstalledAndLockedWhole() throws Exception {
+        project.write("./origin/kit/dbt_project.yml", "name: kit");
+        git("init", "-b", "main");
+        commit("first");
+        String id = project.read("./origin/.git/refs/heads/main").strip();
+        commit("second");
+        project.write(
+                "packages.yml",
+                "packages: [{git: '" + project.file("./origin").toUri() + "', subdirectory: kit, revision: '"
+                        + id.substring(0, 7) + "'}]");
+
+        project.succeeds("deps");
+
+        assertThat(installed("kit")).isEqualTo("first");
+        assertThat(project.read("package-lock.yml")).contains(id);
+    }
+
+    @Test
     void aLocalPackageIsLinkedAndLockedAsDbtLocksIt() {
         project.write("scales/dbt_project.yml", "name: scales");
         project.write("packages.yml", "packages:\n  - local: scales\n");

@@ -18,6 +18,7 @@ final class DuckDbTarget {
             "external_root",
             "module_paths",
             "keep_open",
+            "is_ducklake",
             "disable_transactions");
 
     private DuckDbTarget() {}
@@ -27,6 +28,9 @@ final class DuckDbTarget {
         if (path.matches(":memory:|(md|motherduck|s3|ducklake):.*")) {
             throw new WarehouseException(
                     fields.locationOf("path"), "DuckDB is supported only in a local file", "set path: NAME.duckdb");
+        }
+        if (fields.flag("is_ducklake").orElse(false)) {
+            throw fields.invalid("is_ducklake", "remove it, since DuckDB is supported only in a local file");
         }
         String file = path.replaceFirst(".*[/\\\\]", "");
         if (fields.text("database")

@@ -20,8 +20,17 @@ record Git(Map<String, String> environment, Address repository, Path folder, Loc
     /** Returns the commit of the revision. {@code fix} is the advice where that cannot be had. */
     String checkOut(String revision, String fix) throws IOException {
         run("", "init", "--quiet");
-        run(fix, "fetch", "--quiet", "--depth=1", "--", repository.url(), revision);
-        run(fix, "checkout", "--quiet", "FETCH_HEAD");
+        try {
+            run(fix, "fetch", "--quiet", "--depth=1", "--", repository.url(), revision);
+            run(fix, "checkout", "--quiet", "FETCH_HEAD");
+        } catch (WarehouseException unknown) {
+            if (!revision.matches("\\p{XDigit}{4,39}")) {
+                throw unknown;
+            }
+            // A server knows only names and whole ids, so a short id has to be looked up in the whole history.
+            run(fix, "fetch", "--quiet", "--tags", "--", repository.url(), "+refs/heads/*:refs/remotes/origin/*");
+            run(fix, "checkout", "--quiet", "--detach", revision + "^{commit}");
+        }
         return run(fix, "rev-parse", "HEAD");
     }
 

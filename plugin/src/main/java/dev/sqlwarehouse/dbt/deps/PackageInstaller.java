@@ -182,7 +182,7 @@ public final class PackageInstaller {
                             pinned.isPresent()
                                     ? "check the address; if the locked commit is gone, remove the package from "
                                             + PackageLock.FILE
-                                    : "check the address, and name a branch, a tag or a whole commit id as the revision");
+                                    : "check the address, and name a branch, a tag or a commit id as the revision");
             locked = DbtYaml.with(locked, "revision", commit);
             delete(folder.resolve(".git"));
             folder = folder.resolve(request.text("subdirectory").orElse("")).normalize();
