@@ -166,4 +166,34 @@ interface PipeContract extends FaultContract {
 
         pipes.assertLanded(columns, "75001|true|NULL", "02134|true|2024-02-29");
     }
+
+    @Test
+    @Variant
+    default void pipeConvertsAColumnWhateverItsSpellingAndTheTimeZone() {
+        String zoned = "timestamp with time zone";
+        String goal = "ingest -Dwarehouse.timeZone=America/New_York";
+        PipeProject pipes = pipe(
+                "files: {path: landing/*}",
+                "price varchar",
+                "seen varchar",
+                "sent varchar",
+                "due " + zoned,
+                "rate real");
+        pipes.land(
+                "a.csv",
+                "price,seen,sent,due,rate\n12.5,2024-01-01T10:00:00,2024-01-01 10:00,2024-01-01T20:00:00Z,0.1\n"
+                        + "100,2024-01-01T10:00:00.000Z,2024-01-01T12:00:00+02:00,2024-01-01T21:00:00+01:00,0.1\n");
+        succeeds(goal);
+        pipes.table("price decimal(9,0)", "seen varchar", "sent varchar", "due " + zoned, "rate real");
+        assertThat(pipes.refusal()).contains("the column price", "would alter '12.5'");
+
+        pipes.table("price decimal(9,2)", "seen timestamp", "sent " + zoned, "due varchar", "rate double precision");
+        succeeds(goal);
+
+        pipes.assertLanded(
+                "cast(price * 10 as integer), seen = timestamp '2024-01-01 10:00:00', sent = cast('2024-01-01 10:00:00+00:00' as "
+                        + zoned + "), due like '2024-01-01 20:00:00%+00:00', rate = cast('0.1' as double precision)",
+                "125|true|true|true|true",
+                "1000|true|true|true|true");
+    }
 }
