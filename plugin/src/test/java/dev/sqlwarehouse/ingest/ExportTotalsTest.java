@@ -118,6 +118,34 @@ class ExportTotalsTest {
                 "ad,taps~Tents,5~Stoves,7~Total Gym,30",
                 "day,group,taps~2025-01-01,Total,5~2025-01-02,Total,7",
                 "metric,way,weight~speed,max,1.5~load,min,2.5~cost,sum,2.1",
+                "ad,device,taps,cost~Tents,Mobile,21,8.40~Tents,Desk,11,4.45~Maps,Mobile,8,3.10~!Total: Account,,40,15.95~!Total: Account,Mobile,29,11.50~!Total: Account,Desk,11,4.45",
+                "ad,device,taps,cost~Tents,Mobile,21,8.40~Tents,Desk,11,4.45~Maps,Mobile,8,3.10~!Samtals,,40,15.95~!Samtals,Mobile,29,11.50~!Samtals,Desk,11,4.45",
+                "day,ad,taps~2025-01-01,Tents,21~2025-01-02,Tents,11~2025-01-01,Maps,8~!2025-01-01,Total: Account,29~!2025-01-02,Total: Account,11",
+                "day,ad,cost~2025-01-01,Tents,8.40~2025-01-02,Tents,4.45~2025-01-01,Maps,3.10~!2025-01-01,Total,11.50~!2025-01-02,Total,4.45",
+                "state,ad,taps,cost~on,Tents,21,8.40~on,Maps,8,3.10~!Search total,-,25,10.00~!Audience total,-,4,1.50~!Deleted items total,-,3,1.00~!Overall total,-,32,12.50",
+                "ad,state,taps,cost~Tents,on,21,8.40~Maps,on,8,3.10~!Total - all campaigns,--,40,20.50",
+                "ad,state,taps,cost~Tents,on,21,8.40~Maps,on,8,3.10~!Account total,--,40,20.50",
+                "ad,state,taps,cost~!Alls: A,--,29,11.50~!Alls: Reikningur,--,29,11.50~!Alls: Leit,--,21,8.40~!Alls: Vefur,--,8,3.10~!Alls: Kort,--,0,0.00~Tents,on,21,8.40~Maps,on,8,3.10",
+                "ad;cost~Tents;8,41 zł~Maps;3,12 zł~!Razem;11,53 zł",
+                "ad,cost~Tents,841 kr~Maps,312 kr~!Totalt,1153 kr",
+                "ad,views,cost~Tents,1'200,1'008.41~Maps,2'310,3.12~!Samtals,3'510,1'011.53",
+                "ad,reach,frequency~Tents,900,1.2~Maps,500,1.4~!Total,1200,1.5",
+                "ad,budget,kind,cost,views~!,0,0,52.17,1234~Tents,10,Daily,52.17,1234",
+                "ad,state,window,reach,cost~!,0,Multiple settings,1200,50.00~Tents,on,click,900,30.00~Maps,on,view,500,20.00",
+                "ad,views,cost~Tents,12345,84.37~!전체,12345,84.37",
+                "ad,views,cost~Tents,12345,84.37~!All campaigns,12345,84.37",
+                "cost,views,campaign name~!52.17,1234,~52.17,1234,Tents",
+                "shop,price~Tents,19.99~All Saints,19.99",
+                "country,visits~United States,1007~Chad,601~Fiji,252~Peru,103~Oman,44",
+                "country,visits,revenue~United States,1000,9100.50~Chad,601,70.10~Fiji,252,31.15~Peru,103,12.00~Oman,44,5.20",
+                "id,product,coupon,price~101,Tent,A1,50.10~102,Stove,B7,90.20~103,Summary (book),-,6.99",
+                "id,firm,ticker,pumps~1,Shell,SHEL,500~2,BP,BPL,900~3,Total,-,600",
+                "name,city,age~Ann,Paris,30~Bob,Rome,40~Suma,,25",
+                "page,section,views~Home,main,100~Cart,shop,40~Summary,,20",
+                "name,amount~Ann,49.99~Ann,-49.99~Bob,12.34~Cy,12.34",
+                "product,units~Floss,5~Brush,7~Colgate Total,30",
+                "ad,audience,taps~Tents,All,7~Maps,Men,3~Ropes,Women,4~Lamps,All,9~Socks,Men,2",
+                "ad,cost,taps~Tents 2024,8.40,21~!1件の結果,8.40,21",
                 "x,y~1,1~1,2~2,3"
             })
     void tellsTotalsFromData(String table) {
@@ -151,6 +179,29 @@ class ExportTotalsTest {
             assertThat(totalsOf(header + String.join("\n", rows)))
                     .as("%s", rows)
                     .containsExactly(place + 2);
+        }
+    }
+
+    @Test
+    void generatedDataWithTheWordsOfTotalsIsNeitherCutNorRefused() {
+        var random = new Random(2);
+        List<String> products =
+                List.of("Floss", "Brush", "Colgate Total", "Total Gym", "All Bran", "Soap", "Comb", "Razor");
+        List<String> audiences = List.of("All", "Men", "Women", "Teens");
+        for (int round = 0; round < 1_000; round++) {
+            String rows = Stream.generate(() -> String.format(
+                            Locale.ROOT,
+                            "%s,%s,%d,%d,%d.99\n",
+                            products.get(random.nextInt(products.size())),
+                            audiences.get(random.nextInt(audiences.size())),
+                            random.nextInt(4),
+                            random.nextInt(200),
+                            random.nextInt(30)))
+                    .limit(3 + random.nextInt(round % 4 == 0 ? 80 : 10))
+                    .collect(joining());
+            assertThat(totalsOf("product,audience,returns,units,price\n" + rows))
+                    .as(rows)
+                    .isEmpty();
         }
     }
 
@@ -189,6 +240,15 @@ class ExportTotalsTest {
     }
 
     @Test
+    void subtotalsOfLongGroupsAreRefused() {
+        String rows = "Tents,5\n".repeat(2_500);
+
+        assertThatThrownBy(
+                        () -> totalsOf("ad,taps\n" + rows + "Web total,12500\n" + rows + "Maps,1\nApp total,12501\n"))
+                .hasMessageContainingAll("a.csv:2502", "subtotals");
+    }
+
+    @Test
     void totalsOfEachDayAreLeftOutUnlessTheyAreTooMany() {
         IntFunction<String> export =
                 days -> "ad,state,taps\n" + "Tents,on,5\n".repeat(50) + "Total: Account,--,5\n".repeat(days);
@@ -222,10 +282,17 @@ class ExportTotalsTest {
         assertThat(pipes.refusal()).contains("landing/a.csv:3");
     }
 
-    @Test
-    void subtotalsAmongTheRowsAreRefused() {
-        assertThatThrownBy(() ->
-                        totalsOf("ad,taps\nTents,5\nMaps,7\nSearch total,12\nRopes,3\nVideo total,3\nGrand Total,15\n"))
-                .hasMessageContainingAll("a.csv:4", "subtotals");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            4 | subtotals           | ad,taps~Tents,5~Maps,7~Search total,12~Ropes,3~Video total,3~Grand Total,15
+            4 | subtotals           | ad,group,taps~Tents,a,21~Tents,b,11~Tents Total,,32~Maps,c,8~Maps,d,3~Maps Total,,11
+            3 | subtotals           | ad,age,cost~,,60.00~Tents,All,40.10~Tents,young,30.10~Tents,old,10.00~Maps,All,19.90~Maps,young,12.40~Maps,old,7.50
+            2 | may be a total or data | ad,reach,frequency~,1200,1.5~Tents,900,1.2~Maps,500,1.4
+            4 | may be a total or data | name,city,age~Ann,Paris,30~Bob,Rome,40~Suma,,75
+            4 | may be a total or data | ad,taps,cost~Tents,21,8.40~Maps,8,3.10~Account total,40,20.50
+            """)
+    void whatCannotBeLeftOutOrToldFromDataIsRefused(int line, String cause, String table) {
+        assertThatThrownBy(() -> totalsOf(table.replace('~', '\n')))
+                .hasMessageContainingAll("a.csv:" + line, cause, "skip_footer");
     }
 }

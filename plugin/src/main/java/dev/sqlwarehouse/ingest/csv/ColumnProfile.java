@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.ingest.values.CommonDates;
 import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -15,6 +18,12 @@ import java.util.stream.Stream;
 final class ColumnProfile {
     private static final Pattern KEY_NAME = Pattern.compile(
             "(?iu)(?:.*[^\\p{L}])?(?:id|key|no\\.?|nr\\.?|number|code|year|zip)|#|(?-i:.*\\p{Ll}I[dD])");
+
+    private static final Pattern NAME_NAME =
+            Pattern.compile("(?iu)(?:.*[^\\p{L}])?(?:name|title|campaign|account|ad|ad group|ad set)");
+
+    private static final Pattern HEADCOUNT_NAME =
+            Pattern.compile("(?iu).*(?:reach|unique|distinct|users|visitors|people|reichweite|alcance|couverture).*");
 
     private static final Pattern SERIAL = Pattern.compile("\\d+|(?<!\\p{L})[A-Za-z]$");
 
@@ -33,6 +42,8 @@ final class ColumnProfile {
         TOTAL,
         /** It ends in a colon or gives the number of rows, as a label does in any language. */
         CAPTION,
+        /** It starts with a word like "all", and no other row has it. */
+        ALL,
         /** It is a name that no other row has, or else a label. */
         NEW_NAME,
         /** It is one of the other rows' names, or the next in their series. */
@@ -50,9 +61,11 @@ final class ColumnProfile {
     private final boolean numeric;
     private final boolean dated;
     private final boolean namedAsKey;
+    private final String name;
 
     ColumnProfile(int position, String name, List<CsvRow> body, ColumnSums sums, List<String> nullValues) {
         this.position = position;
+        this.name = name;
         this.sums = sums;
         this.nullValues = nullValues;
         this.rows = body.size();
@@ -83,6 +96,36 @@ final class ColumnProfile {
 
     boolean isDated() {
         return dated;
+    }
+
+    boolean holdsNames() {
+        return NAME_NAME.matcher(name).matches();
+    }
+
+    /** Returns whether it counts people, whose total is less than the sum of its parts. */
+    boolean countsHeads() {
+        return HEADCOUNT_NAME.matcher(name).matches();
+    }
+
+    boolean isMeasure() {
+        return numeric && !namedAsKey;
+    }
+
+    /** Returns whether a data row has what this row has. */
+    boolean isFamiliar(CsvRow row) {
+        return values.contains(row.text(position));
+    }
+
+    /** Returns the amounts that are not zero, less those that cancel each other, as a payment and its refund do. */
+    List<BigDecimal> terms() {
+        Map<BigDecimal, Integer> balance = new LinkedHashMap<>();
+        amounts.forEach(amount -> balance.merge(amount.abs().stripTrailingZeros(), amount.signum(), Integer::sum));
+        return balance.entrySet().stream()
+                .flatMap(each -> Collections.nCopies(
+                        Math.abs(each.getValue()),
+                        each.getValue() < 0 ? each.getKey().negate() : each.getKey())
+                        .stream())
+                .toList();
     }
 
     Cell cellOf(CsvRow row) {
@@ -125,8 +168,11 @@ final class ColumnProfile {
             return Cell.MISFIT;
         }
 
-        boolean countsRows =
-                text.matches("\\D*" + rows + "\\D+") && values.stream().noneMatch(other -> other.matches(".*\\d.*"));
+        if (TotalLabels.saysAll(text)) {
+            return Cell.ALL;
+        }
+        boolean countsRows = text.matches("\\D*" + rows + "\\D+")
+                && values.stream().noneMatch(other -> other.matches(".*(?<!\\d)\\d{1,3}(?!\\d).*"));
         return countsRows || text.matches(".*[:：]") ? Cell.CAPTION : Cell.NEW_NAME;
     }
 

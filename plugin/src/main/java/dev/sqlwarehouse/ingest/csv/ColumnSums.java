@@ -9,8 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The sum of the amounts in each column of some rows, read with one decimal separator. */
 final class ColumnSums {
-    private static final Pattern UNIT =
-            Pattern.compile("\\h*(?:\\p{Lu}{0,2}\\p{Sc}|%)\\h*|^\\p{Lu}{3}\\h+|\\h+\\p{Lu}{3}$");
+    private static final Pattern UNIT = Pattern.compile("\\h*(?:\\p{Lu}{0,2}\\p{Sc}|%)\\h*|^\\p{Lu}{3}\\h+|^kr\\.?\\h+"
+            + "|(?<=\\d)(?:\\h+\\p{L}{1,3}\\.?|[元円원])$|(?<=\\d)['’](?=\\d{3})");
+
+    /** No amount has more letters than these. */
+    private static final int LONGEST_UNIT = 3;
 
     private final char separator;
     private final BigDecimal[] totals;
@@ -39,16 +42,18 @@ final class ColumnSums {
     /** Most cells that are no number are names or dates, and this spares them the pattern. */
     private static boolean mayHaveUnit(String text) {
         boolean unit = false;
+        boolean digit = false;
+        int letters = 0;
         for (int at = 0; at < text.length(); at++) {
             char character = text.charAt(at);
-            if (Character.isLowerCase(character) || character == ':') {
+            letters += Character.isLetter(character) ? 1 : 0;
+            if (letters > LONGEST_UNIT || character == ':') {
                 return false;
             }
-            unit |= character == '%'
-                    || Character.isUpperCase(character)
-                    || Character.getType(character) == Character.CURRENCY_SYMBOL;
+            digit |= Character.isDigit(character);
+            unit |= "%'’".indexOf(character) >= 0 || Character.getType(character) == Character.CURRENCY_SYMBOL;
         }
-        return unit;
+        return digit && (unit || letters > 0);
     }
 
     @Nullable
@@ -66,12 +71,23 @@ final class ColumnSums {
 
     /** Returns the sums of the other rows. */
     ColumnSums without(List<CsvRow> rows) {
-        var rest = new ColumnSums(width(), separator);
+        ColumnSums rest = fresh();
         System.arraycopy(totals, 0, rest.totals, 0, width());
         System.arraycopy(amounts, 0, rest.amounts, 0, width());
         System.arraycopy(terms, 0, rest.terms, 0, width());
         System.arraycopy(scales, 0, rest.scales, 0, width());
         rows.forEach(row -> rest.count(row, -1));
+        return rest;
+    }
+
+    /** Returns the sums of the rows that were added after {@code earlier} was copied from these. */
+    ColumnSums since(ColumnSums earlier) {
+        ColumnSums rest = without(List.of());
+        for (int column = 0; column < width(); column++) {
+            rest.totals[column] = totals[column].subtract(earlier.totals[column]);
+            rest.amounts[column] -= earlier.amounts[column];
+            rest.terms[column] -= earlier.terms[column];
+        }
         return rest;
     }
 
@@ -94,6 +110,22 @@ final class ColumnSums {
     /** Returns how many of the column's amounts are not zero. */
     long terms(int column) {
         return terms[column];
+    }
+
+    /** Returns how many cells held an amount. */
+    long cells() {
+        return Arrays.stream(amounts).sum();
+    }
+
+    /** Returns whether the row holds the column's sum to the last digit, and that is not zero. */
+    boolean isExactSum(CsvRow row, int column) {
+        BigDecimal amount = amount(row, column);
+        return amount != null && amount.signum() != 0 && amount.compareTo(totals[column]) == 0;
+    }
+
+    /** Returns empty sums that read amounts as these do. */
+    ColumnSums fresh() {
+        return new ColumnSums(width(), separator);
     }
 
     boolean isWhole(int column) {

@@ -134,14 +134,14 @@ public final class CsvTotals {
 
     private boolean mayHaveTotals(boolean atTop, boolean atBottom) {
         List<CsvRow> rows = window.rows();
-        int innerEnd = rows.size() - TotalsSearch.MOST_BELOW;
-        if (innerEnd < TotalsSearch.MOST_ABOVE + FEWEST_TO_COMPARE) {
+        int innerEnd = rows.size() - TotalsSearch.MOST_AT_AN_END;
+        if (innerEnd < TotalsSearch.MOST_AT_AN_END + FEWEST_TO_COMPARE) {
             return true;
         }
-        List<CsvRow> outer = new ArrayList<>(atTop ? rows.subList(0, TotalsSearch.MOST_ABOVE) : List.of());
+        List<CsvRow> outer = new ArrayList<>(atTop ? rows.subList(0, TotalsSearch.MOST_AT_AN_END) : List.of());
         outer.addAll(atBottom ? rows.subList(innerEnd, rows.size()) : List.of());
-        List<CsvRow> inner = rows.subList(TotalsSearch.MOST_ABOVE, innerEnd);
-        return outer.stream().anyMatch(TotalLabels::hasLabel)
+        List<CsvRow> inner = rows.subList(TotalsSearch.MOST_AT_AN_END, innerEnd);
+        return outer.stream().anyMatch(row -> TotalLabels.hintsAtTotal(row) || TotalLabels.hasLabel(row))
                 || TotalsSearch.separators(file.options()).stream()
                         .anyMatch(separator -> IntStream.range(0, names.size())
                                 .anyMatch(column -> outweighs(outer, inner, column, separator)));

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -22,6 +23,10 @@ final class TotalEvidence {
     private static final double ANY_SUM = 3;
     private static final double EACH_FURTHER_TERM = 2;
     private static final double MOST_FOR_A_COPY = 3;
+    private static final double MOST_FOR_A_SUM = 18;
+    private static final double MORE_THAN_ALL_PARTS = -12;
+    private static final double NO_SUM = -3;
+    private static final int HINT = 5;
     private static final double NAMELESS = 4;
     private static final double STANDS_APART = 3;
     private static final double LESS_THAN_A_PART = -5;
@@ -30,29 +35,46 @@ final class TotalEvidence {
 
     /** Only the weightiest of a row's marks counts, since they come together. */
     private static final Map<Cell, Integer> MARKS =
-            Map.of(Cell.TOTAL, 10, Cell.MISFIT, 8, Cell.CAPTION, 7, Cell.DASHES, 6, Cell.BLANK, 3);
+            Map.of(Cell.TOTAL, 10, Cell.MISFIT, 8, Cell.CAPTION, 7, Cell.DASHES, 6, Cell.ALL, HINT, Cell.BLANK, 3);
 
-    private static final Set<Cell> WORDS = Set.of(Cell.TOTAL, Cell.MISFIT, Cell.CAPTION, Cell.NEW_NAME, Cell.LIKE_NAME);
-    private static final Set<Cell> GAPS = Set.of(Cell.BLANK, Cell.DASHES);
+    static final Set<Cell> WORDS =
+            Set.of(Cell.TOTAL, Cell.MISFIT, Cell.CAPTION, Cell.ALL, Cell.NEW_NAME, Cell.LIKE_NAME);
+    static final Set<Cell> GAPS = Set.of(Cell.BLANK, Cell.DASHES);
 
     private final ColumnSums sums;
     private final List<ColumnProfile> columns;
-    private final boolean hasData;
 
     /** {@code body} may be a sample of the data rows, but {@code sums} are those of all. */
     TotalEvidence(List<String> names, List<CsvRow> body, ColumnSums sums, List<String> nullValues) {
         this.sums = sums;
-        this.hasData = !body.isEmpty();
         this.columns = IntStream.range(0, names.size())
                 .mapToObj(position -> new ColumnProfile(position, names.get(position), body, sums, nullValues))
                 .toList();
     }
 
-    private List<Cell> cellsOf(CsvRow row) {
-        return columns.stream().map(column -> column.cellOf(row)).toList();
+    ColumnProfile column(int position) {
+        return columns.get(position);
     }
 
-    private static List<Integer> positionsOf(Set<Cell> wanted, List<Cell> cells) {
+    List<Cell> cellsOf(CsvRow row) {
+        List<Cell> cells = columns.stream().map(column -> column.cellOf(row)).toList();
+        IntPredicate strayZero =
+                position -> row.text(position).equals("0") && !column(position).isFamiliar(row);
+        // Some exports leave a total's name empty, and write 0 wherever else it has no value.
+        boolean padded = cells.contains(Cell.BLANK)
+                && IntStream.range(0, cells.size())
+                        .filter(strayZero)
+                        .anyMatch(position -> !column(position).isMeasure());
+        return !padded
+                ? cells
+                : IntStream.range(0, cells.size())
+                        .mapToObj(position -> !strayZero.test(position)
+                                ? cells.get(position)
+                                : column(position).isMeasure() ? Cell.NEUTRAL : Cell.DASHES)
+                        .toList();
+    }
+
+    static List<Integer> positionsOf(Set<Cell> wanted, List<Cell> cells) {
         return IntStream.range(0, cells.size())
                 .filter(position -> wanted.contains(cells.get(position)))
                 .boxed()
@@ -74,10 +96,10 @@ final class TotalEvidence {
         double marks = weightOfMarks(row, cells, summed);
         // A quantity and its price add up together, so columns in proportion count once.
         Map<List<BigDecimal>, Double> byShares = new HashMap<>();
-        summed.forEach(position -> byShares.merge(shares(position), weightOfSum(row, position, marks > 0), Math::max));
+        summed.forEach(position -> byShares.merge(shares(position), weightOfSum(row, position, marks), Math::max));
         double against = measures.stream()
                 .filter(position -> !sums.isSum(row, position))
-                .mapToDouble(position -> weightOfOtherAmount(row, position))
+                .mapToDouble(position -> weightOfOtherAmount(row, position, marks > HINT))
                 .sum();
         return marks
                         + against
@@ -88,8 +110,10 @@ final class TotalEvidence {
     }
 
     private double weightOfMarks(CsvRow row, List<Cell> cells, List<Integer> summed) {
+        // A name like "Total Gym" is only a hint.
+        boolean labelled = cells.contains(Cell.TOTAL) && TotalLabels.hasLabel(row);
         double weight = cells.stream()
-                        .mapToInt(cell -> MARKS.getOrDefault(cell, 0))
+                        .mapToInt(cell -> cell == Cell.TOTAL && !labelled ? HINT : MARKS.getOrDefault(cell, 0))
                         .max()
                         .orElse(0)
                 + (row.followsBlankRow() ? STANDS_APART : 0);
@@ -97,18 +121,18 @@ final class TotalEvidence {
         List<Integer> gaps = positionsOf(GAPS, cells);
         // Two rows may well share a price and differ in a remark after it, but an export's names stand before its
         // amounts.
-        if (words == 0
+        boolean padded = cells.contains(Cell.BLANK) && cells.contains(Cell.DASHES) && words <= gaps.size();
+        if ((words == 0 || padded)
                 && !gaps.isEmpty()
-                && summed.stream().anyMatch(position -> sums.terms(position) > 1 || position > gaps.get(0))) {
+                && (gaps.stream().anyMatch(position -> column(position).holdsNames())
+                        || summed.stream().anyMatch(position -> sums.terms(position) > 1 || position > gaps.get(0)))) {
             weight += NAMELESS;
         }
         // A total has one label, and at most the two dates of its period.
         boolean ownDay = cells.contains(Cell.NEW_DATE)
                 && columns.stream().filter(ColumnProfile::isDated).count() == 1;
         boolean identified = ownDay || cells.contains(Cell.NEW_KEY) || cells.contains(Cell.LIKE_NAME);
-        return weight
-                + LIKE_DATA * Math.max(0, words - 1)
-                + (identified && !cells.contains(Cell.TOTAL) ? IDENTIFIED : 0);
+        return weight + (padded ? 0 : LIKE_DATA * Math.max(0, words - 1)) + (identified && !labelled ? IDENTIFIED : 0);
     }
 
     private List<BigDecimal> shares(int position) {
@@ -122,34 +146,40 @@ final class TotalEvidence {
                         .toList();
     }
 
-    private double weightOfSum(CsvRow row, int position, boolean marked) {
+    private double weightOfSum(CsvRow row, int position, double marks) {
+        boolean marked = marks > 0;
         BigDecimal amount = requireNonNull(sums.amount(row, position));
         ColumnProfile column = columns.get(position);
         if (amount.signum() == 0) {
             return 0;
         }
-        if (sums.terms(position) == 1) {
+        List<BigDecimal> terms = column.terms();
+        if (terms.size() <= 1 && sums.terms(position) <= column.amounts().size()) {
             return marked
                     ? Math.min(
                             MOST_FOR_A_COPY, bits(amount.unscaledValue().abs().doubleValue()))
                     : 0;
         }
-        if (!marked && column.stepWith(amount).isPresent()) {
+        // Whole amounts may be rounded money, but in a row like any other they are counts, and a near miss is no sum.
+        if ((!marked && column.stepWith(amount).isPresent())
+                || (marks <= HINT && sums.isWhole(position) && !sums.isExactSum(row, position))) {
             return 0;
         }
         // Round amounts meet by chance more often, so the sum is measured in their common step, or in what it is off
         // by.
-        int scale = column.amounts().stream().mapToInt(BigDecimal::scale).reduce(amount.scale(), Math::max);
-        BigInteger common = column.amounts().stream()
+        int scale = terms.stream().mapToInt(BigDecimal::scale).reduce(amount.scale(), Math::max);
+        BigInteger common = terms.stream()
                 .map(term -> term.setScale(scale).unscaledValue())
                 .reduce(amount.setScale(scale).unscaledValue(), BigInteger::gcd);
         double step = new BigDecimal(common, scale).doubleValue()
                 + 8 * amount.subtract(sums.total(position)).abs().doubleValue();
-        return ANY_SUM + bits(amount.abs().doubleValue() / step) + EACH_FURTHER_TERM * bits(sums.terms(position) - 1.0);
+        return Math.min(
+                MOST_FOR_A_SUM,
+                ANY_SUM + bits(amount.abs().doubleValue() / step) + EACH_FURTHER_TERM * bits(terms.size() - 1.0));
     }
 
     /** A ratio, an average and a count of distinct people are no sums, but a total's count is never less than a part of it. */
-    private double weightOfOtherAmount(CsvRow row, int position) {
+    private double weightOfOtherAmount(CsvRow row, int position, boolean marked) {
         BigDecimal amount = requireNonNull(sums.amount(row, position));
         List<BigDecimal> parts = columns.get(position).amounts();
         if (parts.stream().allMatch(part -> part.compareTo(amount) == 0) || sums.isMean(row, position)) {
@@ -160,45 +190,30 @@ final class TotalEvidence {
         }
         boolean less = parts.stream().anyMatch(part -> part.compareTo(amount) > 0);
         boolean least = parts.stream().allMatch(part -> part.compareTo(amount) > 0);
-        return least || (less && sums.isWhole(position)) ? LESS_THAN_A_PART : 0;
+        if (least || (less && sums.isWhole(position))) {
+            return LESS_THAN_A_PART;
+        }
+        // A ratio lies among its parts. Only a row that is marked as a total is trusted with anything larger.
+        return marked || less ? 0 : amount.compareTo(sums.total(position)) > 0 ? MORE_THAN_ALL_PARTS : NO_SUM;
+    }
+
+    boolean mayBeRatio(CsvRow row, int position) {
+        return !sums.isWhole(position) && weightOfOtherAmount(row, position, true) == 0;
     }
 
     private static double bits(double choices) {
         return Math.log(Math.max(1, choices)) / Math.log(2);
     }
 
-    /** Returns whether the row is a total by its label and its shape. An account's total also counts rows that the file lacks. */
-    boolean callsItselfTotal(CsvRow row) {
+    /** Returns whether both rows have gaps, and have them and their words in the same columns. */
+    boolean isShapedLike(CsvRow row, CsvRow total) {
         List<Cell> cells = cellsOf(row);
-        if (!TotalLabels.hasLabel(row) || !cells.contains(Cell.TOTAL)) {
-            return false;
-        }
-        if (!hasData) {
-            return !cells.contains(Cell.NEW_DATE)
-                    && (row.values().stream().anyMatch(text -> text.matches("-+"))
-                            || IntStream.range(0, cells.size())
-                                    .mapToObj(position -> sums.amount(row, position))
-                                    .allMatch(amount -> amount == null || amount.signum() == 0));
-        }
-        List<Integer> measures = positionsOf(Set.of(Cell.AMOUNT), cells);
-        return hasLabelInTypedColumn(row)
-                || cells.contains(Cell.DASHES)
-                || (positionsOf(WORDS, cells).size() == 1
-                        && !cells.contains(Cell.NEW_KEY)
-                        && (cells.contains(Cell.BLANK)
-                                || (!measures.isEmpty()
-                                        && measures.stream().allMatch(position -> couldBeTotal(row, position)))));
-    }
-
-    boolean hasLabelInTypedColumn(CsvRow row) {
-        return IntStream.range(0, columns.size())
-                .anyMatch(position -> columns.get(position).isTyped() && TotalLabels.isLabel(row.text(position)));
-    }
-
-    private boolean couldBeTotal(CsvRow row, int position) {
-        BigDecimal amount = requireNonNull(sums.amount(row, position));
-        return amount.compareTo(sums.total(position)) >= 0
-                || (!sums.isWhole(position) && weightOfOtherAmount(row, position) == 0);
+        List<Cell> totalCells = cellsOf(total);
+        List<Integer> gaps = positionsOf(GAPS, cells);
+        return !gaps.isEmpty()
+                && !cells.contains(Cell.LIKE_NAME)
+                && gaps.equals(positionsOf(GAPS, totalCells))
+                && positionsOf(WORDS, cells).equals(positionsOf(WORDS, totalCells));
     }
 
     /** Returns whether a row that stands beside a total is one of its kind, such as a subtotal or an average. */
@@ -206,12 +221,17 @@ final class TotalEvidence {
         List<Cell> cells = cellsOf(row);
         List<Cell> totalCells = cellsOf(total);
         List<Integer> labels = positionsOf(WORDS, totalCells);
+        // The total of one day or device repeats the label of the whole.
+        if (labels.size() == 1
+                && row.text(labels.get(0)).equals(total.text(labels.get(0)))
+                && !column(labels.get(0)).isFamiliar(row)) {
+            return true;
+        }
         if (!positionsOf(WORDS, cells).equals(labels) || cells.contains(Cell.LIKE_NAME)) {
             return false;
         }
-        List<Integer> gaps = positionsOf(GAPS, cells);
-        return (!gaps.isEmpty() && gaps.equals(positionsOf(GAPS, totalCells)))
-                || TotalLabels.hasLabel(row)
+        return isShapedLike(row, total)
+                || TotalLabels.mayHaveLabel(row)
                 || labels.stream().anyMatch(at -> firstWord(row.text(at)).equals(firstWord(total.text(at))))
                 || (!labels.isEmpty()
                         && positionsOf(Set.of(Cell.AMOUNT), cells).stream()

@@ -1,11 +1,14 @@
 package dev.sqlwarehouse.ingest.csv;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.ingest.csv.TotalClaims.Verdict;
+import dev.sqlwarehouse.ingest.values.Cells;
 import dev.sqlwarehouse.project.CsvOptions;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,13 +20,12 @@ import java.util.stream.Stream;
 /** Finds the totals among a table's first and last rows. It keeps those rows, and of the others only their sums. */
 final class TotalsSearch {
     /** No more rows than these are tried at each end, unless they are labelled as totals. */
-    static final int MOST_ABOVE = 4;
-
-    static final int MOST_BELOW = 16;
+    static final int MOST_AT_AN_END = 16;
 
     private final List<String> names;
     private final CsvFile file;
     private final List<ColumnSums> sums;
+    private final Map<ColumnSums, Subtotals> subtotals = new LinkedHashMap<>();
     private final List<CsvRow> head = new ArrayList<>();
     private final RowWindow tail = new RowWindow(2 * CsvTotals.WINDOW);
 
@@ -33,6 +35,7 @@ final class TotalsSearch {
         this.sums = separators(file.options()).stream()
                 .map(separator -> new ColumnSums(names.size(), separator))
                 .toList();
+        sums.forEach(each -> subtotals.put(each, new Subtotals(each)));
     }
 
     static List<Character> separators(CsvOptions options) {
@@ -52,8 +55,11 @@ final class TotalsSearch {
             return;
         }
         sums.forEach(each -> each.add(row));
+        if (TotalLabels.hintsAtTotal(row)) {
+            subtotals.values().forEach(each -> each.mark(row));
+        }
         tail.add(row, older -> {
-            if (head.size() < MOST_ABOVE + MOST_BELOW) {
+            if (head.size() < 2 * MOST_AT_AN_END) {
                 head.add(older);
             }
         });
@@ -61,11 +67,20 @@ final class TotalsSearch {
 
     List<CsvTotals.Total> totals() {
         List<CsvRow> rows = Stream.concat(head.stream(), tail.rows().stream()).toList();
-        return sums.stream()
+        long mostCells = sums.stream().mapToLong(ColumnSums::cells).max().orElseThrow();
+        Finding finding = sums.stream()
+                .filter(all -> all.cells() == mostCells)
                 .map(all -> totals(rows, all))
-                .max(Comparator.comparingInt(List::size))
+                .max(Comparator.comparingInt(each -> each.totals().size()))
                 .orElseThrow();
+        if (finding.refusal().isPresent()) {
+            throw finding.refusal().get();
+        }
+        return finding.totals();
     }
+
+    /** What the file holds if it is read with one decimal separator. */
+    private record Finding(List<CsvTotals.Total> totals, Optional<WarehouseException> refusal) {}
 
     /** The rows that are taken for totals at each end, and the data between them. */
     private record Split(List<CsvRow> rows, int above, int below) {
@@ -79,60 +94,116 @@ final class TotalsSearch {
         }
     }
 
-    private List<CsvTotals.Total> totals(List<CsvRow> rows, ColumnSums all) {
-        int below = run(rows.size(), index -> TotalLabels.hasLabel(rows.get(rows.size() - 1 - index)));
-        var labelled = new Split(rows, run(rows.size() - below, index -> TotalLabels.hasLabel(rows.get(index))), below);
-        var amounts = new EndAmounts(rows, Math.max(MOST_ABOVE, labelled.above()), Math.max(MOST_BELOW, below), all);
+    private Finding totals(List<CsvRow> rows, ColumnSums all) {
+        int below = run(rows.size(), index -> TotalLabels.mayHaveLabel(rows.get(rows.size() - 1 - index)));
+        var labelled =
+                new Split(rows, run(rows.size() - below, index -> TotalLabels.mayHaveLabel(rows.get(index))), below);
+        var amounts =
+                new EndAmounts(rows, Math.max(MOST_AT_AN_END, labelled.above()), Math.max(MOST_AT_AN_END, below), all);
         // The fewest rows come first, so that a data row which happens to be the sum of those before it stays.
-        Optional<Split> summed = counts(MOST_ABOVE, labelled.above())
-                .flatMap(top -> counts(MOST_BELOW, below).map(bottom -> new Split(rows, top, bottom)))
+        Optional<Split> summed = counts(labelled.above())
+                .flatMap(top -> counts(below).map(bottom -> new Split(rows, top, bottom)))
                 .filter(split ->
                         split.above() + split.below() < rows.size() && amounts.mayAddUp(split.above(), split.below()))
                 .sorted(Comparator.comparingInt(split -> split.above() + split.below()))
                 .filter(split -> addsUp(split, all))
-                .findFirst();
-        if (summed.isEmpty() && below > 0) {
-            refuseSubtotals(labelled, all);
-        }
+                .findFirst()
+                .map(split -> withEmptyTotals(split, all));
         Map<Integer, CsvTotals.Total> found = new TreeMap<>();
         summed.ifPresent(split -> split.ends()
                 .forEach(row -> found.put(
                         row.line(),
                         new CsvTotals.Total(row, row.values().stream().anyMatch(TotalLabels::mentionsTotal)))));
-        if (labelled.above() + below > 0) {
-            TotalEvidence evidence = evidence(labelled, all.without(labelled.ends()));
-            IntPredicate isTotal =
-                    index -> found.containsKey(rows.get(index).line()) || evidence.callsItselfTotal(rows.get(index));
-            // Where other rows add up with a labelled one among the data, it is data.
-            var declared = new Split(
-                    rows, run(labelled.above(), isTotal), run(below, index -> isTotal.test(rows.size() - 1 - index)));
-            declared.ends().stream()
-                    .filter(row -> summed.isEmpty() || evidence.hasLabelInTypedColumn(row) || hasDashes(row))
-                    .forEach(row -> found.putIfAbsent(
-                            row.line(), new CsvTotals.Total(row, evidence.hasLabelInTypedColumn(row))));
-        }
-        return List.copyOf(found.values());
+        Optional<CsvRow> doubtful = labelled.above() + below == 0 ? Optional.empty() : addClaimed(labelled, all, found);
+        boolean noTotal = found.isEmpty();
+        return new Finding(
+                List.copyOf(found.values()),
+                requireNonNull(subtotals.get(all)).end().stream()
+                        .filter(row -> !found.containsKey(row.line()))
+                        .findFirst()
+                        .map(row -> file.refusal(
+                                row.line(),
+                                "the row is one of the subtotals among the data, which cannot be left out",
+                                "export the report without them; or set skip_footer: false to read them as data"))
+                        .or(() -> doubtful.or(() -> noTotal ? totalReach(rows, all) : Optional.empty())
+                                .map(row -> file.refusal(
+                                        row.line(),
+                                        "the row (" + Cells.show(row.values().get(0))
+                                                + ") may be a total or data: it reads like a total, but does not hold the other rows' sums",
+                                        "delete it if it is a total; or set skip_footer: false to read it as data"))));
     }
 
-    /** Where each group of rows has a subtotal, the other rows add up to twice the last. */
-    private void refuseSubtotals(Split labelled, ColumnSums all) {
-        CsvRow last = labelled.rows().get(labelled.rows().size() - 1);
-        ColumnSums others = all.without(List.of(last));
-        boolean doubled = IntStream.range(0, all.width())
-                .anyMatch(column -> others.terms(column) > 0
-                        && others.total(column)
-                                        .compareTo(requireNonNullElse(all.amount(last, column), BigDecimal.ZERO)
-                                                .multiply(BigDecimal.valueOf(2)))
-                                == 0);
-        Optional<CsvRow> subtotal = labelled.body().stream()
-                .filter(row -> row.values().stream().anyMatch(TotalLabels::mentionsTotal))
-                .findFirst();
-        if (doubled && subtotal.isPresent()) {
-            throw file.refusal(
-                    subtotal.get().line(),
-                    "the row is one of several subtotals among the data, which cannot be left out",
-                    "export the report without them; or set skip_footer: false to read them as data");
+    private Optional<CsvRow> totalReach(List<CsvRow> rows, ColumnSums all) {
+        int reach = run(names.size(), column -> !names.get(column).equalsIgnoreCase("reach"));
+        if (reach == names.size() || rows.size() < 3) {
+            return Optional.empty();
         }
+        var top = new Split(rows, 1, 0);
+        ColumnSums body = all.without(top.ends());
+        var claims = new TotalClaims(evidence(top, body), body, List.of(), true);
+        return Optional.of(rows.get(0)).filter(row -> claims.mayBeTotalReach(row, reach));
+    }
+
+    /** A total of nothing changes no sum, so only a label that starts like its neighbour's tells it from data. */
+    private static Split withEmptyTotals(Split split, ColumnSums all) {
+        List<CsvRow> rows = split.rows();
+        int spare = split.body().size() - 1;
+        int last = rows.size() - 1 - split.below();
+        int above = split.above() == 0
+                ? 0
+                : run(spare, index -> isEmptyTotal(rows.get(split.above() + index), rows.get(split.above() - 1), all));
+        int below = split.below() == 0
+                ? 0
+                : run(spare - above, index -> isEmptyTotal(rows.get(last - index), rows.get(last + 1), all));
+        return new Split(rows, split.above() + above, split.below() + below);
+    }
+
+    private static boolean isEmptyTotal(CsvRow row, CsvRow total, ColumnSums all) {
+        return IntStream.range(0, all.width())
+                        .mapToObj(column -> all.amount(row, column))
+                        .allMatch(amount -> amount == null || amount.signum() == 0)
+                && IntStream.range(0, all.width()).anyMatch(column -> {
+                    int colon = total.text(column).indexOf(": ");
+                    return colon > 0
+                            && !row.text(column).equals(total.text(column))
+                            && row.text(column).startsWith(total.text(column).substring(0, colon + 1));
+                });
+    }
+
+    /** Adds the rows that are totals by their labels, and returns the first of which that cannot be told. */
+    private Optional<CsvRow> addClaimed(Split labelled, ColumnSums all, Map<Integer, CsvTotals.Total> found) {
+        List<CsvRow> rows = labelled.rows();
+        boolean summed = !found.isEmpty();
+        ColumnSums body = all.without(labelled.ends());
+        TotalEvidence evidence = evidence(labelled, body);
+        var claims = new TotalClaims(
+                evidence, body, labelled.ends(), !labelled.body().isEmpty());
+        Map<CsvRow, Verdict> verdicts = new LinkedHashMap<>();
+        labelled.ends().forEach(row -> verdicts.put(row, claims.of(row)));
+        Optional<CsvRow> model = verdicts.keySet().stream()
+                .filter(row -> verdicts.get(row) == Verdict.TOTAL && !summed)
+                .findFirst();
+        IntPredicate isTotal = index -> found.containsKey(rows.get(index).line())
+                || verdicts.get(rows.get(index)) == Verdict.TOTAL
+                || model.filter(total -> evidence.isShapedLike(rows.get(index), total))
+                        .isPresent();
+        var claimed = new Split(
+                rows,
+                run(labelled.above(), isTotal),
+                run(labelled.below(), index -> isTotal.test(rows.size() - 1 - index)));
+        // Where other rows add up with a labelled one among the data, it is data.
+        claimed.ends().stream()
+                .filter(row -> !summed || claims.hasLabelInTypedColumn(row) || hasDashes(row))
+                .forEach(row ->
+                        found.putIfAbsent(row.line(), new CsvTotals.Total(row, claims.hasLabelInTypedColumn(row))));
+        List<CsvRow> left = verdicts.keySet().stream()
+                .filter(row -> !summed && !found.containsKey(row.line()))
+                .toList();
+        // One name may end in "Total" by chance, but hardly several that stand beside a total.
+        return left.stream()
+                .filter(row -> verdicts.get(row) != Verdict.DATA
+                        || (model.isPresent() && left.size() > 1 && !TotalLabels.hasLabel(row)))
+                .findFirst();
     }
 
     private static boolean hasDashes(CsvRow row) {
@@ -143,8 +214,8 @@ final class TotalsSearch {
         return (int) IntStream.range(0, most).takeWhile(holds).count();
     }
 
-    private static Stream<Integer> counts(int most, int labelled) {
-        return IntStream.concat(IntStream.rangeClosed(0, most), IntStream.of(labelled))
+    private static Stream<Integer> counts(int labelled) {
+        return IntStream.concat(IntStream.rangeClosed(0, MOST_AT_AN_END), IntStream.of(labelled))
                 .distinct()
                 .boxed();
     }
@@ -162,11 +233,14 @@ final class TotalsSearch {
         }
         TotalEvidence evidence = evidence(split, body);
         List<CsvRow> totals = candidates.stream().filter(evidence::addsUp).toList();
-        return !totals.isEmpty()
-                && ends.stream()
-                        .allMatch(row -> totals.contains(row)
-                                || evidence.callsItselfTotal(row)
-                                || totals.stream().anyMatch(total -> evidence.accompanies(row, total)));
+        if (totals.isEmpty()) {
+            return false;
+        }
+        var claims = new TotalClaims(evidence, body, ends, true);
+        return ends.stream()
+                .allMatch(row -> totals.contains(row)
+                        || claims.of(row) == Verdict.TOTAL
+                        || totals.stream().anyMatch(total -> evidence.accompanies(row, total)));
     }
 
     private TotalEvidence evidence(Split split, ColumnSums body) {
