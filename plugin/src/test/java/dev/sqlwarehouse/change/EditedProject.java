@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 final class EditedProject {
     static final int MODELS = 8;
 
-    /** LIST is a select list, P and Q are parents, and X is an expression over P's columns. */
+    /** What ends a recursion is printed by the template, out of the reach of {@link TokenEdits}. LIST is a select list, P and Q are parents, and X is an expression over P's columns. */
     private static final List<String> SHAPES = List.of(
             "select LIST from P",
             "select LIST from P where X > 1",
@@ -47,7 +47,7 @@ final class EditedProject {
             "select * replace (X as a) from P where b > 0",
             "select id, a, b, c from (select * exclude (a), X as a from P) as t",
             "select LIST from (select id, a, b, c from P except select id, a, b, 0 from Q) as t",
-            "with recursive r(n, x, y, z) as (select 0, 1, 1, max(X) from P union all select n + 1, y, z, z + DIGIT from r where n < 3) select n as id, x as a, 0 as b, 0 as c from r");
+            "with recursive r(n, x, y, z) as (select 0, 1, 1, max(X) from P union all select ${'n + 1'}, y, z, z + DIGIT from r ${'where n < 3'}) select n as id, x as a, 0 as b, 0 as c from r");
 
     private static final List<String> EXPRESSIONS = List.of(
             "a",

@@ -197,6 +197,12 @@ class MovedFilesTest {
                         .formatted(packed.length, one.getValue(), other.getValue()));
         pipes.project().sql("drop schema analytics__state cascade");
         pipes.ingest();
+        pipes.land("b.csv", "id\n2\n");
+        Files.setLastModifiedTime(
+                pipes.project().file("./landing/b.csv"),
+                Files.getLastModifiedTime(pipes.project().file("./landing/b.csv.gz")));
+        assertThat(pipes.refusal()).contains("b.csv.gz unpacked");
+        pipes.project().delete("./landing/b.csv");
         move("b.csv.gz", "c.csv.gz");
         pipes.pipe("files: {path: landing/**, after_load: purge}");
 

@@ -61,6 +61,7 @@ final class FileMoves {
         this.store = store;
         this.loaded = loaded;
         files.forEach(file -> listed.put(file.origin(), file));
+        loaded.kept().filter(entry -> entry.status() == PipeLedger.Status.KEPT).forEach(this::refuseUnpacked);
         List<PipeLedger.Entry> missed = loaded.kept().filter(this::mayHaveLeft).toList();
         Set<String> changed = missed.stream()
                 .filter(entry -> listed.containsKey(entry.origin()))
@@ -114,6 +115,23 @@ final class FileMoves {
     /** A backup and its corrected original both wait, because the backup would pass for new once the original is replaced. */
     boolean withholds(FileStore.Listed file) {
         return withheld.contains(file.origin());
+    }
+
+    /** An entry whose version is as long as its gzip file names the packed bytes. Unpacking keeps the time, which is then all that tells. */
+    private void refuseUnpacked(PipeLedger.Entry packed) {
+        FileStore.Listed file = listed.get(packed.origin().replaceFirst("\\.gz$", ""));
+        if (file != null
+                && loaded.of(file).isEmpty()
+                && input.onDuplicate() != FileInput.OnDuplicate.WARN
+                && packed.stamp()
+                        .equals(file.stamp().replaceFirst("^\\d+ ", FileVersion.sizeOf(packed.version()) + " "))
+                && FileVersion.sizeOf(packed.version()) != file.size()) {
+            withheld.add(file.origin());
+            doubts.add(new Problem(
+                    Location.of(file.origin()),
+                    "this seems to be " + packed.origin() + " unpacked, which is loaded",
+                    "take it out of the pipe's path, or set on_duplicate: warn if its rows are new"));
+        }
     }
 
     private boolean mayHaveLeft(PipeLedger.Entry entry) {
