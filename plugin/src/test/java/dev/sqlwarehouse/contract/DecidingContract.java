@@ -92,6 +92,7 @@ interface DecidingContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aDeletedRowStaysInNoHiddenTableOnceItsReadersHaveRun() {
         source("mail varchar, x int", "('gone@example.com', 1), ('kept@example.com', 2)");
         model("a", DYNAMIC, FROM_T);

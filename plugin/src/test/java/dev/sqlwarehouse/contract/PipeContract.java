@@ -179,10 +179,11 @@ interface PipeContract extends FaultContract {
                 "sent varchar",
                 "due " + zoned,
                 "rate real");
-        pipes.land(
-                "a.csv",
-                "price,seen,sent,due,rate\n12.5,2024-01-01T10:00:00,2024-01-01 10:00,2024-01-01T20:00:00Z,0.1\n"
-                        + "100,2024-01-01T10:00:00.000Z,2024-01-01T12:00:00+02:00,2024-01-01T21:00:00+01:00,0.1\n");
+        pipes.land("a.csv", """
+                price,seen,sent,due,rate
+                12.5,2024-01-01T10:00:00,2024-01-01 10:00,2024-01-01T20:00:00Z,0.1
+                100,2024-01-01T10:00:00.000Z,2024-01-01T12:00:00+02:00,2024-01-01T21:00:00+01:00,0.1
+                """);
         succeeds(goal);
         pipes.table("price decimal(9,0)", "seen varchar", "sent varchar", "due " + zoned, "rate real");
         assertThat(pipes.refusal()).contains("the column price", "would alter '12.5'");

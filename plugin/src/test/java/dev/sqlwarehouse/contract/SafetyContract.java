@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 /** What default settings must never lose, double or hide. */
 interface SafetyContract extends OnEngine {
     @Test
+    @Variant
     default void aTableThatNoRunBuiltIsReplacedOnlyWhenAdopted() {
         sql(
                 "create schema analytics; create table analytics.m as select 7 as id; create table analytics.blank (id int); create table analytics.i as select 7 as id");
@@ -80,6 +81,7 @@ interface SafetyContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aTableThatIsMovedKeepsItsPlaceInAStream() {
         source("id int", "(1)");
         project().write("models/streams.yml", "streams: [{name: all_rows, source: raw.t}]");
@@ -113,6 +115,7 @@ interface SafetyContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aStreamNoticesASourceThatWasEmptiedAndFilledAgain() {
         project().write("models/sources.yml", """
         sources: [{name: raw, tables: [{name: t, change_tracking: append_only, cursor: id}]}]
@@ -192,6 +195,7 @@ interface SafetyContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void auditAndDiffTellNumbersApart() {
         source("id int, amount double precision, account bigint", "(1, 1000000000000, 9007199254740993), (2, 0.1, 5)");
         model(
@@ -214,6 +218,7 @@ interface SafetyContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aTieInDedupeByDoesNotFollowTheOrderOfRows() {
         String one = "(1, cast('00000000-0000-0000-0000-000000000001' as uuid))";
         String other = "(1, cast('00000000-0000-0000-0000-000000000002' as uuid))";

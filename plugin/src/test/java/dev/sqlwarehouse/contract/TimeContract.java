@@ -45,6 +45,7 @@ interface TimeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aMicrobatchsDayIsTheZones() {
         project().write("models/sources.yml", "sources: [{name: raw, tables: [{name: t, event_time: ts}]}]");
         source(
@@ -63,6 +64,7 @@ interface TimeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void anHourlyMicrobatchGetsThroughTheHourThatComesTwiceAndKeepsItsZone() {
         project().write("models/sources.yml", "sources: [{name: raw, tables: [{name: t, event_time: ts}]}]");
         source(

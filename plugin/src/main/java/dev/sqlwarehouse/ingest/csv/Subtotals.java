@@ -95,7 +95,7 @@ final class Subtotals {
     }
 
     private static boolean addsUp(Group group, int column) {
-        return group.sums().isWhole(column) || group.sums().terms(column) == 1
+        return (group.sums().isWhole(column) || group.sums().terms(column) == 1)
                 ? group.sums().isExactSum(group.marked(), column)
                 : group.sums().isSum(group.marked(), column);
     }
