@@ -2,7 +2,9 @@ package dev.sqlwarehouse.change;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.analysis.TablesRead;
 import dev.sqlwarehouse.compile.render.CompileSettings;
+import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
@@ -11,6 +13,7 @@ import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
@@ -28,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A schema that holds only what differs from its base, and what that reaches. All else is read from the base. */
@@ -54,6 +58,7 @@ public final class Sandbox {
         this.base = Baseline.read(session, own, baseSchema);
         refuseUnfitBase(own);
         this.changes = new ChangeSet(own, base, session);
+        refuseDirectReaders(own);
         for (Node node : own.nodes().values()) {
             if (changes.has(node.id()) || (node instanceof Check test && changes.concerns(test))) {
                 taken.add(node.id());
@@ -79,6 +84,31 @@ public final class Sandbox {
             throw new WarehouseException(
                     base.schema() + " is itself a sandbox", "name the schema that production builds in");
         }
+    }
+
+    /** A query that spells out the base's table would go on reading it, so the sandbox would hide what the change does there. */
+    private void refuseDirectReaders(Manifest own) {
+        Map<Relation, Buildable> changed = new HashMap<>();
+        changes.all()
+                .forEach(change -> base.built(change.node())
+                        .ifPresent(owner -> changed.put(owner.relation().lowerCase(), change.node())));
+        Set<String> names = changed.keySet().stream().map(Relation::name).collect(toSet());
+        var problems = new Problems();
+        for (Buildable reader : own.all(Buildable.class)) {
+            for (Query query : reader.queries()) {
+                for (TablesRead.Table table : TablesRead.among(query.body().withoutHoles(), names, Set.of())) {
+                    Buildable input = changed.get(new Relation(table.schema(), table.name()));
+                    if (input != null && !input.id().equals(reader.id())) {
+                        problems.add(
+                                query.template().locate(Pattern.compile(Pattern.quote(table.written()))),
+                                table.written() + " is named directly, so the sandbox cannot show what the change to "
+                                        + input.name() + " does to " + reader.name(),
+                                "read it through ref('" + input.name() + "')");
+                    }
+                }
+            }
+        }
+        problems.throwIfAny();
     }
 
     /** A sandbox drops what it finds, so it takes only schemas that are empty or its own. */

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.compile;
 
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.analysis.TablesRead;
@@ -18,7 +17,6 @@ import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.manifest.config.Accessories;
-import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.ArrayList;
@@ -120,8 +118,7 @@ record HiddenReferences(
                         .forEach(statement -> all.add(statement.sql()));
             }
         }
-        own.forEach(sql -> all.add(sql.fill(
-                sql.referents().stream().collect(toMap(Referent::id, referent -> "__input", (one, other) -> one)))));
+        own.forEach(sql -> all.add(sql.withoutHoles()));
         return all.stream().distinct().toList();
     }
 

@@ -108,6 +108,11 @@ public final class Sql {
         return rowsById.isEmpty() ? text() : print(hole -> filled(hole, rowsById));
     }
 
+    /** Returns the text with a neutral name in every hole, so that only the tables that it names directly are left. */
+    public String withoutHoles() {
+        return print(hole -> hole.filledWith("__input"));
+    }
+
     private static String filled(Hole hole, Map<String, String> rowsById) {
         String rows = rowsById.get(hole.referent().id());
         return rows == null ? hole.text() : hole.filledWith(rows);

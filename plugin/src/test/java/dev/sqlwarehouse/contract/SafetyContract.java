@@ -116,6 +116,43 @@ interface SafetyContract extends OnEngine {
 
     @Test
     @Variant
+    default void aLateRowIsNotHiddenByItsDeletedNeighbour() {
+        project().write("models/sources.yml", """
+        sources: [{name: raw, tables: [{name: t, change_tracking: append_only, cursor: id}]}]
+        streams: [{name: added, source: raw.t, mode: append_only, show_initial_rows: true}]""");
+        model("m", "materialized='incremental' unique_key='id'", "select id from ${stream('added')}");
+        source("id int", "(1), (2), (4), (9)");
+        succeeds("run");
+        sql("delete from raw.t where id = 1; insert into raw.t values (10), (12), (13)");
+        succeeds("run");
+        sql("insert into raw.t values (15), (17)");
+        succeeds("run");
+
+        sql("delete from raw.t where id in (2, 15); insert into raw.t values (3), (16)");
+
+        assertThat(fails("run")).contains("missed 2 rows");
+        succeeds("run -DacceptGap");
+        assertThat(succeeds("run")).doesNotContain("missed");
+    }
+
+    @Test
+    @Variant
+    default void aSandboxRefusesToHideAChangeFromAModelThatNamesItsTable() {
+        model("a", "materialized='table'", "select 1 as id");
+        model("b", "materialized='table'", "select id\nfrom analytics.a");
+        model("c", "materialized='table'", "select 1 as id");
+        succeeds("run");
+        model("c", "materialized='table'", "select 2 as id");
+        succeeds("build -Dwarehouse.schema=pr -Dbase=analytics");
+
+        model("a", "materialized='table'", "select 2 as id");
+
+        assertThat(fails("build -Dwarehouse.schema=pr -Dbase=analytics"))
+                .contains("models/b.", "analytics.a is named directly", "ref('a')");
+    }
+
+    @Test
+    @Variant
     default void aStreamNoticesASourceThatWasEmptiedAndFilledAgain() {
         project().write("models/sources.yml", """
         sources: [{name: raw, tables: [{name: t, change_tracking: append_only, cursor: id}]}]

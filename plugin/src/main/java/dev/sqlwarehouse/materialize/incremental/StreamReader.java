@@ -61,7 +61,12 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
     private Batch byCursor(
             AppendCursor cursor, String table, List<Column> columns, Position from, boolean acceptsGaps) {
         AppendCursor.Advance advance = cursor.advance(from);
-        CursorMarks.Check check = new CursorMarks(cursor, table).check(from, advance, columns);
+        SeenCursors.Check check = new SeenCursors(
+                        cursor,
+                        table,
+                        copy(),
+                        upstream.catalog().existing(copy()).isPresent())
+                .check(from, advance, columns);
         Optional<String> gap = Optional.empty();
         if (check.late() > 0) {
             gap = Optional.of("the stream '%s' has missed %s of %s whose cursor is NULL or behind its position"
@@ -86,7 +91,7 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
         return new Batch(
                 "(" + labelled("r.*", INSERT, advance.added()) + ")",
                 check.position(),
-                List.of(),
+                check.upkeep(),
                 gap.filter(unused -> acceptsGaps).stream().toList());
     }
 
