@@ -146,6 +146,8 @@ class ExportTotalsTest {
                 "product,units~Floss,5~Brush,7~Colgate Total,30",
                 "ad,audience,taps~Tents,All,7~Maps,Men,3~Ropes,Women,4~Lamps,All,9~Socks,Men,2",
                 "ad,cost,taps~Tents 2024,8.40,21~!1件の結果,8.40,21",
+                "product,grams,price~Red tent,250,19.99~Blue tent,250,19.99",
+                "product,units,price~Stove,1442,10.99~All Saints,1722,10.99~Total Wine,307,18.99~Razor,1755,2.99~Razor,148,19.99~Total Wine,1817,22.99",
                 "x,y~1,1~1,2~2,3"
             })
     void tellsTotalsFromData(String table) {
@@ -289,6 +291,12 @@ class ExportTotalsTest {
             3 | subtotals           | ad,age,cost~,,60.00~Tents,All,40.10~Tents,young,30.10~Tents,old,10.00~Maps,All,19.90~Maps,young,12.40~Maps,old,7.50
             2 | may be a total or data | ad,reach,frequency~,1200,1.5~Tents,900,1.2~Maps,500,1.4
             4 | may be a total or data | name,city,age~Ann,Paris,30~Bob,Rome,40~Suma,,75
+            4 | may be a total or data | product,units~Brush,17~Rope,12~Total Gym,29
+            4 | may be a total or data | product,note,units~Soap,ok,2~Lamp,ok,5~Total Wine,,7
+            5 | may be a total or data | product,units~Brush,173~Rope,122~Lamp,36~Tent,331
+            4 | may be a total or data | product,note,units,price~Soap,ok,2,1.99~Lamp,ok,5,3.99~Colgate Total,,9,8.99
+            3 | may be a total or data | ad,views,cost~Tents,12345,84.37~Samtals,12345,84.37
+            3 | may be a total or data | product,note,units~Lamp,ok,9~Lamp,,9
             4 | may be a total or data | ad,taps,cost~Tents,21,8.40~Maps,8,3.10~Account total,40,20.50
             """)
     void whatCannotBeLeftOutOrToldFromDataIsRefused(int line, String cause, String table) {

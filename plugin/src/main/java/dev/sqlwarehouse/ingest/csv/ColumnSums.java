@@ -112,6 +112,11 @@ final class ColumnSums {
         return terms[column];
     }
 
+    /** Returns whether both have the same sums, to the same number of decimals. */
+    boolean isLike(ColumnSums other) {
+        return Arrays.equals(totals, other.totals);
+    }
+
     /** Returns how many cells held an amount. */
     long cells() {
         return Arrays.stream(amounts).sum();

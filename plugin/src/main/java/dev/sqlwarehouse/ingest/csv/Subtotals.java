@@ -88,10 +88,12 @@ final class Subtotals {
         return weight >= ENOUGH && !copy ? found : List.of();
     }
 
-    /** A sum of one digit is too common to tell anything about a row that is not plainly labelled. */
+    /** A sum of one digit, or one that is only nearly right, is too common to tell anything about a row that is not labelled. */
     private static boolean isTelling(Group group, int column) {
+        CsvRow row = group.marked();
         return group.sums().terms(column) > 1
-                && (group.sums().total(column).precision() > 1 || TotalLabels.hasLabel(group.marked()));
+                && (group.sums().total(column).precision() > 1 || TotalLabels.hasLabel(row))
+                && (group.sums().isExactSum(row, column) || TotalLabels.mayHaveLabel(row));
     }
 
     private static boolean addsUp(Group group, int column) {

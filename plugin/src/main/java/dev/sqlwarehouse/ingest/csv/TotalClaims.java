@@ -102,7 +102,8 @@ final class TotalClaims {
         if (TotalLabels.isLabel(label)) {
             return fits || (gap && covering > 0) ? Verdict.TOTAL : gap && largest ? Verdict.DOUBTFUL : Verdict.DATA;
         }
-        if (gap && fits && covering > 1) {
+        // A product named "Colgate Total" may lack a remark, so an empty cell does not make it a total.
+        if (cells.contains(Cell.DASHES) && fits && covering > 1) {
             return Verdict.TOTAL;
         }
         return (gap && covering > 0) || (fits && covering > 1 && sums.terms(measures.get(0)) > 1)

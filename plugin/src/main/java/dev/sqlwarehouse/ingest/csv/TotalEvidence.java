@@ -3,6 +3,7 @@ package dev.sqlwarehouse.ingest.csv;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.ingest.csv.ColumnProfile.Cell;
+import dev.sqlwarehouse.ingest.csv.TotalClaims.Verdict;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -20,6 +21,16 @@ import java.util.stream.IntStream;
  */
 final class TotalEvidence {
     private static final double ENOUGH = 10;
+
+    /** A row that only its sums set apart needs this much, since the mistake of leaving it out would go unseen. */
+    private static final double BEYOND_DOUBT = 16;
+
+    /** Each further row that may be set aside gives chance more ways to make a sum. */
+    private static final double EACH_COMPANION = -2;
+
+    /** Two ordinary rows may share a price and a count, but hardly this many digits. */
+    private static final double TELLING_COPY = 20;
+
     private static final double ANY_SUM = 3;
     private static final double EACH_FURTHER_TERM = 2;
     private static final double MOST_FOR_A_COPY = 3;
@@ -81,8 +92,8 @@ final class TotalEvidence {
                 .toList();
     }
 
-    /** Returns whether the row holds sums of the data that chance does not explain. */
-    boolean addsUp(CsvRow row) {
+    /** Judges the row by the sums of the data that it holds, and by how well chance explains them. */
+    Verdict verdictOn(CsvRow row, int companions) {
         List<Cell> cells = cellsOf(row);
         // A spreadsheet's total may add up a column of keys too.
         List<Integer> measures = positionsOf(
@@ -91,7 +102,7 @@ final class TotalEvidence {
                 .filter(position -> sums.isSum(row, position) && sums.terms(position) > 0)
                 .toList();
         if (summed.isEmpty()) {
-            return false;
+            return Verdict.DATA;
         }
         double marks = weightOfMarks(row, cells, summed);
         // A quantity and its price add up together, so columns in proportion count once.
@@ -101,12 +112,40 @@ final class TotalEvidence {
                 .filter(position -> !sums.isSum(row, position))
                 .mapToDouble(position -> weightOfOtherAmount(row, position, marks > HINT))
                 .sum();
-        return marks
-                        + against
-                        + byShares.values().stream()
-                                .mapToDouble(weight -> weight)
-                                .sum()
-                >= ENOUGH;
+        double ofSums = against
+                + byShares.values().stream().mapToDouble(weight -> weight).sum();
+        double ofCopy = against + weightOfCopy(row, summed);
+        if (marks + ofSums < ENOUGH) {
+            return marks >= 0 && ofCopy >= TELLING_COPY ? Verdict.DOUBTFUL : Verdict.DATA;
+        }
+        // A name like "Total Gym" or one empty cell raises the suspicion, but does not settle it.
+        double unaided = Math.min(marks, 0) + Math.max(ofSums, ofCopy) + EACH_COMPANION * companions;
+        boolean settled = marks > HINT && !repeatsAllButARemark(row, cells, summed);
+        return settled || unaided >= BEYOND_DOUBT ? Verdict.TOTAL : Verdict.DOUBTFUL;
+    }
+
+    /** Two orders of one product may have the same amount, and differ only in a remark that one of them lacks. */
+    private boolean repeatsAllButARemark(CsvRow row, List<Cell> cells, List<Integer> summed) {
+        return summed.size() == 1
+                && sums.terms(summed.get(0)) == 1
+                && column(0).isFamiliar(row)
+                && positionsOf(WORDS, cells).isEmpty()
+                && !cells.contains(Cell.DASHES)
+                && positionsOf(GAPS, cells).stream().noneMatch(at -> column(at).holdsNames());
+    }
+
+    /** Weighs the digits that the row repeats of the only data row. One amount tells nothing, since it may be a price. */
+    private double weightOfCopy(CsvRow row, List<Integer> summed) {
+        List<BigDecimal> copied = summed.stream()
+                .filter(position -> sums.terms(position) == 1 && sums.isExactSum(row, position))
+                .map(position -> sums.total(position).stripTrailingZeros())
+                .distinct()
+                .toList();
+        return copied.size() < 2
+                ? 0
+                : copied.stream()
+                        .mapToDouble(amount -> bits(amount.unscaledValue().abs().doubleValue()))
+                        .sum();
     }
 
     private double weightOfMarks(CsvRow row, List<Cell> cells, List<Integer> summed) {

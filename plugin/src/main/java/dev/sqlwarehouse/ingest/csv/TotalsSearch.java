@@ -8,6 +8,7 @@ import dev.sqlwarehouse.ingest.values.Cells;
 import dev.sqlwarehouse.project.CsvOptions;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
 final class TotalsSearch {
     /** No more rows than these are tried at each end, unless they are labelled as totals. */
     static final int MOST_AT_AN_END = 16;
+
+    /** A longer block of totals has a gap or a label somewhere, and trying all others would cost more than loading a small file. */
+    private static final int MOST_PLAIN = 3;
 
     private final List<String> names;
     private final CsvFile file;
@@ -68,8 +72,12 @@ final class TotalsSearch {
     List<CsvTotals.Total> totals() {
         List<CsvRow> rows = Stream.concat(head.stream(), tail.rows().stream()).toList();
         long mostCells = sums.stream().mapToLong(ColumnSums::cells).max().orElseThrow();
-        Finding finding = sums.stream()
-                .filter(all -> all.cells() == mostCells)
+        List<ColumnSums> readings =
+                sums.stream().filter(all -> all.cells() == mostCells).toList();
+        // Whole numbers read the same with either separator, so one search is enough.
+        boolean alike = readings.stream().allMatch(all -> all.isLike(readings.get(0)));
+        Finding finding = readings.stream()
+                .limit(alike ? 1 : readings.size())
                 .map(all -> totals(rows, all))
                 .max(Comparator.comparingInt(each -> each.totals().size()))
                 .orElseThrow();
@@ -101,14 +109,29 @@ final class TotalsSearch {
         var amounts =
                 new EndAmounts(rows, Math.max(MOST_AT_AN_END, labelled.above()), Math.max(MOST_AT_AN_END, below), all);
         // The fewest rows come first, so that a data row which happens to be the sum of those before it stays.
-        Optional<Split> summed = counts(labelled.above())
-                .flatMap(top -> counts(below).map(bottom -> new Split(rows, top, bottom)))
-                .filter(split ->
-                        split.above() + split.below() < rows.size() && amounts.mayAddUp(split.above(), split.below()))
-                .sorted(Comparator.comparingInt(split -> split.above() + split.below()))
-                .filter(split -> addsUp(split, all))
-                .findFirst()
-                .map(split -> withEmptyTotals(split, all));
+        int plainAbove = run(Math.min(rows.size(), MOST_AT_AN_END), index -> isPlain(rows.get(index)));
+        int plainBelow =
+                run(Math.min(rows.size(), MOST_AT_AN_END), index -> isPlain(rows.get(rows.size() - 1 - index)));
+        List<Split> splits = new ArrayList<>();
+        for (int top : counts(labelled.above(), rows.size())) {
+            for (int bottom : counts(below, rows.size() - top)) {
+                boolean plausible = top + bottom <= MOST_PLAIN || top > plainAbove || bottom > plainBelow;
+                if (plausible && amounts.mayAddUp(top, bottom)) {
+                    splits.add(new Split(rows, top, bottom));
+                }
+            }
+        }
+        splits.sort(Comparator.comparingInt(split -> split.above() + split.below()));
+        Optional<Split> summed = Optional.empty();
+        Optional<CsvRow> suspect = Optional.empty();
+        for (Split split : splits) {
+            Map<Verdict, CsvRow> totals = totalsAtEnds(split, all);
+            if (totals.containsKey(Verdict.TOTAL)) {
+                summed = Optional.of(withEmptyTotals(split, all));
+                break;
+            }
+            suspect = suspect.or(() -> Optional.ofNullable(totals.get(Verdict.DOUBTFUL)));
+        }
         Map<Integer, CsvTotals.Total> found = new TreeMap<>();
         summed.ifPresent(split -> split.ends()
                 .forEach(row -> found.put(
@@ -116,21 +139,26 @@ final class TotalsSearch {
                         new CsvTotals.Total(row, row.values().stream().anyMatch(TotalLabels::mentionsTotal)))));
         Optional<CsvRow> doubtful = labelled.above() + below == 0 ? Optional.empty() : addClaimed(labelled, all, found);
         boolean noTotal = found.isEmpty();
-        return new Finding(
-                List.copyOf(found.values()),
-                requireNonNull(subtotals.get(all)).end().stream()
-                        .filter(row -> !found.containsKey(row.line()))
-                        .findFirst()
-                        .map(row -> file.refusal(
-                                row.line(),
-                                "the row is one of the subtotals among the data, which cannot be left out",
-                                "export the report without them; or set skip_footer: false to read them as data"))
-                        .or(() -> doubtful.or(() -> noTotal ? totalReach(rows, all) : Optional.empty())
-                                .map(row -> file.refusal(
-                                        row.line(),
-                                        "the row (" + Cells.show(row.values().get(0))
-                                                + ") may be a total or data: it reads like a total, but does not hold the other rows' sums",
-                                        "delete it if it is a total; or set skip_footer: false to read it as data"))));
+        Optional<WarehouseException> refusal = requireNonNull(subtotals.get(all)).end().stream()
+                .filter(row -> !found.containsKey(row.line()))
+                .findFirst()
+                .map(row -> file.refusal(
+                        row.line(),
+                        "the row is one of the subtotals among the data, which cannot be left out",
+                        "export the report without them; or set skip_footer: false to read them as data"))
+                .or(() -> doubtful.or(() -> noTotal ? totalReach(rows, all) : Optional.empty())
+                        .map(row -> doubt(row, "it reads like a total, but does not hold the other rows' sums")));
+        if (refusal.isEmpty() && noTotal) {
+            refusal = suspect.map(row -> doubt(row, "it holds the other rows' sums, but otherwise reads like data"));
+        }
+        return new Finding(List.copyOf(found.values()), refusal);
+    }
+
+    private WarehouseException doubt(CsvRow row, String why) {
+        return file.refusal(
+                row.line(),
+                "the row (" + Cells.show(row.values().get(0)) + ") may be a total or data: " + why,
+                "delete it if it is a total; or set skip_footer: false to read it as data");
     }
 
     private Optional<CsvRow> totalReach(List<CsvRow> rows, ColumnSums all) {
@@ -206,6 +234,14 @@ final class TotalsSearch {
                 .findFirst();
     }
 
+    private static boolean isPlain(CsvRow row) {
+        return !row.followsBlankRow()
+                && !TotalLabels.hintsAtTotal(row)
+                && IntStream.range(0, row.size())
+                        .mapToObj(row::text)
+                        .allMatch(text -> !text.contains(": ") && text.chars().anyMatch(Character::isLetterOrDigit));
+    }
+
     private static boolean hasDashes(CsvRow row) {
         return row.values().stream().anyMatch(text -> text.matches("-+"));
     }
@@ -214,14 +250,17 @@ final class TotalsSearch {
         return (int) IntStream.range(0, most).takeWhile(holds).count();
     }
 
-    private static Stream<Integer> counts(int labelled) {
-        return IntStream.concat(IntStream.rangeClosed(0, MOST_AT_AN_END), IntStream.of(labelled))
-                .distinct()
-                .boxed();
+    /** Returns how many rows to try as the totals at one end. One of the {@code available} must stay as data. */
+    private static int[] counts(int labelled, int available) {
+        int most = Math.min(MOST_AT_AN_END, available - 1);
+        return IntStream.concat(
+                        IntStream.rangeClosed(0, most),
+                        labelled > most && labelled < available ? IntStream.of(labelled) : IntStream.empty())
+                .toArray();
     }
 
-    /** Returns whether a row at the ends is the total of the body, and the others there are of its kind. */
-    private boolean addsUp(Split split, ColumnSums all) {
+    /** Returns the first row of each verdict that may total the body, or nothing unless the others at the ends are of its kind. */
+    private Map<Verdict, CsvRow> totalsAtEnds(Split split, ColumnSums all) {
         List<CsvRow> ends = split.ends();
         ColumnSums body = all.without(ends);
         List<CsvRow> candidates = ends.stream()
@@ -229,18 +268,27 @@ final class TotalsSearch {
                         .anyMatch(column -> body.terms(column) > 0 && body.isSum(row, column)))
                 .toList();
         if (candidates.isEmpty()) {
-            return false;
+            return Map.of();
         }
         TotalEvidence evidence = evidence(split, body);
-        List<CsvRow> totals = candidates.stream().filter(evidence::addsUp).toList();
+        List<CsvRow> totals = new ArrayList<>();
+        Map<Verdict, CsvRow> first = new EnumMap<>(Verdict.class);
+        for (CsvRow row : candidates) {
+            Verdict verdict = evidence.verdictOn(row, ends.size() - 1);
+            if (verdict != Verdict.DATA) {
+                totals.add(row);
+                first.putIfAbsent(verdict, row);
+            }
+        }
         if (totals.isEmpty()) {
-            return false;
+            return Map.of();
         }
         var claims = new TotalClaims(evidence, body, ends, true);
-        return ends.stream()
+        boolean alike = ends.stream()
                 .allMatch(row -> totals.contains(row)
                         || claims.of(row) == Verdict.TOTAL
                         || totals.stream().anyMatch(total -> evidence.accompanies(row, total)));
+        return alike ? first : Map.of();
     }
 
     private TotalEvidence evidence(Split split, ColumnSums body) {
