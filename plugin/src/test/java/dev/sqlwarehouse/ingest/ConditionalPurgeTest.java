@@ -25,8 +25,19 @@ class ConditionalPurgeTest {
 
     @Test
     void anObjectThatIsReplacedAfterItsCheckIsKept(@TempDir Path folder) throws IOException {
+        assertThat(purge(folder, "\"newer\"")).contains("changed after it was loaded");
+        assertThat(deleted).isFalse();
+    }
+
+    @Test
+    void aPurgeNeedsNoRightToListVersions(@TempDir Path folder) throws IOException {
+        assertThat(purge(folder, "\"loaded\"")).contains("1 purged");
+        assertThat(deleted).isTrue();
+    }
+
+    private String purge(Path folder, String etagAtDelete) throws IOException {
         HttpServer store = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        store.createContext("/", this::answer);
+        store.createContext("/", exchange -> answer(exchange, etagAtDelete));
         store.start();
         try {
             PipeProject pipes = PipeProject.onDuckDb(folder);
@@ -35,23 +46,26 @@ class ConditionalPurgeTest {
                     "files: {path: 's3://drop/*.csv', after_load: purge, endpoint: 'http://%s:%s', path_style: true, access_key_id: some-id, secret_access_key: some-key}"
                             .formatted("127.0.0.1", store.getAddress().getPort()));
 
-            assertThat(pipes.purge()).contains("changed after it was loaded");
-
+            String output = pipes.purge();
             pipes.assertLanded("id", "1");
-            assertThat(deleted).isFalse();
+            return output;
         } finally {
             store.stop(0);
         }
     }
 
-    private void answer(HttpExchange exchange) throws IOException {
+    private void answer(HttpExchange exchange, String etagAtDelete) throws IOException {
         try (exchange) {
+            if (String.valueOf(exchange.getRequestURI().getQuery()).contains("versions")) {
+                exchange.sendResponseHeaders(403, -1);
+                return;
+            }
             switch (exchange.getRequestMethod()) {
                 case "HEAD" -> exchange.sendResponseHeaders(200, -1);
                 case "DELETE" -> {
-                    // By now the object has another ETag.
-                    deleted.set(
-                            !"\"loaded\"".equals(exchange.getRequestHeaders().getFirst("If-Match")));
+                    String condition = exchange.getRequestHeaders().getFirst("If-Match");
+                    deleted.set(condition == null || condition.equals(etagAtDelete));
+                    exchange.getResponseHeaders().set("x-amz-version-id", "marker");
                     exchange.sendResponseHeaders(deleted.get() ? 204 : 412, -1);
                 }
                 default -> {

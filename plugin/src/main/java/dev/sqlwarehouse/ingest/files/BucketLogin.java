@@ -4,6 +4,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.pipe.Bucket;
+import dev.sqlwarehouse.project.pipe.FileInput;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -44,8 +45,9 @@ final class BucketLogin {
         this.profiles = files.build();
     }
 
-    static S3Client connect(Bucket bucket, Location location, Map<String, String> environment, Secrets secrets) {
-        return new BucketLogin(bucket, location, environment).connect(secrets);
+    static FileStore open(FileInput input, Bucket bucket, Map<String, String> environment, Secrets secrets) {
+        return new BucketStore(
+                new BucketLogin(bucket, input.location(), environment).connect(secrets), bucket.name(), input.path());
     }
 
     private S3Client connect(Secrets secrets) {

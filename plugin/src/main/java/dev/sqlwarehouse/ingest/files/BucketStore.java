@@ -1,9 +1,6 @@
 package dev.sqlwarehouse.ingest.files;
 
-import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.ingest.TemporaryCopy;
-import dev.sqlwarehouse.project.pipe.Bucket;
-import dev.sqlwarehouse.project.pipe.FileInput;
 import dev.sqlwarehouse.project.pipe.PathPattern;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -22,8 +18,10 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** Objects in a store that speaks S3. An object's stamp is its ETag. */
 final class BucketStore implements FileStore {
+    private static final int FORBIDDEN = 403;
     private static final int NOT_FOUND = 404;
     private static final int PRECONDITION_FAILED = 412;
+    private static final int NOT_IMPLEMENTED = 501;
 
     private final S3Client client;
     private final String bucket;
@@ -31,16 +29,11 @@ final class BucketStore implements FileStore {
     private final PathPattern pattern;
     private @Nullable TemporaryCopy copy;
 
-    private BucketStore(S3Client client, String bucket, PathPattern pattern) {
+    BucketStore(S3Client client, String bucket, PathPattern pattern) {
         this.client = client;
         this.bucket = bucket;
         this.root = "s3://" + bucket + "/";
         this.pattern = pattern;
-    }
-
-    static FileStore open(FileInput input, Bucket bucket, Map<String, String> environment, Secrets secrets) {
-        return new BucketStore(
-                BucketLogin.connect(bucket, input.location(), environment, secrets), bucket.name(), input.path());
     }
 
     @Override
@@ -108,14 +101,54 @@ final class BucketStore implements FileStore {
     public boolean delete(Listed file, String version) throws IOException {
         try {
             client.headObject(request -> request.bucket(bucket).key(key(file)).ifMatch(file.stamp()));
-            client.deleteObject(request -> request.bucket(bucket).key(key(file)).ifMatch(file.stamp()));
-            return true;
+            String marker = client.deleteObject(
+                            request -> request.bucket(bucket).key(key(file)).ifMatch(file.stamp()))
+                    .versionId();
+            return marker == null || !restoresNewer(file, marker);
         } catch (SdkException failure) {
             if (hasStatus(failure, NOT_FOUND) || hasStatus(failure, PRECONDITION_FAILED)) {
                 return hasStatus(failure, NOT_FOUND);
             }
             throw refused(failure);
         }
+    }
+
+    /**
+     * In a versioned bucket a delete only adds a marker, which is taken back if it hides an upload that came after the check.
+     * Deleting the loaded version by its id would instead bring back an older one, which would then land.
+     */
+    private boolean restoresNewer(Listed file, String marker) throws IOException {
+        boolean hidesNewer;
+        try {
+            hidesNewer = client
+                    .listObjectVersions(request -> request.bucket(bucket)
+                            .prefix(key(file))
+                            .keyMarker(key(file))
+                            .versionIdMarker(marker)
+                            .maxKeys(1))
+                    .versions()
+                    .stream()
+                    .anyMatch(below ->
+                            below.key().equals(key(file)) && !below.eTag().equals(file.stamp()));
+        } catch (S3Exception failure) {
+            // A purge needs no right to list versions, and a store that honours the condition needs no second look.
+            if (hasStatus(failure, FORBIDDEN) || hasStatus(failure, NOT_IMPLEMENTED)) {
+                return false;
+            }
+            throw failure;
+        }
+        if (hidesNewer) {
+            try {
+                client.deleteObject(
+                        request -> request.bucket(bucket).key(key(file)).versionId(marker));
+            } catch (SdkException failure) {
+                throw new IOException(
+                        "a newer upload stays hidden until the delete marker " + marker + " is removed: "
+                                + failure.getMessage(),
+                        failure);
+            }
+        }
+        return hidesNewer;
     }
 
     private String key(Listed file) {

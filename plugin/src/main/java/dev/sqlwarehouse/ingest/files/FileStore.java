@@ -30,7 +30,7 @@ public interface FileStore extends AutoCloseable {
             return new FolderStore(baseDirectory, input.path());
         }
         libraries.require("software.amazon.awssdk:s3", "software.amazon.awssdk:url-connection-client");
-        return BucketStore.open(input, input.bucket().get(), environment, secrets);
+        return BucketLogin.open(input, input.bucket().get(), environment, secrets);
     }
 
     /** The JDK's own failures give only a path as their message, and the cause as their class. */

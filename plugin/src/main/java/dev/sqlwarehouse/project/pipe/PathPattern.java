@@ -12,7 +12,7 @@ public record PathPattern(String text) {
     private static final String ANY_FOLDERS = "**";
 
     /** A path that ends in a slash stands for the files in that folder, and one that ends in ** for all below it. */
-    static PathPattern of(String written) {
+    public static PathPattern of(String written) {
         return new PathPattern(written.endsWith("/") ? written + "*" : written.replaceFirst("(^|/)\\*\\*$", "$1**/*"));
     }
 
