@@ -2,15 +2,13 @@ package dev.sqlwarehouse.ingest.csv;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.ingest.UnmarkedText;
 import dev.sqlwarehouse.project.CsvOptions;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
 /** A CSV file that can be read more than once, with the settings that the user gave it. */
@@ -52,27 +50,14 @@ public record CsvFile(Bytes bytes, Location location, CsvOptions options) {
 
     /** The text, with {@link #MALFORMED} for each sequence that is not valid. A byte order mark beats the setting. */
     Reader open() throws IOException {
-        var content = new BufferedInputStream(bytes.open());
-        try {
-            content.mark(4);
-            String start = HexFormat.of().formatHex(content.readNBytes(4));
-            content.reset();
-            Charset encoding = options.encoding();
-            if (start.startsWith("efbbbf")) {
-                content.skipNBytes(3);
-                encoding = StandardCharsets.UTF_8;
-            } else if (start.matches("fffe.*|feff.*|0000feff")) {
-                encoding = Charset.forName(start.matches("fffe0000|0000feff") ? "UTF-32" : "UTF-16");
-            }
-            return new InputStreamReader(
-                    content,
-                    encoding.newDecoder()
-                            .onMalformedInput(CodingErrorAction.REPLACE)
-                            .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                            .replaceWith(String.valueOf(MALFORMED)));
-        } catch (IOException failure) {
-            content.close();
-            throw failure;
-        }
+        var text = UnmarkedText.of(bytes.open());
+        return new InputStreamReader(
+                text.bytes(),
+                text.encoding()
+                        .orElse(options.encoding())
+                        .newDecoder()
+                        .onMalformedInput(CodingErrorAction.REPLACE)
+                        .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                        .replaceWith(String.valueOf(MALFORMED)));
     }
 }

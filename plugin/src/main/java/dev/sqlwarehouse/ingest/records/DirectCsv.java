@@ -3,6 +3,7 @@ package dev.sqlwarehouse.ingest.records;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.engine.CsvOut;
+import dev.sqlwarehouse.ingest.UnmarkedText;
 import dev.sqlwarehouse.ingest.csv.CsvBody;
 import dev.sqlwarehouse.ingest.csv.CsvFile;
 import dev.sqlwarehouse.ingest.csv.CsvLayout;
@@ -63,7 +64,10 @@ final class DirectCsv {
         List<FieldPositions.Bound> bound =
                 FieldPositions.of(shape, layout.names(), file.location().atLine(header.line()), notes);
         target.copy(shape, bound.stream().map(FieldPositions.Bound::slot).toList(), out -> {
-            try (InputStream content = file.bytes().open()) {
+            try (var text = UnmarkedText.of(file.bytes().open())) {
+                if (!text.mayBeUtf8()) {
+                    throw new NotClean("it is not UTF-8");
+                }
                 var rows = new DirectCsv(layout.delimiter(), header.size());
                 DirectCell[] cells = bound.stream()
                         .map(column -> new DirectCell(
@@ -76,7 +80,7 @@ final class DirectCsv {
                         bound.stream().mapToInt(FieldPositions.Bound::position).toArray();
                 byte[] secondName = requireNonNullElse(input.header() ? header.field(1) : null, "")
                         .getBytes(StandardCharsets.UTF_8);
-                byte[] end = rows.read(content, header.line(), input.header(), line -> {
+                byte[] end = rows.read(text.bytes(), header.line(), input.header(), line -> {
                     if (secondName.length > 0 && rows.hasAt(1, secondName)) {
                         throw new NotClean("it may repeat its header");
                     }
@@ -108,9 +112,7 @@ final class DirectCsv {
     private byte[] read(InputStream content, int firstLine, boolean skipsFirst, RowListener listener)
             throws IOException, BadRecord {
         refill(content, 0);
-        int at = skipLines(
-                filled > 2 && buffer[0] == (byte) 0xef && buffer[1] == (byte) 0xbb && buffer[2] == (byte) 0xbf ? 3 : 0,
-                firstLine - 1);
+        int at = skipLines(firstLine - 1);
         long line = firstLine;
         var last = new ByteArrayOutputStream();
         int lastStart = INCOMPLETE;
@@ -155,8 +157,8 @@ final class DirectCsv {
         atEnd = filled < buffer.length;
     }
 
-    private int skipLines(int from, int lines) {
-        int at = from;
+    private int skipLines(int lines) {
+        int at = 0;
         for (int left = lines; left > 0; at++) {
             if (at + 1 >= filled || buffer[at] == 0 || (buffer[at] == '\r' && buffer[at + 1] != '\n')) {
                 throw new NotClean("the lines above its header need care");

@@ -6,8 +6,10 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ParquetFile;
 import dev.sqlwarehouse.ingest.TemporaryCopy;
+import dev.sqlwarehouse.ingest.UnmarkedText;
 import dev.sqlwarehouse.ingest.csv.CsvFile;
 import dev.sqlwarehouse.project.pipe.FileInput;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -27,6 +29,7 @@ import java.util.zip.GZIPInputStream;
 public final class FileRecords {
     private static final Pattern EXTENSION = Pattern.compile("(?is).*?(?:\\.(\\w+))??(\\.gz)?");
     private static final String GZIP = "\u001f\u008b";
+    private static final Pattern OTHER_FORMAT = Pattern.compile("PAR1|PK\u0003\u0004|BZh|\\(\u00b5/\u00fd");
     private static final int START_BYTES = 4096;
     private static final int BUFFER = 1 << 14;
 
@@ -38,12 +41,14 @@ public final class FileRecords {
         this.shape = shape;
     }
 
-    /** A file that has more than white space in it. {@code start} has its first bytes, one character each. */
-    private record Content(Path path, Location location, FileInput.Format format, boolean gzipped, String start) {
-        InputStream open() throws IOException {
-            return FileRecords.open(path, gzipped);
-        }
-    }
+    /** A file that has more than white space in it. {@code start} has its first bytes after any byte order mark, one character each. */
+    private record Content(
+            Path path,
+            CsvFile.Bytes bytes,
+            Location location,
+            FileInput.Format format,
+            boolean gzipped,
+            String start) {}
 
     /**
      * Fails where the file as a whole cannot be read. {@code notes} takes what the user should know about it. Returns false for a
@@ -82,47 +87,57 @@ public final class FileRecords {
 
     /** Returns whether the file is text without a final line break. An archive or a Parquet file shows by itself whether it is whole. */
     public static boolean endsInMidLine(Path path) throws IOException {
-        String start = start(path, false);
+        String start = latin1(head(path, false));
         if (start.startsWith(GZIP) || start.startsWith("PAR1")) {
             return false;
         }
         try (InputStream content = Files.newInputStream(path)) {
             content.skipNBytes(Math.max(0, Files.size(path) - 4));
             // In UTF-16 and UTF-32, zeros may follow the line break's own byte.
-            return !new String(content.readNBytes(4), StandardCharsets.ISO_8859_1).matches("(?s).*[\\r\\n]\\x00*");
+            return !latin1(content.readNBytes(4)).matches("(?s).*[\\r\\n]\\x00*");
         }
     }
 
     private Optional<Content> inspect(String origin, Path path) throws IOException {
         Location location = Location.of(origin);
         Matcher name = EXTENSION.matcher(origin);
+        byte[] stored = head(path, false);
         // Object stores keep gzip under any name.
         boolean gzipped =
-                (name.matches() && name.group(2) != null) || start(path, false).startsWith(GZIP);
-        String start = start(path, gzipped).replaceFirst("^(\u00ef\u00bb\u00bf|\u00ff\u00fe\\z|\u00fe\u00ff\\z)", "");
-        if (start.isBlank() && start.length() < START_BYTES - 3) {
+                (name.matches() && name.group(2) != null) || latin1(stored).startsWith(GZIP);
+        byte[] head = gzipped ? head(path, true) : stored;
+        boolean whole = head.length < START_BYTES;
+        var text = UnmarkedText.of(new ByteArrayInputStream(head));
+        String start = latin1(text.bytes().readAllBytes());
+        if (whole && start.isBlank()) {
             return Optional.empty();
         }
         FileInput.Format format =
                 input.format().orElseGet(() -> formatOf(requireNonNullElse(name.group(1), ""), location));
         if (format == FileInput.Format.JSONL
-                && start.matches("(?s)(\u00ff\u00fe|\u00fe\u00ff|PAR1|PK\u0003\u0004|BZh|\\(\u00b5/\u00fd).*")) {
+                && (!text.mayBeUtf8() || OTHER_FORMAT.matcher(start).lookingAt())) {
             throw new WarehouseException(
                     location,
                     "this is UTF-16, Parquet or an archive other than gzip, and not JSON in UTF-8",
                     "convert it, or correct the pipe's format");
         }
-        return Optional.of(new Content(path, location, format, gzipped, start));
+        // Finding a file's layout reads it several times, which for a tiny file costs more than its rows do.
+        CsvFile.Bytes bytes = whole ? () -> new ByteArrayInputStream(head) : () -> open(path, gzipped);
+        return Optional.of(new Content(path, bytes, location, format, gzipped, start));
     }
 
-    private static String start(Path path, boolean gzipped) throws IOException {
+    private static byte[] head(Path path, boolean gzipped) throws IOException {
         try (InputStream content = open(path, gzipped)) {
-            return new String(content.readNBytes(START_BYTES), StandardCharsets.ISO_8859_1);
+            return content.readNBytes(START_BYTES);
         }
     }
 
+    private static String latin1(byte[] bytes) {
+        return new String(bytes, StandardCharsets.ISO_8859_1);
+    }
+
     private CsvFile csv(Content content) {
-        return new CsvFile(content::open, content.location(), input.text());
+        return new CsvFile(content.bytes(), content.location(), input.text());
     }
 
     private void readJson(Content content, RecordSink sink, Consumer<String> notes) throws IOException {
@@ -147,7 +162,7 @@ public final class FileRecords {
     private static void readJson(
             Content content, JsonRecords records, RecordSink sink, JsonLines.Listener lines, Consumer<String> notes)
             throws IOException {
-        try (InputStream bytes = content.open()) {
+        try (InputStream bytes = content.bytes().open()) {
             if (JsonDocuments.startsOne(content.start(), records)) {
                 JsonDocuments.read(bytes, content.location(), records, sink);
             } else {
@@ -169,14 +184,15 @@ public final class FileRecords {
             List<FieldPositions.Bound> bound = FieldPositions.of(shape, file.columnNames(), content.location(), notes);
             List<RecordShape.Slot> slots =
                     bound.stream().map(FieldPositions.Bound::slot).toList();
+            if (input.text().dateFormat().isPresent()
+                    || slots.stream().anyMatch(slot -> slot.field().epoch().isPresent())) {
+                throw new NotClean("its times have to be converted");
+            }
             String query = file.exactly(
                             bound.stream().map(FieldPositions.Bound::position).toList(),
                             slots.stream()
                                     .map(slot -> shape.columnOf(slot).type())
                                     .toList())
-                    .filter(unused ->
-                            slots.stream().allMatch(slot -> slot.field().epoch().isEmpty())
-                                    && input.text().dateFormat().isEmpty())
                     .orElseThrow(() -> new NotClean("its types do not show that its values fit"));
             target.copy(shape, slots, file, query);
         }

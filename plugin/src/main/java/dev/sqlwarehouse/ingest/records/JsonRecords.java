@@ -112,8 +112,8 @@ public final class JsonRecords {
         if (place.slots.isEmpty()) {
             noteUnread(key);
         }
-        return Optional.of(place.slots)
-                .filter(unused -> root.slots.isEmpty() && place.keys.isEmpty() && place.items.isEmpty());
+        boolean flat = root.slots.isEmpty() && place.keys.isEmpty() && place.items.isEmpty();
+        return flat ? Optional.of(place.slots) : Optional.empty();
     }
 
     /** Takes note of a record that was read some other way, and had a field for this column. */

@@ -53,8 +53,10 @@ record NestedValues(Pattern place, SqlType type) {
 
     private static Stream<NestedValues> at(String place, String typeName) {
         SqlType type = typeName.equals("FLOAT") ? new SqlType.Floating(32) : SqlType.parse(typeName);
-        return Stream.of(new NestedValues(Pattern.compile(place, Pattern.CASE_INSENSITIVE | Pattern.DOTALL), type))
-                .filter(unused -> Widening.isNumber(CellConverter.checkedAs(type)) || Widening.isTemporal(type));
+        if (!Widening.isNumber(CellConverter.checkedAs(type)) && !Widening.isTemporal(type)) {
+            return Stream.empty();
+        }
+        return Stream.of(new NestedValues(Pattern.compile(place, Pattern.CASE_INSENSITIVE | Pattern.DOTALL), type));
     }
 
     List<String> in(String text) {
