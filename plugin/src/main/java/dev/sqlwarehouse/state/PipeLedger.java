@@ -3,6 +3,7 @@ package dev.sqlwarehouse.state;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.sql.Column;
@@ -14,9 +15,7 @@ import dev.sqlwarehouse.stored.StoredText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PipeLedger {
     private static final int LONGEST_READABLE_NAME = 40;
-    private static final int MOST_NAMED = 1000;
-    private static final int LATEST_ENTRIES = 2000;
+
     private static final int ENTRIES_BETWEEN_COMPACTIONS = 1000;
     private static final List<Column> COLUMNS = List.of(
             new Column("entry_number", SqlType.BIGINT),
@@ -64,6 +62,28 @@ public final class PipeLedger {
         }
     }
 
+    /** Says why the file that an entry's stamp describes gave no rows. It is stored in front of the stamp. */
+    public enum Mark {
+        NONE(""),
+        /** The file has changed, and the rows of its earlier content were kept. */
+        IGNORED("ignored "),
+        /** Another file gave the same rows. */
+        DUPLICATE("duplicate ");
+
+        private final String stored;
+
+        Mark(String stored) {
+            this.stored = stored;
+        }
+
+        private static Mark of(String storedStamp) {
+            return Stream.of(IGNORED, DUPLICATE)
+                    .filter(mark -> storedStamp.startsWith(mark.stored))
+                    .findFirst()
+                    .orElse(NONE);
+        }
+    }
+
     /**
      * How far a file or a partition has been read.
      *
@@ -71,13 +91,22 @@ public final class PipeLedger {
      * @param stamp what a listing showed of the file, which spares reading it again; or a partition's last record; empty if unknown
      * @param nextPosition one past the last line or offset read; 0 if there was none
      */
-    public record Entry(String pipe, String origin, String version, String stamp, long nextPosition, Status status) {
-        public Entry with(Status otherStatus) {
-            return new Entry(pipe, origin, version, stamp, nextPosition, otherStatus);
+    public record Entry(
+            String pipe, String origin, String version, Mark mark, String stamp, long nextPosition, Status status) {
+        public Entry(String pipe, String origin, String version, String stamp, long nextPosition, Status status) {
+            this(pipe, origin, version, Mark.NONE, stamp, nextPosition, status);
         }
 
-        public Entry withStamp(String otherStamp) {
-            return new Entry(pipe, origin, version, otherStamp, nextPosition, status);
+        public Entry with(Status otherStatus) {
+            return new Entry(pipe, origin, version, mark, stamp, nextPosition, otherStatus);
+        }
+
+        public Entry withStamp(Mark otherMark, String otherStamp) {
+            return new Entry(pipe, origin, version, otherMark, otherStamp, nextPosition, status);
+        }
+
+        public boolean hasStamp(Mark wantedMark, String wantedStamp) {
+            return mark == wantedMark && stamp.equals(wantedStamp);
         }
     }
 
@@ -123,41 +152,9 @@ public final class PipeLedger {
         return lastLoadId;
     }
 
-    /** The last entry of each version of the wanted origins, oldest first. */
-    public List<Entry> entries(Predicate<String> wantedOrigin) {
-        return read("true", "true").stream()
-                .filter(entry -> wantedOrigin.test(entry.origin()))
-                .toList();
-    }
-
-    /**
-     * At least the last entry of each of these files, of each content that is as long as one of them or was stamped like one, of
-     * the files that are kept, and of the latest that were purged. A gzip file may hold any content. A ledger that has outlived many
-     * files is not read whole for a few.
-     */
-    public List<Entry> entriesAbout(Map<String, Long> sizesByOrigin, List<String> stamps) {
-        if (sizesByOrigin.size() > MOST_NAMED
-                || sizesByOrigin.keySet().stream().anyMatch(origin -> origin.endsWith(".gz"))) {
-            return read("true", "true");
-        }
-        String related = String.join(
-                " or ",
-                sizesByOrigin.values().stream()
-                        .distinct()
-                        .map(size -> "'" + size + "'")
-                        .collect(joining(", ", "split_part(origin_version, '-', 1) in (", ")")),
-                // Gzip under another name has a version of another length, but its stamp starts with its size or is its
-                // ETag.
-                stamps.stream()
-                        .map(stamp -> SqlText.literal(stamp.split(" ", 2)[0]))
-                        .distinct()
-                        .collect(joining(", ", "split_part(stamp, ' ', 1) in (", ")")),
-                "status = " + SqlText.literal(Status.KEPT.stored),
-                "entry_number > " + (lastEntry - LATEST_ENTRIES));
-        String named = sizesByOrigin.keySet().stream().map(SqlText::literal).collect(joining(", ", "origin in (", ")"));
-        return read(
-                "origin in (select origin from " + name() + " where " + named + " or " + related + ")",
-                "recency = 1 or " + related);
+    /** Returns the last entry of each version of each origin, oldest first. */
+    public List<Entry> entries() {
+        return read("true");
     }
 
     /** Returns these entries, and those of the names that their files had before they moved. */
@@ -168,7 +165,9 @@ public final class PipeLedger {
         String versions = files.stream()
                 .map(file -> SqlText.literal(file.version()))
                 .collect(joining(", ", "origin_version in (", ")"));
-        List<Entry> moves = read(versions, "status = " + SqlText.literal(Status.MOVED.stored));
+        List<Entry> moves = read(versions).stream()
+                .filter(entry -> entry.status() == Status.MOVED)
+                .toList();
         List<Entry> names = new ArrayList<>(files);
         for (int index = 0; index < names.size(); index++) {
             Entry later = names.get(index);
@@ -181,20 +180,30 @@ public final class PipeLedger {
         return names;
     }
 
-    private List<Entry> read(String origins, String versions) {
+    private List<Entry> read(String condition) {
         if (lastEntry <= lastReset) {
             return List.of();
         }
         String query = """
                 select pipe, origin, origin_version, stamp, next_position, status from (
-                    select l.*, row_number() over (partition by origin, origin_version order by entry_number desc) as age,
-                        row_number() over (partition by origin order by entry_number desc) as recency
+                    select l.*, row_number() over (partition by origin, origin_version order by entry_number desc) as age
                     from %s as l where entry_number > %s and %s) as l
-                where age = 1 and (%s) order by entry_number""".formatted(name(), lastReset, origins, versions);
-        return session.query(query).stream()
-                .map(row -> new Entry(
-                        row.text(0), row.text(1), row.text(2), row.text(3), row.count(4), Status.of(row.text(5))))
-                .toList();
+                where age = 1 order by entry_number""".formatted(name(), lastReset, condition);
+        return session.query(query).stream().map(PipeLedger::entryOf).toList();
+    }
+
+    private static Entry entryOf(Row row) {
+        Status status = Status.of(row.text(5));
+        // The stamp of a moved file is its new name, which may start with any word.
+        Mark mark = status == Status.MOVED ? Mark.NONE : Mark.of(row.text(3));
+        return new Entry(
+                row.text(0),
+                row.text(1),
+                row.text(2),
+                mark,
+                row.text(3).substring(mark.stored.length()),
+                row.count(4),
+                status);
     }
 
     /** Once in a thousand entries, the step that deletes those that no longer count. The last one stays, with the last load id. */
@@ -225,7 +234,7 @@ public final class PipeLedger {
                     entry.pipe(),
                     entry.origin(),
                     entry.version(),
-                    entry.stamp(),
+                    entry.mark().stored + entry.stamp(),
                     String.valueOf(entry.nextPosition()),
                     entry.status().stored));
         }

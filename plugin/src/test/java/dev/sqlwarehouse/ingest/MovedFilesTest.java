@@ -50,6 +50,7 @@ class MovedFilesTest {
 
     @Test
     void rotatedFilesLandOnceEach() throws IOException {
+        pipes.pipe("files: {path: landing/**}, on_duplicate: warn");
         move("a.csv", "b.csv");
         pipes.land("a.csv", "id\n2\n");
         pipes.ingest();
@@ -60,6 +61,7 @@ class MovedFilesTest {
         assertThat(pipes.ingest()).contains("2 files only moved", "1 file loaded");
 
         pipes.assertLanded("id", "1", "2", "3");
+        pipes.pipe("files: {path: landing/**}");
         pipes.project().sql("drop schema analytics__state cascade");
         assertThat(pipes.refusal()).contains("on_duplicate");
         pipes.assertLanded("id", "1", "2", "3");
@@ -107,7 +109,10 @@ class MovedFilesTest {
         "fail, b.1.csv, 2~3~40",
         "replace, b.1.csv, 2~3~40",
         "replace, c.csv, 2~3~4~5",
-        "fail, b_old.csv, 20~30~40"
+        "fail, b_old.csv, 20~30~40",
+        "fail, b.1.csv, 20~30~40",
+        "replace, b.1.csv, 20~30~40",
+        "fail, c.csv, 20~30~40"
     })
     void aBackupThatKeptItsTimeWaitsWithItsCorrectedOriginal(String onChange, String backup, String corrected)
             throws IOException {
@@ -132,10 +137,12 @@ class MovedFilesTest {
         Files.delete(pipes.file("a.csv"));
         pipes.land("a.1.csv", "id\n1\n2\n");
         pipes.land(hasSuccessor ? "a.csv" : "b.csv", "id\n33\n");
+        String rotates = hasSuccessor ? ", on_duplicate: warn" : "";
+        pipes.pipe("files: {path: landing/**}" + rotates);
         assertThat(pipes.refusal()).contains("landing/a.1.csv", "has grown", "on_change");
         pipes.assertLanded("id", "1", "33");
 
-        pipes.pipe("files: {path: landing/**, on_change: replace}");
+        pipes.pipe("files: {path: landing/**, on_change: replace}" + rotates);
         pipes.ingest();
 
         pipes.assertLanded("id", "1", "2", "33");
@@ -154,6 +161,23 @@ class MovedFilesTest {
         pipes.purge();
 
         pipes.assertLanded("id", "1", "2");
+    }
+
+    @Test
+    void aPurgedFileIsKnownHoweverManyFollowedIt() {
+        pipes.pipe("files: {path: landing/**, after_load: purge}");
+        pipes.purge();
+        String ledger = pipes.project().relations("analytics__state").stream()
+                .filter(name -> name.startsWith("loads_"))
+                .findFirst()
+                .orElseThrow();
+        pipes.project().sql("""
+                insert into analytics__state.%s
+                select n, 1, 'p', 'landing/' || n, printf('99-%%016x', n), '', 3, 'PURGED' from range(10, 5000) as t(n)""".formatted(ledger));
+
+        pipes.land("again.csv", "id\n1\n2\n");
+        assertThat(pipes.refusal()).contains("begins with all of landing/a.csv", "on_duplicate");
+        pipes.assertLanded("id", "1");
     }
 
     @Test
@@ -213,7 +237,7 @@ class MovedFilesTest {
     @ParameterizedTest
     @ValueSource(strings = {"fail", "replace"})
     void aRotationMayPackAndOverwriteItsOldestFile(String onChange) {
-        pipes.pipe("files: {path: landing/**, on_change: " + onChange + "}");
+        pipes.pipe("files: {path: landing/**, on_change: " + onChange + "}, on_duplicate: warn");
         for (String[] day : List.of(new String[] {"1", "22"}, new String[] {"22", "333"})) {
             pipes.land("a.1.csv.gz", PipeProject.gzip("id\n" + day[0] + "\n"));
             pipes.land("a.csv", "id\n" + day[1] + "\n");

@@ -170,7 +170,7 @@ class PipeSafetyTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void aSkippedCopyLandsOnceItsOriginalIsReplaced(boolean runBetween) {
+    void aSkippedCopyMayBeABackupAndLandsOnlyIfItReturns(boolean runBetween) throws IOException {
         pipes.pipe("files: {path: landing/*.csv, on_change: replace}, on_duplicate: skip");
         pipes.land("today.csv", "id,v\n1,a\n");
         pipes.ingest();
@@ -180,6 +180,14 @@ class PipeSafetyTest {
             pipes.ingestWithoutWriting();
         }
         pipes.land("today.csv", "id,v\n22,b\n");
+        assertThat(pipes.refusal()).contains("landing/2024.csv has its old content");
+        pipes.assertLanded("id", "1");
+
+        Files.move(pipes.file("2024.csv"), pipes.file("2024.away"));
+        pipes.ingest();
+        pipes.assertLanded("id", "22");
+
+        Files.move(pipes.file("2024.away"), pipes.file("2024.csv"));
         pipes.ingest();
         pipes.assertLanded("id", "1", "22");
         pipes.ingestWithoutWriting();

@@ -1,12 +1,13 @@
 package dev.sqlwarehouse.ingest.files;
 
-import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.NavigableSet;
@@ -28,23 +29,29 @@ import java.util.zip.ZipException;
  */
 public record FileVersion(String whole, List<String> starts) {
     private static final int BUFFER = 1 << 16;
+    private static final byte[] GZIP = {0x1f, (byte) 0x8b};
     private static final Pattern SPELLING = Pattern.compile("(\\d+)-\\p{XDigit}{16}");
 
     /** Reads the content once. {@code sizes} are the lengths of the {@code known} versions. */
     public static FileVersion of(Path content, NavigableSet<Long> sizes, Predicate<String> known) throws IOException {
-        if (!isPacked(content)) {
-            return of(Files.newInputStream(content), sizes, known);
+        FileVersion stored;
+        boolean packed;
+        try (var bytes = new PushbackInputStream(Files.newInputStream(content), GZIP.length)) {
+            byte[] start = bytes.readNBytes(GZIP.length);
+            bytes.unread(start);
+            packed = Arrays.equals(start, GZIP);
+            stored = of(bytes, sizes, known);
         }
         // Older ledgers name a gzip file by its packed bytes.
-        FileVersion packed = of(Files.newInputStream(content), sizes, known);
-        if (known.test(packed.whole()) || !packed.starts().isEmpty()) {
-            return packed;
+        if (!packed || known.test(stored.whole()) || !stored.starts().isEmpty()) {
+            return stored;
         }
-        try {
-            return of(unpack(content), sizes, known);
+        try (InputStream bytes = Files.newInputStream(content);
+                InputStream unpacked = new GZIPInputStream(bytes, BUFFER)) {
+            return of(unpacked, sizes, known);
         } catch (EOFException | ZipException damaged) {
             // The reader of its records refuses it, with the advice that fits.
-            return packed;
+            return stored;
         }
     }
 
@@ -59,23 +66,6 @@ public record FileVersion(String whole, List<String> starts) {
         return parts.matches() ? Long.parseLong(parts.group(1)) : -1;
     }
 
-    private static boolean isPacked(Path content) throws IOException {
-        try (InputStream bytes = Files.newInputStream(content)) {
-            return (bytes.read() | bytes.read() << 8) == GZIPInputStream.GZIP_MAGIC;
-        }
-    }
-
-    static InputStream unpack(Path content) throws IOException {
-        boolean packed = isPacked(content);
-        InputStream bytes = new BufferedInputStream(Files.newInputStream(content), BUFFER);
-        try {
-            return packed ? new GZIPInputStream(bytes, BUFFER) : bytes;
-        } catch (IOException notGzip) {
-            bytes.close();
-            throw notGzip;
-        }
-    }
-
     private static FileVersion of(InputStream bytes, NavigableSet<Long> sizes, Predicate<String> known)
             throws IOException {
         var one = new CRC32C();
@@ -84,31 +74,26 @@ public record FileVersion(String whole, List<String> starts) {
         byte[] buffer = new byte[BUFFER];
         long length = 0;
         int breaks = 0;
-        try (bytes) {
-            for (int read; (read = bytes.readNBytes(buffer, 0, BUFFER)) > 0; length += read) {
-                int from = 0;
-                for (long size : sizes.subSet(length, true, length + read, false)) {
-                    int to = (int) (size - length);
-                    one.update(buffer, from, to - from);
-                    other.update(buffer, from, to - from);
-                    for (; breaks < 2 && from < to; from++) {
-                        breaks += buffer[from] == '\n' ? 1 : 0;
-                    }
-                    from = to;
-                    // Unrelated files may share a header and the first characters of a row.
-                    boolean hasWholeRow = breaks >= 2
-                            || to == 0
-                            || buffer[to - 1] == '\n'
-                            || buffer[to] == '\n'
-                            || buffer[to] == '\r';
-                    if (hasWholeRow && known.test(spell(size, one, other))) {
-                        starts.add(0, spell(size, one, other));
-                    }
+        for (int read; (read = bytes.readNBytes(buffer, 0, BUFFER)) > 0; length += read) {
+            int from = 0;
+            for (long size : sizes.subSet(length, true, length + read, false)) {
+                int to = (int) (size - length);
+                one.update(buffer, from, to - from);
+                other.update(buffer, from, to - from);
+                for (; breaks < 2 && from < to; from++) {
+                    breaks += buffer[from] == '\n' ? 1 : 0;
                 }
-                one.update(buffer, from, read - from);
-                other.update(buffer, from, read - from);
-                breaks = read == BUFFER ? 2 : breaks;
+                from = to;
+                // Unrelated files may share a header and the first characters of a row.
+                boolean hasWholeRow =
+                        breaks >= 2 || to == 0 || buffer[to - 1] == '\n' || buffer[to] == '\n' || buffer[to] == '\r';
+                if (hasWholeRow && known.test(spell(size, one, other))) {
+                    starts.add(0, spell(size, one, other));
+                }
             }
+            one.update(buffer, from, read - from);
+            other.update(buffer, from, read - from);
+            breaks = read == BUFFER ? 2 : breaks;
         }
         return new FileVersion(spell(length, one, other), starts);
     }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.ingest.files.FileLines;
 import dev.sqlwarehouse.ingest.files.FileStore;
 import dev.sqlwarehouse.ingest.files.FileVersion;
 import dev.sqlwarehouse.project.pipe.FileInput;
@@ -24,12 +23,12 @@ import java.util.stream.Stream;
 
 /**
  * Finds the listed files that are loaded ones under a new name: they hold or begin with a loaded content, which is no longer under
- * its old name. Where that name has other content now, the file may instead be the backup of one that was corrected.
+ * its old name. Where that name has other content now, a rotation cannot be told from a correction beside its backup, so only the user can say.
  */
 final class FileMoves {
     private record Move(PipeLedger.Entry from, FileStore.Listed to, boolean grown) {
         PipeLedger.Entry departure() {
-            return from.with(PipeLedger.Status.MOVED).withStamp(to.origin());
+            return from.with(PipeLedger.Status.MOVED).withStamp(PipeLedger.Mark.NONE, to.origin());
         }
 
         /** Without a stamp, a file that has grown is read again and counts as changed. */
@@ -41,10 +40,6 @@ final class FileMoves {
                     grown ? "" : to.stamp(),
                     from.nextPosition(),
                     PipeLedger.Status.KEPT);
-        }
-
-        Renaming renaming() {
-            return Renaming.of(from.origin(), to.origin());
         }
     }
 
@@ -76,7 +71,7 @@ final class FileMoves {
                 .filter(file -> loaded.wasSkipped(file)
                         ? changed.contains(loaded.of(file).orElseThrow().version())
                         : loaded.of(file)
-                                .filter(entry -> entry.stamp().endsWith(file.stamp()))
+                                .filter(entry -> entry.stamp().equals(file.stamp()))
                                 .isEmpty())
                 .filter(file -> missesOwn
                         || sizes.contains(file.size())
@@ -85,9 +80,9 @@ final class FileMoves {
         Collection<Move> found = byOldName.values();
         for (int before = -1; before != found.size(); ) {
             before = found.size();
-            // A file that took the place of a loaded one has changed that, unless it was the oldest of a rotation.
+            // A file that took the place of a loaded one has changed that, unless files rotate and it was the oldest.
             found.removeIf(move -> withheld.contains(move.to().origin())
-                    || (overwritten(move).isPresent() && move.renaming() != Renaming.NUMBERED));
+                    || (overwritten(move).isPresent() && !input.repeatsMayLand()));
         }
     }
 
@@ -122,9 +117,10 @@ final class FileMoves {
         FileStore.Listed file = listed.get(packed.origin().replaceFirst("\\.gz$", ""));
         if (file != null
                 && loaded.of(file).isEmpty()
-                && input.onDuplicate() != FileInput.OnDuplicate.WARN
-                && packed.stamp()
-                        .equals(file.stamp().replaceFirst("^\\d+ ", FileVersion.sizeOf(packed.version()) + " "))
+                && !input.repeatsMayLand()
+                && packed.hasStamp(
+                        PipeLedger.Mark.NONE,
+                        file.stamp().replaceFirst("^\\d+ ", FileVersion.sizeOf(packed.version()) + " "))
                 && FileVersion.sizeOf(packed.version()) != file.size()) {
             withheld.add(file.origin());
             doubts.add(new Problem(
@@ -136,7 +132,7 @@ final class FileMoves {
 
     private boolean mayHaveLeft(PipeLedger.Entry entry) {
         FileStore.Listed file = listed.get(entry.origin());
-        return file == null || !file.stamp().equals(entry.stamp());
+        return file == null || !entry.hasStamp(PipeLedger.Mark.NONE, file.stamp());
     }
 
     private Optional<PipeLedger.Entry> overwritten(Move move) {
@@ -187,40 +183,24 @@ final class FileMoves {
             }
             return gone;
         }
-        FileLines oldLines = FileLines.of(contentOf(move.to()));
-        Path content = contentOf(successor);
-        FileVersion now = FileVersion.against(move.from().version(), content);
+        FileVersion now = FileVersion.against(
+                move.from().version(),
+                store.fetch(successor).orElseThrow(() -> new IOException("it is being written")));
         if (now.whole().equals(move.from().version())) {
             return false;
         }
-        boolean repeatsMayLand = input.onDuplicate() == FileInput.OnDuplicate.WARN;
-        if (now.starts().isEmpty()
-                && (repeatsMayLand || (looksRotated(move) && !oldLines.overlap(FileLines.of(content))))) {
+        if (successor.size() == 0 || (now.starts().isEmpty() && input.repeatsMayLand())) {
             byOldName.put(oldName, move);
-        } else if (!repeatsMayLand && input.onChange() != FileInput.OnChange.IGNORE) {
+        } else if (!input.repeatsMayLand() && input.onChange() != FileInput.OnChange.IGNORE) {
             withheld.addAll(List.of(oldName, move.to().origin()));
             doubts.add(
                     new Problem(
                             Location.of(oldName),
                             "the file has changed since it was loaded, and "
                                     + move.to().origin()
-                                    + " has its old content, so it may be a correction beside a backup",
-                            "if it is, take the backup out of the pipe's path and use on_change: replace; if its rows are new, give it a new name or set on_duplicate: warn"));
+                                    + " has its old content, so it is either corrected beside its backup or rotated",
+                            "if files rotate and its rows are new, set on_duplicate: warn; if it is corrected, take the backup out of the pipe's path and use on_change: replace"));
         }
         return true;
-    }
-
-    private Path contentOf(FileStore.Listed file) throws IOException {
-        return store.fetch(file).orElseThrow(() -> new IOException("it is being written"));
-    }
-
-    /** A correction may touch every line, so the new name or a time that was kept must speak for a move too. */
-    private boolean looksRotated(Move move) {
-        return switch (move.renaming()) {
-            case NUMBERED -> true;
-            case BACKUP -> false;
-            case OTHER ->
-                move.from().stamp().equals(move.to().stamp()) || input.onChange() == FileInput.OnChange.REPLACE;
-        };
     }
 }

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.materialize.pipe;
 
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.ingest.files.FileStore;
@@ -21,8 +20,6 @@ import java.util.stream.Stream;
 
 /** What a table's ledger says of the files that a pipe has listed, by name and by content. */
 final class LoadedFiles {
-    /** Before the stamp of a file that was left out, because another gave its rows. */
-    static final String DUPLICATE = "duplicate ";
 
     private final Map<String, PipeLedger.Entry> byName = new HashMap<>();
     private final Map<String, List<PipeLedger.Entry>> byContent = new HashMap<>();
@@ -30,24 +27,23 @@ final class LoadedFiles {
     private final Set<String> versions = new HashSet<>();
     private final Set<List<String>> onlyQuarantined;
 
-    /** {@code unlikePipes} make other rows of the same content, so what they have loaded is no duplicate. */
-    LoadedFiles(List<FileStore.Listed> listed, PipeTable table, Set<String> unlikePipes, boolean purges) {
-        List<PipeLedger.Entry> all = table.ledger()
-                .entriesAbout(
-                        listed.stream().collect(toMap(FileStore.Listed::origin, FileStore.Listed::size, Math::max)),
-                        listed.stream().map(FileStore.Listed::stamp).toList());
+    /** Unlike pipes make other rows of the same content, so what they have loaded is no duplicate. */
+    LoadedFiles(List<FileStore.Listed> listed, FileRun run) {
+        // A new file may begin with any content that was ever loaded, so no entry is too old to matter.
+        List<PipeLedger.Entry> all = run.table().ledger().entries();
         all.forEach(entry -> byName.put(entry.origin(), entry));
         byName.values().removeIf(entry -> entry.status() == PipeLedger.Status.MOVED);
         all.stream().map(PipeLedger.Entry::version).forEach(this::addVersion);
         boolean asksAgain = listed.stream()
-                .anyMatch(file -> of(file).map(entry -> purges || !entry.stamp().equals(file.stamp()))
+                .anyMatch(file -> of(file).map(
+                                entry -> run.input().purges() || !entry.hasStamp(PipeLedger.Mark.NONE, file.stamp()))
                         .orElse(!all.isEmpty()));
-        onlyQuarantined = asksAgain ? table.onlyQuarantined() : Set.of();
+        onlyQuarantined = asksAgain ? run.table().onlyQuarantined() : Set.of();
         Set<List<String>> entered = all.stream()
                 .map(entry -> List.of(entry.origin(), entry.version()))
                 .collect(toSet());
         all.stream()
-                .filter(entry -> !unlikePipes.contains(entry.pipe()) && gaveRows(entry))
+                .filter(entry -> !run.rules().unlikePipes().contains(entry.pipe()) && gaveRows(entry))
                 .filter(entry -> switch (entry.status()) {
                     // An earlier version of a file that was kept has been replaced.
                     case KEPT -> entry.equals(byName.get(entry.origin()));
@@ -59,11 +55,12 @@ final class LoadedFiles {
     }
 
     private void addVersion(String version) {
-        versions.add(version);
-        sizes.add(FileVersion.sizeOf(version));
+        if (versions.add(version)) {
+            sizes.add(FileVersion.sizeOf(version));
+        }
     }
 
-    private void addContent(PipeLedger.Entry entry) {
+    void addContent(PipeLedger.Entry entry) {
         addVersion(entry.version());
         byContent.computeIfAbsent(entry.version(), version -> new ArrayList<>()).add(entry);
     }
@@ -92,7 +89,7 @@ final class LoadedFiles {
     }
 
     boolean wasSkipped(FileStore.Listed file) {
-        return of(file).filter(entry -> entry.stamp().equals(DUPLICATE + file.stamp()))
+        return of(file).filter(entry -> entry.hasStamp(PipeLedger.Mark.DUPLICATE, file.stamp()))
                 .isPresent();
     }
 
@@ -110,11 +107,9 @@ final class LoadedFiles {
         byName.put(entry.origin(), entry);
     }
 
-    /** The rows of one version have gone, or those of another have come, or both. */
-    void replace(Optional<PipeLedger.Entry> gone, Optional<PipeLedger.Entry> come) {
-        gone.flatMap(old -> Optional.ofNullable(byContent.get(old.version())))
-                .ifPresent(twins -> twins.removeIf(
-                        twin -> twin.origin().equals(gone.orElseThrow().origin())));
-        come.ifPresent(this::addContent);
+    void removeContent(PipeLedger.Entry replaced) {
+        byContent
+                .getOrDefault(replaced.version(), new ArrayList<>())
+                .removeIf(twin -> twin.origin().equals(replaced.origin()));
     }
 }

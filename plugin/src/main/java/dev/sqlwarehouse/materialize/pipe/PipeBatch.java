@@ -3,6 +3,7 @@ package dev.sqlwarehouse.materialize.pipe;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
@@ -28,7 +29,7 @@ final class PipeBatch implements AutoCloseable {
     private static final Column PART = new Column("__part", SqlType.INTEGER);
 
     private final Session session;
-    private final PipeLoader.Task task;
+    private final Log log;
     private final List<Column> columns;
     private final PipeTable table;
     private final PipeReport report;
@@ -37,15 +38,20 @@ final class PipeBatch implements AutoCloseable {
     private final List<Column> staged;
     private final List<Part> parts = new ArrayList<>();
 
-    PipeBatch(Session session, PipeLoader.Task task, List<Column> columns, PipeTable table, PipeReport report) {
+    PipeBatch(
+            Session session,
+            PipeLoader.Destination destination,
+            PipeDefinition.OnError onError,
+            List<Column> columns,
+            PipeTable table,
+            PipeReport report) {
         this.session = session;
-        this.task = task;
+        this.log = destination.log();
         this.columns = columns;
         this.table = table;
         this.report = report;
-        this.scratch = session.dialect()
-                .temporary(task.scratchNames().beside(task.target().relation()));
-        this.quarantines = task.definition().onError() == PipeDefinition.OnError.QUARANTINE;
+        this.scratch = session.dialect().temporary(destination.scratchNames().beside(destination.table()));
+        this.quarantines = onError == PipeDefinition.OnError.QUARANTINE;
         this.staged = PipeColumns.join(
                 columns,
                 quarantines
@@ -146,10 +152,6 @@ final class PipeBatch implements AutoCloseable {
                 }));
     }
 
-    void failIfCancelled() {
-        session.failIfCancelled();
-    }
-
     void commit(List<PipeLedger.Entry> replaced, List<PipeLedger.Entry> entries) {
         List<Part> kept = parts.stream().filter(part -> part.kept).toList();
         if (kept.isEmpty() || entries.isEmpty()) {
@@ -183,7 +185,7 @@ final class PipeBatch implements AutoCloseable {
         try {
             session.discard(scratch, RelationKind.TABLE);
         } catch (DatabaseException failure) {
-            task.log().debug("The next run will drop " + scratch + ": " + failure.getMessage());
+            log.debug("The next run will drop " + scratch + ": " + failure.getMessage());
         }
     }
 }

@@ -6,7 +6,9 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What one run of a pipe has to tell. */
 final class PipeReport {
@@ -16,6 +18,7 @@ final class PipeReport {
     private final List<String> details = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
+    private final Map<String, Long> files = new LinkedHashMap<>();
     private long rows;
     private long quarantined;
 
@@ -30,6 +33,15 @@ final class PipeReport {
 
     void detail(String text) {
         details.add(text);
+    }
+
+    /** Counts a file under these words for what became of it. */
+    void countFile(String outcome) {
+        files.merge(outcome, 1L, Long::sum);
+    }
+
+    void detailFiles() {
+        files.forEach((outcome, number) -> detail(count(number, "file") + " " + outcome));
     }
 
     void warn(String text) {

@@ -13,6 +13,7 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.ingest.records.DirectTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.project.pipe.PipeDefinition;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
@@ -21,6 +22,7 @@ import dev.sqlwarehouse.state.PipeLedger;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,28 +42,32 @@ final class PipeTable {
 
     private final Session session;
     private final Dialect dialect;
-    private final PipeLoader.Task task;
+    private final PipeLoader.Destination destination;
+    private final String pipe;
+    private final Instant now;
     private final PipeLedger ledger;
     private final Relation quarantine;
 
-    PipeTable(Session session, PipeLoader.Task task) {
+    PipeTable(Session session, PipeLoader.Destination destination, PipeDefinition pipe, Instant now) {
         this.session = session;
         this.dialect = session.dialect();
-        this.task = task;
-        this.quarantine = quarantineOf(task.target().relation());
+        this.destination = destination;
+        this.pipe = pipe.name();
+        this.now = now;
+        this.quarantine = quarantineOf(destination.table());
         this.ledger = new PipeLedger(
                 session,
-                task.stateSchema(),
-                task.target().relation(),
-                task.publisher().catalog());
+                destination.stateSchema(),
+                destination.table(),
+                destination.publisher().catalog());
     }
 
     private boolean hasQuarantine() {
-        return task.publisher().catalog().existing(quarantine).isPresent();
+        return destination.publisher().catalog().existing(quarantine).isPresent();
     }
 
     private void publish(List<Step> steps) {
-        task.publisher().publish(Plan.withoutPreview(steps));
+        destination.publisher().publish(Plan.withoutPreview(steps));
     }
 
     // Created apart, so that the run knows of the ledger even if the entries then fail.
@@ -77,7 +83,7 @@ final class PipeTable {
         return fits && identity.catalog().isEmpty()
                 ? target.sibling(target.name() + SUFFIX)
                 : new Relation(
-                        task.stateSchema(),
+                        destination.stateSchema(),
                         "quarantine_"
                                 + Fingerprint.of(StoredText.relation(identity)).substring(0, 8));
     }
@@ -90,16 +96,27 @@ final class PipeTable {
         return ledger;
     }
 
+    void failIfCancelled() {
+        session.failIfCancelled();
+    }
+
+    void verifyLock() {
+        destination.publisher().verifyLock();
+    }
+
+    void debug(String message) {
+        destination.log().debug(message);
+    }
+
     /** The origins, each with a version, that have rows in the quarantine and none in the table. */
     Set<List<String>> onlyQuarantined() {
         return !hasQuarantine()
                 ? Set.of()
                 : session
-                        .hashingJoins(() -> session.query("""
+                        .hashingJoins(() -> session.query(
+                                """
             select distinct _origin, _origin_version from %s as q
-            where not exists (select 1 from %s as t where t._origin = q._origin and t._origin_version = q._origin_version)""".formatted(
-                                        dialect.name(quarantine),
-                                        dialect.name(task.target().relation()))))
+            where not exists (select 1 from %s as t where t._origin = q._origin and t._origin_version = q._origin_version)""".formatted(dialect.name(quarantine), dialect.name(destination.table()))))
                         .stream()
                         .map(row -> List.of(row.text(0), row.text(1)))
                         .collect(toSet());
@@ -120,7 +137,7 @@ final class PipeTable {
         String origins =
                 "select _load_id, _pipe, _origin, _origin_version, max(_position) + 1, %s from %s where _load_id > %s group by 1, 2, 3, 4";
         List<Row> unentered = new ArrayList<>(
-                session.query(origins.formatted("0", dialect.name(task.target().relation()), ledger.lastLoadId())));
+                session.query(origins.formatted("0", dialect.name(destination.table()), ledger.lastLoadId())));
         long lastLanded =
                 unentered.stream().mapToLong(row -> row.count(0)).max().orElse(0);
         if (hasQuarantine()) {
@@ -171,8 +188,8 @@ final class PipeTable {
         String shared = "%s as _load_id, %s as _loaded_at, %s as _pipe"
                 .formatted(
                         dialect.cast(String.valueOf(loadId), SqlType.BIGINT),
-                        dialect.cast(literal(task.now().truncatedTo(ChronoUnit.MICROS)), SqlType.TIMESTAMP),
-                        dialect.cast(literal(task.definition().name()), SqlType.TEXT));
+                        dialect.cast(literal(now.truncatedTo(ChronoUnit.MICROS)), SqlType.TIMESTAMP),
+                        dialect.cast(literal(pipe), SqlType.TEXT));
         List<Step> steps = new ArrayList<>(Step.writes(landing(
                 rows,
                 "(select g.*, " + shared + " from (" + rows.good() + ") as g)",
@@ -194,7 +211,7 @@ final class PipeTable {
     /** Whether rows can go straight into the table, as an insert would put them there. */
     boolean takesDirectLoads() {
         return session.bulkLoader().isPresent()
-                && dialect.tiedToRows(task.target().relation()).map(session::query).orElse(List.of()).stream()
+                && dialect.tiedToRows(destination.table()).map(session::query).orElse(List.of()).stream()
                         .noneMatch(row -> row.text(0).startsWith("the rule "));
     }
 
@@ -205,24 +222,24 @@ final class PipeTable {
             Optional<PipeLedger.Entry> replaced,
             Function<DirectTarget, PipeLedger.Entry> work) {
         long loadId = ledger.lastLoadId() + 1;
-        Relation table = task.target().relation();
+        Relation table = destination.table();
         var target = new DirectTarget(
                 session.bulkLoader().orElseThrow(),
                 table,
                 PipeColumns.POSITION,
                 List.of(
                         new BulkLoader.Constant(PipeColumns.LOAD_ID, String.valueOf(loadId)),
-                        new BulkLoader.Constant(PipeColumns.LOADED_AT, SqlText.timestamp(task.now())),
+                        new BulkLoader.Constant(PipeColumns.LOADED_AT, SqlText.timestamp(now)),
                         new BulkLoader.Constant(PipeColumns.ORIGIN, origin),
-                        new BulkLoader.Constant(
-                                PipeColumns.PIPE, task.definition().name()),
+                        new BulkLoader.Constant(PipeColumns.PIPE, pipe),
                         new BulkLoader.Constant(PipeColumns.VERSION, version)));
         publish(ledger.create());
         session.atomically(() -> {
             ledger.withFormerNames(replaced.stream().toList())
                     .forEach(old -> session.execute("delete from %s where _origin = %s and _origin_version = %s"
                             .formatted(dialect.name(table), literal(old.origin()), literal(old.version()))));
-            return task.publisher()
+            return destination
+                    .publisher()
                     .apply(Plan.withoutPreview(List.of(ledger.append(List.of(work.apply(target)), loadId))));
         });
     }
@@ -233,7 +250,7 @@ final class PipeTable {
     }
 
     private List<String> landing(Rows rows, String source, List<PipeLedger.Entry> replaced) {
-        Relation target = task.target().relation();
+        Relation target = destination.table();
         List<Column> columns = PipeColumns.join(rows.columns(), PipeColumns.LANDED);
         if (replaced.isEmpty()) {
             return rows.goodCount() == 0 ? List.of() : List.of(dialect.insert(target, columns, source));

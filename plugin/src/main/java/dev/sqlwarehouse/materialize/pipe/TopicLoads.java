@@ -9,7 +9,6 @@ import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.ingest.kafka.LastRecord;
 import dev.sqlwarehouse.ingest.kafka.Topic;
 import dev.sqlwarehouse.ingest.records.BadRecord;
-import dev.sqlwarehouse.ingest.records.RecordShape;
 import dev.sqlwarehouse.ingest.records.RecordSink;
 import dev.sqlwarehouse.project.pipe.KafkaInput;
 import dev.sqlwarehouse.project.pipe.PipeDefinition;
@@ -22,10 +21,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** Loads what a topic held when the run began. A bad record holds back only the rest of its own partition. */
 final class TopicLoads {
-    private final PipeLoader.Task task;
+    private final PipeDefinition pipe;
     private final KafkaInput input;
     private final Topic topic;
     private final PipeTable table;
@@ -34,45 +34,36 @@ final class TopicLoads {
 
     private final Map<String, LastRecord> lastRecords = new HashMap<>();
 
-    private TopicLoads(PipeLoader.Task task, KafkaInput input, Topic topic, PipeTable table, PipeReport report) {
-        this.task = task;
+    TopicLoads(PipeDefinition pipe, KafkaInput input, Topic topic, PipeTable table, PipeReport report) {
+        this.pipe = pipe;
         this.input = input;
         this.topic = topic;
         this.table = table;
         this.report = report;
     }
 
-    static void run(
-            PipeLoader.Task task,
-            KafkaInput input,
-            RecordShape shape,
-            PipeTable table,
-            Supplier<PipeBatch> batches,
-            PipeReport report) {
-        try (Topic topic = Topic.open(input, shape, task.secrets(), task.libraries())) {
-            var loads = new TopicLoads(task, input, topic, table, report);
-            loads.seek();
-            if (topic.behindOpenTransactions() > 0) {
-                report.detail("held up by an open transaction");
-                report.warn(Spelling.count(topic.behindOpenTransactions(), "offset") + " of " + input.topic()
-                        + " cannot be read until a producer commits or aborts its transaction");
-            }
-            if (topic.hasMore()) {
-                report.detail("from " + input.topic());
-            }
-            while (topic.hasMore()) {
-                try (PipeBatch batch = batches.get()) {
-                    loads.load(batch);
-                }
+    void run(Supplier<PipeBatch> batches) {
+        seek();
+        if (topic.behindOpenTransactions() > 0) {
+            report.detail("held up by an open transaction");
+            report.warn(Spelling.count(topic.behindOpenTransactions(), "offset") + " of " + input.topic()
+                    + " cannot be read until a producer commits or aborts its transaction");
+        }
+        if (topic.hasMore()) {
+            report.detail("from " + input.topic());
+        }
+        while (topic.hasMore()) {
+            try (PipeBatch batch = batches.get()) {
+                load(batch);
             }
         }
     }
 
     private void seek() {
-        String prefix = input.topic() + "/";
-        List<PipeLedger.Entry> all = table.ledger()
-                .entries(origin -> origin.startsWith(prefix)
-                        && origin.substring(prefix.length()).matches("\\d+"));
+        Pattern partitions = Pattern.compile(Pattern.quote(input.topic()) + "/\\d+");
+        List<PipeLedger.Entry> all = table.ledger().entries().stream()
+                .filter(entry -> partitions.matcher(entry.origin()).matches())
+                .toList();
         Map<String, Long> positions = new HashMap<>();
         Set<String> ids = all.stream().map(PipeLedger.Entry::version).collect(toSet());
         all.stream()
@@ -84,9 +75,7 @@ final class TopicLoads {
                             (origin, older) -> LastRecord.of(entry.stamp()).orElse(null));
                 });
         boolean fresh = positions.isEmpty();
-        boolean recreated = fresh
-                && all.stream()
-                        .anyMatch(entry -> entry.pipe().equals(task.definition().name()));
+        boolean recreated = fresh && all.stream().anyMatch(entry -> entry.pipe().equals(pipe.name()));
         if (recreated
                 && !skips(
                         "the topic " + input.topic()
@@ -110,8 +99,8 @@ final class TopicLoads {
             }
             committed.put(partition, offset);
         }
-        committed.forEach((partition, offset) ->
-                topic.start(partition, offset, task.definition().onError() == PipeDefinition.OnError.FAIL));
+        committed.forEach(
+                (partition, offset) -> topic.start(partition, offset, pipe.onError() == PipeDefinition.OnError.FAIL));
         table.note(starts);
     }
 
@@ -151,7 +140,7 @@ final class TopicLoads {
                 sinks.put(partition.number(), part);
             }
             for (long bytes = 0; topic.hasMore() && bytes < PipeBatch.MOST_BYTES; ) {
-                batch.failIfCancelled();
+                table.failIfCancelled();
                 bytes += topic.poll(number -> requireNonNull(sinks.get(number)));
             }
         });
@@ -177,8 +166,7 @@ final class TopicLoads {
         String stamp = Optional.ofNullable(lastRecords.get(origin(partition)))
                 .map(LastRecord::stamp)
                 .orElse("");
-        return new PipeLedger.Entry(
-                task.definition().name(), origin(partition), topic.id(), stamp, offset, PipeLedger.Status.KEPT);
+        return new PipeLedger.Entry(pipe.name(), origin(partition), topic.id(), stamp, offset, PipeLedger.Status.KEPT);
     }
 
     private String origin(Topic.Partition partition) {

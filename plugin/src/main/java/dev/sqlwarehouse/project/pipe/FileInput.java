@@ -112,6 +112,11 @@ public record FileInput(
                 CsvSettings.read(files));
     }
 
+    /** Returns whether the user takes each file for a delivery of its own, whatever it has in common with a loaded one. */
+    public boolean repeatsMayLand() {
+        return onDuplicate == OnDuplicate.WARN;
+    }
+
     boolean overlaps(FileInput other) {
         return bucket.map(Bucket::name).equals(other.bucket.map(Bucket::name)) && path.overlaps(other.path);
     }
