@@ -50,6 +50,11 @@ public enum Goal {
         return meaning;
     }
 
+    /** Returns what to add to the message that a selection holds nothing for the goal. */
+    public String lacking() {
+        return this == FRESHNESS ? ", and no source with freshness limits" : "";
+    }
+
     /** Whether the goal works on such a node, once it is selected. */
     public boolean takes(Node node) {
 

@@ -8,6 +8,7 @@ import dev.sqlwarehouse.app.change.PruneSandboxGoal;
 import dev.sqlwarehouse.app.change.ReportOutput;
 import dev.sqlwarehouse.app.change.RewindGoal;
 import dev.sqlwarehouse.app.dev.DevGoal;
+import dev.sqlwarehouse.app.goals.Activities;
 import dev.sqlwarehouse.app.goals.Activity;
 import dev.sqlwarehouse.app.goals.Alerts;
 import dev.sqlwarehouse.app.goals.CallGoal;
@@ -44,6 +45,7 @@ import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.templates.Confinement;
 import dev.sqlwarehouse.sql.TimeZones;
+import dev.sqlwarehouse.state.position.RunArguments;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -108,7 +110,7 @@ final class GoalFactory {
                 setup.name().replaceAll("\\W", "_"),
                 dialect,
                 settings.text(Setting.TARGET),
-                base.filter(unused -> !sandboxed).orElse(settings.text(Setting.SCHEMA)),
+                base.isPresent() && !sandboxed ? base.get() : settings.text(Setting.SCHEMA),
                 new Places(
                         sandboxed
                                 ? Places.Naming.SANDBOX
@@ -131,8 +133,7 @@ final class GoalFactory {
                 compiling.stateSchema(),
                 settings.leaseTerm(),
                 Set.of());
-        sandbox = base.filter(unused -> sandboxed)
-                .flatMap(schema -> SandboxSetup.open(goal, settings, own, anywhere, schema));
+        sandbox = sandboxed ? SandboxSetup.open(goal, settings, own, anywhere, base.orElseThrow()) : Optional.empty();
         project = sandbox.map(found -> own.placing(found.fixedPlaces())).orElse(own);
         connector = sandbox.map(found -> anywhere.writingOnly(found.schemas())).orElse(anywhere);
         selector = new NodeSelector(
@@ -235,17 +236,12 @@ final class GoalFactory {
     }
 
     private NodeGoal nodeGoal(Goal goal) {
-        Activity activity = Activity.of(goal, settings.flag(Setting.DRY_RUN));
-        var executor = new NodeExecutor(
-                goal,
-                activity,
-                connector,
-                workloads(),
-                this::request,
-                new RunRecorder(goal.toString(), RetryGoal.toRecord(settings.repeatable(), secrets), secrets, log),
-                artifacts(),
-                log);
-        return new NodeGoal(project, selector, connector, executor, alerts(goal, !activity.onlyPlans()), log);
+        var recorder = new RunRecorder(goal.toString(), RunArguments.of(settings.repeatable(), secrets), secrets, log);
+        Activity activity =
+                new Activities(workloads(), recorder, artifacts(), log).of(goal, settings.flag(Setting.DRY_RUN));
+        var executor = new NodeExecutor(goal, activity, connector, workloads(), this::request, output, log);
+        return new NodeGoal(
+                project, selector, connector, executor, alerts(goal, activity.access() != Activity.Access.PLANS), log);
     }
 
     /** The same surroundings at a new instant, with more flags where the command line does not have them. */
@@ -277,12 +273,13 @@ final class GoalFactory {
                 settings.threads(),
                 settings.flag(Setting.FAIL_FAST),
                 invocation.clock(),
+                secrets,
                 log);
     }
 
     private Alerts alerts(Goal goal, boolean wanted) {
         return new Alerts(
-                given(Setting.ALERT_URL).filter(unused -> wanted),
+                wanted ? given(Setting.ALERT_URL) : Optional.empty(),
                 compiling.project(),
                 goal,
                 invocation.clock(),

@@ -2,8 +2,8 @@ package dev.sqlwarehouse.change;
 
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Definition;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -11,7 +11,6 @@ import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.RunHistory;
-import dev.sqlwarehouse.state.StartRecord;
 import dev.sqlwarehouse.state.StateSchema;
 import java.util.Collection;
 import java.util.Comparator;
@@ -38,14 +37,15 @@ public final class Baseline {
     public static Baseline read(Session session, Manifest manifest, String schema) {
         String stateSchema = CompileSettings.stateSchemaOf(schema);
         Set<String> schemas = WarehouseState.schemas(manifest, stateSchema);
-        Catalog.Listing listing = session.list(schemas);
+        Catalog.Listing listing = session.catalog().list(schemas);
         var owners = new Owners(session, new StateSchema(session, stateSchema, listing));
         boolean more = schemas.addAll(
                 owners.all().stream().map(owner -> owner.relation().schema()).toList());
         return new Baseline(
                 schema,
                 manifest.project(),
-                WarehouseState.read(session, manifest.project(), more ? session.list(schemas) : listing, stateSchema));
+                WarehouseState.read(
+                        session, manifest.project(), more ? session.catalog().list(schemas) : listing, stateSchema));
     }
 
     public String schema() {
@@ -70,7 +70,7 @@ public final class Baseline {
 
     /** Whether its last run had this statement. One from before such records were kept is taken to have had it. */
     public boolean hasRun(StartStatement statement) {
-        return new StartRecord(warehouse.positions()).has(statement)
+        return warehouse.positions().startStatements().get().contains(statement.digest())
                 || warehouse.history().lastRun().entries().stream()
                         .map(RunHistory.Entry::fingerprint)
                         .noneMatch(Definition::coversSurroundings);

@@ -126,7 +126,8 @@ public record BuildPlan(
     }
 
     private static long count(Session session, Relation table) {
-        return session.recordedRows(table)
+        return session.catalog()
+                .recordedRows(table)
                 .orElseGet(() -> session.query(
                                 "select count(*) from " + session.dialect().name(table))
                         .get(0)

@@ -255,7 +255,7 @@ public final class ChangeSet {
     private boolean isUpset(Buildable node, NodeLogic now) {
         return recordOf(node)
                 .filter(before -> now.respells(before)
-                        || (before.keepsHistory() && continued(node).isEmpty()))
+                        || (before.traits().keepsHistory() && continued(node).isEmpty()))
                 .isPresent();
     }
 

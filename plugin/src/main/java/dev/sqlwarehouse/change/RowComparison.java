@@ -111,7 +111,7 @@ public final class RowComparison {
         if (node instanceof Snapshot snapshot) {
             configured.add(snapshot.config().meta().validFrom());
         }
-        Stream<List<String>> constrained = node.storage().accessories().constraints().stream()
+        Stream<List<String>> constrained = node.storage().contract().constraints().stream()
                 .filter(rule -> rule.type() == Constraint.Type.PRIMARY_KEY)
                 .map(Constraint::columns);
         Stream<List<String>> tested = manifest.dag().childrenOf(node.id()).stream()

@@ -18,7 +18,7 @@ import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Owners;
-import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.position.SandboxBuild;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
 import java.util.Collection;
@@ -36,8 +36,6 @@ import java.util.stream.Stream;
 
 /** A schema that holds only what differs from its base, and what that reaches. All else is read from the base. */
 public final class Sandbox {
-    private static final String DEFINITION = "definition";
-    private static final String SINCE = "since run";
 
     private final String schema;
     private final Baseline base;
@@ -80,7 +78,7 @@ public final class Sandbox {
 
     private void refuseUnfitBase(Manifest own) {
         base.refuseUnlessBuilt(own.project());
-        if (SandboxMark.of(base.warehouse()).isPresent()) {
+        if (base.warehouse().positions().sandbox().get().isPresent()) {
             throw new WarehouseException(
                     base.schema() + " is itself a sandbox", "name the schema that production builds in");
         }
@@ -116,10 +114,10 @@ public final class Sandbox {
         Set<String> around = new HashSet<>(schemas);
         schemas.forEach(name -> around.add(CompileSettings.stateSchemaOf(name)));
         WarehouseState present = WarehouseState.read(
-                session, own.project(), session.list(around), CompileSettings.stateSchemaOf(schema));
-        Optional<SandboxMark> mark = SandboxMark.of(present);
+                session, own.project(), session.catalog().list(around), CompileSettings.stateSchemaOf(schema));
+        Optional<SandboxMark> mark = present.positions().sandbox().get();
         mark.filter(other -> !other.base().equalsIgnoreCase(base.schema()))
-                .ifPresent(other -> SandboxMark.refuseUnlessAbsent(present, schema));
+                .ifPresent(other -> other.refuseAsBase(schema));
         Set<String> used = Stream.of(
                         present.listing().relations().keySet().stream()
                                 .filter(relation -> !relation.name().equals("run_lease")),
@@ -200,10 +198,10 @@ public final class Sandbox {
 
     /** Whether the node's relation here was built from what the project now says. */
     public boolean holds(Buildable node, WarehouseState warehouse) {
-        Position mark = warehouse.positions().of(readerOf(node));
+        SandboxBuild build = warehouse.positions().sandboxBuild(node.id()).get();
         return warehouse.kindOf(node.relation()).isPresent()
-                && mark.get(DEFINITION).equals(signatures.get(node.id()))
-                && warehouse.history().lastSuccessfulRun(node.id()) > mark.number(SINCE);
+                && build.signature().equals(signatures.get(node.id()))
+                && warehouse.history().lastSuccessfulRun(node.id()) > build.sinceRun();
     }
 
     /** Refuses to read a node that differs, where the sandbox lacks it or has it from an earlier push. */
@@ -240,14 +238,9 @@ public final class Sandbox {
     Step expect(Buildable node, WarehouseState warehouse) {
         return warehouse
                 .positions()
-                .move(
-                        readerOf(node),
-                        Position.NONE
-                                .with(DEFINITION, signatures.getOrDefault(node.id(), ""))
-                                .with(SINCE, warehouse.history().lastRun().number()));
-    }
-
-    private static String readerOf(Node node) {
-        return "sandbox's " + node.id();
+                .sandboxBuild(node.id())
+                .save(new SandboxBuild(
+                        signatures.getOrDefault(node.id(), ""),
+                        warehouse.history().lastRun().number()));
     }
 }

@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.run.ScratchCleanup;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.position.SandboxMark;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,15 +30,15 @@ public final class SandboxRemoval {
     public SandboxRemoval(Session session, String project, String schema) {
         this.stateSchema = CompileSettings.stateSchemaOf(schema);
         WarehouseState warehouse =
-                WarehouseState.read(session, project, session.list(Set.of(schema, stateSchema)), stateSchema);
-        Optional<SandboxMark> mark = SandboxMark.of(warehouse);
+                WarehouseState.read(session, project, session.catalog().list(Set.of(schema, stateSchema)), stateSchema);
+        Optional<SandboxMark> mark = warehouse.positions().sandbox().get();
         if (mark.isEmpty() && (warehouse.hasSchema(schema) || warehouse.hasSchema(stateSchema))) {
             throw new WarehouseException(
                     schema + " is not a sandbox, and -Dall drops nothing else",
                     "name a schema that was built with -Dbase; without -Dall, prune takes only what the project no longer defines");
         }
         Set<String> taken = mark.map(SandboxMark::schemas).orElse(Set.of());
-        this.listing = taken.isEmpty() ? warehouse.listing() : session.list(taken);
+        this.listing = taken.isEmpty() ? warehouse.listing() : session.catalog().list(taken);
         this.schemas = taken.stream()
                 .filter(name -> listing.schemas()
                         .contains(session.dialect()

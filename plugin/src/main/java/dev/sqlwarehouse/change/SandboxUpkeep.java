@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -35,12 +35,15 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
     public void clear(Session session) {
         String stateSchema = warehouse.state().name();
         if (!warehouse.hasSchema(stateSchema)) {
-            session.createSchema(stateSchema);
+            session.writer().createSchema(stateSchema);
         }
         warehouse.positions().prepare(session);
-        var mark = new SandboxMark(sandbox.base().schema(), sandbox.schemas());
-        if (!SandboxMark.of(warehouse).equals(Optional.of(mark))) {
-            session.publish(List.of(mark.save(warehouse.positions())));
+        List<Step> mark = warehouse
+                .positions()
+                .sandbox()
+                .saveIfChanged(Optional.of(new SandboxMark(sandbox.base().schema(), sandbox.schemas())));
+        if (!mark.isEmpty()) {
+            session.writer().publish(mark);
         }
         List<Relation> outdated = sandbox.outdated(manifest, warehouse);
         Map<Relation, RelationKind> doomed = new LinkedHashMap<>();
@@ -78,9 +81,11 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
                 .map(node -> node.relation().schema())
                 .distinct()
                 .filter(name -> !warehouse.hasSchema(name))
-                .forEach(session::createSchema);
-        session.publish(
-                absent.stream().map(node -> sandbox.expect(node, warehouse)).toList());
+                .forEach(session.writer()::createSchema);
+        session.writer()
+                .publish(absent.stream()
+                        .map(node -> sandbox.expect(node, warehouse))
+                        .toList());
         warehouse.owners().claim(session, manifest.project(), absent);
         Map<Buildable, Relation> copies = new LinkedHashMap<>();
         absent.stream()
@@ -117,7 +122,7 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
                 base.positions().sideTablesOf(table, base.listing().relations().keySet());
         session.atOneInstant(Stream.concat(Stream.of(table), sides.stream()).toList(), () -> {
             List<Step> steps = new ArrayList<>();
-            steps.add(warehouse.positions().move(node.relation(), new Positions(session, base.state()).of(table)));
+            steps.add(warehouse.positions().copy(new Positions(session, base.state()), table, node.relation()));
             sides.forEach(side -> steps.addAll(Step.writes(dialect.overwrite(
                     warehouse.positions().sideTableLike(node.relation(), side),
                     "select * from " + dialect.name(side)))));
@@ -125,8 +130,8 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
                     node.relation(),
                     "select * from " + dialect.name(table),
                     node.storage().options())));
-            return session.publish(steps);
+            return session.writer().publish(steps);
         });
-        session.refreshStatistics(node.relation());
+        session.writer().refreshStatistics(node.relation());
     }
 }

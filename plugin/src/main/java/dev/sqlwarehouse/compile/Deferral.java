@@ -14,7 +14,6 @@ import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.UnitTest;
-import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Storage;
@@ -113,14 +112,17 @@ public final class Deferral {
 
     private Storage storage(Buildable node) {
         Storage storage = node.storage();
-        Accessories own = storage.accessories();
         return new Storage(
                 Optional.ofNullable(referents.get(node.id()))
                         .map(Referent::relation)
                         .orElse(storage.relation()),
                 storage.reachesOutside(),
                 storage.options(),
-                own.withHooks(hooks(own.hooks()), hooks(own.incrementalHooks())));
+                hooks(storage.hooks()),
+                hooks(storage.incrementalHooks()),
+                storage.grants(),
+                storage.comments(),
+                storage.contract());
     }
 
     private List<Hook> hooks(List<Hook> hooks) {

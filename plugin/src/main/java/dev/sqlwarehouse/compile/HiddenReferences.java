@@ -16,7 +16,7 @@ import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.UnitTest;
-import dev.sqlwarehouse.manifest.config.Accessories;
+import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.ArrayList;
@@ -109,12 +109,10 @@ record HiddenReferences(
         List<Sql> own = new ArrayList<>(node.queries().stream().map(Query::body).toList());
         List<String> all = new ArrayList<>();
         if (node instanceof Buildable built) {
-            Accessories accessories = built.storage().accessories();
-            Stream.of(false, true)
-                    .flatMap(incremental -> accessories.hooks(incremental).all())
-                    .forEach(hook -> own.add(hook.sql()));
+            Storage storage = built.storage();
+            storage.allHooks().forEach(hook -> own.add(hook.sql()));
             if (!startStatements.isEmpty()) {
-                StartStatement.behind(Buildable.allSql(node.queries(), accessories), startStatements)
+                StartStatement.behind(Buildable.allSql(node.queries(), storage), startStatements)
                         .forEach(statement -> all.add(statement.sql()));
             }
         }

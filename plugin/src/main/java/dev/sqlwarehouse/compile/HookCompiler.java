@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.compile;
 
-import dev.sqlwarehouse.compile.config.AccessoriesReader;
+import dev.sqlwarehouse.compile.config.StorageReader;
 import dev.sqlwarehouse.compile.render.LateNodes;
 import dev.sqlwarehouse.compile.render.NodeScope;
 import dev.sqlwarehouse.compile.render.Renderer;
@@ -41,7 +41,7 @@ final class HookCompiler {
         List<Hook> hooks = new ArrayList<>();
         for (Value entry : config.list(key)) {
             Mapping hook = entry instanceof Mapping full
-                    ? AccessoriesReader.HOOK.check(full)
+                    ? StorageReader.HOOK.check(full)
                     : Mapping.empty(entry.location()).with("sql", entry);
             String text = hook.text("sql").orElseThrow(() -> hook.missing("sql"));
             var written = new Hook(

@@ -13,7 +13,7 @@ final class IdleConfig {
     static void warn(Node node, Problems problems) {
         if (!(node instanceof Buildable built)
                 || built.isEphemeral()
-                || built.storage().accessories().contract().isEmpty()) {
+                || built.storage().contract().isEmpty()) {
             node.info()
                     .properties()
                     .allConstraints()

@@ -14,7 +14,6 @@ import dev.sqlwarehouse.manifest.ChangeStream;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Source;
-import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
@@ -74,11 +73,10 @@ record IngestCompiler(CompileSettings settings, References references) {
                 new Definitions(settings)
                         .of(Sql.of(written.filter(Set.of("into", "columns")::contains)
                                 .canonical())));
-        var storage = new Storage(
+        var storage = Storage.at(
                 target.relation(),
                 definition.consumesInput(),
-                TableOptionsReader.read(target.info().properties().config()),
-                Accessories.NONE);
+                TableOptionsReader.read(target.info().properties().config()));
         return Optional.of(new Pipe(info, storage, target, definition));
     }
 

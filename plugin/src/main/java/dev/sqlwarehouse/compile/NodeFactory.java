@@ -3,11 +3,11 @@ package dev.sqlwarehouse.compile;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.compile.config.AccessoriesReader;
 import dev.sqlwarehouse.compile.config.ConstraintsReader;
 import dev.sqlwarehouse.compile.config.MaterializationReader;
 import dev.sqlwarehouse.compile.config.NodeConfigReader;
 import dev.sqlwarehouse.compile.config.SnapshotConfigReader;
+import dev.sqlwarehouse.compile.config.StorageReader;
 import dev.sqlwarehouse.compile.config.TestConfigReader;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Definitions;
@@ -36,7 +36,6 @@ import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.Surroundings;
-import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.Section;
@@ -54,7 +53,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -75,7 +73,10 @@ record NodeFactory(
         NodeScope constraining = renderer.scope(draft.id(), false);
         List<NodeScope> scopes = Stream.concat(hooks.fullScopes().stream(), Stream.of(constraining))
                 .toList();
-        Accessories accessories = AccessoriesReader.read(
+        Storage storage = StorageReader.read(
+                draft.section() == Section.DATA_TESTS
+                        ? Storage.NOWHERE
+                        : new Placement(settings).storage(draft, config),
                 config,
                 draft.properties(),
                 settings.dialect(),
@@ -92,18 +93,18 @@ record NodeFactory(
             return readerOfDisabled(
                     draft, disabled.get().substring(disabled.get().lastIndexOf('.') + 1));
         }
-        refuseOtherZone(accessories, rendering);
+        refuseOtherZone(storage, rendering);
         var definitions = new Definitions(settings);
         boolean seed = draft.section() == Section.SEEDS;
         Sql logic = Sql.concat(ephemerals.timelessSql(parents, draft.location()), rendering.timelessSql());
         Definition definition = definitions.of(
-                Optional.of(logic).filter(unused -> !seed),
+                seed ? Optional.empty() : Optional.of(logic),
                 Sql.concat(
                         Sql.of((seed ? Fingerprint.of(seedFile(draft)) : "")
                                 + hooks.source(rendering, renderer.templates())),
                         scopes.stream().anyMatch(NodeScope::askedInstant)
                                 ? Sql.EMPTY
-                                : portableSignature(accessories, scopes)),
+                                : portableSignature(storage, scopes)),
                 config,
                 rendering.named());
         boolean timed = hooks.incrementalScopes().stream().anyMatch(NodeScope::askedInstant)
@@ -120,7 +121,7 @@ record NodeFactory(
         Surroundings surroundings = seed
                 ? Surroundings.NONE
                 : surroundings(
-                        rendering, parents, accessories, logic.text() + hooks.source(rendering, renderer.templates()));
+                        rendering, parents, storage, logic.text() + hooks.source(rendering, renderer.templates()));
         boolean holdsInstant = rendering.scopes().stream().anyMatch(NodeScope::askedInstant)
                 || ephemerals.holdInstant(parents, draft.location());
         definition = definition.in(surroundings, holdsInstant ? timelessQueries(rendering, parents) : List.of());
@@ -134,22 +135,13 @@ record NodeFactory(
                 draft.properties(),
                 definition);
 
-        Supplier<Storage> storage = () -> new Placement(settings).storage(draft, config, accessories);
         Node node = switch (draft.section()) {
-            case MODELS ->
-                model(info, storage.get(), rendering, definitions.of(logic).in(surroundings, List.of()));
+            case MODELS -> model(info, storage, rendering, definitions.of(logic).in(surroundings, List.of()));
             case SEEDS ->
-                new Seed(
-                        info,
-                        storage.get(),
-                        seedFile(draft),
-                        settings.conventions().csvOptions(draft, config));
+                new Seed(info, storage, seedFile(draft), settings.conventions().csvOptions(draft, config));
             case SNAPSHOTS ->
                 new Snapshot(
-                        info,
-                        storage.get(),
-                        SnapshotConfigReader.read(config),
-                        query(rendering, false, parents, ephemerals));
+                        info, storage, SnapshotConfigReader.read(config), query(rendering, false, parents, ephemerals));
             case DATA_TESTS -> singularTest(info, config, query(rendering, false, parents, ephemerals));
         };
         if (node.queries().stream().anyMatch(Query::provisional) || rendering.askedWarehouse()) {
@@ -169,11 +161,11 @@ record NodeFactory(
         return full.text().equals(incremental.text()) ? List.of(full) : List.of(full, incremental);
     }
 
-    private void refuseOtherZone(Accessories accessories, Rendering rendering) {
+    private void refuseOtherZone(Storage storage, Rendering rendering) {
         if (settings.dialect()
                 .functions(settings.zone())
                 .dependsOnZone(rendering.timelessSql().text())) {
-            accessories.hooks().before().stream()
+            storage.hooks().before().stream()
                     .filter(hook -> hook.setsTimeZone()
                             && !hook.sql()
                                     .text()
@@ -188,17 +180,15 @@ record NodeFactory(
     }
 
     /** {@code source} has the template's own text and its macros wherever it reads the warehouse. */
-    private Surroundings surroundings(
-            Rendering rendering, Set<String> parents, Accessories accessories, String source) {
+    private Surroundings surroundings(Rendering rendering, Set<String> parents, Storage storage, String source) {
         boolean late = rendering.askedWarehouse()
                 || ephemerals.askWarehouse(parents, rendering.draft().location())
-                || accessories.hooks().all().anyMatch(hook -> hook.again().isPresent());
+                || storage.hooks().all().anyMatch(hook -> hook.again().isPresent());
         String computed = late ? renderer.templates().reachedByComputedNames(source) : "";
         return new Surroundings(
                 settings.zoneOrigin() == CompileSettings.ZoneOrigin.SERVER ? TimeZones.UTC : settings.zone(),
                 settings.zoneOrigin() == CompileSettings.ZoneOrigin.SETTING,
-                StartStatement.behind(source + "\n;" + Buildable.allSql(List.of(), accessories), startStatements)
-                        .stream()
+                StartStatement.behind(source + "\n;" + Buildable.allSql(List.of(), storage), startStatements).stream()
                         .map(StartStatement::digest)
                         .toList(),
                 computed.isEmpty() ? "" : Fingerprint.of(computed).substring(0, 12));
@@ -236,8 +226,7 @@ record NodeFactory(
             return test.withQuery(query.apply(false));
         }
         NodeHooks hooks = NodeHooks.of(rendering, renderer, late);
-        Storage own = ((Buildable) first).storage();
-        Storage storage = own.with(own.accessories().withHooks(hooks.full(), hooks.incremental()));
+        Storage storage = ((Buildable) first).storage().withHooks(hooks.full(), hooks.incremental());
         if (first instanceof Model model) {
             return new Model(
                     model.info(),
@@ -288,11 +277,11 @@ record NodeFactory(
                 renderer.references().byId(draft.id()).map(Referent::name).orElse(""));
     }
 
-    private Sql portableSignature(Accessories accessories, List<NodeScope> scopes) {
-        return accessories.constraints().isEmpty()
-                ? accessories.signature()
+    private Sql portableSignature(Storage storage, List<NodeScope> scopes) {
+        return storage.contract().constraints().isEmpty()
+                ? storage.signature()
                 : renderer.bind(
-                        accessories.signature(),
+                        storage.signature(),
                         scopes.stream()
                                 .flatMap(scope -> scope.answers().stream())
                                 .toList());

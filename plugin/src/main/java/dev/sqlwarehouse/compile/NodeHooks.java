@@ -49,7 +49,7 @@ record NodeHooks(Hooks full, Hooks incremental, List<NodeScope> fullScopes, List
                 rendering.incrementalConfig().overriddenBy(rendering.config()).filter(key -> key.endsWith("_hook"));
         return (askedWarehouse() || rendering.askedWarehouse())
                         && !written.keys().isEmpty()
-                ? templates.sourceOf(written.filter(unused -> askedWarehouse()).canonical()
+                ? templates.sourceOf((askedWarehouse() ? written : Mapping.empty(written.location())).canonical()
                         + rendering.draft().file().map(TextFile::text).orElse(""))
                 : "";
     }

@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.compile;
 
-import dev.sqlwarehouse.compile.config.AccessoriesReader;
 import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.config.ConstraintsReader;
 import dev.sqlwarehouse.compile.config.FolderDefaults;
 import dev.sqlwarehouse.compile.config.SourceReader;
+import dev.sqlwarehouse.compile.config.StorageReader;
 import dev.sqlwarehouse.compile.config.TableOptionsReader;
 import dev.sqlwarehouse.compile.tests.TestDeclaration;
 import dev.sqlwarehouse.compile.tests.UnitTests;
@@ -44,7 +44,7 @@ public final class YamlShapes {
                 new Shape.Either(Stream.of(ChartDefinition.Type.values())
                         .<Shape>map(ChartDefinition.Type::keys)
                         .toList()));
-        named.put("hook", Shape.either(Shape.Plain.TEXT, AccessoriesReader.HOOK));
+        named.put("hook", Shape.either(Shape.Plain.TEXT, StorageReader.HOOK));
         named.put("test", TestDeclaration.shape());
         named.put("unit_test", UnitTests.KEYS);
         named.put("pipe", PipeDefinition.KEYS);

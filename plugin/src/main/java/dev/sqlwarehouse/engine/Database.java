@@ -116,7 +116,7 @@ public final class Database implements AutoCloseable {
 
     private void giveBack(Session session) {
         synchronized (idle) {
-            leftovers = leftovers || session.hasLeftovers();
+            leftovers = leftovers || session.writer().hasLeftovers();
             if (session.isRetired()) {
                 open.remove(session);
                 session.close();

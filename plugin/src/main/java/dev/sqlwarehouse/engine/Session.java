@@ -1,12 +1,9 @@
 package dev.sqlwarehouse.engine;
 
-import static dev.sqlwarehouse.sql.SqlText.literal;
-
+import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.dialect.Dialect;
-import dev.sqlwarehouse.engine.dialect.TableVersion;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.sql.RowSource;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import java.sql.Connection;
@@ -19,10 +16,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -49,11 +43,10 @@ public abstract class Session implements AutoCloseable {
     private volatile boolean cancelled;
     private boolean everRejected;
     private volatile boolean lost;
-    private volatile boolean leftScratch;
     private volatile boolean retired;
 
     /** Work on the driver's own objects. */
-    protected interface JdbcWork<T> {
+    public interface JdbcWork<T> {
         T apply(Statement statement) throws SQLException;
     }
 
@@ -72,40 +65,14 @@ public abstract class Session implements AutoCloseable {
         });
     }
 
-    /** Lists at least the given schemas, under {@link Dialect#identity} names. */
-    public abstract Catalog.Listing list(Set<String> schemas);
-
-    /** Every view in the database, on an engine that would let a table be dropped from under one. */
-    public List<Catalog.View> views() {
-        return List.of();
-    }
-
-    /** What hangs on a relation, each as its kind and name, such as "index by_day". */
-    public Set<String> attachments(Relation relation) {
-        return Set.of();
-    }
-
-    /** Brings the planner's statistics up to date if many rows have changed, on an engine that would not do so in time. */
-    public void refreshStatistics(Relation table) {}
-
-    /** Merges the small files of a table that grows by many small writes, on an engine that leaves them. */
-    public void compact(Relation table) {}
-
     /** Runs statements whose joins must take linear time, whatever the statistics say. */
     public <T> T hashingJoins(Supplier<T> work) {
         return work.get();
     }
 
-    /** Streams rows into a table that has exactly these columns. */
-    public abstract void load(Relation table, List<Column> columns, RowSource rows);
+    public abstract CatalogReader catalog();
 
-    /** Empty where rows reach the engine only within statements. */
-    public Optional<BulkLoader> bulkLoader() {
-        return Optional.empty();
-    }
-
-    /** Returns the rows that it wrote, or -1 where it moved a staged table or made a view. */
-    protected abstract long replace(Step.Replace step);
+    public abstract TableWriter writer();
 
     protected abstract DatabaseException.Diagnosis diagnose(SQLException failure, String statement);
 
@@ -117,71 +84,9 @@ public abstract class Session implements AutoCloseable {
         return query("select version()").get(0).text(0);
     }
 
-    /** Applies the steps, all or none. Returns the rows that a replacement wrote, or -1 if that is unknown. */
-    public long publish(List<Step> steps) {
-        return atomically(() -> applyAll(steps));
-    }
-
-    protected final long applyAll(List<Step> steps) {
-        long rows = -1;
-        for (Step step : steps) {
-            if (step instanceof Step.Append append) {
-                load(append.table(), append.columns(), append.rows()::forEach);
-            } else if (step instanceof Step.DropIndex drop) {
-                dropIndex(drop.table().sibling(drop.name()));
-            } else if (step instanceof Step.Write write && write.joins() == Step.Joins.HASHED) {
-                hashingJoins(() -> execute(write.sql()));
-            } else if (step instanceof Step.Write write && write.joins() == Step.Joins.BY_INDEX) {
-                preferringIndexes(() -> execute(write.sql()));
-            } else if (step instanceof Step.Replace replace) {
-                rows = replace(replace);
-            } else if (step instanceof Step.Grant grant) {
-                grant(grant.relation(), grant.rolesByPrivilege());
-            } else if (step instanceof Step.Constrain constrain) {
-                constrain(constrain);
-            } else if (step instanceof Step.DropAttachments drop) {
-                dropAttachments(drop);
-            } else if (step instanceof Step.Rename rename) {
-                rename(rename);
-            } else if (step instanceof Step.AddColumns add) {
-                addColumns(add);
-            } else {
-                step.outline(dialect).forEach(this::execute);
-            }
-        }
-        return rows;
-    }
-
-    /** For an engine whose dialect {@link Dialect#addsConstraints adds constraints}. */
-    protected void constrain(Step.Constrain step) {
-        throw new UnsupportedOperationException();
-    }
-
-    protected void dropAttachments(Step.DropAttachments step) {
-        throw new UnsupportedOperationException();
-    }
-
-    protected void dropIndex(Relation index) {
-        execute("drop index " + dialect.name(index));
-    }
-
     /** Runs work that reads these relations, and any others, as they all were at one instant, where the engine can. */
     public <T> T atOneInstant(List<Relation> inputs, Supplier<T> work) {
         return work.get();
-    }
-
-    public TableVersion versionOf(Relation table) {
-        return TableVersion.UNKNOWN;
-    }
-
-    /** Whether a table's metadata shows that rows were only added between two of its {@link TableVersion#snapshot snapshots}. */
-    public boolean onlyGrew(Relation table, String from, String to) {
-        return false;
-    }
-
-    /** A table's rows as its metadata counts them, on an engine where that spares a scan. It may be wrong. */
-    public OptionalLong recordedRows(Relation table) {
-        return OptionalLong.empty();
     }
 
     /** Within a transaction, runs work that wants the rows of a few keys from large tables. */
@@ -189,33 +94,15 @@ public abstract class Session implements AutoCloseable {
         return work.get();
     }
 
-    /** Refuses where a view that the run does not replace would stop working. */
-    protected abstract void rename(Step.Rename step);
-
-    protected void addColumns(Step.AddColumns step) {
-        step.columns().forEach(column -> execute(dialect.addColumn(step.table(), column)));
-    }
-
-    /** Comments on the relation, under the empty name, and on those of the named columns that it has. */
-    public final void comment(Relation relation, RelationKind kind, Map<String, String> comments) {
-        String name = dialect.name(relation);
-        List<Column> columns = comments.isEmpty() ? List.of() : describe("select * from " + name);
-        comments.forEach((subject, text) -> (subject.isEmpty()
-                        ? Optional.of(kind + " " + name)
-                        : Column.find(columns, subject).map(column -> "column " + name + "." + dialect.name(column)))
-                .ifPresent(what -> execute("comment on " + what + " is " + (text.isBlank() ? "null" : literal(text)))));
-    }
-
-    /** Gives each named privilege to exactly these roles. Nothing happens on an engine without users. */
-    protected void grant(Relation relation, Map<String, List<String>> rolesByPrivilege) {}
-
-    /** Lets those of these roles that exist look into a schema. Returns the ones that still cannot. */
-    public List<String> grantUsage(String schema, Set<String> roles) {
-        return List.of();
-    }
-
     public final boolean isInTransaction() {
         return handle.isInTransaction();
+    }
+
+    public final void inTransaction(Runnable work) {
+        atomically(() -> {
+            work.run();
+            return work;
+        });
     }
 
     /** Runs the work in a transaction, or in the one that is open. */
@@ -235,27 +122,17 @@ public abstract class Session implements AutoCloseable {
         return committed;
     }
 
-    /** Runs a statement that creates and fills {@code table}, and returns its rows. */
-    public long fill(Relation table, String statement) {
-        return execute(statement);
-    }
-
-    public void createSchema(String schema) {
-        execute("create schema if not exists " + dialect.quote(schema));
-    }
-
-    /** Drops a scratch relation, even after {@link #cancel}. */
-    public void discard(Relation scratch, RelationKind kind) {
-        String drop = "drop " + kind + " if exists " + dialect.name(scratch);
-        attempt(drop, statement -> statement.execute(drop));
-    }
-
     /** Runs SQL untouched, bypassing Jdbi, whose parser would read parameters into it. Returns the rows written. */
     public final long execute(String sql) {
         return run(sql, statement -> {
             statement.execute(sql);
             return statement.getLargeUpdateCount();
         });
+    }
+
+    /** Runs a statement even after {@link #cancel}, since it only clears up. */
+    final void cleanUp(String sql) {
+        attempt(sql, statement -> statement.execute(sql));
     }
 
     /** For results that are known to be small. */
@@ -392,7 +269,8 @@ public abstract class Session implements AutoCloseable {
         return results.getString(index);
     }
 
-    protected final <T> T run(String sql, JdbcWork<T> work) {
+    /** Runs a statement through the driver's own objects, for the classes of an engine. */
+    public final <T> T run(String sql, JdbcWork<T> work) {
         failIfCancelled();
         return attempt(sql, work);
     }
@@ -426,7 +304,7 @@ public abstract class Session implements AutoCloseable {
         running = statement;
     }
 
-    protected final DatabaseException translate(SQLException failure, String sql) {
+    public final DatabaseException translate(SQLException failure, String sql) {
         everRejected = true;
         DatabaseException.Diagnosis diagnosis = diagnose(failure, sql);
         if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
@@ -455,15 +333,6 @@ public abstract class Session implements AutoCloseable {
                 settings.log().debug("Nothing to cancel: " + finished.getMessage());
             }
         }
-    }
-
-    /** Says that a scratch relation could not be dropped yet, so that the end of the run tries again. */
-    protected final void noteLeftover() {
-        leftScratch = true;
-    }
-
-    final boolean hasLeftovers() {
-        return leftScratch;
     }
 
     /** Says that its settings are about to be changed, so that no other work gets it. */

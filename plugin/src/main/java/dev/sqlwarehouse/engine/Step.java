@@ -3,6 +3,10 @@ package dev.sqlwarehouse.engine;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.CatalogReader;
+import dev.sqlwarehouse.engine.catalog.ExistingRelation;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
@@ -98,7 +102,7 @@ public sealed interface Step {
         }
     }
 
-    /** Gives a table those of these {@link Session#attachments} that it lacks, each by its clause of ALTER TABLE. */
+    /** Gives a table those of these {@link CatalogReader#attachments} that it lacks, each by its clause of ALTER TABLE. */
     record Constrain(Relation table, Map<String, String> clauses) implements Step {
         @Override
         public List<String> outline(Dialect dialect) {
@@ -108,7 +112,7 @@ public sealed interface Step {
         }
     }
 
-    /** Takes off those of these {@link Session#attachments} that a table has. */
+    /** Takes off those of these {@link CatalogReader#attachments} that a table has. */
     record DropAttachments(Relation table, Set<String> attachments) implements Step {
         @Override
         public List<String> outline(Dialect dialect) {

@@ -141,15 +141,16 @@ public final class LogicTracer {
         BiFunction<String, Origin, Origin> known =
                 (name, origin) -> column(id, name, origin.isUnknown() ? Origin.mix(everything, name) : origin.logic());
         // Such a table also has columns that the query has lost, and a snapshot's own.
-        Optional<Function<String, Origin>> unlisted = result.unlisted()
-                .or(() -> Optional.<Function<String, Origin>>of(Origin.NO_COLUMN::through)
-                        .filter(unused -> version.keepsHistory()));
+        NodeLogic.Traits traits = version.traits();
+        Optional<Function<String, Origin>> unlisted = result.unlisted().isEmpty() && traits.keepsHistory()
+                ? Optional.of(Origin.NO_COLUMN::through)
+                : result.unlisted();
         return new Projection(
                 result.fields().stream()
                         .map(field -> new Projection.Field(field.name(), known.apply(field.name(), field.origin())))
                         .toList(),
                 unlisted.map(origin -> name -> known.apply(name, origin.apply(name))),
-                result.positional() && !version.keepsHistory() && !version.isReordered(),
+                result.positional() && !traits.keepsHistory() && !traits.contractSetsOrder(),
                 new Origin(Origin.Kind.COMPUTED, Set.of(), rows));
     }
 

@@ -2,7 +2,6 @@ package dev.sqlwarehouse.manifest;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Relation;
@@ -39,10 +38,10 @@ public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pi
     }
 
     /** The text of a node's queries and hooks together, in which to look for what it relies on. */
-    static String allSql(List<Query> queries, Accessories accessories) {
+    static String allSql(List<Query> queries, Storage storage) {
         return Stream.concat(
                         queries.stream().map(Query::text),
-                        Stream.of(accessories.hooks(), accessories.incrementalHooks())
+                        Stream.of(storage.hooks(), storage.incrementalHooks())
                                 .map(hooks -> hooks.sql().text()))
                 .collect(joining("\n;\n"));
     }

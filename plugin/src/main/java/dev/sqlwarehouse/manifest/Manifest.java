@@ -116,9 +116,8 @@ public record Manifest(
     /** What the hooks that write to a node may read, and if asked its queries, also through the project's views. */
     private Set<String> namesReadBy(Buildable node, boolean withQueries) {
         Set<String> names = new HashSet<>();
-        Stream.of(false, true)
-                .flatMap(incremental ->
-                        node.storage().accessories().hooks(incremental).all())
+        node.storage()
+                .allHooks()
                 .filter(hook ->
                         hook.effects().writes(node.relation()) || hook.effects().has(Effect.Kind.DEFINES_TEMPORARY))
                 .forEach(hook -> names.addAll(TablesRead.objectNames(hook.sql().text())));

@@ -17,17 +17,20 @@ import java.util.TreeMap;
 public record Surroundings(ZoneId zone, boolean zoneIsSet, List<String> startStatements, String macros) {
     public static final Surroundings NONE = new Surroundings(TimeZones.UTC, false, List.of(), "");
 
-    /** The keys of {@link #described}. They are stored, and {@code plan} shows them beside the config. */
-    public static final List<String> KEYS = List.of("warehouse.timeZone", "on-run-start", "macros by computed name");
+    // These keys of described() are stored, and a plan shows them beside the config.
+    public static final String TIME_ZONE = "warehouse.timeZone";
+    public static final String START_STATEMENTS = "on-run-start";
+    private static final String MACROS = "macros by computed name";
+    public static final List<String> KEYS = List.of(TIME_ZONE, START_STATEMENTS, MACROS);
 
     /** Each part that is not the default, under its key. */
     public Map<String, String> described() {
         Map<String, String> parts = new TreeMap<>(Map.of(
-                KEYS.get(0),
+                TIME_ZONE,
                 zone.equals(TimeZones.UTC) ? "" : zone.getId(),
-                KEYS.get(1),
+                START_STATEMENTS,
                 String.join(" ", startStatements),
-                KEYS.get(2),
+                MACROS,
                 macros));
         parts.values().removeIf(String::isEmpty);
         return parts;

@@ -13,7 +13,6 @@ import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
-import dev.sqlwarehouse.materialize.dynamic.ChangeLog;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
@@ -57,9 +56,9 @@ public record Audit(Manifest manifest, BuildTarget target, Positions positions, 
 
     private List<String> differences(Model model) {
         var keys = new KeyChecks(target, keyOf(model));
-        Staged fresh = target.bench().stage(keys.deduplicated(withinItsPeriods(model)));
+        Staged fresh = target.staging().stage(keys.deduplicated(withinItsPeriods(model)));
         List<Column> stored = target.storedColumns();
-        List<Column> rebuilt = target.bench().describe(fresh.selectAll());
+        List<Column> rebuilt = target.staging().describe(fresh.selectAll());
         List<String> findings = new ArrayList<>();
         boolean noisy = ValueComparison.mayHaveNoise(manifest, model);
         Map<Column, ValueComparison> comparisons = new LinkedHashMap<>();
@@ -74,9 +73,9 @@ public record Audit(Manifest manifest, BuildTarget target, Positions positions, 
         String table = converted(target.sql(), stored, comparisons);
         String rebuild = converted(fresh.sql(), rebuilt, comparisons);
         List<Column> shown = shownOf(keys, compared);
-        KeyChecks.sample(target.bench(), unmatched(rebuild, table, comparisons), shown, "true")
+        KeyChecks.sample(target.staging(), unmatched(rebuild, table, comparisons), shown, "true")
                 .ifPresent(found -> findings.add("a rebuild has " + found + " that the table lacks"));
-        KeyChecks.sample(target.bench(), unmatched(table, rebuild, comparisons), shown, "true")
+        KeyChecks.sample(target.staging(), unmatched(table, rebuild, comparisons), shown, "true")
                 .ifPresent(found -> findings.add("the table has " + found + " that a rebuild lacks"));
         return findings;
     }
@@ -99,7 +98,7 @@ public record Audit(Manifest manifest, BuildTarget target, Positions positions, 
                                 .name(target.columnsNamed(
                                                 "event_time",
                                                 List.of(batches.eventTime()),
-                                                target.bench()
+                                                target.staging()
                                                         .describe(model.query().text()))
                                         .get(0)),
                         literal(size.startOf(batches.begin())),
@@ -154,7 +153,13 @@ public record Audit(Manifest manifest, BuildTarget target, Positions positions, 
 
     private List<Column> shownOf(KeyChecks keys, List<Column> compared) {
         return keys.config().columns().isEmpty()
-                ? Column.find(compared, positions.of(target.relation()).get(ChangeLog.KEY))
+                ? positions
+                        .ofDynamic(target.relation())
+                        .get()
+                        .tables()
+                        .own()
+                        .lookUpColumn()
+                        .flatMap(name -> Column.find(compared, name))
                         .map(List::of)
                         .orElse(compared.subList(0, Math.min(3, compared.size())))
                 : keys.in(compared);
@@ -188,7 +193,7 @@ public record Audit(Manifest manifest, BuildTarget target, Positions positions, 
                 "__twins > 1", "share their " + config.meta().scdId()));
         List<String> findings = new ArrayList<>();
         invariants.forEach(
-                (condition, meaning) -> KeyChecks.sample(target.bench(), versions, key, whose + " and " + condition)
+                (condition, meaning) -> KeyChecks.sample(target.staging(), versions, key, whose + " and " + condition)
                         .ifPresent(found -> findings.add(found + " " + meaning)));
         return findings;
     }

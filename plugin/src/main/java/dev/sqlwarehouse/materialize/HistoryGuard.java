@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.materialize;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Snapshot;
@@ -46,7 +46,7 @@ public final class HistoryGuard {
         }
         if (target.builtAs().isEmpty()
                 && !mayAdopt(node, options)
-                && (catalog.hidesRowsOf(target.relation()) || target.bench().holdsRows(target.relation()))) {
+                && (catalog.hidesRowsOf(target.relation()) || target.staging().holdsRows(target.relation()))) {
             throw new WarehouseException(
                     node.relation() + " has rows, and no run of this project built it; as a " + node.kind()
                             + " this node would replace them",

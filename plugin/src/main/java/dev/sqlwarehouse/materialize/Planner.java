@@ -2,7 +2,7 @@ package dev.sqlwarehouse.materialize;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.RelationKind;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.ingest.seed.SeedTable;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Model;
@@ -21,9 +21,9 @@ import dev.sqlwarehouse.materialize.pipe.LandingTable;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
-import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.schema.ConstraintPlanner;
 import dev.sqlwarehouse.materialize.schema.ContractChecks;
 import dev.sqlwarehouse.materialize.schema.IndexPlanner;
@@ -36,19 +36,19 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Picks the planner for a node, and adds what every kind shares: the contract and the indexes. */
-public record Planner(RunOptions options, Upstream upstream) {
+public record Planner(RunOptions options, Planning planning) {
 
     /** {@code tested} asks for plans with a preview, even where publishing directly would be cheaper. */
     public List<Round> rounds(BuildTarget start, boolean tested) {
-        HistoryGuard.check(start, options, upstream.catalog());
+        HistoryGuard.check(start, options, planning.catalog());
         List<Round> own = start.node() instanceof Model model
                         && model.materialization() instanceof Materialization.Microbatch microbatch
-                ? new MicrobatchPlanner(start, model, microbatch, options, upstream)
+                ? new MicrobatchPlanner(start, model, microbatch, options, planning)
                         .rounds(
                                 start,
                                 tested
                                         || !model.storage()
-                                                .accessories()
+                                                .contract()
                                                 .constraints()
                                                 .isEmpty())
                 : List.of(target -> planOnce(target, tested));
@@ -61,7 +61,7 @@ public record Planner(RunOptions options, Upstream upstream) {
     public boolean isIncremental(BuildTarget start) {
         return start.node() instanceof Model model
                 && model.materialization() instanceof Materialization.Accumulating table
-                && !IncrementalStart.of(start, model, table.upkeep(), options, upstream)
+                && !IncrementalStart.of(start, model, table.upkeep(), options, planning)
                         .afresh();
     }
 
@@ -82,8 +82,8 @@ public record Planner(RunOptions options, Upstream upstream) {
                 && model.materialization() instanceof Materialization.Dynamic dynamic) {
             return Optional.of(target -> complete(
                     target,
-                    new DynamicPlanner(target, model, dynamic, upstream)
-                            .plan(options, Optional.of(failure.getMessage()))));
+                    new DynamicPlanner(target, model, dynamic, planning, options)
+                            .plan(Optional.of(failure.getMessage()))));
         }
         return Optional.empty();
     }
@@ -92,14 +92,14 @@ public record Planner(RunOptions options, Upstream upstream) {
         boolean wasOtherKind =
                 target.builtAs().filter(kind -> kind != target.node().kind()).isPresent();
         Plan plan = wasOtherKind
-                ? own.withSteps(DynamicPlanner.dropStages(target, upstream)).followedBy(own.steps())
+                ? own.precededBy(planning.dropSideTables(target.relation(), target.dialect(), List.of()))
                 : own;
         boolean view = target.node().kind() == NodeKind.VIEW;
         String rows = view
                 ? SqlText.nested(target.node().queries().get(0).text())
                 : plan.preview().orElse(target.sql());
         ContractChecks.enforce(target, rows);
-        return new ConstraintPlanner(target, upstream.positions(), rows)
+        return new ConstraintPlanner(target, planning.positions(), rows)
                 .addTo(view ? plan : new IndexPlanner(target).addTo(plan));
     }
 
@@ -111,14 +111,14 @@ public record Planner(RunOptions options, Upstream upstream) {
             return landingTable(target, pipe);
         }
         if (target.node() instanceof Snapshot snapshot) {
-            return new SnapshotPlanner(target, snapshot, options, upstream).plan();
+            return new SnapshotPlanner(target, snapshot, options, planning).plan();
         }
         Model model = (Model) target.node();
         if (model.materialization() instanceof Materialization.Incremental incremental) {
-            return new IncrementalPlanner(target, model, incremental, upstream).plan(options);
+            return new IncrementalPlanner(target, model, incremental, planning).plan(options);
         }
         if (model.materialization() instanceof Materialization.Dynamic dynamic) {
-            return new DynamicPlanner(target, model, dynamic, upstream).plan(options, Optional.empty());
+            return new DynamicPlanner(target, model, dynamic, planning, options).plan(Optional.empty());
         }
         String query = model.query().text();
         if (model.materialization() instanceof Materialization.View) {
@@ -131,7 +131,7 @@ public record Planner(RunOptions options, Upstream upstream) {
         }
         return !tested && needsNoStage(target)
                 ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
-                : target.replaceWith(target.bench().stageReplacement(query));
+                : target.replaceWith(target.staging().stageReplacement(query));
     }
 
     // A view in the table's way must not go before the rows are there, and indexes and contracts are checked on staged
@@ -140,7 +140,7 @@ public record Planner(RunOptions options, Upstream upstream) {
         Storage storage = target.node().storage();
         return target.dialect().replacesTableFromQuery()
                 && storage.options().indexes().isEmpty()
-                && storage.accessories().contract().isEmpty()
+                && storage.contract().isEmpty()
                 && target.existing()
                         .map(present -> target.holdsTable() && present.indexes().isEmpty())
                         .orElse(true);
@@ -149,7 +149,7 @@ public record Planner(RunOptions options, Upstream upstream) {
     private static Plan seed(BuildTarget target, Seed seed) {
         SeedTable table = SeedTable.read(seed.file(), seed.info().location().path(), seed.options());
         refuseUnstorable(target, table.columns());
-        return target.replaceWith(target.bench().stageReplacement(table.columns(), table.rows(), table.rowCount()))
+        return target.replaceWith(target.staging().stageReplacement(table.columns(), table.rows(), table.rowCount()))
                 .warning(table.notes());
     }
 
@@ -158,7 +158,7 @@ public record Planner(RunOptions options, Upstream upstream) {
         List<Column> columns =
                 PipeLoader.targetColumns(pipe.target().info().properties().columns());
         refuseUnstorable(target, columns);
-        return LandingTable.plan(target, columns).lookingUpBy(Optional.of(Upstream.LOAD_ID));
+        return LandingTable.plan(target, columns).lookingUpBy(Optional.of(Planning.LOAD_ID));
     }
 
     private static void refuseUnstorable(BuildTarget target, List<Column> columns) {
@@ -185,9 +185,8 @@ public record Planner(RunOptions options, Upstream upstream) {
         return start.holdsTable()
                         && start.node() instanceof Model model
                         && model.materialization() instanceof Materialization.Accumulating table
-                ? Optional.of(IncrementalStart.of(start, model, table.upkeep(), options, upstream))
-                        .filter(IncrementalStart::afresh)
-                        .map(IncrementalStart::reason)
+                ? IncrementalStart.of(start, model, table.upkeep(), options, planning)
+                        .rebuild()
                 : Optional.empty();
     }
 }

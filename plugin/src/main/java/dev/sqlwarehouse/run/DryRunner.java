@@ -4,7 +4,6 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -14,16 +13,16 @@ import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.UnitTest;
-import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.materialize.Planner;
+import dev.sqlwarehouse.materialize.dynamic.DynamicPlanner;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.DryRun;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
-import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.rename.PendingRenames;
 import dev.sqlwarehouse.materialize.rename.Renamer;
 import dev.sqlwarehouse.run.templates.DryRunReader;
@@ -44,11 +43,9 @@ import java.util.stream.Stream;
 
 /** Takes one node through planning with no rows, and leaves its columns for those that read it. */
 final class DryRunner {
-    private static final Storage NOWHERE =
-            new Storage(new Relation("", ""), false, TableOptions.NONE, Accessories.NONE);
 
     private final WarehouseState warehouse;
-    private final Upstream upstream;
+    private final Planning planning;
     private final Planner planner;
     private final DryRun dryRun;
     private final RunRequest request;
@@ -59,14 +56,14 @@ final class DryRunner {
     DryRunner(
             RunRequest request,
             WarehouseState warehouse,
-            Upstream upstream,
+            Planning planning,
             NodeRenderer renderer,
             Consumer<Planned> listener) {
         this.request = request;
         this.renderer = renderer;
         this.warehouse = warehouse;
-        this.upstream = upstream;
-        this.planner = new Planner(request.options(), upstream);
+        this.planning = planning;
+        this.planner = new Planner(request.options(), planning);
         this.dryRun = new DryRun(new ScratchNames(request.stateSchema()));
         this.listener = listener;
     }
@@ -78,7 +75,7 @@ final class DryRunner {
         } catch (WarehouseException failure) {
             boolean brokeOff =
                     failure instanceof DatabaseException refusal && refusal.kind() != DatabaseException.Kind.REJECTED;
-            String input = upstream.manifest().dag().withAncestors(List.of(node.id()), Integer.MAX_VALUE).stream()
+            String input = planning.manifest().dag().withAncestors(List.of(node.id()), Integer.MAX_VALUE).stream()
                     .flatMap(id -> Stream.ofNullable(doubtedInputs.get(id)))
                     .filter(unused -> !brokeOff)
                     .min(Comparator.naturalOrder())
@@ -86,32 +83,30 @@ final class DryRunner {
             return Outcome.of(
                     Status.WARN,
                     "cannot be checked before "
-                            + upstream.manifest().node(input).name() + " is built, since a template reads it",
+                            + planning.manifest().node(input).name() + " is built, since a template reads it",
                     FailureMessages.describe(renderer.latest(node), failure));
         }
     }
 
-    private Node render(Session session, Node node, DryRun.Bench bench) {
+    private Node render(Session session, Node node, DryRun.Staging staging) {
         if (!renderer.rendersAgain(node)) {
             return node;
         }
         var reader = new DryRunReader(
                 session,
-                bench,
+                staging,
                 renderer.unbuiltSelf(node),
                 this::isOutdated,
                 id -> doubtedInputs.putIfAbsent(node.id(), id));
         Node rendered = renderer.render(node, SecondRenderings.Branches.BOTH, reader);
         // In memory alone, for the dynamic tables that look through a view.
-        warehouse
-                .positions()
-                .committed(warehouse.lastSql().save(rendered, request.pipes().secrets()));
+        warehouse.positions().committed(warehouse.lastSql().save(rendered, request.secrets()));
         return rendered;
     }
 
     /** Whether the run would first build the node, or one above it, from other SQL. */
     private boolean isOutdated(String id) {
-        Manifest manifest = upstream.manifest();
+        Manifest manifest = planning.manifest();
         return manifest.stored(manifest.dag().withAncestors(List.of(id), Integer.MAX_VALUE)).stream()
                 .anyMatch(node -> request.selected().contains(node.id())
                         && (warehouse.kindOf(node.relation()).isEmpty()
@@ -119,46 +114,47 @@ final class DryRunner {
     }
 
     private Outcome bind(Session session, Node first) {
-        Node reader = first instanceof UnitTest unit ? upstream.manifest().node(unit.modelId()) : first;
-        List<Relation> inputs = upstream.readInPlanning(reader).stream()
-                .map(Upstream::relationOf)
+        Node reader = first instanceof UnitTest unit ? planning.manifest().node(unit.modelId()) : first;
+        List<Relation> inputs = planning.readInPlanning(reader).stream()
+                .map(Planning::relationOf)
                 .toList();
-        DryRun.Bench bench =
-                dryRun.bench(session, first instanceof Buildable built ? built.storage() : NOWHERE, inputs);
-        Node node = render(session, first, bench);
+        DryRun.Staging staging =
+                dryRun.staging(session, first instanceof Buildable built ? built.storage() : Storage.NOWHERE, inputs);
+        Node node = render(session, first, staging);
         if (node instanceof UnitTest unit) {
             // It reads no table, so it can really run.
-            return new UnitTestRunner(session, upstream.manifest(), bench::describe).run(unit);
+            return new UnitTestRunner(session, planning.manifest(), staging::describe).run(unit);
         }
         if (node instanceof Buildable built) {
-            return plan(session, built, bench);
+            return plan(session, built, staging);
         }
-        bench.describe(node.queries().get(0).text());
+        staging.describe(node.queries().get(0).text());
         ((DataTest) node)
                 .config()
                 .failCalc()
-                .ifPresent(calculation -> bench.describe("select " + SqlText.nested(calculation) + " as failures from "
-                        + SqlText.nested(node.queries().get(0).text()) + " as bad_rows"));
+                .ifPresent(
+                        calculation -> staging.describe("select " + SqlText.nested(calculation) + " as failures from "
+                                + SqlText.nested(node.queries().get(0).text()) + " as bad_rows"));
         listener.accept(new Planned(node, List.of(node.queries().get(0).text()), List.of(), false, Optional.empty()));
         return Outcome.of(Status.SUCCESS, "", "");
     }
 
-    private Outcome plan(Session session, Buildable node, DryRun.Bench bench) {
-        PendingRenames renames = warehouse.renames(upstream);
+    private Outcome plan(Session session, Buildable node, DryRun.Staging staging) {
+        PendingRenames renames = warehouse.renames(planning);
         // A dry run needs only the refusal, and takes a moved table as it finds it.
-        renames.movedFrom(node, request.options(), session::list);
+        renames.movedFrom(node, request.options(), session.catalog()::list);
         List<String> warnings = new ArrayList<>(renames.warnings(node));
         Optional<Step.Rename> rename = renames.of(node, session::describe);
         rename.ifPresent(
-                step -> Renamer.pretend(step, node.id(), upstream, warehouse.owners(), bench, session::describe));
-        BuildTarget target = warehouse.target(node, upstream.catalog(), bench);
+                step -> Renamer.pretend(step, node.id(), planning, warehouse.owners(), staging, session::describe));
+        BuildTarget target = warehouse.target(node, planning.catalog(), staging);
         String all = "select * from " + session.dialect().name(node.relation());
         if (target.holdsTable() && rename.isEmpty()) {
-            bench.pretend(node.relation(), session.describe(all));
+            staging.assume(node.relation(), session.describe(all));
         }
         List<Round> rounds = planner.rounds(target, false);
-        Plan plan = firstOf(rounds, target, bench);
-        List<Column> columns = bench.describe(plan.preview()
+        Plan plan = firstOf(rounds, target, staging);
+        List<Column> columns = staging.describe(plan.preview()
                 .filter(unused -> node.kind() != NodeKind.VIEW)
                 .map(rows -> "select * from " + rows + " as t")
                 .orElseGet(() ->
@@ -166,18 +162,18 @@ final class DryRunner {
         dryRun.define(session.dialect(), node.relation(), columns);
         if (node instanceof Model model && model.queries().size() > 1) {
             // A first build would not try the branch that every later run takes.
-            bench.pretend(node.relation(), columns);
+            staging.assume(node.relation(), columns);
             model.streams()
-                    .forEach(stream -> bench.pretend(
+                    .forEach(stream -> staging.assume(
                             stream.placeholder(),
-                            bench.describe(Upstream.shapeOf(upstream.manifest(), stream, session.dialect()))));
-            bench.describe(model.incrementalQuery().text());
+                            staging.describe(Planning.shapeOf(planning.manifest(), stream, session.dialect()))));
+            staging.describe(model.incrementalQuery().text());
         }
         boolean incremental = planner.isIncremental(target);
-        Hooks hooks = node.storage().accessories().hooks(incremental);
+        Hooks hooks = node.storage().hooks(incremental);
         List<String> statements = new ArrayList<>(
                 hooks.before().stream().map(hook -> hook.sql().text()).toList());
-        statements.addAll(bench.statements());
+        statements.addAll(staging.statements());
         plan.steps().forEach(step -> statements.addAll(step.outline(session.dialect())));
         hooks.after().forEach(hook -> statements.add(hook.sql().text()));
         if (rounds.size() > 1) {
@@ -193,14 +189,15 @@ final class DryRunner {
         return Outcome.of(Status.SUCCESS, "", FailureMessages.warnings(node, warnings));
     }
 
-    private Plan firstOf(List<Round> rounds, BuildTarget target, DryRun.Bench bench) {
+    private Plan firstOf(List<Round> rounds, BuildTarget target, DryRun.Staging staging) {
         try {
             return rounds.get(0).plan(target);
         } catch (DatabaseException failure) {
-            bench.statements().clear();
+            staging.statements().clear();
             return planner.fallback(target.node(), failure)
                     .orElseThrow(() -> failure)
-                    .plan(target);
+                    .plan(target)
+                    .warning(List.of(DynamicPlanner.rejectedRefresh(failure.getMessage())));
         }
     }
 }

@@ -30,7 +30,7 @@ public final class FailureMessages {
     static String describe(Node node, WarehouseException failure) {
         String own = describe(node.info().location(), node.queries(), failure);
         return node instanceof Buildable built && failure instanceof DatabaseException
-                ? built.storage().accessories().constraints().stream()
+                ? built.storage().contract().constraints().stream()
                         .filter(rule -> own.contains('"' + rule.nameOn(built.relation()) + '"'))
                         .map(rule -> "\n" + new Problem(rule.location(), "that constraint is " + rule.describe(), ""))
                         .collect(joining("", own, ""))

@@ -10,10 +10,10 @@ import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.materialize.Audit;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
-import dev.sqlwarehouse.materialize.plan.SessionWorkbench;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.SessionStaging;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.run.queue.Execution;
 import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
@@ -33,31 +33,31 @@ import java.util.stream.Stream;
 public record Inspections(RunRequest request, Database database, WarehouseState warehouse, Progress progress) {
     /** Plans every node against empty stand-ins. {@code listener} hears, on any thread, what a real run would do. */
     public Execution dryRun(Consumer<Planned> listener) {
-        Upstream upstream =
-                database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
-        warehouse.renames(upstream).refuseClashes(request.selected());
-        var renderer = new NodeRenderer(upstream);
-        var dryRunner = new DryRunner(request, warehouse, upstream, renderer, listener);
+        Planning planning =
+                database.withSession(session -> warehouse.planning(session, request.manifest(), request.selected()));
+        warehouse.renames(planning).refuseClashes(request.selected());
+        var renderer = new NodeRenderer(planning);
+        var dryRunner = new DryRunner(request, warehouse, planning, renderer, listener);
         return execution(Schedule.inGraphOrder(request.manifest()), renderer::latest, dryRunner::run);
     }
 
     /** The caller holds the lock, since rebuilds are staged. */
     public Execution audit() {
-        Upstream upstream = database.withSession(session -> warehouse.upstream(session, request.manifest(), Set.of()));
-        var renderer = new NodeRenderer(upstream);
+        Planning planning = database.withSession(session -> warehouse.planning(session, request.manifest(), Set.of()));
+        var renderer = new NodeRenderer(planning);
         var names = new ScratchNames(request.stateSchema());
         return execution(Schedule.unordered(request.manifest()), renderer::latest, (session, node) -> {
             Buildable built = (Buildable) node;
             if (warehouse.kindOf(built.relation()).isEmpty()) {
                 return Outcome.of(Status.WARN, "not built yet", "");
             }
-            try (Workbench bench = new SessionWorkbench(session, built.storage(), names, request.log())) {
+            try (StagingArea staging = new SessionStaging(session, built.storage(), names, request.log())) {
                 Node rendered = node instanceof Model
                         ? renderer.render(session, node, SecondRenderings.Branches.FULL, Map.of())
                         : node;
                 Audit.Findings all = new Audit(
                                 request.manifest(),
-                                warehouse.target((Buildable) rendered, upstream.catalog(), bench),
+                                warehouse.target((Buildable) rendered, planning.catalog(), staging),
                                 warehouse.positions(),
                                 request.options())
                         .findings();

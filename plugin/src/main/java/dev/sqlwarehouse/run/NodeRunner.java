@@ -9,12 +9,8 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.UnitTest;
-import dev.sqlwarehouse.materialize.Planner;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
-import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
-import dev.sqlwarehouse.materialize.plan.SessionWorkbench;
-import dev.sqlwarehouse.materialize.plan.Workbench;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
 import dev.sqlwarehouse.run.tests.DataTestRunner;
 import dev.sqlwarehouse.run.tests.OwnTests;
@@ -33,22 +29,22 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Runs any node of a real run. */
 final class NodeRunner implements ReadyQueue.Work {
 
-    private final BuildAttempt.Shared shared;
+    private final RunContext run;
     private final RunRequest request;
     private final Map<Relation, AtomicBoolean> landingTablesReady = new ConcurrentHashMap<>();
 
-    NodeRunner(BuildAttempt.Shared shared) {
-        this.shared = shared;
-        this.request = shared.request();
+    NodeRunner(RunContext run) {
+        this.run = run;
+        this.request = run.request();
     }
 
     @Override
     public List<NodeResult> run(Node node, List<Check> ownTests) {
         List<NodeResult> results = new ArrayList<>();
         results.add(NodeResult.timed(
-                () -> shared.renderer().latest(node),
+                () -> run.renderer().latest(node),
                 request.clock(),
-                () -> shared.database().withSession(session -> {
+                () -> run.database().withSession(session -> {
                     var retries = new Retries(node.name(), request.log());
                     // A pipe's ledger knows what has landed, so all of it can be run again.
                     if (node instanceof Pipe pipe) {
@@ -57,12 +53,12 @@ final class NodeRunner implements ReadyQueue.Work {
                     if (!(node instanceof Buildable built)) {
                         return retries.of(() -> test(
                                 session,
-                                shared.renderer().render(session, node, SecondRenderings.Branches.BOTH, Map.of())));
+                                run.renderer().render(session, node, SecondRenderings.Branches.BOTH, Map.of())));
                     }
                     OwnTests tests = testsOn(session, ownTests);
                     try {
-                        return new RenamedBuild(shared, session, built)
-                                .run(() -> new BuildAttempt(shared, session, rendered(session, built), tests));
+                        return new RenamedBuild(run, session, built)
+                                .run(() -> new BuildAttempt(run, session, rendered(session, built), tests));
                     } finally {
                         results.addAll(tests.results());
                     }
@@ -71,19 +67,11 @@ final class NodeRunner implements ReadyQueue.Work {
     }
 
     private Buildable rendered(Session session, Buildable node) {
-        if (!shared.renderer().rendersAgain(node)) {
+        if (!run.renderer().rendersAgain(node)) {
             return node;
         }
-        try (Workbench bench = new SessionWorkbench(session, node.storage(), shared.scratchNames(), request.log())) {
-            BuildTarget target =
-                    shared.warehouse().target(node, shared.upstream().catalog(), bench);
-            return (Buildable) shared.renderer()
-                    .render(
-                            session,
-                            node,
-                            new Planner(request.options(), shared.upstream()).branches(target),
-                            Map.of());
-        }
+        return run.withTarget(session, node, target ->
+                (Buildable) run.renderer().render(session, node, run.planner().branches(target), Map.of()));
     }
 
     private OwnTests testsOn(Session session, List<Check> tests) {
@@ -91,8 +79,8 @@ final class NodeRunner implements ReadyQueue.Work {
                 request.manifest(),
                 session,
                 tests,
-                new DataTestRunner(session, shared.warehouse().positions(), request.options()),
-                shared.renderer(),
+                new DataTestRunner(session, run.warehouse().positions(), request.options()),
+                run.renderer(),
                 request.clock());
     }
 
@@ -100,10 +88,10 @@ final class NodeRunner implements ReadyQueue.Work {
         if (test instanceof UnitTest unit) {
             return new UnitTestRunner(session, request.manifest(), session::describe).run(unit);
         }
-        Positions positions = shared.warehouse().positions();
+        Positions positions = run.warehouse().positions();
         DataTestRunner.Verdict verdict = new DataTestRunner(session, positions, request.options())
                 .run((DataTest) test, Map.of(), Optional.empty());
-        shared.publisher(session).publish(Plan.withoutPreview(verdict.remember()));
+        run.publisher(session).publish(Plan.withoutPreview(verdict.remember()));
         return verdict.outcome();
     }
 
@@ -116,14 +104,14 @@ final class NodeRunner implements ReadyQueue.Work {
                 pipe.unlike(request.manifest().all(Pipe.class)),
                 outside.baseDirectory(),
                 request.stateSchema(),
-                shared.scratchNames(),
+                run.scratchNames(),
                 outside.allowPurge(),
                 outside.largeFile(),
                 request.options().now(),
                 outside.environment(),
                 outside.secrets(),
                 outside.libraries(),
-                shared.publisher(session),
+                run.publisher(session),
                 request.log());
     }
 
@@ -134,16 +122,16 @@ final class NodeRunner implements ReadyQueue.Work {
         synchronized (ready) {
             PipeLoader.Task task = taskOf(session, pipe);
             if (!ready.get()) {
-                if (shared.upstream().catalog().existing(pipe.relation()).isEmpty()) {
+                if (run.planning().catalog().existing(pipe.relation()).isEmpty()) {
                     PipeLoader.startOver(session, task);
                 }
-                new RenamedBuild(shared, session, pipe)
-                        .run(() -> new BuildAttempt(shared, session, pipe, testsOn(session, List.of())));
+                new RenamedBuild(run, session, pipe)
+                        .run(() -> new BuildAttempt(run, session, pipe, testsOn(session, List.of())));
                 ready.set(true);
             }
             PipeLoader.Loaded loaded = PipeLoader.load(session, task);
             if (loaded.rows() > 0) {
-                session.refreshStatistics(pipe.relation());
+                session.writer().refreshStatistics(pipe.relation());
             }
             return new Outcome(
                     Status.SUCCESS,

@@ -3,10 +3,10 @@ package dev.sqlwarehouse.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.ViewGraph;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
+import dev.sqlwarehouse.engine.catalog.ViewGraph;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -49,10 +49,11 @@ public final class Pruner {
                 .filter(owner -> owner.project().equals(manifest.project())
                         && !defined.contains(dialect.identity(owner.relation())))
                 .toList();
-        this.listing = session.list(Stream.concat(
-                        Stream.of(stateSchema),
-                        undefined.stream().map(owner -> owner.relation().schema()))
-                .collect(toSet()));
+        this.listing = session.catalog()
+                .list(Stream.concat(
+                                Stream.of(stateSchema),
+                                undefined.stream().map(owner -> owner.relation().schema()))
+                        .collect(toSet()));
         this.orphans = undefined.stream()
                 .filter(owner -> Optional.ofNullable(listing.relations().get(dialect.identity(owner.relation())))
                         .filter(owner::mayHaveBuilt)
@@ -77,7 +78,7 @@ public final class Pruner {
                 .filter(owner -> owner.kind().keepsHistory() && !named.test(owner))
                 .filter(owner -> owner.kind().isIrreplaceable()
                         || Optional.ofNullable(versions.get(owner.nodeId()))
-                                .filter(NodeLogic::allowsRebuild)
+                                .filter(version -> version.traits().allowsRebuild())
                                 .isEmpty())
                 .forEach(owner -> kept.put(
                         owner.relation(),
@@ -89,7 +90,8 @@ public final class Pruner {
     /** Drops these orphans, but for those that a remaining view reads. Returns why each of those stays. */
     public Map<Relation, String> drop(List<Relation> doomed) {
         Map<Relation, String> kept = new LinkedHashMap<>();
-        var views = new ViewGraph(doomed.isEmpty() ? List.of() : session.views());
+        var views =
+                new ViewGraph(doomed.isEmpty() ? List.of() : session.catalog().views());
         Map<Relation, RelationKind> droppable = new LinkedHashMap<>();
         for (Relation relation : doomed) {
             RelationKind kind =
@@ -111,7 +113,7 @@ public final class Pruner {
                         .positions()
                         .sideTablesOf(reader, listing.relations().keySet())
                         .stream())
-                .forEach(table -> session.discard(table, RelationKind.TABLE));
+                .forEach(table -> session.writer().discard(table, RelationKind.TABLE));
         warehouse.owners().release(session, dropped);
         return kept;
     }

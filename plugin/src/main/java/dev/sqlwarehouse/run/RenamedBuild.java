@@ -11,20 +11,20 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Builds a node under its new names. If nothing comes to be published, the old names are put back. */
-record RenamedBuild(BuildAttempt.Shared shared, Session session, Buildable node) {
+record RenamedBuild(RunContext run, Session session, Buildable node) {
     /** {@code attempt} is asked for after the rename, since a template may read the table. */
     Outcome run(Supplier<BuildAttempt> attempt) {
-        PendingRenames renames = shared.warehouse().renames(shared.upstream());
-        renames.movedFrom(node, shared.request().options(), session::list)
-                .ifPresent(old -> Renamer.follow(
-                        shared.publisher(session), shared.warehouse().owners(), old, node));
+        PendingRenames renames = run.warehouse().renames(run.planning());
+        renames.movedFrom(node, run.request().options(), session.catalog()::list)
+                .ifPresent(old ->
+                        Renamer.follow(run.publisher(session), run.warehouse().owners(), old, node));
         String warnings = FailureMessages.warnings(node, renames.warnings(node));
         Optional<Step.Rename> step = renames.of(node, session::describe);
         if (step.isEmpty()) {
             return attempt.get().run().noting("", warnings);
         }
-        var renamer = new Renamer(shared.publisher(session), shared.warehouse().owners(), step.get());
-        new Retries(node.name(), shared.request().log()).run(() -> renamer.apply(node.id()));
+        var renamer = new Renamer(run.publisher(session), run.warehouse().owners(), step.get());
+        new Retries(node.name(), run.request().log()).run(() -> renamer.apply(node.id()));
         Optional<BuildAttempt> started = Optional.empty();
         try {
             started = Optional.of(attempt.get());
@@ -41,7 +41,7 @@ record RenamedBuild(BuildAttempt.Shared shared, Session session, Buildable node)
         try {
             renamer.undo();
         } catch (WarehouseException failure) {
-            shared.request()
+            run.request()
                     .log()
                     .warn(node.relation() + " stays " + Renamer.describe(step) + ", with its rows as they were: "
                             + failure.getMessage());

@@ -6,16 +6,16 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
-import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.RunHistory;
 import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.state.position.RunArguments;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Adds a run to the history. {@code arguments} are the flags that {@code retry} repeats. */
-public record RunRecorder(String goal, Position arguments, Secrets secrets, Log log) {
+public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, Log log) {
     void record(Database database, RunHistory history, List<NodeResult> results) {
         List<RunHistory.Entry> entries = results.stream()
                 .map(result -> new RunHistory.Entry(

@@ -29,6 +29,7 @@ public record RunRequest(
         int threads,
         boolean failFast,
         Clock clock,
+        Secrets secrets,
         Log log) {
 
     /** The statements of {@code on-run-start} whose effect ends with their session. */

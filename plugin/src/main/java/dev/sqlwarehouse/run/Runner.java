@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -15,11 +16,11 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
-import dev.sqlwarehouse.materialize.dynamic.ChangeLog;
+import dev.sqlwarehouse.materialize.dynamic.ChangeFeed;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
-import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.run.queue.Execution;
 import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
@@ -27,7 +28,6 @@ import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.state.StartRecord;
 import dev.sqlwarehouse.state.Status;
 import java.util.List;
 import java.util.Map;
@@ -46,8 +46,9 @@ public final class Runner implements Execution {
     private final ScratchCleanup leftovers;
     private final ReadyQueue queue;
     private final RunRecorder recorder;
-    private final Upstream upstream;
+    private final Planning planning;
     private final NodeRenderer renderer;
+    private final SqlRecords records;
 
     public Runner(
             RunRequest request, Database database, WarehouseState warehouse, RunRecorder recorder, Progress progress) {
@@ -57,12 +58,13 @@ public final class Runner implements Execution {
         this.warehouse = warehouse;
         var scratchNames = new ScratchNames(request.stateSchema());
         this.leftovers = new ScratchCleanup(scratchNames);
-        this.upstream =
-                database.withSession(session -> warehouse.upstream(session, request.manifest(), request.selected()));
-        warehouse.renames(upstream).refuseClashes(request.selected());
-        this.renderer = new NodeRenderer(upstream);
+        this.planning =
+                database.withSession(session -> warehouse.planning(session, request.manifest(), request.selected()));
+        warehouse.renames(planning).refuseClashes(request.selected());
+        this.renderer = new NodeRenderer(planning);
+        this.records = new SqlRecords(request, database, warehouse, request.secrets());
         var builder =
-                new NodeRunner(new BuildAttempt.Shared(request, database, warehouse, upstream, scratchNames, renderer));
+                new NodeRunner(new RunContext(request, database, warehouse, planning, scratchNames, renderer, records));
         this.queue = new ReadyQueue(
                 request, Schedule.of(request.manifest(), request.selected()), builder, database::cancel, progress);
     }
@@ -88,7 +90,7 @@ public final class Runner implements Execution {
     @Override
     public void finish(List<NodeResult> results) {
         recorder.record(database, warehouse.history(), results);
-        var records = new SqlRecords(request, database, warehouse);
+
         records.rendered(renderer.rendered());
         records.built(results);
         if ((warehouse.history().lastRun().number() + 1) % RUNS_BETWEEN_COMPACTIONS == 0) {
@@ -114,7 +116,7 @@ public final class Runner implements Execution {
                         manifest.written(request.selected()).stream().map(Relation::schema))
                 .distinct()
                 .filter(schema -> !warehouse.hasSchema(schema))
-                .forEach(session::createSchema);
+                .forEach(session.writer()::createSchema);
         new FailureViews(request, warehouse).drop(session);
         boolean kept = !leftovers.drop(session, warehouse.listing()).isEmpty();
         List<Buildable> nodes = manifest.stored(request.selected());
@@ -134,10 +136,24 @@ public final class Runner implements Execution {
         sayWhatTheEngineLacks(nodes, session.dialect());
         runHooks(session, "on-run-start", manifest.onRunStart(), List.of(), manifest.inOrder(request.selected()));
         if (!request.confinement().isSandbox()) {
-            new StartRecord(warehouse.positions()).save(session, StartStatement.of(manifest.onRunStart()));
+            recordStartStatements(session);
         }
         grantUsage(session, nodes);
         return kept;
+    }
+
+    private void recordStartStatements(Session session) {
+        List<Step> steps = warehouse
+                .positions()
+                .startStatements()
+                .saveIfChanged(StartStatement.of(request.manifest().onRunStart()).stream()
+                        .map(StartStatement::digest)
+                        .collect(toSet()));
+        if (!steps.isEmpty()) {
+            warehouse.positions().prepare(session);
+            new Publisher(session, database, planning.catalog(), warehouse.positions())
+                    .publish(Plan.withoutPreview(steps));
+        }
     }
 
     /** What is left undone here harms no row, and a later run does it. */
@@ -149,15 +165,15 @@ public final class Runner implements Execution {
                 List<Relation> unbuilt = results.stream()
                         .filter(result -> !result.status().isSuccess())
                         .flatMap(result -> result.node() instanceof Buildable built
-                                        && upstream.catalog()
+                                        && planning.catalog()
                                                 .existing(built.relation())
                                                 .isEmpty()
                                 ? Stream.of(built.relation())
                                 : Stream.empty())
                         .toList();
                 if (!unbuilt.isEmpty()) {
-                    Set<Relation> present = session.list(
-                                    unbuilt.stream().map(Relation::schema).collect(toSet()))
+                    Set<Relation> present = session.catalog()
+                            .list(unbuilt.stream().map(Relation::schema).collect(toSet()))
                             .relations()
                             .keySet();
                     warehouse
@@ -169,8 +185,8 @@ public final class Runner implements Execution {
                                                     session.dialect().identity(relation)))
                                             .toList());
                 }
-                new Publisher(session, database, upstream.catalog(), warehouse.positions())
-                        .publish(Plan.withoutPreview(ChangeLog.trimAll(upstream, session.dialect())));
+                new Publisher(session, database, planning.catalog(), warehouse.positions())
+                        .publish(Plan.withoutPreview(ChangeFeed.trimAll(planning, session.dialect())));
             });
         } catch (WarehouseException failure) {
             request.log().warn("The next run will trim the change logs: " + failure.getMessage());
@@ -196,13 +212,13 @@ public final class Runner implements Execution {
     private void grantUsage(Session session, List<Buildable> nodes) {
         Map<String, Set<String>> rolesBySchema = new TreeMap<>();
         nodes.forEach(node -> node.storage()
-                .accessories()
                 .grants()
                 .values()
                 .forEach(roles -> rolesBySchema
                         .computeIfAbsent(node.relation().schema(), schema -> new TreeSet<>())
                         .addAll(roles)));
-        rolesBySchema.forEach((schema, roles) -> session.grantUsage(schema, roles)
+        rolesBySchema.forEach((schema, roles) -> session.writer()
+                .grantUsage(schema, roles)
                 .forEach(role -> request.log()
                         .warn(role + " cannot use its grants in " + schema
                                 + " until the schema's owner grants it USAGE")));
@@ -213,8 +229,8 @@ public final class Runner implements Execution {
                 || node.kind() == NodeKind.DYNAMIC
                 || node.kind() == NodeKind.SNAPSHOT
                 || (node instanceof Buildable built
-                        && (!built.storage().accessories().hooks().after().isEmpty()
-                                || !built.storage().accessories().constraints().isEmpty()))
+                        && (!built.storage().hooks().after().isEmpty()
+                                || !built.storage().contract().constraints().isEmpty()))
                 || (node instanceof DataTest test && test.comparesRowCounts());
     }
 
@@ -227,8 +243,7 @@ public final class Runner implements Execution {
                 .forEach(type -> request.log()
                         .info(dialect.engine() + " has no " + type + " index; queries give the same rows without it"));
         if (dialect.grantSupport() == Dialect.GrantSupport.NO_USERS
-                && nodes.stream()
-                        .anyMatch(node -> !node.storage().accessories().grants().isEmpty())) {
+                && nodes.stream().anyMatch(node -> !node.storage().grants().isEmpty())) {
             request.log().info(dialect.engine() + " has no users, so grants are left out");
         }
     }
@@ -236,7 +251,9 @@ public final class Runner implements Execution {
     private void sweep() {
         try {
             database.useSession(session -> leftovers
-                    .drop(session, session.list(WarehouseState.schemas(request.manifest(), request.stateSchema())))
+                    .drop(
+                            session,
+                            session.catalog().list(WarehouseState.schemas(request.manifest(), request.stateSchema())))
                     .forEach(request.log()::warn));
         } catch (WarehouseException failure) {
             request.log().warn("The next run will drop any scratch tables: " + failure.getMessage());
@@ -246,7 +263,7 @@ public final class Runner implements Execution {
     private void compactState() {
         try {
             database.useSession(session ->
-                    warehouse.state().growingTables(warehouse.listing()).forEach(session::compact));
+                    warehouse.state().growingTables(warehouse.listing()).forEach(session.writer()::compact));
         } catch (WarehouseException failure) {
             request.log()
                     .warn("The tables in " + request.stateSchema() + " could not be compacted: "

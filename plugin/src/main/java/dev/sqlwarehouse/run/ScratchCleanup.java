@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ public record ScratchCleanup(ScratchNames names) {
             reasons.clear();
             progressed = left.entrySet().removeIf(relation -> {
                 try {
-                    session.discard(relation.getKey(), relation.getValue());
+                    session.writer().discard(relation.getKey(), relation.getValue());
                     return true;
                 } catch (DatabaseException stillRead) {
                     reasons.put(relation.getKey(), stillRead.getMessage());

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.run;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
@@ -11,6 +12,8 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.state.RunHistory;
 import java.util.Collection;
 import java.util.List;
@@ -18,15 +21,28 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Keeps the SQL of a run for people to read and for later runs to compare with. A failure to do so fails no run. */
-record SqlRecords(RunRequest request, Database database, WarehouseState warehouse) {
+record SqlRecords(RunRequest request, Database database, WarehouseState warehouse, Secrets secrets) {
+    /**
+     * Returns the steps that record a view's SQL. A dynamic table looks through a view by that SQL, so without
+     * transactions it is first forgotten, and is unknown for as long as the two may differ.
+     */
+    List<Step> ofView(Node view, Publisher publisher) {
+        List<Step> save = warehouse.lastSql().save(view, secrets);
+        if (save.isEmpty() || warehouse.dialect().hasTransactions()) {
+            return save;
+        }
+        publisher.publish(Plan.withoutPreview(List.of(warehouse.lastSql().forget(view))));
+        return warehouse.lastSql().save(view, secrets);
+    }
+
     /** A view's SQL has been recorded with the view. */
     void rendered(Collection<Node> nodes) {
         List<Step> steps = nodes.stream()
                 .filter(node -> node.kind() != NodeKind.VIEW && node.kind() != NodeKind.UNIT_TEST)
-                .flatMap(node -> warehouse.lastSql().save(node, request.pipes().secrets()).stream())
+                .flatMap(node -> warehouse.lastSql().save(node, secrets).stream())
                 .toList();
         if (!steps.isEmpty()) {
-            write(session -> session.publish(steps), "the site will show older SQL");
+            write(session -> session.writer().publish(steps), "the site will show older SQL");
         }
     }
 
@@ -46,9 +62,7 @@ record SqlRecords(RunRequest request, Database database, WarehouseState warehous
                     if ((warehouse.history().lastRun().number() + 1) % RunHistory.RUNS_KEPT == 0) {
                         warehouse.logic().trim(session);
                     }
-                    warehouse
-                            .logic()
-                            .record(session, manifest, nodes, request.pipes().secrets());
+                    warehouse.logic().record(session, manifest, nodes, secrets);
                 },
                 "the next change will count as one of all columns");
     }

@@ -1,16 +1,17 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.HookWriters;
+import dev.sqlwarehouse.materialize.plan.InputCache;
 import dev.sqlwarehouse.materialize.plan.LogicChanges;
-import dev.sqlwarehouse.materialize.plan.Looks;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.rename.PendingRenames;
 import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
@@ -36,7 +37,7 @@ public record WarehouseState(
         RunHistory history,
         Dialect dialect) {
     public static WarehouseState read(Session session, Manifest manifest, String stateSchema) {
-        return read(session, manifest.project(), session.list(schemas(manifest, stateSchema)), stateSchema);
+        return read(session, manifest.project(), session.catalog().list(schemas(manifest, stateSchema)), stateSchema);
     }
 
     /** The listing must include the state schema. */
@@ -62,12 +63,17 @@ public record WarehouseState(
         return Optional.ofNullable(listing.relations().get(dialect.identity(relation)));
     }
 
+    /** A goal without {@code -Dbase} must not work in a sandbox's schema. */
+    public void refuseIfSandbox(String schema) {
+        positions.sandbox().get().ifPresent(mark -> mark.refuseAsBase(schema));
+    }
+
     public LastSql lastSql() {
         return new LastSql(positions, dialect);
     }
 
-    PendingRenames renames(Upstream upstream) {
-        return new PendingRenames(upstream.manifest(), upstream.catalog(), owners, dialect);
+    PendingRenames renames(Planning planning) {
+        return new PendingRenames(planning.manifest(), planning.catalog(), owners, dialect);
     }
 
     public BuiltLogic logic() {
@@ -79,7 +85,7 @@ public record WarehouseState(
                 .contains(dialect.identity(new Relation(schema, "")).schema());
     }
 
-    public Upstream upstream(Session session, Manifest manifest, Set<String> selected) {
+    public Planning planning(Session session, Manifest manifest, Set<String> selected) {
         List<Relation> built = Stream.concat(
                         manifest.stored(selected).stream()
                                 .flatMap(node -> Stream.concat(
@@ -92,7 +98,7 @@ public record WarehouseState(
                         FailureViews.inTheWay(manifest, selected, this).stream()
                                 .map(test -> test.failures().orElseThrow()))
                 .toList();
-        return new Upstream(
+        return new Planning(
                 manifest,
                 view -> selected.contains(view.id()) || history.isCurrent(view)
                         ? lastSql().asDefined(manifest, view)
@@ -104,11 +110,12 @@ public record WarehouseState(
                         listing,
                         built,
                         manifest.written(manifest.nodes().keySet())),
-                new Looks(),
-                new LogicChanges(manifest, selected, history, positions, logic()));
+                new InputCache(),
+                new LogicChanges(manifest, selected, history, positions, logic()),
+                new HookWriters(manifest));
     }
 
-    public BuildTarget target(Buildable node, Catalog catalog, Workbench bench) {
+    public BuildTarget target(Buildable node, Catalog catalog, StagingArea staging) {
         return new BuildTarget(
                 node,
                 node.relation(),
@@ -118,7 +125,7 @@ public record WarehouseState(
                                 .filter(present -> !owner.mayHaveBuilt(present.kind()))
                                 .isEmpty())
                         .map(Owners.Owner::kind),
-                bench);
+                staging);
     }
 
     /** Makes a goal that cannot drop these relations work as if they were gone. */

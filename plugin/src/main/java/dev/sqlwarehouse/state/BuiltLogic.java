@@ -32,7 +32,7 @@ public record BuiltLogic(StateSchema state, Dialect dialect) {
                             + " where fingerprint in (" + some + ")")
                     .stream()
                     .filter(row -> row.text(1).equals(fingerprints.get(row.text(0))))
-                    .forEach(row -> found.put(row.text(0), NodeLogic.parse(row.text(1), row.text(2))));
+                    .forEach(row -> found.put(row.text(0), NodeLogicCodec.decode(row.text(1), row.text(2))));
         }
         return found;
     }
@@ -53,7 +53,7 @@ public record BuiltLogic(StateSchema state, Dialect dialect) {
                         .map(node -> Arrays.<@Nullable String>asList(
                                 node.id(),
                                 node.info().fingerprint(),
-                                NodeLogic.of(manifest, node).stored(secrets)))
+                                NodeLogicCodec.encode(NodeLogic.of(manifest, node), secrets)))
                         .toList());
     }
 

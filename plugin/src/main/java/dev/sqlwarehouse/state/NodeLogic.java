@@ -3,7 +3,6 @@ package dev.sqlwarehouse.state;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Definition;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -14,10 +13,10 @@ import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.Surroundings;
-import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
+import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
 import dev.sqlwarehouse.sql.Referent;
 import dev.sqlwarehouse.sql.Sql;
@@ -63,8 +62,9 @@ public record NodeLogic(
     /** What its queries call its own table, whatever that is named. */
     public static final String SELF = "${this}";
 
-    private static final String KIND = "kind";
-    private static final String HOOKS = "hooks";
+    static final String KIND = "kind";
+    static final String STREAM_MODE = "mode of ";
+    public static final String HOOKS = "hooks";
 
     /** These say where and how rows are kept, and not which. */
     private static final Set<String> BESIDE_THE_ROWS = Set.of(
@@ -90,8 +90,22 @@ public record NodeLogic(
     /** These decide what becomes of the rows and columns that its table already has. */
     private static final List<String> UPKEEP = List.of("on_schema_change", "on_logic_change", "full_refresh");
 
-    // Encoded, it must fit into one of Trino's statements.
-    private static final int MOST_CHARACTERS = 700_000;
+    /** Holds what a version's config says of its table. The {@code kind} is absent where the version is unknown. */
+    public record Traits(
+            Optional<NodeKind> kind,
+            boolean allowsFullRefresh,
+            boolean rebuildsOnLogicChange,
+            boolean consumesStreams,
+            boolean contractSetsOrder) {
+        public boolean keepsHistory() {
+            return kind.filter(NodeKind::keepsHistory).isPresent();
+        }
+
+        /** Returns whether its rows are known to be such that they can be built again. */
+        public boolean allowsRebuild() {
+            return kind.isPresent() && allowsFullRefresh && !consumesStreams;
+        }
+    }
 
     /** A version of which nothing is known but that it is this one. */
     public static NodeLogic unknown(String fingerprint) {
@@ -113,10 +127,8 @@ public record NodeLogic(
                             stream.id(),
                             "(select *, 'change' as __change_type from " + StoredText.name(stream.inputId()) + ")"));
         }
-        Accessories accessories = node.storage().accessories();
-        List<Hook> hooks = Stream.of(accessories.hooks(), accessories.incrementalHooks())
-                .flatMap(some -> Stream.concat(some.before().stream(), some.after().stream()))
-                .toList();
+        Storage storage = node.storage();
+        List<Hook> hooks = storage.allHooks().toList();
         Map<String, String> config = new TreeMap<>(node.info().config().effective());
         config.keySet().removeAll(Set.of("materialized", "pre_hook", "post_hook"));
         config.put(KIND, node.kind().word());
@@ -132,7 +144,7 @@ public record NodeLogic(
         if (node instanceof Model model) {
             model.streams()
                     .forEach(stream -> config.put(
-                            "mode of " + stream.name(), stream.mode().name().toLowerCase(Locale.ROOT)));
+                            STREAM_MODE + stream.name(), stream.mode().name().toLowerCase(Locale.ROOT)));
             if (model.materialization() instanceof Materialization.Microbatch) {
                 manifest.inputsOf(node).stream()
                         .filter(Source.class::isInstance)
@@ -155,7 +167,7 @@ public record NodeLogic(
                 !node.queries().isEmpty()
                         && node.queries().stream().noneMatch(Query::provisional)
                         && !manifest.secondRenderings().has(node),
-                Stream.of(accessories.hooks(), accessories.incrementalHooks())
+                Stream.of(storage.hooks(), storage.incrementalHooks())
                         .anyMatch(some -> some.before().stream().anyMatch(manifest.shapesRowsOf(node, true))
                                 || some.after().stream().anyMatch(manifest.shapesRowsOf(node, false))),
                 inputs,
@@ -219,25 +231,8 @@ public record NodeLogic(
         return names;
     }
 
-    /** Whether its table may hold other columns than its query gives. */
-    public boolean keepsHistory() {
-        return NodeKind.of(config.getOrDefault(KIND, ""))
-                .filter(NodeKind::keepsHistory)
-                .isPresent();
-    }
-
-    /** Whether this version is known, and neither forbids a rebuild nor consumes a stream. */
-    public boolean allowsRebuild() {
-        return config.containsKey(KIND)
-                && !config.getOrDefault("full_refresh", "")
-                        .toLowerCase(Locale.ROOT)
-                        .contains("false")
-                && config.keySet().stream().noneMatch(key -> key.startsWith("mode of "));
-    }
-
-    /** Whether its table has its columns in another order than its query. */
-    public boolean isReordered() {
-        return config.getOrDefault("contract", "").contains("ordered");
+    public Traits traits() {
+        return NodeLogicCodec.traits(config);
     }
 
     /** The config that bears on its rows, with each deciding column described, so that its name need not count. */
@@ -249,7 +244,7 @@ public record NodeLogic(
                 (unused, value) -> WORD.matcher(value)
                         .replaceAll(word ->
                                 deciding.contains(word.group()) ? describeColumn.apply(word.group()) : word.group())));
-        return keepsHistory() + StoredText.map(rest);
+        return traits().keepsHistory() + StoredText.map(rest);
     }
 
     /** With another version's queries, where that has the same SQL: a query may differ just by the instant of its run. */
@@ -268,43 +263,6 @@ public record NodeLogic(
                 : this;
     }
 
-    String stored(Secrets secrets) {
-        Map<String, String> shown = new TreeMap<>(config);
-        shown.replaceAll((key, value) -> secrets.mask(value));
-        List<String> masked = queries.stream().map(secrets::mask).toList();
-        Map<String, String> keys = new TreeMap<>();
-        deciding.forEach(name -> keys.put(name, "true"));
-        Position all = Position.NONE
-                .with("sql", sql)
-                .with("settings", settings)
-                .with("verbatim", verbatim && masked.equals(queries) ? "true" : "")
-                .with("shaped by hooks", shapedByHooks ? "true" : "")
-                .with("inputs", new Position(inputs))
-                .with("config", new Position(shown))
-                .with("deciding", new Position(keys));
-        for (int index = 0; index < masked.size(); index++) {
-            all = all.with("query " + index, masked.get(index));
-        }
-        String text = all.stored();
-        return text.length() > MOST_CHARACTERS ? unknown(fingerprint).stored(secrets) : text;
-    }
-
-    static NodeLogic parse(String fingerprint, String stored) {
-        Position all = Position.parse(stored);
-        return new NodeLogic(
-                fingerprint,
-                all.get("sql"),
-                all.get("settings"),
-                Stream.of(all.get("query 0"), all.get("query 1"))
-                        .filter(query -> !query.isEmpty())
-                        .toList(),
-                !all.get("verbatim").isEmpty(),
-                !all.get("shaped by hooks").isEmpty(),
-                new TreeMap<>(all.nested("inputs").values()),
-                new TreeMap<>(all.nested("config").values()),
-                new TreeSet<>(all.nested("deciding").values().keySet()));
-    }
-
     /** The same, had it read these nodes under their later ids. */
     public NodeLogic reading(Map<String, String> laterIds) {
         Map<String, String> renamed = new TreeMap<>();
@@ -321,11 +279,11 @@ public record NodeLogic(
     public NodeLogic asStored(boolean upset) {
         Map<String, String> more = new TreeMap<>(config);
         Set<String> decisive = new TreeSet<>(deciding);
-        if (keepsHistory()) {
+        if (traits().keepsHistory()) {
             more.put(
                     "upkeep",
                     UPKEEP.stream().map(key -> config.getOrDefault(key, "")).collect(joining(",")));
-            if (config.getOrDefault("on_logic_change", "").contains("rebuild")) {
+            if (traits().rebuildsOnLogicChange()) {
                 decisive.add(ALL);
             }
         }

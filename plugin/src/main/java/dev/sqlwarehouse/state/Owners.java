@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.state;
 
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
@@ -160,7 +160,7 @@ public final class Owners {
 
     private void write(Session session, Pending pending) {
         if (!pending.steps.isEmpty()) {
-            session.publish(pending.steps);
+            session.writer().publish(pending.steps);
             committed(pending);
         }
     }

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.state;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.state.position.RunArguments;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +53,7 @@ public final class RunHistory {
             String fingerprint) {}
 
     /** The nodes of a run, in which one goal was asked for. */
-    public record Run(long number, String goal, Position arguments, List<Entry> entries) {}
+    public record Run(long number, String goal, RunArguments arguments, List<Entry> entries) {}
 
     private final StateSchema state;
     private final String project;
@@ -59,7 +61,7 @@ public final class RunHistory {
     private final Map<String, Entry> lastSucceeded = new HashMap<>();
     private final Map<String, Long> latestRuns = new HashMap<>();
     private final Map<String, Long> lastSuccessfulRuns = new HashMap<>();
-    private Run lastRun = new Run(0, "", Position.NONE, List.of());
+    private Run lastRun = new Run(0, "", new RunArguments(Map.of(), Set.of()), List.of());
 
     public RunHistory(Session session, StateSchema state, String project) {
         this.state = state;
@@ -96,7 +98,7 @@ public final class RunHistory {
         return new Run(
                 row.getLong("run_number"),
                 row.getString("goal"),
-                Position.parse(row.getString("arguments")),
+                RunArguments.CODEC.decode(row.getString("arguments")),
                 List.of(entry));
     }
 
@@ -150,13 +152,13 @@ public final class RunHistory {
                 .isPresent();
     }
 
-    public void record(Session session, String goal, Position arguments, List<Entry> entries) {
+    public void record(Session session, String goal, RunArguments arguments, List<Entry> entries) {
         long number = lastRun.number() + 1;
         state.append(
                 session,
                 StateTable.NODE_RUNS,
                 entries.stream()
-                        .map(entry -> row(number, goal, arguments.stored(), entry))
+                        .map(entry -> row(number, goal, RunArguments.CODEC.encode(arguments), entry))
                         .toList());
         if (number % RUNS_KEPT == 0) {
             String table = session.dialect().name(StateTable.NODE_RUNS.in(state.name()));

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.state;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Relation;
@@ -71,7 +71,7 @@ public final class StateSchema {
 
     void append(Session session, StateTable table, List<List<@Nullable String>> rows) {
         if (!rows.isEmpty()) {
-            session.load(ensure(session, table), table.columns(), rows::forEach);
+            session.writer().load(ensure(session, table), table.columns(), rows::forEach);
         }
     }
 

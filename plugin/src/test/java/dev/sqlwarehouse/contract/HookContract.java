@@ -87,7 +87,7 @@ interface HookContract extends OnEngine {
     }
 
     default Set<String> attachmentsOfM() {
-        return project().withSession(session -> session.attachments(new Relation("analytics", "m")));
+        return project().withSession(session -> session.catalog().attachments(new Relation("analytics", "m")));
     }
 
     @Test

@@ -375,7 +375,7 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
             assertThatThrownBy(() -> session.lookUp("select pg_sleep(?)", 600))
                     .hasMessageContaining("warehouse.queryTimeout");
             session.cancel();
-            assertThatThrownBy(() -> session.list(Set.of("raw"))).hasMessage("cancelled");
+            assertThatThrownBy(() -> session.catalog().list(Set.of("raw"))).hasMessage("cancelled");
         }
     }
 

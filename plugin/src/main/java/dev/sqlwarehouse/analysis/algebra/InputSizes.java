@@ -10,6 +10,9 @@ import java.util.Set;
  * @param large from how many rows on an input counts as large
  */
 public record InputSizes(Map<String, Long> rows, Set<String> compared, long large) {
+    /** So many changed rows are never too many to follow. */
+    public static final long FEW_CHANGES = 25_000;
+
     /** The first of the largest, or empty if there is no input. */
     public String largest() {
         return rows.keySet().stream()
@@ -22,17 +25,17 @@ public record InputSizes(Map<String, Long> rows, Set<String> compared, long larg
     }
 
     /** Whether reading it whole, or keeping a copy, costs little beside the query. */
-    public boolean isModest(String input) {
+    public boolean isSmall(String input) {
         return rowsOf(input) < large || rowsOf(input) <= rowsOf(largest()) / 8;
     }
 
     public boolean isLargeAndCompared(String input) {
-        return compared.contains(input) && !isModest(input);
+        return compared.contains(input) && !isSmall(input);
     }
 
     /** Whether reading it whole takes no longer than the statements that would follow its changes. */
     public boolean isTiny(String input) {
-        return !isModest(largest()) && rowsOf(input) <= rowsOf(largest()) / 200;
+        return !isSmall(largest()) && rowsOf(input) <= rowsOf(largest()) / 200;
     }
 
     /** How many rows of a stage are read about as soon as one of them. */

@@ -5,9 +5,11 @@ import dev.sqlwarehouse.diagnostic.Location;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A step of a query. Steps may share a child, so maps and sets of them go by identity. */
@@ -21,26 +23,46 @@ public sealed interface Operator {
     }
 
     /** Why its rows may change while its children's do not. */
-    default Optional<Obstacle> changing() {
+    default Optional<Obstacle> volatility() {
         for (Term term : terms()) {
-            if (term.changing().isPresent()) {
-                return term.changing();
+            if (term.volatility().isPresent()) {
+                return term.volatility();
             }
         }
         return Optional.empty();
     }
 
+    /** Returns whether it or any operator beneath it is volatile. */
+    default boolean hasVolatilePart() {
+        return bottomUp().stream().anyMatch(operator -> operator.volatility().isPresent());
+    }
+
     /** This step and all beneath it, each once and after its children. */
     default List<Operator> bottomUp() {
         List<Operator> order = new ArrayList<>();
-        collect(this, Collections.newSetFromMap(new IdentityHashMap<>()), order);
+        collect(this, newSet(), order);
         return order;
     }
 
-    private static void collect(Operator step, Set<Operator> seen, List<Operator> order) {
-        if (seen.add(step)) {
-            step.children().forEach(child -> collect(child, seen, order));
-            order.add(step);
+    /** Returns the ids of the inputs that it reads, without looking beneath the operators that it {@code stopsAt}. */
+    default Set<String> inputs(Predicate<Operator> stopsAt) {
+        Set<String> inputs = new LinkedHashSet<>(this instanceof Opaque opaque ? opaque.reads() : Set.of());
+        if (this instanceof Scan scan) {
+            inputs.add(scan.inputId());
+        }
+        children().stream().filter(stopsAt.negate()).forEach(child -> inputs.addAll(child.inputs(stopsAt)));
+        return inputs;
+    }
+
+    /** Returns an empty set of operators, which tells them apart by identity. */
+    static Set<Operator> newSet() {
+        return Collections.newSetFromMap(new IdentityHashMap<>());
+    }
+
+    private static void collect(Operator operator, Set<Operator> seen, List<Operator> order) {
+        if (seen.add(operator)) {
+            operator.children().forEach(child -> collect(child, seen, order));
+            order.add(operator);
         }
     }
 
@@ -64,7 +86,7 @@ public sealed interface Operator {
     }
 
     /** A step that meets each left row with the right rows that fit it, which agree with it in the {@code equalities}. */
-    sealed interface Pairing extends Operator {
+    sealed interface Binary extends Operator {
         Operator left();
 
         Operator right();
@@ -155,7 +177,7 @@ public sealed interface Operator {
             List<Term> terms,
             List<Equality> equalities,
             Location location)
-            implements Pairing {
+            implements Binary {
         @Override
         public List<Slot> outputs() {
             return concat(left.outputs(), right.outputs().stream());
@@ -170,7 +192,7 @@ public sealed interface Operator {
      * A term with a subquery over the right rows, which fills {@code result}, or without one filters the left rows. It is
      * {@code repeatable} if the same rows always give the same value.
      */
-    record Probe(
+    record Apply(
             Operator left,
             Operator right,
             Term term,
@@ -178,7 +200,7 @@ public sealed interface Operator {
             List<Equality> equalities,
             boolean repeatable,
             Location location)
-            implements Pairing {
+            implements Binary {
         @Override
         public List<Slot> outputs() {
             return concat(left.outputs(), result.stream());
@@ -229,7 +251,7 @@ public sealed interface Operator {
         }
 
         public boolean dependsOnTies() {
-            return terms().stream().anyMatch(term -> term.pieces().contains(Term.Gap.TIES));
+            return terms().stream().anyMatch(term -> term.pieces().contains(Term.Placeholder.TIES));
         }
     }
 
@@ -259,7 +281,7 @@ public sealed interface Operator {
             List<Operator> children,
             Set<String> reads,
             Obstacle obstacle,
-            Optional<Obstacle> changing,
+            Optional<Obstacle> volatility,
             Optional<Promise> promise)
             implements Operator {}
 

@@ -13,13 +13,13 @@ import java.util.function.Function;
 /** An expression in the user's own words, with slots where it names columns. */
 public record Term(List<Piece> pieces) {
     /** A part of a term. */
-    public sealed interface Piece permits Text, Slot, Gap, Changing {}
+    public sealed interface Piece permits Text, Slot, Placeholder, Volatile {}
 
     /** SQL as it stands. */
     public record Text(String sql) implements Piece {}
 
     /** What is filled in when the SQL is printed. */
-    public enum Gap implements Piece {
+    public enum Placeholder implements Piece {
         /** The rows that a subquery reads. */
         ROWS,
         /** More sort keys, by which a window orders equal rows the same way each time. */
@@ -27,7 +27,7 @@ public record Term(List<Piece> pieces) {
     }
 
     /** Marks a term whose value may change while its slots do not. */
-    public record Changing(Obstacle obstacle) implements Piece {}
+    public record Volatile(Obstacle obstacle) implements Piece {}
 
     public static Term of(Piece piece) {
         return new Term(List.of(piece));
@@ -65,20 +65,20 @@ public record Term(List<Piece> pieces) {
                 .toList();
     }
 
-    public Optional<Obstacle> changing() {
+    public Optional<Obstacle> volatility() {
         for (Piece piece : pieces) {
-            if (piece instanceof Changing changing) {
-                return Optional.of(changing.obstacle());
+            if (piece instanceof Volatile volatility) {
+                return Optional.of(volatility.obstacle());
             }
         }
         return Optional.empty();
     }
 
     public String sql() {
-        return sql(gap -> "");
+        return sql(placeholder -> "");
     }
 
-    public String sql(Function<Gap, String> gaps) {
+    public String sql(Function<Placeholder, String> placeholders) {
         var sql = new StringBuilder();
         for (Piece piece : pieces) {
             if (piece instanceof Text text) {
@@ -86,8 +86,8 @@ public record Term(List<Piece> pieces) {
             } else if (piece instanceof Slot slot) {
                 // The user's name may have been quoted, and so may touch the words around it.
                 sql.append(' ').append(slot.name()).append(' ');
-            } else if (piece instanceof Gap gap) {
-                sql.append(gaps.apply(gap));
+            } else if (piece instanceof Placeholder placeholder) {
+                sql.append(placeholders.apply(placeholder));
             }
         }
         return sql.toString();

@@ -26,17 +26,21 @@ import java.util.stream.IntStream;
 /** Turns a query's tree into operators. A block that it does not understand in full stays opaque, and only that block. */
 public final class Binder {
     // A shared step is printed for each of its readers.
-    private static final int MOST_PRINTED_STEPS = 3000;
+    private static final int MOST_PRINTED_OPERATORS = 3000;
 
     private final Sql sql;
-    private final Operators operators;
+    private final OperatorFactory operators;
     private final Map<String, Operator> ctes;
     private final Map<Span, Operator> bound;
     /** Within a subquery of an expression, a block may name outer columns, and so cannot stand alone as an opaque one. */
     private final boolean enclosed;
 
     private Binder(
-            Sql sql, Operators operators, Map<String, Operator> ctes, Map<Span, Operator> bound, boolean enclosed) {
+            Sql sql,
+            OperatorFactory operators,
+            Map<String, Operator> ctes,
+            Map<Span, Operator> bound,
+            boolean enclosed) {
         this.sql = sql;
         this.operators = operators;
         this.ctes = ctes;
@@ -46,27 +50,27 @@ public final class Binder {
 
     /** The steps that give the query's rows, with exactly these columns. */
     public static Operator bind(Sql query, List<Column> columns, Environment environment, InputSizes inputs) {
-        var operators = new Operators(environment, inputs);
+        var operators = new OperatorFactory(environment, inputs);
         Operator root = fitted(query, columns, operators);
         var sizes = new IdentityHashMap<Operator, Long>();
-        for (Operator step : root.bottomUp()) {
+        for (Operator operator : root.bottomUp()) {
             long size = 1
-                    + step.children().stream()
+                    + operator.children().stream()
                             .mapToLong(child -> sizes.getOrDefault(child, 0L))
                             .sum();
-            if (size > MOST_PRINTED_STEPS) {
+            if (size > MOST_PRINTED_OPERATORS) {
                 return OpaqueBlocks.whole(
                         query,
                         columns,
                         operators,
                         new Obstacle(Location.NONE, "it has too many steps", "split it into models"));
             }
-            sizes.put(step, size);
+            sizes.put(operator, size);
         }
         return root;
     }
 
-    static Operator fitted(Sql query, List<Column> columns, Operators operators) {
+    static Operator fitted(Sql query, List<Column> columns, OperatorFactory operators) {
         var binder = new Binder(query, operators, Map.of(), new HashMap<>(), false);
         Block tree = QueryParser.parse(query.text());
         try {
@@ -109,7 +113,7 @@ public final class Binder {
         return sql;
     }
 
-    Operators operators() {
+    OperatorFactory operators() {
         return operators;
     }
 

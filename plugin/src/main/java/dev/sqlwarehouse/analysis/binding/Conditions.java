@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Puts conditions as low as they can go, and notes the equalities by which changes can be traced through a join. */
-record Conditions(Operators operators) {
+record Conditions(OperatorFactory operators) {
     /** {@code sides} are the two values that it says are equal, or none. */
     record Condition(Term term, List<Term> sides) {}
 
@@ -19,7 +19,7 @@ record Conditions(Operators operators) {
     Operator filter(Operator rows, Condition condition) {
         if (rows instanceof Operator.Join join
                 && join.kind() != From.Kind.FULL
-                && condition.term().changing().isEmpty()) {
+                && condition.term().volatility().isEmpty()) {
             if (isOver(join.left(), condition.term())) {
                 return join.withSides(filter(join.left(), condition), join.right());
             }
@@ -33,7 +33,7 @@ record Conditions(Operators operators) {
     /** A condition of ON. */
     Operator.Join addTo(Operator.Join join, Condition condition) {
         boolean movable =
-                join.kind() != From.Kind.FULL && condition.term().changing().isEmpty();
+                join.kind() != From.Kind.FULL && condition.term().volatility().isEmpty();
         if (movable && isOver(join.right(), condition.term())) {
             return join.withSides(join.left(), filter(join.right(), condition));
         }
@@ -84,7 +84,7 @@ record Conditions(Operators operators) {
     }
 
     private List<Operator.Output> computed(Term term) {
-        return term.asSlot().isPresent() ? List.of() : operators.outputs(List.of(new Operators.Labelled("", term)));
+        return term.asSlot().isPresent() ? List.of() : operators.outputs(List.of(new OperatorFactory.Named("", term)));
     }
 
     static boolean isOver(Operator rows, Term term) {

@@ -19,11 +19,11 @@ import java.util.stream.Stream;
  * partial results. It is done only where nothing else of the large input is grouped by, which bounds their number by the small one's rows.
  */
 final class EagerAggregation {
-    private final Operators operators;
+    private final OperatorFactory operators;
     private final List<Measure> partials;
     private final Location location;
 
-    private EagerAggregation(Operators operators, List<Measure> partials, Location location) {
+    private EagerAggregation(OperatorFactory operators, List<Measure> partials, Location location) {
         this.operators = operators;
         this.partials = partials;
         this.location = location;
@@ -31,7 +31,7 @@ final class EagerAggregation {
 
     /** A step with the same outputs as {@code whole}, which aggregates the {@code keys} and {@code arguments} of these rows. */
     static Optional<Operator> of(
-            Operators operators,
+            OperatorFactory operators,
             Operator.Aggregate whole,
             Operator rows,
             List<Operator.Output> keys,
@@ -40,7 +40,7 @@ final class EagerAggregation {
                 .map(measure -> new Measure(operators.slot(measure.slot().type(), ""), measure.kind(), measure.call()))
                 .toList();
         var eager = new EagerAggregation(operators, partials, whole.location());
-        if (whole.child().changing().isPresent()) {
+        if (whole.child().volatility().isPresent()) {
             return Optional.empty();
         }
         return eager.beneath(rows, slotsOf(keys.stream().map(Operator.Output::term)), arguments)
@@ -67,11 +67,11 @@ final class EagerAggregation {
     }
 
     /** The step with the {@code wanted} slots and the partial results, if a join within it allows that. */
-    private Optional<Operator> beneath(Operator step, Set<Slot> wanted, List<Operator.Output> arguments) {
-        if (step.changing().isPresent()) {
+    private Optional<Operator> beneath(Operator operator, Set<Slot> wanted, List<Operator.Output> arguments) {
+        if (operator.volatility().isPresent()) {
             return Optional.empty();
         }
-        if (step instanceof Operator.Project project) {
+        if (operator instanceof Operator.Project project) {
             List<Operator.Output> kept = project.columns().stream()
                     .filter(column -> wanted.contains(column.slot()))
                     .toList();
@@ -84,11 +84,11 @@ final class EagerAggregation {
                                     .toList())
                     .map(child -> passingOn(child, kept));
         }
-        Set<Slot> all = slotsOf(Stream.concat(wanted.stream().map(Term::of), step.terms().stream()));
-        if (step instanceof Operator.Filter filter) {
+        Set<Slot> all = slotsOf(Stream.concat(wanted.stream().map(Term::of), operator.terms().stream()));
+        if (operator instanceof Operator.Filter filter) {
             return beneath(filter.child(), all, arguments).map(child -> new Operator.Filter(child, filter.condition()));
         }
-        if (!(step instanceof Operator.Join join) || join.kind() == From.Kind.FULL) {
+        if (!(operator instanceof Operator.Join join) || join.kind() == From.Kind.FULL) {
             return Optional.empty();
         }
         join.equalities().forEach(pair -> all.addAll(List.of(pair.left(), pair.right())));
@@ -98,9 +98,10 @@ final class EagerAggregation {
                         .allMatch(argument -> argument.term().asSlot().isPresent());
         return side(join, join.left(), join.right(), all, arguments)
                 .<Operator>map(left -> join.withSides(left, join.right()))
-                .or(() -> side(join, join.right(), join.left(), all, arguments)
-                        .filter(unused -> mayBeRight)
-                        .map(right -> join.withSides(join.left(), right)));
+                .or(() -> mayBeRight
+                        ? side(join, join.right(), join.left(), all, arguments)
+                                .map(right -> join.withSides(join.left(), right))
+                        : Optional.empty());
     }
 
     private Optional<Operator> side(

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** What the binder needs to know of the warehouse. */
 public interface Environment {
@@ -26,4 +27,7 @@ public interface Environment {
 
     /** Whether the engine vouches that this function of its own gives one value for one row, and by its arguments alone. */
     boolean isPureFunction(String name);
+
+    /** Returns the first of an input's {@code used} columns under whose collation different texts can be equal, with the input's name. */
+    Optional<String> looselyCollated(String inputId, Predicate<String> used);
 }

@@ -158,7 +158,7 @@ record FromBinder(Binder binder) {
             Slot both = swapped ? other : one;
             if (join.kind() == From.Kind.FULL) {
                 merged.addAll(binder.operators()
-                        .outputs(List.of(new Operators.Labelled(
+                        .outputs(List.of(new OperatorFactory.Named(
                                 one.label(), Term.format("coalesce(%s, %s)", Term.of(one), Term.of(other))))));
                 both = merged.get(merged.size() - 1).slot();
             }

@@ -64,8 +64,8 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
     }
 
     /** Adds the steps, and tells the terms what the keys and calls now stand for. */
-    Operator add(Operator rows, List<Operators.Labelled> keyValues, List<Expr.Call> calls) {
-        Map<String, Operators.Labelled> distinctKeys = new LinkedHashMap<>();
+    Operator add(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
+        Map<String, OperatorFactory.Named> distinctKeys = new LinkedHashMap<>();
         keyValues.forEach(key -> distinctKeys.putIfAbsent(key.term().normal(), key));
         List<Operator.Output> keys = operators().outputs(List.copyOf(distinctKeys.values()));
         List<Term> written = calls.stream().map(terms::call).toList();
@@ -99,10 +99,10 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
             return Optional.empty();
         }
         List<Term> values = calls.stream().map(this::argumentOf).toList();
-        Map<String, Operators.Labelled> distinctValues = new LinkedHashMap<>();
+        Map<String, OperatorFactory.Named> distinctValues = new LinkedHashMap<>();
         values.forEach(value -> distinctValues.putIfAbsent(
                 value.normal(),
-                new Operators.Labelled(value.asSlot().map(Slot::label).orElse(""), value)));
+                new OperatorFactory.Named(value.asSlot().map(Slot::label).orElse(""), value)));
         List<Operator.Output> arguments = operators().outputs(List.copyOf(distinctValues.values()));
         List<String> order = List.copyOf(distinctValues.keySet());
         List<Part> parts = IntStream.range(0, calls.size())
@@ -192,7 +192,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
 
     private Operator branch(Operator rows, List<Slot> keys, List<Part> parts, Predicate<Part> served) {
         List<Operator.Output> columns = new ArrayList<>(
-                operators().outputs(keys.stream().map(Operators.Labelled::of).toList()));
+                operators().outputs(keys.stream().map(OperatorFactory.Named::of).toList()));
         for (Part part : parts) {
             SqlType type = part.argument().type();
             columns.add(new Operator.Output(
@@ -262,7 +262,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
                         type);
     }
 
-    private Operators operators() {
+    private OperatorFactory operators() {
         return binder.operators();
     }
 }

@@ -42,8 +42,8 @@ public final class OpaqueBlocks {
         this.binder = binder;
     }
 
-    /** A whole query as one step, which depends on no more than {@code reading} says. */
-    public static Operator whole(Sql query, List<Column> columns, Reading reading, Obstacle obstacle) {
+    /** A whole query as one step, which depends on no more than {@code dependencies} says. */
+    public static Operator whole(Sql query, List<Column> columns, Dependencies dependencies, Obstacle obstacle) {
         List<Slot> outputs = IntStream.range(0, columns.size())
                 .mapToObj(index -> new Slot(
                         index + 1, columns.get(index).type(), columns.get(index).name()))
@@ -52,20 +52,20 @@ public final class OpaqueBlocks {
                 outputs,
                 List.of(query.text()),
                 List.of(),
-                reading.inputs(),
+                dependencies.inputs(),
                 obstacle,
-                reading.changing(),
+                dependencies.volatility(),
                 Optional.empty());
     }
 
-    static Operator whole(Sql query, List<Column> columns, Operators operators, Obstacle obstacle) {
-        return whole(query, columns, Reading.of(query, operators.environment()), obstacle);
+    static Operator whole(Sql query, List<Column> columns, OperatorFactory operators, Obstacle obstacle) {
+        return whole(query, columns, Dependencies.of(query, operators.environment()), obstacle);
     }
 
     /** A whole query that the user says splits by a column, for every input that has one of that name. Empty if none has. */
     public static Optional<Operator> promised(
             Sql query, List<Column> columns, Column key, Environment environment, InputSizes sizes) {
-        var operators = new Operators(environment, sizes);
+        var operators = new OperatorFactory(environment, sizes);
         List<Slot> outputs = operators.slots(columns);
         Slot own = outputs.get(columns.indexOf(key));
         Map<String, String> marks = new HashMap<>();
@@ -104,25 +104,25 @@ public final class OpaqueBlocks {
     /** With {@code opensSubqueries}, the queries in its FROM clause become children too. */
     Operator of(Block block, Obstacle obstacle, boolean opensSubqueries) {
         List<Column> columns = columnsOf(block, opensSubqueries);
-        Reading reading = Reading.of(
+        Dependencies dependencies = Dependencies.of(
                 binder.sql(), block, binder.ctes().keySet(), binder.operators().environment());
         Set<String> reads = new LinkedHashSet<>();
-        Optional<Obstacle> changing = Optional.empty();
-        for (Reading part : replaced.isEmpty() ? List.of(reading) : readingsAroundChildren(block)) {
+        Optional<Obstacle> volatility = Optional.empty();
+        for (Dependencies part : replaced.isEmpty() ? List.of(dependencies) : dependenciesAroundChildren(block)) {
             reads.addAll(part.inputs());
-            changing = changing.or(part::changing);
+            volatility = volatility.or(part::volatility);
         }
         return new Operator.Opaque(
                 binder.operators().slots(columns),
                 around,
                 children,
                 reads,
-                changing.orElse(obstacle),
-                changing,
+                volatility.orElse(obstacle),
+                volatility,
                 Optional.empty());
     }
 
-    private List<Reading> readingsAroundChildren(Syntax piece) {
+    private List<Dependencies> dependenciesAroundChildren(Syntax piece) {
         if (replaced.contains(piece.span())) {
             return List.of();
         }
@@ -131,9 +131,9 @@ public final class OpaqueBlocks {
                         && span.end() <= piece.span().end());
         return holdsChild
                 ? piece.parts().stream()
-                        .flatMap(part -> readingsAroundChildren(part).stream())
+                        .flatMap(part -> dependenciesAroundChildren(part).stream())
                         .toList()
-                : List.of(Reading.of(
+                : List.of(Dependencies.of(
                         binder.sql(),
                         piece,
                         binder.ctes().keySet(),

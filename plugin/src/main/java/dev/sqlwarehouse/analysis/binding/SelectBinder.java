@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Binds one SELECT, clause by clause. */
 final class SelectBinder {
     private final Binder binder;
-    private final Operators operators;
+    private final OperatorFactory operators;
     private final Block.Select select;
     private final NameScope scope;
     private final TermBinder terms;
@@ -70,7 +70,7 @@ final class SelectBinder {
         rows = windows.add(rows, later);
         filter(select.qualify());
         List<Operator.Output> columns = operators.outputs(entries.stream()
-                .map(entry -> new Operators.Labelled(entry.label(), termOf(entry)))
+                .map(entry -> new OperatorFactory.Named(entry.label(), termOf(entry)))
                 .toList());
         List<Slot> outputs = columns.stream().map(Operator.Output::slot).toList();
         boolean distinctRows = select.distinct() && select.distinctOn().isEmpty();
@@ -91,7 +91,7 @@ final class SelectBinder {
         Operator sorted =
                 ordered.map(clauses -> sort(binder, rows, keys, clauses)).orElse(rows);
         return operators.project(
-                sorted, outputs.stream().map(Operators.Labelled::of).toList());
+                sorted, outputs.stream().map(OperatorFactory.Named::of).toList());
     }
 
     /** Gives those without a name the one that the engine makes up. A subquery of an expression cannot be put to it alone. */
@@ -259,10 +259,10 @@ final class SelectBinder {
                 ? entries.stream().filter(this::isKeyOfAll).toList()
                 : groupBy.keys().stream().map(key -> keyOf(key, entries)).toList();
         rows = subqueries.addValues(rows, List.copyOf(calls));
-        List<Operators.Labelled> values = keys.stream()
+        List<OperatorFactory.Named> values = keys.stream()
                 .map(key -> {
                     Term term = termOf(key);
-                    return new Operators.Labelled(labelOf(key, term, entries), term);
+                    return new OperatorFactory.Named(labelOf(key, term, entries), term);
                 })
                 .toList();
         rows = new Grouping(

@@ -22,7 +22,7 @@ record SetOperations(Binder binder) {
                     new Expr.Literal(new Span(set.operator().start(), set.span().end()), set.operator()),
                     set.operator().name() + (set.byName() ? " by name" : " all"));
         }
-        Operators operators = binder.operators();
+        OperatorFactory operators = binder.operators();
         List<Operator> sides = (union ? branches(set) : set.parts())
                 .stream().map(binder::block).toList();
         List<Column> columns = new OpaqueBlocks(binder).columnsOf(set, false);
@@ -55,7 +55,7 @@ record SetOperations(Binder binder) {
                 Term.of(counts.get(1).slot()));
         return operators.project(
                 new Operator.Filter(Grouping.of(binder, marked, keys, counts, set), condition),
-                keys.stream().map(Operators.Labelled::of).toList());
+                keys.stream().map(OperatorFactory.Named::of).toList());
     }
 
     private static List<Block> branches(Block.SetOperation union) {
@@ -69,7 +69,7 @@ record SetOperations(Binder binder) {
     }
 
     private Operator marked(Operator side, String... marks) {
-        Operators operators = binder.operators();
+        OperatorFactory operators = binder.operators();
         return operators.extend(
                 side,
                 Stream.of(marks)

@@ -44,7 +44,7 @@ record Subqueries(Binder binder, TermBinder terms) {
                                             List.of(bound.query()), bound.rows().outputs())
                                     .get(0),
                             "");
-            all = probe(all, bound, bound.query(), Optional.of(result), bound.equalities(), nested);
+            all = apply(all, bound, bound.query(), Optional.of(result), bound.equalities(), nested);
             terms.define(nested, Term.of(result));
         }
         return all;
@@ -72,17 +72,17 @@ record Subqueries(Binder binder, TermBinder terms) {
                     terms.bind(among.operands().get(0)),
                     Term.of(bound.rows().outputs().get(0))));
         }
-        return probe(rows, bound, whole, Optional.empty(), equalities, nested);
+        return apply(rows, bound, whole, Optional.empty(), equalities, nested);
     }
 
-    private Operator probe(
+    private Operator apply(
             Operator rows, Bound bound, Term term, Optional<Slot> result, List<List<Term>> equalities, Syntax where) {
         var equated = new Conditions.Equated(rows, bound.rows(), List.of());
         for (List<Term> sides : equalities) {
             equated = new Conditions(binder.operators())
                     .equate(equated.left(), equated.right(), equated.equalities(), sides);
         }
-        return new Operator.Probe(
+        return new Operator.Apply(
                 equated.left(),
                 equated.right(),
                 term,
@@ -166,7 +166,7 @@ record Subqueries(Binder binder, TermBinder terms) {
         boolean asksOnlyForRows = nested.role() == Expr.Role.EXISTENCE && calls.isEmpty();
         List<Conditions.Condition> conditions =
                 ties.stream().map(inner::condition).toList();
-        List<Operators.Labelled> keys = keysOf(rows, conditions);
+        List<OperatorFactory.Named> keys = keysOf(rows, conditions);
         boolean repeatable = calls.stream().allMatch(Grouping::mayAddUp);
         if (repeatable
                 && ordered.isEmpty()
@@ -234,8 +234,8 @@ record Subqueries(Binder binder, TermBinder terms) {
     }
 
     /** The values of these rows that the conditions equate with outer ones. None unless each condition does just that. */
-    private List<Operators.Labelled> keysOf(Operator rows, List<Conditions.Condition> conditions) {
-        List<Operators.Labelled> keys = new ArrayList<>();
+    private List<OperatorFactory.Named> keysOf(Operator rows, List<Conditions.Condition> conditions) {
+        List<OperatorFactory.Named> keys = new ArrayList<>();
         for (Conditions.Condition condition : conditions) {
             List<Slot> own = condition.term().slots().stream()
                     .filter(rows.outputs()::contains)
@@ -246,7 +246,7 @@ record Subqueries(Binder binder, TermBinder terms) {
             if (own.size() != 1 || sides.size() != 2 || !binder.operators().areComparable(sides.get(0), sides.get(1))) {
                 return List.of();
             }
-            keys.add(Operators.Labelled.of(own.get(0)));
+            keys.add(OperatorFactory.Named.of(own.get(0)));
         }
         return keys;
     }
@@ -262,7 +262,7 @@ record Subqueries(Binder binder, TermBinder terms) {
         return Term.format(
                 (nested.role() == Expr.Role.EXISTENCE ? "exists " : "") + "(select %s from %s as s%s %s)",
                 Term.join(", ", items),
-                Term.of(Term.Gap.ROWS),
+                Term.of(Term.Placeholder.ROWS),
                 conditions.isEmpty() ? Term.of("") : Term.format(" where (%s)", Term.join(") and (", conditions)),
                 ending);
     }

@@ -60,8 +60,8 @@ final class TermBinder {
     }
 
     private Term marked(Term term, Span span) {
-        return Reading.changingWord(binder.sql(), span, binder.operators().environment())
-                .map(obstacle -> Term.format("%s%s", term, Term.of(new Term.Changing(obstacle))))
+        return Dependencies.volatileWord(binder.sql(), span, binder.operators().environment())
+                .map(obstacle -> Term.format("%s%s", term, Term.of(new Term.Volatile(obstacle))))
                 .orElse(term);
     }
 
@@ -71,7 +71,7 @@ final class TermBinder {
                 term,
                 expression.bare() instanceof Expr.Operation equality
                                 && equality.is("=")
-                                && term.changing().isEmpty()
+                                && term.volatility().isEmpty()
                                 && groupKeys.isEmpty()
                                 && equality.within()
                                         .noneMatch(part -> part instanceof Expr.Operation row
@@ -210,17 +210,18 @@ final class TermBinder {
                 && openAliases.add(aliased.get().span())) {
             try {
                 Term value = bind(aliased.get());
-                if (value.changing().isEmpty()) {
+                if (value.volatility().isEmpty()) {
                     return value.asSlot().isPresent() ? value : Term.format("(%s)", value);
                 }
             } finally {
                 openAliases.remove(aliased.get().span());
             }
         }
-        return outer.filter(unused -> scope.passesOn(name))
-                .map(enclosing -> enclosing.value(name))
-                .orElseThrow(() -> new NotUnderstood(
-                        name, "the name " + name.span().in(binder.sql().text()) + ", which is no plain column"));
+        if (outer.isEmpty() || !scope.passesOn(name)) {
+            throw new NotUnderstood(
+                    name, "the name " + name.span().in(binder.sql().text()) + ", which is no plain column");
+        }
+        return outer.get().value(name);
     }
 
     /** The entry of the select list that has this name as its alias. */

@@ -56,7 +56,7 @@ record Windows(Binder binder, TermBinder terms, Map<String, Expr.Window> named) 
                     "%s over (%s%s %s)",
                     function,
                     window(),
-                    dependsOnTies() && takesMoreSortKeys() ? Term.of(Term.Gap.TIES) : Term.of(""),
+                    dependsOnTies() && takesMoreSortKeys() ? Term.of(Term.Placeholder.TIES) : Term.of(""),
                     frame.orElse(Term.of("")));
         }
     }
@@ -70,7 +70,8 @@ record Windows(Binder binder, TermBinder terms, Map<String, Expr.Window> named) 
         if (written.isEmpty()) {
             return rows;
         }
-        Operator.Window window = step(rows, written.stream().map(this::bind).toList(), written.get(0));
+        Operator.Window window =
+                windowOver(rows, written.stream().map(this::bind).toList(), written.get(0));
         IntStream.range(0, written.size())
                 .forEach(index -> terms.define(
                         written.get(index), Term.of(window.calls().get(index).slot())));
@@ -79,7 +80,7 @@ record Windows(Binder binder, TermBinder terms, Map<String, Expr.Window> named) 
 
     /** DISTINCT ON. */
     Operator firstOfEach(Operator rows, List<Term> partition, List<Term> order, Syntax where) {
-        Operator.Window window = step(
+        Operator.Window window = windowOver(
                 rows,
                 List.of(new Call("row_number", Term.of("row_number()"), partition, order, Optional.empty())),
                 where);
@@ -107,8 +108,8 @@ record Windows(Binder binder, TermBinder terms, Map<String, Expr.Window> named) 
                 frame.map(terms::bind));
     }
 
-    private Operator.Window step(Operator rows, List<Call> calls, Syntax where) {
-        Operators operators = binder.operators();
+    private Operator.Window windowOver(Operator rows, List<Call> calls, Syntax where) {
+        OperatorFactory operators = binder.operators();
         List<Term> common = calls.get(0).partition().stream()
                 .filter(term -> !term.slots().isEmpty()
                         && calls.stream()
@@ -117,7 +118,7 @@ record Windows(Binder binder, TermBinder terms, Map<String, Expr.Window> named) 
                 .toList();
         List<Operator.Output> computed = operators.outputs(common.stream()
                 .filter(term -> term.asSlot().isEmpty())
-                .map(term -> new Operators.Labelled("", term))
+                .map(term -> new OperatorFactory.Named("", term))
                 .toList());
         List<Slot> partition = Stream.concat(
                         common.stream().flatMap(term -> term.asSlot().stream()),
@@ -125,7 +126,7 @@ record Windows(Binder binder, TermBinder terms, Map<String, Expr.Window> named) 
                 .filter(operators::isKey)
                 .toList();
         List<Operator.Output> outputs = operators.outputs(calls.stream()
-                .map(call -> new Operators.Labelled("", call.term()))
+                .map(call -> new OperatorFactory.Named("", call.term()))
                 .toList());
         List<Call> positional = calls.stream().filter(Call::dependsOnTies).toList();
         // A sum of floats depends on its order, and two orders may tell equal rows apart in two ways.

@@ -28,43 +28,43 @@ public final class OperatorSql {
     private final UsedSlots used;
     private final Dialect dialect;
     private final Function<Operator, List<String>> stored;
-    private final BiFunction<Operator.Probe, String, String> probed;
+    private final BiFunction<Operator.Apply, String, String> applied;
 
     /**
      * @param stored gives the queries that together hold the rows of an input or a stage, and none for any other step
-     * @param probed gives the rows that a subquery reads in the form in which it is to search them
+     * @param applied gives the rows that a subquery reads in the form in which it is to search them
      */
     public OperatorSql(
             RefreshDesign design,
             Dialect dialect,
             Function<Operator, List<String>> stored,
-            BiFunction<Operator.Probe, String, String> probed) {
+            BiFunction<Operator.Apply, String, String> applied) {
         this.design = design;
         this.used = design.used();
         this.dialect = dialect;
         this.stored = stored;
-        this.probed = probed;
+        this.applied = applied;
     }
 
-    public String rows(Operator step) {
-        List<String> parts = stored.apply(step);
+    public String rows(Operator operator) {
+        List<String> parts = stored.apply(operator);
         return parts.isEmpty()
-                ? over(step, step.children().stream().map(this::rows).toList(), false)
+                ? over(operator, operator.children().stream().map(this::rows).toList(), false)
                 : String.join(" union all ", parts);
     }
 
     /** The restriction is applied as near the tables as it can be, where indexes and statistics are. */
-    public String rows(Operator step, Restriction restriction) {
-        List<String> parts = stored.apply(step);
+    public String rows(Operator operator, Restriction restriction) {
+        List<String> parts = stored.apply(operator);
         if (!parts.isEmpty()) {
             return parts.stream()
                     .map(part -> restriction.applyTo(part, dialect))
                     .collect(joining(" union all "));
         }
-        List<KeyPaths.Place> places = KeyPaths.beneath(step, restriction.slot());
+        List<KeyPaths.Place> places = KeyPaths.beneath(operator, restriction.slot());
         String rows = over(
-                step,
-                step.children().stream()
+                operator,
+                operator.children().stream()
                         .map(child -> places.stream()
                                 .filter(place -> child.outputs().contains(place.slot()))
                                 .findFirst()
@@ -73,53 +73,54 @@ public final class OperatorSql {
                         .toList(),
                 false);
         // An opaque block may make rows for other keys from the inputs that it reads whole.
-        return places.isEmpty() || step instanceof Operator.Opaque ? restriction.applyTo(rows, dialect) : rows;
+        return places.isEmpty() || operator instanceof Operator.Opaque ? restriction.applyTo(rows, dialect) : rows;
     }
 
-    /** The step over these queries in place of its children. If {@code signed}, the first child's signs are passed on. */
-    public String over(Operator step, List<String> children, boolean signed) {
-        String sign = signed ? ", " + SIGN : "";
-        if (step instanceof Operator.Opaque opaque) {
+    /** The step over these queries in place of its children. If {@code withSign}, the first child's signs are passed on. */
+    public String over(Operator operator, List<String> children, boolean withSign) {
+        String sign = withSign ? ", " + SIGN : "";
+        if (operator instanceof Operator.Opaque opaque) {
             return opaque(opaque, children);
         }
-        if (step instanceof Operator.Union union) {
+        if (operator instanceof Operator.Union union) {
             return IntStream.range(0, children.size())
-                    .mapToObj(index -> branch(union, union.children().get(index), children.get(index), signed))
+                    .mapToObj(index -> branch(union, union.children().get(index), children.get(index), withSign))
                     .collect(joining(" union all "));
         }
         String from = " from (" + children.get(0) + ") as r";
-        if (step instanceof Operator.Join join) {
-            return "select " + names(step) + sign + joined(join, children.get(0), children.get(1));
+        if (operator instanceof Operator.Join join) {
+            return "select " + names(operator) + sign + joined(join, children.get(0), children.get(1));
         }
-        if (step instanceof Operator.Probe probe) {
-            String right = probed.apply(probe, children.get(1));
-            String term = probe.term().sql(gap -> "(" + right + ")");
-            return probe.result().isEmpty()
-                    ? "select " + names(step) + sign + from + " where " + term
-                    : "select " + list(step, slot -> slot.equals(probe.result().get()) ? term : slot.name()) + sign
+        if (operator instanceof Operator.Apply apply) {
+            String right = applied.apply(apply, children.get(1));
+            String term = apply.term().sql(placeholder -> "(" + right + ")");
+            return apply.result().isEmpty()
+                    ? "select " + names(operator) + sign + from + " where " + term
+                    : "select "
+                            + list(operator, slot -> slot.equals(apply.result().get()) ? term : slot.name()) + sign
                             + from;
         }
-        if (step instanceof Operator.Project project) {
-            return "select " + computed(step, project.columns(), "") + sign + from;
+        if (operator instanceof Operator.Project project) {
+            return "select " + computed(operator, project.columns(), "") + sign + from;
         }
-        if (step instanceof Operator.Window window) {
+        if (operator instanceof Operator.Window window) {
             String ties = design.breaksTies(window)
                     ? used.of(window.child()).stream()
                             .map(slot -> ", " + slot.name())
                             .collect(joining())
                     : "";
-            return "select " + computed(step, window.calls(), ties) + from;
+            return "select " + computed(operator, window.calls(), ties) + from;
         }
-        if (step instanceof Operator.Aggregate aggregate) {
+        if (operator instanceof Operator.Aggregate aggregate) {
             List<Operator.Output> calls = aggregate.measures().stream()
                     .map(measure -> new Operator.Output(measure.slot(), measure.call()))
                     .toList();
             // Without an aggregate or a key, there would be a row for each of the child's.
-            return used.of(step).contains(Slot.ONE)
+            return used.of(operator).contains(Slot.ONE)
                     ? "select 1 as " + Slot.ONE.name()
-                    : "select " + computed(step, calls, "") + from + groupBy(aggregate.keys());
+                    : "select " + computed(operator, calls, "") + from + groupBy(aggregate.keys());
         }
-        if (step instanceof Operator.Digest digest) {
+        if (operator instanceof Operator.Digest digest) {
             String value = dialect.cast(
                     dialect.digest(
                             used.of(digest.child()).stream().map(Slot::column).toList()),
@@ -127,14 +128,14 @@ public final class OperatorSql {
             return "select " + digest.key().name() + ", " + value + " as "
                     + digest.digest().name() + from + groupBy(List.of(digest.key()));
         }
-        String clause = step.terms().get(0).sql();
-        String all = "select " + names(step) + sign + from;
-        return step instanceof Operator.Filter ? all + " where " + clause : signed ? all : all + " " + clause;
+        String clause = operator.terms().get(0).sql();
+        String all = "select " + names(operator) + sign + from;
+        return operator instanceof Operator.Filter ? all + " where " + clause : withSign ? all : all + " " + clause;
     }
 
     /** One child's part of a union. */
-    public String branch(Operator.Union union, Operator child, String rows, boolean signed) {
-        return "select " + list(union, slot -> union.sourceOf(slot, child).name()) + (signed ? ", " + SIGN : "")
+    public String branch(Operator.Union union, Operator child, String rows, boolean withSign) {
+        return "select " + list(union, slot -> union.sourceOf(slot, child).name()) + (withSign ? ", " + SIGN : "")
                 + " from (" + rows + ") as r";
     }
 
@@ -152,13 +153,13 @@ public final class OperatorSql {
     }
 
     /** The select list that passes on the step's slots. */
-    public String names(Operator step) {
-        return list(step, Slot::name);
+    public String names(Operator operator) {
+        return list(operator, Slot::name);
     }
 
     /** The select list of a step's used slots, each with its value. */
-    public String list(Operator step, Function<Slot, String> value) {
-        return used.of(step).stream()
+    public String list(Operator operator, Function<Slot, String> value) {
+        return used.of(operator).stream()
                 .map(slot -> {
                     String sql = slot.equals(Slot.ONE) ? "1" : value.apply(slot).strip();
                     return sql.equals(slot.name()) ? sql : sql + " as " + slot.name();
@@ -166,12 +167,12 @@ public final class OperatorSql {
                 .collect(joining(", "));
     }
 
-    private String computed(Operator step, List<Operator.Output> outputs, String ties) {
+    private String computed(Operator operator, List<Operator.Output> outputs, String ties) {
         Map<Slot, Term> terms = outputs.stream().collect(toMap(Operator.Output::slot, Operator.Output::term));
         return list(
-                step,
+                operator,
                 slot -> Optional.ofNullable(terms.get(slot))
-                        .map(term -> term.sql(gap -> ties))
+                        .map(term -> term.sql(placeholder -> ties))
                         .orElse(slot.name()));
     }
 
@@ -191,11 +192,11 @@ public final class OperatorSql {
         return renamed(rows, slots, columns, false);
     }
 
-    public String renamed(String rows, List<Slot> slots, List<Column> columns, boolean signed) {
+    public String renamed(String rows, List<Slot> slots, List<Column> columns, boolean withSign) {
         return IntStream.range(0, slots.size())
                 .mapToObj(index -> (slots.get(index).equals(Slot.ONE)
                                 ? "1"
                                 : slots.get(index).name()) + " as " + dialect.name(columns.get(index)))
-                .collect(joining(", ", "select ", (signed ? ", " + SIGN : "") + " from (" + rows + ") as r"));
+                .collect(joining(", ", "select ", (withSign ? ", " + SIGN : "") + " from (" + rows + ") as r"));
     }
 }

@@ -11,7 +11,7 @@ import java.util.Set;
 /** The slots that a query's result depends on. No other is computed or stored. */
 public final class UsedSlots {
     private final Set<Slot> used = new HashSet<>();
-    private final IdentityHashMap<Operator, List<Slot>> byStep = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, List<Slot>> byOperator = new IdentityHashMap<>();
 
     UsedSlots(Operator root) {
         used.addAll(root.outputs());
@@ -21,13 +21,13 @@ public final class UsedSlots {
     }
 
     /** Never empty, since SQL has no rows without columns. */
-    public List<Slot> of(Operator step) {
-        return byStep.computeIfAbsent(step, this::find);
+    public List<Slot> of(Operator operator) {
+        return byOperator.computeIfAbsent(operator, this::find);
     }
 
-    private List<Slot> find(Operator step) {
-        List<Slot> slots = step.outputs().stream()
-                .filter(slot -> step instanceof Operator.Digest || used.contains(slot))
+    private List<Slot> find(Operator operator) {
+        List<Slot> slots = operator.outputs().stream()
+                .filter(slot -> operator instanceof Operator.Digest || used.contains(slot))
                 .toList();
         return slots.isEmpty() ? List.of(Slot.ONE) : slots;
     }
@@ -36,28 +36,28 @@ public final class UsedSlots {
         return used.contains(slot);
     }
 
-    private void visit(Operator step) {
-        if (step instanceof Operator.Project project) {
+    private void visit(Operator operator) {
+        if (operator instanceof Operator.Project project) {
             useTermsOf(project.columns());
-        } else if (step instanceof Operator.Window window) {
+        } else if (operator instanceof Operator.Window window) {
             useTermsOf(window.calls());
             used.addAll(window.partition());
-        } else if (step instanceof Operator.Aggregate aggregate) {
+        } else if (operator instanceof Operator.Aggregate aggregate) {
             used.addAll(aggregate.keys());
             aggregate.measures().stream()
                     .filter(measure -> has(measure.slot()))
                     .forEach(measure -> used.addAll(measure.call().slots()));
-        } else if (step instanceof Operator.Union union) {
+        } else if (operator instanceof Operator.Union union) {
             union.outputs().stream()
                     .filter(this::has)
                     .forEach(slot -> union.children().forEach(child -> used.add(union.sourceOf(slot, child))));
-        } else if (step instanceof Operator.Opaque) {
-            step.children().forEach(child -> used.addAll(child.outputs()));
+        } else if (operator instanceof Operator.Opaque) {
+            operator.children().forEach(child -> used.addAll(child.outputs()));
         } else {
-            step.terms().forEach(term -> used.addAll(term.slots()));
+            operator.terms().forEach(term -> used.addAll(term.slots()));
         }
-        if (step instanceof Operator.Pairing pairing) {
-            pairing.equalities().forEach(pair -> used.addAll(List.of(pair.left(), pair.right())));
+        if (operator instanceof Operator.Binary binary) {
+            binary.equalities().forEach(pair -> used.addAll(List.of(pair.left(), pair.right())));
         }
     }
 

@@ -83,7 +83,7 @@ public final class KnownFunctions {
     }
 
     /** The first word that makes a query's result change by itself. This needs no parser. */
-    public static Optional<Token> changingWord(List<Token> tokens) {
+    public static Optional<Token> volatileWord(List<Token> tokens) {
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
             String next = index + 1 < tokens.size() ? tokens.get(index + 1).name() : "";

@@ -10,7 +10,6 @@ import dev.sqlwarehouse.app.goals.InterruptGuard;
 import dev.sqlwarehouse.change.Baseline;
 import dev.sqlwarehouse.change.BuildPlan;
 import dev.sqlwarehouse.change.ChangeSet;
-import dev.sqlwarehouse.change.SandboxMark;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -45,7 +44,7 @@ public record PlanGoal(
         try (Database database = connector.read();
                 var unused = new InterruptGuard(database::cancel)) {
             Baseline base = database.withSession(session -> Baseline.read(session, own, schema));
-            SandboxMark.refuseUnlessAbsent(base.warehouse(), schema);
+            base.warehouse().refuseIfSandbox(schema);
             if (followsBase) {
                 base.refuseUnlessBuilt(own.project());
             }

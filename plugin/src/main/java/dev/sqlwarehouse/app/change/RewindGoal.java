@@ -10,14 +10,13 @@ import dev.sqlwarehouse.app.goals.InterruptGuard;
 import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.change.Sandbox;
-import dev.sqlwarehouse.change.SandboxMark;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
@@ -31,8 +30,8 @@ import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
-import dev.sqlwarehouse.materialize.plan.SessionWorkbench;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.SessionStaging;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.snapshot.Rewind;
 import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.run.WarehouseState;
@@ -89,9 +88,9 @@ public record RewindGoal(
         List<Step> steps = new ArrayList<>();
         List<Runnable> afterwards = new ArrayList<>();
         for (Snapshot snapshot : snapshots) {
-            try (Workbench bench =
-                    new SessionWorkbench(session, snapshot.storage(), new ScratchNames(connector.stateSchema()), log)) {
-                BuildTarget target = warehouse.target(snapshot, catalog, bench);
+            try (StagingArea staging =
+                    new SessionStaging(session, snapshot.storage(), new ScratchNames(connector.stateSchema()), log)) {
+                BuildTarget target = warehouse.target(snapshot, catalog, staging);
                 HistoryGuard.check(target, options, catalog);
                 var rewind = new Rewind(target, snapshot, options, warehouse.positions(), catalog, to);
                 Rewind.Effect effect = rewind.effect();
@@ -104,7 +103,7 @@ public record RewindGoal(
                     Relation backup = rewind.backup(connector.stateSchema());
                     // Without transactions, readers are told first: one that hears of it in vain is only rebuilt or
                     // warned.
-                    steps.add(LogicChanges.noteRewind(warehouse.positions(), snapshot, options.now()));
+                    steps.add(warehouse.positions().lastRewind(snapshot.id()).save(Optional.of(options.now())));
                     steps.addAll(rewind.steps(backup));
                     afterwards.add(() -> tellDone(manifest, snapshot, backup));
                 }
@@ -112,7 +111,7 @@ public record RewindGoal(
         }
         if (applies && !steps.isEmpty()) {
             if (!warehouse.hasSchema(connector.stateSchema())) {
-                session.createSchema(connector.stateSchema());
+                session.writer().createSchema(connector.stateSchema());
             }
             warehouse.positions().prepare(session);
             new Publisher(session, database, catalog, warehouse.positions()).publish(Plan.withoutPreview(steps));
@@ -124,7 +123,7 @@ public record RewindGoal(
 
     private void refuseOthers(List<Snapshot> snapshots, WarehouseState warehouse) {
         if (sandbox.isEmpty()) {
-            SandboxMark.refuseUnlessAbsent(warehouse, project.settings().schema());
+            warehouse.refuseIfSandbox(project.settings().schema());
             return;
         }
         snapshots.stream().filter(snapshot -> !sandbox.get().takes(snapshot)).forEach(snapshot -> {

@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.app.goals;
 
+import dev.sqlwarehouse.analysis.effects.Effect;
 import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.app.settings.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
-import dev.sqlwarehouse.change.SandboxMark;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.diagnostic.Excerpt;
 import dev.sqlwarehouse.diagnostic.Log;
@@ -20,10 +20,12 @@ import dev.sqlwarehouse.run.templates.Confinement;
 import dev.sqlwarehouse.run.templates.SessionConfinement;
 import dev.sqlwarehouse.run.templates.SessionWriter;
 import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Runs the statements that a macro yields, under the lock, and all or none where the engine has transactions. */
 public record CallGoal(ProjectLoader project, Connector connector, Confinement confinement, Log log) {
@@ -40,16 +42,14 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
                 var unused = new InterruptGuard(database::cancel)) {
             database.useSession(session -> {
                 if (!confinement.isSandbox()) {
-                    SandboxMark.refuseUnlessAbsent(
-                            WarehouseState.read(session, compilation.manifest(), connector.stateSchema()),
-                            project.settings().schema());
+                    WarehouseState.read(session, compilation.manifest(), connector.stateSchema())
+                            .refuseIfSandbox(project.settings().schema());
                 }
                 SessionConfinement judge = confinement.on(session);
                 var writer = new SessionWriter(
                         session,
                         List.of(),
-                        Optional.<Consumer<String>>of(sql -> log.info(sql + "\n;"))
-                                .filter(printer -> dryRun),
+                        dryRun ? Optional.of(sql -> log.info(sql + "\n;")) : Optional.empty(),
                         confinement.isSandbox(),
                         statement -> refuseUnconfined(judge, statement));
                 List<Sql> statements =
@@ -80,11 +80,10 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
     private static List<Sql> withoutTransaction(List<Sql> written) {
         List<Sql> statements = new ArrayList<>(written);
         if (!statements.isEmpty()
-                && statements.get(statements.size() - 1).text().matches("(?i)commit")) {
+                && is(statements.get(statements.size() - 1), Effect.Kind.ENDS_TRANSACTION, "commit")) {
             statements.remove(statements.size() - 1);
         }
-        if (!statements.isEmpty()
-                && statements.get(0).text().matches("(?i)begin(\\s+transaction)?|start\\s+transaction")) {
+        if (!statements.isEmpty() && is(statements.get(0), Effect.Kind.BEGINS_TRANSACTION, "begin", "start")) {
             statements.remove(0);
         }
         for (Sql statement : statements) {
@@ -96,6 +95,14 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
             }
         }
         return statements;
+    }
+
+    /** A mode such as an isolation level would be lost with the statement, so only the bare one counts. */
+    private static boolean is(Sql statement, Effect.Kind kind, String... verbs) {
+        List<Token> words = SqlScanner.tokens(statement.text());
+        return words.size() <= 2
+                && Effects.of(statement.text()).has(kind)
+                && Stream.of(verbs).anyMatch(words.get(0)::is);
     }
 
     // One statement needs no transaction, and VACUUM allows none.
@@ -113,10 +120,7 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
             }
         };
         if (together) {
-            session.atomically(() -> {
-                work.run();
-                return work;
-            });
+            session.inTransaction(work);
         } else {
             work.run();
         }

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.settings.Setting;
-import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -16,15 +15,11 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
-import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.CompiledSql;
 import dev.sqlwarehouse.report.Console;
-import dev.sqlwarehouse.run.Inspections;
+import dev.sqlwarehouse.report.OutputFolder;
 import dev.sqlwarehouse.run.NodeResult;
-import dev.sqlwarehouse.run.Planned;
-import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
-import dev.sqlwarehouse.run.Runner;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.run.queue.Execution;
 import dev.sqlwarehouse.state.RunHistory;
@@ -59,8 +54,7 @@ public final class NodeExecutor {
     private final Connector connector;
     private final Workloads workloads;
     private final BiFunction<Manifest, Set<String>, RunRequest> requests;
-    private final RunRecorder recorder;
-    private final Artifacts artifacts;
+    private final OutputFolder output;
     private final Log log;
     private final long started = System.nanoTime();
     private volatile Runnable stop = () -> {};
@@ -72,16 +66,14 @@ public final class NodeExecutor {
             Connector connector,
             Workloads workloads,
             BiFunction<Manifest, Set<String>, RunRequest> requests,
-            RunRecorder recorder,
-            Artifacts artifacts,
+            OutputFolder output,
             Log log) {
         this.goal = goal;
         this.activity = activity;
         this.connector = connector;
         this.workloads = workloads;
         this.requests = requests;
-        this.recorder = recorder;
-        this.artifacts = artifacts;
+        this.output = output;
         this.log = log;
     }
 
@@ -101,67 +93,56 @@ public final class NodeExecutor {
         Set<String> taken = picked.stream()
                 .filter(id -> goal.takes(manifest.node(id)) && workloads.takes(manifest.node(id)))
                 .collect(toSet());
-        if (taken.isEmpty() && workloads.sandbox().isPresent() && goal != Goal.FRESHNESS) {
-            return nothingDiffers(manifest, workloads.sandbox().get());
-        }
         if (taken.isEmpty()) {
             return new Report(
-                    List.of(),
-                    "Nothing for warehouse:" + goal + " to do: the selection holds "
-                            + NodeLists.census(manifest.inOrder(picked))
-                            + (goal == Goal.FRESHNESS ? ", and no source with freshness limits" : ""),
-                    List.of());
+                    List.of(), "Nothing for warehouse:" + goal + " to do: " + whyNothing(manifest, picked), List.of());
         }
-        try (Database database = activity.needsLock() ? connector.write(manifest, goal) : connector.read()) {
+        boolean writes = activity.access() == Activity.Access.WRITES;
+        try (Database database = writes ? connector.write(manifest, goal) : connector.read()) {
             onInterrupt(database::cancel);
-            WarehouseState warehouse = workloads.state(database, manifest, activity.needsLock());
-            Workload work = complete(new Workload(manifest, taken, Set.of()), warehouse);
-            List<Node> nodes = work.nodes();
-            if (nodes.isEmpty()) {
-                return new Report(List.of(), "Nothing was built", List.of());
-            }
-            CompiledSql.write(artifacts.output(), nodes);
-            log.info((activity.onlyPlans() ? "Checking " : "Running ") + NodeLists.census(nodes) + " on "
-                    + connector.settings());
-            var console = new Console(log, nodes, activity.onlyPlans());
-            RunRequest request = requests.apply(work.manifest(), work.ids());
-            warnOfUnusedEventTimes(request.options(), nodes);
-            Execution chosen = start(request, database, warehouse, console);
-            onInterrupt(chosen::interrupt);
-            List<NodeResult> results = chosen.run();
-            Duration took = Duration.ofNanos(System.nanoTime() - started);
-            String summary = console.summarize(results, took);
-            List<Node> rendered = results.stream()
-                    .map(NodeResult::node)
-                    .filter(manifest.secondRenderings()::has)
-                    .toList();
-            CompiledSql.write(artifacts.output(), rendered);
-            if (goal == Goal.DEV && !activity.onlyPlans()) {
-                Set<String> built = results.stream()
-                        .filter(result -> result.status().isSuccess())
-                        .map(result -> result.node().id())
-                        .filter(taken::contains)
-                        .collect(toSet());
-                database.useSession(session -> FirstRows.print(session, manifest.stored(built), log));
-            } else if (!activity.onlyPlans()) {
-                artifacts.write(work.manifest().with(rendered), goal.toString(), results, took);
-            }
-            chosen.finish(results);
-            return new Report(results, summary, recovered(results, warehouse.history()));
+            WarehouseState warehouse = workloads.state(database, manifest, writes);
+            Workload work = activity.ancestors().apply(new Workload(manifest, taken, Set.of()), warehouse);
+            return work.ids().isEmpty()
+                    ? new Report(List.of(), "Nothing was built", List.of())
+                    : run(work, taken, database, warehouse);
         }
     }
 
-    private Report nothingDiffers(Manifest manifest, Sandbox sandbox) {
-        if (activity == Activity.BUILD) {
+    private Report run(Workload work, Set<String> selected, Database database, WarehouseState warehouse) {
+        List<Node> nodes = work.nodes();
+        boolean plans = activity.access() == Activity.Access.PLANS;
+        CompiledSql.write(output, nodes);
+        log.info((plans ? "Checking " : "Running ") + NodeLists.census(nodes) + " on " + connector.settings());
+        var console = new Console(log, nodes, plans);
+        RunRequest request = requests.apply(work.manifest(), work.ids());
+        warnOfUnusedEventTimes(request.options(), nodes);
+        Execution execution = activity.start().apply(request, database, warehouse, console);
+        onInterrupt(execution::interrupt);
+        List<NodeResult> results = execution.run();
+        Duration took = Duration.ofNanos(System.nanoTime() - started);
+        String summary = console.summarize(results, took);
+        List<Node> rendered = results.stream()
+                .map(NodeResult::node)
+                .filter(work.manifest().secondRenderings()::has)
+                .toList();
+        CompiledSql.write(output, rendered);
+        activity.delivery().accept(database, work.manifest().with(rendered), selected, results, took);
+        execution.finish(results);
+        return new Report(results, summary, recovered(results, warehouse.history()));
+    }
+
+    /** A sandbox that has nothing to build still drops what an earlier push left. */
+    private String whyNothing(Manifest manifest, Set<String> picked) {
+        if (workloads.sandbox().isEmpty() || activity.access() == Activity.Access.READS) {
+            return "the selection holds " + NodeLists.census(manifest.inOrder(picked)) + goal.lacking();
+        }
+        if (activity.access() == Activity.Access.WRITES) {
             try (Database database = connector.write(manifest, goal)) {
                 workloads.state(database, manifest, true);
             }
         }
-        return new Report(
-                List.of(),
-                "Nothing for warehouse:" + goal + " to do: nothing that it takes differs from "
-                        + sandbox.base().schema(),
-                List.of());
+        return "nothing that it takes differs from "
+                + workloads.sandbox().get().base().schema();
     }
 
     private void warnOfUnusedEventTimes(RunOptions options, List<Node> nodes) {
@@ -181,37 +162,6 @@ public final class NodeExecutor {
 
     private static boolean isMicrobatch(Node node) {
         return node instanceof Model model && model.materialization() instanceof Materialization.Microbatch;
-    }
-
-    private Workload complete(Workload work, WarehouseState warehouse) {
-        if (!activity.readsAncestors()) {
-            return work;
-        }
-        Workload readable = workloads.deferring(work, warehouse);
-        if (goal == Goal.DEV) {
-            readable = workloads.withoutReadersOfUnrun(readable, warehouse, goal);
-        }
-        return goal == Goal.TEST && !activity.onlyPlans()
-                ? readable
-                : workloads.withMissingAncestors(readable, warehouse, activity.onlyPlans());
-    }
-
-    private Execution start(RunRequest request, Database database, WarehouseState warehouse, Console console) {
-
-        var inspections = new Inspections(request, database, warehouse, console);
-        return switch (activity) {
-            case BUILD ->
-                new Runner(request, database, workloads.start(database, request, warehouse), recorder, console);
-            case DRY_RUN -> inspections.dryRun(this::print);
-            case CHECK -> inspections.dryRun(planned -> {});
-            case AUDIT -> inspections.audit();
-            case FRESHNESS -> inspections.freshness();
-        };
-    }
-
-    private void print(Planned planned) {
-        log.info("-- " + planned.node().name() + "\n"
-                + planned.statements().stream().map(sql -> sql.strip() + "\n;").collect(joining("\n")));
     }
 
     private static List<Node> recovered(List<NodeResult> results, RunHistory history) {

@@ -5,15 +5,12 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Node;
-import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.RunHistory;
 import dev.sqlwarehouse.state.StateSchema;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -26,17 +23,6 @@ public record RetryGoal(
         Set<String> givenFlags,
         Function<Map<String, String>, NodeGoal> withFlags,
         Log log) {
-    private static final String WITHHELD = "withheld ";
-
-    /** Of a flag with a secret in it, only the name is kept. */
-    public static Position toRecord(Map<String, String> flags, Secrets secrets) {
-        Map<String, String> kept = new HashMap<>();
-        flags.forEach((name, value) -> {
-            boolean secret = !secrets.mask(value).equals(value);
-            kept.put(secret ? WITHHELD + name : name, secret ? "true" : value);
-        });
-        return new Position(kept);
-    }
 
     public void execute() {
         RunHistory.Run last;
@@ -44,7 +30,9 @@ public record RetryGoal(
             last = database.withSession(session -> new RunHistory(
                             session,
                             new StateSchema(
-                                    session, connector.stateSchema(), session.list(Set.of(connector.stateSchema()))),
+                                    session,
+                                    connector.stateSchema(),
+                                    session.catalog().list(Set.of(connector.stateSchema()))),
                             project)
                     .lastRun());
         }
@@ -56,17 +44,14 @@ public record RetryGoal(
             log.info("Nothing to retry: " + whyNothing(last));
             return;
         }
-        Map<String, String> arguments = new HashMap<>();
-        last.arguments().values().forEach((name, value) -> {
-            if (!name.startsWith(WITHHELD)) {
-                arguments.put(name, value);
-            } else if (!givenFlags.contains(name.substring(WITHHELD.length()))) {
+        Map<String, String> arguments = last.arguments().flags();
+        for (String name : last.arguments().withheld()) {
+            if (!givenFlags.contains(name)) {
                 throw new WarehouseException(
-                        "the last run had -D" + name.substring(WITHHELD.length())
-                                + ", whose value holds a secret and so was not kept",
+                        "the last run had -D" + name + ", whose value holds a secret and so was not kept",
                         "give that flag again");
             }
-        });
+        }
         log.info("Retrying warehouse:" + last.goal()
                 + new TreeMap<>(arguments)
                         .entrySet().stream().map(flag -> " -D" + flag).collect(joining()));

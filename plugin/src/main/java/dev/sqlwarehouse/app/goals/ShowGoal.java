@@ -23,7 +23,7 @@ import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Source;
-import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.run.FailureMessages;
@@ -104,8 +104,8 @@ public record ShowGoal(
         if (node.isEmpty()) {
             return compilation.templates().query(first.template(), Optional.of(new SessionReader(session)));
         }
-        Upstream upstream = state.get().upstream(session, compilation.manifest(), Set.of());
-        return new NodeRenderer(upstream)
+        Planning planning = state.get().planning(session, compilation.manifest(), Set.of());
+        return new NodeRenderer(planning)
                 .render(session, node.get(), SecondRenderings.Branches.FULL, Map.of())
                 .queries()
                 .get(0);
@@ -130,7 +130,8 @@ public record ShowGoal(
         if (node instanceof Buildable built
                 && (node instanceof Seed || node.kind().keepsHistory())) {
             Relation relation = built.relation();
-            if (session.list(Set.of(relation.schema()))
+            if (session.catalog()
+                    .list(Set.of(relation.schema()))
                     .relations()
                     .containsKey(session.dialect().identity(relation))) {
                 return allOf(relation, node);

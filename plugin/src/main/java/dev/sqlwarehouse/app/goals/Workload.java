@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The nodes that a goal will work on. Those that are {@code deferred} belong to another warehouse, and are never built. */
-record Workload(Manifest manifest, Set<String> ids, Set<String> deferred) {
+public record Workload(Manifest manifest, Set<String> ids, Set<String> deferred) {
 
     List<Node> nodes() {
         return manifest.inOrder(ids);

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.app.Goal;
 import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.change.Sandbox;
-import dev.sqlwarehouse.change.SandboxMark;
 import dev.sqlwarehouse.change.SandboxUpkeep;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.compile.Deferral;
@@ -48,7 +47,7 @@ public record Workloads(
     WarehouseState state(Database database, Manifest manifest, boolean writes) {
         WarehouseState warehouse = read(database, manifest);
         if (sandbox.isEmpty()) {
-            SandboxMark.refuseUnlessAbsent(warehouse, project.settings().schema());
+            warehouse.refuseIfSandbox(project.settings().schema());
             return warehouse;
         }
         if (!writes) {

@@ -51,7 +51,7 @@ public final class ConfigLayers {
 
     private static Keys gatherKeys(Section section) {
         Keys common = Keys.of("a " + section.noun() + "'s config", Key.ENABLED, Key.TAGS, Key.META, Key.DESCRIPTION);
-        Keys stored = common.and(STORED).and(AccessoriesReader.KEYS);
+        Keys stored = common.and(STORED).and(StorageReader.KEYS);
         return switch (section) {
             case MODELS -> stored.and(MaterializationReader.KEYS);
             case SEEDS -> stored.and(CsvSettings.TYPES).and(CsvSettings.LAYOUT).and(CsvSettings.SPELLING);

@@ -7,7 +7,6 @@ import dev.sqlwarehouse.compile.config.TableOptionsReader;
 import dev.sqlwarehouse.compile.config.TestConfigReader;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
-import dev.sqlwarehouse.manifest.config.Accessories;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.manifest.config.TestConfig;
 import dev.sqlwarehouse.project.Section;
@@ -32,7 +31,7 @@ public record Placement(CompileSettings settings) {
         if (isEphemeral(draft, config)) {
             return referent(draft.id(), Ephemerals.cte(draft.name()), draft.name());
         }
-        Relation relation = storage(draft, config, Accessories.NONE).relation();
+        Relation relation = storage(draft, config).relation();
         // A fingerprint is the same whether or not schemas are exact.
         return referent(draft.id(), relation, relation.name(), new Relation(schemaOf(config, false), relation.name()));
     }
@@ -90,7 +89,7 @@ public record Placement(CompileSettings settings) {
                 .map(relation -> settings.places().confine(relation, settings.schema()));
     }
 
-    public Storage storage(Draft draft, Mapping config, Accessories accessories) {
+    public Storage storage(Draft draft, Mapping config) {
         Places places = settings.places();
         Relation asked = settings.conventions()
                 .relationOf(draft, config)
@@ -111,10 +110,9 @@ public record Placement(CompileSettings settings) {
                         "shorten it, or set a shorter alias");
             }
         }
-        return new Storage(
+        return Storage.at(
                 relation,
                 config.get("target_schema").isPresent() && !places.isSandbox(),
-                TableOptionsReader.read(config).with(settings.conventions().viewSecurity(draft)),
-                accessories);
+                TableOptionsReader.read(config).with(settings.conventions().viewSecurity(draft)));
     }
 }

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.engine.dialect;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
@@ -215,7 +216,7 @@ public interface Dialect {
         return columns.stream().map(column -> qualifier + name(column)).collect(joining(", "));
     }
 
-    /** The text that {@code Session.load} takes for these bytes, which are given in hexadecimal. */
+    /** The text that {@code TableWriter.load} takes for these bytes, which are given in hexadecimal. */
     default String binaryCell(String hex) {
         return "\\x" + hex;
     }

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.engine.postgres;
 
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.Comparator;
 import java.util.HashSet;

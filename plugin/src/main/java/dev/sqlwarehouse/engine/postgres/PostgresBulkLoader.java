@@ -13,10 +13,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Streams rows into COPY. */
-record PostgresBulkLoader(PostgresSession session) implements BulkLoader {
+record PostgresBulkLoader(PostgresWriter writer, Dialect dialect) implements BulkLoader {
     @Override
     public void copy(Relation table, List<Column> columns, List<Constant> constants, Consumer<CsvOut> rows) {
-        session.copyIn(statement(table, columns, constants), sink -> {
+        writer.copyIn(statement(table, columns, constants), sink -> {
             var out = new CsvOut(texts(constants), sink);
             rows.accept(out);
             out.flush();
@@ -27,7 +27,7 @@ record PostgresBulkLoader(PostgresSession session) implements BulkLoader {
     public void copy(Relation table, List<Column> columns, List<Constant> constants, ParquetFile file, String query)
             throws IOException {
         try {
-            session.copyIn(statement(table, columns, constants), sink -> {
+            writer.copyIn(statement(table, columns, constants), sink -> {
                 try {
                     file.export(query, texts(constants), sink);
                 } catch (IOException failure) {
@@ -40,7 +40,7 @@ record PostgresBulkLoader(PostgresSession session) implements BulkLoader {
     }
 
     private String statement(Relation table, List<Column> columns, List<Constant> constants) {
-        Dialect dialect = session.dialect();
+
         return "copy " + dialect.name(table) + " (" + dialect.names("", BulkLoader.all(columns, constants))
                 + ") from stdin with (format csv)";
     }

@@ -1,13 +1,13 @@
 package dev.sqlwarehouse.engine.postgres;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.ConnectionSettings;
-import dev.sqlwarehouse.engine.ExistingRelation;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.StandIns;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.ExistingRelation;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;

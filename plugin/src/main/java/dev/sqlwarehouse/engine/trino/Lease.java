@@ -88,7 +88,7 @@ final class Lease implements RunLock {
     }
 
     private void create() {
-        session.createSchema(claim.stateSchema());
+        session.writer().createSchema(claim.stateSchema());
         session.execute("create table %s as select %s as token, %s as holder, %s as expires_at"
                 .formatted(table, literal(token), literal(claim.holder()), expiry));
     }

@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.engine.trino;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.ExistingRelation;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.StandIns;
-import dev.sqlwarehouse.engine.ViewGraph;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.ExistingRelation;
+import dev.sqlwarehouse.engine.catalog.ViewGraph;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.sql.Column;
@@ -37,7 +37,7 @@ record StaleViews(Session session, List<Catalog.View> views) {
     }
 
     private static List<Catalog.View> keptOver(Session session, ExistingRelation existing) {
-        var kept = new ViewGraph(session.views().stream()
+        var kept = new ViewGraph(session.catalog().views().stream()
                 .filter(view ->
                         !existing.rebuiltInRun().contains(session.dialect().identity(view.name())))
                 .toList());

@@ -3,6 +3,7 @@ package dev.sqlwarehouse.materialize.dynamic;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.refresh.KeyPaths;
+import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import java.util.ArrayList;
@@ -10,59 +11,61 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds the values of a slot in a step's changed rows, old and new, without computing those rows. It may find more. */
-record ChangedKeys(Changes changes) {
+record ChangedKeys(Deltas deltas) {
     /** Queries of one column. */
-    List<String> of(Operator step, Slot slot) {
-        if (!changes.changed(step)) {
+    List<String> of(Operator operator, Slot slot) {
+        if (!deltas.changed(operator)) {
             return List.of();
         }
-        Optional<Operator.Digest> digest = changes.design().digestOf(step, slot);
+        Optional<Operator.Digest> digest = deltas.design().digestOf(operator, slot);
         if (digest.isPresent()) {
             return fromSigned(digest.get(), slot);
         }
-        List<KeyPaths.Place> places = KeyPaths.beneath(step, slot);
+        List<KeyPaths.Place> places = KeyPaths.beneath(operator, slot);
         if (places.isEmpty()
-                || changes.sourceOf(step).isPresent()
-                || passesOnSignedRows(step)
-                || changes.design().obstacleOf(step).isPresent()) {
-            return fromSigned(step, slot);
+                || deltas.sourceOf(operator).isPresent()
+                || passesOnSignedRows(operator)
+                || deltas.design().rules().obstacleOf(operator).isPresent()) {
+            return fromSigned(operator, slot);
         }
         List<String> found = new ArrayList<>();
-        places.forEach(place -> found.addAll(of(place.step(), place.slot())));
-        if (step.children().stream()
-                .anyMatch(child -> changes.changed(child)
+        places.forEach(place -> found.addAll(of(place.operator(), place.slot())));
+        if (operator.children().stream()
+                .anyMatch(child -> deltas.changed(child)
                         && places.stream().noneMatch(place -> child.outputs().contains(place.slot())))) {
-            KeyPaths.Place other = KeyPaths.across(step, places)
-                    .orElseThrow(
-                            () -> new Unfollowable("rows changed that cannot be traced to a value of " + slot.label()));
-            found.addAll(across((Operator.Pairing) step, places.get(0), other));
+            KeyPaths.Place other = KeyPaths.across(operator, places)
+                    .orElseThrow(() -> new NoDelta(RebuildReason.Event.UNTRACEABLE.of(slot.label())));
+            found.addAll(across((Operator.Binary) operator, places.get(0), other));
         }
         return found;
     }
 
     // Its filters then leave out the rows that do not count.
-    private boolean passesOnSignedRows(Operator step) {
-        return changes.sourceOf(step)
-                .map(source -> source.signed().isPresent())
-                .orElseGet(() -> (step instanceof Operator.Project || step instanceof Operator.Filter)
-                        && passesOnSignedRows(step.children().get(0)));
+    private boolean passesOnSignedRows(Operator operator) {
+        return deltas.sourceOf(operator)
+                .map(source -> source.delta().isPresent())
+                .orElseGet(() -> (operator instanceof Operator.Project || operator instanceof Operator.Filter)
+                        && passesOnSignedRows(operator.children().get(0)));
     }
 
-    private List<String> fromSigned(Operator step, Slot slot) {
-        return changes.signed(step).map(rows -> "select " + slot.name() + " from (" + rows.query() + ") as r").stream()
+    private List<String> fromSigned(Operator operator, Slot slot) {
+        return deltas
+                .delta(operator)
+                .map(rows -> "select " + slot.name() + " from (" + rows.query() + ") as r")
+                .stream()
                 .toList();
     }
 
     /** Changed rows of the other side give join values, those give rows of this side, and those give keys. */
-    private List<String> across(Operator.Pairing join, KeyPaths.Place own, KeyPaths.Place other) {
-        List<String> joinValues = of(other.step(), other.slot());
+    private List<String> across(Operator.Binary join, KeyPaths.Place own, KeyPaths.Place other) {
+        List<String> joinValues = of(other.operator(), other.slot());
         if (joinValues.isEmpty()) {
             return List.of();
         }
         Staged values =
-                KeySet.of(changes.bench(), joinValues, other.slot().column()).table();
+                KeySet.of(deltas.staging(), joinValues, other.slot().column()).table();
         return List.of(keysWith(
-                own.step(),
+                own.operator(),
                 own.slot(),
                 Restriction.among(
                         join.equalTo(other.slot()).orElseThrow(),
@@ -71,22 +74,22 @@ record ChangedKeys(Changes changes) {
     }
 
     /** Looks as low as both slots are passed on unchanged, so that no window has to be computed. */
-    private String keysWith(Operator step, Slot key, Restriction restriction) {
-        if (changes.sourceOf(step).isEmpty()) {
-            for (Operator child : step.children()) {
-                Optional<Slot> ownKey = passedOn(step, child, key);
-                Optional<Slot> value = passedOn(step, child, restriction.slot());
+    private String keysWith(Operator operator, Slot key, Restriction restriction) {
+        if (deltas.sourceOf(operator).isEmpty()) {
+            for (Operator child : operator.children()) {
+                Optional<Slot> ownKey = passedOn(operator, child, key);
+                Optional<Slot> value = passedOn(operator, child, restriction.slot());
                 if (ownKey.isPresent() && value.isPresent()) {
                     return keysWith(child, ownKey.get(), restriction.on(value.get()));
                 }
             }
         }
-        changes.requireRepeatable(step);
-        return "select " + key.name() + " from (" + changes.sql().rows(step, restriction) + ") as r";
+        deltas.requireRepeatable(operator);
+        return "select " + key.name() + " from (" + deltas.sql().rows(operator, restriction) + ") as r";
     }
 
-    private static Optional<Slot> passedOn(Operator step, Operator child, Slot slot) {
-        return step instanceof Operator.Project project
+    private static Optional<Slot> passedOn(Operator operator, Operator child, Slot slot) {
+        return operator instanceof Operator.Project project
                 ? project.sourceOf(slot)
                 : Optional.of(slot).filter(child.outputs()::contains);
     }

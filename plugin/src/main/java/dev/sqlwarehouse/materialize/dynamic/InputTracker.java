@@ -1,15 +1,24 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
 import dev.sqlwarehouse.analysis.binding.Environment;
+import dev.sqlwarehouse.analysis.refresh.RebuildReason.Event;
 import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.engine.dialect.TableVersion;
+import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.materialize.dynamic.InputChange.Change;
 import dev.sqlwarehouse.materialize.incremental.AppendCursor;
-import dev.sqlwarehouse.materialize.plan.Looks;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.InputCache;
+import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.position.CursorPosition;
+import dev.sqlwarehouse.state.position.InputPosition;
+import dev.sqlwarehouse.state.position.InputPosition.ByComparison;
+import dev.sqlwarehouse.state.position.InputPosition.ByCursor;
+import dev.sqlwarehouse.state.position.InputPosition.ByFeed;
+import dev.sqlwarehouse.state.position.InputPosition.Progress;
+import dev.sqlwarehouse.state.position.InputPosition.Tracking;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
 import java.math.BigInteger;
@@ -18,159 +27,166 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Finds out what has changed in an input, by the cheapest way that is exact. */
-record InputTracker(Workbench bench, Upstream upstream, Looks.Reader looks, Environment environment, long large) {
-    static final String METHOD = "method";
-    private static final String SNAPSHOT = "snapshot";
-    private static final String STORAGE = "storage";
-    private static final String DIGEST = "digest";
-    private static final String SUM = "sum of hashes";
+record InputTracker(
+        StagingArea staging, Planning planning, InputCache.Reader cache, Environment environment, long large) {
+    /** Holds how far an input is read now, and what lies between that and the last position. */
+    record Found(Progress progress, Change change) {}
 
-    /** {@code last} is {@link Position#NONE} where nothing is known of the input's past. */
-    InputChange look(Node input, Position last) {
-        Relation relation = Upstream.relationOf(input);
-        var log = new ChangeLog(bench, upstream, relation);
-        Optional<String> cursor = upstream.cursorOf(input);
-        InputChange.Tracking tracking = cursor.isPresent()
-                ? InputChange.Tracking.CURSOR
-                : upstream.standsAsDynamic(input) && log.isTrustworthy()
-                        ? InputChange.Tracking.HANDED_ON
-                        : InputChange.Tracking.COMPARED;
-        TableVersion version = tracking == InputChange.Tracking.HANDED_ON || bench.isDryRun()
-                ? TableVersion.UNKNOWN
-                : looks.versionOf(relation);
-        String method = tracking.word + " "
-                + Fingerprint.of(
-                        StoredText.optional(cursor),
-                        StoredText.columns(environment.columnsOf(input.id())),
-                        version.shape());
-        Position from = last.get(METHOD).equals(method) ? last : Position.NONE;
+    InputChange track(Node input, Optional<InputPosition> last) {
+        Relation relation = Planning.relationOf(input);
+        var feed = new ChangeFeed(staging.dialect(), planning, relation);
+        Optional<AppendCursor> cursor =
+                Planning.cursorOf(input).map(name -> AppendCursor.on(staging, input, name, columnsOf(input)));
+        Tracking tracking = cursor.isPresent()
+                ? Tracking.CURSOR
+                : planning.standsAsDynamic(input) && feed.isTrustworthy() ? Tracking.CHANGE_FEED : Tracking.COMPARISON;
+        TableVersion version = tracking == Tracking.CHANGE_FEED ? TableVersion.UNKNOWN : cache.versionOf(relation);
+        String layout = layout(input, Planning.cursorOf(input), version);
+        Optional<InputPosition> from = last.filter(
+                position -> position.tracking() == tracking && position.layout().equals(layout));
         String table = version.snapshot()
-                .map(id -> bench.dialect().atSnapshot(relation, id))
-                .orElse(bench.dialect().name(relation));
+                .map(id -> staging.dialect().atSnapshot(relation, id))
+                .orElse(staging.dialect().name(relation));
+
         Found found;
-        if (bench.isDryRun()) {
-            cursor.ifPresent(name -> AppendCursor.on(bench, input, name, environment.columnsOf(input.id())));
-            found = new Found(from, InputChange.Change.NONE);
-        } else if (version.snapshot().filter(from.get(SNAPSHOT)::equals).isPresent()) {
-            found = new Found(from, InputChange.Change.NONE);
+        if (staging.isDryRun()) {
+            found = supposed(
+                    input,
+                    tracking,
+                    table,
+                    last.map(position -> position.progress().rows()).orElse(0L));
+        } else if (version.snapshot().isPresent()
+                && from.flatMap(InputPosition::snapshot).equals(version.snapshot())) {
+            found = new Found(from.orElseThrow().progress(), Change.NONE);
         } else {
             found = switch (tracking) {
                 case CURSOR -> byCursor(input, cursor.orElseThrow(), table, version, from);
-                case HANDED_ON -> log.since(from, input.name());
-                case COMPARED -> byComparison(input, table, version, from);
+                case CHANGE_FEED ->
+                    feed.since(
+                            from.map(position -> ((ByFeed) position.progress()).version())
+                                    .orElse(0L),
+                            input,
+                            staging);
+                case COMPARISON -> byComparison(input, table, version, from.map(InputPosition::progress));
             };
         }
-        Position position = found.position()
-                .with(METHOD, method)
-                .with(SNAPSHOT, version.snapshot().orElse(""));
-        boolean bounded = cursor.isPresent() && !bench.isDryRun();
         return new InputChange(
                 input,
-                tracking,
-                bounded
-                        ? AppendCursor.on(bench, input, cursor.get(), environment.columnsOf(input.id()))
-                                .upTo(position, table)
+                found.progress() instanceof ByCursor read
+                        ? AppendCursor.rowsWhere(table, cursor.orElseThrow().passed(read.cursor()))
                         : table,
-                version.snapshot().isPresent() || tracking != InputChange.Tracking.COMPARED,
-                position,
-                from.equals(Position.NONE)
-                        ? new InputChange.Change.Unknown("nothing is known of " + input.name() + " yet")
-                        : found.change());
+                version.snapshot().isPresent() || tracking != Tracking.COMPARISON,
+                new InputPosition(layout, version.snapshot(), found.progress()),
+                from.isPresent() || staging.isDryRun()
+                        ? found.change()
+                        : new Change.Unknown(Event.NO_POSITION.of(input.name())));
     }
 
-    /** A position, and what lies between the last one and it. */
-    record Found(Position position, InputChange.Change change) {}
+    /** Returns whether an input's last position differs from today's only in the name of its cursor. */
+    boolean hadAnotherCursor(Node input, InputPosition last) {
+        TableVersion version = cache.versionOf(Planning.relationOf(input));
+        return columnsOf(input).stream()
+                .anyMatch(column ->
+                        layout(input, Optional.of(column.name()), version).equals(last.layout()));
+    }
 
-    private Found byComparison(Node input, String table, TableVersion version, Position from) {
+    private String layout(Node input, Optional<String> cursor, TableVersion version) {
+        return Fingerprint.of(StoredText.optional(cursor), StoredText.columns(columnsOf(input)), version.shape());
+    }
+
+    /** A dry run reads no rows. It supposes a change, so that the statements which would follow one are bound. */
+    private static Found supposed(Node input, Tracking tracking, String table, long rows) {
+        String delta = Delta.added("select * from " + table + " as r").query();
+        return switch (tracking) {
+            case CURSOR ->
+                new Found(
+                        new ByCursor(
+                                new CursorPosition(Optional.empty(), rows), "", Optional.empty(), Optional.empty()),
+                        new Change.Rows(new Delta(delta, true), 0));
+            case CHANGE_FEED -> new Found(new ByFeed(0, rows), new Change.Rows(new Delta(delta, false), 0));
+            case COMPARISON ->
+                new Found(new ByComparison(rows, "", ""), new Change.Unknown(Event.INPUT_CHANGED.of(input.name())));
+        };
+    }
+
+    private Found byComparison(Node input, String table, TableVersion version, Optional<Progress> from) {
         String digest = version.snapshot()
                 .map(id -> "'" + id + "'")
                 .or(() -> version.rowHash().map(hash -> "sum(" + hash + ")"))
-                .orElseGet(() -> bench.dialect().digest(environment.columnsOf(input.id())));
+                .orElseGet(() -> staging.dialect().digest(columnsOf(input)));
         String sql = "select count(*), " + digest + " from " + table;
-        // A version of a row never comes back once it has gone. So where the count still holds, an earlier digest of
-        // the versions is either still true or will never match again, and it spares each reader a costlier scan.
-        return looks.distrusted(sql, version.storage())
-                .filter(unused -> version.rowHash().isPresent())
-                .map(rows -> compare(input, rows.get(0), version, from))
-                .filter(found -> !found.change().equals(InputChange.Change.NONE)
-                        && bench.query("select count(*) from " + table).get(0).count(0)
-                                == found.position().number(InputChange.ROWS))
-                .orElseGet(
-                        () -> compare(input, looks.query(sql, version.storage()).get(0), version, from));
-    }
-
-    private static Found compare(Node input, Row row, TableVersion version, Position from) {
-        Position now = Position.NONE
-                .with(InputChange.ROWS, row.count(0))
-                .with(DIGEST, row.text(1))
-                .with(STORAGE, version.storage());
-        boolean same = now.values().entrySet().stream()
-                .allMatch(value -> from.get(value.getKey()).equals(value.getValue()));
+        Function<List<Row>, Progress> read =
+                rows -> new ByComparison(rows.get(0).count(0), rows.get(0).text(1), version.storage());
+        // A version of a row never comes back once it has gone. So where the count still holds, another reader's digest
+        // of the versions is either still true or will never match again, and it spares this one a costlier scan.
+        Optional<Progress> earlier = version.rowHash().isPresent()
+                ? cache.distrusted(sql, version.storage()).map(read)
+                : Optional.empty();
+        Progress now = earlier.isPresent()
+                        && !earlier.equals(from)
+                        && staging.count(table) == earlier.get().rows()
+                ? earlier.get()
+                : read.apply(cache.query(sql, version.storage()));
         return new Found(
-                now, same ? InputChange.Change.NONE : new InputChange.Change.Unknown(input.name() + " changed"));
+                now,
+                from.equals(Optional.of(now)) ? Change.NONE : new Change.Unknown(Event.INPUT_CHANGED.of(input.name())));
     }
 
-    private Found byCursor(Node input, String name, String table, TableVersion version, Position from) {
-        AppendCursor cursor = AppendCursor.on(bench, input, name, environment.columnsOf(input.id()));
-        Function<String, List<Row>> query = sql -> looks.query(sql, version.storage());
-        AppendCursor.Advance advance = cursor.advance(from, table, query);
-        Position now = advance.position().with(STORAGE, version.storage());
+    private Found byCursor(
+            Node input, AppendCursor cursor, String table, TableVersion version, Optional<InputPosition> last) {
+        Optional<ByCursor> from = last.map(position -> (ByCursor) position.progress());
+        Function<String, List<Row>> query = sql -> cache.query(sql, version.storage());
+        AppendCursor.Advance advance = cursor.advance(from.map(ByCursor::cursor), table, query);
+        Optional<BigInteger> hashSum = Optional.empty();
         boolean intact;
         if (version.snapshot().isPresent()) {
-            intact = !from.get(SNAPSHOT).isEmpty()
-                    && bench.onlyGrew(
-                            Upstream.relationOf(input),
-                            from.get(SNAPSHOT),
-                            version.snapshot().get());
+            intact = last.flatMap(InputPosition::snapshot)
+                    .filter(snapshot -> staging.onlyGrew(
+                            Planning.relationOf(input),
+                            snapshot,
+                            version.snapshot().get()))
+                    .isPresent();
         } else {
-            String hash = version.rowHash().orElseGet(() -> bench.dialect().rowHash(environment.columnsOf(input.id())));
+            String hash = version.rowHash().orElseGet(() -> staging.dialect().rowHash(columnsOf(input)));
             // A row's version never comes back, so a sum of versions from earlier in the run can only cause a needless
             // rebuild.
             Function<String, List<Row>> shared =
-                    version.rowHash().isPresent() ? sql -> looks.queryOnce(sql, version.storage()) : query;
-            Function<String, BigInteger> sum =
-                    rows -> new BigInteger(shared.apply("select coalesce(sum(" + hash + "), 0) from " + rows)
-                            .get(0)
-                            .text(0));
-            BigInteger earlier =
-                    from.equals(Position.NONE) ? BigInteger.ZERO : sum.apply(table + " where " + cursor.passed(from));
-            now = now.with(
-                    SUM,
-                    earlier.add(sum.apply(table + " where " + advance.isAdded()))
-                            .toString());
-            intact = from.get(SUM).isEmpty()
-                    ? hasItsDigest(input, cursor.upTo(from, table), from)
-                    : from.get(SUM).equals(earlier.toString());
+                    version.rowHash().isPresent() ? sql -> cache.queryOnce(sql, version.storage()) : query;
+            Function<String, BigInteger> sumWhere =
+                    condition -> AppendCursor.hashSum(hash, table + " where " + condition, shared);
+            BigInteger behind = from.map(read -> sumWhere.apply(cursor.passed(read.cursor())))
+                    .orElse(BigInteger.ZERO);
+            hashSum = Optional.of(behind.add(sumWhere.apply(advance.isAdded())));
+            intact = from.filter(read -> read.hashSum()
+                            .map(behind::equals)
+                            .orElseGet(() -> hasItsDigest(input, cursor, table, read)))
+                    .isPresent();
         }
-        if (advance.drift() != 0) {
-            return new Found(
-                    now,
-                    new InputChange.Change.Unknown(
-                            "rows of " + input.name() + " were deleted, or added behind its cursor"));
+        var now = new ByCursor(advance.position(), version.storage(), hashSum, Optional.empty());
+        if (advance.drift() != 0 || !intact || !from.orElseThrow().storage().equals(version.storage())) {
+            Event breach = from.filter(read -> !read.storage().equals(version.storage()))
+                            .isPresent()
+                    ? Event.INPUT_RELOADED
+                    : advance.drift() == 0
+                            ? Event.ROWS_UPDATED
+                            : advance.drift() < 0 ? Event.ROWS_DELETED : Event.ROWS_LATE;
+            return new Found(now, new Change.Unknown(breach.of(input.name())));
         }
-        if (from.equals(Position.NONE) || !from.get(STORAGE).equals(version.storage()) || !intact) {
-            return new Found(
-                    now,
-                    new InputChange.Change.Unknown(
-                            "rows of " + input.name() + " were changed or loaded anew behind its cursor"));
-        }
-        return new Found(
-                now,
-                advance.addedRows() == 0
-                        ? InputChange.Change.NONE
-                        : new InputChange.Change.Rows(
-                                SignedRows.added("select * from " + advance.added() + " as r"), advance.addedRows()));
+        Delta added = Delta.added("select * from " + AppendCursor.rowsWhere(table, advance.isAdded()) + " as r");
+        return new Found(now, advance.addedRows() == 0 ? Change.NONE : new Change.Rows(added, advance.addedRows()));
     }
 
-    /** A position without a sum has a digest of a small table's rows, and nothing exact of a large one's. */
-    private boolean hasItsDigest(Node input, String rows, Position from) {
-        return !from.get(DIGEST).isEmpty()
-                && (from.number(InputChange.ROWS) >= large
-                        || from.get(DIGEST)
-                                .equals(bench.query(
-                                                "select " + bench.dialect().digest(environment.columnsOf(input.id()))
-                                                        + " from " + rows + " as r")
-                                        .get(0)
-                                        .text(0)));
+    /** The second release stored a digest of a small table's rows, and nothing exact of a large one's. */
+    private boolean hasItsDigest(Node input, AppendCursor cursor, String table, ByCursor from) {
+        String sql = "select " + staging.dialect().digest(columnsOf(input)) + " from "
+                + AppendCursor.rowsWhere(table, cursor.passed(from.cursor())) + " as r";
+        return from.digest()
+                .filter(digest -> from.rows() >= large
+                        || digest.equals(staging.query(sql).get(0).text(0)))
+                .isPresent();
+    }
+
+    private List<Column> columnsOf(Node input) {
+        return environment.columnsOf(input.id());
     }
 }

@@ -4,7 +4,7 @@ import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import java.util.List;
@@ -15,21 +15,21 @@ import java.util.function.Function;
 /** Values of one column, in a scratch table. */
 record KeySet(Staged table, Column column, boolean hasNull) {
     /** The values that a staged column holds. */
-    static KeySet in(Workbench bench, Staged table, Column column) {
+    static KeySet in(StagingArea staging, Staged table, Column column) {
         return new KeySet(
                 table,
                 column,
-                !KeyChecks.observe(bench, table.sql(), List.of(column))
+                !KeyChecks.observe(staging, table.sql(), List.of(column))
                         .nullable()
                         .isEmpty());
     }
 
     /** The values that any of these one-column queries gives. */
-    static KeySet of(Workbench bench, List<String> queries, Column column) {
-        String name = bench.dialect().name(column);
+    static KeySet of(StagingArea staging, List<String> queries, Column column) {
+        String name = staging.dialect().name(column);
         return in(
-                bench,
-                bench.stage("select distinct k as " + name + " from (" + String.join(" union all ", queries)
+                staging,
+                staging.stage("select distinct k as " + name + " from (" + String.join(" union all ", queries)
                         + ") as found(k)"),
                 column);
     }

@@ -6,12 +6,13 @@ import dev.sqlwarehouse.analysis.algebra.Measure;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.refresh.OperatorSql;
+import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
@@ -31,32 +32,32 @@ final class PartialAggregates {
     private static final int MOST_ROUNDINGS = 4096;
 
     private static final Column ROWS = new Column("__rows", SqlType.BIGINT);
-    private static final String SIGN = SignedRows.SIGN;
+    private static final String SIGN = Delta.SIGN;
 
     /** A stored column: its value over plain rows, over signed rows of one sign, and over signed partial results. */
     private record Stored(Column column, String ofRows, String ofChange, String merged) {}
 
     /** The groups that changed. */
-    record Merged(KeptTable.Update update, long groups) {}
+    record Merged(StoredTable.Update update, long groups) {}
 
-    private final Changes changes;
-    private final Workbench bench;
+    private final Deltas deltas;
+    private final StagingArea staging;
     private final Dialect dialect;
-    private final Operator.Aggregate step;
+    private final Operator.Aggregate operator;
     private final List<Column> keys;
     private final List<Stored> stored = new ArrayList<>();
     private final List<String> doubts = new ArrayList<>(List.of("false"));
     private boolean mindsRemovals;
 
-    PartialAggregates(Changes changes, Operator.Aggregate step) {
-        this.changes = changes;
-        this.bench = changes.bench();
-        this.dialect = bench.dialect();
-        this.step = step;
-        this.keys = step.keys().stream().map(Slot::column).toList();
+    PartialAggregates(Deltas deltas, Operator.Aggregate operator) {
+        this.deltas = deltas;
+        this.staging = deltas.staging();
+        this.dialect = staging.dialect();
+        this.operator = operator;
+        this.keys = operator.keys().stream().map(Slot::column).toList();
         addCount(ROWS, "count(*)");
-        step.measures().stream()
-                .filter(measure -> changes.design().used().has(measure.slot()))
+        operator.measures().stream()
+                .filter(measure -> deltas.design().used().has(measure.slot()))
                 .forEach(this::add);
     }
 
@@ -127,7 +128,7 @@ final class PartialAggregates {
 
     /** The stage's rows for these rows of the child. */
     String over(String rows) {
-        return "select " + list(Stored::ofRows) + " from (" + rows + ") as r" + OperatorSql.groupBy(step.keys());
+        return "select " + list(Stored::ofRows) + " from (" + rows + ") as r" + OperatorSql.groupBy(operator.keys());
     }
 
     private String list(Function<Stored, String> value) {
@@ -140,37 +141,37 @@ final class PartialAggregates {
     }
 
     /** Empty where no group changed. */
-    Optional<Merged> merge(KeptTable table) {
+    Optional<Merged> merge(StoredTable table) {
         // Rows that changed only in other columns cancel, which spares a search of a large stage.
         boolean netted =
-                mindsRemovals || table.rows() >= changes.design().sizes().large();
-        Optional<SignedRows> signed = changes.signed(step.child())
+                mindsRemovals || table.rows() >= deltas.design().sizes().large();
+        Optional<Delta> delta = deltas.delta(operator.child())
                 .flatMap(rows -> netted && !rows.onlyAdds()
-                        ? changes.keep(step.child()).map(Changes.Kept::rows)
+                        ? deltas.keep(operator.child()).map(Deltas.Kept::rows)
                         : Optional.of(rows));
-        Optional<Staged> partial = signed.map(rows -> changes.stage("select %s, %s from (%s) as r group by %s"
+        Optional<Staged> partial = delta.map(rows -> deltas.stage("select %s, %s from (%s) as r group by %s"
                         .formatted(
                                 list(Stored::ofChange),
                                 SIGN,
                                 rows.query(),
                                 Stream.concat(keys.stream().map(Column::name), Stream.of(SIGN))
                                         .collect(joining(", ")))))
-                .filter(rows -> rows.rows() > 0);
+                .filter(rows -> !staging.isNothing(rows.rows()));
         return partial.map(rows -> merge(table, rows));
     }
 
-    private Merged merge(KeptTable table, Staged partial) {
+    private Merged merge(StoredTable table, Staged partial) {
         // Only the search of a large stage is worth statements that make it quicker.
-        Optional<RowKey> observed = Optional.of(partial)
-                .filter(unused -> !keys.isEmpty()
-                        && table.rows() > changes.design().sizes().few())
-                .map(rows -> KeyChecks.observe(bench, rows.sql(), keys));
+        Optional<RowKey> observed =
+                !keys.isEmpty() && table.rows() > deltas.design().sizes().few()
+                        ? Optional.of(KeyChecks.observe(staging, partial.sql(), keys))
+                        : Optional.empty();
         RowKey key = observed.orElse(new RowKey(keys, Set.copyOf(Column.names(keys))));
         String matching = keys.isEmpty() ? table.selectAll() : table.matching("", partial.sql(), key);
-        Optional<Staged> old = observed.map(unused -> bench.stage(matching));
+        Optional<Staged> old = observed.isPresent() ? Optional.of(staging.stage(matching)) : Optional.empty();
         // Without a GROUP BY, the one group stays when its last row has gone.
         String stays = keys.isEmpty() ? " >= 0" : " > 0";
-        Staged merged = bench.stage("""
+        Staged merged = staging.stage("""
                 select %s, max(__stored) as __stored, coalesce(%s and (%s), false) as __in_doubt
             from (select r.*, 1 as %s, 1 as __stored from (%s) as r union all select r.*, 0 from %s as r) as r%s""".formatted(
                         list(each -> dialect.cast(each.merged(), each.column().type())),
@@ -179,20 +180,21 @@ final class PartialAggregates {
                         SIGN,
                         old.map(Staged::selectAll).orElse(matching),
                         partial.sql(),
-                        OperatorSql.groupBy(step.keys())));
+                        OperatorSql.groupBy(operator.keys())));
         String lives = ROWS.name() + stays;
-        Row counts = bench.query(
+        Row counts = staging.query(
                         "select sum(__stored), count(case when %s then 1 end), count(case when __in_doubt then 1 end), min(%s) from %s"
                                 .formatted(lives, ROWS.name(), merged.sql()))
                 .get(0);
         if (counts.count(3) < 0) {
-            throw new Unfollowable("a stage lacked rows that were to be removed");
+            throw new NoDelta(RebuildReason.Plain.ROWS_MISSING);
         }
         String sure = "select " + dialect.names("", columns()) + " from " + merged.sql() + " where not __in_doubt and "
                 + lives;
-        String rows = counts.count(2) == 0
+        String rows = staging.isNothing(counts.count(2))
                 ? sure
-                : bench.stage(sure + " union all " + computedAgain(merged, key)).selectAll();
+                : staging.stage(sure + " union all " + computedAgain(merged, key))
+                        .selectAll();
         return new Merged(
                 keys.isEmpty()
                         ? table.replaceAll(Step.writes(dialect.overwrite(table.relation(), rows)), rows, 1)
@@ -204,15 +206,15 @@ final class PartialAggregates {
 
     private String computedAgain(Staged merged, RowKey key) {
         if (keys.isEmpty()) {
-            return over(changes.sql().rows(step.child()));
+            return over(deltas.sql().rows(operator.child()));
         }
         Staged doubted =
-                bench.stage("select " + dialect.names("", keys) + " from " + merged.sql() + " where __in_doubt");
-        Column finest = KeptTable.finest(bench, merged.sql(), keys).orElseThrow();
-        String rows = KeySet.in(bench, doubted, finest)
+                staging.stage("select " + dialect.names("", keys) + " from " + merged.sql() + " where __in_doubt");
+        Column finest = StoredTable.finest(staging, merged.sql(), keys).orElseThrow();
+        String rows = KeySet.in(staging, doubted, finest)
                 .select(
-                        step.keys().get(keys.indexOf(finest)),
-                        wanted -> changes.sql().rows(step.child(), wanted));
+                        operator.keys().get(keys.indexOf(finest)),
+                        wanted -> deltas.sql().rows(operator.child(), wanted));
         return "select * from (%s) as t where exists (select 1 from %s as s where %s)"
                 .formatted(over(rows), doubted.sql(), dialect.sameKey(key, "s", "t"));
     }

@@ -6,363 +6,321 @@ import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.refresh.RebuildReason;
+import dev.sqlwarehouse.analysis.refresh.RebuildReason.Plain;
+import dev.sqlwarehouse.analysis.refresh.RefreshDecision;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
+import dev.sqlwarehouse.analysis.refresh.RefreshFacts;
+import dev.sqlwarehouse.analysis.refresh.RefreshFacts.Auxiliary;
+import dev.sqlwarehouse.analysis.refresh.RefreshFacts.Recomputed;
+import dev.sqlwarehouse.analysis.refresh.RefreshPolicy;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
-import dev.sqlwarehouse.analysis.refresh.Strategy;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.state.Position;
-import java.util.ArrayList;
+import dev.sqlwarehouse.state.position.DynamicState;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** One refresh of a dynamic table: its stages in order, and then the table. */
+/**
+ * Carries out one refresh of a dynamic table: its auxiliary tables in order, and then the table. Each piece of work yields
+ * facts, and the policy is asked again before the next, so that no work is done for a table that will be rebuilt anyway.
+ */
 final class Refresh {
-    /**
-     * What a refresh comes to.
-     *
-     * @param plan writes the table and its stages, but not the position
-     * @param signed the table's changes, where they are known
-     * @param position the counts and keys of the table and its stages
-     */
-    record Result(Plan plan, boolean changesRows, Optional<SignedRows> signed, Position position) {}
-
     private static final int SAMPLED_KEYS = 200;
 
+    /**
+     * Holds what a refresh comes to.
+     *
+     * @param plan writes the table and its auxiliary tables, but not the position
+     * @param delta the table's own, where it is known
+     */
+    record Result(Plan plan, boolean changesRows, Optional<Delta> delta, DynamicState.Tables tables) {}
+
     private final BuildTarget target;
-    private final Workbench bench;
+    private final StagingArea staging;
     private final Model model;
     private final RefreshSetup setup;
     private final RefreshDesign design;
+    private final RefreshPolicy policy;
     private final InputSizes sizes;
-    private final Upstream upstream;
-    private final Position previous;
-    private final boolean atAnyCost;
-    private final Changes changes;
-    private final Stages stages;
-    private final KeptTable table;
-    private Optional<String> rebuilt = Optional.empty();
-    private boolean changedMuch;
-    private Optional<String> how = Optional.empty();
-    private Optional<PartRefresh.Done> done = Optional.empty();
+    private final Planning planning;
+    private final DynamicState last;
+    private final Deltas deltas;
+    private final AuxiliaryTables auxiliary;
+    private final StoredTable table;
 
-    Refresh(BuildTarget target, Model model, RefreshSetup setup, Upstream upstream, boolean atAnyCost) {
+    Refresh(BuildTarget target, Model model, RefreshSetup setup, Planning planning) {
         this.target = target;
-        this.bench = target.bench();
+        this.staging = target.staging();
         this.model = model;
         this.setup = setup;
         this.design = setup.design();
-        this.sizes = setup.sizes();
-        this.upstream = upstream;
-        this.previous = upstream.positions().of(target.relation());
-        this.atAnyCost = atAnyCost;
-        this.changes = new Changes(
-                bench,
-                design,
-                setup::changed,
-                atAnyCost
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(Math.max(Changes.FEW_ROWS, sizes.rowsOf(sizes.largest()) / 4)));
-        this.stages = new Stages(changes, upstream, target.relation(), previous);
-        this.table = new KeptTable(bench, target.relation(), setup.columns(), previous.number(InputChange.ROWS));
-        design.root().bottomUp().stream()
-                .filter(Operator.Scan.class::isInstance)
-                .map(Operator.Scan.class::cast)
-                .forEach(this::connect);
+        this.policy = new RefreshPolicy(design);
+        this.sizes = design.sizes();
+        this.planning = planning;
+        this.last = planning.positions().ofDynamic(target.relation()).get();
+        this.deltas = new Deltas(staging, design, setup.changedInputs()::contains);
+        this.auxiliary = new AuxiliaryTables(
+                deltas, planning, target.relation(), last.tables().auxiliary());
+        this.table = new StoredTable(
+                staging, target.relation(), setup.columns(), last.tables().own().rows());
     }
 
-    private void connect(Operator.Scan scan) {
-        InputChange input = requireNonNull(setup.inputs().get(scan.inputId()));
-        String columns = changes.sql().list(scan, slot -> bench.dialect().quote(slot.label()));
-        Optional<SignedRows> signed = Optional.empty();
-        Optional<String> unknown = input.change() instanceof InputChange.Change.Unknown change
-                ? Optional.of(change.reason())
-                : Optional.empty();
-        if (isMuch(leastChanged(input), input.rows()) && !sizes.isModest(scan.inputId())) {
-            unknown = Optional.of(Unfollowable.TOO_MUCH);
-            changedMuch = true;
-        } else if (input.change() instanceof InputChange.Change.Rows change) {
-            signed = Optional.of(change.rows()
-                    .through(rows -> "select " + columns + ", " + SignedRows.SIGN + " from (" + rows + ") as r"));
+    Result run(Optional<RebuildReason> stale) {
+        RefreshFacts facts =
+                readInputs(RefreshFacts.ofChanged(setup.changedInputs()).staleFor(stale));
+        if (decide(facts).buildsOnStoredRows()) {
+            staging.assume(table.relation(), table.columns());
+            facts = facts.with(auxiliary.inspect());
         }
-        changes.putInput(
-                scan,
-                new Changes.Source(
-                        List.of("select " + columns + " from " + input.table() + " as r"),
-                        input.rows(),
-                        signed,
-                        unknown));
+        Optional<String> how = Optional.empty();
+        for (Operator operator : design.auxiliary()) {
+            if (!decide(facts).buildsOnStoredRows()) {
+                break;
+            }
+            if (!deltas.changed(operator)) {
+                auxiliary.leave(operator);
+            } else if (operator instanceof Operator.Scan scan) {
+                facts = compareWithCopy(scan, facts);
+            } else if (operator instanceof Operator.Digest digest) {
+                facts = compareDigests(digest, facts);
+            } else {
+                DeltaWriter.Outcome outcome =
+                        new DeltaWriter(deltas, operator, auxiliary.tableOf(operator)).write(Optional.empty());
+                facts = store(operator, outcome, facts);
+                how = outcome instanceof DeltaWriter.Written written ? Optional.of(written.how()) : how;
+            }
+        }
+        RefreshDecision decision = decide(facts);
+        if (decision.buildsOnStoredRows()) {
+            return refreshTable(facts, how);
+        }
+        return decision instanceof RefreshDecision.Rebuild rebuild
+                ? rebuild(rebuild)
+                : withoutNewRows(List.of(), decision.describe(), last.tables());
     }
 
-    /** Of an input that is compared, only its count tells so far. */
-    private long leastChanged(InputChange input) {
-        if (input.change() instanceof InputChange.Change.Rows change) {
-            return change.count();
+    private RefreshDecision decide(RefreshFacts facts) {
+        RefreshDecision decision = policy.decide(facts);
+        if (decision instanceof RefreshDecision.Refused refused) {
+            Obstacle obstacle = refused.obstacle();
+            throw new WarehouseException(
+                    obstacle.location().line() > 0
+                            ? obstacle.location()
+                            : model.info().config().locationOf("refresh_mode"),
+                    refused.describe(),
+                    (obstacle.advice().isEmpty() ? "" : obstacle.advice() + "; or ") + "set refresh_mode=\"auto\"");
         }
-        return input.tracking() == InputChange.Tracking.COMPARED
-                ? Math.abs(input.rows() - previous.nested(input.input().id()).number(InputChange.ROWS))
-                : 0;
+        return decision;
+    }
+
+    private RefreshFacts readInputs(RefreshFacts known) {
+        RefreshFacts facts = known;
+        for (Operator operator : design.root().bottomUp()) {
+            if (operator instanceof Operator.Scan scan) {
+                InputChange input = requireNonNull(setup.inputs().get(scan.inputId()));
+                InputChange.Change change =
+                        isMostlyChanged(input) ? new InputChange.Change.Unknown(Plain.TOO_MUCH) : input.change();
+                deltas.putInput(scan, input, change);
+                facts = change instanceof InputChange.Change.Unknown unknown
+                        ? facts.lackingDelta(scan.inputId(), unknown.reason())
+                        : facts;
+            }
+        }
+        return facts;
+    }
+
+    /** Of an input that is compared, only its count tells anything so far. */
+    private boolean isMostlyChanged(InputChange input) {
+        long before = last.input(input.input().id())
+                .map(position -> position.progress().rows())
+                .orElse(0L);
+        long changed = input.change() instanceof InputChange.Change.Rows rows
+                ? rows.count()
+                : input.isCompared() ? Math.abs(input.rows() - before) : 0;
+        return isMuch(changed, input.rows()) && !sizes.isSmall(input.input().id());
     }
 
     private boolean isMuch(long changed, long rows) {
-        return !atAnyCost && !sizes.isModest(sizes.largest()) && changed > rows / 4;
+        return !design.options().atAnyCost() && !sizes.isSmall(sizes.largest()) && changed > rows / 4;
     }
 
-    boolean isDue() {
-        return changes.changed(design.root());
-    }
-
-    /** Makes the stages and the table from nothing. */
-    Result rebuild(String reason) {
-        stages.all().forEach(stage -> stages.recompute(stage, Optional.of(reason)));
-        return replace(queryOfAll(), reason, true);
-    }
-
-    // With nothing to keep in step with, the query runs just as it was written.
-    private String queryOfAll() {
-        return stages.all().isEmpty()
-                        && setup.strategy().forcedRebuild().isPresent()
-                        && design.isRecomputedWhole(design.root())
-                ? model.query().text()
-                : new PartRefresh(changes, design.root(), table)
-                        .named(changes.sql().rows(design.root()));
-    }
-
-    Result run() {
-        if (!stages.wereKept() || !stages.areWhole()) {
-            return unknownLargeChange()
-                    .map(this::rebuildBare)
-                    .orElseGet(() ->
-                            rebuild(stages.wereKept() ? "a stage was lost or changed" : "its stages are made anew"));
+    private RefreshFacts compareWithCopy(Operator.Scan scan, RefreshFacts facts) {
+        // An update counts twice in a delta.
+        long changed = auxiliary.recompute(scan, Optional.empty()) / 2;
+        Deltas.Source copy = deltas.sourceOf(scan).orElseThrow();
+        if (!isMuch(changed, Math.max(copy.rows(), auxiliary.tableOf(scan).rows()))) {
+            return facts;
         }
-        Map<Boolean, List<Operator>> copies =
-                stages.all().stream().collect(Collectors.partitioningBy(Operator.Scan.class::isInstance));
-        copies.getOrDefault(true, List.of()).forEach(this::refreshCopy);
-        // Stages that are about as large as the input cost more than the table itself, and would be of no use tomorrow
-        // either.
-        Optional<String> hopeless = unknownLargeChange()
-                .filter(unused -> stages.all().stream()
-                        .filter(Strategy::isComputed)
-                        .anyMatch(stage -> stages.tableOf(stage).rows() >= sizes.large()));
-        if (hopeless.isPresent()) {
-            return rebuildBare(hopeless.get());
-        }
-        for (Operator stage : copies.getOrDefault(false, List.of())) {
-            if (stage instanceof Operator.Digest digest && seemsMostlyChanged(digest)) {
-                return rebuildBare(Unfollowable.TOO_MUCH);
+        deltas.put(scan, new Deltas.Source(copy.parts(), copy.rows(), Optional.empty(), Optional.of(Plain.TOO_MUCH)));
+        return facts.lackingDelta(scan.inputId(), Plain.TOO_MUCH);
+    }
+
+    /** Digests of many keys cost more than a rebuild, so a sample goes first. Ordering by the digest makes it a random one. */
+    private RefreshFacts compareDigests(Operator.Digest digest, RefreshFacts facts) {
+        StoredTable stored = auxiliary.tableOf(digest);
+        if (!design.options().atAnyCost() && stored.rows() >= Math.max(sizes.large(), SAMPLED_KEYS)) {
+            Staged sample = staging.stage(
+                    stored.selectAll() + " order by " + digest.digest().name() + " limit " + SAMPLED_KEYS);
+            String rows = deltas.sql()
+                    .rows(
+                            digest.child(),
+                            Restriction.among(
+                                    digest.key(), sample.sql(), digest.key().column()));
+            String changed =
+                    "(" + sample.selectAll() + " except " + deltas.sql().over(digest, List.of(rows), false) + ")";
+            if (isMuch(staging.preferringIndexes(() -> staging.count(changed)), sample.rows())) {
+                return facts.with(Auxiliary.MOSTLY_OUTDATED);
             }
-            refreshStage(stage);
         }
-        return refreshTable();
+        auxiliary.recompute(digest, Optional.empty());
+        return facts;
     }
 
-    /** Digests of many keys cost more than a rebuild, so a sample of them goes first. Hashes put the keys in a random order. */
-    private boolean seemsMostlyChanged(Operator.Digest digest) {
-        KeptTable kept = stages.tableOf(digest);
-        if (atAnyCost || kept.rows() < Math.max(sizes.large(), SAMPLED_KEYS) || !changes.changed(digest)) {
-            return false;
-        }
-        Staged sample =
-                bench.stage(kept.selectAll() + " order by " + digest.digest().name() + " limit " + SAMPLED_KEYS);
-        String rows = changes.sql()
-                .rows(
-                        digest.child(),
-                        Restriction.among(
-                                digest.key(), sample.sql(), digest.key().column()));
-        String changed = sample.selectAll() + " except " + changes.sql().over(digest, List.of(rows), false);
-        return isMuch(
-                bench.preferringIndexes(() -> bench.query("select count(*) from (" + changed + ") as r"))
-                        .get(0)
-                        .count(0),
-                sample.rows());
-    }
-
-    private Optional<String> unknownLargeChange() {
-        return changes.sourcesBeneath(design.root())
-                .flatMap(step -> step instanceof Operator.Scan scan
-                        ? changes
-                                .sourceOf(step)
-                                .flatMap(Changes.Source::unknown)
-                                .filter(reason -> !atAnyCost
-                                        && (reason.equals(Unfollowable.TOO_MUCH)
-                                                || (!sizes.compared().contains(scan.inputId())
-                                                        && !sizes.isModest(scan.inputId()))))
-                                .stream()
-                        : Stream.empty())
-                .findFirst();
-    }
-
-    private Result rebuildBare(String reason) {
-        return replace(model.query().text(), reason, false);
-    }
-
-    private Result replace(String query, String reason, boolean withStages) {
-        Staged rows = bench.stageReplacement(query);
-        Plan plan = target.replaceWith(rows);
-        List<Step> steps = new ArrayList<>(Stages.dropAll(upstream, bench.dialect(), target.relation()));
-        steps.addAll(withStages ? stages.writes() : List.of());
-        steps.addAll(plan.steps());
-        Position position = Position.NONE.with(InputChange.ROWS, rows.rows()).with(ChangeLog.KEY, lookUpColumn(rows));
-        return new Result(
-                plan.withSteps(steps).saying("full: " + reason),
-                true,
-                Optional.empty(),
-                withStages ? stages.addTo(position) : position);
-    }
-
-    private String lookUpColumn(Staged rows) {
-        return design.keyOf(design.root())
-                .map(Slot::label)
-                .or(() -> design.isRecomputedWhole(design.root())
-                        ? Optional.empty()
-                        : KeptTable.finest(bench, rows.sql(), setup.columns()).map(Column::name))
-                .orElse("");
-    }
-
-    private void refreshCopy(Operator scan) {
-        if (!changes.changed(scan)) {
-            stages.leave(scan);
-            return;
-        }
-        stages.recompute(scan, Optional.empty());
-        Changes.Source copy = changes.sourceOf(scan).orElseThrow();
-        // An update counts twice.
-        if (isMuch(
-                stages.differenceOf(scan) / 2,
-                Math.max(copy.rows(), stages.tableOf(scan).rows()))) {
-            changes.put(
-                    scan,
-                    new Changes.Source(
-                            copy.parts(), copy.rows(), Optional.empty(), Optional.of(Unfollowable.TOO_MUCH)));
-        }
-    }
-
-    private void refreshStage(Operator stage) {
-        KeptTable kept = stages.tableOf(stage);
-        if (!changes.changed(stage)) {
-            stages.leave(stage);
-        } else if (stage instanceof Operator.Digest) {
-            stages.recompute(stage, Optional.empty());
+    private RefreshFacts store(Operator operator, DeltaWriter.Outcome outcome, RefreshFacts facts) {
+        if (outcome instanceof DeltaWriter.Written written) {
+            auxiliary.update(operator, written.update());
+        } else if (outcome instanceof DeltaWriter.Impossible impossible) {
+            var part = new Recomputed(operator, impossible.reason());
+            decide(facts.with(part));
+            auxiliary.recompute(
+                    operator,
+                    isWorthComparing(operator) ? Optional.empty() : Optional.of(policy.reasonFor(part, facts)));
+            return facts.with(part);
         } else {
-            byChanges(stage, kept, Optional.empty())
-                    .ifPresent(reason ->
-                            stages.recompute(stage, Optional.of(reason).filter(unused -> !isWorthComparing(kept))));
+            auxiliary.leave(operator);
         }
+        return facts;
     }
 
-    /** Where much of a large input changed, so have most rows of a stage. */
-    private boolean isWorthComparing(KeptTable stage) {
-        return changedMuch ? stage.rows() <= sizes.few() : stage.rows() < Math.max(sizes.large(), Changes.FEW_ROWS);
+    /** Where much of a large input has changed, so have most rows of an auxiliary table. */
+    private boolean isWorthComparing(Operator operator) {
+        long rows = auxiliary.tableOf(operator).rows();
+        return setup.inputs().values().stream().anyMatch(this::isMostlyChanged)
+                ? rows <= sizes.few()
+                : isComparable(rows);
     }
 
-    /** Returns why all its rows have to be computed instead. */
-    private Optional<String> byChanges(Operator step, KeptTable kept, Optional<Column> lookUp) {
-        Optional<String> reason = bench.preferringIndexes(() -> {
-            try {
-                if (design.isRecomputedWhole(step)) {
-                    return Optional.of("");
-                }
-                done = new PartRefresh(changes, step, kept).run(lookUp);
-                return Optional.empty();
-            } catch (Unfollowable failure) {
-                return Optional.of(failure.reason());
-            }
-        });
-        if (reason.isEmpty() && design.isStaged(step)) {
-            done.ifPresentOrElse(part -> stages.update(step, part.update()), () -> stages.leave(step));
-            how = done.map(PartRefresh.Done::how).or(() -> how);
-        }
-        return reason.map(cause -> noteRecomputed(step, cause));
+    private boolean isComparable(long rows) {
+        return rows < Math.max(sizes.large(), InputSizes.FEW_CHANGES);
     }
 
-    private String noteRecomputed(Operator step, String cause) {
-        Optional<Obstacle> obstacle = setup.strategy().obstacle(step, setup::changed);
-        String reason = obstacle.map(Obstacle::toString).orElse(cause);
-        if (setup.strategy().isRebuild(step)) {
-            if (atAnyCost && obstacle.isPresent()) {
-                throw DynamicPlanner.refusal(target, obstacle.get());
-            }
-            rebuilt = rebuilt.or(() -> Optional.of(reason));
-        }
-        return reason;
-    }
-
-    private Result refreshTable() {
+    /** {@code how} says how the last auxiliary table that changed was written. */
+    private Result refreshTable(RefreshFacts facts, Optional<String> how) {
         Operator root = design.root();
-        Position position = stages.addTo(
-                Position.NONE.with(InputChange.ROWS, table.rows()).with(ChangeLog.KEY, previous.get(ChangeLog.KEY)));
-        if (changes.changed(root)
-                && (isQuickerWhole()
-                        || byChanges(root, table, Column.find(setup.columns(), previous.get(ChangeLog.KEY)))
-                                .isPresent())) {
-            return recomputeTable();
+        Optional<String> lookUp = last.tables().own().lookUpColumn();
+        if (deltas.changed(root) && how.isPresent() && isQuickerWhole()) {
+            return recomputeTable(decide(facts), how);
         }
-        if (!changes.changed(root) || done.isEmpty()) {
-            boolean quiet = how.isEmpty() || rebuilt.isPresent();
-            return new Result(
-                    new Plan(
-                            stages.writes(),
-                            Optional.empty(),
-                            OptionalLong.of(0),
-                            quiet ? "unchanged" : detail(),
-                            List.of()),
-                    false,
-                    Optional.empty(),
-                    position);
+        DeltaWriter.Outcome outcome =
+                new DeltaWriter(deltas, root, table).write(lookUp.flatMap(name -> Column.find(setup.columns(), name)));
+        if (outcome instanceof DeltaWriter.Impossible impossible) {
+            return recomputeTable(decide(facts.with(new Recomputed(root, impossible.reason()))), how);
         }
-        if (how.isEmpty() || design.keyOf(root).isPresent()) {
-            how = Optional.of(done.get().how());
+        RefreshDecision decision = decide(facts);
+        if (outcome instanceof DeltaWriter.Written written) {
+            return updated(
+                    written.update(),
+                    describe(
+                            decision,
+                            how.isEmpty() || design.keyOf(root).isPresent() ? Optional.of(written.how()) : how),
+                    lookUp,
+                    true);
         }
-        return resultOf(done.get().update(), position);
+        boolean followed = how.isPresent() && decision instanceof RefreshDecision.Incremental;
+        return withoutNewRows(
+                auxiliary.writes(),
+                describe(followed ? decision : new RefreshDecision.Unchanged(), how),
+                tables(table.rows(), lookUp));
     }
 
-    /** A few rows over small stages take fewer statements to compute than to follow. */
+    /** A few rows over small auxiliary tables take fewer statements to compute than to follow. */
     private boolean isQuickerWhole() {
-        List<Operator> read = changes.sourcesBeneath(design.root()).toList();
         return table.rows() <= sizes.few() / 2
-                && how.isPresent()
-                && !design.isRecomputedWhole(design.root())
-                && read.stream()
-                        .allMatch(step -> changes.sourceOf(step).orElseThrow().rows() <= sizes.few());
+                && design.rules().obstacleAtOrUnder(design.root()).isEmpty()
+                && deltas.sourcesBeneath(design.root())
+                        .allMatch(operator ->
+                                deltas.sourceOf(operator).orElseThrow().rows() <= sizes.few());
     }
 
-    private Result recomputeTable() {
-        boolean inPlace = bench.dialect().hasTransactions() && table.rows() <= Changes.FEW_ROWS && rebuilt.isEmpty();
-        Staged rows = inPlace ? bench.stage(queryOfAll()) : bench.stageReplacement(queryOfAll());
+    private Result recomputeTable(RefreshDecision decision, Optional<String> how) {
+        boolean inPlace = staging.dialect().hasTransactions()
+                && table.rows() <= InputSizes.FEW_CHANGES
+                && decision instanceof RefreshDecision.Incremental;
+        Staged rows = inPlace ? staging.stage(wholeQuery()) : staging.stageReplacement(wholeQuery());
         List<Step> steps = inPlace
-                ? Step.writes(bench.dialect()
+                ? Step.writes(staging.dialect()
                         .replaceWhere(target.relation(), setup.columns().get(0), "true", setup.columns(), rows.sql()))
                 : target.replaceWith(rows).steps();
-        Result result = resultOf(
+        return updated(
                 table.replaceAll(steps, rows.selectAll(), rows.rows()),
-                stages.addTo(
-                        Position.NONE.with(ChangeLog.KEY, inPlace ? previous.get(ChangeLog.KEY) : lookUpColumn(rows))));
-        boolean comparable = Math.max(table.rows(), rows.rows()) < Math.max(sizes.large(), Changes.FEW_ROWS);
-        return new Result(result.plan(), true, result.signed().filter(unused -> comparable), result.position());
+                describe(decision, how),
+                inPlace ? last.tables().own().lookUpColumn() : lookUpColumn(rows),
+                isComparable(Math.max(table.rows(), rows.rows())));
     }
 
-    private Result resultOf(KeptTable.Update update, Position position) {
-        List<Step> steps =
-                Stream.concat(stages.writes().stream(), update.steps().stream()).toList();
+    private Result rebuild(RefreshDecision.Rebuild decision) {
+        boolean alone = decision.scope() == RefreshDecision.Scope.TABLE_ALONE;
+        if (!alone) {
+            design.auxiliary().forEach(operator -> auxiliary.recompute(operator, Optional.of(decision.reason())));
+        }
+        Staged rows = staging.stageReplacement(alone ? model.query().text() : wholeQuery());
+        Plan plan = target.replaceWith(rows)
+                .precededBy(alone ? List.of() : auxiliary.writes())
+                .precededBy(planning.dropSideTables(target.relation(), staging.dialect(), List.of()));
+        var own = new DynamicState.Table(rows.rows(), lookUpColumn(rows));
         return new Result(
-                Plan.of(steps, "(" + String.join(" union all ", update.parts()) + ")", update.written())
-                        .saying(detail()),
+                plan.saying(decision.describe()),
                 true,
-                Optional.of(update.signed()),
-                position.with(InputChange.ROWS, update.rows()));
+                Optional.empty(),
+                new DynamicState.Tables(own, alone ? List.of() : auxiliary.tables()));
     }
 
-    private String detail() {
-        return rebuilt.map("full: "::concat).orElseGet(() -> "incremental" + how.orElse(": from its stages"));
+    /** With nothing to keep in step with, the query runs just as it was written. */
+    private String wholeQuery() {
+        return design.auxiliary().isEmpty()
+                        && policy.forcedRebuild().isPresent()
+                        && design.rules().obstacleAtOrUnder(design.root()).isPresent()
+                ? model.query().text()
+                : deltas.sql()
+                        .renamed(deltas.sql().rows(design.root()), design.used().of(design.root()), table.columns());
+    }
+
+    private Optional<String> lookUpColumn(Staged rows) {
+        return design.keyOf(design.root())
+                .map(Slot::label)
+                .or(() -> design.rules().obstacleAtOrUnder(design.root()).isPresent()
+                        ? Optional.empty()
+                        : StoredTable.finest(staging, rows.sql(), setup.columns())
+                                .map(Column::name));
+    }
+
+    private Result updated(StoredTable.Update update, String detail, Optional<String> lookUp, boolean withDelta) {
+        Plan plan = Plan.of(update.steps(), "(" + String.join(" union all ", update.parts()) + ")", update.written());
+        return new Result(
+                plan.precededBy(auxiliary.writes()).saying(detail),
+                true,
+                withDelta ? Optional.of(update.delta()) : Optional.empty(),
+                tables(update.rows(), lookUp));
+    }
+
+    private static Result withoutNewRows(List<Step> steps, String detail, DynamicState.Tables tables) {
+        return new Result(Plan.withoutPreview(steps).counting(0).saying(detail), false, Optional.empty(), tables);
+    }
+
+    private DynamicState.Tables tables(long rows, Optional<String> lookUp) {
+        return new DynamicState.Tables(new DynamicState.Table(rows, lookUp), auxiliary.tables());
+    }
+
+    private static String describe(RefreshDecision decision, Optional<String> how) {
+        return decision.describe()
+                + (decision instanceof RefreshDecision.Incremental ? how.orElse(": from its auxiliary tables") : "");
     }
 }

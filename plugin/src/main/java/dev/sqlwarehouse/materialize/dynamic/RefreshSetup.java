@@ -1,204 +1,129 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import static java.util.Objects.requireNonNull;
+import java.util.function.ToLongFunction;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
-import dev.sqlwarehouse.analysis.algebra.Operator;
-import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.analysis.binding.Binder;
-import dev.sqlwarehouse.analysis.binding.Environment;
-import dev.sqlwarehouse.analysis.binding.OpaqueBlocks;
-import dev.sqlwarehouse.analysis.binding.Reading;
-import dev.sqlwarehouse.analysis.refresh.OperatorSql;
+import dev.sqlwarehouse.analysis.binding.Dependencies;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
-import dev.sqlwarehouse.analysis.refresh.Strategy;
-import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.analysis.refresh.RefreshDesigner;
+import dev.sqlwarehouse.analysis.refresh.RefreshOptions;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
-import dev.sqlwarehouse.materialize.plan.Looks;
-import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.plan.InputCache;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
-import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.position.DynamicState;
+import dev.sqlwarehouse.state.position.InputPosition;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-/** A dynamic table's query with the design of its refresh, and what has become of each input. */
+/**
+ * Holds the design of a dynamic table's refresh, and what has become of each input.
+ *
+ * @param inputs by node id
+ * @param views the queries of the views that the design looks through
+ */
 record RefreshSetup(
-        List<Column> columns, Map<String, InputChange> inputs, RefreshDesign design, Strategy strategy, String method) {
-    /** With an {@code obstacle}, the query is taken as it stands, and no view is looked into. */
+        List<Column> columns,
+        Map<String, InputChange> inputs,
+        List<Sql> views,
+        RefreshDesign design,
+        InputTracker tracker) {
+    /** A query that must run {@code asWritten} is not bound, and no view is looked into. */
     static RefreshSetup of(
             BuildTarget target,
             Model model,
             Materialization.Dynamic config,
-            Upstream upstream,
-            Looks.Reader looks,
+            Planning planning,
+            InputCache.Reader cache,
             long large,
-            Optional<Obstacle> obstacle) {
+            Optional<Obstacle> asWritten,
+            boolean atAnyCost) {
         Sql query = model.query().sql();
-        List<Column> columns = target.bench().describe(query.text());
-        Optional<Column> key = config.refreshKey()
-                .map(name -> target.columnsNamed("refresh_key", List.of(name), columns)
-                        .get(0));
-        var environment = new WarehouseEnvironment(target.bench(), upstream, model, looks, obstacle.isEmpty());
-        Reading reading = readingOf(query, environment);
-        var tracker = new InputTracker(target.bench(), upstream, looks, environment, large);
-        Position previous = upstream.positions().of(target.relation());
-        Function<String, InputChange> look =
-                id -> tracker.look(upstream.manifest().node(id), previous.nested(id));
+        List<Column> columns = target.staging().describe(query.text());
+        Optional<RefreshOptions.Key> key = config.refreshKey()
+                .map(name -> new RefreshOptions.Key(
+                        target.columnsNamed("refresh_key", List.of(name), columns)
+                                .get(0),
+                        model.info().config().locationOf("refresh_key")));
+        var environment = new WarehouseEnvironment(target.staging(), planning, model, cache, asWritten.isEmpty());
+        Dependencies dependencies = Dependencies.withHoles(query, environment);
+
+        var tracker = new InputTracker(target.staging(), planning, cache, environment, large);
+        DynamicState last = planning.positions().ofDynamic(target.relation()).get();
+        Function<String, InputChange> track =
+                id -> tracker.track(planning.manifest().node(id), last.input(id));
         Map<String, InputChange> inputs = new LinkedHashMap<>();
-        reading.inputs().forEach(id -> inputs.put(id, look.apply(id)));
-        InputSizes sizes = sizesOf(inputs, large);
-        var options = new RefreshDesign.Options(
-                config.refreshKey(),
-                config.mode() == Materialization.RefreshMode.INCREMENTAL,
-                target.dialect().hasTransactions()
-                        || inputs.values().stream()
-                                .allMatch(input -> input.pinned()
-                                        || sizes.isModest(input.input().id())),
-                handsOn(model, upstream));
-        Function<Operator, RefreshDesign> designer = root -> new RefreshDesign(root, sizes, options, target.dialect());
-        RefreshDesign design = designer.apply(obstacle.map(cause -> OpaqueBlocks.whole(query, columns, reading, cause))
-                .orElseGet(() -> Binder.bind(query, columns, environment, sizes)));
-        if (obstacle.isEmpty()
-                && key.isPresent()
-                && new Strategy(design, sizes).forcedRebuild().isPresent()
-                && reading.beyond().isEmpty()) {
-            design = designer.apply(OpaqueBlocks.promised(query, columns, key.get(), environment, sizes)
-                    .orElseThrow(() -> target.refusal(
-                            "refresh_key",
-                            "no input has a column '" + key.get().name() + "' of the same kind of type as the query's",
-                            "name a column that the query takes from its inputs, or remove refresh_key")));
-        }
-        Optional<Obstacle> collation =
-                obstacle.isEmpty() ? looseCollation(design, environment, upstream) : Optional.empty();
-        if (collation.isPresent()) {
-            design = designer.apply(OpaqueBlocks.whole(query, columns, reading, collation.get()));
-        }
+        dependencies.inputs().forEach(id -> inputs.put(id, track.apply(id)));
+        InputSizes sizes = sizesOf(inputs.values(), InputChange::rows, large);
+
+        boolean keepsDigests = target.dialect().hasTransactions()
+                || inputs.values().stream()
+                        .allMatch(input ->
+                                input.pinned() || sizes.isSmall(input.input().id()));
+        // A hook may change rows, and those changes would be missing from a feed.
+        boolean feedsReaders =
+                !Planning.hasHooks(model) && !planning.dynamicReadersOf(model).isEmpty();
+        var options = new RefreshOptions(key, atAnyCost, keepsDigests, feedsReaders, asWritten);
+        RefreshDesign design = new RefreshDesigner(query, columns, environment, dependencies, sizes, options).design();
+
         if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
-            // What is about to be read must be what the position says, so another table's look at it will not do.
-            looks.distrustOthers();
-            Predicate<String> copied = design::isCopied;
-            inputs.replaceAll(
-                    (id, input) -> input.pinned() || (!input.changed() && copied.test(id)) ? input : look.apply(id));
+            // What is about to be read must be what the position says, so another table's answer will not do.
+            cache.distrustOthers();
+            inputs.replaceAll((id, input) ->
+                    input.pinned() || (!input.changed() && design.isCopied(id)) ? input : track.apply(id));
         }
-        return new RefreshSetup(
-                columns,
-                inputs,
-                design,
-                new Strategy(design, sizes),
-                methodOf(target, columns, inputs, design, reading));
+        return new RefreshSetup(columns, inputs, dependencies.views(), design, tracker);
     }
 
-    /** A hook may change rows, and those changes would be missing. */
-    static boolean handsOn(Model model, Upstream upstream) {
-        return !Upstream.hasHooks(model) && !upstream.dynamicReadersOf(model).isEmpty();
-    }
-
-    // Where the SQL cannot be read, its holes still tell what it reads.
-    private static Reading readingOf(Sql query, Environment environment) {
-        Reading parsed = Reading.of(query, environment);
-        Set<String> inputs = new LinkedHashSet<>(parsed.inputs());
-        List<Sql> views = new ArrayList<>(parsed.views());
-        query.referents().stream()
-                .filter(referent -> query.tablesRead().contains(referent.id())
-                        && environment.inputNamed(referent.relation()).isPresent())
-                .map(referent -> Reading.ofInput(referent.id(), environment))
-                .forEach(behind -> {
-                    inputs.addAll(behind.inputs());
-                    views.addAll(behind.views());
-                });
-        return new Reading(inputs, views, parsed.beyond(), parsed.unread());
-    }
-
-    private static InputSizes sizesOf(Map<String, InputChange> inputs, long large) {
+    /** Among inputs of one size, one that brings its own delta counts as the largest. */
+    static InputSizes sizesOf(Collection<InputChange> inputs, ToLongFunction<InputChange> count, long large) {
         Map<String, Long> rows = new LinkedHashMap<>();
-        inputs.values().stream()
-                .sorted(Comparator.comparing(input -> input.tracking() == InputChange.Tracking.COMPARED))
-                .forEach(input -> rows.put(input.input().id(), input.rows()));
+        inputs.stream()
+                .sorted(Comparator.comparing(InputChange::isCompared))
+                .forEach(input -> rows.put(input.input().id(), count.applyAsLong(input)));
         return new InputSizes(
                 rows,
-                inputs.values().stream()
-                        .filter(input -> input.tracking() == InputChange.Tracking.COMPARED)
+                inputs.stream()
+                        .filter(InputChange::isCompared)
                         .map(input -> input.input().id())
                         .collect(toSet()),
                 large);
     }
 
-    private static Optional<Obstacle> looseCollation(
-            RefreshDesign design, WarehouseEnvironment environment, Upstream upstream) {
-        BiFunction<String, Predicate<String>, Stream<Obstacle>> find =
-                (id, used) -> environment.looselyCollated(id, used).stream()
-                        .map(column -> new Obstacle(
-                                Location.NONE,
-                                "under the collation of "
-                                        + upstream.manifest().node(id).name() + "." + column
-                                        + ", different texts can be equal",
-                                "give it the default collation in a table before this one"));
-        return design.root().bottomUp().stream()
-                .flatMap(step -> step instanceof Operator.Scan scan
-                        ? find.apply(
-                                scan.inputId(),
-                                name -> design.used().of(scan).stream()
-                                        .anyMatch(slot -> slot.label().equals(name)))
-                        : step instanceof Operator.Opaque opaque
-                                ? opaque.reads().stream().flatMap(id -> find.apply(id, name -> true))
-                                : Stream.empty())
-                .findFirst();
-    }
-
-    /** A fingerprint of all that the stages and the position depend on. */
-    private static String methodOf(
-            BuildTarget target,
-            List<Column> columns,
-            Map<String, InputChange> inputs,
-            RefreshDesign design,
-            Reading reading) {
-        var sql = new OperatorSql(
-                design,
-                target.dialect(),
-                step -> step instanceof Operator.Scan scan
-                        ? List.of(scan.inputId()
-                                + StoredText.list(design.used().of(scan).stream()
-                                        .map(Slot::label)
-                                        .toList()))
-                        : List.of(),
-                (probe, rows) -> rows);
+    /** Returns a fingerprint of all that the auxiliary tables and the positions would depend on under a design. */
+    String fingerprintOf(RefreshDesign some, BuildTarget target) {
         return Fingerprint.of(
                 StoredText.columns(columns),
                 StoredText.map(target.node().storage().options().properties()),
                 StoredText.list(inputs.values().stream()
-                        .map(input -> input.position().get(InputTracker.METHOD))
+                        .map(input -> input.position().method())
                         .toList()),
-                StoredText.list(reading.views().stream().map(Sql::asWritten).toList()),
-                StoredText.list(Stream.concat(design.stages().stream(), Stream.of(design.root()))
-                        .map(step -> sql.rows(step)
-                                + StoredText.optional(design.keyOf(step).map(Slot::name))
-                                + design.addsUp(step))
-                        .toList()));
+                StoredText.list(views.stream().map(Sql::asWritten).toList()),
+                some.storedText(target.dialect()));
     }
 
-    InputSizes sizes() {
-        return strategy.sizes();
+    Set<String> changedInputs() {
+        return inputs.values().stream()
+                .filter(InputChange::changed)
+                .map(input -> input.input().id())
+                .collect(toSet());
     }
 
-    boolean changed(String inputId) {
-        return inputs.containsKey(inputId)
-                && requireNonNull(inputs.get(inputId)).changed();
+    Map<String, InputPosition> positions() {
+        return inputs.values().stream().collect(toMap(input -> input.input().id(), InputChange::position));
     }
 }

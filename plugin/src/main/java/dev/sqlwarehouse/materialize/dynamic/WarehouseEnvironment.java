@@ -3,9 +3,9 @@ package dev.sqlwarehouse.materialize.dynamic;
 import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
-import dev.sqlwarehouse.materialize.plan.Looks;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.InputCache;
+import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
@@ -19,31 +19,32 @@ import java.util.stream.IntStream;
 
 /** The warehouse as one dynamic table's query meets it. */
 final class WarehouseEnvironment implements Environment {
-    private final Workbench bench;
-    private final Upstream upstream;
-    private final Looks.Reader looks;
+    private final StagingArea staging;
+    private final Planning planning;
+    private final InputCache.Reader cache;
     private final boolean opensViews;
     private final Map<Relation, String> idsByName = new HashMap<>();
     private final Map<String, Optional<Sql>> definitions = new HashMap<>();
     private final Map<String, List<Column>> columns = new HashMap<>();
 
-    WarehouseEnvironment(Workbench bench, Upstream upstream, Model model, Looks.Reader looks, boolean opensViews) {
-        this.bench = bench;
-        this.upstream = upstream;
-        this.looks = looks;
+    WarehouseEnvironment(
+            StagingArea staging, Planning planning, Model model, InputCache.Reader cache, boolean opensViews) {
+        this.staging = staging;
+        this.planning = planning;
+        this.cache = cache;
         this.opensViews = opensViews;
-        upstream.readInPlanning(model)
-                .forEach(input -> idsByName.putIfAbsent(dialect().identity(Upstream.relationOf(input)), input.id()));
+        planning.readInPlanning(model)
+                .forEach(input -> idsByName.putIfAbsent(dialect().identity(Planning.relationOf(input)), input.id()));
     }
 
     @Override
     public Dialect dialect() {
-        return bench.dialect();
+        return staging.dialect();
     }
 
     @Override
     public List<Column> describe(String query) {
-        return bench.describe(query);
+        return staging.describe(query);
     }
 
     @Override
@@ -53,23 +54,23 @@ final class WarehouseEnvironment implements Environment {
 
     @Override
     public List<Column> columnsOf(String inputId) {
-        return columns.computeIfAbsent(inputId, id -> looks.columnsOf(nameOf(id)));
+        return columns.computeIfAbsent(inputId, id -> cache.columnsOf(nameOf(id)));
     }
 
     @Override
     public Optional<Sql> definitionOf(String inputId) {
         return definitions.computeIfAbsent(
                 inputId,
-                id -> upstream.asCurrentView(upstream.manifest().node(id))
+                id -> planning.asCurrentView(planning.manifest().node(id))
                         .filter(view -> opensViews && standsAsWritten(view))
                         .map(view -> view.query().sql()));
     }
 
     /** A view that this run does not make may be older than its tables: it keeps the columns of its star, and follows a rename. */
     private boolean standsAsWritten(Model view) {
-        return upstream.catalog().isBuiltInRun(view.relation())
+        return planning.catalog().isBuiltInRun(view.relation())
                 || (dialect().tablesUnder(view.relation()).stream()
-                                .flatMap(sql -> looks.query(sql, "").stream())
+                                .flatMap(sql -> cache.query(sql, "").stream())
                                 .allMatch(row -> inputNamed(new Relation(row.text(0), row.text(1)))
                                         .isPresent())
                         && describe(view.query().text()).equals(columnsOf(view.id())));
@@ -87,27 +88,30 @@ final class WarehouseEnvironment implements Environment {
 
     private boolean lists(Optional<String> query, String name) {
         return query.stream()
-                .flatMap(sql -> looks.query(sql, "").stream())
+                .flatMap(sql -> cache.query(sql, "").stream())
                 .anyMatch(row -> row.text(0).equals(name));
     }
 
-    /** The first of these columns under whose collation different texts can be equal. */
-    Optional<String> looselyCollated(String inputId, Predicate<String> used) {
+    @Override
+    public Optional<String> looselyCollated(String inputId, Predicate<String> used) {
         List<Column> texts = columnsOf(inputId).stream()
                 .filter(column -> column.type() instanceof SqlType.Text)
                 .toList();
+        if (texts.stream().map(Column::name).noneMatch(used)) {
+            return Optional.empty();
+        }
         return dialect()
                 .looseCollations(nameOf(inputId), texts)
-                .filter(unused -> texts.stream().map(Column::name).anyMatch(used))
-                .map(sql -> looks.query(sql, "").get(0))
+                .map(sql -> cache.query(sql, "").get(0))
                 .flatMap(row -> IntStream.range(0, texts.size())
                         .filter(index -> row.text(index).equals("true"))
                         .mapToObj(index -> texts.get(index).name())
                         .filter(used)
-                        .findFirst());
+                        .findFirst())
+                .map(column -> planning.manifest().node(inputId).name() + "." + column);
     }
 
     private String nameOf(String inputId) {
-        return dialect().name(Upstream.relationOf(upstream.manifest().node(inputId)));
+        return dialect().name(Planning.relationOf(planning.manifest().node(inputId)));
     }
 }

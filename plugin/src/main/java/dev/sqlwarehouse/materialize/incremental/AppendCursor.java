@@ -1,80 +1,90 @@
 package dev.sqlwarehouse.materialize.incremental;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.manifest.Node;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.position.CursorPosition;
+import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Reads a table that only grows, by a column that grows with it. */
-public record AppendCursor(Workbench bench, Node source, Column column) {
+public record AppendCursor(StagingArea staging, Column column) {
+    /**
+     * Says what lies between two positions.
+     *
+     * @param isAdded the condition that the new rows meet
+     * @param drift how many more rows there are at or before the old position than there were
+     */
+    public record Advance(CursorPosition position, String isAdded, long addedRows, long drift) {}
 
-    /** {@code added} is a nested query for the rows that meet {@code isAdded}. {@code drift} is how many more rows there are at or before the old position. */
-    public record Advance(Position position, String added, String isAdded, long addedRows, long drift) {}
-
-    public static AppendCursor on(Workbench bench, Node source, String name, List<Column> columns) {
+    public static AppendCursor on(StagingArea staging, Node source, String name, List<Column> columns) {
         Column column = Column.find(columns, name)
                 .orElseThrow(() -> new WarehouseException(
                         source.info().config().locationOf("cursor"),
                         "the cursor '" + name + "' is no column of " + source.name(),
                         Spelling.suggest(name, Column.names(columns), "name a column that grows in commit order")));
-        return new AppendCursor(bench, source, column);
+        return new AppendCursor(staging, column);
     }
 
-    public Advance advance(Position from) {
-        return advance(from, bench.dialect().name(Upstream.relationOf(source)), bench::query);
+    /** Returns a nested query for the rows of a table that meet a condition. */
+    public static String rowsWhere(String table, String condition) {
+        return "(select * from " + table + " where " + condition + ")";
     }
 
-    /** The rows of {@code table} that a position has passed, as a nested query. */
-    public String upTo(Position position, String table) {
-        return "(select * from " + table + " where " + passed(position) + ")";
+    /** Returns the condition that the rows up to a position meet. */
+    public String passed(CursorPosition position) {
+        return name() + " is null"
+                + position.value()
+                        .map(last -> " or " + name() + " <= " + value(last))
+                        .orElse("");
     }
 
-    /** The condition that the last of those rows meet. */
-    String at(Position position) {
-        return position.get("cursor").isEmpty()
-                ? "false"
-                : bench.dialect().name(column) + " = " + value(position.get("cursor"));
+    /** Returns the condition that the last of those rows meet. */
+    String at(CursorPosition position) {
+        return position.value().map(last -> name() + " = " + value(last)).orElse("false");
     }
 
-    /** The condition that those rows meet. */
-    public String passed(Position position) {
-        String cursor = bench.dialect().name(column);
-        return cursor + " is null"
-                + (position.get("cursor").isEmpty() ? "" : " or " + cursor + " <= " + value(position.get("cursor")));
-    }
-
-    /** {@code table} stands for the source's, and {@code query} runs a query on it. */
-    public Advance advance(Position from, String table, Function<String, List<Row>> query) {
-        String cursor = bench.dialect().name(column);
-        boolean starts = from.equals(Position.NONE);
-        String later = starts
+    /** Without a position to start {@code from}, all rows are new. {@code query} runs a query on the table. */
+    public Advance advance(Optional<CursorPosition> from, String table, Function<String, List<Row>> query) {
+        Optional<String> before = from.flatMap(CursorPosition::value);
+        String later = from.isEmpty()
                 ? "true"
-                : from.get("cursor").isEmpty() ? cursor + " is not null" : cursor + " > " + value(from.get("cursor"));
+                : name() + before.map(last -> " > " + value(last)).orElse(" is not null");
         Row now = query.apply("select (select count(*) from %1$s), count(*), max(%2$s) from %1$s where %3$s"
-                        .formatted(table, cursor, later))
+                        .formatted(table, name(), later))
                 .get(0);
-        String last = requireNonNullElse(now.cells().get(2), from.get("cursor"));
-        String counted = last.isEmpty()
-                ? cursor + " is null"
-                : "(" + cursor + " <= " + value(last) + (starts ? " or " + cursor + " is null)" : ")");
+        Optional<String> last = Optional.ofNullable(now.cells().get(2))
+                .filter(text -> !text.isEmpty())
+                .or(() -> before);
+        String counted = last.map(end ->
+                        "(" + name() + " <= " + value(end) + (from.isEmpty() ? " or " + name() + " is null)" : ")"))
+                .orElse(name() + " is null");
         return new Advance(
-                Position.NONE.with("cursor", last).with("rows", now.count(0)),
-                "(select * from " + table + " where " + later + " and " + counted + ")",
+                new CursorPosition(last, now.count(0)),
                 later + " and " + counted,
                 now.count(1),
-                now.count(0) - now.count(1) - from.number("rows"));
+                now.count(0) - now.count(1) - from.map(CursorPosition::rows).orElse(0L));
+    }
+
+    /** Returns the sum of a whole number over some rows. It changes, all but certainly, with any of them. */
+    public static BigInteger hashSum(String hash, String rows, Function<String, List<Row>> query) {
+        return new BigInteger(query.apply("select coalesce(sum(" + hash + "), 0) from " + rows)
+                .get(0)
+                .text(0));
+    }
+
+    private String name() {
+        return staging.dialect().name(column);
     }
 
     private String value(String text) {
-        return bench.dialect().cast(literal(text), column.type());
+        return staging.dialect().cast(literal(text), column.type());
     }
 }

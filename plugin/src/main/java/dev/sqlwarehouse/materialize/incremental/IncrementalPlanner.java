@@ -13,31 +13,32 @@ import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Materialization.Strategy;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.state.Position;
-import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.StreamPosition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /** Adds a batch to a table by merging, appending, or replacing the rows of its keys. */
 public final class IncrementalPlanner {
     private final BuildTarget target;
     private final Model model;
     private final Materialization.Incremental config;
-    private final Upstream upstream;
+    private final Planning planning;
     private final KeyChecks keys;
     private final Dialect dialect;
 
-    public IncrementalPlanner(BuildTarget target, Model model, Materialization.Incremental config, Upstream upstream) {
-        this.upstream = upstream;
+    public IncrementalPlanner(BuildTarget target, Model model, Materialization.Incremental config, Planning planning) {
+        this.planning = planning;
         this.target = target;
         this.model = model;
         this.config = config;
@@ -46,47 +47,40 @@ public final class IncrementalPlanner {
     }
 
     public Plan plan(RunOptions options) {
-        Positions positions = upstream.positions();
-        IncrementalStart continuity = IncrementalStart.of(target, model, config.upkeep(), options, upstream);
-        Position position = continuity.position();
+        IncrementalStart start = IncrementalStart.of(target, model, config.upkeep(), options, planning);
+        Map<String, StreamPosition> streams = new TreeMap<>(start.state().streams());
         Map<String, String> changes = new HashMap<>();
-        List<Step> upkeep = new ArrayList<>();
-        List<String> warnings = new ArrayList<>(continuity.warnings());
+        List<Relation> sideTables = new ArrayList<>();
+        List<Step> steps = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(start.warnings());
         for (ChangeStream stream : model.streams()) {
-            String name = "stream " + stream.name();
-            Position from = position.nested(name);
-            StreamReader.Batch batch = target.bench()
+            var reader = new StreamReader(target, planning, stream);
+            StreamReader.Batch batch = target.staging()
                     .atOneInstant(
-                            List.of(Upstream.relationOf(upstream.manifest().node(stream.inputId()))),
-                            () -> new StreamReader(target, upstream, stream).read(from, options.acceptsGaps()));
+                            List.of(Planning.relationOf(planning.manifest().node(stream.inputId()))),
+                            () -> reader.read(Optional.ofNullable(streams.get(stream.name())), options.acceptsGaps()));
             changes.put(stream.id(), batch.rows());
-            position = position.with(name, batch.position());
-            upkeep.addAll(batch.upkeep());
+            streams.put(stream.name(), batch.position());
+            sideTables.add(reader.sideTable());
+            steps.addAll(batch.steps());
             warnings.addAll(batch.warnings());
         }
         // The copy of a stream that is no longer read would keep rows that its source has deleted.
-        List<Relation> copies = model.streams().stream()
-                .map(stream -> dialect.identity(new StreamReader(target, upstream, stream).copy()))
-                .toList();
-        upkeep.addAll(Step.writes(
-                positions.sideTablesOf(target.relation(), upstream.catalog().relations()).stream()
-                        .filter(table -> !copies.contains(table))
-                        .map(table -> "drop table if exists " + dialect.name(table))
-                        .toList()));
-        if (!position.equals(positions.of(target.relation()))) {
-            upkeep.add(positions.move(target.relation(), position));
-        }
-        Plan plan = continuity.afresh()
+        steps.addAll(planning.dropSideTables(target.relation(), dialect, sideTables));
+        steps.addAll(planning.positions()
+                .ofIncremental(target.relation())
+                .saveIfChanged(start.state().withStreams(streams)));
+        Plan plan = start.afresh()
                 ? DatabaseException.filling(model.query().sql(), changes, this::build)
-                        .saying(continuity.reason())
+                        .saying(start.rebuild().orElseThrow())
                 : DatabaseException.filling(model.incrementalQuery().sql(), changes, this::addBatch);
-        return plan.followedBy(upkeep).warning(warnings);
+        return plan.followedBy(steps).warning(warnings);
     }
 
     private Plan build(String query) {
-        Staged rows = target.bench().stageReplacement(keys.deduplicated(query));
+        Staged rows = target.staging().stageReplacement(keys.deduplicated(query));
         if (!config.key().columns().isEmpty()) {
-            List<Column> columns = target.bench().describe(rows.selectAll());
+            List<Column> columns = target.staging().describe(rows.selectAll());
             updatedAmong(columns, keys.in(columns));
             refuseDuplicates(rows.sql(), keys.in(columns));
         }
@@ -100,10 +94,10 @@ public final class IncrementalPlanner {
     }
 
     private Plan addBatch(String query) {
-        Staged batch = target.bench().stage(keys.deduplicated(query));
+        Staged batch = target.staging().stage(keys.deduplicated(query));
         // Without an index a nested loop can only lose.
         return target.existing().orElseThrow().indexes().isEmpty()
-                ? target.bench().hashingJoins(() -> write(batch)).hashingJoins()
+                ? target.staging().hashingJoins(() -> write(batch)).hashingJoins()
                 : write(batch);
     }
 
@@ -115,7 +109,7 @@ public final class IncrementalPlanner {
         if (config.key().columns().isEmpty()) {
             return evolution.publish(List.of(insert), appended, batch.rows(), "append");
         }
-        RowKey key = KeyChecks.observe(target.bench(), rows, keys.in(evolution.written()));
+        RowKey key = KeyChecks.observe(target.staging(), rows, keys.in(evolution.written()));
         refuseDuplicates(rows, key.columns());
         var predicates = new Predicates(target, config.predicates());
         predicates.refuseKeysOutside(evolution, key);
@@ -174,7 +168,7 @@ public final class IncrementalPlanner {
     private void refuseKnownKeys(SchemaEvolution evolution, RowKey key) {
         String known = "exists (select 1 from " + evolution.storedRows() + " as t where "
                 + dialect.sameKey(key, "s", "t") + ")";
-        KeyChecks.sample(target.bench(), evolution.batchRows(), key.columns(), known)
+        KeyChecks.sample(target.staging(), evolution.batchRows(), key.columns(), known)
                 .ifPresent(found -> {
                     throw target.refusal(
                             "unique_key",

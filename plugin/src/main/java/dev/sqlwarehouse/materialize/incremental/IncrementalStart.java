@@ -2,64 +2,68 @@ package dev.sqlwarehouse.materialize.incremental;
 
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
-import dev.sqlwarehouse.manifest.config.Materialization.OnLogicChange;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.LogicChanges;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.position.IncrementalState;
 import java.util.List;
 import java.util.Optional;
 
-/** Whether an incremental model goes on from its table or starts afresh, and what it remembers either way. */
-public record IncrementalStart(boolean afresh, String reason, Position position, List<String> warnings) {
-    private static final String BUILT_FROM = "built from";
-    private static final String LAST_SEEN = "last seen";
-    private static final String VERSIONS = "versions";
-    private static final String OUTDATED_BY = "outdated by";
-
+/**
+ * Says whether an incremental model goes on from its table, and what it remembers either way.
+ *
+ * @param rebuild why it starts from nothing, in words for the log
+ */
+public record IncrementalStart(Optional<String> rebuild, IncrementalState state, List<String> warnings) {
     public static IncrementalStart of(
-            BuildTarget target, Model model, Materialization.Upkeep upkeep, RunOptions options, Upstream upstream) {
-        boolean own = target.holdsTable() && target.builtAs().equals(Optional.of(model.kind()));
-        Position previous = own ? upstream.positions().of(target.relation()) : Position.NONE;
-        LogicChanges.Found changes = upstream.logic().since(previous.nested(VERSIONS), model, target);
-        String logic = model.logic().fingerprint();
-        String stored = previous.get(BUILT_FROM);
-        boolean same = stored.isEmpty()
-                || model.logic().matches(stored)
-                || (changes.ownIsSame() && stored.equals(previous.get(LAST_SEEN)));
-        String above = changes.upstream();
-        String outdatedBy = above.isEmpty() ? previous.get(OUTDATED_BY) : above;
-        boolean forced = upkeep.fullRefresh().orElse(options.fullRefresh());
-        boolean outdated = upkeep.onLogicChange() == OnLogicChange.REBUILD
-                && upkeep.fullRefresh().orElse(true)
-                && (!same || !outdatedBy.isEmpty());
-        if (!target.holdsTable() || forced || outdated) {
-            String reason = !target.holdsTable()
-                    ? "first build"
-                    : forced ? "full refresh" : "rebuilt, because " + (same ? outdatedBy : "its SQL changed");
-            return new IncrementalStart(
-                    true,
-                    reason,
-                    Position.NONE.with(BUILT_FROM, logic).with(LAST_SEEN, logic).with(VERSIONS, changes.seen()),
-                    List.of());
+            BuildTarget target, Model model, Materialization.Upkeep upkeep, RunOptions options, Planning planning) {
+        IncrementalState previous = target.holdsOwnTable()
+                ? planning.positions().ofIncremental(target.relation()).get()
+                : IncrementalState.NONE;
+        IncrementalState.Logic before = previous.logic();
+        LogicChanges.Found changes = planning.logic().since(before.seen(), model, target);
+        Optional<String> logic = Optional.of(model.logic().fingerprint());
+        boolean sameSql = before.builtFrom().map(model.logic()::matches).orElse(true)
+                || (changes.ownIsSame() && before.builtFrom().equals(before.lastSeen()));
+        Optional<String> outdatedBy = changes.upstreamChange().or(before::outdatedBy);
+        Optional<String> outdated = sameSql ? outdatedBy : Optional.of("its SQL changed");
+
+        Optional<String> rebuild = Optional.empty();
+        if (!target.holdsTable()) {
+            rebuild = Optional.of("first build");
+        } else if (upkeep.fullRefresh().orElse(options.fullRefresh())) {
+            rebuild = Optional.of("full refresh");
+        } else if (upkeep.onLogicChange() == OnLogicChange.REBUILD
+                && upkeep.fullRefresh().orElse(true)) {
+            rebuild = outdated.map("rebuilt, because "::concat);
         }
-        boolean edited = !same && !changes.ownIsSame() && !model.logic().matches(previous.get(LAST_SEEN));
-        Position next = previous.with(BUILT_FROM, same ? logic : stored)
-                .with(LAST_SEEN, logic)
-                .with(VERSIONS, changes.seen());
-        boolean old = !same || !outdatedBy.isEmpty();
-        if (old || !next.get(LogicChanges.HOLDS_OLD_ROWS).isEmpty()) {
-            next = next.with(LogicChanges.HOLDS_OLD_ROWS, old ? "true" : "");
+        if (rebuild.isPresent()) {
+            var fresh = new IncrementalState.Logic(logic, logic, Optional.of(changes.seen()), Optional.empty(), false);
+            return new IncrementalStart(rebuild, IncrementalState.NONE.with(fresh), List.of());
         }
+
+        boolean edited = !sameSql
+                && !changes.ownIsSame()
+                && before.lastSeen().filter(model.logic()::matches).isEmpty();
+        Optional<String> news = edited ? outdated : changes.upstreamChange();
+        var next = new IncrementalState.Logic(
+                sameSql ? logic : before.builtFrom(),
+                logic,
+                Optional.of(changes.seen()),
+                outdatedBy,
+                outdated.isPresent());
         return new IncrementalStart(
-                false,
-                "",
-                outdatedBy.isEmpty() ? next : next.with(OUTDATED_BY, outdatedBy),
-                upkeep.onLogicChange() != OnLogicChange.IGNORE && (edited || !above.isEmpty())
-                        ? List.of(
-                                (edited ? "its SQL changed" : above)
-                                        + ", and the rows already in the table still follow the old; -DfullRefresh or on_logic_change=\"rebuild\" rebuilds them")
-                        : List.of());
+                rebuild,
+                previous.with(next),
+                upkeep.onLogicChange() == OnLogicChange.IGNORE || news.isEmpty()
+                        ? List.of()
+                        : List.of(
+                                news.get()
+                                        + ", and the rows already in the table still follow the old; -DfullRefresh or on_logic_change=\"rebuild\" rebuilds them"));
+    }
+
+    public boolean afresh() {
+        return rebuild.isPresent();
     }
 }

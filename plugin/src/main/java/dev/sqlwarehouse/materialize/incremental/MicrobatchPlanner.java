@@ -11,75 +11,68 @@ import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.sql.TimeZones;
-import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.IncrementalState;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Fills a table one period at a time, and remembers how far it is complete. */
 public final class MicrobatchPlanner {
-    private static final String FINISHED = "finished until";
-    private static final String ZONE = "zone";
 
     private final Model model;
     private final Materialization.Microbatch config;
     private final RunOptions options;
-    private final Upstream upstream;
+    private final Planning planning;
     private final IncrementalStart start;
     private final List<Instant> periods;
 
     public MicrobatchPlanner(
-            BuildTarget target, Model model, Materialization.Microbatch config, RunOptions options, Upstream upstream) {
+            BuildTarget target, Model model, Materialization.Microbatch config, RunOptions options, Planning planning) {
         this.model = model;
         this.config = config;
         this.options = options;
-        this.upstream = upstream;
-        this.start = adopting(target, IncrementalStart.of(target, model, config.upkeep(), options, upstream));
+        this.planning = planning;
+        this.start = adopting(target, IncrementalStart.of(target, model, config.upkeep(), options, planning));
         this.periods = periods();
         refuseOtherZone(target);
     }
 
-    private static ZoneId zoneOf(Position position) {
-        return position.get(ZONE).isEmpty() ? TimeZones.UTC : ZoneId.of(position.get(ZONE));
-    }
-
     /** Instants fall into other periods in another zone, so going on would leave some rows out and count others twice. */
     private void refuseOtherZone(BuildTarget target) {
-        ZoneId before = zoneOf(start.position());
+        ZoneId before = start.state().periods().zone();
         if (start.afresh()
                 || target.builtAs().isEmpty()
                 || before.equals(options.zones().session())
-                || model.storage().accessories().hooks(true).before().stream().anyMatch(Hook::setsTimeZone)) {
+                || model.storage().hooks(true).before().stream().anyMatch(Hook::setsTimeZone)) {
             return;
         }
         boolean withoutInstants = !timedInputs().isEmpty()
                 && Stream.concat(
                                 target.storedColumns().stream()
                                         .filter(column -> column.name().equalsIgnoreCase(config.eventTime())),
-                                upstream.manifest().inputsOf(model).stream()
+                                planning.manifest().inputsOf(model).stream()
                                         .flatMap(input -> target
-                                                .bench()
+                                                .staging()
                                                 .describe("select * from "
-                                                        + target.dialect().name(Upstream.relationOf(input)))
+                                                        + target.dialect().name(Planning.relationOf(input)))
                                                 .stream()))
                         .noneMatch(column -> column.type() instanceof SqlType.Timestamp timestamp && timestamp.zoned());
         if (!withoutInstants) {
@@ -96,7 +89,7 @@ public final class MicrobatchPlanner {
             return found;
         }
         return Column.find(target.storedColumns(), config.eventTime())
-                .map(time -> target.bench()
+                .map(time -> target.staging()
                         .query("select %s from %s where %s"
                                 .formatted(
                                         target.dialect()
@@ -119,9 +112,11 @@ public final class MicrobatchPlanner {
                 .map(latest -> config.size()
                         .startOf(LocalDateTime.parse(latest.replace(' ', 'T')).toInstant(ZoneOffset.UTC)))
                 .map(period -> new IncrementalStart(
-                        false,
-                        found.reason(),
-                        found.position().with(FINISHED, DateTimeFormatter.ISO_INSTANT.format(period)),
+                        found.rebuild(),
+                        found.state()
+                                .with(new IncrementalState.Periods(
+                                        Optional.of(period),
+                                        found.state().periods().zone())),
                         found.warnings()))
                 .orElse(found);
     }
@@ -132,7 +127,7 @@ public final class MicrobatchPlanner {
      */
     public List<Round> rounds(BuildTarget first, boolean tested) {
         if (periods.size() > 1
-                && !first.bench().isDryRun()
+                && !first.staging().isDryRun()
                 && (tested
                         || hasPostHooks()
                         || (start.afresh() && first.existing().isPresent()))) {
@@ -144,7 +139,7 @@ public final class MicrobatchPlanner {
     }
 
     private boolean hasPostHooks() {
-        return !model.storage().accessories().hooks(!start.afresh()).after().isEmpty();
+        return !model.storage().hooks(!start.afresh()).after().isEmpty();
     }
 
     private List<Instant> periods() {
@@ -152,8 +147,7 @@ public final class MicrobatchPlanner {
         Instant resumed = Collections.max(List.of(
                 size.startOf(config.begin()),
                 size.plus(
-                        Collections.min(List.of(finished(start.position()), size.startOf(options.localAsOf()))),
-                        -config.lookback())));
+                        Collections.min(List.of(finished(), size.startOf(options.localAsOf()))), -config.lookback())));
         Instant end = options.eventTimeEnd().orElse(options.localAsOf().plusNanos(1000));
         List<Instant> all = Stream.iterate(
                         options.eventTimeStart().map(size::startOf).orElse(resumed), end::isAfter, this::endOf)
@@ -192,14 +186,14 @@ public final class MicrobatchPlanner {
                                     : SqlText.nested(
                                             writer(target, first, from, period).result()));
             Staged rows = stage(target, period, false, false, own);
-            target.bench().apply(writer(gathered, rows, period, endOf(period)).plan(), gathered.relation());
-            target.bench().discard(rows);
+            target.staging().apply(writer(gathered, rows, period, endOf(period)).plan(), gathered.relation());
+            target.staging().discard(rows);
         }
         Instant last = periods.get(periods.size() - 1);
         var all = new Staged(
                 first.table(),
                 first.sql(),
-                target.bench()
+                target.staging()
                         .query("select count(*) from " + first.sql())
                         .get(0)
                         .count(0));
@@ -226,7 +220,7 @@ public final class MicrobatchPlanner {
                                                 .name(
                                                         input instanceof Buildable built && built.isEphemeral()
                                                                 ? Ephemerals.cte(input.name())
-                                                                : Upstream.relationOf(input)),
+                                                                : Planning.relationOf(input)),
                                         PeriodWriter.within(
                                                 target.dialect(),
                                                 options.zones().session(),
@@ -243,8 +237,8 @@ public final class MicrobatchPlanner {
     }
 
     private Staged stage(BuildTarget target, String query, Instant period, boolean asReplacement) {
-        Workbench bench = target.bench();
-        Column time = target.columnsNamed("event_time", List.of(config.eventTime()), bench.describe(query))
+        StagingArea staging = target.staging();
+        Column time = target.columnsNamed("event_time", List.of(config.eventTime()), staging.describe(query))
                 .get(0);
         String own = "coalesce("
                 + PeriodWriter.within(
@@ -257,8 +251,8 @@ public final class MicrobatchPlanner {
         var keys = new KeyChecks(target, config.key());
         String batch = keys.deduplicated(
                 timedInputs().isEmpty() ? "select * from " + SqlText.nested(query) + " as q where " + own : query);
-        Staged rows = asReplacement ? bench.stageReplacement(batch) : bench.stage(batch);
-        KeyChecks.sample(bench, rows.sql(), List.of(time), "not " + own).ifPresent(found -> {
+        Staged rows = asReplacement ? staging.stageReplacement(batch) : staging.stage(batch);
+        KeyChecks.sample(staging, rows.sql(), List.of(time), "not " + own).ifPresent(found -> {
             throw target.refusal(
                     "event_time",
                     "the batch from " + period + " gives " + found
@@ -266,14 +260,14 @@ public final class MicrobatchPlanner {
                     "take event_time from an input that declares its own, or filter these rows");
         });
         if (!config.key().columns().isEmpty()) {
-            keys.refuseDuplicates(rows.sql(), keys.in(bench.describe(rows.selectAll())));
+            keys.refuseDuplicates(rows.sql(), keys.in(staging.describe(rows.selectAll())));
         }
         return rows;
     }
 
     /** What the query reads that declares an event time, the ephemeral models in it among them. */
     private List<Node> timedInputs() {
-        return upstream.manifest().inputsAndEphemeralsOf(model).stream()
+        return planning.manifest().inputsAndEphemeralsOf(model).stream()
                 .filter(input -> input.info().config().eventTime().isPresent())
                 .filter(input -> model.queries().stream()
                         .anyMatch(query -> query.sql()
@@ -285,24 +279,19 @@ public final class MicrobatchPlanner {
 
     // Only a period that has ended, and that leaves no gap before it, counts as finished.
     private Plan remember(BuildTarget target, Plan plan, boolean first, Instant last) {
-        Positions positions = upstream.positions();
+        Positions.Entry<IncrementalState> entry = planning.positions().ofIncremental(target.relation());
         List<Step> steps = new ArrayList<>(plan.steps());
         boolean replaces = first && start.afresh();
         if (replaces) {
-            steps.add(0, positions.move(target.relation(), start.position()));
+            steps.add(0, entry.save(start.state()));
         }
-        Position position = start.position();
         Instant ended = Collections.min(List.of(endOf(last), config.size().startOf(options.localAsOf())));
-        ZoneId zone = options.zones().session();
-        if (!zone.equals(zoneOf(position))) {
-            position = position.with(ZONE, zone.getId());
-        }
-        if (!periods.get(0).isAfter(finished(position)) && ended.isAfter(finished(position))) {
-            position = position.with(FINISHED, DateTimeFormatter.ISO_INSTANT.format(ended));
-        }
-        if (replaces || !position.equals(positions.of(target.relation()))) {
-            steps.add(positions.move(target.relation(), position));
-        }
+        boolean advances = !periods.get(0).isAfter(finished()) && ended.isAfter(finished());
+        IncrementalState next = start.state()
+                .with(new IncrementalState.Periods(
+                        advances ? Optional.of(ended) : start.state().periods().finishedUntil(),
+                        options.zones().session()));
+        steps.addAll(replaces ? List.of(entry.save(next)) : entry.saveIfChanged(next));
         return plan.withSteps(steps)
                 .warning(first ? start.warnings() : List.of())
                 .warning(
@@ -312,9 +301,8 @@ public final class MicrobatchPlanner {
     }
 
     // The position may have been reached with another batch_size.
-    private Instant finished(Position position) {
-        return config.size()
-                .startOf(position.get(FINISHED).isEmpty() ? config.begin() : Instant.parse(position.get(FINISHED)));
+    private Instant finished() {
+        return config.size().startOf(start.state().periods().finishedUntil().orElse(config.begin()));
     }
 
     private Instant endOf(Instant period) {

@@ -52,7 +52,7 @@ final class PeriodWriter {
         // A key that includes the time cannot meet itself in another period.
         this.key = columns.isEmpty() || columns.contains(time)
                 ? Optional.empty()
-                : Optional.of(KeyChecks.observe(target.bench(), evolution.batchRows(), columns));
+                : Optional.of(KeyChecks.observe(target.staging(), evolution.batchRows(), columns));
     }
 
     static String within(Dialect dialect, ZoneId zone, String time, Instant from, Instant to) {
@@ -68,7 +68,7 @@ final class PeriodWriter {
     }
 
     Plan plan() {
-        return target.bench()
+        return target.staging()
                 .hashingJoins(() -> key.map(this::byKey).orElseGet(this::byTime))
                 .hashingJoins();
     }
@@ -87,20 +87,20 @@ final class PeriodWriter {
         List<String> writes = dialect.replaceWhere(target.relation(), time, inSpan, evolution.written(), incoming());
         // An empty batch still has to remove what the span held.
         return evolution.publish(
-                writes, result(), batch.rows() > 0 || target.bench().anyRow(target.sql(), inSpan), batch.rows(), "");
+                writes, result(), batch.rows() > 0 || target.staging().anyRow(target.sql(), inSpan), batch.rows(), "");
     }
 
     private Plan byKey(RowKey own) {
         List<Column> identity =
                 Stream.concat(own.columns().stream(), Stream.of(time)).toList();
-        Staged outdated = target.bench()
+        Staged outdated = target.staging()
                 .stage(
                         "select %1$s from %2$s as t where %3$s union all select %1$s from %2$s as t where not coalesce(%3$s, false) and %4$s"
                                 .formatted(
                                         dialect.names("", identity), evolution.storedRows(), inSpan, comesAgain(own)));
         List<String> writes = dialect.replaceKeys(
                 target.relation(),
-                KeyChecks.observe(target.bench(), outdated.sql(), identity),
+                KeyChecks.observe(target.staging(), outdated.sql(), identity),
                 outdated.sql(),
                 evolution.written(),
                 incoming());

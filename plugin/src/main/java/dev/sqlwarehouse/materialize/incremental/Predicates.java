@@ -26,7 +26,7 @@ record Predicates(BuildTarget target, List<String> written) {
         }
         String outside = "exists (select 1 from %s as t where %s and not coalesce(%s, false))"
                 .formatted(evolution.storedRows(), target.dialect().sameKey(key, "s", "t"), condition());
-        KeyChecks.sample(target.bench(), evolution.batchRows(), key.columns(), outside)
+        KeyChecks.sample(target.staging(), evolution.batchRows(), key.columns(), outside)
                 .ifPresent(found -> {
                     throw target.refusal(
                             "incremental_predicates",

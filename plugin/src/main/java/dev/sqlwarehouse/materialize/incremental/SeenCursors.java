@@ -4,86 +4,77 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.TimeZones;
-import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.position.CursorPosition;
+import dev.sqlwarehouse.state.position.StreamPosition;
+import dev.sqlwarehouse.state.position.StreamPosition.Checksums;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The cursor values that a stream has read, each with its number of rows, in the side table {@code seen}. A count alone
  * would let a deleted row hide a late one.
  */
 record SeenCursors(AppendCursor cursor, String table, Relation seen, boolean exists) {
-    private static final String SUM = "sum of cursors";
-    private static final String SHAPE = "shape";
-    private static final String LAST_ROWS = "last rows";
 
     /**
      * What stands behind the cursor.
      *
      * @param late how many rows have turned up there
      * @param reloaded whether the last rows that were read have changed or gone, while others stand before them
-     * @param position the stream's next position
-     * @param upkeep the steps that bring the side table to that position
+     * @param checksums those of the stream's next position
+     * @param steps those that bring the side table to that position
      */
-    record Check(long late, boolean reloaded, Position position, List<Step> upkeep) {}
+    record Check(long late, boolean reloaded, Optional<Checksums> checksums, List<Step> steps) {}
 
-    Check check(Position from, AppendCursor.Advance advance, List<Column> columns) {
-        Position next = advance.position();
+    Check check(Optional<StreamPosition> last, AppendCursor.Advance advance, List<Column> columns) {
         // A pipe's loads commit in the order of their ids, so nothing lands behind one.
-        if (cursor.column().name().equals(Upstream.LOAD_ID) || cursor.bench().isDryRun()) {
-            return new Check(Math.max(0, advance.drift()), false, next, List.of());
+        if (cursor.column().name().equals(Planning.LOAD_ID) || cursor.staging().isDryRun()) {
+            return new Check(Math.max(0, advance.drift()), false, Optional.empty(), List.of());
         }
-        String shape = Fingerprint.of(StoredText.columns(columns));
-        boolean sameShape = from.get(SHAPE).equals(shape);
-        boolean known = exists && !from.get(SUM).isEmpty();
-        BigInteger behind =
-                from.equals(Position.NONE) ? BigInteger.ZERO : hashSum(List.of(cursor.column()), cursor.passed(from));
-        boolean intact =
-                known && sameShape && advance.drift() == 0 && from.get(SUM).equals(behind.toString());
-        long late = intact ? 0 : known ? late(from) : Math.max(0, advance.drift());
+        Optional<CursorPosition> from = last.flatMap(StreamPosition::cursor);
+        Optional<Checksums> stored = exists ? last.flatMap(StreamPosition::checksums) : Optional.empty();
+        String layout = Fingerprint.of(StoredText.columns(columns));
+        Optional<Checksums> comparable = stored.filter(sums -> sums.columns().equals(layout));
+        BigInteger behind = from.map(start -> hashSum(List.of(cursor.column()), cursor.passed(start)))
+                .orElse(BigInteger.ZERO);
+        boolean intact = advance.drift() == 0
+                && comparable.filter(sums -> sums.cursorValues().equals(behind)).isPresent();
+        long late = intact ? 0 : stored.isPresent() ? late(from.orElseThrow()) : Math.max(0, advance.drift());
         // Old rows are deleted before new ones, so rows that outlast the last ones read may have been loaded since.
-        boolean reloaded = sameShape
-                && from.number("rows") + advance.drift() > 0
-                && !from.get(LAST_ROWS).equals(hashSum(columns, cursor.at(from)).toString());
-        if (intact && advance.addedRows() == 0) {
-            return new Check(
-                    0,
-                    reloaded,
-                    from.with(LAST_ROWS, hashSum(columns, cursor.at(next)).toString()),
-                    List.of());
+        boolean reloaded = comparable.isPresent()
+                && from.orElseThrow().rows() + advance.drift() > 0
+                && !comparable.get().lastRows().equals(hashSum(columns, cursor.at(from.orElseThrow())));
+        if (intact && !reloaded && advance.addedRows() == 0) {
+            return new Check(0, false, stored, List.of());
         }
-        Staged values = cursor.bench()
+        Staged values = cursor.staging()
                 .stage("select %1$s as cursor_value, count(*) as row_count from %2$s where %3$s group by %1$s"
                         .formatted(
                                 dialect().name(cursor.column()),
                                 table,
-                                intact ? advance.isAdded() : cursor.passed(next)));
-        return new Check(
-                late,
-                reloaded,
-                next.with(SHAPE, shape)
-                        .with(
-                                SUM,
-                                behind.add(hashSum(List.of(cursor.column()), advance.isAdded()))
-                                        .toString())
-                        .with(LAST_ROWS, hashSum(columns, cursor.at(next)).toString()),
-                Step.writes(
-                        intact
-                                ? List.of("insert into " + dialect().name(seen) + " " + values.selectAll())
-                                : dialect().overwrite(seen, values.selectAll())));
+                                intact ? advance.isAdded() : cursor.passed(advance.position())));
+        var next = new Checksums(
+                layout,
+                behind.add(hashSum(List.of(cursor.column()), advance.isAdded())),
+                hashSum(columns, cursor.at(advance.position())));
+        List<String> writes = intact
+                ? List.of("insert into " + dialect().name(seen) + " " + values.selectAll())
+                : dialect().overwrite(seen, values.selectAll());
+        return new Check(late, reloaded, Optional.of(next), Step.writes(writes));
     }
 
     /** Without transactions a batch can be recorded twice, so a value's largest count holds. */
-    private long late(Position from) {
-        return cursor.bench()
+    private long late(CursorPosition from) {
+        return cursor.staging()
                 .query("""
                 select sum(surplus) from (
                   select sum(present) - max(row_count) as surplus from (
@@ -107,14 +98,11 @@ record SeenCursors(AppendCursor cursor, String table, Relation seen, boolean exi
                                 : dialect().name(column))
                         + " as " + dialect().name(column))
                 .collect(joining(", "));
-        return new BigInteger(cursor.bench()
-                .query("select coalesce(sum(%s), 0) from (select %s from %s where %s) as r"
-                        .formatted(dialect().rowHash(columns), values, table, condition))
-                .get(0)
-                .text(0));
+        String rows = "(select %s from %s where %s) as r".formatted(values, table, condition);
+        return AppendCursor.hashSum(dialect().rowHash(columns), rows, cursor.staging()::query);
     }
 
     private Dialect dialect() {
-        return cursor.bench().dialect();
+        return cursor.staging().dialect();
     }
 }

@@ -10,63 +10,81 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.ChangeStream;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.materialize.schema.RowDifference;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
-import dev.sqlwarehouse.state.Position;
+import dev.sqlwarehouse.state.position.StreamPosition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Gives an incremental model the changes of one stream, and the steps that move its position past them. */
-record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) {
+record StreamReader(BuildTarget target, Planning planning, ChangeStream stream) {
     private static final String INSERT = "INSERT";
 
-    /** {@code rows} is a table or nested query. */
-    record Batch(String rows, Position position, List<Step> upkeep, List<String> warnings) {}
+    /** Holds the changes as a table or nested query, and the steps that bring the side table to the new position. */
+    record Batch(String rows, StreamPosition position, List<Step> steps, List<String> warnings) {}
 
-    /** {@code from} is {@link Position#NONE} for a consumer that starts now. */
-    Batch read(Position from, boolean acceptsGaps) {
-        Node input = upstream.manifest().node(stream.inputId());
-        String table = target.dialect().name(Upstream.relationOf(input));
-        List<Column> columns = target.bench().describe("select * from " + table);
-        Optional<String> cursor = upstream.cursorOf(input);
-        String method = input.id() + cursor.map(" by "::concat).orElse(" by comparison");
-        boolean starts = from.equals(Position.NONE);
+    /** A consumer that starts now has no position to go on {@code from}. */
+    Batch read(Optional<StreamPosition> from, boolean acceptsGaps) {
+        Node input = planning.manifest().node(stream.inputId());
+        String table = target.dialect().name(Planning.relationOf(input));
+        List<Column> columns = target.staging().describe("select * from " + table);
+        var method = new StreamPosition.Method(input.id(), Planning.cursorOf(input));
+        from.ifPresent(last -> refuseOtherMethod(last.method(), method, input));
+        Batch batch = method.cursorColumn()
+                .map(name -> byCursor(
+                        method,
+                        AppendCursor.on(target.staging(), input, name, columns),
+                        table,
+                        columns,
+                        from,
+                        acceptsGaps))
+                .orElseGet(() -> byComparison(
+                        new StreamPosition(method, Optional.empty(), Optional.empty()),
+                        input,
+                        columns,
+                        from.isEmpty()));
+        return from.isPresent() || stream.showInitialRows()
+                ? batch
+                : new Batch(
+                        "(select * from " + batch.rows() + " as r where false)",
+                        batch.position(),
+                        batch.steps(),
+                        batch.warnings());
+    }
+
+    private void refuseOtherMethod(StreamPosition.Method before, StreamPosition.Method now, Node input) {
         // A comparison with the kept copy means the same whatever the input is called.
         boolean renamed = input.info().config().renamedFrom().isPresent()
-                && cursor.isEmpty()
-                && from.get("method").endsWith(" by comparison");
-        if (!starts && !renamed && !from.get("method").equals(method)) {
+                && before.cursorColumn().isEmpty()
+                && now.cursorColumn().isEmpty();
+        if (!renamed && !before.describe().equals(now.describe())) {
             throw new WarehouseException(
-                    "the stream '" + stream.name() + "' was read from " + from.get("method") + " and is now " + method
-                            + ", so its position means nothing",
+                    "the stream '" + stream.name() + "' was read from " + before.describe() + " and is now "
+                            + now.describe() + ", so its position means nothing",
                     "restore the setting, or rename the stream to start it afresh");
         }
-        Batch batch = cursor.map(name -> byCursor(
-                        AppendCursor.on(target.bench(), input, name, columns), table, columns, from, acceptsGaps))
-                .orElseGet(() -> byComparison(input, table, columns, starts));
-        String rows = starts && !stream.showInitialRows()
-                ? "(select * from " + batch.rows() + " as r where false)"
-                : batch.rows();
-        return new Batch(rows, batch.position().with("method", method), batch.upkeep(), batch.warnings());
     }
 
     private Batch byCursor(
-            AppendCursor cursor, String table, List<Column> columns, Position from, boolean acceptsGaps) {
-        AppendCursor.Advance advance = cursor.advance(from);
-        SeenCursors.Check check = new SeenCursors(
-                        cursor,
-                        table,
-                        copy(),
-                        upstream.catalog().existing(copy()).isPresent())
-                .check(from, advance, columns);
+            StreamPosition.Method method,
+            AppendCursor cursor,
+            String table,
+            List<Column> columns,
+            Optional<StreamPosition> from,
+            boolean acceptsGaps) {
+        AppendCursor.Advance advance =
+                cursor.advance(from.flatMap(StreamPosition::cursor), table, target.staging()::query);
+        boolean hasSideTable = planning.catalog().existing(sideTable()).isPresent();
+        SeenCursors.Check check =
+                new SeenCursors(cursor, table, sideTable(), hasSideTable).check(from, advance, columns);
         Optional<String> gap = Optional.empty();
         if (check.late() > 0) {
             gap = Optional.of("the stream '%s' has missed %s of %s whose cursor is NULL or behind its position"
@@ -80,7 +98,7 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
                     "the last rows that the stream '%s' read from %s have changed or gone, so those behind its cursor may be new"
                             .formatted(stream.name(), table));
         }
-        if (gap.isPresent() && !acceptsGaps && !target.bench().isDryRun()) {
+        if (gap.isPresent() && !acceptsGaps && !target.staging().isDryRun()) {
             throw new WarehouseException(
                     gap.get() + "; nothing was written, and the position stays",
                     (check.late() > 0 || check.reloaded()
@@ -89,32 +107,33 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
                             + "; or pass -DacceptGap to go on without them");
         }
         return new Batch(
-                "(" + labelled("r.*", INSERT, advance.added()) + ")",
-                check.position(),
-                check.upkeep(),
-                gap.filter(unused -> acceptsGaps).stream().toList());
+                "(" + labelled("r.*", INSERT, AppendCursor.rowsWhere(table, advance.isAdded())) + ")",
+                new StreamPosition(method, Optional.of(advance.position()), check.checksums()),
+                check.steps(),
+                acceptsGaps ? gap.stream().toList() : List.of());
     }
 
-    Relation copy() {
-        return upstream.positions().sideTable(target.relation(), "rows of " + stream.name());
+    /** Returns the table that holds the stream's copy of its input, or of its cursor values. */
+    Relation sideTable() {
+        return planning.positions().sideTable(target.relation(), "rows of " + stream.name());
     }
 
     /** Compares the table with a copy from the last commit. Rows have no identity, so an update is a delete and an insert. */
-    private Batch byComparison(Node input, String table, List<Column> columns, boolean starts) {
+    private Batch byComparison(StreamPosition position, Node input, List<Column> columns, boolean starts) {
         Dialect dialect = target.dialect();
-        Relation copy = copy();
-        if (!starts && upstream.catalog().existing(copy).isEmpty()) {
+        Relation copy = sideTable();
+        if (!starts && planning.catalog().existing(copy).isEmpty()) {
             throw new WarehouseException(
                     "the copy that the stream '" + stream.name()
                             + "' is compared with has gone, as it does when a model stops reading a stream",
                     "rename the stream to start it afresh");
         }
-        Staged now = target.bench().stage("select * from " + table);
+        Staged now = target.staging().stage("select * from " + dialect.name(Planning.relationOf(input)));
         List<Step> keepCopy = Step.writes(dialect.overwrite(copy, now.selectAll()));
         if (starts) {
-            return new Batch("(" + labelled("r.*", INSERT, now.sql()) + ")", Position.NONE, keepCopy, List.of());
+            return new Batch("(" + labelled("r.*", INSERT, now.sql()) + ")", position, keepCopy, List.of());
         }
-        List<Column> kept = target.bench().describe("select * from " + dialect.name(copy));
+        List<Column> kept = target.staging().describe("select * from " + dialect.name(copy));
         List<Column> before = underPresentNames(kept, input, columns);
         // A column that was added or dropped does not by itself make a row a changed one.
         List<Column> compared = columns.stream()
@@ -130,16 +149,16 @@ record StreamReader(BuildTarget target, Upstream upstream, ChangeStream stream) 
                 .collect(joining(", ", "(select ", " from " + dialect.name(copy) + ") as r"));
         String earlier = converted(renamed, before, shared);
         String fresh = converted(now.sql(), columns, shared);
-        Staged changes = target.bench()
+        Staged changes = target.staging()
                 .stage(labelled(target.dialect().names("r.", columns), INSERT, surplus(fresh, earlier, compared))
                         + " union all "
                         + labelled(target.dialect().names("r.", columns), "DELETE", surplus(earlier, fresh, compared)));
         String rows = stream.mode() == ChangeStream.Mode.STANDARD
                 ? changes.sql()
                 : "(" + changes.selectAll() + " where __change_type = '" + INSERT + "')";
-        boolean same = target.bench().isNothing(changes.rows())
-                && kept.equals(target.bench().describe(now.selectAll()));
-        return new Batch(rows, Position.NONE, same ? List.of() : keepCopy, List.of());
+        boolean same = target.staging().isNothing(changes.rows())
+                && kept.equals(target.staging().describe(now.selectAll()));
+        return new Batch(rows, position, same ? List.of() : keepCopy, List.of());
     }
 
     private static List<Column> underPresentNames(List<Column> kept, Node input, List<Column> now) {

@@ -22,7 +22,7 @@ record ColumnConversion(BuildTarget target, Column stored, SqlType wanted) {
         SqlType wanted = dialect.parseType(dialect.type(declared.type()));
         if (!wanted.equals(stored.type())) {
             // An engine has several spellings for one type, and reports only one of them.
-            wanted = target.bench()
+            wanted = target.staging()
                     .describe(dialect.noRows(List.of(declared)))
                     .get(0)
                     .type();
@@ -37,7 +37,7 @@ record ColumnConversion(BuildTarget target, Column stored, SqlType wanted) {
         Dialect dialect = target.dialect();
         String name = dialect.name(stored);
         // Engines have no cast between some types, and an empty column needs none.
-        if (!target.bench().isDryRun() && !target.bench().anyRow(target.sql(), name + " is not null")) {
+        if (!target.staging().isDryRun() && !target.staging().anyRow(target.sql(), name + " is not null")) {
             return dialect.cast("null", wanted);
         }
         String converted = convert(name, stored.type(), wanted);
@@ -120,7 +120,7 @@ record ColumnConversion(BuildTarget target, Column stored, SqlType wanted) {
         String text = dialect.cast(value, SqlType.TEXT);
         List<Row> altered;
         try {
-            altered = target.bench()
+            altered = target.staging()
                     .query("select %s from %s as t where %s limit 1"
                             .formatted(text, target.sql(), isAltered(value, converted)));
         } catch (DatabaseException failure) {

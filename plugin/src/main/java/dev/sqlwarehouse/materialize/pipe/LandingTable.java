@@ -20,7 +20,7 @@ public final class LandingTable {
     public static Plan plan(BuildTarget target, List<Column> declared) {
         Dialect dialect = target.dialect();
         if (!target.holdsTable()) {
-            return target.replaceWith(target.bench().stageReplacement(dialect.noRows(declared)));
+            return target.replaceWith(target.staging().stageReplacement(dialect.noRows(declared)));
         }
         List<Column> stored = target.storedColumns();
         List<Column> missing = declared.stream()

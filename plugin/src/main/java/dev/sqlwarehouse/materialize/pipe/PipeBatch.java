@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.records.BadRecord;
 import dev.sqlwarehouse.ingest.records.RecordSink;
@@ -142,14 +142,15 @@ final class PipeBatch implements AutoCloseable {
     void stage(Consumer<Intake> reader) {
         Dialect dialect = session.dialect();
         session.execute(dialect.createTemporary(scratch, dialect.noRows(staged)));
-        session.load(
-                scratch,
-                staged,
-                rows -> reader.accept((origin, version, refusal) -> {
-                    var part = new Part(origin, version, refusal, rows);
-                    parts.add(part);
-                    return part;
-                }));
+        session.writer()
+                .load(
+                        scratch,
+                        staged,
+                        rows -> reader.accept((origin, version, refusal) -> {
+                            var part = new Part(origin, version, refusal, rows);
+                            parts.add(part);
+                            return part;
+                        }));
     }
 
     void commit(List<PipeLedger.Entry> replaced, List<PipeLedger.Entry> entries) {
@@ -183,7 +184,7 @@ final class PipeBatch implements AutoCloseable {
     @Override
     public void close() {
         try {
-            session.discard(scratch, RelationKind.TABLE);
+            session.writer().discard(scratch, RelationKind.TABLE);
         } catch (DatabaseException failure) {
             log.debug("The next run will drop " + scratch + ": " + failure.getMessage());
         }

@@ -210,7 +210,7 @@ final class PipeTable {
 
     /** Whether rows can go straight into the table, as an insert would put them there. */
     boolean takesDirectLoads() {
-        return session.bulkLoader().isPresent()
+        return session.writer().bulkLoader().isPresent()
                 && dialect.tiedToRows(destination.table()).map(session::query).orElse(List.of()).stream()
                         .noneMatch(row -> row.text(0).startsWith("the rule "));
     }
@@ -224,7 +224,7 @@ final class PipeTable {
         long loadId = ledger.lastLoadId() + 1;
         Relation table = destination.table();
         var target = new DirectTarget(
-                session.bulkLoader().orElseThrow(),
+                session.writer().bulkLoader().orElseThrow(),
                 table,
                 PipeColumns.POSITION,
                 List.of(

@@ -2,13 +2,13 @@ package dev.sqlwarehouse.materialize.plan;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.ExistingRelation;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.ExistingRelation;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
-import dev.sqlwarehouse.manifest.config.Accessories;
+import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
@@ -21,20 +21,20 @@ public record BuildTarget(
         Relation relation,
         Optional<ExistingRelation> existing,
         Optional<NodeKind> builtAs,
-        Workbench bench) {
+        StagingArea staging) {
     public Dialect dialect() {
-        return bench.dialect();
+        return staging.dialect();
     }
 
     /** A scratch table in place of the node's own, for a planner that works on a copy. */
     public BuildTarget inScratch(Staged rows) {
         return new BuildTarget(
-                node, rows.table(), Optional.of(ExistingRelation.scratchTable(rows.table())), builtAs, bench);
+                node, rows.table(), Optional.of(ExistingRelation.scratchTable(rows.table())), builtAs, staging);
     }
 
     public BuildTarget leavingBehind(Set<String> attachments) {
         return new BuildTarget(
-                node, relation, existing.map(present -> present.leavingBehind(attachments)), builtAs, bench);
+                node, relation, existing.map(present -> present.leavingBehind(attachments)), builtAs, staging);
     }
 
     public String sql() {
@@ -45,8 +45,13 @@ public record BuildTarget(
         return existing.filter(present -> present.kind() == RelationKind.TABLE).isPresent();
     }
 
+    /** Returns whether its table stands, and was last built as the kind of node that this one is. */
+    public boolean holdsOwnTable() {
+        return holdsTable() && builtAs.equals(Optional.of(node.kind()));
+    }
+
     public List<Column> storedColumns() {
-        return bench.describe("select * from " + sql());
+        return staging.describe("select * from " + sql());
     }
 
     public Plan replaceWith(Staged staged) {
@@ -59,17 +64,17 @@ public record BuildTarget(
 
     /** Columns that do not match the contract are left as they are, for its check to name. */
     private Staged inContractOrder(Staged rows) {
-        Accessories accessories = node.storage().accessories();
-        if (!accessories.contractSetsOrder()) {
+        Storage.Contract contract = node.storage().contract();
+        if (!contract.ordered()) {
             return rows;
         }
-        List<Column> actual = bench.describe(rows.selectAll());
-        List<Column> ordered = accessories.contract().stream()
+        List<Column> actual = staging.describe(rows.selectAll());
+        List<Column> ordered = contract.columns().stream()
                 .flatMap(column -> Column.find(actual, column.name()).stream())
                 .toList();
         return ordered.size() != actual.size() || ordered.equals(actual)
                 ? rows
-                : bench.stageReplacement("select " + dialect().names("", ordered) + " from " + rows.sql());
+                : staging.stageReplacement("select " + dialect().names("", ordered) + " from " + rows.sql());
     }
 
     public Step replace(RelationKind kind, String query, Optional<Relation> staged) {
@@ -78,7 +83,7 @@ public record BuildTarget(
                 kind,
                 query,
                 staged,
-                bench.spareName(),
+                staging.spareName(),
                 node.storage().options(),
                 existing);
     }

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.StandIns;
+import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.manifest.config.Storage;
@@ -15,6 +16,7 @@ import dev.sqlwarehouse.sql.RowSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -36,8 +38,8 @@ public final class DryRun {
     }
 
     /** A bench for a node that reads {@code inputs}. It lists the statements that a real run would use to stage rows. */
-    public Bench bench(Session session, Storage target, List<Relation> inputs) {
-        var bench = new Bench(session, target);
+    public Staging staging(Session session, Storage target, List<Relation> inputs) {
+        var staging = new Staging(session, target);
         for (Relation input : inputs) {
             if (!standIns.containsKey(input)) {
                 define(
@@ -45,19 +47,19 @@ public final class DryRun {
                         input,
                         session.describe("select * from " + session.dialect().name(input)));
             }
-            bench.visible.put(input, requireNonNull(standIns.get(input)));
+            staging.visible.put(input, requireNonNull(standIns.get(input)));
         }
-        return bench;
+        return staging;
     }
 
-    /** See {@link #bench}. */
-    public final class Bench implements Workbench {
+    /** See {@link #staging}. */
+    public final class Staging implements StagingArea {
         private final Session session;
         private final Storage target;
         private final StandIns visible;
         private final List<String> statements = new ArrayList<>();
 
-        private Bench(Session session, Storage target) {
+        private Staging(Session session, Storage target) {
             this.session = session;
             this.visible = new StandIns(session.dialect());
             this.target = target;
@@ -67,8 +69,36 @@ public final class DryRun {
             return statements;
         }
 
-        /** Makes a relation read as empty, with these columns, on this bench only. */
-        public void pretend(Relation relation, List<Column> columns) {
+        @Override
+        public void bindWithoutListing(Runnable work) {
+            int listed = statements.size();
+            try {
+                work.run();
+            } finally {
+                statements.subList(listed, statements.size()).clear();
+            }
+        }
+
+        /** A dry run does not count rows, and takes them to be as the last run left them. */
+        @Override
+        public boolean hasRows(Relation table, long rows) {
+            return true;
+        }
+
+        /** Stand-ins are found by name, so no snapshot is read. */
+        @Override
+        public TableVersion versionOf(Relation table) {
+            return session.bindFailure("select * from " + dialect().name(table)).isPresent()
+                    ? TableVersion.UNKNOWN
+                    : new TableVersion(
+                            Optional.empty(),
+                            "",
+                            session.catalog().versionOf(table).shape(),
+                            Optional.empty());
+        }
+
+        @Override
+        public void assume(Relation relation, List<Column> columns) {
             visible.put(relation, "(" + dialect().noRows(columns) + ")");
         }
 
@@ -111,7 +141,7 @@ public final class DryRun {
         }
 
         private Staged staged(Relation table, String query, String statement) {
-            pretend(table, describe(query));
+            assume(table, describe(query));
             statements.add(statement);
             return new Staged(table, dialect().name(table), 0);
         }

@@ -3,51 +3,47 @@ package dev.sqlwarehouse.materialize.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.lineage.LogicTracer;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
-import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.state.BuiltLogic;
 import dev.sqlwarehouse.state.NodeLogic;
-import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.RunHistory;
+import dev.sqlwarehouse.state.position.SeenLogic;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Tells an incremental model which changes of logic have reached it since it last ran. Seeds and sources hold data, not logic, so each stands for itself wherever it lies. */
+/**
+ * Tells a model which changes of logic have reached it since it last ran. Seeds and sources hold data and not logic, so
+ * each stands for itself wherever it lies.
+ */
 public final class LogicChanges {
-    /** In an incremental model's position, while it has rows of logic that is no longer the project's. */
-    public static final String HOLDS_OLD_ROWS = "holds old rows";
-
-    private static final String AWAITED = "awaited ";
-    private static final String REWOUND = "rewound ";
-    private static final String OWN = "own id";
     private static final int MOST_NAMED = 5;
 
     /**
-     * What has changed for one model.
+     * Says what has changed for one incremental model.
      *
-     * @param seen the versions that the model now reads, and its own, to be given back next time
+     * @param seen the versions that the model reads now, to be given back next time
      * @param ownIsSame whether its own SQL gives what it gave, as after a change of layout
-     * @param upstream what has happened above it that reaches it, in words; else empty
+     * @param upstreamChange what has happened above it and reaches it, in words for a message
      */
-    public record Found(Position seen, boolean ownIsSame, String upstream) {}
+    public record Found(SeenLogic seen, boolean ownIsSame, Optional<String> upstreamChange) {}
 
     private final Manifest manifest;
     private final Set<String> selected;
@@ -67,93 +63,94 @@ public final class LogicChanges {
         this.today = new LogicTracer(this::current, id -> Optional.empty(), Optional::of, Map.of());
     }
 
-    /** The step by which the models below a snapshot hear that it has been rewound. */
-    public static Step noteRewind(Positions positions, Snapshot snapshot, Instant now) {
-        return positions.move(
-                REWOUND + snapshot.id(), Position.NONE.with("at", DateTimeFormatter.ISO_INSTANT.format(now)));
-    }
-
     public boolean isAsBuilt(Node node) {
         return history.isCurrent(node);
     }
 
-    public Found since(Position seen, Model model, BuildTarget target) {
+    /** Returns whether a node is built from other logic in this run, or has been built at all since the reader last was. */
+    public boolean mayHaveChangedUnder(Node node, Model reader) {
+        return !isAsBuilt(node) || history.lastSuccessfulRun(node.id()) > history.lastSuccessfulRun(reader.id());
+    }
+
+    /** Returns the first of these config keys whose value is not the one that the model was last built with. */
+    public Optional<String> changedKey(Model model, List<String> keys, StagingArea staging) {
+        Map<String, String> now = NodeLogic.of(manifest, model).config();
+        return history.lastSuccess(model.id())
+                .map(run -> store.read(Map.of(model.id(), run.fingerprint()), staging::query)
+                        .get(model.id()))
+                .flatMap(before -> keys.stream()
+                        .filter(key -> !Objects.equals(before.config().get(key), now.get(key)))
+                        .findFirst());
+    }
+
+    public Found since(Optional<SeenLogic> seen, Model model, BuildTarget target) {
         return Optional.ofNullable(found.get(model.id())).orElseGet(() -> {
-            Found now = compare(respelled(seen), model, target);
+            Found now = compare(seen.map(this::respelled), model, target);
             found.put(model.id(), now);
             return now;
         });
     }
 
     /** An earlier release spelled the fingerprint of the same version another way. */
-    private Position respelled(Position seen) {
-        Map<String, String> versions = new TreeMap<>(seen.values());
-        versions.replaceAll((id, stored) -> manifest.nodes().containsKey(id)
+    private SeenLogic respelled(SeenLogic seen) {
+        Map<String, String> fingerprints = new TreeMap<>(seen.fingerprints());
+        fingerprints.replaceAll((id, stored) -> manifest.nodes().containsKey(id)
                         && manifest.node(id).info().definition().matches(stored)
                 ? manifest.node(id).info().fingerprint()
                 : stored);
-        return new Position(versions);
+        return new SeenLogic(seen.ownId(), fingerprints, seen.rewinds(), seen.awaited());
     }
 
-    private Found compare(Position seen, Model model, BuildTarget target) {
-        List<Buildable> above = manifest.dag().withAncestors(List.of(model.id()), Integer.MAX_VALUE).stream()
-                .map(manifest::node)
-                .flatMap(node -> node instanceof Buildable built
-                                && !built.isEphemeral()
-                                && !built.queries().isEmpty()
-                        ? Stream.of(built)
-                        : Stream.empty())
-                .toList();
-        Map<String, String> now = new TreeMap<>(Map.of(OWN, model.id()));
+    private Found compare(Optional<SeenLogic> last, Model model, BuildTarget target) {
+        SeenLogic seen = last.orElse(new SeenLogic(model.id(), Map.of(), Map.of(), Set.of()));
+        List<Buildable> above =
+                manifest.stored(manifest.dag().withAncestors(List.of(model.id()), Integer.MAX_VALUE)).stream()
+                        .filter(node -> !node.queries().isEmpty())
+                        .toList();
+        var now = new SeenLogic(model.id(), new TreeMap<>(), new TreeMap<>(), new TreeSet<>());
         List<String> events = new ArrayList<>();
         for (Buildable node : above) {
-            String before = seen.get(node.id());
             String fingerprint = node.info().fingerprint();
-            now.put(
-                    node.id(),
-                    before.isEmpty()
-                                    || before.equals(fingerprint)
-                                    || node.id().equals(model.id())
-                                    || hasArrived(node, above, model)
-                            ? fingerprint
-                            : before);
-            String rewind = positions.of(REWOUND + node.id()).get("at");
-            String heard = seen.get(REWOUND + node.id());
+            String before = seen.fingerprints().getOrDefault(node.id(), fingerprint);
+            boolean arrived =
+                    before.equals(fingerprint) || node.id().equals(model.id()) || hasArrived(node, above, model);
+            now.fingerprints().put(node.id(), arrived ? fingerprint : before);
 
-            if (!rewind.isEmpty()
-                    && !rewind.equals(heard)
-                    && mayKeepRewoundRows(manifest, model, node)
-                    && isPassedOn(node, above, model, builtAfter(rewind))) {
-                now.put(REWOUND + node.id(), rewind);
-                events.add(node.name() + " was rewound");
-            } else if (!heard.isEmpty()) {
-                now.put(REWOUND + node.id(), heard);
-            }
-            if (!seen.get(AWAITED + node.id()).isEmpty()) {
+            Optional<Instant> heard = Optional.ofNullable(seen.rewinds().get(node.id()));
+            Optional<Instant> news = positions
+                    .lastRewind(node.id())
+                    .get()
+                    .filter(rewind -> !heard.equals(Optional.of(rewind))
+                            && mayKeepRewoundRows(manifest, model, node)
+                            && isPassedOn(node, above, model, builtAfter(rewind)));
+            news.ifPresent(rewind -> events.add(node.name() + " was rewound"));
+            news.or(() -> heard).ifPresent(rewind -> now.rewinds().put(node.id(), rewind));
+
+            if (seen.awaited().contains(node.id())) {
                 if (!holdsOldRows(node) && isPassedOn(node, above, model, builtSince(node))) {
                     events.add(node.name() + " was rebuilt");
                 } else {
-                    now.put(AWAITED + node.id(), "true");
+                    now.awaited().add(node.id());
                 }
             }
         }
-        Found changes = seen.equals(Position.NONE) || seen.equals(new Position(now))
-                ? new Found(new Position(now), false, "")
+        Found changes = last.isEmpty() || seen.equals(now)
+                ? new Found(now, false, Optional.empty())
                 : trace(seen, now, above, events, model, target);
-        if (seen.equals(Position.NONE) || !changes.upstream().isEmpty()) {
+        if (last.isEmpty() || changes.upstreamChange().isPresent()) {
             // The change has only half arrived, and comes again when that table is rebuilt.
             above.stream()
                     .filter(node -> !node.id().equals(model.id()) && holdsOldRows(node))
-                    .forEach(node -> now.put(AWAITED + node.id(), "true"));
+                    .forEach(node -> now.awaited().add(node.id()));
         }
-        return new Found(new Position(now), changes.ownIsSame(), changes.upstream());
+        return changes;
     }
 
     private boolean holdsOldRows(Buildable node) {
-        return !positions.of(node.relation()).get(HOLDS_OLD_ROWS).isEmpty();
+        return positions.ofIncremental(node.relation()).get().logic().holdsOldRows();
     }
 
-    /** A stream hands on the rows that a rewind took away, so only what is read another way counts. */
+    /** A stream delivers the rows that a rewind took away as deletes, so only what is read another way counts. */
     public static boolean mayKeepRewoundRows(Manifest manifest, Model model, Buildable snapshot) {
         Set<String> below = manifest.dag().withDescendants(List.of(snapshot.id()), Integer.MAX_VALUE);
         return model.streams().isEmpty()
@@ -161,24 +158,20 @@ public final class LogicChanges {
     }
 
     private Found trace(
-            Position seen,
-            Map<String, String> now,
+            SeenLogic seen,
+            SeenLogic now,
             List<Buildable> above,
             List<String> events,
             Model model,
             BuildTarget target) {
-        Map<String, String> outdated = new HashMap<>(seen.values());
-        outdated.entrySet()
-                .removeIf(entry -> entry.getKey().equals(OWN)
-                        || entry.getKey().startsWith(REWOUND)
-                        || entry.getKey().startsWith(AWAITED)
-                        || entry.getValue().equals(now.get(entry.getKey())));
-        Map<String, NodeLogic> earlier = new HashMap<>(store.read(outdated, target.bench()::query));
+        Map<String, String> outdated = new HashMap<>(seen.fingerprints());
+        outdated.entrySet().removeAll(now.fingerprints().entrySet());
+        Map<String, NodeLogic> earlier = new HashMap<>(store.read(outdated, target.staging()::query));
         earlier.replaceAll(
                 (id, version) -> version.assumingSurroundingsOf(manifest.nodes().getOrDefault(id, model)));
         outdated.forEach((id, fingerprint) -> earlier.putIfAbsent(id, NodeLogic.unknown(fingerprint)));
         // The model may have had another name.
-        Optional.ofNullable(earlier.remove(seen.get(OWN))).ifPresent(version -> earlier.put(model.id(), version));
+        Optional.ofNullable(earlier.remove(seen.ownId())).ifPresent(version -> earlier.put(model.id(), version));
         List<Column> stored = target.storedColumns();
         boolean reached = reaches(earlier, model, stored);
         List<String> names = new ArrayList<>();
@@ -199,9 +192,10 @@ public final class LogicChanges {
                 ? Stream.empty()
                 : Stream.of(names.stream().sorted().limit(MOST_NAMED).collect(joining(", ")) + " changed upstream");
         return new Found(
-                new Position(now),
+                now,
                 !reached,
-                Stream.concat(edits, events.stream().sorted().limit(MOST_NAMED)).collect(joining(" and ")));
+                Stream.concat(edits, events.stream().sorted().limit(MOST_NAMED))
+                        .reduce((one, other) -> one + " and " + other));
     }
 
     private Optional<NodeLogic> current(String id) {
@@ -211,7 +205,7 @@ public final class LogicChanges {
                 : Optional.empty();
     }
 
-    /** Whether the model gave other rows while these nodes had their {@code earlier} versions. */
+    /** Returns whether the model gave other rows while these nodes had their {@code earlier} versions. */
     private synchronized boolean reaches(Map<String, NodeLogic> earlier, Model model, List<Column> stored) {
         Set<String> touched = manifest.dag()
                 .withDescendants(
@@ -239,13 +233,13 @@ public final class LogicChanges {
                 : selected.contains(changed.id()) && isPassedOn(changed, above, model, table -> false);
     }
 
-    private Predicate<Buildable> builtAfter(String rewind) {
+    private Predicate<Buildable> builtAfter(Instant rewind) {
         return table -> history.lastSuccess(table.id())
-                .filter(entry -> entry.started().isAfter(Instant.parse(rewind)))
+                .filter(entry -> entry.started().isAfter(rewind))
                 .isPresent();
     }
 
-    /** Whether each table on the way from a node to the model is built in this run, or {@code wasBuiltSince}. */
+    /** Returns whether each table on the way from a node to the model is built in this run, or {@code wasBuiltSince}. */
     private boolean isPassedOn(Buildable from, List<Buildable> above, Model model, Predicate<Buildable> wasBuiltSince) {
         Set<String> below = manifest.dag().withDescendants(List.of(from.id()), Integer.MAX_VALUE);
         return above.stream()

@@ -48,6 +48,10 @@ public record Plan(
         return new Plan(steps, preview, OptionalLong.of(written), detail, warnings, lookUpColumn);
     }
 
+    public Plan precededBy(List<Step> earlier) {
+        return withSteps(earlier).followedBy(steps);
+    }
+
     public Plan followedBy(List<Step> more) {
         return withSteps(Stream.concat(steps.stream(), more.stream()).toList());
     }

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.materialize.plan;
 
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.state.Positions;
 
 /** The one way from a plan into the warehouse. It checks the lock first, and keeps the run's picture of the warehouse true. */
@@ -13,7 +13,7 @@ public record Publisher(Session session, Database database, Catalog catalog, Pos
             return 0;
         }
         verifyLock();
-        return session.publish(plan.steps());
+        return session.writer().publish(plan.steps());
     }
 
     public void committed(Plan plan) {

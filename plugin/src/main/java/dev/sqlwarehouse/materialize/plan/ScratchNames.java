@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.materialize.plan;
 
-import dev.sqlwarehouse.engine.Catalog;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.concurrent.ThreadLocalRandom;

@@ -2,10 +2,10 @@ package dev.sqlwarehouse.materialize.rename;
 
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
-import dev.sqlwarehouse.engine.ExistingRelation;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.catalog.ExistingRelation;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;

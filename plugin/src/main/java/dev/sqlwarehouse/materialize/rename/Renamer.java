@@ -2,15 +2,15 @@ package dev.sqlwarehouse.materialize.rename;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.materialize.plan.DryRun;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Publisher;
-import dev.sqlwarehouse.materialize.plan.Upstream;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Owners;
@@ -122,23 +122,23 @@ public final class Renamer {
     public static void pretend(
             Step.Rename step,
             String nodeId,
-            Upstream upstream,
+            Planning planning,
             Owners owners,
-            DryRun.Bench bench,
+            DryRun.Staging staging,
             Function<String, List<Column>> describe) {
         Relation from = step.existing().relation();
         Function<Relation, List<Column>> columns =
-                table -> describe.apply("select * from " + bench.dialect().name(table));
+                table -> describe.apply("select * from " + staging.dialect().name(table));
         if (step.existing().kind() == RelationKind.TABLE) {
-            bench.pretend(step.to(), step.applyTo(columns.apply(from)));
+            staging.assume(step.to(), step.applyTo(columns.apply(from)));
         }
-        Positions positions = upstream.positions();
+        Positions positions = planning.positions();
         positions
-                .sideTablesOf(from, upstream.catalog().relations())
-                .forEach(side -> bench.pretend(positions.sideTableLike(step.to(), side), columns.apply(side)));
+                .sideTablesOf(from, planning.catalog().relations())
+                .forEach(side -> staging.assume(positions.sideTableLike(step.to(), side), columns.apply(side)));
         owners.assumeLike(step.to(), owners.of(from), nodeId);
         positions.committed(positions.copy(from, step.to()));
-        upstream.catalog().published(List.of(step));
-        bench.statements().addAll(step.outline(bench.dialect()));
+        planning.catalog().published(List.of(step));
+        staging.statements().addAll(step.outline(staging.dialect()));
     }
 }

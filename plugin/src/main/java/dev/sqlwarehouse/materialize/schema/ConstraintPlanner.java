@@ -13,14 +13,15 @@ import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.AppliedConstraints;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -33,33 +34,28 @@ import java.util.stream.Stream;
 
 /** Holds {@code rows}, which a plan would leave in a relation, to its constraints: by the engine where it can, and else by a query first. */
 public record ConstraintPlanner(BuildTarget target, Positions positions, String rows) {
-    private static final String CHECKED = "checked";
 
     public Plan addTo(Plan plan) {
-        List<Constraint> declared = target.node().storage().accessories().constraints();
-        String reader = positions.ofConstraints(target.relation());
-        Position recorded = positions.of(reader);
-        if (declared.isEmpty() && recorded.values().isEmpty()) {
+        List<Constraint> declared = target.node().storage().contract().constraints();
+        Positions.Entry<AppliedConstraints> entry = positions.constraints(target.relation());
+        AppliedConstraints recorded = entry.get();
+        if (declared.isEmpty() && recorded.equals(AppliedConstraints.NONE)) {
             return plan;
         }
-        List<Column> columns = target.bench().describe("select * from " + rows + " as t");
+        List<Column> columns = target.staging().describe("select * from " + rows + " as t");
         Map<String, String> wanted = new TreeMap<>();
         declared.stream().filter(this::isEnforced).forEach(rule -> wanted.putAll(clauses(rule, columns)));
-        Position next = declared.isEmpty()
-                ? Position.NONE
-                : new Position(wanted)
-                        .with(
-                                CHECKED,
-                                Fingerprint.of(StoredText.list(declared.stream()
-                                        .map(Constraint::describe)
-                                        .toList())));
-        if (plan.steps().isEmpty() && next.equals(recorded) && !target.bench().isDryRun()) {
+        String digest = Fingerprint.of(
+                StoredText.list(declared.stream().map(Constraint::describe).toList()));
+        AppliedConstraints next =
+                declared.isEmpty() ? AppliedConstraints.NONE : new AppliedConstraints(wanted, Optional.of(digest));
+        if (plan.steps().isEmpty() && next.equals(recorded) && !target.staging().isDryRun()) {
             return plan;
         }
 
         // The engine checks only the rows that are written, but names just one.
         boolean wholeTable = !next.equals(recorded)
-                || target.bench().isDryRun()
+                || target.staging().isDryRun()
                 || plan.steps().stream().anyMatch(Step.Replace.class::isInstance);
         var problems = new Problems();
         declared.stream()
@@ -72,8 +68,8 @@ public record ConstraintPlanner(BuildTarget target, Positions positions, String 
                                 "mend the rows, or the constraint")));
         problems.throwIfAny();
 
-        Set<String> outdated = new TreeSet<>(recorded.values().keySet());
-        outdated.removeIf(name -> name.equals(CHECKED) || recorded.get(name).equals(wanted.get(name)));
+        Set<String> outdated = new TreeSet<>(recorded.clauses().keySet());
+        outdated.removeIf(name -> Objects.equals(recorded.clauses().get(name), wanted.get(name)));
         List<Step> steps = new ArrayList<>(plan.steps());
         if (!outdated.isEmpty() && target.holdsTable()) {
             steps.add(0, new Step.DropAttachments(target.relation(), outdated));
@@ -81,9 +77,7 @@ public record ConstraintPlanner(BuildTarget target, Positions positions, String 
         if (!wanted.isEmpty()) {
             steps.add(new Step.Constrain(target.relation(), wanted));
         }
-        if (!next.equals(recorded)) {
-            steps.add(positions.move(reader, next));
-        }
+        steps.addAll(entry.saveIfChanged(next));
         return plan.withSteps(steps);
     }
 
@@ -141,9 +135,9 @@ public record ConstraintPlanner(BuildTarget target, Positions positions, String 
                 .distinct()
                 .toList();
         Function<String, Optional<String>> rowsWhere =
-                condition -> KeyChecks.sample(target.bench(), rows, shown, condition);
+                condition -> KeyChecks.sample(target.staging(), rows, shown, condition);
         Supplier<Optional<String>> duplicates = () -> KeyChecks.duplicates(
-                target.bench(), "(select * from " + rows + " as s where " + present + ")", columns);
+                target.staging(), "(select * from " + rows + " as s where " + present + ")", columns);
         return switch (rule.type()) {
             case NOT_NULL -> rowsWhere.apply("not (" + present + ")");
             case UNIQUE -> duplicates.get();
@@ -155,7 +149,7 @@ public record ConstraintPlanner(BuildTarget target, Positions positions, String 
 
     private String hasParent(Constraint rule, List<Column> columns) {
         String parent = rule.expression().isEmpty() ? rows : rule.expression();
-        List<Column> theirs = target.bench().describe("select * from " + parent + " as t");
+        List<Column> theirs = target.staging().describe("select * from " + parent + " as t");
         return IntStream.range(0, columns.size())
                 .mapToObj(index -> {
                     String name = rule.toColumns().get(index);

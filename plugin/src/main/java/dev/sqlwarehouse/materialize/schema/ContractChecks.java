@@ -15,11 +15,11 @@ public final class ContractChecks {
     private ContractChecks() {}
 
     public static void enforce(BuildTarget target, String rows) {
-        List<ColumnDefinition> declared = target.node().storage().accessories().contract();
+        List<ColumnDefinition> declared = target.node().storage().contract();
         if (declared.isEmpty()) {
             return;
         }
-        List<Column> actual = new ArrayList<>(target.bench().describe("select * from " + rows + " as t"));
+        List<Column> actual = new ArrayList<>(target.staging().describe("select * from " + rows + " as t"));
         var problems = new Problems();
         for (ColumnDefinition column : declared) {
             Optional<Column> found = Column.find(actual, column.name());
@@ -57,7 +57,7 @@ public final class ContractChecks {
             return actual instanceof SqlType.Timestamp given && given.zoned() == wanted.zoned();
         }
         if (declared instanceof SqlType.Other) {
-            declared = target.bench()
+            declared = target.staging()
                     .describe(target.dialect().noRows(List.of(new Column("c", declared))))
                     .get(0)
                     .type();

@@ -3,8 +3,8 @@ package dev.sqlwarehouse.materialize.schema;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -45,7 +45,7 @@ public record IndexPlanner(BuildTarget target) {
             return plan;
         }
         String rows = plan.preview().orElse(target.sql());
-        List<Column> columns = target.bench().describe("select * from " + rows + " as t");
+        List<Column> columns = target.staging().describe("select * from " + rows + " as t");
         List<Step> creates = new ArrayList<>();
         wanted.forEach((name, index) -> {
             List<Column> indexed = target.columnsNamed("indexes", index.columns(), columns);
@@ -73,7 +73,7 @@ public record IndexPlanner(BuildTarget target) {
         String present = indexed.stream()
                 .map(column -> target.dialect().name(column) + " is not null")
                 .collect(joining(" and "));
-        KeyChecks.duplicates(target.bench(), "(select * from " + rows + " as t where " + present + ")", indexed)
+        KeyChecks.duplicates(target.staging(), "(select * from " + rows + " as t where " + present + ")", indexed)
                 .ifPresent(found -> {
                     throw target.refusal(
                             "indexes",

@@ -8,7 +8,7 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
@@ -33,25 +33,25 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
         if (config.dedupeBy().isEmpty()) {
             return query;
         }
-        Workbench bench = target.bench();
-        List<Column> columns = bench.describe(query);
+        StagingArea staging = target.staging();
+        List<Column> columns = staging.describe(query);
         // The other columns settle a tie, or an unchanged source could seem to change from run to run.
         // Text comes last, since not every type has an order, and a collation may take different values for equal.
         Stream<String> tieBreakers = Stream.concat(
                 columns.stream()
                         .filter(column -> !(column.type() instanceof SqlType.Other))
-                        .map(bench.dialect()::name),
+                        .map(staging.dialect()::name),
                 columns.stream()
                         .filter(column ->
                                 column.type() instanceof SqlType.Other || column.type() instanceof SqlType.Text)
-                        .map(bench.dialect()::comparableText));
+                        .map(staging.dialect()::comparableText));
         String order = Stream.concat(terms(config.dedupeBy().get()).stream(), tieBreakers)
                 .map(term -> term.matches("(?is).*\\bnulls\\s+(first|last)\\s*") ? term : term + " nulls last")
                 .collect(joining(", "));
         return "select %s from (select q.*, row_number() over (partition by %s order by %s) as __rank from %s as q) as ranked where __rank = 1"
                 .formatted(
-                        bench.dialect().names("", columns),
-                        bench.dialect().names("", in(columns)),
+                        staging.dialect().names("", columns),
+                        staging.dialect().names("", in(columns)),
                         order,
                         SqlText.nested(query));
     }
@@ -72,11 +72,12 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
     }
 
     /** Notes which key columns hold NULLs, since the others can be joined more cheaply. */
-    public static RowKey observe(Workbench bench, String from, List<Column> key) {
+    public static RowKey observe(StagingArea staging, String from, List<Column> key) {
         String counts = key.stream()
-                .map(column -> "count(*) - count(" + bench.dialect().name(column) + ")")
+                .map(column -> "count(*) - count(" + staging.dialect().name(column) + ")")
                 .collect(joining(", "));
-        Row nulls = bench.query("select " + counts + " from " + from + " as t").get(0);
+        Row nulls =
+                staging.query("select " + counts + " from " + from + " as t").get(0);
         return new RowKey(
                 key,
                 IntStream.range(0, key.size())
@@ -86,7 +87,7 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
     }
 
     public void refuseDuplicates(String from, List<Column> key) {
-        duplicates(target.bench(), from, key).ifPresent(found -> {
+        duplicates(target.staging(), from, key).ifPresent(found -> {
             throw target.refusal(
                     "unique_key",
                     "the query gives " + found + "; nothing was written",
@@ -95,9 +96,9 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
     }
 
     /** Says how many keys stand more than once, and names a few. */
-    public static Optional<String> duplicates(Workbench bench, String from, List<Column> key) {
-        String names = bench.dialect().names("", key);
-        List<Row> rows = bench.query(
+    public static Optional<String> duplicates(StagingArea staging, String from, List<Column> key) {
+        String names = staging.dialect().names("", key);
+        List<Row> rows = staging.query(
                 "select %1$s, count(*), count(*) over () from %2$s as t group by %1$s having count(*) > 1 order by %3$s desc, 1 limit %4$s"
                         .formatted(names, from, key.size() + 1, SAMPLES));
         if (rows.isEmpty()) {
@@ -110,13 +111,13 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
     }
 
     /** Says how many rows meet the condition, and names a few of their keys. */
-    public static Optional<String> sample(Workbench bench, String from, List<Column> key, String condition) {
-        List<Row> rows = bench.query("select %s, count(*) over () from %s as s where %s%s limit %s"
+    public static Optional<String> sample(StagingArea staging, String from, List<Column> key, String condition) {
+        List<Row> rows = staging.query("select %s, count(*) over () from %s as s where %s%s limit %s"
                 .formatted(
-                        bench.dialect().names("", key),
+                        staging.dialect().names("", key),
                         from,
                         condition,
-                        bench.dialect().comparesExactly(key.get(0).type()) ? " order by 1" : "",
+                        staging.dialect().comparesExactly(key.get(0).type()) ? " order by 1" : "",
                         SAMPLES));
         return rows.stream()
                 .findFirst()

@@ -9,7 +9,7 @@ import dev.sqlwarehouse.manifest.config.Materialization.OnSchemaChange;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
@@ -41,7 +41,7 @@ public final class SchemaEvolution {
         this.target = target;
         this.batch = batch;
         List<Column> stored = target.storedColumns();
-        List<Column> added = new ArrayList<>(target.bench().describe(batch.selectAll()));
+        List<Column> added = new ArrayList<>(target.staging().describe(batch.selectAll()));
         List<Column> removed = new ArrayList<>();
         var fit = new TypeChoice(target, batch.sql(), policy);
         for (Column column : stored) {
@@ -162,7 +162,7 @@ public final class SchemaEvolution {
             steps.add(new Step.AddColumns(
                     target.relation(), added(), target.existing().orElseThrow()));
         }
-        if (anyChange || target.bench().isDryRun()) {
+        if (anyChange || target.staging().isDryRun()) {
             writes.forEach(sql -> steps.add(new Step.Write(sql)));
         }
         return Plan.of(steps, SqlText.nested(result), rows).saying(said).warning(warnings);
@@ -170,9 +170,11 @@ public final class SchemaEvolution {
 
     /** Stages all of a table's rows anew with its constraints, or refuses where something that is tied to them would be lost. */
     public static Staged rewritten(BuildTarget target, String result, List<String> changes) {
-        Workbench bench = target.bench();
-        List<Row> tied =
-                target.dialect().tiedToRows(target.relation()).map(bench::query).orElse(List.of());
+        StagingArea staging = target.staging();
+        List<Row> tied = target.dialect()
+                .tiedToRows(target.relation())
+                .map(staging::query)
+                .orElse(List.of());
         String inTheWay = tied.stream()
                 .filter(row -> row.text(1).isEmpty())
                 .map(row -> row.text(0))
@@ -186,17 +188,17 @@ public final class SchemaEvolution {
         }
         // The table goes on computing these, and would lose their expressions if it were given their values.
         List<String> generated =
-                target.dialect().generatedColumns(target.relation()).map(bench::query).orElse(List.of()).stream()
+                target.dialect().generatedColumns(target.relation()).map(staging::query).orElse(List.of()).stream()
                         .map(row -> row.text(0))
                         .toList();
-        List<Column> given = (generated.isEmpty() ? List.<Column>of() : bench.describe(result))
+        List<Column> given = (generated.isEmpty() ? List.<Column>of() : staging.describe(result))
                 .stream().filter(column -> !generated.contains(column.name())).toList();
-        Staged rows = bench.stageReplacement(
+        Staged rows = staging.stageReplacement(
                 generated.isEmpty()
                         ? result
                         : "select " + target.dialect().names("", given) + " from " + SqlText.nested(result) + " as r");
-        if (!bench.isDryRun()) {
-            bench.apply(
+        if (!staging.isDryRun()) {
+            staging.apply(
                     Plan.withoutPreview(Step.writes(tied.stream()
                             .map(row -> "alter table " + rows.sql() + " " + row.text(1))
                             .toList())),

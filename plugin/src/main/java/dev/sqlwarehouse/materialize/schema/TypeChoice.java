@@ -18,8 +18,8 @@ record TypeChoice(BuildTarget target, String batch, Materialization.OnSchemaChan
         Optional<SqlType> widened =
                 Widening.common(stored.type(), incoming.type(), target.dialect().widestDecimal());
         // The type of a column of NULLs is often an accident, but not under a contract.
-        boolean meant = widened.isPresent()
-                && !target.node().storage().accessories().contract().isEmpty();
+        boolean meant =
+                widened.isPresent() && !target.node().storage().contract().isEmpty();
         if (widened.filter(stored.type()::equals).isPresent() || (!meant && isAllNull(batch, incoming))) {
             return stored.type();
         }
@@ -62,8 +62,8 @@ record TypeChoice(BuildTarget target, String batch, Materialization.OnSchemaChan
     }
 
     private boolean isAllNull(String from, Column column) {
-        return !target.bench().isDryRun()
-                && !target.bench().anyRow(from, target.dialect().name(column) + " is not null");
+        return !target.staging().isDryRun()
+                && !target.staging().anyRow(from, target.dialect().name(column) + " is not null");
     }
 
     private boolean keepsValues(String from, Column column, SqlType type) {
@@ -74,7 +74,7 @@ record TypeChoice(BuildTarget target, String batch, Materialization.OnSchemaChan
         String thereAndBack = dialect.convert(
                 dialect.convert(target.dialect().name(column), column.type(), type), type, column.type());
         try {
-            return !target.bench()
+            return !target.staging()
                     .anyRow(from, dialect.differs(thereAndBack, target.dialect().name(column), column.type()));
         } catch (DatabaseException failure) {
             if (failure.kind() != DatabaseException.Kind.REJECTED) {

@@ -2,8 +2,8 @@ package dev.sqlwarehouse.materialize.snapshot;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -21,8 +21,6 @@ import java.util.function.BiFunction;
  * {@code updated_at} gives them, and its layout is dbt's, so this is kept in the state schema.
  */
 record Journal(BuildTarget target, SnapshotConfig config, Positions positions, Catalog catalog) {
-    /** In the snapshot's position, the instant of the run that made its table. The versions of that run have no entries. */
-    static final String STARTED = "started";
 
     private static final List<Column> COLUMNS = List.of(
             new Column("scd_id", SqlType.TEXT),
@@ -68,9 +66,7 @@ record Journal(BuildTarget target, SnapshotConfig config, Positions positions, C
     }
 
     Optional<Instant> started() {
-        return Optional.of(SnapshotClock.positionOf(target, positions).get(STARTED))
-                .filter(text -> !text.isEmpty())
-                .map(Instant::parse);
+        return SnapshotClock.stateOf(target, positions).started();
     }
 
     List<Step> forgetAfter(Instant instant) {

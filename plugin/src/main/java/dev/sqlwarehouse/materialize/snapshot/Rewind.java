@@ -3,16 +3,16 @@ package dev.sqlwarehouse.materialize.snapshot;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.Catalog;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
@@ -114,10 +114,10 @@ public final class Rewind {
 
     /** Refuses an instant at which a key had two versions. */
     public Effect effect() {
-        Workbench bench = target.bench();
+        StagingArea staging = target.staging();
         List<Column> key = config.key().columns().stream().map(this::stored).toList();
         KeyChecks.duplicates(
-                        bench,
+                        staging,
                         "(select t.* from %s where not %s and (%s or %s))"
                                 .formatted(rows, goes, opens, versions.isOpen("t")),
                         key)
@@ -127,7 +127,7 @@ public final class Rewind {
                                     + found + "; nothing was written",
                             "pick another instant, or mend the rows that mvn warehouse:audit names");
                 });
-        Row counts = bench.query(
+        Row counts = staging.query(
                         "select count(case when %s then 1 end), count(case when %s then 1 end), count(*) from %s"
                                 .formatted(goes, opens, rows))
                 .get(0);
@@ -141,7 +141,7 @@ public final class Rewind {
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
-        List<Row> sample = bench.query(
+        List<Row> sample = staging.query(
                 "select case when %1$s then 'goes' else 'opens again' end, %3$s from %4$s where %1$s or %2$s order by %5$s, %6$s limit %7$s"
                         .formatted(
                                 goes,

@@ -69,8 +69,8 @@ final class SnapshotChanges {
     }
 
     Plan plan() {
-        Staged found = target.bench().stage(events());
-        Row counts = target.bench()
+        Staged found = target.staging().stage(events());
+        Row counts = target.staging()
                 .query(Stream.of("in ('new', 'returned')", "= 'changed'", "= 'deleted'", "= 'older'")
                         .map(event -> "count(case when __event " + event + " then 1 end)")
                         .collect(joining(", ", "select ", " from " + found.sql())))
@@ -80,16 +80,16 @@ final class SnapshotChanges {
         List<String> warnings = new ArrayList<>(checkDeletions(counts.count(2)));
         if (counts.count(3) > 0) {
             warnings.add("updated_at went backwards in "
-                    + KeyChecks.sample(target.bench(), found.sql(), key.columns(), "__event = 'older'")
+                    + KeyChecks.sample(target.staging(), found.sql(), key.columns(), "__event = 'older'")
                             .orElseThrow()
                     + "; the later version stays current");
         }
-        if (target.bench().isNothing(events)) {
+        if (target.staging().isNothing(events)) {
             return evolution
                     .publish(List.of(), "select * from " + evolution.storedRows() + " as t", 0, detail)
                     .warning(warnings);
         }
-        String timed = target.bench().stage(timed(found.sql())).sql();
+        String timed = target.staging().stage(timed(found.sql())).sql();
         refuseRewritingThePast(timed);
         Plan plan = evolution
                 .publish(List.of(merge(timed)), result(timed), events, detail)
@@ -98,8 +98,7 @@ final class SnapshotChanges {
             return plan;
         }
         String closed = "select t.* from %s as t join %s as s on %s".formatted(openRows, timed, sameKey);
-        return plan.withSteps(journal.enter(openings(timed), closed, options.asOf()))
-                .followedBy(plan.steps());
+        return plan.precededBy(journal.enter(openings(timed), closed, options.asOf()));
     }
 
     /** One row for each key that has an event. {@code __recorded} is the start of its open version. */
@@ -182,7 +181,7 @@ final class SnapshotChanges {
     private void refuseRewritingThePast(String timed) {
         String tooEarly = (options.replayed() ? versions.asOf() : "__at") + " <= __latest";
         int width = key.columns().size();
-        List<Row> latest = target.bench()
+        List<Row> latest = target.staging()
                 .query("select %s, __latest from %s as s where %s order by __latest desc limit 1"
                         .formatted(dialect.names("", key.columns()), timed, tooEarly));
         if (!latest.isEmpty()) {
@@ -207,7 +206,7 @@ final class SnapshotChanges {
         if (deleted == 0) {
             return List.of();
         }
-        long live = target.bench()
+        long live = target.staging()
                 .query("select count(*) from " + openRows + " as t where not __tombstone")
                 .get(0)
                 .count(0);
@@ -223,7 +222,7 @@ final class SnapshotChanges {
                 });
         if (config.maxDeletedPercent().isEmpty()
                 && deleted == live
-                && !target.bench().anyRow(evolution.batchRows(), "true")) {
+                && !target.staging().anyRow(evolution.batchRows(), "true")) {
             throw target.refusal(
                     "hard_deletes",
                     "the query gives no rows, as a broken export would, so all " + Spelling.count(live, "open row")

@@ -6,17 +6,16 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DefaultZone;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.dialect.Dialect;
-import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.TimeZones;
-import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.SnapshotState;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -25,27 +24,21 @@ import java.util.stream.Stream;
 
 /** The time zone in which a snapshot's table is dated. It is recorded with the table, so that no setting or hook can change it. */
 public final class SnapshotClock {
-    static final String ZONE = "clock";
 
     private SnapshotClock() {}
 
-    static Position positionOf(BuildTarget target, Positions positions) {
-        return target.holdsTable() && target.builtAs().equals(Optional.of(NodeKind.SNAPSHOT))
-                ? positions.of(target.relation())
-                : Position.NONE;
+    static SnapshotState stateOf(BuildTarget target, Positions positions) {
+        return target.holdsOwnTable() ? positions.ofSnapshot(target.relation()).get() : SnapshotState.NONE;
     }
 
     /** The zone that the config or the record names. */
     public static Optional<ZoneId> known(BuildTarget target, SnapshotConfig config, Positions positions) {
-        return config.timeZone()
-                .or(() -> Optional.of(positionOf(target, positions).get(ZONE))
-                        .filter(zone -> !zone.isEmpty())
-                        .map(ZoneId::of));
+        return config.timeZone().or(() -> stateOf(target, positions).clock());
     }
 
     static ZoneId of(BuildTarget target, SnapshotConfig config, Positions positions, RunOptions options) {
         return known(target, config, positions)
-                .orElseGet(() -> target.holdsTable() && !target.bench().isDryRun()
+                .orElseGet(() -> target.holdsTable() && !target.staging().isDryRun()
                         ? inherited(target, config, options)
                         : TimeZones.UTC);
     }
@@ -58,20 +51,19 @@ public final class SnapshotClock {
                 .isEmpty()) {
             return TimeZones.UTC;
         }
-        Workbench bench = target.bench();
+        StagingArea staging = target.staging();
         ZoneId ofSession = DefaultZone.named(
-                bench.query(bench.dialect().sessionSettings()).get(0).text(0));
+                staging.query(staging.dialect().sessionSettings()).get(0).text(0));
         boolean hooked = !ofSession.equals(options.zones().session())
-                || target.node().storage().accessories().hooks().before().stream()
-                        .anyMatch(Hook::setsTimeZone);
+                || target.node().storage().hooks().before().stream().anyMatch(Hook::setsTimeZone);
         List<Column> key = config.key().columns().stream()
                 .flatMap(name -> Column.find(stored, name).stream())
                 .toList();
-        String isOwn = new VersionColumns(bench.dialect(), config, options, TimeZones.UTC).isOwn("t", key, stored);
-        if (target.builtAs().isEmpty() && bench.anyRow(target.sql(), "not " + isOwn)) {
+        String isOwn = new VersionColumns(staging.dialect(), config, options, TimeZones.UTC).isOwn("t", key, stored);
+        if (target.builtAs().isEmpty() && staging.anyRow(target.sql(), "not " + isOwn)) {
             return hooked
                     ? ofSession
-                    : options.zones().ofProfile().orElseGet(() -> DefaultZone.of(bench.dialect(), bench::query));
+                    : options.zones().ofProfile().orElseGet(() -> DefaultZone.of(staging.dialect(), staging::query));
         }
         return config.updatedAt()
                 .flatMap(name -> Column.find(stored, name))
@@ -95,7 +87,7 @@ public final class SnapshotClock {
                                 dialect.quote(config.meta().updatedAt()),
                                 index))
                 .collect(joining(" ", "case ", " end"));
-        List<Row> latest = target.bench()
+        List<Row> latest = target.staging()
                 .query("select %1$s from %2$s where %3$s is not null order by %1$s is null, %4$s desc limit 1"
                         .formatted(
                                 place,

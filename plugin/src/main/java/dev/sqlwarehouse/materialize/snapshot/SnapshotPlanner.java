@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.materialize.snapshot;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
-import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.RowKey;
@@ -12,28 +12,28 @@ import dev.sqlwarehouse.manifest.config.SnapshotConfig.HardDeletes;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig.MetaColumns;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
-import dev.sqlwarehouse.materialize.plan.Upstream;
-import dev.sqlwarehouse.materialize.plan.Workbench;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
-import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.SnapshotState;
 import java.time.Duration;
-import java.time.format.DateTimeFormatter;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks a snapshot's source and its table, and hands them to {@link SnapshotChanges}. */
 public final class SnapshotPlanner {
-    private static final String COLUMNS = "columns";
 
     private final BuildTarget target;
     private final Snapshot snapshot;
@@ -41,21 +41,21 @@ public final class SnapshotPlanner {
     private final MetaColumns meta;
     private final RunOptions options;
     private final KeyChecks keys;
-    private final Workbench bench;
+    private final StagingArea staging;
     private final VersionColumns versions;
     private final Positions positions;
     private final Journal journal;
 
-    public SnapshotPlanner(BuildTarget target, Snapshot snapshot, RunOptions options, Upstream upstream) {
+    public SnapshotPlanner(BuildTarget target, Snapshot snapshot, RunOptions options, Planning planning) {
         this.target = target;
         this.snapshot = snapshot;
         this.config = snapshot.config();
         this.meta = config.meta();
         this.options = options;
         this.keys = new KeyChecks(target, config.key());
-        this.bench = target.bench();
-        this.positions = upstream.positions();
-        this.journal = new Journal(target, config, positions, upstream.catalog());
+        this.staging = target.staging();
+        this.positions = planning.positions();
+        this.journal = new Journal(target, config, positions, planning.catalog());
         if (target.holdsTable()) {
             refuseOtherTable(target.storedColumns());
         }
@@ -64,51 +64,43 @@ public final class SnapshotPlanner {
     }
 
     public Plan plan() {
-        List<Column> columns = bench.describe(snapshot.query().text());
+        List<Column> columns = staging.describe(snapshot.query().text());
         checkColumns(columns);
         String source = SqlText.nested(keys.deduplicated(snapshot.query().text()));
         boolean tombstones = config.hardDeletes() == HardDeletes.NEW_RECORD;
         String stamp = versions.stamp("s", columns);
         if (!target.holdsTable()) {
-            Staged first = bench.stageReplacement("select s.*, %s from %s as s"
+            Staged first = staging.stageReplacement("select s.*, %s from %s as s"
                     .formatted(versions.opening("s", keys.in(columns), stamp, stamp, tombstones, "'False'"), source));
             checkRows(first, columns);
             Plan plan = target.replaceWith(first).saying(SnapshotChanges.summary(first.rows(), 0, 0));
-            return remembering(
-                    plan.withSteps(journal.drop()).followedBy(plan.steps()),
-                    Position.NONE.with(Journal.STARTED, DateTimeFormatter.ISO_INSTANT.format(options.asOf())),
-                    columns);
+            return remembering(plan.precededBy(journal.drop()), Optional.of(options.asOf()), columns);
         }
         List<Column> stored = target.storedColumns();
         tombstones |= Column.find(stored, meta.isDeleted()).isPresent();
         // Values in the added columns let them be widened like any other, should dbt have made them narrower.
-        Staged batch = bench.stage("select s.*, %s from %s as s".formatted(versions.placeholders(tombstones), source));
+        Staged batch =
+                staging.stage("select s.*, %s from %s as s".formatted(versions.placeholders(tombstones), source));
         checkRows(batch, columns);
         var evolution = new SchemaEvolution(target, batch, OnSchemaChange.APPEND_NEW_COLUMNS);
-        Position previous = SnapshotClock.positionOf(target, positions);
-        Set<String> lastColumns = previous.nested(COLUMNS).values().keySet();
+        SnapshotState previous = SnapshotClock.stateOf(target, positions);
+        Set<String> lastColumns = previous.columns();
         evolution.refuseLikelyRename(column ->
                 lastColumns.isEmpty() || lastColumns.contains(column.name().toLowerCase(Locale.ROOT)));
         // A table's statistics can say that no version is closed, or none open, long after that has changed.
-        Plan plan = bench.hashingJoins(
+        Plan plan = staging.hashingJoins(
                 () -> new SnapshotChanges(target, versions, journal, evolution, checkTable(evolution)).plan());
-        return remembering(plan.hashingJoins(), previous, columns);
+        return remembering(plan.hashingJoins(), previous.started(), columns);
     }
 
     /** The record goes first, so that without transactions no version is ever written by a clock that is not recorded. */
-    private Plan remembering(Plan plan, Position position, List<Column> columns) {
-        Position next = position.with(SnapshotClock.ZONE, versions.clock().getId())
-                .with(
-                        COLUMNS,
-                        new Position(columns.stream()
-                                .collect(toMap(
-                                        column -> column.name().toLowerCase(Locale.ROOT),
-                                        column -> "",
-                                        (one, other) -> one))));
-        return next.equals(positions.of(target.relation()))
-                ? plan
-                : plan.withSteps(List.of(positions.move(target.relation(), next)))
-                        .followedBy(plan.steps());
+    private Plan remembering(Plan plan, Optional<Instant> started, List<Column> columns) {
+        Set<String> names = columns.stream()
+                .map(column -> column.name().toLowerCase(Locale.ROOT))
+                .collect(toSet());
+        return plan.precededBy(positions
+                .ofSnapshot(target.relation())
+                .saveIfChanged(new SnapshotState(Optional.of(versions.clock()), started, names)));
     }
 
     private void checkColumns(List<Column> columns) {
@@ -125,7 +117,7 @@ public final class SnapshotPlanner {
                 target.columnsNamed("updated_at", config.updatedAt().stream().toList(), columns)) {
             // An empty export has no values to infer a type from.
             if (!Widening.isTemporal(updatedAt.type())
-                    && bench.anyRow(SqlText.nested(snapshot.query().text()), "true")) {
+                    && staging.anyRow(SqlText.nested(snapshot.query().text()), "true")) {
                 throw target.refusal(
                         "updated_at",
                         "updated_at must be a date or a timestamp, but '" + updatedAt.name() + "' is "
@@ -141,7 +133,7 @@ public final class SnapshotPlanner {
         if (config.updatedAt().isPresent()) {
             String stamp = versions.stamp("s", columns);
             String limit = literal(versions.onTheTablesClock(options.asOf()).plus(Duration.ofDays(1)));
-            KeyChecks.sample(bench, rows.sql(), key, stamp + " is null or " + stamp + " > " + limit)
+            KeyChecks.sample(staging, rows.sql(), key, stamp + " is null or " + stamp + " > " + limit)
                     .ifPresent(found -> {
                         throw target.refusal(
                                 "updated_at",
@@ -178,21 +170,21 @@ public final class SnapshotPlanner {
         Column validTo = Column.find(evolution.columns(), meta.validTo()).orElseThrow();
         String open = versions.isOpen("t");
         String openEnd = versions.asStored(versions.openEnd(), validTo);
-        if (bench.anyRow(
+        if (staging.anyRow(
                 evolution.storedRows(),
-                open + " and " + bench.dialect().name(validTo) + " is distinct from " + openEnd)) {
+                open + " and " + staging.dialect().name(validTo) + " is distinct from " + openEnd)) {
             // dbt_valid_to_current has changed, and queries for current rows would miss those with the old mark.
             String remarked = "case when " + open + " then " + openEnd + " else t."
-                    + bench.dialect().name(validTo) + " end";
+                    + staging.dialect().name(validTo) + " end";
             evolution.correct(validTo, target.dialect().cast(remarked, validTo.type()));
         }
         String openRows = "(select * from " + evolution.storedRows() + " as t where " + open + ")";
-        KeyChecks.duplicates(bench, openRows, key).ifPresent(found -> {
+        KeyChecks.duplicates(staging, openRows, key).ifPresent(found -> {
             throw target.refusal(
                     "unique_key",
                     "the open rows of " + target.relation() + " have " + found + "; nothing was written",
                     "if unique_key has changed, restore it; otherwise close or delete the extra rows");
         });
-        return KeyChecks.observe(bench, evolution.batchRows(), key).or(KeyChecks.observe(bench, openRows, key));
+        return KeyChecks.observe(staging, evolution.batchRows(), key).or(KeyChecks.observe(staging, openRows, key));
     }
 }

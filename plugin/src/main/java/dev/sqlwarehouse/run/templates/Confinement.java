@@ -5,8 +5,8 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.StartStatement;
@@ -40,7 +40,7 @@ public record Confinement(Set<String> schemas, Predicate<StartStatement> isInBas
     public SessionConfinement on(Session session) {
         return new SessionConfinement(
                 schemas,
-                relation -> session.list(schemas).relations().entrySet().stream()
+                relation -> session.catalog().list(schemas).relations().entrySet().stream()
                         .anyMatch(listed -> listed.getValue() == RelationKind.VIEW
                                 && listed.getKey().lowerCase().equals(relation)),
                 name -> session.dialect().pureFunctions().stream()
@@ -63,7 +63,7 @@ public record Confinement(Set<String> schemas, Predicate<StartStatement> isInBas
             List<Hook> wanted =
                     manifest.onRunStart().stream().filter(Hook::inSandboxes).toList();
             for (StartStatement statement : StartStatement.behind(
-                    Buildable.allSql(node.queries(), node.storage().accessories()), StartStatement.of(wanted))) {
+                    Buildable.allSql(node.queries(), node.storage()), StartStatement.of(wanted))) {
                 boolean ran = wanted.stream()
                         .filter(hook -> hook.location().equals(statement.location()))
                         .allMatch(hook -> hook.again().isEmpty()

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 /** Answers a template in a dry run. Columns are those that the run would build, and rows are those that are there now. */
 public final class DryRunReader implements WarehouseReader {
     private final Session session;
-    private final DryRun.Bench bench;
+    private final DryRun.Staging staging;
     private final SessionReader real;
     private final Predicate<String> isUnbuiltSelf;
     private final Predicate<String> isOutdated;
@@ -22,12 +22,12 @@ public final class DryRunReader implements WarehouseReader {
     /** {@code doubted} hears the id of each node about which a real run may get another answer. */
     public DryRunReader(
             Session session,
-            DryRun.Bench bench,
+            DryRun.Staging staging,
             Predicate<String> isUnbuiltSelf,
             Predicate<String> isOutdated,
             Consumer<String> doubted) {
         this.session = session;
-        this.bench = bench;
+        this.staging = staging;
         this.real = new SessionReader(session);
         this.isUnbuiltSelf = isUnbuiltSelf;
         this.isOutdated = isOutdated;
@@ -36,7 +36,7 @@ public final class DryRunReader implements WarehouseReader {
 
     @Override
     public List<Column> columns(Sql query) {
-        return readsUnbuiltSelf(query) ? List.of() : bench.describe(query.text());
+        return readsUnbuiltSelf(query) ? List.of() : staging.describe(query.text());
     }
 
     @Override
@@ -48,7 +48,7 @@ public final class DryRunReader implements WarehouseReader {
         if (outdated.isEmpty()) {
             return real.rows(query, most);
         }
-        bench.describe(query.text());
+        staging.describe(query.text());
         outdated.forEach(doubted);
         return session.bindFailure(query.text()).isEmpty() ? real.rows(query, most) : Optional.empty();
     }

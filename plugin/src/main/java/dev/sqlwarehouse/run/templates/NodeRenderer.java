@@ -9,7 +9,7 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.UnitTest;
-import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.template.WarehouseReader;
@@ -23,13 +23,13 @@ import java.util.function.Predicate;
 /** Gives a run's nodes the SQL to run. One that does not read the warehouse has it already. Several threads may use it at once. */
 public final class NodeRenderer {
     private final Manifest manifest;
-    private final Upstream upstream;
+    private final Planning planning;
     private final Map<String, Node> rendered = new ConcurrentHashMap<>();
     private volatile Map<String, List<Column>> columns = new ConcurrentHashMap<>();
 
-    public NodeRenderer(Upstream upstream) {
-        this.manifest = upstream.manifest();
-        this.upstream = upstream;
+    public NodeRenderer(Planning planning) {
+        this.manifest = planning.manifest();
+        this.planning = planning;
     }
 
     public boolean rendersAgain(Node node) {
@@ -59,7 +59,7 @@ public final class NodeRenderer {
     public Node render(Node node, SecondRenderings.Branches branches, WarehouseReader reader) {
         Node own = again(node, branches, reader);
         if (!(node instanceof UnitTest)) {
-            upstream.manifest().inputsAndEphemeralsOf(node).stream()
+            planning.manifest().inputsAndEphemeralsOf(node).stream()
                     .filter(input -> input.kind() == NodeKind.EPHEMERAL
                             && input.queries().get(0).provisional()
                             && !rendered.containsKey(input.id()))
@@ -85,7 +85,7 @@ public final class NodeRenderer {
         Node self = node instanceof UnitTest unit ? manifest.node(unit.modelId()) : node;
         return id -> id.equals(self.id())
                 && self instanceof Buildable built
-                && upstream.catalog().existing(built.relation()).isEmpty();
+                && planning.catalog().existing(built.relation()).isEmpty();
     }
 
     /** The node as it was last rendered. */

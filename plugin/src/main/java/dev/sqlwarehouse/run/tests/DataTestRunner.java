@@ -15,7 +15,6 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.state.Position;
 import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.Status;
 import java.math.BigDecimal;
@@ -57,7 +56,8 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
     private Outcome findBadRows(DataTest test, String query, boolean previewed) {
         String sql = badRows(session, test, query);
         Optional<Relation> stored = storedAsTable(test, previewed);
-        stored.ifPresent(table -> session.publish(Step.writes(session.dialect().overwrite(table, sql))));
+        stored.ifPresent(
+                table -> session.writer().publish(Step.writes(session.dialect().overwrite(table, sql))));
         String badRows = stored.map(session.dialect()::name).orElse(SqlText.nested(sql)) + " as bad_rows";
         Optional<String> failCalc = test.config().failCalc();
         Row counted = session.query(
@@ -162,8 +162,8 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
         Row counted = DatabaseException.filling(test.query().sql(), previews, session::query)
                 .get(0);
         long now = counted.count(0);
-        Position last = positions.of(test.id());
-        long earlier = before.orElse(last.number("rows"));
+        Positions.Entry<Long> last = positions.rowCount(test.id());
+        long earlier = before.orElseGet(last::get);
         var limit = new BigDecimal(counted.text(1));
         boolean dropped =
                 BigDecimal.valueOf((earlier - now) * 100).compareTo(limit.multiply(BigDecimal.valueOf(earlier))) > 0;
@@ -174,9 +174,9 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
                                 .formatted(test.name(), earlier, now, limit.toPlainString()),
                         "if that is right, build once with -DfullRefresh")
                 .toString();
-        Position next = Position.NONE.with("rows", now);
+
         return new Verdict(
                 Outcome.of(status, "", status == Status.PASS ? "" : message),
-                status == Status.FAIL || next.equals(last) ? List.of() : List.of(positions.move(test.id(), next)));
+                status == Status.FAIL ? List.of() : last.saveIfChanged(now));
     }
 }

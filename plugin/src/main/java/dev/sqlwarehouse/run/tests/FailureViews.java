@@ -2,8 +2,8 @@ package dev.sqlwarehouse.run.tests;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
-import dev.sqlwarehouse.engine.RelationKind;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.config.TestConfig;
@@ -33,7 +33,7 @@ public record FailureViews(RunRequest request, WarehouseState warehouse) {
 
     public void drop(Session session) {
         inTheWay(request.manifest(), request.selected(), warehouse)
-                .forEach(test -> session.discard(test.failures().orElseThrow(), RelationKind.VIEW));
+                .forEach(test -> session.writer().discard(test.failures().orElseThrow(), RelationKind.VIEW));
     }
 
     /** Makes the views of the tests that ran, and those that were dropped. The bad rows of a node that was held back stay in a table. */
@@ -67,7 +67,7 @@ public record FailureViews(RunRequest request, WarehouseState warehouse) {
             database.useSession(session -> {
                 String query =
                         DataTestRunner.badRows(session, test, test.query().text());
-                session.discard(view, RelationKind.TABLE);
+                session.writer().discard(view, RelationKind.TABLE);
                 // A sandbox's view could keep its base from rebuilding a table.
                 session.execute((request.confinement().isSandbox() ? "create table " : "create view ")
                         + session.dialect().name(view) + " as\n" + query + "\n");

@@ -11,7 +11,7 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.UnitTest;
-import dev.sqlwarehouse.materialize.plan.Upstream;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.sql.Column;
@@ -43,7 +43,7 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
         ((Model) manifest.node(test.modelId()))
                 .streams()
                 .forEach(stream -> streams.put(
-                        stream.id(), SqlText.nested(Upstream.shapeOf(manifest, stream, session.dialect()))));
+                        stream.id(), SqlText.nested(Planning.shapeOf(manifest, stream, session.dialect()))));
         String given = test.givens().stream()
                 .map(input -> input.cte() + " as "
                         + SqlText.nested(fixtures.select(

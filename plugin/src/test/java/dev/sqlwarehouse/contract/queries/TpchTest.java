@@ -156,10 +156,12 @@ class TpchTest {
         project.withSession(session -> {
             session.execute(
                     session.dialect().createTable(relation, session.dialect().noRows(columns), TableOptions.NONE));
-            session.load(
-                    relation,
-                    columns,
-                    sink -> rows.forEach(row -> sink.accept(List.of(row.toLine().split("\\|")))));
+            session.writer()
+                    .load(
+                            relation,
+                            columns,
+                            sink -> rows.forEach(
+                                    row -> sink.accept(List.of(row.toLine().split("\\|")))));
             return session;
         });
     }

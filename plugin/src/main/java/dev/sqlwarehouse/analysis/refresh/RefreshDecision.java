@@ -1,0 +1,52 @@
+package dev.sqlwarehouse.analysis.refresh;
+
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+
+/** Says what becomes of a dynamic table in one run. The log, a dry run and the site all print its {@link #describe}. */
+public sealed interface RefreshDecision {
+    String describe();
+
+    record Unchanged() implements RefreshDecision {
+        @Override
+        public String describe() {
+            return "unchanged";
+        }
+    }
+
+    record Incremental() implements RefreshDecision {
+        @Override
+        public String describe() {
+            return "incremental";
+        }
+    }
+
+    record Rebuild(RebuildReason reason, Scope scope) implements RefreshDecision {
+        @Override
+        public String describe() {
+            return "full: " + reason.describe();
+        }
+    }
+
+    /** The table would have to be rebuilt, which {@code refresh_mode="incremental"} forbids. */
+    record Refused(Obstacle obstacle) implements RefreshDecision {
+        @Override
+        public String describe() {
+            return "refresh_mode is incremental, but the table would have to be rebuilt: " + obstacle.cause();
+        }
+    }
+
+    /** Says what a rebuild does with the auxiliary tables. */
+    enum Scope {
+        /** They are all made from nothing. */
+        FROM_NOTHING,
+        /** They are dropped, since they would cost more than the table and be of no use after another such change. */
+        TABLE_ALONE,
+        /** They are kept up to date, and the costly part of the query is computed whole from them. */
+        COSTLY_PART
+    }
+
+    /** Returns whether the stored tables are the starting point of the work. */
+    default boolean buildsOnStoredRows() {
+        return this instanceof Incremental || (this instanceof Rebuild rebuild && rebuild.scope == Scope.COSTLY_PART);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sqlwarehouse.materialize.dynamic;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.analysis.refresh.OperatorSql;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** A query whose last column says of each row whether it came or went. An update is both. */
+record Delta(String query, boolean onlyAdds) {
+    static final String SIGN = OperatorSql.SIGN;
+
+    static Delta added(String rows) {
+        return new Delta("select r.*, 1 as " + SIGN + " from (" + rows + ") as r", true);
+    }
+
+    static Delta removed(String rows) {
+        return new Delta("select r.*, -1 as " + SIGN + " from (" + rows + ") as r", false);
+    }
+
+    /** Empty if there are none. */
+    static Optional<Delta> union(List<Delta> parts) {
+        return parts.stream().reduce(Delta::plus);
+    }
+
+    Delta plus(Delta other) {
+        return new Delta(query + " union all " + other.query, onlyAdds && other.onlyAdds);
+    }
+
+    Delta through(UnaryOperator<String> operator) {
+        return new Delta(operator.apply(query), onlyAdds);
+    }
+
+    Delta negated(Dialect dialect, List<Column> columns) {
+        return new Delta(
+                "select %s, -%s as %2$s from (%s) as r".formatted(dialect.names("", columns), SIGN, query), false);
+    }
+
+    /** Without the rows that cancel each other. Values that have no dependable equality are compared as text. */
+    Delta net(Dialect dialect, List<Column> columns) {
+        if (onlyAdds) {
+            return this;
+        }
+        String identity = columns.stream()
+                .map(column ->
+                        isItsValue(dialect, column.type()) ? dialect.name(column) : dialect.rowText(List.of(column)))
+                .collect(joining(", "));
+        return new Delta("""
+                select %1$s, case when __wh_net > 0 then 1 else -1 end as %2$s from (
+                  select r.*, sum(%2$s) over (partition by %3$s) as __wh_net, row_number() over (partition by %3$s) as __wh_copy
+                  from (%4$s) as r) as r
+                where __wh_copy <= abs(__wh_net)""".formatted(dialect.names("", columns), SIGN, identity, query), false);
+    }
+
+    /** The same at less cost, where no row comes or goes twice and all columns compare exactly. */
+    Delta netDistinct(Dialect dialect, List<Column> columns) {
+        return new Delta(
+                "select %1$s, max(%2$s) as %2$s from (%3$s) as r group by %1$s having count(*) = 1"
+                        .formatted(dialect.names("", columns), SIGN, query),
+                false);
+    }
+
+    // A decimal without a fixed scale may be 1.0 or 1.00.
+    private static boolean isItsValue(Dialect dialect, SqlType type) {
+        return type instanceof SqlType.Decimal decimal
+                ? decimal.scale() != SqlType.UNBOUNDED
+                : type instanceof SqlType.Floating || dialect.comparesExactly(type);
+    }
+
+    /** The rows that came, without their signs. */
+    String positive(Dialect dialect, List<Column> columns) {
+        return "select %s from (%s) as r where %s > 0".formatted(dialect.names("", columns), query, SIGN);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.sqlwarehouse.materialize.dynamic;
+
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.refresh.RebuildReason;
+import dev.sqlwarehouse.analysis.refresh.RefreshOutline;
+import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.sql.Column;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Works out the writes that bring one stored table up to date: by adding up, by key, or row by row. */
+record DeltaWriter(Deltas deltas, Operator operator, StoredTable table) {
+    sealed interface Outcome {}
+
+    /** No row of the table changes. */
+    record Untouched() implements Outcome {}
+
+    /** {@code how} is for the log. */
+    record Written(StoredTable.Update update, String how) implements Outcome {}
+
+    /** All the table's rows have to be computed instead. */
+    record Impossible(RebuildReason reason) implements Outcome {}
+
+    /** Rows that are removed one by one are found by {@code lookUp}. */
+    Outcome write(Optional<Column> lookUp) {
+        if (!deltas.changed(operator)) {
+            return new Untouched();
+        }
+        Optional<Obstacle> obstacle = deltas.design().rules().obstacleAtOrUnder(operator);
+        if (obstacle.isPresent()) {
+            return new Impossible(new RebuildReason.Blocked(obstacle.get()));
+        }
+        return staging().preferringIndexes(() -> {
+            try {
+                return follow(lookUp).<Outcome>map(Function.identity()).orElse(new Untouched());
+            } catch (NoDelta failure) {
+                return new Impossible(failure.reason());
+            }
+        });
+    }
+
+    private Optional<Written> follow(Optional<Column> lookUp) {
+        if (deltas.design().rules().addsUp(operator)) {
+            var aggregate = (Operator.Aggregate) operator;
+            return new PartialAggregates(deltas, aggregate)
+                    .merge(table)
+                    .map(merged -> new Written(
+                            merged.update(),
+                            RefreshOutline.by(aggregate.keys()) + ": "
+                                    + Spelling.count(
+                                            merged.groups(), aggregate.keys().size() == 1 ? "key" : "group")));
+        }
+        Optional<Slot> key = deltas.design().keyOf(operator);
+        return key.isPresent() ? byKey(key.get()) : deltas.keep(operator).map(rows -> byRows(rows, lookUp));
+    }
+
+    private Optional<Written> byKey(Slot key) {
+        List<String> found = new ChangedKeys(deltas).of(operator, key);
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        KeySet keys = KeySet.of(staging(), found, table.columns().get(slots().indexOf(key)));
+        if (staging().isNothing(keys.table().rows())) {
+            return Optional.empty();
+        }
+        long replaced = staging().count("(" + table.matching(keys) + ")");
+        deltas.refuseShare(replaced, table.rows());
+        Staged rows =
+                staging().stage(named(keys.select(key, wanted -> deltas.sql().rows(operator, wanted))));
+        return Optional.of(new Written(
+                table.replace(keys.table().sql(), keys.asRowKey(), replaced, rows.selectAll(), rows.rows()),
+                RefreshOutline.by(List.of(key)) + ": "
+                        + Spelling.count(keys.table().rows(), "key")));
+    }
+
+    private Written byRows(Deltas.Kept changed, Optional<Column> lookUp) {
+        long removed = changed.onlyAdds() ? 0 : removals(changed.table());
+        long added = changed.table().rows() - removed;
+        String how = ": " + Spelling.count(added, "row") + " added, " + String.format(Locale.ROOT, "%,d", removed)
+                + " removed";
+        if (changed.onlyAdds() || staging().isNothing(removed)) {
+            return new Written(table.append(named(changed.table().selectAll()), added), how);
+        }
+        // Equal rows cannot be told apart, so all that share a value with a changed one are written again.
+        Column column = lookUp.orElseThrow(() -> new NoDelta(RebuildReason.Plain.NO_LOOK_UP_COLUMN));
+        Dialect dialect = staging().dialect();
+        Slot slot = slots().get(table.columns().indexOf(column));
+        KeySet keys = KeySet.of(
+                staging(),
+                List.of("select " + slot.name() + " from " + changed.table().sql()),
+                column);
+        Delta own = changed.rows().through(rows -> deltas.sql().renamed(rows, slots(), table.columns(), true));
+        Staged rows = deltas.stage(Delta.added(table.matching(keys))
+                .plus(own)
+                .net(dialect, table.columns())
+                .query());
+        if (removals(rows) > 0) {
+            throw new NoDelta(RebuildReason.Plain.ROWS_MISSING);
+        }
+        StoredTable.Update update = table.replace(
+                keys.table().sql(),
+                keys.asRowKey(),
+                rows.rows() - added + removed,
+                "select " + dialect.names("", table.columns()) + " from " + rows.sql(),
+                rows.rows());
+        return new Written(
+                new StoredTable.Update(update.steps(), update.parts(), own, update.rows(), update.written()), how);
+    }
+
+    private long removals(Staged delta) {
+        return staging().count("(" + delta.selectAll() + " where " + Delta.SIGN + " < 0)");
+    }
+
+    private String named(String rows) {
+        return deltas.sql().renamed(rows, slots(), table.columns());
+    }
+
+    private List<Slot> slots() {
+        return deltas.design().used().of(operator);
+    }
+
+    private StagingArea staging() {
+        return deltas.staging();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sqlwarehouse.materialize.dynamic;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The table that holds a step's rows: the dynamic table itself, or a stage. */
+record StoredTable(StagingArea staging, Relation relation, List<Column> columns, long rows) {
+    private static final int SAMPLE = 10_000;
+
+    /**
+     * A change to it that is ready to be published.
+     *
+     * @param parts queries that together hold its rows as they will be
+     * @param written how many rows the steps write
+     */
+    record Update(List<Step> steps, List<String> parts, Delta delta, long rows, long written) {}
+
+    /** The column by which a few rows are found soonest, judging by some of them. */
+    static Optional<Column> finest(StagingArea staging, String table, List<Column> columns) {
+        List<Column> keys = columns.stream()
+                .filter(column -> staging.dialect().comparesExactly(column.type())
+                        && !(column.type() instanceof SqlType.Floating))
+                .toList();
+        if (keys.size() < 2) {
+            return keys.stream()
+                    .findFirst()
+                    .or(() -> columns.stream()
+                            .filter(column -> staging.dialect().comparesExactly(column.type()))
+                            .findFirst());
+        }
+        Row counts = staging.query(keys.stream()
+                        .map(column -> "count(distinct " + staging.dialect().name(column) + ")")
+                        .collect(joining(
+                                ", ", "select ", " from (select * from " + table + " limit " + SAMPLE + ") as r")))
+                .get(0);
+        return IntStream.range(0, keys.size())
+                .boxed()
+                .min(Comparator.comparingLong(index -> -counts.count(index)))
+                .map(keys::get);
+    }
+
+    String sql() {
+        return dialect().name(relation);
+    }
+
+    String selectAll() {
+        return "select " + dialect().names("", columns) + " from " + sql();
+    }
+
+    /** Its rows with these values of a key. */
+    String matching(KeySet keys) {
+        return keys.select(
+                Slot.ONE,
+                restriction -> restriction.applyTo(selectAll(), dialect().name(keys.column()), dialect()));
+    }
+
+    /** Its rows whose key is in the table {@code keys}, or with "not", is not. */
+    String matching(String not, String keys, RowKey key) {
+        return selectAll() + " as t where " + not + " exists (select 1 from " + keys + " as s where "
+                + dialect().sameKey(key, "s", "t") + ")";
+    }
+
+    /** Puts {@code count} rows in place of the {@code replaced} ones whose key is in the table {@code keys}. */
+    Update replace(String keys, RowKey key, long replaced, String newRows, long count) {
+        return new Update(
+                dialect().replaceKeys(relation, key, keys, columns, "(" + newRows + ")").stream()
+                        .<Step>map(sql -> new Step.Write(sql, Step.Joins.BY_INDEX))
+                        .toList(),
+                List.of(matching("not", keys, key), newRows),
+                Delta.added(newRows).plus(Delta.removed(matching("", keys, key))),
+                rows - replaced + count,
+                count);
+    }
+
+    /** The same, where the rows that go have been staged, so that the table is not searched for them again. */
+    Update replace(Staged old, RowKey key, String newRows, long count) {
+        if (staging.isNothing(old.rows())) {
+            return append(newRows, count);
+        }
+        Update update = replace(old.sql(), key, old.rows(), newRows, count);
+        return new Update(
+                update.steps(),
+                update.parts(),
+                Delta.added(newRows).plus(Delta.removed(old.selectAll())),
+                update.rows(),
+                count);
+    }
+
+    Update append(String newRows, long count) {
+        return new Update(
+                Step.writes(List.of(dialect().insert(relation, columns, "(" + newRows + ")"))),
+                List.of(selectAll(), newRows),
+                Delta.added(newRows),
+                rows + count,
+                count);
+    }
+
+    /** With {@code steps} that put all these rows in place of its own. */
+    Update replaceAll(List<Step> steps, String newRows, long count) {
+        return new Update(steps, List.of(newRows), Delta.added(newRows).plus(Delta.removed(selectAll())), count, count);
+    }
+
+    private Dialect dialect() {
+        return staging.dialect();
+    }
+}

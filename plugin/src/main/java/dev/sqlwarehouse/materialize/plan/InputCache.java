@@ -1,0 +1,91 @@
+package dev.sqlwarehouse.materialize.plan;
+
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.catalog.TableVersion;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** What a run has found out about the inputs of its dynamic tables, so that each is looked at once and not once a reader. */
+public final class InputCache {
+    private record Found(
+            Map<String, List<Row>> answers, Map<Relation, TableVersion> versions, Map<String, List<Column>> columns) {
+        Found() {
+            this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+        }
+    }
+
+    private volatile Found shared = new Found();
+
+    /** A hook may have written anywhere. */
+    public void forget() {
+        shared = new Found();
+    }
+
+    /** To be asked before the reader's snapshot is taken, so that it is never told of rows that it cannot see. */
+    public Reader reader(StagingArea staging) {
+        return new Reader(staging, shared);
+    }
+
+    /** One node's view of them. */
+    public static final class Reader {
+        private final StagingArea staging;
+        private final Found shared;
+        private final Map<String, List<Row>> earlier;
+        private final Map<String, List<Row>> own = new HashMap<>();
+        private boolean trustsOthers = true;
+
+        private Reader(StagingArea staging, Found shared) {
+            this.staging = staging;
+            this.shared = shared;
+            this.earlier = new HashMap<>(shared.answers());
+        }
+
+        /** An answer holds only for the table {@code storage} that it was given for. */
+        public List<Row> query(String sql, String storage) {
+            String key = storage + " " + sql;
+            List<Row> rows = own.getOrDefault(key, trustsOthers ? earlier.get(key) : null);
+            if (rows == null) {
+                rows = staging.query(sql);
+                own.put(key, rows);
+                shared.answers().put(key, rows);
+            }
+            return rows;
+        }
+
+        /** For a question whose answer may be older than the reader's snapshot, and is costly enough to be put once a run. */
+        public List<Row> queryOnce(String sql, String storage) {
+            return Optional.ofNullable(earlier.get(storage + " " + sql)).orElseGet(() -> query(sql, storage));
+        }
+
+        public List<Column> columnsOf(String table) {
+            Function<String, List<Column>> describe = name -> staging.describe("select * from " + name);
+            return staging.dialect().hasOtherWriters()
+                    ? describe.apply(table)
+                    : shared.columns().computeIfAbsent(table, describe);
+        }
+
+        /** From now on, answers are as of this reader's own snapshot. */
+        public void distrustOthers() {
+            trustsOthers = false;
+        }
+
+        /** Another reader's answer that is no longer trusted, unless this one has its own. */
+        public Optional<List<Row>> distrusted(String sql, String storage) {
+            String key = storage + " " + sql;
+            return trustsOthers || own.containsKey(key) ? Optional.empty() : Optional.ofNullable(earlier.get(key));
+        }
+
+        public TableVersion versionOf(Relation table) {
+            TableVersion version =
+                    Optional.ofNullable(shared.versions().get(table)).orElseGet(() -> staging.versionOf(table));
+            version.snapshot().ifPresent(pinned -> shared.versions().put(table, version));
+            return version;
+        }
+    }
+}

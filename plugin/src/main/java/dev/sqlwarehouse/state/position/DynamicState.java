@@ -1,0 +1,109 @@
+package dev.sqlwarehouse.state.position;
+
+import dev.sqlwarehouse.stored.Fields;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Holds all that a dynamic table remembers between refreshes.
+ *
+ * @param inputs by node id
+ * @param interrupted whether a publish began on an engine without transactions, and is not known to have ended
+ */
+public record DynamicState(
+        Signature signature, Tables tables, Map<String, InputPosition> inputs, Feed feed, boolean interrupted) {
+    public static final Codec<DynamicState> CODEC = new Codec<>(DynamicState::decode, DynamicState::encode);
+
+    /**
+     * Holds fingerprints of all that decides the rows, apart from the inputs' own rows.
+     *
+     * @param query of the SQL as it ran, with the run's instant in it
+     * @param logic of the SQL at any instant
+     * @param settings of the session; absent from the first two releases
+     * @param design of the auxiliary tables and the inputs' layouts; absent from the first release
+     * @param hooked whether hooks may have written to the table
+     */
+    public record Signature(
+            String query, String logic, Optional<String> settings, Optional<String> design, boolean hooked) {}
+
+    /** Describes the table itself, and its auxiliary tables in the design's order. */
+    public record Tables(Table own, List<Table> auxiliary) {}
+
+    /** Holds a table's row count, and the column by which refreshes look its rows up. */
+    public record Table(long rows, Optional<String> lookUpColumn) {}
+
+    /**
+     * Describes the change feed. The {@code version} rises with each change and is 0 before the first build. The feed's
+     * table holds the {@code rows} of the versions after {@code since}, which the first release did not store.
+     */
+    public record Feed(long version, Optional<Long> since, long rows) {}
+
+    /** Returns the stored name of an auxiliary table, from which that of its side table is made. */
+    public static String auxiliaryName(int index) {
+        return "stage " + index;
+    }
+
+    public DynamicState with(Feed other) {
+        return new DynamicState(signature, tables, inputs, other, interrupted);
+    }
+
+    public DynamicState asInterrupted() {
+        return new DynamicState(signature, tables, inputs, feed, true);
+    }
+
+    public Optional<InputPosition> input(String id) {
+        return Optional.ofNullable(inputs.get(id));
+    }
+
+    private static DynamicState decode(Fields fields) {
+        List<Table> auxiliary = IntStream.iterate(0, index -> fields.flag(auxiliaryName(index)), index -> index + 1)
+                .mapToObj(index -> fields.nested(auxiliaryName(index)))
+                .map(table -> new Table(table.number("rows"), table.optional("index")))
+                .toList();
+        Map<String, InputPosition> inputs = new TreeMap<>();
+        // Only a node's id has dots in it.
+        fields.all().keySet().stream()
+                .filter(name -> name.contains("."))
+                .forEach(id -> InputPosition.decode(fields.nested(id)).ifPresent(input -> inputs.put(id, input)));
+        return new DynamicState(
+                new Signature(
+                        fields.text("query"),
+                        fields.text("logic"),
+                        fields.optional("settings"),
+                        fields.optional("design"),
+                        fields.flag("hooked")),
+                new Tables(new Table(fields.number("rows"), fields.optional("key")), auxiliary),
+                inputs,
+                new Feed(
+                        fields.number("version"),
+                        fields.optional("rows since").map(Long::parseLong),
+                        fields.number("logged rows")),
+                fields.flag("unsettled"));
+    }
+
+    private Fields encode() {
+        Fields fields = new Fields()
+                .put("query", signature.query)
+                .putIfPresent("logic", Optional.of(signature.logic).filter(logic -> !logic.isEmpty()))
+                .putIfPresent("settings", signature.settings)
+                .putIfPresent("design", signature.design)
+                .put("hooked", signature.hooked)
+                .put("rows", tables.own.rows)
+                .put("key", tables.own.lookUpColumn.orElse(""))
+                .put("version", feed.version == 0 ? "" : Long.toString(feed.version))
+                .putIfPresent("rows since", feed.since.map(String::valueOf))
+                .put("logged rows", feed.rows)
+                .putIfTrue("unsettled", interrupted);
+        for (int index = 0; index < tables.auxiliary.size(); index++) {
+            Table table = tables.auxiliary.get(index);
+            fields.put(
+                    auxiliaryName(index),
+                    new Fields().put("rows", table.rows).put("index", table.lookUpColumn.orElse("")));
+        }
+        inputs.forEach((id, input) -> fields.put(id, input.encode()));
+        return fields;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sqlwarehouse.state.position;
+
+import dev.sqlwarehouse.stored.Fields;
+import java.math.BigInteger;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Says how far a dynamic table has read one of its inputs.
+ *
+ * @param layout a digest of the input's columns and of its cursor's name
+ * @param snapshot the Iceberg snapshot that was read
+ */
+public record InputPosition(String layout, Optional<String> snapshot, Progress progress) {
+    /** Names the way in which an input's changes are found. */
+    public enum Tracking {
+        CURSOR("cursor"),
+        CHANGE_FEED("handed on"),
+        COMPARISON("compare");
+
+        private final String stored;
+
+        Tracking(String stored) {
+            this.stored = stored;
+        }
+    }
+
+    /** Holds what one way of tracking remembers. A table's {@code storage} changes when it is emptied or made anew. */
+    public sealed interface Progress {
+        long rows();
+    }
+
+    /** The second release stored a {@code digest} of the rows where later ones store their {@code hashSum}. */
+    public record ByCursor(CursorPosition cursor, String storage, Optional<BigInteger> hashSum, Optional<String> digest)
+            implements Progress {
+        @Override
+        public long rows() {
+            return cursor.rows();
+        }
+    }
+
+    public record ByFeed(long version, long rows) implements Progress {}
+
+    public record ByComparison(long rows, String digest, String storage) implements Progress {}
+
+    public Tracking tracking() {
+        return progress instanceof ByCursor
+                ? Tracking.CURSOR
+                : progress instanceof ByFeed ? Tracking.CHANGE_FEED : Tracking.COMPARISON;
+    }
+
+    /** Returns the tracking and the layout as they are stored. The text is also part of the design's fingerprint. */
+    public String method() {
+        return tracking().stored + " " + layout;
+    }
+
+    /** The first release stored no method, so its positions are read as absent. */
+    static Optional<InputPosition> decode(Fields fields) {
+        String method = fields.text("method");
+        return Stream.of(Tracking.values())
+                .filter(tracking -> method.startsWith(tracking.stored + " "))
+                .findFirst()
+                .map(tracking -> new InputPosition(
+                        method.substring(tracking.stored.length() + 1),
+                        fields.optional("snapshot"),
+                        decode(tracking, fields)));
+    }
+
+    private static Progress decode(Tracking tracking, Fields fields) {
+        return switch (tracking) {
+            case CURSOR ->
+                new ByCursor(
+                        CursorPosition.decode(fields),
+                        fields.text("storage"),
+                        fields.optional("sum of hashes").map(BigInteger::new),
+                        fields.optional("digest"));
+            case CHANGE_FEED -> new ByFeed(fields.number("version"), fields.number("rows"));
+            case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest"), fields.text("storage"));
+        };
+    }
+
+    Fields encode() {
+        var fields = new Fields();
+        if (progress instanceof ByCursor read) {
+            fields = read.cursor.encode().put("storage", read.storage).putIfPresent("digest", read.digest);
+            fields.putIfPresent("sum of hashes", read.hashSum.map(BigInteger::toString));
+        } else if (progress instanceof ByFeed read) {
+            fields.put("version", read.version);
+        } else if (progress instanceof ByComparison read) {
+            fields.put("digest", read.digest).put("storage", read.storage);
+        }
+        return fields.put("rows", progress.rows()).put("method", method()).put("snapshot", snapshot.orElse(""));
+    }
+}
