@@ -1,0 +1,357 @@
+package dev.sqlwarehouse.engine;
+
+import dev.sqlwarehouse.engine.catalog.CatalogReader;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.sql.SqlType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jspecify.annotations.Nullable;
+
+/** One connection, in the run's time zone, used by one thread at a time. Only {@link #cancel} may come from another. */
+public abstract class Session implements AutoCloseable {
+    /** Logged after each transaction that ended well. */
+    public static final String COMMITTED = "-- committed";
+
+    private static final int FETCH_SIZE = 5000;
+
+    private final Handle handle;
+    private final Dialect dialect;
+    private final ConnectionSettings settings;
+    private volatile @Nullable Statement running;
+    private volatile boolean cancelled;
+    private boolean everRejected;
+    private volatile boolean lost;
+    private volatile boolean retired;
+
+    /** Work on the driver's own objects. */
+    public interface JdbcWork<T> {
+        T apply(Statement statement) throws SQLException;
+    }
+
+    protected Session(Connection connection, Dialect dialect, ConnectionSettings settings) {
+        Jdbi jdbi = Jdbi.create(() -> connection);
+        jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
+        this.handle = jdbi.open();
+        this.dialect = dialect;
+        this.settings = settings;
+    }
+
+    /** Loads Jdbi, which the first session would otherwise wait for. */
+    public static void warmUp() {
+        Jdbi.create(() -> {
+            throw new SQLException("never opened");
+        });
+    }
+
+    /** Runs statements whose joins must take linear time, whatever the statistics say. */
+    public <T> T hashingJoins(Supplier<T> work) {
+        return work.get();
+    }
+
+    public abstract CatalogReader catalog();
+
+    public abstract TableWriter writer();
+
+    protected abstract DatabaseException.Diagnosis diagnose(SQLException failure, String statement);
+
+    public final Dialect dialect() {
+        return dialect;
+    }
+
+    public String version() {
+        return query("select version()").get(0).text(0);
+    }
+
+    /** Runs work that reads these relations, and any others, as they all were at one instant, where the engine can. */
+    public <T> T atOneInstant(List<Relation> inputs, Supplier<T> work) {
+        return work.get();
+    }
+
+    /** Within a transaction, runs work that wants the rows of a few keys from large tables. */
+    public <T> T preferringIndexes(Supplier<T> work) {
+        return work.get();
+    }
+
+    public final boolean isInTransaction() {
+        return handle.isInTransaction();
+    }
+
+    public final void inTransaction(Runnable work) {
+        atomically(() -> {
+            work.run();
+            return work;
+        });
+    }
+
+    /** Runs the work in a transaction, or in the one that is open. */
+    public <T> T atomically(Supplier<T> work) {
+        boolean outermost = !isInTransaction();
+        T committed = withHandle(open -> open.inTransaction(unused -> {
+            T result = work.get();
+            if (everRejected) {
+                // If the failure ended the transaction, COMMIT would discard the work and report success.
+                query("select 1");
+            }
+            return result;
+        }));
+        if (outermost) {
+            settings.log().debug(COMMITTED);
+        }
+        return committed;
+    }
+
+    /** Runs SQL untouched, bypassing Jdbi, whose parser would read parameters into it. Returns the rows written. */
+    public final long execute(String sql) {
+        return run(sql, statement -> {
+            statement.execute(sql);
+            return statement.getLargeUpdateCount();
+        });
+    }
+
+    /** Runs a statement even after {@link #cancel}, since it only clears up. */
+    final void cleanUp(String sql) {
+        attempt(sql, statement -> statement.execute(sql));
+    }
+
+    /** For results that are known to be small. */
+    public final List<Row> query(String sql) {
+        List<Row> rows = new ArrayList<>();
+        stream(sql, columns -> rows::add);
+        return rows;
+    }
+
+    /** Hands the result's columns to {@code reader}, and each row to the consumer that it returns. */
+    public final void stream(String sql, Function<List<Column>, Consumer<Row>> reader) {
+        stream(sql, Long.MAX_VALUE, reader);
+    }
+
+    /** Streams at most {@code most} rows of a user's query, which is not wrapped, so that its order holds. */
+    public void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
+        // Outside a transaction, a driver may fetch the whole result at once.
+        atomically(() -> stream(query, most, reader));
+    }
+
+    /** As {@link #read}, for SQL that must change nothing. Only a query can be nested in another, so it is bound as such first. */
+    public final void readWithoutWriting(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
+        refusingWrites(() -> {
+            describe(query);
+            read(query, most, reader);
+        });
+    }
+
+    /** Runs work so that not even a function that it calls can write, where the engine has such functions. */
+    protected void refusingWrites(Runnable work) {
+        work.run();
+    }
+
+    private List<Column> stream(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
+        return run(sql, statement -> {
+            statement.setFetchSize(FETCH_SIZE);
+            return consume(statement.executeQuery(sql), most, reader);
+        });
+    }
+
+    /** Runs statements of any kind, and hands {@code reader} the rows of each that has some. */
+    public final void executeAndRead(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
+        run(sql, statement -> {
+            for (boolean hasRows = statement.execute(sql);
+                    hasRows || statement.getUpdateCount() >= 0;
+                    hasRows = statement.getMoreResults()) {
+                if (hasRows) {
+                    consume(statement.getResultSet(), most, reader);
+                }
+            }
+            return sql;
+        });
+    }
+
+    private List<Column> consume(ResultSet opened, long most, Function<List<Column>, Consumer<Row>> reader)
+            throws SQLException {
+        try (ResultSet results = opened) {
+            List<Column> columns = Results.columns(results, this);
+            Consumer<Row> consumer = reader.apply(columns);
+            for (long count = 0; count < most && results.next(); count++) {
+                consumer.accept(Results.row(results, columns, this));
+            }
+            return columns;
+        }
+    }
+
+    /** The columns of a query, which reads no rows to tell them. */
+    public List<Column> describe(String query) {
+        return stream("select * from " + SqlText.nested(query) + " as q where false limit 0", 0, columns -> row -> {});
+    }
+
+    /** Why the engine rejects the query, if it does. */
+    public final Optional<DatabaseException> bindFailure(String query) {
+        try {
+            describe(query);
+            return Optional.empty();
+        } catch (DatabaseException failure) {
+            failure.rethrowUnlessRejected();
+            return Optional.of(failure);
+        }
+    }
+
+    /** Lends Jdbi's handle, for the plugin's own statements with bound values. */
+    public final <T> T withHandle(Function<Handle, T> work) {
+        try {
+            return work.apply(handle);
+        } catch (JdbiException failure) {
+            if (failure.getCause() instanceof SQLException cause) {
+                throw translate(cause, "");
+            }
+            throw failure;
+        }
+    }
+
+    /** Runs one of the plugin's own queries; {@code values} fill its question marks. */
+    public final List<Row> lookUp(String sql, Object... values) {
+        return lookUp((results, context) -> Results.row(results, Results.columns(results, this), this), sql, values);
+    }
+
+    public final <T> List<T> lookUp(RowMapper<T> mapper, String sql, Object... values) {
+        failIfCancelled();
+        settings.log().debug(sql);
+        try {
+            return withHandle(open -> open.select(sql, values)
+                    .addCustomizer(new StatementCustomizer() {
+                        @Override
+                        public void beforeExecution(PreparedStatement statement, StatementContext context)
+                                throws SQLException {
+                            watch(statement);
+                        }
+                    })
+                    .map(mapper)
+                    .list());
+        } finally {
+            running = null;
+        }
+    }
+
+    protected SqlType typeOf(ResultSet results, int index) throws SQLException {
+        return dialect.parseType(results.getMetaData().getColumnTypeName(index));
+    }
+
+    /** A timestamp in UTC. */
+    protected LocalDateTime timestampAt(ResultSet results, int index, boolean zoned) throws SQLException {
+        return zoned
+                ? LocalDateTime.ofInstant(
+                        results.getObject(index, OffsetDateTime.class).toInstant(), ZoneOffset.UTC)
+                : results.getObject(index, LocalDateTime.class);
+    }
+
+    protected String textAt(ResultSet results, int index) throws SQLException {
+        return results.getString(index);
+    }
+
+    /** Runs a statement through the driver's own objects, for the classes of an engine. */
+    public final <T> T run(String sql, JdbcWork<T> work) {
+        failIfCancelled();
+        return attempt(sql, work);
+    }
+
+    public final void failIfCancelled() {
+        if (cancelled) {
+            throw new DatabaseException(
+                    new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled", 0), "");
+        }
+    }
+
+    private <T> T attempt(String sql, JdbcWork<T> work) {
+        settings.log().debug(sql);
+        try (Statement statement = handle.getConnection().createStatement()) {
+            statement.setEscapeProcessing(false);
+            watch(statement);
+            return work.apply(statement);
+        } catch (SQLException failure) {
+            throw translate(failure, sql);
+        } finally {
+            running = null;
+        }
+    }
+
+    /** Puts a statement under the timeout, and within reach of {@link #cancel}. */
+    private void watch(Statement statement) throws SQLException {
+        if (!settings.queryTimeout().isZero()) {
+            statement.setQueryTimeout(
+                    (int) settings.queryTimeout().plusMillis(999).toSeconds());
+        }
+        running = statement;
+    }
+
+    public final DatabaseException translate(SQLException failure, String sql) {
+        everRejected = true;
+        DatabaseException.Diagnosis diagnosis = diagnose(failure, sql);
+        if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
+            lost = true;
+        }
+        // A driver that is cancelled in the middle of a result may report a closed or broken connection.
+        if ((cancelled && lost)
+                || (diagnosis.kind() == DatabaseException.Kind.CANCELLED
+                        && (cancelled || !settings.queryTimeout().isZero()))) {
+            String why = cancelled
+                    ? ""
+                    : " at warehouse.queryTimeout (" + settings.queryTimeout().toSeconds() + "s)";
+            diagnosis = new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled" + why, 0);
+        }
+        return new DatabaseException(diagnosis, sql);
+    }
+
+    /** Stops the running statement, and refuses further work. */
+    public final void cancel() {
+        cancelled = true;
+        Statement statement = running;
+        if (statement != null) {
+            try {
+                statement.cancel();
+            } catch (SQLException finished) {
+                settings.log().debug("Nothing to cancel: " + finished.getMessage());
+            }
+        }
+    }
+
+    /** Says that its settings are about to be changed, so that no other work gets it. */
+    public final void retire() {
+        retired = true;
+    }
+
+    final boolean isRetired() {
+        return retired;
+    }
+
+    public final boolean isLost() {
+        return lost;
+    }
+
+    @Override
+    public void close() {
+        try {
+            handle.close();
+        } catch (JdbiException gone) {
+            settings.log().debug("The connection was already closed: " + gone.getMessage());
+        }
+    }
+}

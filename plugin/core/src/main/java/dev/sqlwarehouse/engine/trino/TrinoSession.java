@@ -1,0 +1,103 @@
+package dev.sqlwarehouse.engine.trino;
+
+import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.TableWriter;
+import dev.sqlwarehouse.engine.catalog.CatalogReader;
+import io.trino.jdbc.TrinoConnection;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+final class TrinoSession extends Session {
+
+    private static final Pattern ERROR = Pattern.compile("(?s)Query failed \\(#[^)]*\\): (?:line (\\d+):\\d+: )?(.*)");
+    private static final int USER_CANCELED = 3;
+    private static final int EXCEEDED_TIME_LIMIT = 131_075;
+    private static final int ICEBERG_COMMIT_ERROR = 84_148_236;
+
+    private final TrinoConnection connection;
+    private final TrinoDialect dialect;
+    private final ConnectionSettings settings;
+    private final TableWriter writer;
+
+    TrinoSession(Connection connection, TrinoDialect dialect, ConnectionSettings settings) throws SQLException {
+        super(connection, dialect, settings);
+        this.writer = new TrinoWriter(this, settings);
+        this.connection = connection.unwrap(TrinoConnection.class);
+        this.dialect = dialect;
+        this.settings = settings;
+        this.connection.setTimeZoneId(settings.zone().getId());
+    }
+
+    @Override
+    public CatalogReader catalog() {
+        return new TrinoCatalog(this);
+    }
+
+    @Override
+    public TableWriter writer() {
+        return writer;
+    }
+
+    /** Marks this session's queries in {@code system.runtime.queries}. */
+    void label(String source) {
+        run("-- label queries " + source, statement -> {
+            connection.setClientInfo("ApplicationName", source);
+            return source;
+        });
+    }
+
+    @Override
+    public <T> T atomically(Supplier<T> work) {
+        return work.get();
+    }
+
+    @Override
+    protected LocalDateTime timestampAt(ResultSet results, int index, boolean zoned) throws SQLException {
+        List<String> parts = List.of(results.getString(index).split(" ", -1));
+        String time = parts.get(1).substring(0, Math.min(parts.get(1).length(), "00:00:00.000000000".length()));
+        LocalDateTime local = LocalDateTime.parse(parts.get(0) + "T" + time);
+        return zoned
+                ? LocalDateTime.ofInstant(local.atZone(ZoneId.of(parts.get(2))).toInstant(), ZoneOffset.UTC)
+                : local;
+    }
+
+    @Override
+    protected DatabaseException.Diagnosis diagnose(SQLException failure, String statement) {
+        String text = String.valueOf(failure.getMessage());
+        Matcher error = ERROR.matcher(text);
+        if (!error.matches()) {
+            return new DatabaseException.Diagnosis(
+                    DatabaseException.Kind.CONNECTION_LOST,
+                    settings.cannotConnect(failure, text.contains("uthenticat")).getMessage(),
+                    0);
+        }
+        String message = error.group(2);
+        DatabaseException.Kind kind = switch (failure.getErrorCode()) {
+            case USER_CANCELED, EXCEEDED_TIME_LIMIT -> DatabaseException.Kind.CANCELLED;
+            // The code also covers a commit whose outcome is unknown, which must not be repeated.
+            case ICEBERG_COMMIT_ERROR ->
+                message.contains("conflict") || message.contains("Missing required files")
+                        ? DatabaseException.Kind.CONFLICT
+                        : DatabaseException.Kind.REJECTED;
+            default -> DatabaseException.Kind.REJECTED;
+        };
+        // Connectors differ in their codes for these.
+        DatabaseException.Cause cause = message.contains("does not exist")
+                ? DatabaseException.Cause.MISSING_OBJECT
+                : message.contains("already exists")
+                        ? DatabaseException.Cause.EXISTING_OBJECT
+                        : DatabaseException.Cause.OTHER;
+        return new DatabaseException.Diagnosis(
+                kind, cause, message, error.group(1) == null ? 0 : Integer.parseInt(error.group(1)));
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sqlwarehouse.materialize.dynamic;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Obstacle;
+import dev.sqlwarehouse.analysis.binding.Dependencies;
+import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
+import dev.sqlwarehouse.analysis.refresh.RefreshDesigner;
+import dev.sqlwarehouse.analysis.refresh.RefreshOptions;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.InputCache;
+import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.state.position.DynamicState;
+import dev.sqlwarehouse.state.position.InputPosition;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/**
+ * Holds the design of a dynamic table's refresh, and what has become of each input.
+ *
+ * @param inputs by node id
+ * @param views the queries of the views that the design looks through
+ */
+record RefreshSetup(
+        List<Column> columns,
+        Map<String, InputChange> inputs,
+        List<Sql> views,
+        RefreshDesign design,
+        InputTracker tracker) {
+    /** A query that must run {@code asWritten} is not bound, and no view is looked into. */
+    static RefreshSetup of(
+            BuildTarget target,
+            Model model,
+            Materialization.Dynamic config,
+            Planning planning,
+            InputCache.Reader cache,
+            long large,
+            Optional<Obstacle> asWritten,
+            boolean atAnyCost) {
+        Sql query = model.query().sql();
+        List<Column> columns = target.staging().describe(query.text());
+        Optional<RefreshOptions.Key> key = config.refreshKey()
+                .map(name -> new RefreshOptions.Key(
+                        target.columnsNamed("refresh_key", List.of(name), columns)
+                                .get(0),
+                        model.info().config().locationOf("refresh_key")));
+        var environment = new WarehouseEnvironment(target.staging(), planning, model, cache, asWritten.isEmpty());
+        Dependencies dependencies = Dependencies.withHoles(query, environment);
+
+        var tracker = new InputTracker(target.staging(), planning, cache, environment, large);
+        DynamicState last = planning.positions().ofDynamic(target.relation()).get();
+        Function<String, InputChange> track =
+                id -> tracker.track(planning.manifest().node(id), last.input(id));
+        Map<String, InputChange> inputs = new LinkedHashMap<>();
+        dependencies.inputs().forEach(id -> inputs.put(id, track.apply(id)));
+        InputSizes sizes = sizesOf(inputs.values(), InputChange::rows, large);
+
+        boolean keepsDigests = target.dialect().hasTransactions()
+                || inputs.values().stream()
+                        .allMatch(input ->
+                                input.pinned() || sizes.isSmall(input.input().id()));
+        // A hook may change rows, and those changes would be missing from a feed.
+        boolean feedsReaders =
+                !Planning.hasHooks(model) && !planning.dynamicReadersOf(model).isEmpty();
+        var options = new RefreshOptions(key, atAnyCost, keepsDigests, feedsReaders, asWritten);
+        RefreshDesign design = new RefreshDesigner(query, columns, environment, dependencies, sizes, options).design();
+
+        if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
+            // What is about to be read must be what the position says, so another table's answer will not do.
+            cache.distrustOthers();
+            inputs.replaceAll((id, input) ->
+                    input.pinned() || (!input.changed() && design.isCopied(id)) ? input : track.apply(id));
+        }
+        return new RefreshSetup(columns, inputs, dependencies.views(), design, tracker);
+    }
+
+    /** Among inputs of one size, one that brings its own delta counts as the largest. */
+    static InputSizes sizesOf(Collection<InputChange> inputs, ToLongFunction<InputChange> count, long large) {
+        Map<String, Long> rows = new LinkedHashMap<>();
+        inputs.stream()
+                .sorted(Comparator.comparing(InputChange::isCompared))
+                .forEach(input -> rows.put(input.input().id(), count.applyAsLong(input)));
+        return new InputSizes(
+                rows,
+                inputs.stream()
+                        .filter(InputChange::isCompared)
+                        .map(input -> input.input().id())
+                        .collect(toSet()),
+                large);
+    }
+
+    /** Returns a fingerprint of all that the auxiliary tables and the positions would depend on under a design. */
+    String fingerprintOf(RefreshDesign some, BuildTarget target) {
+        return Fingerprint.of(
+                StoredText.columns(columns),
+                StoredText.map(target.node().storage().options().properties()),
+                StoredText.list(inputs.values().stream()
+                        .map(input -> input.position().method())
+                        .toList()),
+                StoredText.list(views.stream().map(Sql::asWritten).toList()),
+                some.storedText(target.dialect()));
+    }
+
+    Set<String> changedInputs() {
+        return inputs.values().stream()
+                .filter(InputChange::changed)
+                .map(input -> input.input().id())
+                .collect(toSet());
+    }
+
+    Map<String, InputPosition> positions() {
+        return inputs.values().stream().collect(toMap(input -> input.input().id(), InputChange::position));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.sqlwarehouse.run;
+
+import dev.sqlwarehouse.engine.Retries;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.manifest.Check;
+import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Pipe;
+import dev.sqlwarehouse.manifest.SecondRenderings;
+import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.materialize.pipe.PipeLoader;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.run.queue.ReadyQueue;
+import dev.sqlwarehouse.run.tests.DataTestRunner;
+import dev.sqlwarehouse.run.tests.OwnTests;
+import dev.sqlwarehouse.run.tests.UnitTestRunner;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.Status;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Runs any node of a real run. */
+final class NodeRunner implements ReadyQueue.Work {
+
+    private final RunContext run;
+    private final RunRequest request;
+    private final Map<Relation, AtomicBoolean> landingTablesReady = new ConcurrentHashMap<>();
+
+    NodeRunner(RunContext run) {
+        this.run = run;
+        this.request = run.request();
+    }
+
+    @Override
+    public List<NodeResult> run(Node node, List<Check> ownTests) {
+        List<NodeResult> results = new ArrayList<>();
+        results.add(NodeResult.timed(
+                () -> run.renderer().latest(node),
+                request.clock(),
+                () -> run.database().withSession(session -> {
+                    var retries = new Retries(node.name(), request.log());
+                    // A pipe's ledger knows what has landed, so all of it can be run again.
+                    if (node instanceof Pipe pipe) {
+                        return retries.of(() -> load(session, pipe));
+                    }
+                    if (!(node instanceof Buildable built)) {
+                        return retries.of(() -> test(
+                                session,
+                                run.renderer().render(session, node, SecondRenderings.Branches.BOTH, Map.of())));
+                    }
+                    OwnTests tests = testsOn(session, ownTests);
+                    try {
+                        return new RenamedBuild(run, session, built)
+                                .run(() -> new BuildAttempt(run, session, rendered(session, built), tests));
+                    } finally {
+                        results.addAll(tests.results());
+                    }
+                })));
+        return results;
+    }
+
+    private Buildable rendered(Session session, Buildable node) {
+        if (!run.renderer().rendersAgain(node)) {
+            return node;
+        }
+        return run.withTarget(session, node, target ->
+                (Buildable) run.renderer().render(session, node, run.planner().branches(target), Map.of()));
+    }
+
+    private OwnTests testsOn(Session session, List<Check> tests) {
+        return new OwnTests(
+                request.manifest(),
+                session,
+                tests,
+                new DataTestRunner(session, run.warehouse().positions(), request.options()),
+                run.renderer(),
+                request.clock());
+    }
+
+    private Outcome test(Session session, Node test) {
+        if (test instanceof UnitTest unit) {
+            return new UnitTestRunner(session, request.manifest(), session::describe).run(unit);
+        }
+        Positions positions = run.warehouse().positions();
+        DataTestRunner.Verdict verdict = new DataTestRunner(session, positions, request.options())
+                .run((DataTest) test, Map.of(), Optional.empty());
+        run.publisher(session).publish(Plan.withoutPreview(verdict.remember()));
+        return verdict.outcome();
+    }
+
+    private PipeLoader.Task taskOf(Session session, Pipe pipe) {
+        RunRequest.Pipes pipes = request.pipes();
+        return new PipeLoader.Task(
+                pipe.definition(),
+                new PipeLoader.Destination(
+                        pipe.relation(),
+                        pipe.describedColumns(),
+                        request.stateSchema(),
+                        run.scratchNames(),
+                        run.publisher(session),
+                        request.log()),
+                pipes.inputs(),
+                new PipeLoader.FileRules(
+                        pipe.unlike(request.manifest().all(Pipe.class)), pipes.allowPurge(), pipes.largeFile()),
+                request.options().now());
+    }
+
+    // The pipes of one table take turns, so that load ids grow in commit order.
+    private Outcome load(Session session, Pipe pipe) {
+        AtomicBoolean ready = landingTablesReady.computeIfAbsent(
+                session.dialect().identity(pipe.relation()), unused -> new AtomicBoolean());
+        synchronized (ready) {
+            PipeLoader.Task task = taskOf(session, pipe);
+            if (!ready.get()) {
+                if (run.planning().catalog().existing(pipe.relation()).isEmpty()) {
+                    PipeLoader.startOver(session, task);
+                }
+                new RenamedBuild(run, session, pipe)
+                        .run(() -> new BuildAttempt(run, session, pipe, testsOn(session, List.of())));
+                ready.set(true);
+            }
+            PipeLoader.Loaded loaded = PipeLoader.load(session, task);
+            if (loaded.rows() > 0) {
+                session.writer().refreshStatistics(pipe.relation());
+            }
+            return new Outcome(
+                    Status.SUCCESS,
+                    OptionalLong.of(loaded.rows()),
+                    loaded.detail(),
+                    FailureMessages.warnings(pipe, loaded.warnings()),
+                    Optional.empty());
+        }
+    }
+}

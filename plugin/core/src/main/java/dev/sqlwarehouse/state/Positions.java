@@ -1,0 +1,212 @@
+package dev.sqlwarehouse.state;
+
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.Attachment;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.position.AppliedConstraints;
+import dev.sqlwarehouse.state.position.Codec;
+import dev.sqlwarehouse.state.position.DynamicState;
+import dev.sqlwarehouse.state.position.IncrementalState;
+import dev.sqlwarehouse.state.position.RenderedSql;
+import dev.sqlwarehouse.state.position.SandboxBuild;
+import dev.sqlwarehouse.state.position.SandboxMark;
+import dev.sqlwarehouse.state.position.SnapshotState;
+import dev.sqlwarehouse.stored.Fields;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/**
+ * Holds the latest position of each reader, and is the one list of all that is stored as a position. A new one is written
+ * by a step, so that it can commit with the rows.
+ */
+public final class Positions {
+    private static final int MOST_OUTDATED_ROWS = 1000;
+    private static final String HOOKS = "hooks of ";
+    private static final String CONSTRAINTS = "constraints of ";
+
+    private final StateSchema state;
+    private final Dialect dialect;
+    private final Map<String, String> latest = new ConcurrentHashMap<>();
+    private final AtomicLong lastNumber = new AtomicLong();
+    private final int storedRows;
+
+    /** Reads and writes the position of one reader. */
+    public final class Entry<T> {
+        private final String reader;
+        private final Codec<T> codec;
+
+        private Entry(String reader, Codec<T> codec) {
+            this.reader = reader;
+            this.codec = codec;
+        }
+
+        public T get() {
+            return codec.decode(contentOf(reader));
+        }
+
+        public Step save(T value) {
+            return stepFor(reader, codec.encode(value));
+        }
+
+        /** Returns no step where the position is already that, so that a run without changes writes nothing. */
+        public List<Step> saveIfChanged(T value) {
+            return value.equals(get()) ? List.of() : List.of(save(value));
+        }
+    }
+
+    public Positions(Session session, StateSchema state) {
+        this.state = state;
+        this.dialect = session.dialect();
+        Relation table = StateTable.POSITIONS.in(state.name());
+        List<Step.SavePosition> saved = state.read(
+                session,
+                StateTable.POSITIONS,
+                (row, context) -> new Step.SavePosition(
+                        table, row.getLong("position_number"), row.getString("reader"), row.getString("content")),
+                "select * from %s order by position_number");
+        committed(saved);
+        storedRows = saved.size();
+        lastNumber.set(saved.isEmpty() ? 0 : saved.get(storedRows - 1).number());
+    }
+
+    public Entry<DynamicState> ofDynamic(Relation table) {
+        return new Entry<>(nameOf(table), DynamicState.CODEC);
+    }
+
+    public Entry<IncrementalState> ofIncremental(Relation table) {
+        return new Entry<>(nameOf(table), IncrementalState.CODEC);
+    }
+
+    public Entry<SnapshotState> ofSnapshot(Relation table) {
+        return new Entry<>(nameOf(table), SnapshotState.CODEC);
+    }
+
+    /** Names the indexes, constraints and triggers that a node's hooks made, which a rebuild leaves to the hooks. */
+    public Entry<Set<Attachment>> hookAttachments(Relation table) {
+        return new Entry<>(HOOKS + nameOf(table), Codec.ofSet("made", Attachment::parse, Attachment::words));
+    }
+
+    public Entry<AppliedConstraints> constraints(Relation table) {
+        return new Entry<>(CONSTRAINTS + nameOf(table), AppliedConstraints.CODEC);
+    }
+
+    /** Holds the row count that a {@code row_count_drop} test last let by. */
+    public Entry<Long> rowCount(String testId) {
+        return new Entry<>(
+                testId, new Codec<>(fields -> fields.number("rows"), rows -> new Fields().put("rows", rows)));
+    }
+
+    public Entry<Optional<Instant>> lastRewind(String snapshotId) {
+        return new Entry<>(
+                "rewound " + snapshotId,
+                new Codec<>(
+                        fields -> fields.optional("at").map(Instant::parse),
+                        at -> new Fields().putIfPresent("at", at.map(DateTimeFormatter.ISO_INSTANT::format))));
+    }
+
+    Entry<RenderedSql> renderedSql(String nodeId) {
+        return new Entry<>("sql of " + nodeId, RenderedSql.CODEC);
+    }
+
+    /** Holds the digests of the statements of {@code on-run-start} that last ran, for sandboxes to compare with. */
+    public Entry<Set<String>> startStatements() {
+        return new Entry<>("on-run-start", Codec.ofSet("ran", digest -> digest, digest -> digest));
+    }
+
+    public Entry<Optional<SandboxMark>> sandbox() {
+        return new Entry<>("sandbox", SandboxMark.CODEC);
+    }
+
+    public Entry<SandboxBuild> sandboxBuild(String nodeId) {
+        return new Entry<>("sandbox's " + nodeId, SandboxBuild.CODEC);
+    }
+
+    /** Creates the table, and now and then deletes the rows that later ones have replaced. */
+    public void prepare(Session session) {
+        String table = dialect.name(state.ensure(session, StateTable.POSITIONS));
+        if (storedRows > latest.size() + MOST_OUTDATED_ROWS) {
+            session.execute(
+                    "delete from %1$s where position_number not in (select max(position_number) from %1$s group by reader)"
+                            .formatted(table));
+        }
+    }
+
+    /** Returns a number that no change feed has had as its version, since each new version takes a position. */
+    public long unusedVersion() {
+        return lastNumber.get() + 1;
+    }
+
+    /** Takes note of the positions among steps that have been committed. */
+    public void committed(List<? extends Step> steps) {
+        for (Step step : steps) {
+            if (step instanceof Step.SavePosition saved) {
+                latest.put(saved.reader(), saved.content());
+            }
+        }
+    }
+
+    /** Returns the steps that give a table all that is remembered of another. */
+    public List<Step> copy(Relation from, Relation to) {
+        return Stream.of("", HOOKS, CONSTRAINTS)
+                .filter(kind -> !contentOf(kind + nameOf(from)).equals(contentOf(kind + nameOf(to))))
+                .map(kind -> stepFor(kind + nameOf(to), contentOf(kind + nameOf(from))))
+                .toList();
+    }
+
+    /** Returns the step that gives a table the position that another has in another warehouse, whatever its kind. */
+    public Step copy(Positions elsewhere, Relation from, Relation to) {
+        return stepFor(nameOf(to), elsewhere.contentOf(nameOf(from)));
+    }
+
+    /** Returns the name that another reader's side table, in any state schema, has as this reader's. */
+    public Relation sideTableLike(Relation reader, Relation other) {
+        return new Relation(
+                state.name(),
+                sidePrefix(reader) + other.name().substring(sidePrefix(reader).length()));
+    }
+
+    /** Returns the name of a table in the state schema that belongs to a reader. */
+    public Relation sideTable(Relation reader, String purpose) {
+        return new Relation(
+                state.name(), sidePrefix(reader) + Fingerprint.of(purpose).substring(0, 8));
+    }
+
+    public List<Relation> sideTablesOf(Relation reader, Collection<Relation> tables) {
+        String prefix = sidePrefix(reader);
+        return tables.stream()
+                .filter(table ->
+                        table.name().startsWith(prefix) && table.schema().equalsIgnoreCase(state.name()))
+                .sorted(Comparator.comparing(Relation::name))
+                .toList();
+    }
+
+    private String sidePrefix(Relation reader) {
+        return "track_" + Fingerprint.of(nameOf(reader)).substring(0, 12) + "_";
+    }
+
+    private String nameOf(Relation reader) {
+        return StoredText.relation(dialect.identity(reader));
+    }
+
+    private String contentOf(String reader) {
+        return latest.getOrDefault(reader, "");
+    }
+
+    private Step stepFor(String reader, String content) {
+        return new Step.SavePosition(
+                StateTable.POSITIONS.in(state.name()), lastNumber.incrementAndGet(), reader, content);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.sqlwarehouse;
+
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.stored.Fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.manifest.config.NodeConfig;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArchitectureTest {
+    /** Each package may use only those before it. */
+    private static final List<String> ORDER = List.of(
+            "diagnostic",
+            "sql",
+            "stored",
+            "graph",
+            "project",
+            "engine",
+            "analysis",
+            "template",
+            "manifest",
+            "compile",
+            "dbt",
+            "state",
+            "ingest",
+            "lineage",
+            "materialize",
+            "run",
+            "change",
+            "report",
+            "app");
+
+    private static final JavaClasses PLUGIN = new ClassFileImporter()
+            .importUrl(Goal.class.getProtectionDomain().getCodeSource().getLocation());
+
+    @Test
+    void packagesUseOnlyThoseBeforeThem() {
+        classes().should().resideInAnyPackage(packages(ORDER.stream())).check(PLUGIN);
+        for (int index = 1; index < ORDER.size(); index++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(ORDER.stream().limit(index)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(Stream.of(ORDER.get(index))))
+                    .check(PLUGIN);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "org.snakeyaml.., project",
+        "java.sql.., engine state",
+        "org.duckdb.., engine.duckdb",
+        "org.postgresql.., engine.postgres",
+        "io.trino.., engine.trino",
+        "org.jdbi.., engine state",
+        "freemarker.., template.freemarker",
+        "org.apache.kafka.., ingest",
+        "org.apache.commons.compress.., dbt.deps",
+        "software.amazon.., ingest",
+        
+        "net.sf.jsqlparser.., analysis",
+        "de.siegmar.fastcsv.reader.., ingest project",
+"org.apache.commons.io.., ingest project"
+    })
+    void eachLibraryHasItsHome(String library, String homes) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of(homes.split(" "))))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(PLUGIN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"duckdb", "postgres", "trino"})
+    void nothingOutsideAnEngineKnowsIt(String engine) {
+        String own = "dev.sqlwarehouse.engine." + engine + "..";
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(own)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(own)
+                .check(PLUGIN);
+    }
+
+    @Test
+    void onlyArtifactsAndSelectorsReadConfigAsWritten() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("compile", "dbt.context", "report")))
+                .should()
+                .callMethod(NodeConfig.class, "written")
+                .check(PLUGIN);
+    }
+
+    @Test
+    void mavenIsNotOnTheClassPath() {
+        assertThat(getClass().getResource("/org/apache/maven/plugin/Mojo.class")).isNull();
+    }
+
+    @Test
+    void onlyCodecsSeeStoredFields() {
+        noClasses().that().resideOutsideOfPackages(packages(Stream.of("state", "stored"))).should().dependOnClassesThat().belongToAnyOf(Fields.class).check(PLUGIN);
+    }
+
+    @Test
+    void configAsTextOnlyServesToCompareVersions() {
+        noClasses().that().resideOutsideOfPackages(packages(Stream.of("state", "change"))).should().callMethod(NodeConfig.class, "effective").check(PLUGIN);
+    }
+
+    // The others only print the name, or hand it to templates as target.engine.
+    @Test
+    void plannersDoNotAskWhichEngineItIs() {
+        noClasses().that().resideInAnyPackage(packages(Stream.of("analysis", "state", "lineage", "materialize", "change"))).should().callMethod(Dialect.class, "engine").check(PLUGIN);
+    }
+
+    @Test
+    void onlyPlannersTellADryRunFromARealOne() {
+        noClasses().that().resideOutsideOfPackages(packages(Stream.of("materialize"))).should().callMethod(StagingArea.class, "isDryRun").check(PLUGIN);
+    }
+
+    @Test
+    void aRefreshIsDesignedAndDecidedWithoutAConnection() {
+        noClasses().that().resideInAnyPackage(packages(Stream.of("analysis"))).should().dependOnClassesThat().belongToAnyOf(Session.class, Database.class).check(PLUGIN);
+    }
+
+    @Test
+    void stepsAreData() {
+        assertThat(Stream.of(Step.class.getPermittedSubclasses())
+                        .flatMap(step -> Stream.of(step.getRecordComponents()))
+                        .map(part -> part.getType().getName()))
+                .isNotEmpty()
+                .noneMatch(type ->
+                        type.matches("java\\.util\\.function\\..*|java\\.lang\\.Runnable|.*\\.(Catalog|Session)"));
+    }
+
+    @Test
+    void noPackageIsCrowded() {
+        assertThat(PLUGIN.stream()
+                        
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .collect(groupingBy(type -> type.getPackageName())))
+                .allSatisfy((name, types) -> assertThat(types).as(name).hasSizeLessThanOrEqualTo(20));
+    }
+
+    // Beside the scheduler, threads serve a template's time limit, an engine's lock, the driver's warm-up and Ctrl-C.
+    @Test
+    void fewPackagesStartThreads() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app")))
+                
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.concurrent\\.(.*Executor.*|CompletableFuture)")
+                .check(PLUGIN);
+    }
+
+    private static String[] packages(Stream<String> names) {
+        return names.map(name -> "dev.sqlwarehouse." + name + "..").toArray(String[]::new);
+    }
+}

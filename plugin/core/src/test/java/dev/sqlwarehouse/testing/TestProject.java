@@ -1,0 +1,264 @@
+package dev.sqlwarehouse.testing;
+
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.app.Invocation;
+import dev.sqlwarehouse.app.Warehouse;
+import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.Engine;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.TimeZones;
+import dev.sqlwarehouse.sql.Token;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A user's project in a folder, with a database of its own. Goals run in this JVM, as the mojos run them. */
+public final class TestProject {
+    /** Everything that a goal printed, its failure included. */
+    public record Result(boolean succeeded, String output) {}
+
+    private static final Pattern WORD = Pattern.compile("(?:[^\\s\"]|\"[^\"]*\")+");
+
+    private final Path folder;
+    private final Server server;
+    private final Map<String, String> environment = new HashMap<>();
+    private volatile Consumer<String> beforeStatement = sql -> {};
+    private volatile Consumer<String> onMessage = message -> {};
+    private boolean namesConnection = true;
+
+    public TestProject(Path folder, TestEngine engine) {
+        this(folder, engine.newDatabase(folder));
+    }
+
+    public TestProject(Path folder, Server server) {
+        this.folder = folder;
+        this.server = server;
+        write("warehouse.yml", "");
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    /** A path that starts with ./ lies beside the pom; any other under the warehouse sources. */
+    public Path file(String path) {
+        return (path.startsWith("./") ? folder : folder.resolve("src/main/warehouse")).resolve(path);
+    }
+
+    public void write(String path, String text) {
+        try {
+            Files.createDirectories(file(path).getParent());
+            Files.writeString(file(path), text);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public String read(String path) {
+        try {
+            return Files.readString(file(path));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public void delete(String path) {
+        assertThat(file(path).toFile().delete()).as("deleting " + path).isTrue();
+    }
+
+    /** Copies a whole project, such as the example, without its build output and database. */
+    public void copyFrom(Path project) {
+        copy(project, folder);
+    }
+
+    /** Copies a project from the tests' resources to where the warehouse sources lie. */
+    public void copySources(String resource) {
+        copy(Path.of("../core/src/test/resources", resource), file(""));
+    }
+
+    private static void copy(Path project, Path folder) {
+        try (Stream<Path> files = Files.walk(project)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Path relative = project.relativize(file);
+                if (!relative.startsWith("target") && !relative.toString().contains(".duckdb")) {
+                    Files.createDirectories(folder.resolve(relative).getParent());
+                    Files.copy(file, folder.resolve(relative), StandardCopyOption.REPLACE_EXISTING);
+                }
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** From now on goals are not told the URL, as where a dbt project's profile gives it. */
+    public void forgetConnection() {
+        namesConnection = false;
+    }
+
+    public void setEnvironment(String name, String value) {
+        environment.put(name, value);
+    }
+
+    /** Hears each statement just before the plugin runs it, and may throw in its place. */
+    public void beforeStatement(Consumer<String> listener) {
+        beforeStatement = listener;
+    }
+
+    /** Runs a line such as {@code run -Dselect="a b"}, asserts that it succeeds, and returns its output. */
+    public String succeeds(String line) {
+        Result result = attempt(line);
+        assertThat(result.succeeded())
+                .as("%s succeeds:%n%s", line, result.output())
+                .isTrue();
+        return result.output();
+    }
+
+    public String fails(String line) {
+        Result result = attempt(line);
+        assertThat(result.succeeded())
+                .as("%s fails:%n%s", line, result.output())
+                .isFalse();
+        return result.output();
+    }
+
+    public Result attempt(String line) {
+        List<String> words =
+                WORD.matcher(line).results().map(word -> word.group()).toList();
+        Map<String, String> commandLine = new HashMap<>();
+        for (String flag : words.subList(1, words.size())) {
+            String[] parts = flag.substring(2).replace("\"", "").split("=", 2);
+            commandLine.put(parts[0], parts.length == 2 ? parts[1] : "true");
+        }
+        var output = new StringWriter();
+        Log log = (level, message) -> {
+            if (level == Log.Level.DEBUG) {
+                beforeStatement.accept(message);
+            } else {
+                output.append("[" + level + "] " + message + "\n");
+                onMessage.accept(message);
+            }
+        };
+        try {
+            var settings = new Settings(commandLine, connectionProperties());
+            Warehouse.execute(
+                    Goal.valueOf(words.get(0).toUpperCase(Locale.ROOT)),
+                    new Invocation(
+                            "shop",
+                            folder,
+                            folder.resolve("target"),
+                            settings,
+                            Optional.empty(),
+                            environment,
+                            coordinates -> {},
+                            Clock.systemUTC(),
+                            log,
+                            output));
+            return new Result(true, output.toString());
+        } catch (WarehouseException failure) {
+            return new Result(false, output + failure.getMessage());
+        }
+    }
+
+    public Map<String, String> connectionProperties() {
+        return !namesConnection
+                ? Map.of()
+                : Map.of(
+                        "warehouse.url",
+                        server.url(),
+                        "warehouse.user",
+                        server.user(),
+                        "warehouse.password",
+                        server.password());
+    }
+
+    /** Runs statements, separated by semicolons, on a connection of the test's own. */
+    public void sql(String statements) {
+        withSession(session -> {
+            int start = 0;
+            for (Token token : SqlScanner.tokens(statements + ";")) {
+                if (token.is(";")
+                        && !(statements + ";").substring(start, token.start()).isBlank()) {
+                    session.execute(statements.substring(start, token.start()));
+                    start = token.end();
+                }
+            }
+            return start;
+        });
+    }
+
+    /** Each row as its cells joined by {@code |}, with NULL for a null. */
+    public List<String> rows(String query) {
+        return withSession(session -> session.query(query)).stream()
+                .map(row -> IntStream.range(0, row.cells().size())
+                        .mapToObj(row::text)
+                        .collect(joining("|")))
+                .toList();
+    }
+
+    /** Each column as its name and standard type. */
+    public List<String> columns(String relation) {
+        return withSession(session -> session.describe("select * from " + relation)).stream()
+                .map(column -> column.name() + " " + column.type().standardName())
+                .toList();
+    }
+
+    /** The names in a schema. */
+    public List<String> relations(String schema) {
+        return rows("select table_name from information_schema.tables where table_schema = " + literal(schema)
+                + " order by 1");
+    }
+
+    /** Spares many goals in a row the cost of opening a DuckDB file. None of them may be one that only reads. */
+    public void keepingOpen(Runnable work) {
+        withSession(session -> {
+            work.run();
+            return session;
+        });
+    }
+
+    public <T> T withSession(Function<Session, T> work) {
+        var target = new ConnectionSettings(
+                server.url(),
+                server.user(),
+                server.password(),
+                Duration.ofMinutes(10),
+                Duration.ZERO,
+                TimeZones.UTC,
+                false,
+                (level, message) -> {});
+        try (Session session = Engine.of(server.url()).connect(target)) {
+            return work.apply(session);
+        }
+    }
+
+    public void onMessage(Consumer<String> listener) {
+        onMessage = listener;
+    }
+}
