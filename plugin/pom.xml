@@ -22,6 +22,7 @@
     <!-- The options that the archetype gives users, and a collector that leaves the cores to the tests. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods -XX:+UseSerialGC</argLine>
     <excludedGroups>trino &amp; variant</excludedGroups>
+    <test.keepFilesOpen>false</test.keepFilesOpen>
     <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
   </properties>
@@ -79,6 +80,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
+            <junit.jupiter.extensions.autodetection.enabled>${test.keepFilesOpen}</junit.jupiter.extensions.autodetection.enabled>
             <test.maven.home>${maven.home}</test.maven.home>
             <test.plugin.version>${project.version}</test.plugin.version>
           </systemPropertyVariables>
@@ -107,6 +109,7 @@
       <properties>
         <excludedGroups>postgres,trino,kafka,s3,maven,chromium,slow</excludedGroups>
         <invoker.skip>true</invoker.skip>
+        <test.keepFilesOpen>true</test.keepFilesOpen>
       </properties>
     </profile>
     <!-- Also runs on Trino the contract's tests that are marked as variants. -->

@@ -1,10 +1,5 @@
 package dev.sqlwarehouse;
 
-import dev.sqlwarehouse.engine.Database;
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.dialect.Dialect;
-import dev.sqlwarehouse.materialize.plan.StagingArea;
-import dev.sqlwarehouse.stored.Fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.stream.Collectors.groupingBy;
@@ -13,8 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.config.NodeConfig;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.stored.Fields;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,10 +74,9 @@ class ArchitectureTest {
         "org.apache.kafka.., ingest",
         "org.apache.commons.compress.., dbt.deps",
         "software.amazon.., ingest",
-        
         "net.sf.jsqlparser.., analysis",
         "de.siegmar.fastcsv.reader.., ingest project",
-"org.apache.commons.io.., ingest project"
+        "org.apache.commons.io.., ingest project"
     })
     void eachLibraryHasItsHome(String library, String homes) {
         noClasses()
@@ -114,33 +113,61 @@ class ArchitectureTest {
 
     @Test
     void mavenIsNotOnTheClassPath() {
-        assertThat(getClass().getResource("/org/apache/maven/plugin/Mojo.class")).isNull();
+        assertThat(getClass().getResource("/org/apache/maven/plugin/Mojo.class"))
+                .isNull();
     }
 
     @Test
     void onlyCodecsSeeStoredFields() {
-        noClasses().that().resideOutsideOfPackages(packages(Stream.of("state", "stored"))).should().dependOnClassesThat().belongToAnyOf(Fields.class).check(PLUGIN);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("state", "stored")))
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Fields.class)
+                .check(PLUGIN);
     }
 
     @Test
     void configAsTextOnlyServesToCompareVersions() {
-        noClasses().that().resideOutsideOfPackages(packages(Stream.of("state", "change"))).should().callMethod(NodeConfig.class, "effective").check(PLUGIN);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("state", "change")))
+                .should()
+                .callMethod(NodeConfig.class, "effective")
+                .check(PLUGIN);
     }
 
     // The others only print the name, or hand it to templates as target.engine.
     @Test
     void plannersDoNotAskWhichEngineItIs() {
-        noClasses().that().resideInAnyPackage(packages(Stream.of("analysis", "state", "lineage", "materialize", "change"))).should().callMethod(Dialect.class, "engine").check(PLUGIN);
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(Stream.of("analysis", "state", "lineage", "materialize", "change")))
+                .should()
+                .callMethod(Dialect.class, "engine")
+                .check(PLUGIN);
     }
 
     @Test
     void onlyPlannersTellADryRunFromARealOne() {
-        noClasses().that().resideOutsideOfPackages(packages(Stream.of("materialize"))).should().callMethod(StagingArea.class, "isDryRun").check(PLUGIN);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("materialize")))
+                .should()
+                .callMethod(StagingArea.class, "isDryRun")
+                .check(PLUGIN);
     }
 
     @Test
     void aRefreshIsDesignedAndDecidedWithoutAConnection() {
-        noClasses().that().resideInAnyPackage(packages(Stream.of("analysis"))).should().dependOnClassesThat().belongToAnyOf(Session.class, Database.class).check(PLUGIN);
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(Stream.of("analysis")))
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Session.class, Database.class)
+                .check(PLUGIN);
     }
 
     @Test
@@ -156,7 +183,6 @@ class ArchitectureTest {
     @Test
     void noPackageIsCrowded() {
         assertThat(PLUGIN.stream()
-                        
                         .filter(type ->
                                 type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
                         .collect(groupingBy(type -> type.getPackageName())))
@@ -169,7 +195,6 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app")))
-                
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.concurrent\\.(.*Executor.*|CompletableFuture)")

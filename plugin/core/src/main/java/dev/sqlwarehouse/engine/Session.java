@@ -27,6 +27,7 @@ import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, in the run's time zone, used by one thread at a time. Only {@link #cancel} may come from another. */
@@ -53,6 +54,8 @@ public abstract class Session implements AutoCloseable {
     protected Session(Connection connection, Dialect dialect, ConnectionSettings settings) {
         Jdbi jdbi = Jdbi.create(() -> connection);
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
+        // Jdbi's own lexers take longer to load than a small run's statements do, and only question marks are needed.
+        jdbi.setTemplateEngine(TemplateEngine.NOP).setSqlParser(new PositionalParameters());
         this.handle = jdbi.open();
         this.dialect = dialect;
         this.settings = settings;

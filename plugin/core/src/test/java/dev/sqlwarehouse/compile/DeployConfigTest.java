@@ -34,6 +34,7 @@ class DeployConfigTest {
         project.write("models/m.sql", model);
         project.write("models/more.yml", requireNonNullElse(yaml, ""));
 
+        project.closeBetweenGoals();
         assertThat(project.fails("build")).contains(message).containsPattern("models/\\w+\\.\\w+(:1)?: ");
         assertThat(folder.resolve("warehouse.duckdb")).doesNotExist();
     }

@@ -50,6 +50,7 @@ class ProjectLoadingTest {
         project.write("models/d.sql", "<@config alias=\"C\"/>select 1");
         project.write("models/e.sql", "select ${");
         project.write("models/schema.yml", "models:\n  - name: c\n    colums: []");
+        project.closeBetweenGoals();
         assertThat(project.fails("build"))
                 .containsPattern("models/[ab].sql:2: there is a cycle")
                 .contains(

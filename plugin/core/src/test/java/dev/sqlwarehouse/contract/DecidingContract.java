@@ -74,7 +74,7 @@ interface DecidingContract extends OnEngine {
         succeeds("run");
         assertThat(succeeds("run")).contains("unchanged");
 
-        assertThat(succeeds("run -Dvar.zone=Asia/Tokyo")).contains("full: the time zone or another setting");
+        assertThat(succeeds("run -Dvar.zone=Asia/Tokyo")).contains("full: its config changed: hooks");
     }
 
     @Test

@@ -31,6 +31,7 @@ class DuckDbPlansTest {
         """)
     void everyJoinOfAWriteIsHashed(String folder, String config, @TempDir Path directory) throws IOException {
         var project = new TestProject(directory, TestEngine.DUCKDB);
+        project.closeBetweenGoals();
         project.write("models/sources.yml", "sources: [{name: raw, tables: [{name: t}]}]");
         project.write(folder + "/n.sql", "<@config " + config + "/> " + OnEngine.FROM_T);
         project.write("tests/reads_the_preview.sql", "select * from ${ref('n')} where a % 7 = 9 and seen is not null");

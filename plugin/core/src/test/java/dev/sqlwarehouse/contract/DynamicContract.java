@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,7 @@ interface DynamicContract extends OnEngine {
         sql("insert into raw.t values (1, 2, 3), (null, 5, 4)");
         assertThat(succeeds("run -Dselect=m")).contains("incremental by id: 2 keys");
         sql("insert into raw.t values (2, 7, 1)");
-        assertThat(succeeds("run -Dselect=m")).contains("full: rows of raw.t were deleted, or added behind its cursor");
+        assertThat(succeeds("run -Dselect=m")).contains("full: rows of raw.t were added behind its cursor");
         sql("delete from analytics.m where id = 1");
         assertThat(succeeds("run -Dselect=m")).contains("full: something else wrote to the table");
         assertThat(succeeds("run -Dselect=m -Dvar.least=3")).contains("full: its SQL changed");
@@ -135,11 +136,16 @@ interface DynamicContract extends OnEngine {
         source("id int, v int", "(1, 1), (2, 1)");
         model("m", DYNAMIC, TOTALS + " order by v desc, id limit 1");
         succeeds("run");
-        for (String damage : List.of("delete from ", "drop table ")) {
-            assertThat(stages()).hasSize(2).allSatisfy(stage -> sql(damage + "analytics__state." + stage));
-            sql("insert into raw.t values (2, 1)");
-            assertThat(succeeds("run")).contains("full: a stage was lost or changed");
-        }
+        Map.of(
+                        "delete from ",
+                        "something else wrote to an auxiliary table",
+                        "drop table ",
+                        "an auxiliary table was lost")
+                .forEach((damage, reason) -> {
+                    assertThat(stages()).hasSize(2).allSatisfy(table -> sql(damage + "analytics__state." + table));
+                    sql("insert into raw.t values (2, 1)");
+                    assertThat(succeeds("run")).contains("full: " + reason);
+                });
         sql("insert into raw.t values (1, 5)");
         assertThat(succeeds("run")).contains("incremental by id: 1 key");
         assertRows("select * from analytics.m", "1|6");
@@ -180,7 +186,7 @@ interface DynamicContract extends OnEngine {
         model("doubled", DYNAMIC + " post_hook='update ${this} set v = v * 2'", FROM_T);
         succeeds("run");
         sql("delete from raw.t; insert into raw.t values (7, 1, 1), (2, 2, 2)");
-        assertThat(succeeds("run")).contains("changed or loaded anew", "changes its rows");
+        assertThat(succeeds("run")).contains("rows of raw.t were changed behind its cursor", "changes its rows");
         sql("insert into raw.t values (7, 8, 3)");
         succeeds("run");
 
@@ -236,7 +242,7 @@ interface DynamicContract extends OnEngine {
         assertThat(succeeds(run)).contains("full: so much changed");
         assertThat(stages()).isEmpty();
         assertThat(succeeds(run)).contains("unchanged");
-        for (String said : List.of("full: its stages are made anew", "incremental")) {
+        for (String said : List.of("full: its auxiliary tables are made anew", "incremental")) {
             sql("insert into raw.t select max(id) + 1, 1, max(seq) + 1 from raw.t");
             assertThat(succeeds(run)).contains(said);
         }

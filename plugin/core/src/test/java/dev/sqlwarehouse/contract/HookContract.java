@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.contract;
 
-import dev.sqlwarehouse.engine.catalog.Attachment;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.catalog.Attachment;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -89,7 +89,9 @@ interface HookContract extends OnEngine {
     }
 
     default Set<String> attachmentsOfM() {
-        return project().withSession(session -> session.catalog().attachments(new Relation("analytics", "m"))).stream().map(Attachment::words).collect(toSet());
+        return project().withSession(session -> session.catalog().attachments(new Relation("analytics", "m"))).stream()
+                .map(Attachment::words)
+                .collect(toSet());
     }
 
     @Test

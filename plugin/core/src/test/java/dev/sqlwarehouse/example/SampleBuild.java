@@ -27,6 +27,7 @@ record SampleBuild(Example example, String log) {
         try {
             var example =
                     new Example(Files.createTempDirectory(Path.of("target").toAbsolutePath(), "sample"), engine);
+            example.project().closeBetweenGoals();
             return new SampleBuild(example, example.build(FLAGS));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledOnOs(OS.LINUX)
 class AsciiLocaleTest {
     @Test
+    @Tag("slow")
     void namesAreTheSameAsInAnyLocale(@TempDir Path folder) throws IOException {
         PipeProject pipes = PipeProject.onDuckDb(folder);
         TestProject project = pipes.project();

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -222,6 +223,7 @@ class PipeFilesTest {
     }
 
     @Test
+    @Tag("slow")
     void processMayBeKilledInsideAndAfterItsCommit() throws IOException {
         pipes.pipe(PURGING);
         String insideCommit = "(?s)insert into \\S*loads_.*";

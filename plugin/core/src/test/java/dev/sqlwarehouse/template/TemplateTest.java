@@ -6,6 +6,7 @@ import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,6 +132,7 @@ class TemplateTest {
     }
 
     @Test
+    @Tag("slow")
     void waitsForALoopingMacroOnlyOnce() {
         project.write("macros/spin.ftl", "<#macro spin><#list 1.. as i><#list 1.. as j></#list></#list></#macro>");
         project.write("models/a.sql", "<@spin/>");

@@ -42,7 +42,10 @@ public final class TestProject {
 
     private static final Pattern WORD = Pattern.compile("(?:[^\\s\"]|\"[^\"]*\")+");
 
+    private static final Pattern ONLY_WRITES = Pattern.compile(
+            "(run|build|snapshot|seed|ingest|test|audit)\\b(?!.*(dryRun|base=|state:|result:|url=|directory=)).*");
     private final Path folder;
+    private final OpenFiles.Holder file;
     private final Server server;
     private final Map<String, String> environment = new HashMap<>();
     private volatile Consumer<String> beforeStatement = sql -> {};
@@ -56,6 +59,7 @@ public final class TestProject {
     public TestProject(Path folder, Server server) {
         this.folder = folder;
         this.server = server;
+        this.file = new OpenFiles.Holder(this::connect, server.url().startsWith("jdbc:duckdb:"));
         write("warehouse.yml", "");
     }
 
@@ -120,6 +124,12 @@ public final class TestProject {
     /** From now on goals are not told the URL, as where a dbt project's profile gives it. */
     public void forgetConnection() {
         namesConnection = false;
+        closeBetweenGoals();
+    }
+
+    /** From now on nothing keeps the database open, as another process or a look at its file needs. */
+    public void closeBetweenGoals() {
+        file.end();
     }
 
     public void setEnvironment(String name, String value) {
@@ -165,6 +175,12 @@ public final class TestProject {
                 onMessage.accept(message);
             }
         };
+        int readers = ONLY_WRITES.matcher(line).matches() ? 0 : 1;
+        if (readers == 0) {
+            file.hold();
+        } else {
+            file.changeReaders(readers);
+        }
         try {
             var settings = new Settings(commandLine, connectionProperties());
             Warehouse.execute(
@@ -183,6 +199,10 @@ public final class TestProject {
             return new Result(true, output.toString());
         } catch (WarehouseException failure) {
             return new Result(false, output + failure.getMessage());
+        } finally {
+            if (readers > 0) {
+                file.changeReaders(-readers);
+            }
         }
     }
 
@@ -244,18 +264,23 @@ public final class TestProject {
     }
 
     public <T> T withSession(Function<Session, T> work) {
-        var target = new ConnectionSettings(
-                server.url(),
-                server.user(),
-                server.password(),
-                Duration.ofMinutes(10),
-                Duration.ZERO,
-                TimeZones.UTC,
-                false,
-                (level, message) -> {});
-        try (Session session = Engine.of(server.url()).connect(target)) {
+        file.hold();
+        try (Session session = connect()) {
             return work.apply(session);
         }
+    }
+
+    private Session connect() {
+        return Engine.of(server.url())
+                .connect(new ConnectionSettings(
+                        server.url(),
+                        server.user(),
+                        server.password(),
+                        Duration.ofMinutes(10),
+                        Duration.ZERO,
+                        TimeZones.UTC,
+                        false,
+                        (level, message) -> {}));
     }
 
     public void onMessage(Consumer<String> listener) {

@@ -49,7 +49,12 @@ abstract class SecondReleaseContract {
 
         assertThat(output)
                 .doesNotContain(
-                        "first build", "rebuilt,", "SQL changed", "its config", "its stages are made", "follow the old")
+                        "first build",
+                        "rebuilt,",
+                        "SQL changed",
+                        "its config",
+                        "its auxiliary tables are made",
+                        "follow the old")
                 .containsPattern("visit_files +pipe +0 rows .* nothing new")
                 .containsPattern("sale_log +incremental +0 rows")
                 .containsPattern("takings +incremental +0 rows .* merge")

@@ -50,7 +50,7 @@ abstract class UpgradeContract {
                 .containsPattern("stamped .* 0 new, 0 changed, 0 deleted");
         assertThat(output.lines().filter(line -> line.contains(" dynamic ")))
                 .hasSize(5)
-                .allMatch(line -> line.endsWith("full: its stages are made for the first time"));
+                .allMatch(line -> line.endsWith("full: its auxiliary tables are made for the first time"));
         assertThat(project.succeeds("run -Dselect=config.materialized:dynamic")
                         .lines()
                         .filter(line -> line.contains(" dynamic ")))

@@ -60,7 +60,7 @@ class KilledMavenIT {
     @Test
     void anotherProcessIsNamedAndASignalCancelsItsStatement() throws Exception {
         TestProject project = start(TestEngine.DUCKDB);
-        project.write("models/m.sql", "<@config materialized='table'/> " + FaultContract.RUNAWAY);
+        project.write("models/m.sql", "<@config materialized='table'/> " + "select count(*) as n from ${sql.series(1, 1000000)} as a, ${sql.series(1, 1000000)} as b where a.n + b.n < a.n * b.n");
         Process maven = MavenProcess.startUntil(project, "run", "create or replace table");
         try {
             assertThat(project.fails("run -Dwarehouse.lockTimeout=0")).contains("is locked by", "PID " + maven.pid());

@@ -96,8 +96,8 @@ class JsonSchemaTest {
     @Test
     void itAcceptsEveryYamlFileInThisLayout() throws IOException {
         List<Path> files = new ArrayList<>();
-        for (String folder :
-                List.of("../../example-project/src", "../../archetype/src/main", "../maven/src/it", "src/test/resources")) {
+        for (String folder : List.of(
+                "../../example-project/src", "../../archetype/src/main", "../maven/src/it", "src/test/resources")) {
             try (Stream<Path> all = Files.walk(Path.of(folder))) {
                 all.filter(file -> file.toString().matches(".*\\.ya?ml")
                                 && !file.toString().replace('\\', '/').contains("/dbt/"))

@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.run.queue;
 
-import dev.sqlwarehouse.diagnostic.Secrets;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.report.Console;
 import dev.sqlwarehouse.run.NodeResult;
