@@ -10,14 +10,14 @@ import net.sf.jsqlparser.parser.ParseException;
 import net.sf.jsqlparser.parser.TokenMgrException;
 import net.sf.jsqlparser.statement.select.Select;
 
-/** JSqlParser, kept away from the syntax that it would misread. */
+/** Runs JSqlParser, and keeps it away from the syntax that it would misread. */
 public final class Parser {
     private static final Set<String> MISREAD_JOINS = Set.of("anti", "semi", "positional", "asof");
     private static final int DEEPEST_NESTING = 40;
 
     private Parser() {}
 
-    /** Empty where the query cannot be read with certainty. */
+    /** The result is empty where the query cannot be read with certainty. */
     public static Optional<Select> parse(String sql) {
         List<Token> tokens = SqlScanner.tokens(sql);
         if (wouldMisread(tokens)) {

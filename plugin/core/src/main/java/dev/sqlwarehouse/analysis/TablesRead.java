@@ -18,7 +18,10 @@ public final class TablesRead {
 
     private TablesRead() {}
 
-    /** The tables with one of the {@code names}, except those spelt as in {@code known}. Of a query that cannot be parsed, only those with a schema are found. */
+    /**
+     * Returns the tables with one of the {@code names}, except those spelt as in {@code known}. Of a query that cannot be
+     * parsed, only those with a schema are found.
+     */
     public static List<Table> among(String sql, Set<String> names, Set<String> known) {
         // Parsing is slow, and almost no query has a candidate.
         if (!hasCandidate(sql, names, known)) {
@@ -78,7 +81,7 @@ public final class TablesRead {
         return false;
     }
 
-    /** The names, in lower case and without their schemas, that stand where a table, a function or a type may. It needs no parser. */
+    /** Returns the names, in lower case and without their schemas, that stand where a table, a function or a type may. It needs no parser. */
     public static Set<String> objectNames(String sql) {
         List<Token> tokens = SqlScanner.tokens(sql);
         BitSet startsTable = HoleBinder.tablePositions(tokens);

@@ -23,7 +23,7 @@ public record Connector(
         String stateSchema,
         Duration leaseTerm,
         Set<String> onlySchemas) {
-    /** For a sandbox, which locks no other schemas than these. */
+    /** Returns the connector of a sandbox, which locks no other schemas than these. */
     public Connector writingOnly(Set<String> schemas) {
         return new Connector(engine, settings, libraries, project, stateSchema, leaseTerm, schemas);
     }
@@ -51,7 +51,7 @@ public record Connector(
                 new RunLock.Claim(stateSchema, new TreeSet<>(onlySchemas), holder, leaseTerm));
     }
 
-    /** What the warehouse holds now, read without the lock. */
+    /** Returns what the warehouse holds now, read without the lock. */
     public WarehouseState state(Manifest manifest) {
         try (Database database = read()) {
             return database.withSession(session -> WarehouseState.read(session, manifest, stateSchema));

@@ -35,7 +35,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What dbt's variables, flags and profile make of a goal's settings. A setting that the user has chosen beats them all. */
+/** Works out what dbt's variables, flags and profile make of a goal's settings. A setting that the user has chosen beats them all. */
 final class DbtSetup {
     private static final Set<Goal> WITHOUT_CONNECTION = EnumSet.of(Goal.DEPS, Goal.EDITOR, Goal.HELP);
     private static final Set<Goal> WRITING =
@@ -181,7 +181,7 @@ final class DbtSetup {
         }
     }
 
-    /** What dbt's flags leave of a selection. */
+    /** Returns what dbt's flags leave of a selection. */
     static Set<String> narrowed(Set<String> picked, Manifest manifest, DbtProject dbt, Goal goal) {
         DbtFlags flags = dbt.flags();
         Set<String> kept = new LinkedHashSet<>(picked);
@@ -233,7 +233,7 @@ final class DbtSetup {
         return types;
     }
 
-    /** The zone that libpq would ask a PostgreSQL server for. */
+    /** Returns the zone that libpq would ask a PostgreSQL server for. */
     private static Optional<String> libpqZone(Target target, Map<String, String> environment) {
         return !target.url().startsWith("jdbc:postgresql:")
                 ? Optional.empty()

@@ -9,7 +9,7 @@ import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.materialize.Audit;
 
-/** What the plugin can be asked to do. */
+/** Says what the plugin can be asked to do. */
 public enum Goal {
     RUN("run", "build the selected models"),
     SNAPSHOT("snapshot", "record changes in the selected snapshots"),
@@ -55,7 +55,7 @@ public enum Goal {
         return this == FRESHNESS ? ", and no source with freshness limits" : "";
     }
 
-    /** Whether the goal works on such a node, once it is selected. */
+    /** Returns whether the goal works on such a node, once it is selected. */
     public boolean takes(Node node) {
 
         return switch (this) {

@@ -245,7 +245,7 @@ final class GoalFactory {
                 project, selector, connector, executor, alerts(goal, activity.access() != Activity.Access.PLANS), log);
     }
 
-    /** The same surroundings at a new instant, with more flags where the command line does not have them. */
+    /** Returns a factory for a new instant, with more flags where the command line does not have them. */
     private GoalFactory again(Goal goal, Map<String, String> flags) {
         return new GoalFactory(
                 goal, invocation.with(invocation.settings().defaultingTo(flags)), project.compiler(), secrets);

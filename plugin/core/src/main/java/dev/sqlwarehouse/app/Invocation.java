@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * All that a goal takes from its surroundings. {@code project} is empty where there is no pom. {@code server} holds the login that {@code warehouse.serverId} names.
- * Rows go to {@code out}, and messages to {@code log}.
+ * Holds all that a goal takes from its surroundings. {@code project} is empty where there is no pom. {@code server} holds the
+ * login that {@code warehouse.serverId} names. Rows go to {@code out}, and messages to {@code log}.
  */
 public record Invocation(
         String project,

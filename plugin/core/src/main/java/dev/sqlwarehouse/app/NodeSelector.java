@@ -20,7 +20,7 @@ public record NodeSelector(
         ManifestSelectors.Labels labels,
         Optional<Path> stateFolder,
         Connector connector) {
-    /** What the project itself leaves of a selection. {@code select} evaluates the command line's syntax. */
+    /** Holds what the project itself leaves of a selection. {@code select} evaluates the command line's syntax. */
     public interface Narrowing {
         Set<String> apply(Manifest manifest, Set<String> picked, Function<String, Set<String>> select);
     }

@@ -28,7 +28,7 @@ public record ProjectLoader(
         CompileSettings settings,
         Compiler compiler,
         Log log) {
-    /** A way to compile, which need not read the project where it remembers enough. */
+    /** Provides a way to compile, which need not read the project where it remembers enough. */
     public interface Compiler {
         Compiler AFRESH = (reader, settings, deferred) -> ProjectCompiler.compile(reader.get(), settings, deferred);
 
@@ -61,7 +61,7 @@ public record ProjectLoader(
         return new OwnLayout(new ProjectDirectory(directory, packages), new FreeMarker());
     }
 
-    /** The same project, with these nodes and sources in other relations. */
+    /** Returns a loader that puts these nodes and sources in other relations. */
     public ProjectLoader placing(Map<String, Relation> fixed) {
         return new ProjectLoader(directory, packageFolder, reader, settings.placing(fixed), compiler, log);
     }

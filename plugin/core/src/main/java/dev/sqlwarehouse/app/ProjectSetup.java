@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Which kind of project a goal works on, and the settings that follow from that.
+ * Holds which kind of project a goal works on, and the settings that follow from that.
  *
  * @param settings the given ones, over those of a dbt project's profile
  * @param reader empty for a project in the plugin's own layout
@@ -48,7 +48,7 @@ record ProjectSetup(
                 goal, invocation.project(), directory, settings, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
-    /** The zone of the run's sessions. It is empty for a dbt project where only the server can tell the zone of dbt's. */
+    /** Returns the zone of the run's sessions. It is empty for a dbt project where only the server can tell the zone of dbt's. */
     Optional<ZoneId> zone(Dialect dialect) {
         return settings.timeZone()
                 .or(() -> dbt.isEmpty() ? Optional.of(TimeZones.UTC) : profileZone)
@@ -65,7 +65,7 @@ record ProjectSetup(
         return dbt.isEmpty() ? ManifestSelectors.Labels.NONE : dbt.get().labels();
     }
 
-    /** What a dbt project's selector and flags leave of a selection. */
+    /** Returns what a dbt project's selector and flags leave of a selection. */
     NodeSelector.Narrowing narrowing() {
         boolean chosen = settings.isChosen(Setting.SELECTOR);
         if (dbt.isEmpty() && !chosen) {
@@ -83,7 +83,7 @@ record ProjectSetup(
         };
     }
 
-    /** For a goal that uses the folder before, or without, compiling it. */
+    /** Returns the folder to a goal that uses it before compiling, or without. */
     Path existingDirectory() {
         if (!Files.isDirectory(directory)) {
             throw new WarehouseException(
@@ -92,7 +92,7 @@ record ProjectSetup(
         return directory;
     }
 
-    /** For a goal that knows only the plugin's own layout. */
+    /** Returns the folder to a goal that knows only the plugin's own layout. */
     Path ownDirectoryFor(String word) {
         if (dbt.isPresent()) {
             throw new WarehouseException(

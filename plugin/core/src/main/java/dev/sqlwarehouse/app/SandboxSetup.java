@@ -14,7 +14,7 @@ import java.util.Set;
 final class SandboxSetup {
     private SandboxSetup() {}
 
-    /** Empty for a goal that does not need to know. */
+    /** The result is empty for a goal that does not need to know. */
     static Optional<Sandbox> open(
             Goal goal, Settings settings, ProjectLoader project, Connector connector, String base) {
         if (goal == Goal.INGEST || goal == Goal.WATCH) {

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The selector methods {@code state:} and {@code result:}. They read the warehouse, or {@code -Dstate}, on first use. */
+/** Provides the selector methods {@code state:} and {@code result:}. They read the warehouse, or {@code -Dstate}, on first use. */
 final class StateSelectors {
     private static final List<String> STATES = List.of("modified", "new", "unmodified", "old");
 

@@ -7,7 +7,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 
-/** The way in. A goal that fails throws a {@link WarehouseException} with no secret in it. */
+/** Runs a goal. A goal that fails throws a {@link WarehouseException} with no secret in it. */
 public final class Warehouse {
     private Warehouse() {}
 

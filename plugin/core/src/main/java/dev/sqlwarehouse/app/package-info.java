@@ -1,4 +1,4 @@
-/** The goals, free of Maven. */
+/** Contains the goals, free of Maven. */
 @NullMarked
 package dev.sqlwarehouse.app;
 

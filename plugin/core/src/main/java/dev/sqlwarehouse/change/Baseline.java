@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A warehouse as its last builds left it, for a project to be compared with. It is read without its lock. */
+/** Holds a warehouse as its last builds left it, for a project to be compared with. It is read without its lock. */
 public final class Baseline {
     private final String schema;
     private final WarehouseState warehouse;
@@ -56,7 +56,7 @@ public final class Baseline {
         return warehouse;
     }
 
-    /** What was last built for the node, under whatever name and schema. */
+    /** Returns what was last built for the node, under whatever name and schema. */
     public Optional<Owners.Owner> built(Buildable node) {
         return Optional.ofNullable(byNode.get(node.id()))
                 .or(() -> node.info()
@@ -68,7 +68,7 @@ public final class Baseline {
                                         !owner.nodeId().startsWith(node.info().resourceType())))));
     }
 
-    /** Whether its last run had this statement. One from before such records were kept is taken to have had it. */
+    /** Returns whether its last run had this statement. One from before such records were kept is taken to have had it. */
     public boolean hasRun(StartStatement statement) {
         return warehouse.positions().startStatements().get().contains(statement.digest())
                 || warehouse.history().lastRun().entries().stream()
@@ -76,7 +76,7 @@ public final class Baseline {
                         .noneMatch(Definition::coversSurroundings);
     }
 
-    /** The node of each of its relations. */
+    /** Returns the node of each of its relations. */
     Collection<Owners.Owner> owners() {
         return byNode.values();
     }

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What a build would do to a warehouse.
+ * Holds what a build would do to a warehouse.
  *
  * @param unchanged how many of the selected nodes with a relation neither differ nor are reached
  * @param tests those that are new or changed
@@ -40,7 +40,7 @@ public record BuildPlan(
         List<Message> refusals,
         List<Message> warnings) {
     /**
-     * One node that differs.
+     * Represents one node that differs.
      *
      * @param rowsOnOldLogic how many stored rows would stay as the old logic made them
      * @param reaches the nodes below it that its own change reaches
@@ -52,10 +52,10 @@ public record BuildPlan(
             OptionalLong rowsOnOldLogic,
             List<Node> reaches) {}
 
-    /** An incremental model whose stored rows would go. */
+    /** Represents an incremental model whose stored rows would go. */
     public record Rebuild(Node node, long rows, String reason) {}
 
-    /** What a dry run said of a node. */
+    /** Holds what a dry run said of a node. */
     public record Message(Node node, String text) {}
 
     /** {@code planned} and {@code results} are those of a dry run of the {@code selected} nodes. */

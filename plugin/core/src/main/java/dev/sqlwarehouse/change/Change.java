@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * How a node differs from its last build.
+ * Says how a node differs from its last build.
  *
  * @param before empty for a new node, and where no record was kept
  * @param rows whether it may have other rows, and so any value may differ
@@ -21,7 +21,7 @@ public record Change(
         boolean rows,
         Set<String> columns,
         Set<String> causes) {
-    /** Why it differs. */
+    /** Says why it differs. */
     public enum Kind {
         NEW,
         CHANGED,

@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The nodes that differ from a baseline, and those that this reaches by column lineage. What is not understood counts as reached. */
+/** Finds the nodes that differ from a baseline, and those that this reaches by column lineage. What is not understood counts as reached. */
 public final class ChangeSet {
     private final Manifest manifest;
     private final Baseline base;
@@ -105,7 +105,7 @@ public final class ChangeSet {
         return Optional.ofNullable(fillers.get(source));
     }
 
-    /** In the order of a build. */
+    /** Returns the changes in the order of a build. */
     public Collection<Change> all() {
         return changes.values();
     }
@@ -114,7 +114,7 @@ public final class ChangeSet {
         return changes.containsKey(id);
     }
 
-    /** Whether a test is new or changed, or reads something that differs. */
+    /** Returns whether a test is new or changed, or reads something that differs. */
     public boolean concerns(Check test) {
         return !history.isCurrent(test)
                 || unfinished.contains(test.id())
@@ -218,7 +218,7 @@ public final class ChangeSet {
         return causes;
     }
 
-    /** The nodes that the base has in another schema than the project gives them, though they ask for the same one as before. */
+    /** Returns the nodes that the base has in another schema than the project gives them, though they ask for the same one as before. */
     public Map<String, Relation> placesInBase() {
         Map<String, Relation> places = new HashMap<>();
         for (Buildable node : manifest.stored(manifest.nodes().keySet())) {
@@ -243,7 +243,7 @@ public final class ChangeSet {
                 .isPresent();
     }
 
-    /** What was last built for the node, unless a build would leave that behind and begin another relation. */
+    /** Returns what was last built for the node, unless a build would leave that behind and begin another relation. */
     public Optional<Owners.Owner> continued(Buildable node) {
         return base.built(node)
                 .filter(owner -> !asksForAnotherSchema(node)
@@ -251,7 +251,7 @@ public final class ChangeSet {
                                 .anyMatch(owner.relation().name()::equalsIgnoreCase));
     }
 
-    /** Whether its table may differ throughout, though lineage sees no cause. */
+    /** Returns whether its table may differ throughout, though lineage sees no cause. */
     private boolean isUpset(Buildable node, NodeLogic now) {
         return recordOf(node)
                 .filter(before -> now.respells(before)
@@ -259,7 +259,7 @@ public final class ChangeSet {
                 .isPresent();
     }
 
-    /** What no node goes on with. */
+    /** Returns what no node goes on with. */
     public List<Owners.Owner> removed() {
         Set<Owners.Owner> kept = manifest.stored(manifest.nodes().keySet()).stream()
                 .flatMap(node -> continued(node).stream())

@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** A column that came, went, or has another name or type. */
+/** Represents a column that came, went, or has another name or type. */
 public record ColumnChange(Optional<Column> before, Optional<Column> after) {
-    /** Every column of either side, with its counterpart: the one of its name, or the one that it is {@code renamed_from}. */
+    /** Returns every column of either side, with its counterpart: the one of its name, or the one that it is {@code renamed_from}. */
     static List<ColumnChange> pair(List<Column> before, List<Column> after, List<ColumnDefinition> described) {
         Map<Column, Column> renamed = new HashMap<>();
         // One rename may free the name that another takes.

@@ -32,7 +32,7 @@ public final class RowComparison {
     private static final int SAMPLES = 5;
     private static final int LONGEST_VALUE = 1000;
 
-    /** A column of both sides, under the name {@code c} and its number. */
+    /** Represents a column of both sides, under the name {@code c} and its number. */
     private record Shared(int number, Column before, Column after, ValueComparison values) {
         SqlType type() {
             return values.type();
@@ -105,7 +105,7 @@ public final class RowComparison {
                 .count(0);
     }
 
-    /** The first key that both sides have: the config's, a primary key's, or a unique test's. */
+    /** Returns the first key that both sides have: the config's, a primary key's, or a unique test's. */
     private List<Shared> keyAmong(List<Shared> shared) {
         List<String> configured = new ArrayList<>(node.info().config().uniqueKey());
         if (node instanceof Snapshot snapshot) {

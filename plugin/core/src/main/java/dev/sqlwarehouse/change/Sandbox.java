@@ -35,7 +35,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A schema that holds only what differs from its base, and what that reaches. All else is read from the base. */
+/** Represents a schema that holds only what differs from its base, and what that reaches. All else is read from the base. */
 public final class Sandbox {
 
     private final String schema;
@@ -180,22 +180,22 @@ public final class Sandbox {
         return base;
     }
 
-    /** Where the nodes lie that it does not build, and the sources that nodes fill. */
+    /** Returns where the nodes lie that it does not build, and the sources that nodes fill. */
     public Map<String, Relation> fixedPlaces() {
         return fixed;
     }
 
-    /** All that it may write to. */
+    /** Returns all that it may write to. */
     public Set<String> schemas() {
         return schemas;
     }
 
-    /** Whether a goal works on the node here. A source is only ever read. */
+    /** Returns whether a goal works on the node here. A source is only ever read. */
     public boolean takes(Node node) {
         return taken.contains(node.id()) || node instanceof Source;
     }
 
-    /** Whether the node's relation here was built from what the project now says. */
+    /** Returns whether the node's relation here was built from what the project now says. */
     public boolean holds(Buildable node, WarehouseState warehouse) {
         SandboxBuild build = warehouse.positions().sandboxBuild(node.id()).get();
         return warehouse.kindOf(node.relation()).isPresent()
@@ -219,7 +219,7 @@ public final class Sandbox {
         }
     }
 
-    /** What the sandbox has built, and may no longer read. */
+    /** Returns what the sandbox has built, and may no longer read. */
     public List<Relation> outdated(Manifest manifest, WarehouseState warehouse) {
         Set<Relation> held = manifest.stored(taken).stream()
                 .filter(node -> holds(node, warehouse))

@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The whole of a sandbox, as its own mark lists it. No project is compiled, so a branch that is broken or gone can be cleared up too. */
+/**
+ * Represents the whole of a sandbox, as its own mark lists it. No project is compiled, so a branch that is broken or gone can
+ * be cleared up too.
+ */
 public final class SandboxRemoval {
     private final String stateSchema;
     private final List<String> schemas;
@@ -58,7 +61,7 @@ public final class SandboxRemoval {
                 .toList();
     }
 
-    /** All but the state schema, which holds the mark, and on some engines the lock. */
+    /** Drops all but the state schema, which holds the mark, and on some engines the lock. */
     public void dropBuilt(Session session, Log log) {
         drop(session, schemas.stream().filter(name -> !name.equals(stateSchema)).toList(), log);
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * How a sandbox's relation differs from the base's.
+ * Says how a sandbox's relation differs from the base's.
  *
  * @param base empty for a node that the base lacks, all of whose rows are added
  * @param key empty where rows are compared whole
@@ -25,7 +25,7 @@ public record TableDiff(
         long changed,
         Map<String, Long> changedByColumn,
         List<Sample> samples) {
-    /** One row, in the {@code compared} columns. An added one has nothing before, and a removed one nothing after. */
+    /** Represents one row, in the {@code compared} columns. An added one has nothing before, and a removed one nothing after. */
     public record Sample(Optional<Row> before, Optional<Row> after, List<String> changedColumns) {}
 
     public boolean isEmpty() {

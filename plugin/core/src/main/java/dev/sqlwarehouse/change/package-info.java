@@ -1,4 +1,4 @@
-/** What differs from a built warehouse: plans, sandboxes and diffs. */
+/** Finds what differs from a built warehouse: plans, sandboxes and diffs. */
 @NullMarked
 package dev.sqlwarehouse.change;
 

@@ -44,7 +44,7 @@ public record AdHocTemplates(Renderer renderer, Ephemerals ephemerals, LateNodes
         }
     }
 
-    /** The statements that a macro yields. */
+    /** Returns the statements that a macro yields. */
     public List<Sql> statements(String macro, Mapping arguments, WarehouseReader reader) {
         NodeScope scope = late.pass(reader).renderer(any -> true).scope("", false);
         Sql all = scope.relations().readable(renderer.templates().renderMacro(macro, arguments, scope), true);

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What came of compiling a project. It has a manifest only if there are no problems. */
+/** Holds what came of compiling a project. It has a manifest only if there are no problems. */
 public final class Compilation {
     private final Optional<Manifest> manifest;
     private final Problems problems;
@@ -46,7 +46,7 @@ public final class Compilation {
         return templates.orElseThrow();
     }
 
-    /** The project with these files read again, if they are models that can be compiled by themselves. */
+    /** Returns the project with these files read again, if they are models that can be compiled by themselves. */
     public Optional<Compilation> edited(Set<String> paths, Function<String, TextFile> read) {
         return parts.flatMap(kept -> kept.edited(paths, read));
     }

@@ -21,10 +21,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What a compilation without problems leaves, so that edited models can be compiled again by themselves. */
+/** Holds what a compilation without problems leaves, so that edited models can be compiled again by themselves. */
 record CompiledParts(
         ProjectReader.Contents contents, NodeFactory maker, Map<String, Rendering> renderings, Manifest manifest) {
-    /** Empty where the edit may bear on other nodes, or is not one of models. */
+    /** The result is empty where the edit may bear on other nodes, or is not one of models. */
     Optional<Compilation> edited(Set<String> paths, Function<String, TextFile> read) {
         List<Rendering> before = renderings.values().stream()
                 .filter(rendering -> rendering.draft().section() == Section.MODELS
@@ -62,7 +62,7 @@ record CompiledParts(
                 linked.map(whole -> new CompiledParts(contents, maker, now, whole))));
     }
 
-    /** Whether other templates get the same of it as before. */
+    /** Returns whether other templates get the same of it as before. */
     private boolean looksTheSame(Rendering rendering) {
         Draft draft = rendering.draft();
         return ConfigLayers.isEnabled(rendering.config())

@@ -41,7 +41,7 @@ record Exposures(CompileSettings settings, Renderer renderer) {
             Key.META,
             Key.of("config", CONFIG, "enabled, and another place for tags and meta"));
 
-    /** Empty for one that is disabled. */
+    /** The result is empty for one that is disabled. */
     Optional<Exposure> compile(Mapping written) {
         KEYS.check(written);
         Mapping config =

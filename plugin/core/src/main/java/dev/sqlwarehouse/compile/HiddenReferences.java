@@ -104,7 +104,10 @@ record HiddenReferences(
         return found.stream().distinct().toList();
     }
 
-    /** Its own queries and hooks without the tables that they ask for, and the statements of {@code on-run-start} that it relies on. */
+    /**
+     * Returns its own queries and hooks without the tables that they ask for, and the statements of {@code on-run-start} that
+     * it relies on.
+     */
     private List<String> sqlOf(Node node) {
         List<Sql> own = new ArrayList<>(node.queries().stream().map(Query::body).toList());
         List<String> all = new ArrayList<>();

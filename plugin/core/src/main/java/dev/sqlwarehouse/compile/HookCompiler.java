@@ -60,7 +60,7 @@ final class HookCompiler {
         return hooks;
     }
 
-    /** Those that have rendered its hooks so far. */
+    /** Returns the scopes that have rendered its hooks so far. */
     List<NodeScope> scopes() {
         return scopes;
     }

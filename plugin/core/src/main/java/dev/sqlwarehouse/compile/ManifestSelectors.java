@@ -27,13 +27,13 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The selector methods that a manifest alone can answer. */
+/** Provides the selector methods that a manifest alone can answer. */
 public final class ManifestSelectors {
     private static final String USUAL_DIRECTORY = "src/main/warehouse/";
 
     private static final String DBT_PACKAGES = "dbt_packages/";
 
-    /** What else a node answers to, by selector method, in a kind of project that has names of its own. */
+    /** Holds what else a node answers to, by selector method, in a kind of project that has names of its own. */
     public interface Labels {
         Labels NONE = (method, node) -> Stream.empty();
 
@@ -173,7 +173,7 @@ public final class ManifestSelectors {
                         .flatMap(prefix -> Stream.of(prefix, manifest.project() + "." + prefix)));
     }
 
-    /** The node's file, then each folder above it. */
+    /** Returns the node's file, then each folder above it. */
     private static Stream<String> prefixes(Node node) {
         return Stream.iterate(
                 node.info().location().path(),

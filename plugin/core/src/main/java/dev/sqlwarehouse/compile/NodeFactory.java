@@ -65,7 +65,7 @@ record NodeFactory(
         Map<String, Path> seedFiles,
         Map<String, Source> sourcesById,
         List<StartStatement> startStatements) {
-    /** Empty for a singular test that reads a disabled node. */
+    /** The result is empty for a singular test that reads a disabled node. */
     Optional<Node> make(Rendering rendering) {
         Draft draft = rendering.draft();
         Mapping config = rendering.config();
@@ -341,7 +341,7 @@ record NodeFactory(
         return requireNonNull(seedFiles.get(draft.path().path()));
     }
 
-    /** What its streams and sources say of how it is to read them. */
+    /** Returns what its streams and sources say of how it is to read them. */
     private String declaredElsewhere(Rendering rendering, Set<String> parents) {
         boolean batched = rendering
                 .config()

@@ -11,7 +11,7 @@ import dev.sqlwarehouse.template.Templates;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A node's hooks for each value of {@code is_incremental()}, and the scopes that rendered those from YAML. */
+/** Holds a node's hooks for each value of {@code is_incremental()}, and the scopes that rendered those from YAML. */
 record NodeHooks(Hooks full, Hooks incremental, List<NodeScope> fullScopes, List<NodeScope> incrementalScopes) {
     static NodeHooks of(Rendering rendering, Renderer renderer, LateNodes late) {
         String id = rendering.draft().id();
@@ -43,7 +43,7 @@ record NodeHooks(Hooks full, Hooks incremental, List<NodeScope> fullScopes, List
         return scopes().flatMap(scope -> scope.parents().stream());
     }
 
-    /** The text that they come from, where an empty list may hide part of it. It goes into the fingerprint. */
+    /** Returns the text that they come from, where an empty list may hide part of it. It goes into the fingerprint. */
     String source(Rendering rendering, Templates templates) {
         Mapping written =
                 rendering.incrementalConfig().overriddenBy(rendering.config()).filter(key -> key.endsWith("_hook"));

@@ -17,7 +17,7 @@ import java.util.function.Function;
 /** Reads a project that is laid out in one way, the plugin's own or dbt's, into what compiling starts from. */
 public interface ProjectReader {
     /**
-     * A project before its templates are rendered.
+     * Holds a project before its templates are rendered.
      *
      * @param hooks the documents that hold the project's own hooks, in the order in which those run
      * @param seeds where each seed's file lies, by its path

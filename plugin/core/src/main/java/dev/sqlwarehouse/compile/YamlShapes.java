@@ -29,7 +29,7 @@ public final class YamlShapes {
         return Declarations.KEYS;
     }
 
-    /** What each {@link Shape.Named} stands for. */
+    /** Returns what each {@link Shape.Named} stands for. */
     public static Map<String, Shape> named() {
         Map<String, Shape> named = new TreeMap<>();
         named.put("source", SourceTable.SOURCE);

@@ -25,7 +25,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** dbt's rules for a node's config and name. */
+/** Provides dbt's rules for a node's config and name. */
 record DbtConventions(ProjectContext project, TestEntries tests, Instant now) implements Conventions {
     private DbtNode nodeOf(Draft draft) {
         return project.names().byId(draft.id()).orElseThrow();

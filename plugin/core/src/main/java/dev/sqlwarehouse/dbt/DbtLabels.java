@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The names that dbt's selectors know a node by, in the project as it was last read. */
+/** Provides the names that dbt's selectors know a node by, in the project as it was last read. */
 final class DbtLabels implements ManifestSelectors.Labels {
     private volatile Optional<ProjectContext> latest = Optional.empty();
 
@@ -44,7 +44,7 @@ final class DbtLabels implements ManifestSelectors.Labels {
         };
     }
 
-    /** Each start of its fully qualified name, with and without its package; and a version's model. */
+    /** Returns each start of its fully qualified name, with and without its package; and a version's model. */
     private static Stream<String> names(DbtNode node) {
         List<String> fqn = node.fqn();
         return Stream.concat(

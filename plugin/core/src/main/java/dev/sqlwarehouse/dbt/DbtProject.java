@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The way into a dbt project: its name, its connection, its selectors and its nodes. */
+/** Opens a dbt project, and gives its name, its connection, its selectors and its nodes. */
 public final class DbtProject {
     private static final String VARS = "vars.yml";
     private static final String USER_SETTINGS = "user_settings.yml";
@@ -59,12 +59,12 @@ public final class DbtProject {
         return DbtYaml.read(directory.resolve(DbtPackage.DESCRIPTOR), DbtPackage.DESCRIPTOR);
     }
 
-    /** Whether the folder has a {@code dbt_project.yml} that names a profile. */
+    /** Returns whether the folder has a {@code dbt_project.yml} that names a profile. */
     public static boolean isIn(Path directory) {
         return descriptorIn(directory).get("profile").isPresent();
     }
 
-    /** The flags of the project in a folder. Older projects keep them in {@code profiles.yml}, which {@code profiles} holds. */
+    /** Returns the flags of the project in a folder. Older projects keep them in {@code profiles.yml}, which {@code profiles} holds. */
     public static DbtFlags flagsIn(Path directory, Map<String, String> environment, Mapping profiles) {
         return DbtFlags.read(
                 environment,

@@ -35,7 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The templates of a dbt project: Jinja, but for FreeMarker in files that end in {@code .ftl}. */
+/** Renders the templates of a dbt project, which are Jinja, or FreeMarker in files that end in {@code .ftl}. */
 final class DbtTemplates implements Templates {
     private static final Pattern PYTHON_INPUT = Pattern.compile("\\bdbt\\.((?:ref|source)\\(\\s*['\"][^()]*\\))");
     private static final Pattern CALL_WITHOUT_MARKS =

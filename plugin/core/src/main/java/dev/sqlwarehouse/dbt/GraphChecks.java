@@ -12,7 +12,7 @@ import dev.sqlwarehouse.project.Section;
 import java.util.List;
 import java.util.Optional;
 
-/** The refusals that need the whole graph, and so stop a goal before it starts. */
+/** Makes the refusals that need the whole graph, and so stop a goal before it starts. */
 record GraphChecks(ProjectContext project, Manifest manifest) {
     void run() {
         var problems = new Problems();

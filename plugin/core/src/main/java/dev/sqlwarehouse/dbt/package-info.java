@@ -1,4 +1,4 @@
-/** A dbt project, read into the same nodes as the plugin's own. */
+/** Reads a dbt project into the same nodes as the plugin's own. */
 @NullMarked
 package dev.sqlwarehouse.dbt;
 

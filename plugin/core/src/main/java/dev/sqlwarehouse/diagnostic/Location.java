@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.diagnostic;
 
-/** A place in a user's file. Line 0 stands for the file as a whole. */
+/** Represents a place in a user's file. Line 0 stands for the file as a whole. */
 public record Location(String path, int line) {
-    /** For a mistake that no file holds, such as one on the command line. */
+    /** Stands for the place of a mistake that no file holds, such as one on the command line. */
     public static final Location NONE = new Location("", 0);
 
     public static Location of(String path) {

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.diagnostic;
 
-/** Where messages for the user go. */
+/** Says where messages for the user go. */
 public interface Log {
-    /** How much a message matters. */
+    /** Says how much a message matters. */
     enum Level {
         DEBUG,
         INFO,

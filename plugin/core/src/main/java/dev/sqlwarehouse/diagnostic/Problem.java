@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.diagnostic;
 
-/** One mistake: where it is, its cause, and what to do about it (empty where the cause says it all). */
+/** Holds one mistake: where it is, its cause, and what to do about it (empty where the cause says it all). */
 public record Problem(Location location, String cause, String fix) {
     @Override
     public String toString() {

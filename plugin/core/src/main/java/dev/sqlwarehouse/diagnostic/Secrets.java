@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The values that must reach no log, error or generated file. */
+/** Holds the values that must reach no log, error or generated file. */
 public final class Secrets {
     private static final String MASK = "*****";
     private static final int SHORTEST_LINE = 8;
@@ -38,7 +38,7 @@ public final class Secrets {
     private final Set<String> values =
             new TreeSet<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
-    /** Those that a template can read, and so can put into a name. */
+    /** A template can read these, and so can put them into a name. */
     private final Set<String> readable = new HashSet<>();
 
     public synchronized void add(String secret) {
@@ -62,7 +62,7 @@ public final class Secrets {
         }
     }
 
-    /** As SQL, JSON, an engine's lists and a printed table spell it. */
+    /** Returns the secret as SQL, JSON, an engine's lists and a printed table spell it. */
     private static Stream<String> escapedForms(String secret) {
         return Stream.of(secret, secret.replace("\\", "\\\\"))
                 .flatMap(text -> Stream.of(

@@ -27,7 +27,7 @@ public final class Spelling {
         return Optional.ofNullable(best);
     }
 
-    /** A fix that names the nearest valid word, else all of them if they are few, else {@code otherwise}. */
+    /** Returns a fix that names the nearest valid word, else all of them if they are few, else {@code otherwise}. */
     public static String suggest(String word, Collection<String> valid, String otherwise) {
         return nearest(word, valid)
                 .map(near -> "did you mean '" + near + "'?")
@@ -36,7 +36,7 @@ public final class Spelling {
                         : "use one of: " + String.join(", ", new TreeSet<>(valid)));
     }
 
-    /** A number with its noun: "1 row", "2,500 rows". */
+    /** Returns a number with its noun: "1 row", "2,500 rows". */
     public static String count(long number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Environment variables in layers. A look-up goes through to the layer that answers it, so that {@link Secrets} hears of each one. */
+/** Holds environment variables in layers. A look-up goes through to the layer that answers it, so that {@link Secrets} hears of each one. */
 public final class Variables extends AbstractMap<String, String> {
     private final Map<String, String> base;
     private final Map<String, String> overrides;

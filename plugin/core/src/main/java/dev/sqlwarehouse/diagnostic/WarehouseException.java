@@ -31,7 +31,7 @@ public class WarehouseException extends RuntimeException {
         return thrown instanceof WarehouseException refusal ? refusal : unexpected(thrown);
     }
 
-    /** A fault of the plugin's own, so that it is recorded and alerted like any other. It keeps its stack trace. */
+    /** Wraps a fault of the plugin's own, so that it is recorded and alerted like any other. It keeps its stack trace. */
     public static WarehouseException unexpected(Throwable bug) {
         var trace = new StringWriter();
         bug.printStackTrace(new PrintWriter(trace));

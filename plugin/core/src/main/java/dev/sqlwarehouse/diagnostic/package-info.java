@@ -1,4 +1,4 @@
-/** How a user's mistake is described, collected and kept free of secrets. */
+/** Describes users' mistakes, collects them, and keeps them free of secrets. */
 @NullMarked
 package dev.sqlwarehouse.diagnostic;
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts many rows straight into a table through the engine's own loader, within the session's transaction. */
 public interface BulkLoader {
-    /** A column that has one value in all the rows, as {@link TableWriter#load} would take it. */
+    /** Holds a column that has one value in all the rows, as {@link TableWriter#load} would take it. */
     record Constant(Column column, @Nullable String text) {}
 
     /** {@code rows} writes a cell for each of the {@code columns}. */

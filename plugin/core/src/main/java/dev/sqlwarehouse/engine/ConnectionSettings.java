@@ -10,7 +10,7 @@ import java.time.ZoneId;
 import java.util.Properties;
 
 /**
- * How to reach a database. User and password are empty where none is given, and a zero query timeout means none. The log
+ * Says how to reach a database. User and password are empty where none is given, and a zero query timeout means none. The log
  * receives every statement at debug level, just before it runs.
  */
 public record ConnectionSettings(
@@ -46,7 +46,7 @@ public record ConnectionSettings(
         return url.matches("[^?]*//[^?]*@.*");
     }
 
-    /** One line on why the server cannot be reached, or did not accept the login. */
+    /** Returns one line on why the server cannot be reached, or did not accept the login. */
     public WarehouseException cannotConnect(SQLException failure, boolean loginRefused) {
         Throwable root = failure;
         while (root.getCause() != null) {
@@ -63,7 +63,7 @@ public record ConnectionSettings(
                 "");
     }
 
-    /** The URL without credentials or options. */
+    /** Returns the URL without credentials or options. */
     @Override
     public String toString() {
         return url.replaceFirst("//[^?]*@", "//").replaceFirst("[?;].*", "");

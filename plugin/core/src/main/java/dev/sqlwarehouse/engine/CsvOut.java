@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as CSV in UTF-8, for an engine's own loader. Only NULL is an empty cell, so all text is quoted. */
+/** Writes rows as CSV in UTF-8, for an engine's own loader. Only NULL is an empty cell, so all text is quoted. */
 public final class CsvOut {
     private static final int BUFFER = 1 << 17;
 
@@ -39,13 +39,13 @@ public final class CsvOut {
         bare(bytes, 0, bytes.length);
     }
 
-    /** A cell that needs no quotes. */
+    /** Writes a cell that needs no quotes. */
     public void bare(byte[] bytes, int from, int to) {
         append(bytes, from, to);
         buffer[filled++] = ',';
     }
 
-    /** Text whose own quotes are doubled already. */
+    /** Writes text whose own quotes are doubled already. */
     public void quoted(byte[] bytes, int from, int to) {
         reserve(1);
         buffer[filled++] = '"';
@@ -54,7 +54,7 @@ public final class CsvOut {
         buffer[filled++] = ',';
     }
 
-    /** A number that is not negative. */
+    /** Writes a number that is not negative. */
     public void number(long value) {
         reserve(20);
         int digits = 1;
@@ -88,7 +88,7 @@ public final class CsvOut {
         filled += to - from;
     }
 
-    /** With room for a closing quote and a comma. */
+    /** Makes room for the bytes, a closing quote and a comma. */
     private void reserve(int bytes) {
         if (filled + bytes + 2 > buffer.length) {
             buffer = Arrays.copyOf(buffer, 2 * (filled + bytes + 2));

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The sessions of one run, opened as they are needed, and the lock that they work under. */
+/** Holds the sessions of one run, opened as they are needed, and the lock that they work under. */
 public final class Database implements AutoCloseable {
     private final Engine engine;
     private final ConnectionSettings settings;

@@ -11,7 +11,7 @@ import java.util.function.Function;
 public final class DatabaseException extends WarehouseException {
     private static final long serialVersionUID = 1L;
 
-    /** What can be done about it. */
+    /** Says what can be done about it. */
     public enum Kind {
         /** The statement or its data is wrong. */
         REJECTED,
@@ -61,13 +61,13 @@ public final class DatabaseException extends WarehouseException {
         }
     }
 
-    /** How many lines of the failed statement come before a query that it holds. */
+    /** Returns how many lines of the failed statement come before a query that it holds. */
     public OptionalInt linesAbove(String query) {
         int offset = statement.indexOf(query);
         return offset < 0 ? OptionalInt.empty() : OptionalInt.of(SqlScanner.lineAt(statement, offset) - 1);
     }
 
-    /** The same failure, where work that went before it must not be done again. */
+    /** Returns this failure as one that is not retried, since work that went before it must not be done again. */
     public DatabaseException beyondRetry() {
         return kind() == Kind.CONFLICT
                 ? new DatabaseException(new Diagnosis(Kind.REJECTED, diagnosis.message(), line()), statement)

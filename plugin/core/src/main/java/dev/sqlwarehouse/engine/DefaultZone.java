@@ -7,7 +7,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
 
-/** The time zone of a session whose client names none. */
+/** Finds the time zone of a session whose client names none. */
 public final class DefaultZone {
     private DefaultZone() {}
 
@@ -17,7 +17,7 @@ public final class DefaultZone {
                 .orElse(ZoneId.systemDefault().getId()));
     }
 
-    /** The zone that an engine or a profile calls by this name. */
+    /** Returns the zone that an engine or a profile calls by this name. */
     public static ZoneId named(String name) {
         return TimeZones.named(name)
                 .orElseThrow(

@@ -8,17 +8,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
-/** One kind of database. Implementations are listed in a service file. */
+/** Represents one kind of database. Implementations are listed in a service file. */
 public interface Engine {
-    /** Such as {@code jdbc:duckdb:}. */
+    /** Returns how its URLs start, such as {@code jdbc:duckdb:}. */
     String urlPrefix();
 
-    /** The URL with any relative path in it starting from {@code base}. */
+    /** Returns the URL with any relative path in it starting from {@code base}. */
     default String resolve(String url, Path base) {
         return url;
     }
 
-    /** The {@code groupId:artifactId} of a driver that is not on the class path until it is asked for. */
+    /** Returns the {@code groupId:artifactId} of a driver that is not on the class path until it is asked for. */
     default Optional<String> driverToFetch() {
         return Optional.empty();
     }

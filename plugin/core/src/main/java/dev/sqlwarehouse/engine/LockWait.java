@@ -22,7 +22,7 @@ public final class LockWait {
         this.what = what;
     }
 
-    /** Call after each failed attempt. */
+    /** Waits after a failed attempt, and fails once the time is up. */
     public void pause(String holder) {
         if (System.nanoTime() - started >= settings.lockTimeout().toNanos()) {
             throw new WarehouseException(

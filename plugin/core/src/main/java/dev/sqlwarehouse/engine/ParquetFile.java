@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A local Parquet file, readable whichever engine holds the warehouse. */
+/** Represents a local Parquet file, readable whichever engine holds the warehouse. */
 public interface ParquetFile extends AutoCloseable {
-    /** The service that an embedded engine provides. */
+    /** Provides the service that an embedded engine provides. */
     interface Opener {
         ParquetFile open(Path file) throws IOException;
     }
@@ -26,21 +26,21 @@ public interface ParquetFile extends AutoCloseable {
 
     List<String> columnNames();
 
-    /** Whether a column holds plain bytes, which {@link #read} gives in hexadecimal. */
+    /** Returns whether a column holds plain bytes, which {@link #read} gives in hexadecimal. */
     boolean isBinary(int column);
 
     /** Streams the rows in the file's order, as exact text, with nested values as JSON. Unwanted columns are NULL. */
     void read(Set<Integer> wantedColumns, Consumer<List<@Nullable String>> row) throws IOException;
 
     /**
-     * A query of DuckDB's for these columns of the file in these types, and then each row's number. It fails on a value that
-     * would not stay what it is. Empty where that cannot be told from the types.
+     * Returns a query of DuckDB's for these columns of the file in these types, and then each row's number. It fails on a value
+     * that would not stay what it is. Empty where that cannot be told from the types.
      */
     Optional<String> exactly(List<Integer> columns, List<SqlType> types) throws IOException;
 
     long rowCount() throws IOException;
 
-    /** Hands on such a query's rows as {@link CsvOut} writes them, each ending in the constants. */
+    /** Writes such a query's rows as {@link CsvOut} does, each ending in the constants. */
     void export(String query, List<@Nullable String> constants, CsvOut.Sink sink) throws IOException;
 
     @Override

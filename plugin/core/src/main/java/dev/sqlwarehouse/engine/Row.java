@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One row of a result, with every value as text. */
+/** Represents one row of a result, with every value as text. */
 public record Row(List<@Nullable String> cells) {
     public String text(int index) {
         return requireNonNullElse(cells.get(index), "NULL");
     }
 
-    /** A count; NULL, as from a sum over no rows, is 0. */
+    /** Returns a count, where NULL, as from a sum over no rows, is 0. */
     public long count(int index) {
         String cell = cells.get(index);
         return cell == null ? 0 : Long.parseLong(cell);

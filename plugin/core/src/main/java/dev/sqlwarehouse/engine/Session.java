@@ -30,9 +30,12 @@ import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jspecify.annotations.Nullable;
 
-/** One connection, in the run's time zone, used by one thread at a time. Only {@link #cancel} may come from another. */
+/**
+ * Runs statements on one connection, in the run's time zone. One thread uses it at a time, and only {@link #cancel} may come
+ * from another.
+ */
 public abstract class Session implements AutoCloseable {
-    /** Logged after each transaction that ended well. */
+    /** This is logged after each transaction that ended well. */
     public static final String COMMITTED = "-- committed";
 
     private static final int FETCH_SIZE = 5000;
@@ -46,7 +49,7 @@ public abstract class Session implements AutoCloseable {
     private volatile boolean lost;
     private volatile boolean retired;
 
-    /** Work on the driver's own objects. */
+    /** Represents work on the driver's own objects. */
     public interface JdbcWork<T> {
         T apply(Statement statement) throws SQLException;
     }
@@ -92,7 +95,7 @@ public abstract class Session implements AutoCloseable {
         return work.get();
     }
 
-    /** Within a transaction, runs work that wants the rows of a few keys from large tables. */
+    /** Runs work, within a transaction, that wants the rows of a few keys from large tables. */
     public <T> T preferringIndexes(Supplier<T> work) {
         return work.get();
     }
@@ -138,7 +141,7 @@ public abstract class Session implements AutoCloseable {
         attempt(sql, statement -> statement.execute(sql));
     }
 
-    /** For results that are known to be small. */
+    /** Returns all the rows of a result that is known to be small. */
     public final List<Row> query(String sql) {
         List<Row> rows = new ArrayList<>();
         stream(sql, columns -> rows::add);
@@ -156,7 +159,7 @@ public abstract class Session implements AutoCloseable {
         atomically(() -> stream(query, most, reader));
     }
 
-    /** As {@link #read}, for SQL that must change nothing. Only a query can be nested in another, so it is bound as such first. */
+    /** Reads as {@link #read} does, for SQL that must change nothing. Only a query can be nested in another, so it is bound as such first. */
     public final void readWithoutWriting(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
         refusingWrites(() -> {
             describe(query);
@@ -202,12 +205,12 @@ public abstract class Session implements AutoCloseable {
         }
     }
 
-    /** The columns of a query, which reads no rows to tell them. */
+    /** Returns the columns of a query without reading its rows. */
     public List<Column> describe(String query) {
         return stream("select * from " + SqlText.nested(query) + " as q where false limit 0", 0, columns -> row -> {});
     }
 
-    /** Why the engine rejects the query, if it does. */
+    /** Returns why the engine rejects the query, if it does. */
     public final Optional<DatabaseException> bindFailure(String query) {
         try {
             describe(query);
@@ -258,7 +261,7 @@ public abstract class Session implements AutoCloseable {
         return dialect.parseType(results.getMetaData().getColumnTypeName(index));
     }
 
-    /** A timestamp in UTC. */
+    /** Returns a timestamp in UTC. */
     protected LocalDateTime timestampAt(ResultSet results, int index, boolean zoned) throws SQLException {
         return zoned
                 ? LocalDateTime.ofInstant(

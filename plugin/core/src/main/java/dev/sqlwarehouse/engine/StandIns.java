@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Other rows in place of relations, for SQL that no template gave: a view's definition, or a planner's statement. */
+/** Puts other rows in place of relations, for SQL that no template gave: a view's definition, or a planner's statement. */
 public final class StandIns {
     private final Dialect dialect;
     private final Map<String, Referent> referents = new HashMap<>();

@@ -21,24 +21,24 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One write of a publish. Steps are data: a session applies them, and a dry run prints them. */
+/** Represents one write of a publish. Steps are data: a session applies them, and a dry run prints them. */
 public sealed interface Step {
-    /** The statements in short, for a dry run. Engines add what keeps views, grants and indexes. */
+    /** Returns the statements in short, for a dry run. Engines add what keeps views, grants and indexes. */
     List<String> outline(Dialect dialect);
 
-    /** Whether it changes a table's definition, and not just its rows. */
+    /** Returns whether it changes a table's definition, and not just its rows. */
     default boolean isDdl() {
         return !(this instanceof Write || this instanceof Append || this instanceof SavePosition);
     }
 
-    /** How a statement's joins are to be planned: see {@link Session#hashingJoins} and {@link Session#preferringIndexes}. */
+    /** Says how a statement's joins are to be planned: see {@link Session#hashingJoins} and {@link Session#preferringIndexes}. */
     enum Joins {
         ANYHOW,
         HASHED,
         BY_INDEX
     }
 
-    /** A statement that changes rows. */
+    /** Represents a statement that changes rows. */
     record Write(String sql, Joins joins) implements Step {
         public Write(String sql) {
             this(sql, Joins.ANYHOW);
@@ -161,7 +161,7 @@ public sealed interface Step {
                     .toList();
         }
 
-        /** The index as it is defined under the new names. */
+        /** Returns the index as it is defined under the new names. */
         public Catalog.Index applyTo(Catalog.Index index, Dialect dialect) {
             var definition = new StringBuilder(index.definition());
             List<Token> tokens = SqlScanner.tokens(index.definition());

@@ -32,7 +32,7 @@ public abstract class TableWriter {
     /** Streams rows into a table that has exactly these columns. */
     public abstract void load(Relation table, List<Column> columns, RowSource rows);
 
-    /** Empty where rows reach the engine only within statements. */
+    /** The result is empty where rows reach the engine only within statements. */
     public Optional<BulkLoader> bulkLoader() {
         return Optional.empty();
     }
@@ -75,7 +75,7 @@ public abstract class TableWriter {
         return rows;
     }
 
-    /** For an engine whose dialect {@link Dialect#addsConstraints adds constraints}. */
+    /** Is called only on an engine whose dialect {@link Dialect#addsConstraints adds constraints}. */
     protected void constrain(Step.Constrain step) {
         throw new UnsupportedOperationException();
     }

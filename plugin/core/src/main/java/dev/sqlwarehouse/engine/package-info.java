@@ -1,4 +1,4 @@
-/** What the plugin needs from a database: a dialect to spell SQL, sessions to run it, and a lock. */
+/** Defines what is needed of a database: a dialect to spell SQL, sessions to run it, and a lock. */
 @NullMarked
 package dev.sqlwarehouse.engine;
 

@@ -21,9 +21,9 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A directed graph of node ids. Every operation is linear in its size, and none recurses. */
+/** Holds a directed graph of node ids. Every operation is linear in its size, and none recurses. */
 public final class Dag {
-    /** {@code parent} comes before {@code child}. */
+    /** Says {@code parent} comes before {@code child}. */
     public record Edge(String parent, String child) {}
 
     private final Map<String, Set<String>> parents = new LinkedHashMap<>();
@@ -57,7 +57,7 @@ public final class Dag {
         return Collections.unmodifiableSet(requireNonNull(children.get(id), id));
     }
 
-    /** The nodes and their ancestors, at most {@code depth} edges away. */
+    /** Returns the nodes and their ancestors, at most {@code depth} edges away. */
     public Set<String> withAncestors(Collection<String> ids, int depth) {
         return reach(ids, depth, this::parentsOf);
     }
@@ -72,7 +72,7 @@ public final class Dag {
         return larger;
     }
 
-    /** Those of the edges that can be added together without closing a cycle. */
+    /** Returns those of the edges that can be added together without closing a cycle. */
     public List<Edge> acyclicAmong(Collection<Edge> edges) {
         Map<String, String> component = with(edges).components();
         return edges.stream()
@@ -80,7 +80,7 @@ public final class Dag {
                 .toList();
     }
 
-    /** Every node after its parents, and otherwise in the order given. */
+    /** Returns every node after its parents, and otherwise in the order given. */
     public List<String> order() {
         List<String> finished = new ArrayList<>();
         Set<String> seen = new HashSet<>();
@@ -104,7 +104,7 @@ public final class Dag {
         return finished;
     }
 
-    /** One cycle from each knot of the graph, as a path from child to parent that ends where it starts. */
+    /** Returns one cycle from each knot of the graph, as a path from child to parent that ends where it starts. */
     public List<List<String>> cycles() {
         Map<String, String> component = components();
         List<List<String>> cycles = new ArrayList<>();

@@ -4,13 +4,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** What stands before the colon of a selector such as {@code tag:nightly}. */
+/** Picks nodes by the method that stands before the colon of a selector such as {@code tag:nightly}. */
 @FunctionalInterface
 public interface SelectorMethod {
-    /** The ids that the value after the colon picks. */
+    /** Returns the ids that the value after the colon picks. */
     Set<String> pick(String value);
 
-    /** The part of the graph that {@code +} follows from what the value picks. */
+    /** Returns the part of the graph that {@code +} follows from what the value picks. */
     default Dag graphAround(String value, Dag whole) {
         return whole;
     }

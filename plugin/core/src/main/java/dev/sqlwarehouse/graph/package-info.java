@@ -1,4 +1,4 @@
-/** The order of nodes, and the selectors that pick some of them. */
+/** Orders nodes, and picks some of them by selectors. */
 @NullMarked
 package dev.sqlwarehouse.graph;
 

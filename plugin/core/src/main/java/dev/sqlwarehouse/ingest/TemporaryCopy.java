@@ -6,7 +6,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file that only its owner may read, for content that has to be read more than once. */
+/** Keeps a file that only its owner may read, for content that has to be read more than once. */
 public final class TemporaryCopy implements AutoCloseable {
     private final Path path = Files.createTempFile("warehouse-pipe", ".tmp");
 

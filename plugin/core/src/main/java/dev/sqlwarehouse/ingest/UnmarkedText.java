@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** The bytes of a text after its byte order mark, and the encoding that the mark named, if there was one. */
+/** Holds the bytes of a text after its byte order mark, and the encoding that the mark named, if there was one. */
 public record UnmarkedText(InputStream bytes, Optional<Charset> encoding) implements AutoCloseable {
 
     /** Takes over the stream, and closes it if it cannot be read. */

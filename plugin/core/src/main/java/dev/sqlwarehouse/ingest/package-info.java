@@ -1,4 +1,4 @@
-/** Rows on their way in from files: how a CSV file is laid out, what its cells mean, and which types hold them. */
+/** Reads rows for seeds and pipes: from CSV, JSON and Parquet files in folders and buckets, and from Kafka topics. */
 @NullMarked
 package dev.sqlwarehouse.ingest;
 

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Every column that the SQL, the YAML or the database tells of, with what is known about it. */
+/** Lists every column that the SQL, the YAML or the database tells of, with what is known about it. */
 public final class ColumnCatalog {
     /** {@code describedAt} is the column whose YAML has the description, which is another one if it is inherited. */
     public record Entry(
@@ -99,7 +99,7 @@ public final class ColumnCatalog {
                 donor.map(Entry::describedAt).orElse(id));
     }
 
-    /** The column to inherit a description from. The branches of a union must agree on it. */
+    /** Returns the column to inherit a description from. The branches of a union must agree on it. */
     private Optional<Entry> donor(Origin origin) {
         List<Entry> inputs = origin.inputs().stream()
                 .sorted()

@@ -37,7 +37,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** For each node, where its columns come from among those of its parents. */
+/** Says, for each node, where its columns come from among those of its parents. */
 public final class ColumnLineage {
 
     private final Manifest manifest;
@@ -67,7 +67,7 @@ public final class ColumnLineage {
         return of(id.node()).originOf(id.column()).orElse(Origin.UNKNOWN);
     }
 
-    /** The columns that the node's SQL spells out, to whatever effect. */
+    /** Returns the columns that the node's SQL spells out, to whatever effect. */
     Set<ColumnId> namedBy(String nodeId) {
         return traces.getOrDefault(nodeId, Trace.UNKNOWN).named();
     }
@@ -184,7 +184,7 @@ public final class ColumnLineage {
                         .toList());
     }
 
-    /** The columns by which rows replace each other. */
+    /** Returns the columns by which rows replace each other. */
     private static Origin keysOf(Node node, UniqueKey key, List<String> more, Projection result) {
         Function<String, Stream<String>> names = text -> Stream.concat(
                 Stream.of(lowerCase(text)).filter(result.names()::contains),

@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The nodes on a column's way, in either direction. What is unknown is taken to be on it. */
+/** Finds the nodes on a column's way, in either direction. What is unknown is taken to be on it. */
 record ColumnReach(Manifest manifest, ColumnLineage lineage) {
-    /** The nodes that hold a column that this one is made from. */
+    /** Returns the nodes that hold a column that this one is made from. */
     Set<String> upstream(ColumnId start) {
         Set<String> nodes = new HashSet<>();
         Set<ColumnId> seen = new HashSet<>(Set.of(start));
@@ -33,7 +33,7 @@ record ColumnReach(Manifest manifest, ColumnLineage lineage) {
         return nodes;
     }
 
-    /** The nodes whose values or rows a change of the column may alter, and those whose SQL names it. */
+    /** Returns the nodes whose values or rows a change of the column may alter, and those whose SQL names it. */
     Set<String> downstream(ColumnId start) {
         Map<String, Set<ColumnId>> changedByNode = new HashMap<>(Map.of(start.node(), Set.of(start)));
         Set<String> whollyChanged = new HashSet<>();

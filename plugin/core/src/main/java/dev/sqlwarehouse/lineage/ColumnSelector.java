@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The selector method {@code column:}, whose {@code +} follows one column. It reads the SQL on first use. */
+/** Implements the selector method {@code column:}, whose {@code +} follows one column. It reads the SQL on first use. */
 public final class ColumnSelector implements SelectorMethod {
     private final Manifest manifest;
     private @Nullable ColumnLineage lineage;

@@ -58,7 +58,7 @@ public final class LogicTracer {
         return known;
     }
 
-    /** A digest of a node's own SQL, without comments and layout where it has its queries. */
+    /** Returns a digest of a node's own SQL, without comments and layout where it has its queries. */
     public static long wordsOf(NodeLogic version) {
         return version.verbatim()
                 ? version.queries().stream()
@@ -154,7 +154,7 @@ public final class LogicTracer {
                 new Origin(Origin.Kind.COMPUTED, Set.of(), rows));
     }
 
-    /** The same logic, as the columns of this node. */
+    /** Returns this logic with its columns as those of the given node. */
     private static Projection under(String id, Projection table) {
         BiFunction<String, Origin, Origin> own =
                 (name, origin) -> origin.isUnknown() ? origin : column(id, name, origin.logic());
@@ -183,7 +183,7 @@ public final class LogicTracer {
         return new Origin(Origin.Kind.COPIED, Set.of(new ColumnId(id, name)), logic);
     }
 
-    /** The id that each renamed node has now, by the one that it had. */
+    /** Returns the id that each renamed node has now, by the one that it had. */
     public static Map<String, String> laterIds(Manifest manifest) {
         Map<String, String> ids = new HashMap<>();
         manifest.nodes()

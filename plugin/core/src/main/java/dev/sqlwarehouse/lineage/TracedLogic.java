@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One version of a node, as digests that take in all that lies upstream of it.
+ * Describes one version of a node, as digests that take in all that lies upstream of it.
  *
  * @param table as its readers see it; no origin in it is unknown
  * @param words its own SQL without comments and layout
@@ -22,7 +22,7 @@ public record TracedLogic(Projection table, long words, long named, Set<ColumnId
     /** No column has this name, so it stands for those that are not listed. */
     private static final String ANY_OTHER = "\0";
 
-    /** All that a reader can see of it. */
+    /** Returns all that a reader can see of it. */
     public long result() {
         long digest = Origin.mix(table.rows().logic(), logicOf(ANY_OTHER));
         for (Projection.Field field : table.fields()) {
@@ -31,7 +31,7 @@ public record TracedLogic(Projection table, long words, long named, Set<ColumnId
         return digest;
     }
 
-    /** 0 for a column that it lacks. */
+    /** Returns 0 for a column that the node lacks. */
     long logicOf(String column) {
         return table.originOf(column).map(Origin::logic).orElse(0L);
     }
@@ -40,7 +40,7 @@ public record TracedLogic(Projection table, long words, long named, Set<ColumnId
         return table.rows().logic() == other.table.rows().logic() && logicOf(ANY_OTHER) == other.logicOf(ANY_OTHER);
     }
 
-    /** The columns that came, went, or are made another way than {@code before}. A column that was only renamed is not among them. */
+    /** Returns the columns that came, went, or are made another way than {@code before}. A column that was only renamed is not among them. */
     public Set<String> columnsChangedSince(TracedLogic before, List<ColumnDefinition> described) {
         Set<String> changed = new LinkedHashSet<>(table.names());
         changed.addAll(before.table.names());
@@ -58,7 +58,7 @@ public record TracedLogic(Projection table, long words, long named, Set<ColumnId
         return changed;
     }
 
-    /** Whether a table with these columns would get the same rows from either, under the names that they now have. */
+    /** Returns whether a table with these columns would get the same rows from either, under the names that they now have. */
     public boolean fillsAlike(TracedLogic before, List<Column> stored, List<ColumnDefinition> described) {
         return table.rows().logic() == before.table.rows().logic()
                 && Stream.concat(stored.stream().map(Column::name), table.names().stream())

@@ -1,4 +1,4 @@
-/** Column lineage across the nodes of a project. */
+/** Traces column lineage across the nodes of a project. */
 @NullMarked
 package dev.sqlwarehouse.lineage;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A node that owns a relation. */
+/** Represents a node that owns a relation. */
 public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pipe {
     Storage storage();
 
@@ -21,7 +21,7 @@ public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pi
         return kind() == NodeKind.EPHEMERAL;
     }
 
-    /** Its columns as YAML describes them. */
+    /** Returns its columns as YAML describes them. */
     default List<ColumnDefinition> describedColumns() {
         return (this instanceof Pipe pipe ? pipe.target() : this)
                 .info()
@@ -29,7 +29,7 @@ public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pi
                 .columns();
     }
 
-    /** Where {@code renamed_from} says that it was. */
+    /** Returns where {@code renamed_from} says that the relation was. */
     default Optional<Relation> formerRelation() {
         return info().config()
                 .renamedFrom()
@@ -37,7 +37,7 @@ public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pi
                 .filter(former -> !former.equals(relation()) && !isEphemeral());
     }
 
-    /** The text of a node's queries and hooks together, in which to look for what it relies on. */
+    /** Returns the text of a node's queries and hooks together, in which to look for what it relies on. */
     static String allSql(List<Query> queries, Storage storage) {
         return Stream.concat(
                         queries.stream().map(Query::text),

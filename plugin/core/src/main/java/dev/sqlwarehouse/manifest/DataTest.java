@@ -6,7 +6,7 @@ import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Optional;
 
-/** A query for bad rows, which {@code failures} keeps where asked. */
+/** Holds a query for bad rows, which {@code failures} keeps where asked. */
 public record DataTest(
         NodeInfo info,
         Query query,
@@ -16,10 +16,10 @@ public record DataTest(
         Optional<Relation> failures)
         implements Check {
 
-    /** The test that compares a count with the last build's. Its query gives the count, then the percentage that it may drop by. */
+    /** Names the test that compares a count with the last build's. Its query gives the count, then the percentage that it may drop by. */
     public static final String ROW_COUNT_DROP = "row_count_drop";
 
-    /** A generic test's name, the column that it was declared on, and its arguments as written. */
+    /** Holds a generic test's name, the column that it was declared on, and its arguments as written. */
     public record Generic(String name, Optional<String> column, Mapping arguments, boolean builtIn) {}
 
     @Override

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What makes a node build what it does, and the fingerprint by which a later run tells that it has changed. The
+ * Holds what makes a node build what it does, and the fingerprint by which a later run tells that it has changed. The
  * fingerprint is the same whichever schema the project builds in.
  */
 public final class Definition {
@@ -61,7 +61,7 @@ public final class Definition {
         return fingerprint;
     }
 
-    /** Whether a stored fingerprint is this definition's. */
+    /** Returns whether a stored fingerprint is this definition's. */
     public boolean matches(String stored) {
         return coversSurroundings(stored)
                 ? stored.equals(fingerprint)
@@ -74,7 +74,7 @@ public final class Definition {
         return fingerprint.contains(MARK);
     }
 
-    /** The fingerprint as every release spells it where the surroundings are plain, for digests that are made of fingerprints. */
+    /** Returns the fingerprint as every release spells it where the surroundings are plain, for digests that are made of fingerprints. */
     public String shortFingerprint() {
         return fingerprint.endsWith(PLAIN)
                 ? fingerprint.substring(0, fingerprint.length() - PLAIN.length())
@@ -85,12 +85,12 @@ public final class Definition {
         return surroundings;
     }
 
-    /** Whether its SQL holds the run's instant, and so differs from run to run under one fingerprint. */
+    /** Returns whether its SQL holds the run's instant, and so differs from run to run under one fingerprint. */
     public boolean isTimed() {
         return !timeless.isEmpty();
     }
 
-    /** If it is timed, its queries as they are at one fixed instant, by which versions from different days can be compared. */
+    /** Returns the queries of a timed node as they are at one fixed instant, by which versions from different days can be compared. */
     public List<Sql> timelessQueries() {
         return timeless;
     }
@@ -126,12 +126,12 @@ public final class Definition {
         return new Definition(schema, logic, parts, otherAddition, surroundings, timeless);
     }
 
-    /** The fingerprint of the SQL alone. Empty for a seed. */
+    /** Returns the fingerprint of the SQL alone, which a seed lacks. */
     public String ofLogic() {
         return logic.map(Sql::portableText).map(Fingerprint::of).orElse("");
     }
 
-    /** The fingerprint of all else. */
+    /** Returns the fingerprint of everything but the SQL. */
     public String ofSettings() {
         return Fingerprint.of(Stream.concat(parts.stream(), Stream.of(addition))
                 .map(Sql::portableText)

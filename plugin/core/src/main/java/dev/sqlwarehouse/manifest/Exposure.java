@@ -3,7 +3,7 @@ package dev.sqlwarehouse.manifest;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A use of the warehouse outside the project, such as a dashboard. Nothing is built for it. */
+/** Represents a use of the warehouse outside the project, such as a dashboard. Nothing is built for it. */
 public record Exposure(
         NodeInfo info,
         Type type,
@@ -13,7 +13,7 @@ public record Exposure(
         Optional<String> ownerName,
         Optional<String> ownerEmail)
         implements Node {
-    /** What it is. */
+    /** Says what kind of use it is. */
     public enum Type {
         DASHBOARD,
         NOTEBOOK,
@@ -26,7 +26,7 @@ public record Exposure(
         }
     }
 
-    /** How far it is relied on. */
+    /** Says how far it is relied on. */
     public enum Maturity {
         LOW,
         MEDIUM,

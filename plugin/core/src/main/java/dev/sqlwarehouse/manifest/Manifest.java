@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A compiled project. Nodes are in an order that has each after its parents.
+ * Holds a compiled project. Nodes are in an order that has each after its parents.
  *
  * @param namesComputedWith the ids of the relations with whose names a template did something other than print them
  */
@@ -41,7 +41,7 @@ public record Manifest(
         return nodes.values().stream().filter(type::isInstance).map(type::cast).toList();
     }
 
-    /** The same project, with these nodes in place of those that have their ids. */
+    /** Returns this project with these nodes in place of those that have their ids. */
     public Manifest with(Collection<Node> others) {
         Map<String, Node> all = new LinkedHashMap<>(nodes);
         others.forEach(node -> all.put(node.id(), node));
@@ -55,7 +55,7 @@ public record Manifest(
                 secondRenderings);
     }
 
-    /** The nodes with these ids, in order. */
+    /** Returns the nodes with these ids, in order. */
     public List<Node> inOrder(Set<String> ids) {
         return nodes.values().stream().filter(node -> ids.contains(node.id())).toList();
     }
@@ -64,7 +64,7 @@ public record Manifest(
         return dag.parentsOf(source.id()).stream().anyMatch(id -> node(id) instanceof Pipe);
     }
 
-    /** The relations that these nodes write, tests' kept failures included. */
+    /** Returns the relations that these nodes write, tests' kept failures included. */
     public List<Relation> written(Set<String> ids) {
         return Stream.concat(
                         stored(ids).stream().map(Buildable::relation),
@@ -74,14 +74,14 @@ public record Manifest(
                 .toList();
     }
 
-    /** Those of the nodes that own a relation in the database, in order. */
+    /** Returns those of the nodes that own a relation in the database, in order. */
     public List<Buildable> stored(Set<String> ids) {
         return all(Buildable.class).stream()
                 .filter(node -> ids.contains(node.id()) && !node.isEphemeral())
                 .toList();
     }
 
-    /** The nodes whose relations this node reads or waits for, ephemeral models looked through. */
+    /** Returns the nodes whose relations this node reads or waits for, ephemeral models looked through. */
     public List<Node> inputsOf(Node node) {
         return inputsAndEphemeralsOf(node).stream()
                 .filter(input -> input.kind() != NodeKind.EPHEMERAL)
@@ -99,7 +99,7 @@ public record Manifest(
         return seen.stream().map(this::node).toList();
     }
 
-    /** Those that its template asked for, and those whose tables its SQL names directly. */
+    /** Returns the nodes that its template asked for, and those whose tables its SQL names directly. */
     private Set<String> parentsOf(Node node) {
         Set<String> parents = new LinkedHashSet<>(node.info().parents());
         if (node instanceof Buildable && nodes.containsKey(node.id())) {
@@ -113,7 +113,7 @@ public record Manifest(
         return hook -> hook.mayShape(node.relation(), namesReadBy(node, beforeQuery));
     }
 
-    /** What the hooks that write to a node may read, and if asked its queries, also through the project's views. */
+    /** Returns what the hooks that write to a node may read, and if asked its queries, also through the project's views. */
     private Set<String> namesReadBy(Buildable node, boolean withQueries) {
         Set<String> names = new HashSet<>();
         node.storage()

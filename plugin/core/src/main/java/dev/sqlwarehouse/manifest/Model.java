@@ -5,8 +5,8 @@ import dev.sqlwarehouse.manifest.config.Storage;
 import java.util.List;
 
 /**
- * A SELECT. {@code incrementalQuery} is the same template rendered with {@code is_incremental()} true, and {@code logic}
- * stands for both.
+ * Represents a SELECT. {@code incrementalQuery} is the same template rendered with {@code is_incremental()} true, and {@code
+ * logic} stands for both.
  */
 public record Model(
         NodeInfo info,

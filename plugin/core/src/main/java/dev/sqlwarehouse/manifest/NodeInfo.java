@@ -6,7 +6,7 @@ import dev.sqlwarehouse.project.NodeProperties;
 import java.util.List;
 import java.util.Set;
 
-/** What every node has. */
+/** Holds what every node has. */
 public record NodeInfo(
         String id,
         String name,
@@ -16,7 +16,7 @@ public record NodeInfo(
         NodeConfig config,
         NodeProperties properties,
         Definition definition) {
-    /** Such as "model" or "test". */
+    /** Returns dbt's word for the node, such as "model" or "test". */
     public String resourceType() {
         return id.substring(0, id.indexOf('.'));
     }

@@ -3,7 +3,7 @@ package dev.sqlwarehouse.manifest;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a node is. Its word stands on the console, in the artifacts and in the state schema. */
+/** Says what a node is. Its word stands on the console, in the artifacts and in the state schema. */
 public enum NodeKind {
     VIEW("view"),
     TABLE("table"),
@@ -32,12 +32,12 @@ public enum NodeKind {
         return word;
     }
 
-    /** Whether its table gathers rows over runs. */
+    /** Returns whether its table gathers rows over runs. */
     public boolean keepsHistory() {
         return this == INCREMENTAL || isIrreplaceable();
     }
 
-    /** Whether not even a full refresh could give its rows again. */
+    /** Returns whether not even a full refresh could give its rows again. */
     public boolean isIrreplaceable() {
         return this == SNAPSHOT || this == PIPE;
     }

@@ -6,22 +6,22 @@ import dev.sqlwarehouse.sql.Sql;
 import java.util.Map;
 
 /**
- * Compiled SQL, and the file that it came from. {@code body} is the template's own part, without the ephemeral models. It is
- * {@code provisional} where empty lists stood in for what a template reads from the warehouse.
+ * Holds compiled SQL, and the file that it came from. {@code body} is the template's own part, without the ephemeral models. It
+ * is {@code provisional} where empty lists stood in for what a template reads from the warehouse.
  */
 public record Query(Sql sql, Sql body, TextFile template, boolean provisional) {
     public Query(Sql sql, Sql body, TextFile template) {
         this(sql, body, template, false);
     }
 
-    /** The text for people to read. */
+    /** Returns the text for people to read. */
     public String listing() {
         return provisional
                 ? "-- Provisional: a template reads the warehouse, and was given empty lists here. A run renders it again.\n"
                         + text()
                 : text();
     }
-    /** The SQL that reads the real relations. */
+    /** Returns the SQL that reads the real relations. */
     public String text() {
         return sql.text();
     }

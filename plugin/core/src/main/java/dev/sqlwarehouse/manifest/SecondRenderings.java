@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 
-/** The templates that read the warehouse. What the manifest has of them was rendered with empty lists, and is never run. */
+/** Lists the templates that read the warehouse. What the manifest has of them was rendered with empty lists, and is never run. */
 public record SecondRenderings(Map<String, OfNode> nodes, boolean ofHooks) {
-    /** For which values of {@code is_incremental()} a template is wanted. The other may read what is not there. */
+    /** Says for which values of {@code is_incremental()} a template is wanted. The other may read what is not there. */
     public enum Branches {
         FULL,
         INCREMENTAL,

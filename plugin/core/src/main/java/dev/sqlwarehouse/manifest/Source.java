@@ -4,7 +4,7 @@ import dev.sqlwarehouse.sql.Relation;
 import java.time.Duration;
 import java.util.Optional;
 
-/** A table that the project reads. It is {@code appendOnly} where the user promises that no row is ever changed. */
+/** Represents a table that the project reads. It is {@code appendOnly} where the user promises that no row is ever changed. */
 public record Source(
         NodeInfo info,
         String sourceName,
@@ -14,7 +14,7 @@ public record Source(
         Optional<Freshness> freshness)
         implements Node {
 
-    /** How old the newest row that passes {@code filter} may be. */
+    /** Says how old the newest row that passes {@code filter} may be. */
     public record Freshness(
             Optional<String> loadedAt, Optional<Duration> warnAfter, Optional<Duration> errorAfter, String filter) {}
 

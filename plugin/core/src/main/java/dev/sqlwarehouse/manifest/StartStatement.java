@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A statement of {@code on-run-start} that may decide the rows of nodes, as by defining a function that they call.
+ * Represents a statement of {@code on-run-start} that may decide the rows of nodes, as by defining a function that they call.
  *
  * @param digest tells its versions apart, in any schema and on any day
  * @param provides the names, in lower case, of what it may define or fill
@@ -65,7 +65,7 @@ public record StartStatement(Location location, String sql, String digest, Set<S
         return WORD.matcher(text.toLowerCase(Locale.ROOT)).results().map(MatchResult::group);
     }
 
-    /** Those of the statements that a node's SQL relies on, directly or through another, in their order. */
+    /** Returns those of the statements that a node's SQL relies on, directly or through another, in their order. */
     public static List<StartStatement> behind(String sql, List<StartStatement> statements) {
         if (statements.isEmpty()) {
             return statements;

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What decides a node's rows, though its own SQL and config do not show it.
+ * Holds what decides a node's rows, though its own SQL and config do not show it.
  *
  * @param zone the time zone of its session
  * @param zoneIsSet whether {@code warehouse.timeZone} gave that, and not a default
@@ -23,7 +23,7 @@ public record Surroundings(ZoneId zone, boolean zoneIsSet, List<String> startSta
     private static final String MACROS = "macros by computed name";
     public static final List<String> KEYS = List.of(TIME_ZONE, START_STATEMENTS, MACROS);
 
-    /** Each part that is not the default, under its key. */
+    /** Returns each part that is not the default, under its key. */
     public Map<String, String> described() {
         Map<String, String> parts = new TreeMap<>(Map.of(
                 TIME_ZONE,
@@ -36,7 +36,7 @@ public record Surroundings(ZoneId zone, boolean zoneIsSet, List<String> startSta
         return parts;
     }
 
-    /** Whether a build that recorded no surroundings may be taken to have had these. No such build knew the setting. */
+    /** Returns whether a build that recorded no surroundings may be taken to have had these. No such build knew the setting. */
     public boolean mayBeAssumed() {
         return !zoneIsSet || zone.equals(TimeZones.UTC);
     }

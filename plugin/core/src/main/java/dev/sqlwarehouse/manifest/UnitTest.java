@@ -6,13 +6,13 @@ import dev.sqlwarehouse.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 
-/** A model's SQL, run on given rows. {@code query} reads each input as the CTE that its {@link Given} names. */
+/** Runs a model's SQL on given rows. {@code query} reads each input as the CTE that its {@link Given} names. */
 public record UnitTest(NodeInfo info, String modelId, Query query, List<Given> givens, Fixture expected)
         implements Check {
-    /** Rows in place of an input. They take their types from {@code shape}, a query of the real input. */
+    /** Holds rows in place of an input. They take their types from {@code shape}, a query of the real input. */
     public record Given(String input, String cte, Sql shape, Fixture rows) {}
 
-    /** Rows as written, in which a missing column is NULL; or a query that gives them. */
+    /** Holds rows as written, in which a missing column is NULL, or a query that gives them. */
     public record Fixture(Location location, List<Mapping> rows, Optional<String> sql) {}
 
     @Override

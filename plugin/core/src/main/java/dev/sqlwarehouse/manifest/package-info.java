@@ -1,4 +1,4 @@
-/** A compiled project: its nodes and their graph, and nothing that makes them. */
+/** Describes a compiled project: its nodes and their graph, and nothing that makes them. */
 @NullMarked
 package dev.sqlwarehouse.manifest;
 

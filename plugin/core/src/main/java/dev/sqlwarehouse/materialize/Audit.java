@@ -36,7 +36,7 @@ import java.util.function.UnaryOperator;
 
 /** Checks a table against what it should hold, and says what is wrong with it. */
 public record Audit(Manifest manifest, BuildTarget target, Positions positions, RunOptions options) {
-    /** Whether the node gathers rows over runs, and can be checked. */
+    /** Returns whether the node gathers rows over runs, and can be checked. */
     public static boolean applies(Node node) {
         return node instanceof Snapshot
                 || (node instanceof Model model

@@ -57,7 +57,7 @@ public record Planner(RunOptions options, Planning planning) {
                 .toList();
     }
 
-    /** What {@code is_incremental()} is for this build. */
+    /** Returns what {@code is_incremental()} is for this build. */
     public boolean isIncremental(BuildTarget start) {
         return start.node() instanceof Model model
                 && model.materialization() instanceof Materialization.Accumulating table
@@ -65,7 +65,7 @@ public record Planner(RunOptions options, Planning planning) {
                         .afresh();
     }
 
-    /** Which of a template's branches this build runs. The later batches of a microbatch's first build are incremental. */
+    /** Returns which of a template's branches this build runs. The later batches of a microbatch's first build are incremental. */
     public SecondRenderings.Branches branches(BuildTarget start) {
         if (isIncremental(start)) {
             return SecondRenderings.Branches.INCREMENTAL;
@@ -75,7 +75,7 @@ public record Planner(RunOptions options, Planning planning) {
                 : SecondRenderings.Branches.FULL;
     }
 
-    /** Another way to build a node, where the engine may have refused only the statements that the plugin made of its query. */
+    /** Returns another way to build a node, where the engine may have refused only the statements that the plugin made of its query. */
     public Optional<Round> fallback(Buildable node, DatabaseException failure) {
         if (failure.kind() == DatabaseException.Kind.REJECTED
                 && node instanceof Model model
@@ -180,7 +180,7 @@ public record Planner(RunOptions options, Planning planning) {
         }
     }
 
-    /** Why an incremental model would give up the table that it has. */
+    /** Returns why an incremental model would give up the table that it has. */
     public Optional<String> whyRebuilt(BuildTarget start) {
         return start.holdsTable()
                         && start.node() instanceof Model model

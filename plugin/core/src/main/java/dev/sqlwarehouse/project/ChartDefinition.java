@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A chart of a node's rows, as YAML declares it. {@code frontPage} is its place among the charts shown there. */
+/** Describes a chart of a node's rows, as YAML declares it. {@code frontPage} is its place among the charts shown there. */
 public record ChartDefinition(
         Location location,
         Type type,
@@ -39,7 +39,7 @@ public record ChartDefinition(
             Key.count("limit", 1, "The most rows: " + DEFAULT_ROWS + " by default, and " + MOST_ROWS + " at most"),
             Key.count("front_page", 1, "Its place on the site's overview"));
 
-    /** What a column is to a chart. Each is a key in YAML. */
+    /** Says what a column is to a chart. Each is a key in YAML. */
     public enum Role {
         X("The column along the axis"),
         Y("The column of values"),
@@ -68,7 +68,7 @@ public record ChartDefinition(
         }
     }
 
-    /** How the rows are drawn. */
+    /** Says how the rows are drawn. */
     public enum Type {
         BAR,
         LINE,
@@ -116,7 +116,7 @@ public record ChartDefinition(
         }
     }
 
-    /** How rows that share an x and a series become one. */
+    /** Says how rows that share an x and a series become one. */
     public enum Aggregate {
         SUM,
         AVG,
@@ -124,7 +124,7 @@ public record ChartDefinition(
         MAX
     }
 
-    /** A column's name, and where it is written. */
+    /** Holds a column's name, and where it is written. */
     public record ColumnName(Location location, String name) {}
 
     public List<ColumnName> columns(Role role) {

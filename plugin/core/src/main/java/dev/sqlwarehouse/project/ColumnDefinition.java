@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A column as YAML describes it. */
+/** Represents a column as YAML describes it. */
 public record ColumnDefinition(
         Location location,
         String name,

@@ -10,7 +10,7 @@ import java.util.OptionalInt;
 import java.util.TreeMap;
 
 /**
- * How to read a CSV file. What is left empty is worked out from the file.
+ * Says how to read a CSV file. What is left empty is worked out from the file.
  *
  * @param skipRows the lines above the header, blank ones included
  * @param dateFormat a java.time pattern ({@code dd/MM/yyyy}) or a strftime one ({@code %d/%m/%Y})

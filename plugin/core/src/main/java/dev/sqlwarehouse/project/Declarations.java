@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a project's YAML files declare, whichever of them holds it. */
+/** Holds what a project's YAML files declare, whichever of them holds it. */
 public final class Declarations {
     public static final Keys KEYS = Keys.of(
             "a YAML file",
@@ -63,7 +63,7 @@ public final class Declarations {
                 key, section.folder(), "A list that describes each " + section.noun() + ", or defaults by folder");
     }
 
-    /** The vars of all files. They are read first, since every other value may use them. */
+    /** Returns the vars of all files. They are read first, since every other value may use them. */
     public static Mapping vars(List<Mapping> documents, Problems problems) {
         Map<String, Mapping.Entry> vars = new LinkedHashMap<>();
         for (Mapping document : documents) {
@@ -87,7 +87,7 @@ public final class Declarations {
                 && ModelPackage.owning(later.path()).isPresent();
     }
 
-    /** The entries under {@code pipes}, {@code streams}, {@code unit_tests} or {@code exposures}. */
+    /** Returns the entries under {@code pipes}, {@code streams}, {@code unit_tests} or {@code exposures}. */
     public List<Mapping> listed(String key) {
         return listed.getOrDefault(key, List.of());
     }

@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** CSV written within a YAML value. An empty cell is NULL. */
+/** Reads CSV written within a YAML value. An empty cell is NULL. */
 public final class InlineCsv {
     private InlineCsv() {}
 

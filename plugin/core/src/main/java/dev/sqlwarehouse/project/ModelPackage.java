@@ -30,14 +30,14 @@ public record ModelPackage(String name, Map<String, Path> files) {
     private static final String DESCRIPTOR = "warehouse.yml";
     private static final String MARK = "@";
 
-    /** The package that a file is part of; empty for the project's own files. */
+    /** Returns the package that a file is part of, or empty for the project's own files. */
     public static Optional<String> owning(String path) {
         return path.startsWith(MARK) && path.contains("/")
                 ? Optional.of(path.substring(1, path.indexOf('/')))
                 : Optional.empty();
     }
 
-    /** The path as if the file were the project's: {@code @kit/models/x.sql} joins it as {@code models/kit/x.sql}. */
+    /** Returns the path as if the file were the project's: {@code @kit/models/x.sql} joins it as {@code models/kit/x.sql}. */
     static String joined(String path) {
         List<String> parts = new ArrayList<>(List.of(path.split("/", -1)));
         if (owning(path).isPresent() && parts.size() > 2) {

@@ -3,7 +3,7 @@ package dev.sqlwarehouse.project;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Where a node's file lies. {@code models/marts/orders.sql} has the folders [marts] and the name orders. */
+/** Says where a node's file lies. {@code models/marts/orders.sql} has the folders [marts] and the name orders. */
 public record NodePath(String path, List<String> folders, String name) {
     public static NodePath of(String path) {
         List<String> parts = List.of(ModelPackage.joined(path).split("/", -1));

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** What YAML says about one model, seed, snapshot, test or source table. */
+/** Holds what YAML says about one model, seed, snapshot, test or source table. */
 public record NodeProperties(
         Location location,
         String name,
@@ -55,7 +55,7 @@ public record NodeProperties(
         return described(name, location, "");
     }
 
-    /** For a node that has no columns, tests or charts. */
+    /** Returns the properties of a node that has no columns, tests or charts. */
     public static NodeProperties described(String name, Location location, String description) {
         return new NodeProperties(
                 location, name, description, Mapping.empty(location), List.of(), List.of(), List.of(), List.of());
@@ -91,7 +91,7 @@ public record NodeProperties(
         return description;
     }
 
-    /** Its own constraints and those of its columns. */
+    /** Returns its own constraints and those of its columns. */
     public Stream<Mapping> allConstraints() {
         return Stream.concat(constraints.stream(), columns.stream().flatMap(column -> column.constraints().stream()));
     }

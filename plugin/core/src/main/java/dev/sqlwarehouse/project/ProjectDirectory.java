@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A project on disk, with the packages that have been unpacked for it. */
+/** Reads a project on disk, with the packages that have been unpacked for it. */
 public final class ProjectDirectory implements ProjectSource {
     private final Path directory;
     private final List<ModelPackage> packages;

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Everything in a project's directory, in path order, then in its packages. Seeds are listed, not read. */
+/** Holds everything in a project's directory, in path order, then in its packages. Seeds are listed, not read. */
 public record ProjectFiles(
         List<TextFile> models,
         List<TextFile> snapshots,

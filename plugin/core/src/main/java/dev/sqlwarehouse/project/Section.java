@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** A top-level YAML key that holds a list of nodes' properties, or a tree of defaults by folder. */
+/** Names a top-level YAML key that holds a list of nodes' properties, or a tree of defaults by folder. */
 public enum Section {
     MODELS("model", "models"),
     SEEDS("seed", "seeds"),

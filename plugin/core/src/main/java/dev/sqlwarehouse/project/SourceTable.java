@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A table that the project reads and does not define by a query. */
+/** Represents a table that the project reads and does not define by a query. */
 public record SourceTable(String source, Relation relation, NodeProperties properties) {
     private static final Keys SHARED = Keys.of(
             "",

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A template or YAML file. Its path is relative to the project's directory, with forward slashes. */
+/** Represents a template or YAML file. Its path is relative to the project's directory, with forward slashes. */
 public record TextFile(String path, String text) {
     private static final int LARGEST_MEGABYTES = 16;
 
@@ -48,18 +48,18 @@ public record TextFile(String path, String text) {
         return Location.of(path);
     }
 
-    /** Where the pattern's first match ends, or the file as a whole. */
+    /** Returns where the pattern's first match ends, or the file as a whole. */
     public Location locate(Pattern pattern) {
         Matcher match = pattern.matcher(text);
         return match.find() ? location().atLine(SqlScanner.lineAt(text, match.end())) : location();
     }
 
-    /** Where {@code name} is first the argument of a call such as {@code ref}. */
+    /** Returns where {@code name} is first the argument of a call such as {@code ref}. */
     public Location locateArgument(String name) {
         return locate(Pattern.compile("['\"]" + Pattern.quote(name) + "['\"]\\s*\\)"));
     }
 
-    /** Where {@code snippet} first stands, or the file as a whole. */
+    /** Returns where {@code snippet} first stands, or the file as a whole. */
     public Location locate(String snippet) {
         int offset = text.indexOf(snippet);
         return offset < 0 ? location() : location().atLine(SqlScanner.lineAt(text, offset));

@@ -63,7 +63,7 @@ public final class YamlReader {
                 .toList();
     }
 
-    /** The first document as dbt reads it: with YAML 1.1's words for booleans, with dates, and with the last of a repeated key. */
+    /** Returns the first document as dbt reads it: with YAML 1.1's words for booleans, with dates, and with the last of a repeated key. */
     public static Value readLikePyYaml(TextFile file) {
         return values(file, true).stream().findFirst().orElse(new Value.Null(file.location()));
     }

@@ -1,4 +1,4 @@
-/** A project's files, read into immutable definitions that remember where they were written. */
+/** Reads a project's files into immutable definitions that remember where they were written. */
 @NullMarked
 package dev.sqlwarehouse.project;
 

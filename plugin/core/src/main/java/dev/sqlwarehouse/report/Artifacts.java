@@ -15,9 +15,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 
-/** The files that other tools read: dbt's manifest and run results, and a JUnit report of the tests. */
+/** Writes the files that other tools read: dbt's manifest and run results, and a JUnit report of the tests. */
 public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedAt) {
-    /** The release of dbt whose schemas are written. */
+    /** This is the release of dbt whose schemas are written. */
     private static final String DBT_VERSION = "1.8.0";
 
     public void writeManifest(Manifest manifest) {

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A line for each node as it finishes, and a summary. */
+/** Prints a line for each node as it finishes, and a summary. */
 public final class Console implements Progress {
     private static final int WIDEST_NAME = 64;
 

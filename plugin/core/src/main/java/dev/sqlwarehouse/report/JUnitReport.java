@@ -12,7 +12,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Test results in the XML that CI servers read. A warning passes, with its message as output. */
+/** Writes test results in the XML that CI servers read. A warning passes, with its message as output. */
 record JUnitReport(Secrets secrets) {
     String of(Manifest manifest, List<NodeResult> results) {
         var text = new StringWriter();

@@ -41,7 +41,7 @@ public final class Json {
         return field(name).run(() -> generator.writeString(value == null ? null : secrets.mask(value)));
     }
 
-    /** A value that names something, or is a word of the format. */
+    /** Writes a value that names something, or is a word of the format. */
     public Json name(String field, @Nullable String name) {
         return field(field).run(() -> generator.writeString(name == null ? null : secrets.maskName(name)));
     }
@@ -66,12 +66,12 @@ public final class Json {
         return field(name).object(body);
     }
 
-    /** An array with one object for each item. */
+    /** Writes an array with one object for each item. */
     public <T> Json objects(String name, Collection<T> items, BiConsumer<Json, T> body) {
         return array(name, items, item -> object(json -> body.accept(json, item)));
     }
 
-    /** An array with one array of texts for each row. */
+    /** Writes an array with one array of texts for each row. */
     public Json rows(String name, Collection<? extends List<@Nullable String>> rows) {
         return array(name, rows, row -> {
             run(generator::writeStartArray);

@@ -22,9 +22,9 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** The nodes of a manifest in dbt's schema v12. It has no pipes, so each is an operation, and is listed in its source's config. */
+/** Writes the nodes of a manifest in dbt's schema v12. It has no pipes, so each is an operation, and is listed in its source's config. */
 record ManifestJson(Manifest manifest, Dialect dialect) {
-    /** The key, within a config, of what {@code state:modified} compares. */
+    /** This is the key, within a config, of what {@code state:modified} compares. */
     static final String FINGERPRINT = "warehouse_fingerprint";
 
     static final String PIPES = "warehouse_pipes";

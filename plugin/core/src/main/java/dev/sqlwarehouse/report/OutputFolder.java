@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The plugin's folder under target. Whatever is written there is first cleared of secrets. */
+/** Writes the plugin's folder under target. Whatever is written there is first cleared of secrets. */
 public record OutputFolder(Path directory, Secrets secrets) {
     public Path write(String path, String text) {
         Path file = Utf8Paths.resolve(directory, path);

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What {@code -Dstate} needs of another run's manifest. */
+/** Holds what {@code -Dstate} needs of another run's manifest. */
 public final class PriorManifest {
     private final Map<String, String> fingerprints = new HashMap<>();
     private final Map<String, String> relationNames = new HashMap<>();

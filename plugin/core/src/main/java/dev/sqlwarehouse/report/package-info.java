@@ -1,4 +1,4 @@
-/** What a run tells people and other tools: the console, and the files under target. */
+/** Writes what a run tells people and other tools: the console, and the files under target. */
 @NullMarked
 package dev.sqlwarehouse.report;
 

@@ -86,7 +86,7 @@ final class BuildHooks {
         Set<Attachment> before = session.catalog().attachments(node.relation());
         for (Hook hook : hooks.after()) {
             // No rollback takes back an export, so the rows are tested as they stand just before it.
-            if (tests.readRows() && hook.mayHandOnRowsOf(node.relation())) {
+            if (tests.readRows() && hook.mayExportRowsOf(node.relation())) {
                 tests.judge(node, Optional.empty(), consequenceOfFailedTest);
             }
             runner.run(List.of(hook), decidesRowsAfter);

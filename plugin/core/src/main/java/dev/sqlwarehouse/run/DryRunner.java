@@ -104,7 +104,7 @@ final class DryRunner {
         return rendered;
     }
 
-    /** Whether the run would first build the node, or one above it, from other SQL. */
+    /** Returns whether the run would first build the node, or one above it, from other SQL. */
     private boolean isOutdated(String id) {
         Manifest manifest = planning.manifest();
         return manifest.stored(manifest.dag().withAncestors(List.of(id), Integer.MAX_VALUE)).stream()

@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The executions that publish nothing. */
+/** Makes the executions that publish nothing. */
 public record Inspections(RunRequest request, Database database, WarehouseState warehouse, Progress progress) {
     /** Plans every node against empty stand-ins. {@code listener} hears, on any thread, what a real run would do. */
     public Execution dryRun(Consumer<Planned> listener) {

@@ -8,14 +8,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Supplier;
 
-/** A node's outcome, and when it ran. */
+/** Holds a node's outcome, and when it ran. */
 public record NodeResult(Node node, Outcome outcome, Instant started, Duration took, String thread) {
     /** Runs the work, and turns any failure into an error that names the node's file. */
     public static NodeResult timed(Node node, Clock clock, Supplier<Outcome> work) {
         return timed(() -> node, clock, work);
     }
 
-    /** The same, for work that may render the node again. */
+    /** Times work that may render the node again. */
     public static NodeResult timed(Supplier<Node> node, Clock clock, Supplier<Outcome> work) {
         Instant started = clock.instant();
         long start = System.nanoTime();

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** What a node did. {@code message} explains a failure or a warning; {@code sample} holds some of a test's bad rows. */
+/** Says what a node did. {@code message} explains a failure or a warning; {@code sample} holds some of a test's bad rows. */
 public record Outcome(Status status, OptionalLong rows, String detail, String message, Optional<Sample> sample) {
-    /** A few rows to look at. */
+    /** Holds a few rows to look at. */
     public record Sample(List<Column> columns, List<Row> rows) {}
 
     public static Outcome of(Status status, String detail, String message) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a dry run found that a node's build would do.
+ * Says what a dry run found that a node's build would do.
  *
  * @param columns those that its relation would have
  * @param keepsRows whether the rows that its table has gathered would stay

@@ -65,7 +65,7 @@ public final class Pruner {
         return orphans;
     }
 
-    /** Why each of these stays: its rows cannot be built again, and it is not {@code named}. */
+    /** Returns why each of these stays: its rows cannot be built again, and it is not {@code named}. */
     public Map<Relation, String> irreplaceable(List<Owners.Owner> among, Predicate<Owners.Owner> named) {
         Map<String, String> built = new HashMap<>();
         among.forEach(owner -> warehouse

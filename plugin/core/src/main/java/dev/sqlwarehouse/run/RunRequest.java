@@ -15,7 +15,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What to work on, and how. {@code selected} holds only nodes that can run. With {@code sharesStartSettings}, what {@code on-run-start} sets holds in every session. */
+/**
+ * Says what to work on, and how. {@code selected} holds only nodes that can run. With {@code sharesStartSettings}, what {@code
+ * on-run-start} sets holds in every session.
+ */
 public record RunRequest(
         Manifest manifest,
         Set<String> selected,
@@ -30,7 +33,7 @@ public record RunRequest(
         Secrets secrets,
         Log log) {
 
-    /** The statements of {@code on-run-start} whose effect ends with their session. */
+    /** Returns the statements of {@code on-run-start} whose effect ends with their session. */
     public List<String> sessionSetup() {
         List<String> setup = new ArrayList<>();
         Set<String> temporary = new HashSet<>();
@@ -51,6 +54,6 @@ public record RunRequest(
         return setup;
     }
 
-    /** What pipes need from outside the warehouse. From {@code largeFile} bytes on, a clean file is loaded directly. */
+    /** Holds what pipes need from outside the warehouse. From {@code largeFile} bytes on, a clean file is loaded directly. */
     public record Pipes(PipeLoader.Inputs inputs, boolean allowPurge, long largeFile) {}
 }

@@ -36,7 +36,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** A real run: makes the warehouse ready, builds the nodes, and clears up. The caller holds the lock. */
+/** Makes the warehouse ready for a real run, builds the nodes, and clears up. The caller holds the lock. */
 public final class Runner implements Execution {
     private static final int RUNS_BETWEEN_COMPACTIONS = 50;
 

@@ -46,7 +46,7 @@ record SqlRecords(RunRequest request, Database database, WarehouseState warehous
         }
     }
 
-    /** With the nodes that an earlier run built as they are, since that may have kept no record. */
+    /** This includes the nodes that an earlier run built as they are, since that may have kept no record. */
     void built(List<NodeResult> results) {
         Manifest manifest = request.manifest();
         Set<String> succeeded = results.stream()

@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** What the warehouse holds as a run begins. */
+/** Describes what the warehouse holds as a run begins. */
 public record WarehouseState(
         Catalog.Listing listing,
         StateSchema state,
@@ -52,7 +52,7 @@ public record WarehouseState(
                 session.dialect());
     }
 
-    /** Every schema that the project may write. */
+    /** Returns every schema that the project may write. */
     public static Set<String> schemas(Manifest manifest, String stateSchema) {
         Set<String> schemas = new TreeSet<>(Set.of(stateSchema));
         manifest.written(manifest.nodes().keySet()).forEach(relation -> schemas.add(relation.schema()));

@@ -3,7 +3,7 @@ package dev.sqlwarehouse.sql;
 import java.util.List;
 import java.util.Optional;
 
-/** A column of a table or of a query's result. */
+/** Represents a column of a table or of a query's result. */
 public record Column(String name, SqlType type) {
 
     /** Finds a column by its exact name, else by its name in any letter case. */

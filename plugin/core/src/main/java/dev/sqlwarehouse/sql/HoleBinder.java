@@ -100,7 +100,7 @@ public final class HoleBinder {
         return binder.cut();
     }
 
-    /** The indexes of the tokens at which an item of a FROM clause may start. */
+    /** Returns the indexes of the tokens at which an item of a FROM clause may start. */
     public static BitSet tablePositions(List<Token> tokens) {
         var startsTable = new BitSet();
         markTablePositions(tokens, startsTable, new BitSet());
@@ -238,7 +238,7 @@ public final class HoleBinder {
         return new Sql(segments);
     }
 
-    /** Whether the table's name as an alias keeps the query's meaning. If not, an alias is made up. */
+    /** Returns whether the table's name as an alias keeps the query's meaning. If not, an alias is made up. */
     private boolean keepsItsName(Referent referent) {
         if (referent.goesByAnotherName()) {
             // Only on demand, so that all other SQL stays as its template printed it.
@@ -284,7 +284,7 @@ public final class HoleBinder {
                         && !AFTER_TABLE.contains(token.name()));
     }
 
-    /** The index of the first token that starts at or after an offset. */
+    /** Returns the index of the first token that starts at or after an offset. */
     private int tokenFrom(int offset) {
         int found = Collections.binarySearch(
                 tokens, new Token(Token.Kind.SYMBOL, "", offset), Comparator.comparingInt(Token::start));

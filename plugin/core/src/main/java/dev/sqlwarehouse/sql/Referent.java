@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.sql;
 
 /**
- * What a template's {@code ref}, {@code source}, {@code stream} or {@code this} stands for.
+ * Describes what a template's {@code ref}, {@code source}, {@code stream} or {@code this} stands for.
  *
  * @param id the node's or the stream's
  * @param name the relation as SQL
@@ -10,7 +10,7 @@ package dev.sqlwarehouse.sql;
  * @param alias that name as SQL
  */
 public record Referent(String id, Relation relation, String name, String portableName, String tableName, String alias) {
-    /** Whether a query must give it its alias before it can qualify columns with that. */
+    /** Returns whether a query must give it its alias before it can qualify columns with that. */
     boolean goesByAnotherName() {
         return !relation.name().equals(tableName);
     }

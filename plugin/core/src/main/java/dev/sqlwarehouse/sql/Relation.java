@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The name of a table or view. An empty catalog means the connection's own. */
+/** Holds the name of a table or view. An empty catalog means the connection's own. */
 public record Relation(String catalog, String schema, String name) {
     public Relation(String schema, String name) {
         this("", schema, name);
@@ -19,7 +19,7 @@ public record Relation(String catalog, String schema, String name) {
                 catalog.toLowerCase(Locale.ROOT), schema.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
     }
 
-    /** The name for people to read. */
+    /** Returns the name for people to read. */
     @Override
     public String toString() {
         return String.join(".", parts());

@@ -5,9 +5,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows on their way into a table, streamed so that they never sit in memory together. A cell is NULL or text that every
- * engine casts alike: {@code true}, {@code -12.50}, {@code 2024-02-29}, {@code 2024-02-29 08:00:00.5}, and for a zoned
- * timestamp the same in UTC followed by {@code +00:00}.
+ * Streams rows into a table, so that they never sit in memory together. A cell is NULL or text that every engine casts alike:
+ * {@code true}, {@code -12.50}, {@code 2024-02-29}, {@code 2024-02-29 08:00:00.5}, and for a zoned timestamp the same in UTC
+ * followed by {@code +00:00}.
  */
 @FunctionalInterface
 public interface RowSource {

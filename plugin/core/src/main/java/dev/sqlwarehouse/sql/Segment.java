@@ -2,7 +2,7 @@ package dev.sqlwarehouse.sql;
 
 import dev.sqlwarehouse.diagnostic.Location;
 
-/** A piece of a {@link Sql}, and the line of the user's file that gave it. */
+/** Holds a piece of a {@link Sql}, and the line of the user's file that gave it. */
 public sealed interface Segment {
     String text();
 
@@ -18,8 +18,8 @@ public sealed interface Segment {
     }
 
     /**
-     * A place where the query names a relation. Other rows are read under {@code alias}, and where it
-     * {@code needsAlias}, so are the relation's own.
+     * Marks a place where the query names a relation. Other rows are read under {@code alias}, and where it {@code needsAlias},
+     * so are the relation's own.
      */
     record Hole(Referent referent, String written, Use use, String alias, boolean needsAlias, Location origin)
             implements Segment {
@@ -42,7 +42,7 @@ public sealed interface Segment {
         }
     }
 
-    /** What the query does with a relation's name. */
+    /** Says what the query does with a relation's name. */
     enum Use {
         /** Reads its rows. */
         TABLE,
@@ -50,7 +50,7 @@ public sealed interface Segment {
         ALIASED_TABLE,
         /** Puts it before a column's name. */
         QUALIFIER,
-        /** Has it in a string or a comment, or after the name of another catalog. */
+        /** The query has it in a string or a comment, or after the name of another catalog. */
         MENTION
     }
 }

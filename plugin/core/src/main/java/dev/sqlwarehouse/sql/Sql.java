@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** SQL as text with holes. Whoever wants it to read other rows fills the holes, and never searches the text. */
+/** Holds SQL as text with holes. Whoever wants it to read other rows fills the holes, and never searches the text. */
 public final class Sql {
     public static final Sql EMPTY = new Sql(List.of());
 
@@ -26,12 +26,12 @@ public final class Sql {
         this.segments = List.copyOf(segments);
     }
 
-    /** Text of the plugin's own. */
+    /** Returns SQL that the plugin itself wrote. */
     public static Sql of(String text) {
         return of(text, Location.NONE);
     }
 
-    /** Text that comes from one line, however many it has. */
+    /** Returns SQL that comes from one line of a file, however many lines it has. */
     public static Sql of(String text, Location origin) {
         return new Sql(List.of(new Text(text, origin, false)));
     }
@@ -51,12 +51,12 @@ public final class Sql {
         return join("", List.of(parts));
     }
 
-    /** In parentheses between two texts, on lines of its own because it may end in a comment. */
+    /** Returns this SQL in parentheses between two texts, on lines of its own because it may end in a comment. */
     public Sql nestedIn(String before, String after) {
         return concat(of(before + "(\n"), this, of("\n)" + after));
     }
 
-    /** The SQL that reads the real relations. */
+    /** Returns the SQL that reads the real relations. */
     public String text() {
         String printed = text;
         if (printed == null) {
@@ -70,7 +70,7 @@ public final class Sql {
         return segments;
     }
 
-    /** What its holes stand for. */
+    /** Returns what its holes stand for. */
     public Set<Referent> referents() {
         Set<Referent> referents = new LinkedHashSet<>();
         for (Segment segment : segments) {
@@ -81,7 +81,7 @@ public final class Sql {
         return referents;
     }
 
-    /** The ids of what it reads rows from, in order. */
+    /** Returns the ids of what it reads rows from, in order. */
     public Set<String> tablesRead() {
         Set<String> ids = new LinkedHashSet<>();
         for (Segment segment : segments) {
@@ -92,18 +92,18 @@ public final class Sql {
         return ids;
     }
 
-    /** As the template printed it, without the aliases that holes add. */
+    /** Returns the text as the template printed it, without the aliases that holes add. */
     public String asWritten() {
         return print(Hole::written);
     }
 
-    /** As written, but the same whichever schema the project builds in. */
+    /** Returns the text as written, but the same whichever schema the project builds in. */
     public String portableText() {
         return print(hole ->
                 hole.written().replace(hole.referent().name(), hole.referent().portableName()));
     }
 
-    /** The SQL that reads, for each of these ids, a table or a query in parentheses in place of the relation. */
+    /** Returns the SQL that reads, for each of these ids, a table or a query in parentheses in place of the relation. */
     public String fill(Map<String, String> rowsById) {
         return rowsById.isEmpty() ? text() : print(hole -> filled(hole, rowsById));
     }
@@ -118,7 +118,7 @@ public final class Sql {
         return rows == null ? hole.text() : hole.filledWith(rows);
     }
 
-    /** The same SQL, in which the holes before {@link #UNFILTERED} can no longer be filled. */
+    /** Returns this SQL with the holes before {@link #UNFILTERED} turned into text. */
     public Sql withoutUnfilteredHoles() {
         List<Segment> all = new ArrayList<>();
         int end = 0;
@@ -132,7 +132,7 @@ public final class Sql {
         return new Sql(all);
     }
 
-    /** As {@link #fill}, with queries that keep their own holes. */
+    /** Fills holes as {@link #fill} does, with queries that keep their own holes. */
     public Sql inline(Map<String, Sql> queriesById) {
         List<Segment> all = new ArrayList<>();
         for (Segment segment : segments) {
@@ -150,7 +150,7 @@ public final class Sql {
         return new Sql(all);
     }
 
-    /** The line of {@link #text} that became this line of {@link #fill}'s result. Both count from 1. */
+    /** Returns the line of {@link #text} that became this line of {@link #fill}'s result. Both count from 1. */
     public int lineBeforeFilling(int filledLine, Map<String, String> rowsById) {
         int line = 1;
         int added = 0;
@@ -167,7 +167,7 @@ public final class Sql {
         return SqlScanner.lineAt(text, text.length()) - 1;
     }
 
-    /** The same SQL, with other relations in the holes of these ids. */
+    /** Returns this SQL with other relations in the holes of these ids. */
     public Sql rebind(Map<String, Referent> referentsById) {
         return new Sql(segments.stream()
                 .map(segment -> segment instanceof Hole hole ? rebound(hole, referentsById) : segment)
@@ -187,7 +187,7 @@ public final class Sql {
                         hole.origin());
     }
 
-    /** Where the first word of a line of {@link #text} came from. */
+    /** Returns where the first word of a line of {@link #text} came from. */
     public Location originOf(int line) {
         String all = text();
         int start = 0;
@@ -200,7 +200,7 @@ public final class Sql {
         return originAt(start);
     }
 
-    /** Where the character at an offset of {@link #text} came from. */
+    /** Returns where the character at an offset of {@link #text} came from. */
     public Location originAt(int offset) {
         int start = 0;
         for (Segment segment : segments) {
@@ -213,12 +213,12 @@ public final class Sql {
         return Location.NONE;
     }
 
-    /** The part between two offsets of {@link #text}. */
+    /** Returns the part between two offsets of {@link #text}. */
     public Sql slice(int from, int to) {
         return from == 0 && to == text().length() ? this : retyped(text(), from, to);
     }
 
-    /** A part of the same segments, with their characters taken from {@code other}, which is as long as {@link #text}. */
+    /** Returns a part of the same segments, with their characters taken from {@code other}, which is as long as {@link #text}. */
     public Sql retyped(String other, int from, int to) {
         List<Segment> kept = new ArrayList<>();
         int start = 0;

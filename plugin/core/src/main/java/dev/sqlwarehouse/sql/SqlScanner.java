@@ -25,7 +25,7 @@ public final class SqlScanner {
         return scanner.tokens;
     }
 
-    /** The line, counted from 1, that holds the character at {@code offset}. */
+    /** Returns the line, counted from 1, that holds the character at {@code offset}. */
     public static int lineAt(String text, int offset) {
         int line = 1;
         for (int end = text.indexOf('\n'); end >= 0 && end < offset; end = text.indexOf('\n', end + 1)) {

@@ -17,17 +17,17 @@ public final class SqlText {
         return "'" + text.replace("'", "''") + "'";
     }
 
-    /** A timestamp without zone, in UTC. */
+    /** Returns a timestamp without zone, in UTC. */
     public static String literal(Instant instant) {
         return "timestamp '" + timestamp(instant) + "'";
     }
 
-    /** The text of a timestamp without zone, in UTC. */
+    /** Returns the text of a timestamp without zone, in UTC. */
     public static String timestamp(Instant instant) {
         return MICROS.format(instant);
     }
 
-    /** A user's query in parentheses, on lines of its own because it may end in a comment. */
+    /** Returns a user's query in parentheses, on lines of its own because it may end in a comment. */
     public static String nested(String query) {
         return "(\n" + query + "\n)";
     }

@@ -2,9 +2,9 @@ package dev.sqlwarehouse.sql;
 
 import java.math.BigInteger;
 
-/** A column's type, in the terms that decide whether one type holds every value of another. */
+/** Describes a column's type, in the terms that decide whether one type holds every value of another. */
 public sealed interface SqlType {
-    /** The length or precision of a type that has no limit. */
+    /** This is the length or precision of a type that has no limit. */
     int UNBOUNDED = Integer.MAX_VALUE;
 
     SqlType BOOLEAN = new Bool();
@@ -21,10 +21,9 @@ public sealed interface SqlType {
         return TypeNames.parse(spelling);
     }
 
-    /** The type in standard SQL, for messages and for dialects to start from. */
+    /** Returns the type in standard SQL, for messages and for dialects to start from. */
     String standardName();
 
-    /** True or false. */
     record Bool() implements SqlType {
         @Override
         public String standardName() {
@@ -32,9 +31,8 @@ public sealed interface SqlType {
         }
     }
 
-    /** A signed integer. */
     record Whole(int bits) implements SqlType {
-        /** The decimal digits of its largest value. */
+        /** Returns the decimal digits of its largest value. */
         public int digits() {
             return BigInteger.TWO.pow(bits - 1).toString().length();
         }
@@ -51,7 +49,7 @@ public sealed interface SqlType {
         }
     }
 
-    /** An exact number. Precision and scale are both {@link #UNBOUNDED} or both not. */
+    /** Holds an exact number. Precision and scale are both {@link #UNBOUNDED} or both not. */
     record Decimal(int precision, int scale) implements SqlType {
         @Override
         public String standardName() {
@@ -59,7 +57,6 @@ public sealed interface SqlType {
         }
     }
 
-    /** A binary floating-point number. */
     record Floating(int bits) implements SqlType {
         @Override
         public String standardName() {
@@ -67,7 +64,7 @@ public sealed interface SqlType {
         }
     }
 
-    /** Text of at most {@code length} characters. */
+    /** Holds text of at most {@code length} characters. */
     record Text(int length) implements SqlType {
         @Override
         public String standardName() {
@@ -75,7 +72,6 @@ public sealed interface SqlType {
         }
     }
 
-    /** A calendar date. */
     record Day() implements SqlType {
         @Override
         public String standardName() {
@@ -83,7 +79,7 @@ public sealed interface SqlType {
         }
     }
 
-    /** A date and time, with {@code precision} digits after the second. */
+    /** Holds a date and time, with {@code precision} digits after the second. */
     record Timestamp(int precision, boolean zoned) implements SqlType {
         @Override
         public String standardName() {
@@ -91,6 +87,6 @@ public sealed interface SqlType {
         }
     }
 
-    /** Any other type, in its engine's own spelling. */
+    /** Stands for any other type, in its engine's own spelling. */
     record Other(String standardName) implements SqlType {}
 }

@@ -7,13 +7,16 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
 
-/** The time zones that every engine knows, which are those with a region's name. */
+/** Knows the time zones that every engine knows, which are those with a region's name. */
 public final class TimeZones {
     public static final ZoneId UTC = ZoneId.of("UTC");
 
     private TimeZones() {}
 
-    /** Empty for an unknown name, and for an offset, whose sign PostgreSQL would turn around. All names of UTC give {@link #UTC}. */
+    /**
+     * The result is empty for an unknown name, and for an offset, whose sign PostgreSQL would turn around. All names of UTC
+     * give {@link #UTC}.
+     */
     public static Optional<ZoneId> named(String name) {
         if (name.equals(UTC.getId())) {
             return Optional.of(UTC);
@@ -29,7 +32,7 @@ public final class TimeZones {
         return Spelling.suggest(name, ZoneId.getAvailableZoneIds(), "use a name such as Asia/Shanghai");
     }
 
-    /** The instant whose time in UTC reads as a clock in the zone does at {@code instant}. */
+    /** Returns the instant whose time in UTC reads as a clock in the zone does at {@code instant}. */
     public static Instant wallClock(Instant instant, ZoneId zone) {
         return LocalDateTime.ofInstant(instant, zone).toInstant(ZoneOffset.UTC);
     }

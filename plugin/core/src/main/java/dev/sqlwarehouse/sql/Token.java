@@ -2,9 +2,9 @@ package dev.sqlwarehouse.sql;
 
 import java.util.Locale;
 
-/** A piece of SQL text. Comments and white space make no token. */
+/** Holds a piece of SQL text. Comments and white space make no token. */
 public record Token(Kind kind, String text, int start) {
-    /** What a token is, as far as that can be told without a grammar. */
+    /** Says what a token is, as far as that can be told without a grammar. */
     public enum Kind {
         WORD,
         QUOTED_NAME,
@@ -16,7 +16,7 @@ public record Token(Kind kind, String text, int start) {
         return start + text.length();
     }
 
-    /** Whether this is the given keyword or symbol. */
+    /** Returns whether this is the given keyword or symbol. */
     public boolean is(String word) {
         return kind == Kind.SYMBOL ? text.equals(word) : text.equalsIgnoreCase(word);
     }
@@ -25,12 +25,12 @@ public record Token(Kind kind, String text, int start) {
         return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
     }
 
-    /** The name without quotes, in lower case. */
+    /** Returns the name without quotes, in lower case. */
     public String name() {
         return (kind == Kind.QUOTED_NAME ? exactName() : text).toLowerCase(Locale.ROOT);
     }
 
-    /** The name without quotes, in lower case unless it had them. */
+    /** Returns the name without quotes, in lower case unless it had them. */
     public String exactName() {
         return kind == Kind.QUOTED_NAME && text.length() > 1
                 ? text.substring(1, text.length() - 1).replace("\"\"", "\"")

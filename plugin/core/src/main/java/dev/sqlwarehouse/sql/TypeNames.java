@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The spellings that engines and users give to the types in {@link SqlType}. */
+/** Reads the spellings that engines and users give to the types in {@link SqlType}. */
 final class TypeNames {
     private static final Pattern SHAPE = Pattern.compile(
             "([a-z][a-z0-9_ ]*?) *(?:\\( *(\\d{1,9}) *(?:, *(\\d{1,9}) *)?\\))?( with(?:out)? time zone)?");

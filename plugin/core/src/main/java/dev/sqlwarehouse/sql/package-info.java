@@ -1,4 +1,4 @@
-/** Names, types and SQL text, as far as they are the same on every engine. */
+/** Holds names, types and SQL text, as far as they are the same on every engine. */
 @NullMarked
 package dev.sqlwarehouse.sql;
 

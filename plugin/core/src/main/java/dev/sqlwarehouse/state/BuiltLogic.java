@@ -16,11 +16,11 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The versions of nodes that have been built. One that is not recorded counts as unknown, so no row depends on this. */
+/** Stores the versions of nodes that have been built. One that is not recorded counts as unknown, so no row depends on this. */
 public record BuiltLogic(StateSchema state, Dialect dialect) {
     private static final int MOST_ASKED_AT_ONCE = 1000;
 
-    /** Those of the wanted versions that are recorded. {@code fingerprints} are by node id, and so is the result. */
+    /** Returns those of the wanted versions that are recorded. {@code fingerprints} are by node id, and so is the result. */
     public Map<String, NodeLogic> read(Map<String, String> fingerprints, Function<String, List<Row>> query) {
         Map<String, NodeLogic> found = new HashMap<>();
         List<String> wanted =

@@ -37,7 +37,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What a node is built from, in a form that can be stored and compared with another version column by column.
+ * Describes what a node is built from, in a form that can be stored and compared with another version column by column.
  *
  * @param sql the fingerprint of its SQL
  * @param settings the fingerprint of all else
@@ -59,7 +59,7 @@ public record NodeLogic(
         Set<String> deciding) {
     public static final String ALL = "*";
 
-    /** What its queries call its own table, whatever that is named. */
+    /** This is what its queries call its own table, whatever that is named. */
     public static final String SELF = "${this}";
 
     static final String KIND = "kind";
@@ -107,7 +107,7 @@ public record NodeLogic(
         }
     }
 
-    /** A version of which nothing is known but that it is this one. */
+    /** Returns a version of which nothing is known but that it is this one. */
     public static NodeLogic unknown(String fingerprint) {
         return new NodeLogic(
                 fingerprint, fingerprint, fingerprint, List.of(), false, false, Map.of(), Map.of(), Set.of());
@@ -175,7 +175,7 @@ public record NodeLogic(
                 deciding(node));
     }
 
-    /** What decides its rows from outside its SQL and config. */
+    /** Returns what decides its rows from outside its SQL and config. */
     public String surroundings() {
         return StoredText.list(Surroundings.KEYS.stream()
                 .map(key -> config.getOrDefault(key, ""))
@@ -235,7 +235,7 @@ public record NodeLogic(
         return NodeLogicCodec.traits(config);
     }
 
-    /** The config that bears on its rows, with each deciding column described, so that its name need not count. */
+    /** Returns the config that bears on its rows, with each deciding column described, so that its name need not count. */
     public String meaning(UnaryOperator<String> describeColumn) {
         Map<String, String> rest = new TreeMap<>(config);
         rest.keySet().removeAll(BESIDE_THE_ROWS);
@@ -247,7 +247,7 @@ public record NodeLogic(
         return traits().keepsHistory() + StoredText.map(rest);
     }
 
-    /** With another version's queries, where that has the same SQL: a query may differ just by the instant of its run. */
+    /** Returns this logic with another version's queries, where that has the same SQL: a query may differ just by the instant of its run. */
     public NodeLogic alignedWith(NodeLogic other) {
         return sql.equals(other.sql) && !queries.isEmpty() && inputs.keySet().equals(other.inputs.keySet())
                 ? new NodeLogic(
@@ -263,7 +263,7 @@ public record NodeLogic(
                 : this;
     }
 
-    /** The same, had it read these nodes under their later ids. */
+    /** Returns this logic with renamed inputs under their new ids. */
     public NodeLogic reading(Map<String, String> laterIds) {
         Map<String, String> renamed = new TreeMap<>();
         List<String> texts = new ArrayList<>(queries);
@@ -275,7 +275,10 @@ public record NodeLogic(
         return new NodeLogic(fingerprint, sql, settings, texts, verbatim, shapedByHooks, renamed, config, deciding);
     }
 
-    /** As the logic of its table, which is also made by what becomes of stored rows. An {@code upset} one differs from any other. */
+    /**
+     * Returns the logic of the node's table, which also depends on what becomes of stored rows. An {@code upset} one differs
+     * from any other.
+     */
     public NodeLogic asStored(boolean upset) {
         Map<String, String> more = new TreeMap<>(config);
         Set<String> decisive = new TreeSet<>(deciding);
@@ -292,7 +295,7 @@ public record NodeLogic(
                 fingerprint, sql, settings + upset, queries, verbatim, shapedByHooks, inputs, more, decisive);
     }
 
-    /** Whether a quoted name has only changed its letter case, which lineage does not see. */
+    /** Returns whether a quoted name has only changed its letter case, which lineage does not see. */
     public boolean respells(NodeLogic other) {
         Set<String> own = names();
         Set<String> theirs = other.names();

@@ -18,9 +18,9 @@ import java.util.Optional;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** Which node, of which kind, builds each relation. */
+/** Records which node, of which kind, builds each relation. */
 public final class Owners {
-    /** The last node to claim a relation. */
+    /** Names the last node to claim a relation. */
     public record Owner(Relation relation, String project, String nodeId, NodeKind kind) {
         /** A table in the place of its view is someone else's. */
         public boolean mayHaveBuilt(RelationKind present) {
@@ -28,7 +28,7 @@ public final class Owners {
         }
     }
 
-    /** A row of the table. One without an owner gives the relation up. */
+    /** Holds a row of the table. One without an owner gives the relation up. */
     private record Claim(long number, Relation relation, Optional<Owner> owner) {
         static Claim of(ResultSet row, StatementContext context) throws SQLException {
             var relation = new Relation(row.getString("schema_name"), row.getString("relation_name"));
@@ -78,7 +78,7 @@ public final class Owners {
         return List.copyOf(byRelation.values());
     }
 
-    /** Claims that are yet to be written, by {@code steps}. */
+    /** Holds claims that are yet to be written, by {@code steps}. */
     public static final class Pending {
         private final List<Claim> claims;
         private final List<Step> steps;
@@ -114,7 +114,7 @@ public final class Owners {
         return pending(session, List.of(like(relation, other, nodeId)));
     }
 
-    /** The same in memory alone, for a dry run. */
+    /** Makes that claim in memory alone, for a dry run. */
     public synchronized void assumeLike(Relation relation, Optional<Owner> other, String nodeId) {
         remember(like(relation, other, nodeId));
     }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the pipes of one table have read. It outlasts landed rows that users delete, and may lag behind the table, from
+ * Records what the pipes of one table have read. It outlasts landed rows that users delete, and may lag behind the table, from
  * whose rows it is then completed. An origin's last entry holds.
  */
 public final class PipeLedger {
@@ -37,15 +37,15 @@ public final class PipeLedger {
             new Column("next_position", SqlType.BIGINT),
             new Column("status", SqlType.TEXT));
 
-    /** What became of an origin. */
+    /** Says what became of an origin. */
     public enum Status {
         KEPT("KEPT"),
-        /** About to be deleted, or deleted just before a crash. */
+        /** The file is about to be deleted, or was deleted just before a crash. */
         PURGING("PURGING"),
         PURGED("PURGED"),
         /** The file now has the name that the entry's stamp gives. Its rows keep this one. */
         MOVED("MOVED"),
-        /** Not an origin: all entries before this one are void. */
+        /** This entry names no origin, and voids all entries before it. */
         RESET("RESET");
 
         private final String stored;
@@ -85,10 +85,11 @@ public final class PipeLedger {
     }
 
     /**
-     * How far a file or a partition has been read.
+     * Says how far a file or a partition has been read.
      *
      * @param version a file's checksum, or a topic's id
-     * @param stamp what a listing showed of the file, which spares reading it again; or a partition's last record; empty if unknown
+     * @param stamp what a listing showed of the file, which spares reading it again; or a partition's last record; empty if
+     *     unknown
      * @param nextPosition one past the last line or offset read; 0 if there was none
      */
     public record Entry(
@@ -206,7 +207,7 @@ public final class PipeLedger {
                 status);
     }
 
-    /** Once in a thousand entries, the step that deletes those that no longer count. The last one stays, with the last load id. */
+    /** Returns, once in a thousand entries, the step that deletes those that no longer count. The last one stays, with the last load id. */
     public Optional<Step> compaction() {
         return lastEntry / ENTRIES_BETWEEN_COMPACTIONS == firstEntry / ENTRIES_BETWEEN_COMPACTIONS
                 ? Optional.empty()
@@ -217,12 +218,12 @@ public final class PipeLedger {
                           where age > 1 or entry_number < %2$s)""".formatted(name(), lastReset), Step.Joins.HASHED));
     }
 
-    /** The step that creates the ledger, unless it exists. */
+    /** Returns the step that creates the ledger, unless it exists. */
     public List<Step> create() {
         return catalog.existing(table).isPresent() ? List.of() : List.of(new Step.CreateTable(table, COLUMNS));
     }
 
-    /** The step that adds entries, which with those before them cover every load up to {@code loadId}. It must be published. */
+    /** Returns the step that adds entries, which with those before them cover every load up to {@code loadId}. It must be published. */
     public Step append(List<Entry> entries, long loadId) {
         List<List<@Nullable String>> rows = new ArrayList<>();
         for (Entry entry : entries) {
@@ -242,7 +243,7 @@ public final class PipeLedger {
         return new Step.Append(table, COLUMNS, rows);
     }
 
-    /** The step, if one is needed, that forgets every origin but not the load ids that are spent, up to {@code loadId}. */
+    /** Returns the step, if one is needed, that forgets every origin but not the load ids that are spent, up to {@code loadId}. */
     public Optional<Step> reset(long loadId) {
         if (lastEntry <= lastReset && loadId <= lastLoadId) {
             return Optional.empty();

@@ -25,10 +25,10 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** What became of each node in past runs. It informs selectors and messages; no row's correctness depends on it. */
+/** Records what became of each node in past runs. It informs selectors and messages; no row's correctness depends on it. */
 public final class RunHistory {
     public static final int RUNS_KEPT = 500;
-    /** The kind of the entry for a failed {@code on-run-start} or {@code on-run-end}. */
+    /** This is the kind of the entry for a failed {@code on-run-start} or {@code on-run-end}. */
     public static final String HOOK = "operation";
 
     private static final int LONGEST_DETAIL = 2000;
@@ -41,7 +41,10 @@ public final class RunHistory {
                     .collect(joining(", "))
             + ") order by run_number desc) as recency from %s where project = ?";
 
-    /** One node in one run. {@code rows} is negative where none were counted. Any lines of {@code detail} after its first are an error or a warning. */
+    /**
+     * Describes one node in one run. {@code rows} is negative where none were counted. Any lines of {@code detail} after its
+     * first are an error or a warning.
+     */
     public record Entry(
             String nodeId,
             String kind,
@@ -52,7 +55,7 @@ public final class RunHistory {
             String detail,
             String fingerprint) {}
 
-    /** The nodes of a run, in which one goal was asked for. */
+    /** Holds the nodes of a run, in which one goal was asked for. */
     public record Run(long number, String goal, RunArguments arguments, List<Entry> entries) {}
 
     private final StateSchema state;
@@ -102,7 +105,7 @@ public final class RunHistory {
                 List.of(entry));
     }
 
-    /** The last run that tried to build each node from another definition than the one before. One that failed may have published. */
+    /** Returns the last run that tried to build each node from another definition than the one before. One that failed may have published. */
     public Map<String, Long> lastChanges(Session session) {
         String query = """
             select node_id, max(run_number) from (
@@ -122,17 +125,17 @@ public final class RunHistory {
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** The run in which a node last did its work; 0 if it never has. */
+    /** Returns the run in which a node last did its work; 0 if it never has. */
     public long lastSuccessfulRun(String nodeId) {
         return lastSuccessfulRuns.getOrDefault(nodeId, 0L);
     }
 
-    /** The run that last took a node; 0 if none has. */
+    /** Returns the run that last took a node; 0 if none has. */
     public long latestRun(String nodeId) {
         return latestRuns.getOrDefault(nodeId, 0L);
     }
 
-    /** Has no entries before the first run. */
+    /** The result has no entries before the first run. */
     public Run lastRun() {
         return lastRun;
     }
@@ -145,7 +148,7 @@ public final class RunHistory {
         return Optional.ofNullable(lastSucceeded.get(nodeId));
     }
 
-    /** Whether the node was last built from the SQL and config that it has now. */
+    /** Returns whether the node was last built from the SQL and config that it has now. */
     public boolean isCurrent(Node node) {
         return lastSuccess(node.id())
                 .filter(entry -> node.info().definition().matches(entry.fingerprint()))

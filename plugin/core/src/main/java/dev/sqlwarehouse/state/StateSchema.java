@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
-/** The reserved schema, and the version of its layout. A table that is not there yet reads as empty. */
+/** Represents the reserved schema, and the version of its layout. A table that is not there yet reads as empty. */
 public final class StateSchema {
     private static final int LAYOUT_VERSION = 1;
 
@@ -49,7 +49,7 @@ public final class StateSchema {
         return schema;
     }
 
-    /** The listed tables of this schema that take a small write on most runs. */
+    /** Returns the listed tables of this schema that take a small write on most runs. */
     public List<Relation> growingTables(Catalog.Listing listing) {
         return listing.relations().keySet().stream()
                 .filter(table -> table.equals(dialect.identity(new Relation(schema, table.name())))

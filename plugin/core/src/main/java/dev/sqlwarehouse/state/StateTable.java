@@ -6,9 +6,9 @@ import dev.sqlwarehouse.sql.SqlType;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The tables of the state schema. Rows are only ever added, which every engine does atomically. */
+/** Lists the tables of the state schema. Rows are only ever added, which every engine does atomically. */
 enum StateTable {
-    /** Which node builds each relation. For one relation, the highest claim number holds. */
+    /** Says which node builds each relation. For one relation, the highest claim number holds. */
     OWNERS(
             "owners",
             "claim_number bigint",
@@ -17,11 +17,11 @@ enum StateTable {
             "project varchar",
             "node_id varchar",
             "kind varchar"),
-    /** How far each dynamic table, stream consumer and the like has read. For one reader, the highest number holds. */
+    /** Says how far each dynamic table, stream consumer and the like has read. For one reader, the highest number holds. */
     POSITIONS("positions", "position_number bigint", "reader varchar", "content varchar"),
-    /** What each version of a node was built from. */
+    /** Says what each version of a node was built from. */
     DEFINITIONS("definitions", "node_id varchar", "fingerprint varchar", "content varchar"),
-    /** One row for each node of each run. */
+    /** Holds one row for each node of each run. */
     NODE_RUNS(
             "node_runs",
             "run_number bigint",

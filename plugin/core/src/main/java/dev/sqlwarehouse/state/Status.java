@@ -2,7 +2,7 @@ package dev.sqlwarehouse.state;
 
 import java.util.stream.Stream;
 
-/** How a node ended. The words are dbt's. */
+/** Says how a node ended. The words are dbt's. */
 public enum Status {
     SUCCESS("success"),
     PASS("pass"),
@@ -28,7 +28,7 @@ public enum Status {
         return word;
     }
 
-    /** Whether the node did its work. */
+    /** Returns whether the node did its work. */
     public boolean isSuccess() {
         return !isFailure() && this != SKIPPED;
     }

@@ -1,4 +1,4 @@
-/** What the plugin remembers, in tables of its own in the warehouse. */
+/** Keeps what the plugin remembers, in tables of its own in the warehouse. */
 @NullMarked
 package dev.sqlwarehouse.state;
 

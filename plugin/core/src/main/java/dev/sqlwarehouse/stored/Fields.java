@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The stored form of a position: named texts, spelled as a URL's query. Only codecs use it. They write an absent value
- * as an empty text, and read an empty text as absent.
+ * Holds the stored form of a position: named texts, spelled as a URL's query. Only codecs use it. They write an absent value as
+ * an empty text, and read an empty text as absent.
  */
 public final class Fields {
     private final SortedMap<String, String> values;

@@ -11,7 +11,7 @@ import java.util.HexFormat;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 
-/** A short digest by which to tell that some text has changed. */
+/** Makes a short digest by which to tell that some text has changed. */
 public final class Fingerprint {
     private Fingerprint() {}
 
@@ -24,7 +24,7 @@ public final class Fingerprint {
         return HexFormat.of().formatHex(digest.digest(), 0, 16);
     }
 
-    /** A checksum, which is much faster than a digest on a large seed. An unreadable file is reported when it is loaded. */
+    /** Takes a checksum, which is much faster than a digest on a large seed. An unreadable file is reported when it is loaded. */
     public static String of(Path file) {
         try (var bytes = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
             return bytes.transferTo(OutputStream.nullOutputStream()) + ":"

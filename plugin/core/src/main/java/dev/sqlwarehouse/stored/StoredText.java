@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The text of values that go into stored names and fingerprints, in state layout 1. It looks like Java's own, from which
- * it came, but must stay as it is when the types change.
+ * Spells the values that go into stored names and fingerprints, in state layout 1. It looks like Java's own, from which it
+ * came, but must stay as it is when the types change.
  */
 public final class StoredText {
     private StoredText() {}
@@ -32,7 +32,7 @@ public final class StoredText {
         return value.map(present -> "Optional[" + present + "]").orElse("Optional.empty");
     }
 
-    /** The same on every engine, whichever way it quotes names. */
+    /** The text is the same on every engine, whichever way it quotes names. */
     public static String relation(Relation relation) {
         return relation.parts().stream().map(StoredText::name).collect(joining("."));
     }

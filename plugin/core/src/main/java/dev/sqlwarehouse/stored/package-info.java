@@ -1,4 +1,4 @@
-/** How values are spelled wherever they outlive a run. A change here needs a migration. */
+/** Says how values are spelled wherever they outlive a run. A change here needs a migration. */
 @NullMarked
 package dev.sqlwarehouse.stored;
 

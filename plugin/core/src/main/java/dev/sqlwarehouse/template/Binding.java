@@ -10,24 +10,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What a name means to a template, and what a function gives back. */
+/** Says what a name means to a template, and what a function gives back. */
 public sealed interface Binding {
-    /** Text, a number, a boolean, a list or a map. */
+    /** Holds text, a number, a boolean, a list or a map. */
     record Data(Value value) implements Binding {}
 
-    /** What a query gave. */
+    /** Holds what a query gave. */
     record Rows(List<Mapping> rows) implements Binding {}
 
-    /** A relation's name, which prints as a hole. */
+    /** Holds a relation's name, which prints as a hole. */
     record RelationName(Referent referent) implements Binding {}
 
-    /** A date and time. */
+    /** Holds a date and time. */
     record Moment(Instant instant) implements Binding {}
 
-    /** One of the call's own arguments, handed back untouched. */
+    /** Holds one of the call's own arguments, handed back untouched. */
     record Argument(int index) implements Binding {}
 
-    /** Names that are reached with a dot. */
+    /** Holds names that are reached with a dot. */
     record Namespace(Map<String, Binding> members) implements Binding {}
 
     /** The signature says how many arguments there are: {@code name(required, optional?)} or {@code name(any...)}. */

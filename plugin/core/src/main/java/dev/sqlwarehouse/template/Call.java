@@ -7,14 +7,14 @@ import dev.sqlwarehouse.project.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One call of a template function. Its readers refuse an argument of the wrong kind. */
+/** Represents one call of a template function. Its readers refuse an argument of the wrong kind. */
 public record Call(String signature, Arguments arguments) {
 
     boolean has(int index) {
         return index < arguments.size();
     }
 
-    /** The argument as the function's result. */
+    /** Returns the argument as the function's result. */
     Binding handBack(int index) {
         return new Binding.Argument(defined(index));
     }
@@ -49,7 +49,7 @@ public record Call(String signature, Arguments arguments) {
         return Integer.parseInt(text);
     }
 
-    /** All arguments, with lists spread out. */
+    /** Returns all arguments, with lists spread out. */
     List<String> texts() {
         List<String> texts = new ArrayList<>();
         for (int index = 0; has(index); index++) {
@@ -61,7 +61,7 @@ public record Call(String signature, Arguments arguments) {
         return texts.isEmpty() ? List.of("null") : texts;
     }
 
-    /** The arguments by their parameters' names. A map as the last argument gives any of them by name. */
+    /** Returns the arguments by their parameters' names. A map as the last argument gives any of them by name. */
     Mapping named() {
         List<String> parameters = List.of(signature
                 .substring(signature.indexOf('(') + 1)
@@ -86,7 +86,7 @@ public record Call(String signature, Arguments arguments) {
                         "read the warehouse in a model, a test or a hook"));
     }
 
-    /** Whether a list may be empty only because the warehouse has not been read. */
+    /** Returns whether a list may be empty only because the warehouse has not been read. */
     boolean lacksAnswers() {
         return arguments
                 .scope()

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The functions that mean the same in every template. */
+/** Provides the functions that mean the same in every template. */
 public final class CommonFunctions {
     private CommonFunctions() {}
 

@@ -10,14 +10,14 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What every template of a run can read. */
+/** Holds what every template of a run can read. */
 public record Globals(
         Dialect dialect, String target, String schema, Mapping vars, Map<String, String> environment, ZoneId zone) {
     private static final Pattern CALL =
             Pattern.compile("\\b(env_)?var\\s*\\((?:\\s*['\"]([^'\"$]*)['\"]\\s*[,)]|(?=([^,)]*)))");
     private static final Pattern QUOTED_PART = Pattern.compile("['\"}]([\\w.:-]+)(?=['\"$])");
 
-    /** A template's text, followed by those of these values that it may read. */
+    /** Returns a template's text, followed by those of these values that it may read. */
     public String withValuesNamedIn(String text) {
         Set<String> values = new TreeSet<>();
         CALL.matcher(text).results().forEach(call -> {
@@ -37,7 +37,7 @@ public record Globals(
         return text + String.join("\n", values);
     }
 
-    /** All vars, if the text reads one by a name that is neither spelled out nor a macro's parameter; else empty. */
+    /** Returns all vars, if the text reads one by a name that is neither spelled out nor a macro's parameter; else empty. */
     public String varsByComputedName(String text) {
         return CALL.matcher(text)
                         .results()

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** {@code sql.pivot}: an aggregate for each value of a column. */
+/** Implements {@code sql.pivot}, which writes an aggregate for each value of a column. */
 record PivotHelper(Dialect dialect, ZoneId zone) {
     private static final Pattern PLAIN_NAME = Pattern.compile("(?!(null|true|false|current_\\w+)$)[a-z_][a-z\\d_]*");
 

@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The {@code sql.*} helpers that spell out a relation's columns. Where those are not known, they write {@code *}. */
+/** Provides the {@code sql.*} helpers that spell out a relation's columns. Where those are not known, they write {@code *}. */
 record RelationHelpers(Dialect dialect) {
     private static final String UNION_ALL = "\nunion all\n";
 
-    /** A column of a union, and where each relation has it. */
+    /** Holds a column of a union, and where each relation has it. */
     private record United(Column column, String firstIn, Map<Integer, Column> byRelation) {}
 
     String star(Call call) {
@@ -67,7 +67,7 @@ record RelationHelpers(Dialect dialect) {
                 .collect(joining(UNION_ALL));
     }
 
-    /** The table's name, with its schema where another of the relations has that name too. */
+    /** Returns the table's name, with its schema where another of the relations has that name too. */
     private static String labelOf(String relation, List<String> all, WarehouseAccess warehouse) {
         String name = warehouse.tableName(relation);
         return all.stream()

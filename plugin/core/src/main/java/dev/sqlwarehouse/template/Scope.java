@@ -5,9 +5,9 @@ import dev.sqlwarehouse.sql.Referent;
 import java.time.Instant;
 import java.util.Optional;
 
-/** The template functions whose answer depends on the node being rendered. */
+/** Provides the template functions whose answer depends on the node being rendered. */
 public interface Scope {
-    /** That of the node which is rendered or tested; empty outside any. */
+    /** Returns the id of the node that is rendered or tested, which is empty outside any. */
     default String id() {
         return "";
     }
@@ -18,7 +18,7 @@ public interface Scope {
 
     Referent stream(String name);
 
-    /** The value of {@code this}. */
+    /** Returns the value of {@code this}. */
     Referent self();
 
     boolean isIncremental();
@@ -28,10 +28,10 @@ public interface Scope {
     /** Receives the arguments of a {@code <@config/>}. */
     void configure(Mapping config);
 
-    /** Told of a name that the template asked for and did not print as it is. */
+    /** Is told of a name that the template asked for and did not print as it is. */
     default void computedWith(Referent referent) {}
 
-    /** Empty where the warehouse can never be read. */
+    /** The result is empty where the warehouse can never be read. */
     default Optional<WarehouseAccess> warehouse() {
         return Optional.empty();
     }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The names whose meaning depends on the node being rendered. */
+/** Provides the names whose meaning depends on the node being rendered. */
 public final class ScopeFunctions {
     private static final Map<String, Function<Scope, Binding>> BY_NAME = Map.of(
             "ref", scope -> relation("ref(name)", call -> scope.ref(call.text(0))),

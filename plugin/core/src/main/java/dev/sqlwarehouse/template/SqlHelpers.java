@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** The {@code sql.*} functions. This class reads their arguments; the dialect spells them. */
+/** Reads the arguments of the {@code sql.*} functions, which the dialect then spells. */
 public final class SqlHelpers {
     private final Map<String, Binding> helpers = new TreeMap<>();
 
@@ -110,7 +110,7 @@ public final class SqlHelpers {
         return words;
     }
 
-    /** The helpers that tell the run's instant. They ask the scope for it, so that time passing is no change of a node's SQL. */
+    /** Returns the helpers that tell the run's instant. They ask the scope for it, so that time passing is no change of a node's SQL. */
     public static Map<String, Binding> ofClock(Globals globals, Scope scope) {
         return Map.of(
                 "now",

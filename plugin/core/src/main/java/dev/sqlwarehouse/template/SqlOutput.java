@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Gathers what a template prints. A name from {@link #handOut} that is printed as it is becomes a hole. */
 public final class SqlOutput {
-    /** What a helper prints for an empty list of columns. The comma beside it goes, so that the query stays valid. */
+    /** This is what a helper prints for an empty list of columns. The comma beside it goes, so that the query stays valid. */
     static final String NO_COLUMNS = "/* no columns */";
 
     private final List<Segment> segments = new ArrayList<>();
@@ -23,7 +23,7 @@ public final class SqlOutput {
     private final IdentityHashMap<String, Referent> unprinted = new IdentityHashMap<>();
     private long length;
 
-    /** The relation's name, as a string that a template may also work on like any other. */
+    /** Returns the relation's name, as a string that a template may also work on like any other. */
     public String handOut(Referent referent) {
         // A copy, since it is told from equal text by its identity.
         String name = String.valueOf(referent.name().toCharArray());

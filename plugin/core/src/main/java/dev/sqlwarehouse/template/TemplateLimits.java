@@ -4,7 +4,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 
-/** What ends a runaway template, in every language. */
+/** Sets the limits that end a runaway template, in every language. */
 public final class TemplateLimits {
     public static final int MOST_SECONDS = 5;
     public static final int MOST_CHARACTERS = 16_000_000;

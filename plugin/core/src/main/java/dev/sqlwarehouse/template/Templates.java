@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** Renders a project's templates with its macros in view. Several threads may render at once, each with its own scope. */
 public interface Templates {
-    /** A parsed template, to be rendered any number of times. */
+    /** Holds a parsed template, to be rendered any number of times. */
     interface Template {
         Sql render(Scope scope);
     }
@@ -21,7 +21,7 @@ public interface Templates {
     /** {@code origin} is the file, with the line on which the text starts if it is only part of it. */
     Template parse(String text, Location origin);
 
-    /** A generic test as YAML declares it. {@code arguments} are not yet rendered. */
+    /** Holds a generic test as YAML declares it. {@code arguments} are not yet rendered. */
     record TestCall(String test, Location location, Referent table, Mapping config, Mapping arguments) {}
 
     /** Renders a generic test, in a language that has its own way to pass a test's arguments and rows. */
@@ -29,28 +29,28 @@ public interface Templates {
         return Optional.empty();
     }
 
-    /** Whether a hook that is written there is a template. One in a template's config may have been rendered with it. */
+    /** Returns whether a hook that is written there is a template. One in a template's config may have been rendered with it. */
     default boolean rendersHooksOf(Location location) {
         return location.path().matches("(?i).*\\.ya?ml");
     }
 
-    /** Whether a unit test can fix the result of any macro, and not only of the functions that read the warehouse. */
+    /** Returns whether a unit test can fix the result of any macro, and not only of the functions that read the warehouse. */
     default boolean overridesAnyMacro() {
         return false;
     }
 
     Set<String> macroNames();
 
-    /** Whether one of the project's macros accepts an argument of this name. */
+    /** Returns whether one of the project's macros accepts an argument of this name. */
     boolean macroTakes(String macro, String parameter);
 
-    /** A template's text with that of the macros and files that it may reach, and the values of the vars that they name. */
+    /** Returns a template's text with that of the macros and files that it may reach, and the values of the vars that they name. */
     String sourceOf(String text);
 
-    /** All macros and vars, if the result of {@link #sourceOf} may reach one by a name that it computes; else empty. */
+    /** Returns all macros and vars, if the result of {@link #sourceOf} may reach one by a name that it computes; else empty. */
     String reachedByComputedNames(String source);
 
-    /** The text without its config and comments. */
+    /** Returns the text without its config and comments. */
     String withoutConfig(String text);
 
     /** Renders a call of one of the project's macros with named arguments. */
@@ -59,12 +59,12 @@ public interface Templates {
     /** Renders a string from YAML. One that is a single expression for a list gives that list. */
     Value interpolate(Value.Scalar yaml, Scope scope);
 
-    /** As {@link #interpolate}, for an expression without the marks around it, such as {@code ref('orders')}. */
+    /** Evaluates as {@link #interpolate} does an expression without the marks around it, such as {@code ref('orders')}. */
     Value evaluate(Value.Scalar expression, Scope scope);
 
     /** Refuses rendered SQL in which something that was meant for a template is left. */
     void refuseUnrendered(Sql sql, List<Token> tokens, TextFile file);
 
-    /** The same for a value that will not be rendered. */
+    /** Refuses the like in a value that will not be rendered. */
     void refuseUnrendered(Value.Scalar value);
 }

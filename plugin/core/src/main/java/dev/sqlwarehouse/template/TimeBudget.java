@@ -4,7 +4,7 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.OptionalLong;
 
-/** The time that one rendering may take. It counts a thread's own work, so that a busy machine fails no template. */
+/** Limits the time that one rendering may take. It counts a thread's own work, so that a busy machine fails no template. */
 public final class TimeBudget {
     // Nearly every rendering ends sooner, and so never loads the classes that measure a thread.
     private static final Duration UNMEASURED = Duration.ofSeconds(1);
@@ -13,7 +13,7 @@ public final class TimeBudget {
     private final long start = System.nanoTime();
     private OptionalLong firstReading = OptionalLong.empty();
 
-    /** Whether the thread that renders has used it up. {@code waited} is the time that its queries took. */
+    /** Returns whether the thread that renders has used it up. {@code waited} is the time that its queries took. */
     public boolean isSpentBy(Thread worker, Duration waited) {
         Duration own = Duration.ofNanos(System.nanoTime() - start).minus(waited);
         if (own.compareTo(UNMEASURED) < 0) {

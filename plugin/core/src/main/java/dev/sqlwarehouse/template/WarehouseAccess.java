@@ -17,17 +17,17 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 
-/** What one rendering reads from the warehouse. Without a reader, every list is empty. */
+/** Answers what one rendering asks of the warehouse. Without a reader, every list is empty. */
 public final class WarehouseAccess {
     private static final int MOST_ROWS = 10_000;
     private static final int MOST_QUERIES = 1_000;
 
     /** Finds the relations in SQL that a template has put together. */
     public interface Relations {
-        /** The SQL with holes, and with a query in place of whatever is no table. */
+        /** Returns the SQL with holes, and with a query in place of whatever is no table. */
         Sql readable(String sql, boolean forRows);
 
-        /** The name by which queries know a relation, without its schema. */
+        /** Returns the name by which queries know a relation, without its schema. */
         Optional<String> tableName(String relation);
     }
 
@@ -54,14 +54,14 @@ public final class WarehouseAccess {
         return reader.isPresent();
     }
 
-    /** Whether this is the rendering that runs. A template that asks is rendered again. */
+    /** Returns whether this is the rendering that runs. A template that asks is rendered again. */
     public boolean isLive() {
         asked = true;
         lacksAnswers |= !isConnected();
         return isConnected();
     }
 
-    /** Present in a hook or a call that is about to run. */
+    /** Returns the writer that a hook or a call has when it is about to run. */
     public Optional<WarehouseWriter> writer() {
         return reader.filter(WarehouseWriter.class::isInstance).map(WarehouseWriter.class::cast);
     }
@@ -78,12 +78,12 @@ public final class WarehouseAccess {
         return asked;
     }
 
-    /** Whether an empty list has stood in for an answer. */
+    /** Returns whether an empty list has stood in for an answer. */
     public boolean lacksAnswers() {
         return lacksAnswers;
     }
 
-    /** The time spent on the engine, which does not count towards a template's limit. Any thread may ask. */
+    /** Returns the time spent on the engine, which does not count towards a template's limit. Any thread may ask. */
     public synchronized Duration waited() {
         return Duration.ofNanos(
                 waitedNanos + (waitingSince.isPresent() ? System.nanoTime() - waitingSince.getAsLong() : 0));

@@ -19,9 +19,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that hand a template the warehouse's columns and values. */
+/** Provides the functions that hand a template the warehouse's columns and values. */
 public record WarehouseFunctions(Dialect dialect) {
-    /** The functions whose results a unit test can fix. */
+    /** Lists the functions whose results a unit test can fix. */
     public static final List<String> OVERRIDABLE =
             List.of("columns", "query", "column_values", "sql.star", "sql.union", "sql.unpivot");
 
@@ -42,7 +42,7 @@ public record WarehouseFunctions(Dialect dialect) {
                 "column_values", reading("column_values(relation, column)", this::columnValues));
     }
 
-    /** A function that gives way to a unit test's override. */
+    /** Returns a function that gives way to a unit test's override. */
     static Binding reading(String signature, Function<Call, Value> body) {
         return new Binding.Callable(
                 signature,
@@ -97,7 +97,7 @@ public record WarehouseFunctions(Dialect dialect) {
                         .thenComparing(Value.Scalar::text)));
     }
 
-    /** A cell of a query's result. */
+    /** Converts a cell of a query's result. */
     public static Value valueOf(@Nullable String cell, SqlType type) {
         if (cell == null) {
             return new Value.Null(Location.NONE);

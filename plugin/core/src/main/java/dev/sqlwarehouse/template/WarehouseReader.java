@@ -6,9 +6,9 @@ import dev.sqlwarehouse.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 
-/** The warehouse, as far as a template may read it. */
+/** Represents the warehouse, as far as a template may read it. */
 public interface WarehouseReader {
-    /** A query's rows. */
+    /** Holds a query's rows. */
     record Result(List<Column> columns, List<Row> rows) {
         public static final Result NONE = new Result(List.of(), List.of());
     }

@@ -6,14 +6,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** The warehouse as a hook or a called macro has it, which may also change it while it is rendered. */
+/** Represents the warehouse as a hook or a called macro has it, which may also change it while it is rendered. */
 public interface WarehouseWriter extends WarehouseReader {
-    /** How a node of this run ended. {@code status} is dbt's word. */
+    /** Says how a node of this run ended. {@code status} is dbt's word. */
     record Finished(String id, String status, Instant started, Duration took, OptionalLong rows, String message) {}
 
     /** Runs any SQL, and gives the rows of its last statement. */
     Result execute(Sql sql, int most);
 
-    /** Empty until the run's end. */
+    /** The list is empty until the run's end. */
     List<Finished> results();
 }

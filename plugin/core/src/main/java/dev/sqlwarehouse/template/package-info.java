@@ -1,4 +1,4 @@
-/** Renders FreeMarker templates into SQL, in a sandbox and within limits. */
+/** Provides the functions that templates call, and the output and limits that every template language shares. */
 @NullMarked
 package dev.sqlwarehouse.template;
 

@@ -171,7 +171,7 @@ class PostgresAttachmentsTest extends ProjectTest {
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", textBlock = """
         create trigger g before insert on M for each row execute function raw.pass() => the trigger g
-        create table raw.archive () inherits (M) => the heir raw.archive
+        create table raw.archive () inherits (M) => the child table raw.archive
         """)
     void storedRowsAreNotInsertedAgainPastATriggerOrAnHeir(String attach, String name) {
         model("m", "materialized='incremental' unique_key='id'", QUERY);

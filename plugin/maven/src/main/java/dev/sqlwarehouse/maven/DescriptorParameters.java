@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /**
- * A step of the plugin's own build, which adds every {@link Setting} to each goal in {@code plugin.xml}. Maven then
- * accepts and evaluates them in {@code <configuration>}, and editors complete them, with no field declared for each.
+ * Adds every {@link Setting} to each goal in {@code plugin.xml}, as a step of the plugin's own build. Maven then accepts and
+ * evaluates them in {@code <configuration>}, and editors complete them, with no field declared for each.
  */
 public final class DescriptorParameters {
     private static final String START = "<parameters>";

@@ -21,7 +21,7 @@ import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluatio
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /**
- * The plugin's {@code <configuration>} as the pom has it. Maven drops the elements that are no parameter of a mojo:
+ * Reads the plugin's {@code <configuration>} as the pom has it. Maven drops the elements that are no parameter of a mojo:
  * misspelt ones, and the URL and password, which are none because {@code mvn -X} prints every parameter.
  */
 final class PomConfiguration {
@@ -34,7 +34,7 @@ final class PomConfiguration {
 
     private PomConfiguration() {}
 
-    /** The settings by property name. An execution's own beat the plugin's. */
+    /** Returns the settings by property name. An execution's own beat the plugin's. */
     static Map<String, String> read(MavenProject project, String executionId) {
         Map<String, String> settings = new HashMap<>();
         var problems = new Problems();
@@ -63,7 +63,7 @@ final class PomConfiguration {
         return settings;
     }
 
-    /** The children of {@code <vars>} by property name, with their expressions evaluated as a parameter's are. */
+    /** Returns the children of {@code <vars>} by property name, with their expressions evaluated as a parameter's are. */
     static Map<String, String> vars(MavenSession session, MojoExecution execution) {
         Map<String, String> vars = new HashMap<>();
         for (Xpp3Dom var : Optional.ofNullable(execution.getConfiguration())

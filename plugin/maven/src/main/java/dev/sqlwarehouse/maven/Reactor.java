@@ -48,7 +48,7 @@ final class Reactor {
         this.log = log;
     }
 
-    /** Whether Maven makes this one call on behalf of several modules. */
+    /** Returns whether Maven makes this one call on behalf of several modules. */
     static boolean isCalled(MavenSession session, MojoExecution execution) {
         return session.getProjects().size() > 1
                 && execution.getSource() == MojoExecution.Source.CLI
@@ -155,7 +155,7 @@ final class Reactor {
         };
     }
 
-    /** In these goals, or in a phase before them. */
+    /** A module may have failed in these goals, or in a phase before them. */
     private boolean hasFailed(MavenProject module) {
         return session.getResult().getBuildSummary(module) instanceof BuildFailure;
     }

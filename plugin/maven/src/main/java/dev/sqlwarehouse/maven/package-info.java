@@ -1,4 +1,4 @@
-/** The mojos: Maven's settings, credentials and log, handed to the goals. */
+/** Hands Maven's settings, credentials and log to the goals. */
 @NullMarked
 package dev.sqlwarehouse.maven;
 

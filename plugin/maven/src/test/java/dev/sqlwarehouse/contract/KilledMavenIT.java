@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.contract;
 
-import dev.sqlwarehouse.contract.FaultContract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.MavenProcess;
@@ -38,8 +37,7 @@ class KilledMavenIT {
         TestProject project = start(engine);
         project.write("models/numbers.sql", "select n as id from ${sql.series(1, " + ROWS + ")} as s");
         project.write("models/m.sql", "<@config materialized='incremental' unique_key='id'/> " + FROM_T);
-        project.write(
-                "snapshots/s.sql", "<@config unique_key='id' strategy='check' check_cols='all'/> " + FROM_T);
+        project.write("snapshots/s.sql", "<@config unique_key='id' strategy='check' check_cols='all'/> " + FROM_T);
         project.succeeds("run -Dselect=numbers");
         project.sql("create schema raw; create table raw.t as select id, 1 as v from analytics.numbers");
         project.succeeds("build");
@@ -60,7 +58,10 @@ class KilledMavenIT {
     @Test
     void anotherProcessIsNamedAndASignalCancelsItsStatement() throws Exception {
         TestProject project = start(TestEngine.DUCKDB);
-        project.write("models/m.sql", "<@config materialized='table'/> " + "select count(*) as n from ${sql.series(1, 1000000)} as a, ${sql.series(1, 1000000)} as b where a.n + b.n < a.n * b.n");
+        project.write(
+                "models/m.sql",
+                "<@config materialized='table'/> "
+                        + "select count(*) as n from ${sql.series(1, 1000000)} as a, ${sql.series(1, 1000000)} as b where a.n + b.n < a.n * b.n");
         Process maven = MavenProcess.startUntil(project, "run", "create or replace table");
         try {
             assertThat(project.fails("run -Dwarehouse.lockTimeout=0")).contains("is locked by", "PID " + maven.pid());

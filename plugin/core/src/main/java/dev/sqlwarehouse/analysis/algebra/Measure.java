@@ -3,9 +3,9 @@ package dev.sqlwarehouse.analysis.algebra;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.Locale;
 
-/** One aggregate function of a grouping. All but {@link Kind#OTHER} take one slot. */
+/** Represents one aggregate function of a grouping. All but {@link Kind#OTHER} take one slot. */
 public record Measure(Slot slot, Kind kind, Term call) {
-    /** How the results over two sets of rows combine. */
+    /** Says how the results over two sets of rows combine. */
     public enum Kind {
         COUNT,
         SUM,
@@ -13,7 +13,7 @@ public record Measure(Slot slot, Kind kind, Term call) {
         MAX,
         OTHER;
 
-        /** The function that computes it as a value of this type. */
+        /** Returns the function that computes it as a value of this type. */
         public String function(SqlType type) {
             return type instanceof SqlType.Bool
                     ? (this == MIN ? "bool_and" : "bool_or")

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.analysis.algebra;
 
 import dev.sqlwarehouse.diagnostic.Location;
 
-/** What keeps a part of a query from being refreshed by its changes, and what to write instead. */
+/** Holds what keeps a part of a query from being refreshed by its changes, and what to write instead. */
 public record Obstacle(Location location, String cause, String advice) {
     @Override
     public String toString() {

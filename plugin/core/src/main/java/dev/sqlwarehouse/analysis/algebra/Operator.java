@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A step of a query. Steps may share a child, so maps and sets of them go by identity. */
+/** Represents one operation of a query, such as a filter or a join. Operators may share a child, so maps and sets of them go by identity. */
 public sealed interface Operator {
     List<Slot> outputs();
 
@@ -22,7 +22,7 @@ public sealed interface Operator {
         return List.of();
     }
 
-    /** Why its rows may change while its children's do not. */
+    /** Returns why its rows may change while its children's do not. */
     default Optional<Obstacle> volatility() {
         for (Term term : terms()) {
             if (term.volatility().isPresent()) {
@@ -37,7 +37,7 @@ public sealed interface Operator {
         return bottomUp().stream().anyMatch(operator -> operator.volatility().isPresent());
     }
 
-    /** This step and all beneath it, each once and after its children. */
+    /** Returns this operator and all beneath it, each once and after its children. */
     default List<Operator> bottomUp() {
         List<Operator> order = new ArrayList<>();
         collect(this, newSet(), order);
@@ -70,7 +70,7 @@ public sealed interface Operator {
         return Stream.concat(first.stream(), more).toList();
     }
 
-    /** A step with one child. */
+    /** Has one child. */
     sealed interface Unary extends Operator {
         Operator child();
 
@@ -85,7 +85,7 @@ public sealed interface Operator {
         }
     }
 
-    /** A step that meets each left row with the right rows that fit it, which agree with it in the {@code equalities}. */
+    /** Meets each left row with the right rows that fit it, which agree with it in the {@code equalities}. */
     sealed interface Binary extends Operator {
         Operator left();
 
@@ -104,7 +104,7 @@ public sealed interface Operator {
             return this instanceof Join join && join.kind() == From.Kind.INNER;
         }
 
-        /** The slot on the other side that equals this one. */
+        /** Returns the slot on the other side that equals this one. */
         default Optional<Slot> equalTo(Slot slot) {
             return equalities().stream()
                     .filter(pair -> pair.left().equals(slot) || pair.right().equals(slot))
@@ -113,10 +113,10 @@ public sealed interface Operator {
         }
     }
 
-    /** Two slots of one kind of type. */
+    /** Holds two slots of one kind of type. */
     record Equality(Slot left, Slot right) {}
 
-    /** A slot and what fills it. */
+    /** Holds a slot and what fills it. */
     record Output(Slot slot, Term term) {}
 
     /** Reads an input. The slots' labels are its columns' names. */
@@ -139,7 +139,7 @@ public sealed interface Operator {
             return columns.stream().map(Output::term).toList();
         }
 
-        /** A term over its slots, as one over its child's. */
+        /** Rewrites a term over this operator's slots as one over its child's. */
         public Term spelledOut(Term term) {
             return Term.join(
                     "",
@@ -155,7 +155,7 @@ public sealed interface Operator {
                             .toList());
         }
 
-        /** The child's slot of which this one is a copy. */
+        /** Returns the child's slot of which this one is a copy. */
         public Optional<Slot> sourceOf(Slot slot) {
             return columns.get(outputs().indexOf(slot)).term().asSlot();
         }
@@ -169,7 +169,7 @@ public sealed interface Operator {
         }
     }
 
-    /** An inner, left or full join. */
+    /** Represents an inner, left or full join. */
     record Join(
             From.Kind kind,
             Operator left,
@@ -189,8 +189,8 @@ public sealed interface Operator {
     }
 
     /**
-     * A term with a subquery over the right rows, which fills {@code result}, or without one filters the left rows. It is
-     * {@code repeatable} if the same rows always give the same value.
+     * Represents a term with a subquery over the right rows, which fills {@code result}, or without one filters the left rows.
+     * It is {@code repeatable} if the same rows always give the same value.
      */
     record Apply(
             Operator left,
@@ -212,14 +212,14 @@ public sealed interface Operator {
         }
     }
 
-    /** UNION ALL of children whose outputs have its types, in its order. */
+    /** Represents UNION ALL of children whose outputs have its types, in its order. */
     record Union(List<Operator> children, List<Slot> outputs) implements Operator {
         public Slot sourceOf(Slot slot, Operator child) {
             return child.outputs().get(outputs.indexOf(slot));
         }
     }
 
-    /** One row for each value of the keys. */
+    /** Gives one row for each value of the keys. */
     record Aggregate(Operator child, List<Slot> keys, List<Measure> measures, Location location) implements Unary {
         @Override
         public List<Slot> outputs() {
@@ -231,7 +231,7 @@ public sealed interface Operator {
             return measures.stream().map(Measure::call).toList();
         }
 
-        /** Whether the results over two sets of rows give the result over both. */
+        /** Returns whether the results over two sets of rows give the result over both. */
         public boolean isAdditive() {
             return measures.stream().noneMatch(measure -> measure.kind() == Measure.Kind.OTHER);
         }
@@ -255,7 +255,7 @@ public sealed interface Operator {
         }
     }
 
-    /** ORDER BY and LIMIT. {@code limit} is where the latter stands. */
+    /** Represents ORDER BY and LIMIT. {@code limit} is where the latter stands. */
     record Sort(Operator child, Term clauses, Optional<Location> limit) implements Unary {
         @Override
         public List<Term> terms() {
@@ -263,7 +263,7 @@ public sealed interface Operator {
         }
     }
 
-    /** A digest of the child's rows for each value of the key. */
+    /** Represents a digest of the child's rows for each value of the key. */
     record Digest(Operator child, Slot key, Slot digest) implements Unary {
         @Override
         public List<Slot> outputs() {
@@ -272,7 +272,7 @@ public sealed interface Operator {
     }
 
     /**
-     * A block as the user wrote it, with the rows of a child between each two of the texts {@code around}. It also
+     * Represents a block as the user wrote it, with the rows of a child between each two of the texts {@code around}. It also
      * {@code reads} some inputs by name.
      */
     record Opaque(
@@ -285,7 +285,7 @@ public sealed interface Operator {
             Optional<Promise> promise)
             implements Operator {}
 
-    /** The user's word that an opaque block splits by {@code key}, and by these slots of its children. */
+    /** Holds the user's word that an opaque block splits by {@code key}, and by these slots of its children. */
     record Promise(Slot key, Set<Slot> ofChildren) {
         public Optional<Slot> of(Operator child) {
             return child.outputs().stream().filter(ofChildren::contains).findFirst();

@@ -10,19 +10,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** An expression in the user's own words, with slots where it names columns. */
+/** Represents an expression in the user's own words, with slots where it names columns. */
 public record Term(List<Piece> pieces) {
-    /** A part of a term. */
+    /** Represents a part of a term. */
     public sealed interface Piece permits Text, Slot, Placeholder, Volatile {}
 
-    /** SQL as it stands. */
+    /** Represents SQL as it stands. */
     public record Text(String sql) implements Piece {}
 
-    /** What is filled in when the SQL is printed. */
+    /** Says what is filled in when the SQL is printed. */
     public enum Placeholder implements Piece {
-        /** The rows that a subquery reads. */
+        /** Stands for the rows that a subquery reads. */
         ROWS,
-        /** More sort keys, by which a window orders equal rows the same way each time. */
+        /** Stands for more sort keys, by which a window orders equal rows the same way each time. */
         TIES
     }
 
@@ -37,7 +37,7 @@ public record Term(List<Piece> pieces) {
         return of(new Text(sql));
     }
 
-    /** The plugin's own {@code pattern}, with a term in place of each {@code %s}. */
+    /** Returns the plugin's own {@code pattern}, with a term in place of each {@code %s}. */
     public static Term format(String pattern, Term... terms) {
         String[] texts = pattern.split("%s", -1);
         List<Piece> pieces = new ArrayList<>(List.of(new Text(texts[0])));
@@ -53,7 +53,7 @@ public record Term(List<Piece> pieces) {
         return format(String.join(separator, Collections.nCopies(terms.size(), "%s")), terms.toArray(Term[]::new));
     }
 
-    /** The slot, where the term is no more than that. */
+    /** Returns the slot, where the term is no more than that. */
     public Optional<Slot> asSlot() {
         return pieces.size() == 1 && pieces.get(0) instanceof Slot slot ? Optional.of(slot) : Optional.empty();
     }
@@ -93,7 +93,7 @@ public record Term(List<Piece> pieces) {
         return sql.toString();
     }
 
-    /** The same for two terms that differ only in layout, comments and the case of words. */
+    /** Returns a text that is equal for two terms which differ only in layout, comments and the case of words. */
     public String normal() {
         return SqlScanner.tokens(sql()).stream()
                 .map(token -> token.kind() == Token.Kind.WORD ? token.name() : token.text())

@@ -1,4 +1,4 @@
-/** A query as steps of relational algebra, whose expressions stay in the user's own words. */
+/** Represents a query as operators of relational algebra, whose expressions stay in the user's own words. */
 @NullMarked
 package dev.sqlwarehouse.analysis.algebra;
 

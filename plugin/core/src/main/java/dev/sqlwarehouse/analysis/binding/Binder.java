@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 
 /** Turns a query's tree into operators. A block that it does not understand in full stays opaque, and only that block. */
 public final class Binder {
-    // A shared step is printed for each of its readers.
+    // A shared operator is printed once for each of its readers, so the SQL can grow exponentially.
     private static final int MOST_PRINTED_OPERATORS = 3000;
 
     private final Sql sql;
@@ -48,7 +48,7 @@ public final class Binder {
         this.enclosed = enclosed;
     }
 
-    /** The steps that give the query's rows, with exactly these columns. */
+    /** Returns the root of the operators that give the query's rows, with exactly these columns. */
     public static Operator bind(Sql query, List<Column> columns, Environment environment, InputSizes inputs) {
         var operators = new OperatorFactory(environment, inputs);
         Operator root = fitted(query, columns, operators);
@@ -63,7 +63,7 @@ public final class Binder {
                         query,
                         columns,
                         operators,
-                        new Obstacle(Location.NONE, "it has too many steps", "split it into models"));
+                        new Obstacle(Location.NONE, "it has too many operators", "split it into models"));
             }
             sizes.put(operator, size);
         }
@@ -95,7 +95,7 @@ public final class Binder {
         }
     }
 
-    // Under any other, values that differ may be equal, and that follows them through every later step.
+    // Under any other collation, values that differ may be equal, and that follows them through every later operator.
     private static void refuseCollations(String text, Block tree) {
         List<Token> tokens = SqlScanner.tokens(text);
         for (int index = 1; index < tokens.size(); index++) {
@@ -133,7 +133,7 @@ public final class Binder {
         return sql.originAt(offset);
     }
 
-    /** Whether an aggregate's arguments must not be computed for rows that the query would have left out. */
+    /** Returns whether an aggregate's arguments must not be computed for rows that the query would have left out. */
     boolean mayFailOnSomeRows(Expr.Call aggregate) {
         return aggregate.operands().stream()
                 .anyMatch(operand ->
@@ -144,7 +144,7 @@ public final class Binder {
         return new Binder(sql, operators, ctes, bound, true);
     }
 
-    /** The steps of a block. Their outputs are its columns, in order. */
+    /** Binds a block. The outputs of the result are the block's columns, in order. */
     Operator block(Block block) {
         Operator known = bound.get(block.span());
         if (known == null) {
@@ -161,7 +161,7 @@ public final class Binder {
         return known;
     }
 
-    /** A block as a table that others read. An engine may give new names to columns that share one. */
+    /** Returns a block as a table that others read. An engine may give new names to columns that share one. */
     Operator table(Block block, List<Token> aliases) {
         Operator rows = operators.renamed(block(block), labels(aliases));
         List<String> labels = rows.outputs().stream()

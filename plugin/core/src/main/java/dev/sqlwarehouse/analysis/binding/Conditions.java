@@ -15,7 +15,7 @@ record Conditions(OperatorFactory operators) {
         return new Condition(Term.format("%s = %s", one, other), List.of(one, other));
     }
 
-    /** A condition of WHERE. */
+    /** Applies a condition of WHERE. */
     Operator filter(Operator rows, Condition condition) {
         if (rows instanceof Operator.Join join
                 && join.kind() != From.Kind.FULL
@@ -30,7 +30,7 @@ record Conditions(OperatorFactory operators) {
         return new Operator.Filter(rows, condition.term());
     }
 
-    /** A condition of ON. */
+    /** Adds a condition of ON. */
     Operator.Join addTo(Operator.Join join, Condition condition) {
         boolean movable =
                 join.kind() != From.Kind.FULL && condition.term().volatility().isEmpty();
@@ -51,7 +51,7 @@ record Conditions(OperatorFactory operators) {
                 join.location());
     }
 
-    /** Two sides, with slots for the values in their equalities. */
+    /** Holds two sides, with slots for the values in their equalities. */
     record Equated(Operator left, Operator right, List<Operator.Equality> equalities) {}
 
     /** Adds an equality, if each of the two {@code sides} of a condition takes its slots from one side. */

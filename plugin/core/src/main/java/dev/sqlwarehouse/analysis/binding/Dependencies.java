@@ -21,11 +21,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What a piece of a query depends on: the {@code inputs} that it reads, through any views that depend on nothing else, and
+ * Says what a piece of a query depends on: the {@code inputs} that it reads, through any views that depend on nothing else, and
  * perhaps something {@code beyond} them, or whatever an {@code unread} part of it may hide.
  */
 public record Dependencies(Set<String> inputs, List<Sql> views, Optional<Obstacle> beyond, Optional<Obstacle> unread) {
-    /** Why its rows may change while its inputs do not. */
+    /** Returns why its rows may change while its inputs do not. */
     public Optional<Obstacle> volatility() {
         return beyond.or(() -> unread);
     }
@@ -61,7 +61,7 @@ public record Dependencies(Set<String> inputs, List<Sql> views, Optional<Obstacl
                 walk.unread.stream().findFirst());
     }
 
-    /** What reading one input by name comes to. */
+    /** Returns what a query depends on by reading this input. */
     public static Dependencies ofInput(String id, Environment environment) {
         return environment
                 .definitionOf(id)

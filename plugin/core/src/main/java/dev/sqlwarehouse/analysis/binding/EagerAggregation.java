@@ -29,7 +29,7 @@ final class EagerAggregation {
         this.location = location;
     }
 
-    /** A step with the same outputs as {@code whole}, which aggregates the {@code keys} and {@code arguments} of these rows. */
+    /** Returns an operator with the same outputs as {@code whole}, which aggregates the {@code keys} and {@code arguments} of these rows. */
     static Optional<Operator> of(
             OperatorFactory operators,
             Operator.Aggregate whole,
@@ -66,7 +66,7 @@ final class EagerAggregation {
                 });
     }
 
-    /** The step with the {@code wanted} slots and the partial results, if a join within it allows that. */
+    /** Returns the operator with the {@code wanted} slots and the partial results, if a join within it allows that. */
     private Optional<Operator> beneath(Operator operator, Set<Slot> wanted, List<Operator.Output> arguments) {
         if (operator.volatility().isPresent()) {
             return Optional.empty();

@@ -8,24 +8,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** What the binder needs to know of the warehouse. */
+/** Says what the binder needs to know of the warehouse. */
 public interface Environment {
     Dialect dialect();
 
     List<Column> describe(String query);
 
-    /** The id of the node that has this name, among those that the query may read. */
+    /** Returns the id of the node that has this name, among those that the query may read. */
     Optional<String> inputNamed(Relation name);
 
     List<Column> columnsOf(String inputId);
 
-    /** The query of an input that is a view, where the database is known to hold just that. */
+    /** Returns the query of an input that is a view, where the database is known to hold just that. */
     Optional<Sql> definitionOf(String inputId);
 
-    /** Whether the user has made a function of this name, which may be called in place of the built-in one. */
+    /** Returns whether the user has made a function of this name, which may be called in place of the built-in one. */
     boolean isUsersFunction(String name);
 
-    /** Whether the engine vouches that this function of its own gives one value for one row, and by its arguments alone. */
+    /** Returns whether the engine vouches that this function of its own gives one value for one row, and by its arguments alone. */
     boolean isPureFunction(String name);
 
     /** Returns the first of an input's {@code used} columns under whose collation different texts can be equal, with the input's name. */

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Binds a FROM clause. */
 record FromBinder(Binder binder) {
-    /** Rows, and the names of their columns. */
+    /** Holds rows, and the names of their columns. */
     record Bound(Operator rows, NameScope scope) {}
 
     /** The conditions of WHERE decide in which order the items between commas are joined, so that few are crossed. */

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 record Grouping(Binder binder, TermBinder terms, Syntax where) {
     private static final Set<String> ADDITIVE = Set.of("count", "sum", "avg", "min", "max", "bool_and", "bool_or");
 
-    /** An aggregate of one slot. */
+    /** Represents an aggregate of one slot. */
     private record Part(Expr.Call call, Slot argument, SqlType type) {
         boolean isDistinct() {
             return call.distinct() && Set.of("count", "sum", "avg").contains(call.name());
@@ -63,7 +63,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
                 rows, keys, measures, binder.locationOf(where.span().start()));
     }
 
-    /** Adds the steps, and tells the terms what the keys and calls now stand for. */
+    /** Adds the operators, and tells the terms what the keys and calls now stand for. */
     Operator add(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
         Map<String, OperatorFactory.Named> distinctKeys = new LinkedHashMap<>();
         keyValues.forEach(key -> distinctKeys.putIfAbsent(key.term().normal(), key));
@@ -138,7 +138,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
                                 .orElse(whole));
     }
 
-    /** NULL for the rows that the call leaves out. */
+    /** Returns the call's argument, which is NULL for the rows that its filter leaves out. */
     private Term argumentOf(Expr.Call call) {
         Term value =
                 call.countsRows() ? Term.of("1") : terms.bind(call.arguments().get(0));
@@ -162,7 +162,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
                                 && !part.isDistinct());
     }
 
-    /** The keys, then a slot for each part, in which each distinct value stands once for each group. */
+    /** Returns rows with the keys and a slot for each part, in which each distinct value stands once for each group. */
     private Operator overPairs(Operator source, List<Slot> keys, List<Part> parts) {
         List<Operator> branches = new ArrayList<>();
         parts.stream()

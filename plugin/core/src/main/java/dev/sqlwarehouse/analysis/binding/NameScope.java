@@ -10,7 +10,7 @@ import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Optional;
 
-/** A {@link FromScope} of slots, in which a name has one meaning or is not understood. */
+/** Represents a {@link FromScope} of slots, in which a name has one meaning or is not understood. */
 record NameScope(FromScope<Slot> from) {
     private static FromScope.Spelling<Slot> spelling(Names names) {
         return new FromScope.Spelling<>(Slot::label, names::of);
@@ -32,7 +32,7 @@ record NameScope(FromScope<Slot> from) {
         return from.visible();
     }
 
-    /** Empty where the name is none of these columns. */
+    /** The result is empty where the name is none of these columns. */
     Optional<Slot> resolve(Expr.Name name) {
         List<Token> qualifier = name.path().subList(0, name.path().size() - 1);
         return !qualifier.isEmpty() && table(qualifier, name).isEmpty()
@@ -44,7 +44,7 @@ record NameScope(FromScope<Slot> from) {
         return only(from.match(qualifier, name).listed(), where, "two columns named " + name);
     }
 
-    /** Whether a name that it does not resolve certainly belongs to an enclosing query. */
+    /** Returns whether a name that it does not resolve certainly belongs to an enclosing query. */
     boolean passesOn(Expr.Name name) {
         return from.lacks(name.path().get(0));
     }

@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Makes the steps for blocks that run as the user wrote them. What they read through CTEs and subqueries is still bound. */
+/** Makes the operators for blocks that run as the user wrote them. What they read through CTEs and subqueries is still bound. */
 public final class OpaqueBlocks {
     private static final String MARK = "\u0000";
 
@@ -42,7 +42,7 @@ public final class OpaqueBlocks {
         this.binder = binder;
     }
 
-    /** A whole query as one step, which depends on no more than {@code dependencies} says. */
+    /** Returns a whole query as one operator, which depends on no more than {@code dependencies} says. */
     public static Operator whole(Sql query, List<Column> columns, Dependencies dependencies, Obstacle obstacle) {
         List<Slot> outputs = IntStream.range(0, columns.size())
                 .mapToObj(index -> new Slot(
@@ -62,7 +62,10 @@ public final class OpaqueBlocks {
         return whole(query, columns, Dependencies.of(query, operators.environment()), obstacle);
     }
 
-    /** A whole query that the user says splits by a column, for every input that has one of that name. Empty if none has. */
+    /**
+     * Returns a whole query as one operator that splits by a column, as the user has promised. The result is empty if no input
+     * has a column of that name.
+     */
     public static Optional<Operator> promised(
             Sql query, List<Column> columns, Column key, Environment environment, InputSizes sizes) {
         var operators = new OperatorFactory(environment, sizes);
@@ -140,7 +143,7 @@ public final class OpaqueBlocks {
                         binder.operators().environment()));
     }
 
-    /** The columns that the engine gives a block. */
+    /** Returns the columns that the engine gives a block. */
     List<Column> columnsOf(Block block, boolean opensSubqueries) {
         String sql = binder.sql().text();
         Dialect dialect = binder.operators().environment().dialect();
@@ -182,14 +185,14 @@ public final class OpaqueBlocks {
         children.add(child);
     }
 
-    /** A child's columns as an opaque block sees them. */
+    /** Returns a child's columns as an opaque block sees them. */
     public static List<Column> namedColumns(Operator child) {
         return child.outputs().stream()
                 .map(slot -> new Column(slot.label().isEmpty() ? "_" + slot.name() : slot.label(), slot.type()))
                 .toList();
     }
 
-    /** Those in its FROM clause, where they cannot name outer columns or the block's own CTEs. */
+    /** Returns the subqueries of its FROM clause that cannot name outer columns or the block's own CTEs. */
     private static List<Block> subqueriesOf(Syntax piece) {
         if (piece instanceof From.Derived derived) {
             boolean whole = derived.query() instanceof Block.Select || derived.query() instanceof Block.With;

@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Makes the steps of one query, with the types that the engine gives their slots. */
+/** Makes the operators of one query, with the types that the engine gives their slots. */
 final class OperatorFactory {
-    /** A term, and what the user calls its value. */
+    /** Holds a term, and what the user calls its value. */
     record Named(String label, Term term) {
         static Named of(Slot slot) {
             return new Named(slot.label(), Term.of(slot));
@@ -53,7 +53,7 @@ final class OperatorFactory {
                 .toList();
     }
 
-    /** An input's rows. All who read it share its steps, and rename its slots. */
+    /** Returns an input's rows. All its readers share these operators, and rename their slots. */
     Operator input(String id) {
         Operator known = inputs.get(id);
         if (known == null) {
@@ -66,13 +66,13 @@ final class OperatorFactory {
         return known;
     }
 
-    /** Whether no signed rows will ever come from here, because only a comparison can tell what changed. */
+    /** Returns whether no delta will ever come from here, because only a comparison can tell what changed. */
     boolean readsLargeComparedInput(Operator operator) {
         return operator.bottomUp().stream()
                 .anyMatch(each -> each instanceof Operator.Scan scan && sizes.isLargeAndCompared(scan.inputId()));
     }
 
-    /** Whether it gives the rows of a large input, and not aggregates of them. */
+    /** Returns whether it gives the rows of a large input, and not aggregates of them. */
     boolean hasManyRows(Operator operator) {
         return operator instanceof Operator.Scan scan
                 ? !sizes.isSmall(scan.inputId())
@@ -80,7 +80,7 @@ final class OperatorFactory {
                         && operator.children().stream().anyMatch(this::hasManyRows);
     }
 
-    /** The same rows under new slots, of which the first get these labels. */
+    /** Returns the child's rows under new slots, of which the first get these labels. */
     Operator renamed(Operator child, List<String> labels) {
         List<Slot> slots = child.outputs();
         return project(
@@ -98,7 +98,7 @@ final class OperatorFactory {
         return new Operator.Project(child, outputs(values));
     }
 
-    /** The child's slots, and more. */
+    /** Returns the child's rows with more slots. */
     Operator extend(Operator child, List<Operator.Output> more) {
         return more.isEmpty()
                 ? child
@@ -127,7 +127,7 @@ final class OperatorFactory {
         return typesOf(terms, List.of());
     }
 
-    /** The same for terms with a subquery, whose rows have the slots {@code inner}. */
+    /** Returns the types of terms that have a subquery, whose rows have the slots {@code inner}. */
     List<SqlType> typesOf(List<Term> terms, List<Slot> inner) {
         if (terms.isEmpty()) {
             return List.of();
@@ -160,7 +160,7 @@ final class OperatorFactory {
                 "cast(%s as %s)", value, Term.of(environment.dialect().type(type)));
     }
 
-    /** The child's slots as these types. */
+    /** Casts the child's slots to the types of these columns. */
     Operator.Project converted(Operator child, List<Column> columns) {
         List<Slot> slots = child.outputs();
         return new Operator.Project(

@@ -27,7 +27,7 @@ final class SelectBinder {
     private final Subqueries subqueries;
     private Operator rows;
 
-    /** An entry of the select list after stars have been spelled out. It has either a value or a column. */
+    /** Represents an entry of the select list after stars have been spelled out. It has either a value or a column. */
     private record Entry(String label, Optional<Expr> value, Optional<Slot> column) {}
 
     SelectBinder(Binder binder, Block.Select select) {

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Gives each subquery in the expressions of one SELECT a step of its own. */
+/** Gives each subquery in the expressions of one SELECT an operator of its own. */
 record Subqueries(Binder binder, TermBinder terms) {
 
-    /** The rows that a subquery reads, its text over them, and what each of its equalities compares. */
+    /** Holds the rows that a subquery reads, its text over them, and what each of its equalities compares. */
     private record Bound(
             Operator rows, Term query, List<List<Term>> equalities, boolean repeatable, boolean correlated) {}
 
@@ -204,7 +204,7 @@ record Subqueries(Binder binder, TermBinder terms) {
                 true);
     }
 
-    /** ORDER BY and LIMIT. Ties are broken by what the subquery gives, so that the same rows always give the same. */
+    /** Binds ORDER BY and LIMIT. Ties are broken by what the subquery gives, so that the same rows always give the same. */
     private Term ending(Block.Ordered ordered, Block.Select select, TermBinder inner, List<Term> items) {
         boolean plainColumns =
                 select.items().stream().allMatch(item -> item.alias().isEmpty() && item.value() instanceof Expr.Name);
@@ -233,7 +233,7 @@ record Subqueries(Binder binder, TermBinder terms) {
                 ordered.limit().map(inner::bind).orElse(Term.of("")));
     }
 
-    /** The values of these rows that the conditions equate with outer ones. None unless each condition does just that. */
+    /** Returns the values of these rows that the conditions equate with outer ones, or none unless each condition does just that. */
     private List<OperatorFactory.Named> keysOf(Operator rows, List<Conditions.Condition> conditions) {
         List<OperatorFactory.Named> keys = new ArrayList<>();
         for (Conditions.Condition condition : conditions) {
@@ -251,7 +251,7 @@ record Subqueries(Binder binder, TermBinder terms) {
         return keys;
     }
 
-    /** An aggregate again, so that the subquery still gives a row where no group fits. */
+    /** Wraps the value in an aggregate, so that the subquery still gives a row where no group fits. */
     private Term ofTheOneGroup(Expr.Call call, Term value) {
         SqlType type = binder.operators().typesOf(List.of(value)).get(0);
         Term found = Term.format(Measure.Kind.MAX.function(type) + "(%s)", value);

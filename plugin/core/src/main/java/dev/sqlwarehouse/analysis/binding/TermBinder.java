@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Binds the expressions of one SELECT. Aggregates, windows and subqueries must first have been given their own steps. */
+/** Binds the expressions of one SELECT. Aggregates, windows and subqueries must first have been given their own operators. */
 final class TermBinder {
     private final Binder binder;
     private final NameScope scope;
@@ -24,7 +24,7 @@ final class TermBinder {
     private final Map<Span, Term> computed = new HashMap<>();
     private final Set<Span> openAliases = new HashSet<>();
     private Optional<TermBinder> outer = Optional.empty();
-    /** Once the rows are grouped, the slot of each key by the normal form of its term. */
+    /** Once the rows are grouped, this has the slot of each key by the normal form of its term. */
     private Optional<Map<String, Slot>> groupKeys = Optional.empty();
 
     TermBinder(Binder binder, NameScope scope, List<Block.Item> items) {
@@ -81,7 +81,7 @@ final class TermBinder {
                         : List.of());
     }
 
-    /** A column that a star stands for. */
+    /** Returns a column that a star stands for. */
     Term column(Slot slot, Syntax where) {
         return groupKeys.isEmpty()
                 ? Term.of(slot)
@@ -89,7 +89,7 @@ final class TermBinder {
                         .orElseThrow(() -> new NotUnderstood(where, "a column that is not in its GROUP BY"));
     }
 
-    /** An aggregate or a window function, without its OVER. */
+    /** Binds an aggregate or a window function, without its OVER. */
     Term call(Expr.Call call) {
         if (!KnownFunctions.isAggregate(call.name())
                 || binder.operators().environment().isUsersFunction(call.name())) {
@@ -103,7 +103,7 @@ final class TermBinder {
         return marked(spliced(call.plain(), operands), call.plain());
     }
 
-    /** The user's text, with these pieces of it bound. */
+    /** Returns the user's text, with these pieces of it bound. */
     Term spliced(Span span, List<? extends Expr> operands) {
         String sql = binder.sql().text();
         List<Term> pieces = new ArrayList<>();
@@ -224,7 +224,7 @@ final class TermBinder {
         return outer.get().value(name);
     }
 
-    /** The entry of the select list that has this name as its alias. */
+    /** Returns the entry of the select list that has this name as its alias. */
     Optional<Expr> aliased(Expr.Name name) {
         List<Expr> fitting = items.stream()
                 .filter(item -> name.path().size() == 1

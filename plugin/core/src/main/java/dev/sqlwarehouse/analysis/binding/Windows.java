@@ -23,7 +23,7 @@ record Windows(Binder binder, TermBinder terms, Map<String, Expr.Window> named) 
 
     private static final Set<String> OVER_FRAME = Set.of("count", "sum", "avg", "min", "max", "bool_and", "bool_or");
 
-    /** A window function with its window spelled out. */
+    /** Holds a window function with its window spelled out. */
     private record Call(String name, Term function, List<Term> partition, List<Term> order, Optional<Term> frame) {
         boolean hasRowFrame() {
             return frame.filter(term -> term.normal().startsWith("rows ")).isPresent();
@@ -78,7 +78,7 @@ record Windows(Binder binder, TermBinder terms, Map<String, Expr.Window> named) 
         return window;
     }
 
-    /** DISTINCT ON. */
+    /** Binds DISTINCT ON as a filter over row numbers. */
     Operator firstOfEach(Operator rows, List<Term> partition, List<Term> order, Syntax where) {
         Operator.Window window = windowOver(
                 rows,

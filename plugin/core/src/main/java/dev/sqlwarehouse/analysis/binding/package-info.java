@@ -1,4 +1,4 @@
-/** Binds a query's tree to its inputs, with the types that the engine confirms, and gives its steps. */
+/** Binds a query's syntax tree to its inputs, with the types that the engine confirms, and turns it into operators. */
 @NullMarked
 package dev.sqlwarehouse.analysis.binding;
 

@@ -118,7 +118,7 @@ final class DefinitionReader {
         words.note(OUTSIDE_SCHEMAS.contains(object) ? Kind.ADMINISTERS : Kind.UNKNOWN);
     }
 
-    /** One of the actions of an ALTER TABLE. */
+    /** Reads one action of an ALTER TABLE. */
     private static void action(List<String> table, Words words) {
         tiedTables(words.rest());
         String verb = words.next();

@@ -4,11 +4,11 @@ import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 
 /**
- * One thing that a statement does, and the object that it is done to. The object has no schema where the statement
- * gives none, no name where it is a whole schema, and neither where the kind has no object.
+ * Holds one thing that a statement does, and the object that it is done to. The object has no schema where the statement gives
+ * none, no name where it is a whole schema, and neither where the kind has no object.
  */
 public record Effect(Kind kind, Relation object) {
-    /** What is done. */
+    /** Says what is done. */
     public enum Kind {
         BEGINS_TRANSACTION,
         ENDS_TRANSACTION,
@@ -32,7 +32,7 @@ public record Effect(Kind kind, Relation object) {
         ADMINISTERS,
         /** Hands rows to a file or a program, which no rollback takes back. */
         EXPORTS,
-        /** Is not understood. The object is the function that it calls, if that is the cause. */
+        /** The statement is not understood. The object is the function that it calls, if that is the cause. */
         UNKNOWN
     }
 
@@ -44,7 +44,7 @@ public record Effect(Kind kind, Relation object) {
         return List.of(kinds).contains(kind);
     }
 
-    /** Whether its object may be this relation. A name without a schema may lie in any. */
+    /** Returns whether its object may be this relation. A name without a schema may lie in any. */
     public boolean mayConcern(Relation relation) {
         return (object.name().isEmpty() || object.name().equalsIgnoreCase(relation.name()))
                 && (object.schema().isEmpty() || object.schema().equalsIgnoreCase(relation.schema()));

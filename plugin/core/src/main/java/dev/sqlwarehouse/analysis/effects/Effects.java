@@ -10,19 +10,19 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The one answer to what a user's SQL does: each of its statements, with its effects. */
+/** Says what a user's SQL does, statement by statement. No other class judges that. */
 public record Effects(List<Statement> statements) {
-    /** The object of a statement that sets one of DuckDB's variables, which only this function can read. */
+    /** This is the object of a statement that sets one of DuckDB's variables, which only this function can read. */
     public static final String VARIABLES = "getvariable";
 
-    /** One statement, without its semicolon. A query that only reads has no effects. */
+    /** Represents one statement, without its semicolon. A query that only reads has no effects. */
     public record Statement(Span span, Token verb, List<Effect> effects) {
-        /** Whether it gives rows. It may still write, as through a function. */
+        /** Returns whether it gives rows. It may still write, as through a function. */
         public boolean isQuery() {
             return StatementReader.QUERY_VERBS.contains(verb.name());
         }
 
-        /** Whether its writes are of rows, and not of a definition. */
+        /** Returns whether its writes are of rows, and not of a definition. */
         public boolean changesRows() {
             return !Set.of("create", "alter", "drop").contains(verb.name());
         }
@@ -43,7 +43,7 @@ public record Effects(List<Statement> statements) {
                 .toList());
     }
 
-    /** The tokens of each statement. A semicolon within parentheses, or in a function's BEGIN ATOMIC, ends none. */
+    /** Returns the tokens of each statement. A semicolon within parentheses, or in a function's BEGIN ATOMIC, ends none. */
     public static List<List<Token>> split(List<Token> tokens) {
         List<List<Token>> statements = new ArrayList<>();
         int first = 0;
@@ -71,12 +71,12 @@ public record Effects(List<Statement> statements) {
         return statements;
     }
 
-    /** Whether a statement's first word is known to start something other than a query. */
+    /** Returns whether a statement's first word is known to start something other than a query. */
     public static boolean isCommand(Token verb) {
         return StatementReader.COMMAND_VERBS.contains(verb.name());
     }
 
-    /** SQL that is not known until it is about to run. */
+    /** Stands for SQL that is not known until it is about to run. */
     public static Effects unknown() {
         return new Effects(List.of(
                 new Statement(new Span(0, 0), new Token(Token.Kind.SYMBOL, "", 0), List.of(Effect.of(Kind.UNKNOWN)))));
@@ -90,7 +90,7 @@ public record Effects(List<Statement> statements) {
         return all().anyMatch(effect -> effect.is(kinds));
     }
 
-    /** Whether it names this relation as one whose rows or columns it changes. */
+    /** Returns whether it names this relation as one whose rows or columns it changes. */
     public boolean writes(Relation relation) {
         return all().anyMatch(effect -> effect.is(Kind.WRITES) && effect.mayConcern(relation));
     }
@@ -103,12 +103,12 @@ public record Effects(List<Statement> statements) {
         return has(Kind.BEGINS_TRANSACTION, Kind.ENDS_TRANSACTION);
     }
 
-    /** Whether it may leave its connection other than it found it. */
+    /** Returns whether it may leave its connection other than it found it. */
     public boolean changesSession() {
         return controlsTransactions() || has(Kind.SETS, Kind.TUNES, Kind.DEFINES_TEMPORARY, Kind.UNKNOWN);
     }
 
-    /** Whether a query that runs after it in the same session may give other rows over the same tables. */
+    /** Returns whether a query that runs after it in the same session may give other rows over the same tables. */
     public boolean changesMeaning() {
         return has(Kind.SETS, Kind.SETS_LOCALLY, Kind.DEFINES, Kind.DEFINES_TEMPORARY, Kind.UNKNOWN);
     }

@@ -13,7 +13,7 @@ final class RowEffects {
         limit offset returning case qualify exclude replace try_cast default check unique key zone interval \
         numeric decimal varchar char character varying timestamp timestamptz time float struct map""".split(" "));
 
-    /** Built-in functions that write nothing, though their results depend on more than their arguments. */
+    /** These are built-in functions that write nothing, though their results depend on more than their arguments. */
     private static final Set<String> READING = Set.of("""
         age current_database current_schema current_setting current_timestamp getvariable glob pg_advisory_xact_lock \
         pg_backend_pid pg_current_xact_id pg_relation_size pg_sleep pg_total_relation_size quote_ident quote_literal read_csv \
@@ -46,7 +46,7 @@ final class RowEffects {
         }
     }
 
-    /** Whether the parenthesis holds the column names of an alias or a CTE, or the size of a type. */
+    /** Returns whether the parenthesis holds the column names of an alias or a CTE, or the size of a type. */
     private static boolean namesColumns(String before, Words words) {
         Words after = words.rest();
         after.skip();

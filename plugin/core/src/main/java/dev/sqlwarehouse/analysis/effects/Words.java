@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** A place in the tokens of one statement, with the effects that have been found so far. */
+/** Holds a place in the tokens of one statement, with the effects that have been found so far. */
 final class Words {
     private final List<Token> tokens;
     private final List<Effect> effects;
@@ -23,7 +23,7 @@ final class Words {
         return at >= tokens.size();
     }
 
-    /** The keyword or symbol so far ahead, in lower case. It is empty for a string, a quoted name or nothing. */
+    /** Returns the keyword or symbol so far ahead, in lower case. It is empty for a string, a quoted name or nothing. */
     String peek(int ahead) {
         int index = at + ahead;
         return index >= 0
@@ -79,7 +79,7 @@ final class Words {
         return accept(word);
     }
 
-    /** What is left up to such a word outside parentheses. This one goes on after that word. */
+    /** Returns the words up to this one outside parentheses, and moves past it. */
     Words upTo(String word) {
         int first = Math.min(at, tokens.size());
         int end = skipPast(word) ? at - 1 : tokens.size();
@@ -98,7 +98,7 @@ final class Words {
         return !atEnd() && tokens.get(at).isName();
     }
 
-    /** The parts of a dotted name in lower case, or none. */
+    /** Returns the parts of a dotted name in lower case, or none. */
     List<String> path() {
         List<String> parts = new ArrayList<>();
         while (atName()) {

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.analysis.lineage;
 
 import java.util.Comparator;
 
-/** A column, in lower case, of the node with this id. */
+/** Represents a column, in lower case, of the node with this id. */
 public record ColumnId(String node, String column) implements Comparable<ColumnId> {
     private static final Comparator<ColumnId> ORDER =
             Comparator.comparing(ColumnId::node).thenComparing(ColumnId::column);

@@ -11,8 +11,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * A {@link FromScope} of origins, with the aliases of the select list and the enclosing query. A name with several possible
- * meanings comes from them all, or has an unknown origin.
+ * Represents a {@link FromScope} of origins, with the aliases of the select list and the enclosing query. A name with several
+ * possible meanings comes from them all, or has an unknown origin.
  *
  * @param rows what decides the rows of its tables
  * @param positional whether its visible columns are all, in the engine's order
@@ -33,7 +33,7 @@ record ColumnScope(
         return new ColumnScope(FromScope.empty(SPELLING), Origin.NO_COLUMN, true, List.of(), false, outer);
     }
 
-    /** The scope of one table, which is the next after these. */
+    /** Returns the scope of one table, which is the next after these. */
     ColumnScope next(List<String> name, Projection columns) {
         Projection own = columns.readAs(depth() + "." + from.tables().size());
         return new ColumnScope(
@@ -99,7 +99,7 @@ record ColumnScope(
         return path.size() == 1 ? column : column.computed().through(spelled);
     }
 
-    /** The one column that a name means among its own tables. */
+    /** Returns the one column that a name means among its own tables. */
     Field column(String name) {
         FromScope.Match<Field> match = from.match(List.of(), name);
         List<Field> all = match.listed().isEmpty() ? match.possible() : match.listed();
@@ -131,7 +131,7 @@ record ColumnScope(
                 column.inputs().equals(otherwise.get().inputs()) ? column.or(otherwise.get()) : Origin.UNKNOWN);
     }
 
-    /** What {@code name.*} gives. */
+    /** Returns what {@code name.*} gives. */
     Optional<Projection> table(Token name) {
         List<FromScope.Table<Field>> named = from.tablesNamed(List.of(name));
         if (named.size() != 1) {
@@ -140,7 +140,7 @@ record ColumnScope(
         return Optional.of(new Projection(named.get(0).columns(), unlisted(named), positional, rows));
     }
 
-    /** What {@code *} gives. */
+    /** Returns what {@code *} gives. */
     Projection everything() {
         return new Projection(from.visible(), unlisted(from.tables()), positional, rows);
     }

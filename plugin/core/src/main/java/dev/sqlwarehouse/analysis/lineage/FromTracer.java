@@ -19,12 +19,12 @@ final class FromTracer {
         this.query = query;
     }
 
-    /** What the conditions of its joins read. */
+    /** Returns what the conditions of its joins read. */
     Origin conditions() {
         return Origin.computedFrom(conditions);
     }
 
-    /** The scope of one item alone. It may name the tables {@code before} it, which DuckDB allows even without LATERAL. */
+    /** Returns the scope of one item alone. It may name the tables {@code before} it, which DuckDB allows even without LATERAL. */
     ColumnScope add(From item, ColumnScope before) {
         if (!(item instanceof From.Join join)) {
             return table(item, before);

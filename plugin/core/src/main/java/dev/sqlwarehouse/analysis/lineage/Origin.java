@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
- * Where a value comes from. An unknown origin may have more inputs than it lists.
+ * Says where a value comes from. An unknown origin may have more inputs than it lists.
  *
  * @param logic a digest of the way from the inputs to the value, for {@link QueryTracer#traceLogic}; it is never stored
  */
@@ -14,7 +14,7 @@ public record Origin(Kind kind, Set<ColumnId> inputs, long logic) {
     public static final Origin NO_COLUMN = new Origin(Kind.COMPUTED, Set.of(), 1);
     public static final Origin UNKNOWN = new Origin(Kind.UNKNOWN, Set.of(), 2);
 
-    /** From the strongest claim to the weakest. */
+    /** Ranks the claims about an origin from the strongest to the weakest. */
     public enum Kind {
         COPIED,
         COMPUTED,
@@ -29,14 +29,14 @@ public record Origin(Kind kind, Set<ColumnId> inputs, long logic) {
         return parts.stream().reduce(NO_COLUMN, Origin::or);
     }
 
-    /** A value that comes from either origin, as in a union. */
+    /** Returns a value that comes from either origin, as in a union. */
     public Origin or(Origin other) {
         Set<ColumnId> both = new HashSet<>(inputs);
         both.addAll(other.inputs);
         return new Origin(kind.compareTo(other.kind) >= 0 ? kind : other.kind, both, mix(logic, other.logic));
     }
 
-    /** The same inputs, put through these words. */
+    /** Returns the origin of a value that these words make from this one. */
     public Origin through(String words) {
         return new Origin(kind, inputs, mix(logic, words));
     }
@@ -53,7 +53,7 @@ public record Origin(Kind kind, Set<ColumnId> inputs, long logic) {
         return kind == other.kind && inputs.equals(other.inputs);
     }
 
-    /** A digest of two others, in their order. */
+    /** Returns a digest of two others, in their order. */
     public static long mix(long one, long other) {
         return new SplittableRandom(new SplittableRandom(one).nextLong() + other).nextLong();
     }

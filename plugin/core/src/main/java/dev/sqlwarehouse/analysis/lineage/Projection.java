@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The columns of a table or query, each with its origin.
+ * Holds the columns of a table or query, each with its origin.
  *
- * @param unlisted present where there may be more columns, as under {@code *} over an undescribed table; it gives the
- *     origin that a column of some name would have
+ * @param unlisted present where there may be more columns, as under {@code *} over an undescribed table; it gives the origin
+ *     that a column of some name would have
  * @param positional whether the fields are all the columns, in the engine's order
  * @param rows what decides which rows there are: filters, joins, grouping
  */
@@ -28,7 +28,7 @@ public record Projection(
     /** The name is in lower case, and empty where the engine makes one up. */
     public record Field(String name, Origin origin) {}
 
-    /** A table with these columns, which are perhaps not all. */
+    /** Returns a table with these columns, which are perhaps not all. */
     public static Projection of(Collection<String> columns, boolean complete, Function<String, Origin> origin) {
         return new Projection(
                 columns.stream()
@@ -39,7 +39,7 @@ public record Projection(
                 Origin.NO_COLUMN);
     }
 
-    /** This node's result, as the queries that read it see it. */
+    /** Returns this node's result as the queries that read it see it. */
     public Projection asTable(String node) {
         Projection table = of(names(), unlisted.isEmpty(), name -> Origin.copyOf(node, name));
         return new Projection(table.fields, table.unlisted, positional, table.rows);
@@ -49,7 +49,7 @@ public record Projection(
         return fields.stream().map(Field::name).toList();
     }
 
-    /** Empty if there is certainly no such column. */
+    /** The result is empty if there is certainly no such column. */
     public Optional<Origin> originOf(String name) {
         return listed(name).or(() -> unlisted.map(origin -> origin.apply(name)));
     }
@@ -62,9 +62,9 @@ public record Projection(
     }
 
     /**
-     * The columns as one item of a FROM clause has them. Equal logic does not make two values equal where they come from two
-     * readings of a table, or where a list of values, a rollup or a table's history tells them apart, so each gets its place.
-     * Of two columns with one name, the engine may give the second another.
+     * Returns the columns as one item of a FROM clause has them. Equal logic does not make two values equal where they come
+     * from two readings of a table, or where a list of values, a rollup or a table's history tells them apart, so each gets its
+     * place. Of two columns with one name, the engine may give the second another.
      */
     Projection readAs(String place) {
         Map<Long, Integer> seen = new HashMap<>();
@@ -79,7 +79,7 @@ public record Projection(
                 own, unlisted.map(origin -> name -> origin.apply(name).through(place + ".1")), positional, rows);
     }
 
-    /** A value made of every column. */
+    /** Returns a value made of every column. */
     public Origin wholeRow() {
         Origin listed =
                 Origin.computedFrom(fields.stream().map(Field::origin).toList()).through(String.join(",", names()));
@@ -103,7 +103,7 @@ public record Projection(
         return new Projection(Stream.concat(fields.stream(), more.stream()).toList(), unlisted, positional, rows);
     }
 
-    /** Under a list of column aliases, which name the first columns. */
+    /** Returns these columns under a list of aliases, which name the first of them. */
     Projection renamed(List<String> aliases) {
         if (aliases.isEmpty()) {
             return this;

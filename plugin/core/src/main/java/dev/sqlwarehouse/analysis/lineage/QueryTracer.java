@@ -46,8 +46,8 @@ public final class QueryTracer {
     }
 
     /**
-     * The same, with each origin's {@link Origin#logic}. Two queries give a column the same values if its logic is equal
-     * and known in both, and so is that of their rows.
+     * Traces a query together with each origin's {@link Origin#logic}. Two queries give a column the same values if its logic
+     * is equal and known in both, and so is that of their rows.
      */
     public static Trace traceLogic(String sql, Map<Relation, Projection> tables) {
         var words = new QueryWords(sql);

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A query's text without its comments and layout, and without the letter case of its keywords and plain names. */
+/** Holds a query's text without its comments and layout, and without the letter case of its keywords and plain names. */
 public final class QueryWords {
     private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|?:";
 
@@ -27,7 +27,7 @@ public final class QueryWords {
         return words(tokens.values());
     }
 
-    /** Whether no word follows this part, which is then not nested in parentheses. */
+    /** Returns whether no word follows this part, which is then not nested in parentheses. */
     boolean endsWith(Span span) {
         return tokens.ceilingEntry(span.end()) == null;
     }
@@ -36,7 +36,7 @@ public final class QueryWords {
         return words(tokens.subMap(span.start(), span.end()).values());
     }
 
-    /** All but the expressions of its select lists, each of which bears only on the columns that it goes into. */
+    /** Returns the words outside the select lists, whose expressions each bear only on the columns that they go into. */
     String outsideSelectLists(Block query) {
         NavigableMap<Integer, Token> rest = new TreeMap<>(tokens);
         query.all()

@@ -128,14 +128,14 @@ final class SelectTracer {
                 .toList());
     }
 
-    /** The keys within the parentheses of a ROLLUP, a CUBE or GROUPING SETS, each of which may be a position. */
+    /** Returns the keys within the parentheses of a ROLLUP, a CUBE or GROUPING SETS, each of which may be a position. */
     private static Stream<Expr> members(Expr key) {
         boolean isSet = (key instanceof Expr.Operation row && row.is("()"))
                 || (key instanceof Expr.Call call && Set.of("rollup", "cube").contains(call.name()));
         return isSet ? key.operands().stream().flatMap(SelectTracer::members) : Stream.of(key);
     }
 
-    /** DISTINCT, and an ORDER BY that chooses among rows. */
+    /** Traces DISTINCT, and an ORDER BY that chooses among rows. */
     private Origin picking(List<Expr.SortKey> keys, boolean limited, Projection result) {
         Origin order = Origin.computedFrom(
                 keys.stream().map(key -> outputOrInput(key.value(), result)).toList());

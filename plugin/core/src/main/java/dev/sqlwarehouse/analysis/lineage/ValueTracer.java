@@ -79,7 +79,7 @@ record ValueTracer(QueryTracer query, ColumnScope scope, Map<String, Expr.Window
         return computedFrom(operands, parameters);
     }
 
-    /** The columns that a star stands for. */
+    /** Returns the columns that a star stands for. */
     Projection tableOf(Expr.Star star) {
         return star.qualifier().isEmpty()
                 ? scope.everything()

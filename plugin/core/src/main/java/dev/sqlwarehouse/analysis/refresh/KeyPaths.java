@@ -7,14 +7,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Tells how a value of one slot splits a step's rows into parts that can be computed apart. */
+/** Tells how a value of one slot splits an operator's rows into parts that can be computed apart. */
 public final class KeyPaths {
-    /** A slot of a step. */
+    /** Names a slot of an operator. */
     public record Place(Operator operator, Slot slot) {}
 
     private KeyPaths() {}
 
-    /** The places in its children whose value decides the slot's. None where the step mixes rows with different values. */
+    /**
+     * Returns the places in its children whose value decides the slot's. There are none where the operator mixes rows with
+     * different values.
+     */
     public static List<Place> beneath(Operator operator, Slot slot) {
         if (operator instanceof Operator.Binary binary) {
             boolean ofLeft = binary.left().outputs().contains(slot);
@@ -56,7 +59,7 @@ public final class KeyPaths {
         return splits ? Optional.of(slot) : Optional.empty();
     }
 
-    /** The side of a join that is not among these places, with a slot by which its rows find those of the other side. */
+    /** Returns the side of a join that is not among these places, with a slot by which its rows find those of the other side. */
     public static Optional<Place> across(Operator operator, List<Place> places) {
         if (!(operator instanceof Operator.Binary binary) || places.size() != 1) {
             return Optional.empty();
@@ -67,7 +70,7 @@ public final class KeyPaths {
                 .map(pair -> ofLeft ? new Place(binary.right(), pair.right()) : new Place(binary.left(), pair.left()));
     }
 
-    /** Whether each row that it gives comes from one row of each child, whatever the other rows are. */
+    /** Returns whether each row that it gives comes from one row of each child, whatever the other rows are. */
     public static boolean isRowWise(Operator operator) {
         return operator.volatility().isEmpty()
                 && (operator instanceof Operator.Project

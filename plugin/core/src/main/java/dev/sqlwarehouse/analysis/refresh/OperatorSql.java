@@ -19,9 +19,9 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Prints steps as queries, whose columns are their used slots. */
+/** Prints operators as queries, whose columns are their used slots. */
 public final class OperatorSql {
-    /** The column that is 1 for a row that came, and -1 for one that went. */
+    /** In a delta, this column is 1 for a row that came and -1 for one that went. */
     public static final String SIGN = "__wh_sign";
 
     private final RefreshDesign design;
@@ -31,7 +31,10 @@ public final class OperatorSql {
     private final BiFunction<Operator.Apply, String, String> applied;
 
     /**
-     * @param stored gives the queries that together hold the rows of an input or a stage, and none for any other step
+     * Makes a printer.
+     *
+     * @param stored gives the queries that together hold the rows of an input or an auxiliary table, and none for any other
+     *     operator
      * @param applied gives the rows that a subquery reads in the form in which it is to search them
      */
     public OperatorSql(
@@ -76,7 +79,7 @@ public final class OperatorSql {
         return places.isEmpty() || operator instanceof Operator.Opaque ? restriction.applyTo(rows, dialect) : rows;
     }
 
-    /** The step over these queries in place of its children. If {@code withSign}, the first child's signs are passed on. */
+    /** Prints the operator over these queries in place of its children. With {@code withSign}, the first child's signs are passed on. */
     public String over(Operator operator, List<String> children, boolean withSign) {
         String sign = withSign ? ", " + SIGN : "";
         if (operator instanceof Operator.Opaque opaque) {
@@ -133,13 +136,13 @@ public final class OperatorSql {
         return operator instanceof Operator.Filter ? all + " where " + clause : withSign ? all : all + " " + clause;
     }
 
-    /** One child's part of a union. */
+    /** Returns one child's part of a union. */
     public String branch(Operator.Union union, Operator child, String rows, boolean withSign) {
         return "select " + list(union, slot -> union.sourceOf(slot, child).name()) + (withSign ? ", " + SIGN : "")
                 + " from (" + rows + ") as r";
     }
 
-    /** The FROM clause of a join, with the sides named r and s. */
+    /** Returns the FROM clause of a join, with the sides named r and s. */
     public String joined(Operator.Join join, String left, String right) {
         String condition = join.terms().isEmpty()
                 ? "true"
@@ -152,12 +155,12 @@ public final class OperatorSql {
         return keys.isEmpty() ? "" : keys.stream().map(Slot::name).collect(joining(", ", " group by ", ""));
     }
 
-    /** The select list that passes on the step's slots. */
+    /** Returns the select list that passes on the operator's slots. */
     public String names(Operator operator) {
         return list(operator, Slot::name);
     }
 
-    /** The select list of a step's used slots, each with its value. */
+    /** Returns the select list of an operator's used slots, each with its value. */
     public String list(Operator operator, Function<Slot, String> value) {
         return used.of(operator).stream()
                 .map(slot -> {
@@ -187,7 +190,7 @@ public final class OperatorSql {
                 + opaque.outputs().stream().map(Slot::name).collect(joining(", ", " as r(", ")"));
     }
 
-    /** The same rows with these names for the slots. */
+    /** Returns a query that gives the slots the names of these columns. */
     public String renamed(String rows, List<Slot> slots, List<Column> columns) {
         return renamed(rows, slots, columns, false);
     }

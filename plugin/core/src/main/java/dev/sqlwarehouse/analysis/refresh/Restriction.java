@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Keeps the rows whose slot has one of the values in the column {@code column} of {@code keys}, or without that, is NULL. */
 public record Restriction(Slot slot, Optional<Keys> keys) {
-    /** A column of a table. Its NULLs do not count. */
+    /** Represents a column of a table. Its NULLs do not count. */
     public record Keys(String table, Column column) {}
 
     public static Restriction among(Slot slot, String table, Column column) {
@@ -18,12 +18,12 @@ public record Restriction(Slot slot, Optional<Keys> keys) {
         return new Restriction(other, keys);
     }
 
-    /** Those rows of a query that it keeps. */
+    /** Returns a query for the rows that it keeps. */
     public String applyTo(String rows, Dialect dialect) {
         return applyTo(rows, slot.name(), dialect);
     }
 
-    /** The same, where the slot has another name. */
+    /** Returns a query for the rows that it keeps, where the slot has another name. */
     public String applyTo(String rows, String name, Dialect dialect) {
         return keys.map(wanted -> dialect.among(rows, name, wanted.table(), wanted.column()))
                 .orElse("select * from (" + rows + ") as r where r." + name + " is null");

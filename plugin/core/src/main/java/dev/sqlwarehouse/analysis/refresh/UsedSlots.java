@@ -8,7 +8,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
-/** The slots that a query's result depends on. No other is computed or stored. */
+/** Finds the slots that a query's result depends on. No other is computed or stored. */
 public final class UsedSlots {
     private final Set<Slot> used = new HashSet<>();
     private final IdentityHashMap<Operator, List<Slot>> byOperator = new IdentityHashMap<>();
@@ -20,7 +20,7 @@ public final class UsedSlots {
         readersFirst.forEach(this::visit);
     }
 
-    /** Never empty, since SQL has no rows without columns. */
+    /** The result is never empty, since SQL has no rows without columns. */
     public List<Slot> of(Operator operator) {
         return byOperator.computeIfAbsent(operator, this::find);
     }

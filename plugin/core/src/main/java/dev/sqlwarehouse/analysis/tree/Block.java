@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A query, or one nested in it. */
+/** Represents a query, or one nested in it. */
 public sealed interface Block extends Syntax {
-    /** A query after its common table expressions. */
+    /** Represents a query after its common table expressions. */
     record With(Span span, boolean recursive, List<Cte> ctes, Block body) implements Block {
         @Override
         public List<Syntax> parts() {
@@ -16,10 +16,10 @@ public sealed interface Block extends Syntax {
         }
     }
 
-    /** A common table expression. */
+    /** Represents a common table expression. */
     record Cte(Token name, List<Token> columns, Block query) {}
 
-    /** One SELECT, without its ORDER BY and LIMIT. */
+    /** Represents one SELECT, without its ORDER BY and LIMIT. */
     record Select(
             Span span,
             boolean distinct,
@@ -46,9 +46,9 @@ public sealed interface Block extends Syntax {
         }
     }
 
-    /** An entry of a select list. */
+    /** Represents an entry of a select list. */
     record Item(Expr value, Optional<Token> alias) {
-        /** Empty where the engine makes a name up. */
+        /** The result is empty where the engine makes a name up. */
         public Optional<Token> name() {
             return alias.or(
                     () -> value.bare() instanceof Expr.Name column ? Optional.of(column.last()) : Optional.empty());
@@ -58,7 +58,7 @@ public sealed interface Block extends Syntax {
     /** {@code all} is GROUP BY ALL, and {@code sets} stands for ROLLUP, CUBE and GROUPING SETS. */
     record GroupBy(List<Expr> keys, boolean all, boolean sets) {}
 
-    /** UNION, INTERSECT or EXCEPT. */
+    /** Represents UNION, INTERSECT or EXCEPT. */
     record SetOperation(Span span, Token operator, boolean keepsDuplicates, boolean byName, Block left, Block right)
             implements Block {
         @Override
@@ -67,7 +67,7 @@ public sealed interface Block extends Syntax {
         }
     }
 
-    /** A query with ORDER BY, or with a {@code limit} that spans LIMIT, OFFSET and FETCH, or with both. */
+    /** Represents a query with ORDER BY, or with a {@code limit} that spans LIMIT, OFFSET and FETCH, or with both. */
     record Ordered(Span span, Block body, List<Expr.SortKey> keys, Optional<Expr> limit) implements Block {
         @Override
         public List<Syntax> parts() {
@@ -75,7 +75,7 @@ public sealed interface Block extends Syntax {
         }
     }
 
-    /** A VALUES list. */
+    /** Represents a VALUES list. */
     record Values(Span span, List<List<Expr>> rows) implements Block {
         @Override
         public List<Expr> parts() {
@@ -83,7 +83,7 @@ public sealed interface Block extends Syntax {
         }
     }
 
-    /** A query that could not be read past the token {@code stop}. */
+    /** Represents a query that could not be read past the token {@code stop}. */
     record Unread(Span span, Token stop) implements Block, Unreadable {
         @Override
         public List<Syntax> parts() {

@@ -7,9 +7,9 @@ import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** An expression. Operators of one rank stay side by side, since no pass needs to know what they compute. */
+/** Represents an expression. Operators of one rank stay side by side, since no pass needs to know what they compute. */
 public sealed interface Expr extends Syntax {
-    /** In the order of the text. */
+    /** Returns the operands in the order of the text. */
     default List<Expr> operands() {
         return List.of();
     }
@@ -19,7 +19,7 @@ public sealed interface Expr extends Syntax {
         return operands();
     }
 
-    /** The expression within any parentheses. */
+    /** Returns the expression within any parentheses. */
     default Expr bare() {
         return this instanceof Operation nested
                         && nested.is("()")
@@ -28,12 +28,12 @@ public sealed interface Expr extends Syntax {
                 : this;
     }
 
-    /** This expression and those within it, but not those of a nested query. */
+    /** Returns this expression and those within it, but not those of a nested query. */
     default Stream<Expr> within() {
         return Stream.concat(Stream.of(this), operands().stream().flatMap(Expr::within));
     }
 
-    /** The conditions that must all hold for this one to. */
+    /** Returns the conditions that must all hold for this one to. */
     default List<Expr> conjuncts() {
         return bare() instanceof Operation all && all.is("and")
                 ? all.operands().stream()
@@ -42,9 +42,9 @@ public sealed interface Expr extends Syntax {
                 : List.of(this);
     }
 
-    /** A constant, or a keyword that stands for a value. */
+    /** Represents a constant, or a keyword that stands for a value. */
     record Literal(Span span, Token first) implements Expr {
-        /** Its value, where it is a whole number that could be a column's position. */
+        /** Returns its value, where it is a whole number that could be a column's position. */
         public OptionalInt position() {
             return first.end() == span.end() && first.text().matches("\\d{1,4}")
                     ? OptionalInt.of(Integer.parseInt(first.text()))
@@ -52,14 +52,14 @@ public sealed interface Expr extends Syntax {
         }
     }
 
-    /** A name with its qualifiers: a column, a field of one, or a whole row. */
+    /** Represents a name with its qualifiers: a column, a field of one, or a whole row. */
     record Name(Span span, List<Token> path) implements Expr {
         public Token last() {
             return path.get(path.size() - 1);
         }
     }
 
-    /** {@code *}, with DuckDB's EXCLUDE and REPLACE. */
+    /** Represents {@code *}, with DuckDB's EXCLUDE and REPLACE. */
     record Star(Span span, List<Token> qualifier, List<Token> excluded, List<Block.Item> replaced) implements Expr {
         @Override
         public List<Expr> operands() {
@@ -74,7 +74,7 @@ public sealed interface Expr extends Syntax {
         }
     }
 
-    /** A function's call. {@code plain} spans it without its OVER, and {@code name} is in lower case. */
+    /** Represents a function's call. {@code plain} spans it without its OVER, and {@code name} is in lower case. */
     record Call(
             Span span,
             Span plain,
@@ -100,7 +100,7 @@ public sealed interface Expr extends Syntax {
         }
     }
 
-    /** A window, which may build on the named one {@code base}. {@code frame} starts with ROWS, RANGE or GROUPS. */
+    /** Represents a window, which may build on the named one {@code base}. {@code frame} starts with ROWS, RANGE or GROUPS. */
     record Window(Span span, Optional<Token> base, List<Expr> partition, List<SortKey> order, Optional<Operation> frame)
             implements Expr {
         @Override
@@ -111,7 +111,7 @@ public sealed interface Expr extends Syntax {
         }
     }
 
-    /** A value with its direction. */
+    /** Represents a value with its direction. */
     record SortKey(Span span, Expr value) implements Expr {
         @Override
         public List<Expr> operands() {
@@ -119,7 +119,7 @@ public sealed interface Expr extends Syntax {
         }
     }
 
-    /** A nested query with its parentheses, and with its EXISTS. */
+    /** Represents a nested query with its parentheses, and with its EXISTS. */
     record Subquery(Span span, Role role, Block query) implements Expr {
         @Override
         public List<Block> parts() {
@@ -127,14 +127,14 @@ public sealed interface Expr extends Syntax {
         }
     }
 
-    /** What an expression takes from a nested query. */
+    /** Says what an expression takes from a nested query. */
     enum Role {
         VALUE,
         EXISTENCE,
         SET
     }
 
-    /** A function given as an argument. */
+    /** Represents a function given as an argument. */
     record Lambda(Span span, List<Token> parameters, Expr body) implements Expr {
         @Override
         public List<Expr> operands() {
@@ -142,6 +142,6 @@ public sealed interface Expr extends Syntax {
         }
     }
 
-    /** A call's arguments, where they could not be read. */
+    /** Represents a call's arguments, where they could not be read. */
     record Unread(Span span, Token stop) implements Expr, Unreadable {}
 }

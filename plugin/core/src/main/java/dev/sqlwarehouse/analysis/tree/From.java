@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An item of a FROM clause. */
+/** Represents an item of a FROM clause. */
 public sealed interface From extends Syntax {
-    /** The names that a query gives an item and its first columns. */
+    /** Holds the names that a query gives an item and its first columns. */
     record Alias(Optional<Token> name, List<Token> columns) {}
 
-    /** A table, a view or a common table expression. */
+    /** Represents a table, a view or a common table expression. */
     record Table(Span span, List<Token> name, Alias alias) implements From {
         public Relation relation() {
             int count = name.size();
@@ -21,7 +21,7 @@ public sealed interface From extends Syntax {
                     name.get(count - 1).exactName());
         }
 
-        /** What qualifies its columns. */
+        /** Returns what qualifies its columns. */
         public Token qualifier() {
             return alias.name().orElse(name.get(name.size() - 1));
         }
@@ -32,7 +32,7 @@ public sealed interface From extends Syntax {
         }
     }
 
-    /** A query in parentheses. */
+    /** Represents a query in parentheses. */
     record Derived(Span span, Block query, boolean lateral, Alias alias) implements From {
         @Override
         public List<Block> parts() {
@@ -40,7 +40,7 @@ public sealed interface From extends Syntax {
         }
     }
 
-    /** A function that gives rows. */
+    /** Represents a function that gives rows. */
     record Generated(Span span, Expr.Call call, Alias alias) implements From {
         @Override
         public List<Expr> parts() {
@@ -65,7 +65,7 @@ public sealed interface From extends Syntax {
         }
     }
 
-    /** The kinds of join. A cross join is an inner one without a condition. */
+    /** Lists the kinds of join. A cross join is an inner one without a condition. */
     enum Kind {
         COMMA,
         INNER,
@@ -74,7 +74,7 @@ public sealed interface From extends Syntax {
         FULL
     }
 
-    /** A whole FROM clause that could not be read. */
+    /** Represents a whole FROM clause that could not be read. */
     record Unread(Span span, Token stop) implements From, Unreadable {
         @Override
         public List<Syntax> parts() {

@@ -10,8 +10,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * The columns that a FROM clause brings into view, and what a name may mean among them. Refresh and lineage both resolve names
- * here: the one refuses a name with several meanings, and the other follows them all.
+ * Holds the columns that a FROM clause brings into view, and what a name may mean among them. Refresh and lineage both resolve
+ * names here: the one refuses a name with several meanings, and the other follows them all.
  *
  * @param <C> what its user knows of a column
  * @param visible what {@code *} gives, with each column of USING once
@@ -28,7 +28,7 @@ public record FromScope<C>(Spelling<C> spelling, List<Table<C>> tables, List<C> 
     /** {@code name} is folded, and may have a schema before it. Where not all columns are known, {@code unlisted} gives one of any name. */
     public record Table<C>(List<String> name, List<C> columns, Optional<Function<String, C>> unlisted) {}
 
-    /** The columns that have a name, or failing those, the ones that tables with unlisted columns may have. */
+    /** Holds the columns that have a name, or failing those, the ones that tables with unlisted columns may have. */
     public record Match<C>(List<C> listed, List<C> possible) {}
 
     public static <C> FromScope<C> empty(Spelling<C> spelling) {
@@ -47,7 +47,10 @@ public record FromScope<C>(Spelling<C> spelling, List<Table<C>> tables, List<C> 
                 hasJoinedColumns || other.hasJoinedColumns);
     }
 
-    /** The scope in which two columns of USING count as {@code both}. That stands at {@code place}, or else where the left one did. */
+    /**
+     * Returns the scope in which two columns of USING count as {@code both}. That stands at {@code place}, or else where the
+     * left one did.
+     */
     public FromScope<C> joining(C left, C right, C both, OptionalInt place) {
         List<C> columns = new ArrayList<>(visible);
         columns.remove(right);
@@ -71,7 +74,7 @@ public record FromScope<C>(Spelling<C> spelling, List<Table<C>> tables, List<C> 
                 .toList();
     }
 
-    /** What a column's name means after this qualifier, which may be empty. */
+    /** Returns what a column's name means after this qualifier, which may be empty. */
     public Match<C> match(List<Token> qualifier, String name) {
         List<Table<C>> among = qualifier.isEmpty() ? tables : tablesNamed(qualifier);
         List<C> listed = (qualifier.isEmpty()
@@ -89,7 +92,10 @@ public record FromScope<C>(Spelling<C> spelling, List<Table<C>> tables, List<C> 
                         : List.of());
     }
 
-    /** Whether a name that starts with this word certainly means nothing here: no column, no table, and no name that the engine made up. */
+    /**
+     * Returns whether a name that starts with this word certainly means nothing here: no column, no table, and no name that the
+     * engine made up.
+     */
     public boolean lacks(Token first) {
         String folded = spelling.fold().apply(first.exactName());
         return !hasUnnamedColumns()

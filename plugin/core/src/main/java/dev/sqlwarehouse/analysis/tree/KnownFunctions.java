@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The built-in functions whose result depends on their arguments alone. Any other may read a table or the clock. */
+/** Lists the built-in functions whose result depends on their arguments alone. Any other may read a table or the clock. */
 public final class KnownFunctions {
     private static final Set<String> SCALAR = words("""
             abs acos array_cat array_contains array_distinct array_except array_intersect array_join array_length
@@ -59,12 +59,12 @@ public final class KnownFunctions {
 
     private KnownFunctions() {}
 
-    /** Whether it gives one value for one row, be that by the clock or by chance. */
+    /** Returns whether it gives one value for one row, be that by the clock or by chance. */
     public static boolean isScalar(String name) {
         return SCALAR.contains(name) || CHANGING_CALLS.contains(name);
     }
 
-    /** Whether the name of a column that it is given goes into its result. */
+    /** Returns whether the name of a column that it is given goes into its result. */
     public static boolean takesNames(String name) {
         return Set.of("alias", "struct_insert", "struct_pack", "struct_update", "union_value")
                 .contains(name);
@@ -82,7 +82,7 @@ public final class KnownFunctions {
         return isScalar(name) || isAggregate(name) || ROW_MAKING.contains(name);
     }
 
-    /** The first word that makes a query's result change by itself. This needs no parser. */
+    /** Returns the first word that makes a query's result change by itself. This needs no parser. */
     public static Optional<Token> volatileWord(List<Token> tokens) {
         for (int index = 0; index < tokens.size(); index++) {
             Token token = tokens.get(index);
@@ -105,7 +105,7 @@ public final class KnownFunctions {
         return Optional.empty();
     }
 
-    /** Whether a name means a value that the engine keeps by itself, where no column has that name. */
+    /** Returns whether a name means a value that the engine keeps by itself, where no column has that name. */
     public static boolean isHiddenColumn(String name) {
         return HIDDEN_COLUMNS.contains(name);
     }
@@ -119,7 +119,7 @@ public final class KnownFunctions {
                                 word.isEmpty() || PART_OF_A_TIME.matcher(word).matches());
     }
 
-    /** Whether a text is a result of a CASE, another of whose results is a text that no time could be. */
+    /** Returns whether a text is a result of a CASE, another of whose results is a text that no time could be. */
     private static boolean isLabel(List<Token> tokens, int index) {
         Deque<List<Integer>> open = new ArrayDeque<>();
         for (int at = 0; at < tokens.size(); at++) {
@@ -142,7 +142,7 @@ public final class KnownFunctions {
         return false;
     }
 
-    /** Whether an expression has a cast, a division by a column, or a call that some values could make fail. */
+    /** Returns whether an expression has a cast, a division by a column, or a call that some values could make fail. */
     public static boolean mayFail(List<Token> tokens) {
         return IntStream.range(1, tokens.size()).anyMatch(index -> {
             Token before = tokens.get(index - 1);

@@ -115,7 +115,7 @@ record OperandParser(TokenCursor cursor, QueryParser queries, ExprParser express
             skipParentheses();
             return true;
         }
-        // As in date '2024-01-01'.
+        // A typed literal is written as date '2024-01-01'.
         boolean typed = cursor.atName()
                 && !cursor.at("interval")
                 && (cursor.peek(1).kind() == Token.Kind.STRING
@@ -164,7 +164,7 @@ record OperandParser(TokenCursor cursor, QueryParser queries, ExprParser express
         return new Expr.Operation(cursor.since(start), "()", cells);
     }
 
-    /** The items of a list, or the bounds of a slice. */
+    /** Returns the items of a list, or the bounds of a slice. */
     private List<Expr> upTo(String closer) {
         List<Expr> items = new ArrayList<>();
         while (!cursor.accept(closer)) {

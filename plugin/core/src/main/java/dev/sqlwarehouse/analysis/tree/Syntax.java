@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A piece of a query's tree. SQL is only ever put together from the spans of the user's own text. */
+/** Represents a piece of a query's tree. SQL is only ever put together from the spans of the user's own text. */
 public sealed interface Syntax permits Block, From, Expr {
     Span span();
 
-    /** The pieces directly within it. */
+    /** Returns the pieces directly within it. */
     List<? extends Syntax> parts();
 
-    /** This piece and all within it, nested queries too. */
+    /** Returns this piece and all within it, nested queries too. */
     default Stream<Syntax> all() {
         return Stream.concat(Stream.of(this), parts().stream().flatMap(Syntax::all));
     }

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The place that the parsers have reached in a query's tokens. */
+/** Holds the place that the parsers have reached in a query's tokens. */
 final class TokenCursor {
     private static final int DEEPEST_NESTING = 100;
     private static final Set<String> RESERVED = Set.of("""
@@ -18,7 +18,7 @@ final class TokenCursor {
             join inner left right full cross natural lateral as and or not in is when then else end case with for \
             only into distinct all tablesample like ilike between asc desc collate""".split(" "));
 
-    /** Thrown at syntax that is not known, and caught by the nearest piece that can be left unread. */
+    /** Is thrown at syntax that is not known, and caught by the nearest piece that can be left unread. */
     static final class Stop extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -59,7 +59,7 @@ final class TokenCursor {
         return index >= tokens.size();
     }
 
-    /** Whether these words or symbols come next, one after the other. */
+    /** Returns whether these words or symbols come next, one after the other. */
     boolean at(String... words) {
         return IntStream.range(0, words.length).allMatch(ahead -> peek(ahead).is(words[ahead]));
     }
@@ -86,7 +86,7 @@ final class TokenCursor {
         }
     }
 
-    /** Whether a name comes next that needs nothing before it to be one. */
+    /** Returns whether a name comes next that needs nothing before it to be one. */
     boolean atName() {
         return peek().isName() && !atAny(RESERVED) && !atNumber();
     }
@@ -96,7 +96,7 @@ final class TokenCursor {
                 && Character.isDigit(peek().text().charAt(0));
     }
 
-    /** A name, which may be a reserved word. */
+    /** Returns a name, which may be a reserved word. */
     Token name() {
         if (!peek().isName()) {
             throw stop();
@@ -113,7 +113,7 @@ final class TokenCursor {
         return path;
     }
 
-    /** Whether a query comes next, within any number of parentheses. */
+    /** Returns whether a query comes next, within any number of parentheses. */
     boolean atQuery(int ahead) {
         Token first = peek(ahead);
         if (first.is("(")) {
@@ -128,7 +128,7 @@ final class TokenCursor {
                 || (first.is("values") && !peek(ahead + 1).is(")"));
     }
 
-    /** How far ahead the parenthesis is that closes the one so far ahead. */
+    /** Returns how far ahead the parenthesis is that closes the one so far ahead. */
     int closing(int ahead) {
         int open = 0;
         int place = ahead;

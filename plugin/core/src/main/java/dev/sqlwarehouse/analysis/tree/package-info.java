@@ -1,4 +1,4 @@
-/** A query's syntax as a tree of spans, which lineage and refresh both read. */
+/** Parses a query into a tree of spans, which lineage and refresh both read. */
 @NullMarked
 package dev.sqlwarehouse.analysis.tree;
 

@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Where a plan or a diff goes: the console, or the file that {@code -Doutput} names. */
+/** Says where a plan or a diff goes: the console, or the file that {@code -Doutput} names. */
 public record ReportOutput(ReportFormat format, Optional<Path> file, Writer console, Secrets secrets, Log log) {
     void write(Report report) {
         String text = report.print(format, secrets);

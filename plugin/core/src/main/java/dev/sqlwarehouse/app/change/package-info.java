@@ -1,4 +1,4 @@
-/** The goals for changing a project that is in production. */
+/** Contains the goals for changing a project that is in production. */
 @NullMarked
 package dev.sqlwarehouse.app.change;
 

@@ -28,7 +28,7 @@ public final class DevGoal {
     private final Function<Recompiler, NodeGoal> cycles;
     private final Log log;
     private final Recompiler compiler = new Recompiler();
-    /** The saved files that no run has yet taken in, because the project did not compile or the warehouse was closed. */
+    /** These are the saved files that no run has yet taken in, because the project did not compile or the warehouse was closed. */
     private final Set<String> saved = new HashSet<>();
 
     private final Set<String> failing = new HashSet<>();

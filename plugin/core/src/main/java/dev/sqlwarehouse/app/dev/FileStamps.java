@@ -26,11 +26,11 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The files of a project that compiling may read, each with what tells that it has been saved. */
+/** Holds the files of a project that compiling may read, each with what tells that it has been saved. */
 record FileStamps(Map<String, Stamp> files, List<Path> folders) {
     private static final Set<String> ENDINGS =
             Set.of("sql", "ftl", "yml", "yaml", "csv", "md", "py", "jinja", "j2", "txt");
-    /** What tools leave in a dbt project's own folder. */
+    /** These are the folders that tools leave in a dbt project. */
     private static final Set<String> OUTPUT = Set.of("target", "logs", "node_modules");
 
     /** {@code identity} changes where an editor replaces the file. */
@@ -87,7 +87,7 @@ record FileStamps(Map<String, Stamp> files, List<Path> folders) {
         return stamps;
     }
 
-    /** The paths that are new, gone or saved. */
+    /** Returns the paths that are new, gone or saved. */
     Set<String> changedSince(FileStamps earlier) {
         return Stream.concat(files.keySet().stream(), earlier.files.keySet().stream())
                 .filter(path -> !Objects.equals(files.get(path), earlier.files.get(path)))

@@ -48,7 +48,7 @@ final class Saves implements AutoCloseable {
         }
     }
 
-    /** Empty once it has been closed. */
+    /** The result is empty once it has been closed. */
     Optional<FileStamps> after(FileStamps earlier) {
         try {
             while (true) {

@@ -1,4 +1,4 @@
-/** The goal that builds on each save. */
+/** Contains the goal that builds on each save. */
 @NullMarked
 package dev.sqlwarehouse.app.dev;
 

@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
-/** Puts together the steps of each goal that works on selected nodes. */
+/** Puts together what each goal does with its selected nodes. */
 public record Activities(Workloads workloads, RunRecorder recorder, Artifacts artifacts, Log log) {
     public Activity of(Goal goal, boolean dryRun) {
         return switch (goal) {

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 
 /**
- * Holds the steps in which one goal differs from the others that work on selected nodes.
+ * Holds what one goal does differently from the others that work on selected nodes.
  *
  * @param ancestors settles what becomes of the ancestors that the selection reads
  * @param delivery hands the results to the user, once they have been logged

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** Takes a selection through the queue on one connection to the warehouse, and writes what came of it. */
 public final class NodeExecutor {
-    /** What came of a goal. {@code recovered} are the nodes that had failed last time and did not now. */
+    /** Holds what came of a goal. {@code recovered} are the nodes that had failed last time and did not now. */
     public record Report(List<NodeResult> results, String summary, List<Node> recovered) {
         List<Node> failed() {
             return results.stream()

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** A goal that works on selected nodes: it compiles, selects, hands them to its executor, and alerts. */
+/** Runs a goal on selected nodes: it compiles, selects, hands them to its executor, and alerts. */
 public record NodeGoal(
         ProjectLoader project,
         NodeSelector selector,

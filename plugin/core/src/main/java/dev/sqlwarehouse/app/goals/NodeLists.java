@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Several nodes in a few words, for messages. */
+/** Describes several nodes in a few words, for messages. */
 final class NodeLists {
     private static final int MOST_NAMED = 10;
 

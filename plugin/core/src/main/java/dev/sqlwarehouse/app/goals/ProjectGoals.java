@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The goals that describe a project and change nothing in the warehouse. */
+/** Provides the goals that describe a project and change nothing in the warehouse. */
 public record ProjectGoals(ProjectLoader project, NodeSelector selector, Optional<Sandbox> sandbox, Log log) {
 
     public void compile(Artifacts artifacts) {

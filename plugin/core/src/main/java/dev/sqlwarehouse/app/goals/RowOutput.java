@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Where rows go: the console, or the file that {@code -Doutput} names, which appears only when it is whole. */
+/** Writes rows to the console, or to the file that {@code -Doutput} names, which appears only when it is whole. */
 public final class RowOutput implements AutoCloseable {
     /** Rows go to {@code file} if there is one, else to {@code console}. */
     public record Destination(RowFormat format, Optional<Path> file, Writer console, Secrets secrets, Log log) {}
@@ -77,7 +77,7 @@ public final class RowOutput implements AutoCloseable {
         return shown;
     }
 
-    /** Call once all rows are in. */
+    /** Completes the output, once all rows are in. */
     void finish() {
         requireNonNull(printer).close();
         if (hidSecret) {

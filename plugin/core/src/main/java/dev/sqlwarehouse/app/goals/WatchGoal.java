@@ -177,7 +177,7 @@ public final class WatchGoal {
         }
     }
 
-    /** False once it has been stopped. */
+    /** Waits for the next node that is due, and returns false if the goal is stopped first. */
     private boolean awaitNextDue() {
         Instant next = dueAt.values().stream()
                 .min(Comparator.naturalOrder())

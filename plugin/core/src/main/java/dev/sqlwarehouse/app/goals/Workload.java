@@ -7,7 +7,7 @@ import dev.sqlwarehouse.run.WarehouseState;
 import java.util.List;
 import java.util.Set;
 
-/** The nodes that a goal will work on. Those that are {@code deferred} belong to another warehouse, and are never built. */
+/** Holds the nodes that a goal will work on. Those that are {@code deferred} belong to another warehouse, and are never built. */
 public record Workload(Manifest manifest, Set<String> ids, Set<String> deferred) {
 
     List<Node> nodes() {

@@ -38,12 +38,12 @@ import java.util.stream.Stream;
  */
 public record Workloads(
         boolean defers, Optional<Path> stateFolder, Optional<Sandbox> sandbox, ProjectLoader project, Log log) {
-    /** Whether a goal works on such a node here. */
+    /** Returns whether a goal works on such a node here. */
     boolean takes(Node node) {
         return sandbox.map(own -> own.takes(node)).orElse(true);
     }
 
-    /** What the warehouse holds, without what an earlier push left in a sandbox. A goal that {@code writes} drops that. */
+    /** Returns what the warehouse holds, without what an earlier push left in a sandbox. A goal that {@code writes} drops that. */
     WarehouseState state(Database database, Manifest manifest, boolean writes) {
         WarehouseState warehouse = read(database, manifest);
         if (sandbox.isEmpty()) {
@@ -58,7 +58,7 @@ public record Workloads(
         return read(database, manifest);
     }
 
-    /** What it holds once a sandbox has the copies that the work starts from. */
+    /** Returns what it holds once a sandbox has the copies that the work starts from. */
     WarehouseState start(Database database, RunRequest request, WarehouseState warehouse) {
         if (sandbox.isEmpty()) {
             return warehouse;
@@ -74,7 +74,7 @@ public record Workloads(
                 WarehouseState.read(session, manifest, project.settings().stateSchema()));
     }
 
-    /** Has ancestors that were never built here read from where {@code -Dstate} has them. */
+    /** Returns the work with the ancestors that were never built here read from where {@code -Dstate} has them. */
     Workload deferring(Workload work, WarehouseState warehouse) {
         Map<String, Relation> elsewhere = deferred(work.manifest(), work.missingAncestors(warehouse));
         return elsewhere.isEmpty()
@@ -88,7 +88,7 @@ public record Workloads(
                         elsewhere.keySet());
     }
 
-    /** The query, reading from where {@code -Dstate} has them the nodes that were never built here. */
+    /** Returns the query with the nodes that were never built here read from where {@code -Dstate} has them. */
     Query deferring(Query query, Manifest manifest, Supplier<WarehouseState> state) {
         if (!defers) {
             return query;
@@ -100,7 +100,7 @@ public record Workloads(
         return new Deferral(manifest, deferred(manifest, missing), project.settings()).apply(query);
     }
 
-    /** The project, in which what was never built here is read from where {@code -Dstate} has it. */
+    /** Returns the project, in which what was never built here is read from where {@code -Dstate} has it. */
     Compilation deferring(Compilation own, Predicate<Node> wanted, Supplier<WarehouseState> state) {
         if (!defers) {
             return own;

@@ -1,4 +1,4 @@
-/** One class a goal, or a family of goals. */
+/** Contains one class for each goal, or family of goals. */
 @NullMarked
 package dev.sqlwarehouse.app.goals;
 

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.app.settings;
 
 import java.net.URL;
 
-/** Every setting. Its property is {@code warehouse.} and its name; some take the bare name on the command line too. */
+/** Lists every setting. Its property is {@code warehouse.} and its name; some take the bare name on the command line too. */
 public enum Setting {
     URL("url", false, "jdbc:duckdb:warehouse.duckdb", "the JDBC URL; a relative DuckDB path starts beside the pom"),
     USER("user", false, "", "the database user"),
@@ -78,12 +78,12 @@ public enum Setting {
         return PREFIX + key;
     }
 
-    /** Whether its value may hold a secret. */
+    /** Returns whether its value may hold a secret. */
     public boolean isSecret() {
         return this == URL || this == PASSWORD || this == ALERT_URL;
     }
 
-    /** The shortest name that the command line takes. */
+    /** Returns the shortest name that the command line takes. */
     public String flag() {
         return hasShortForm ? key : property();
     }

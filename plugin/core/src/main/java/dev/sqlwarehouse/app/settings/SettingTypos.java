@@ -62,7 +62,7 @@ final class SettingTypos {
         problems.throwIfAny();
     }
 
-    // As with <warehouse.schema>${schema}</warehouse.schema>.
+    // A pom may pass a flag on, as in <warehouse.schema>${schema}</warehouse.schema>.
     private static boolean isPassedOn(String name, Map<String, String> commandLine, Map<String, String> pom) {
         String value = commandLine.getOrDefault(name, "");
         return OFTEN_SHORTENED.stream()

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The settings of one goal. The command line beats the pom, and the pom beats the defaults. */
+/** Holds the settings of one goal. The command line beats the pom, and the pom beats the defaults. */
 public final class Settings {
     public static final String DBT_PROJECT = "dbt_project.yml";
     private static final String VAR = "var.";
@@ -68,7 +68,7 @@ public final class Settings {
                 .overriddenBy(varsIn(commandLine, Setting.PREFIX + prefix));
     }
 
-    /** The arguments of the macro to call. */
+    /** Returns the arguments of the macro to call. */
     public Mapping arguments() {
         return family(ARGUMENT);
     }
@@ -85,7 +85,7 @@ public final class Settings {
         return new Mapping(Location.NONE, vars);
     }
 
-    /** Empty where it is not set and has no default. */
+    /** The result is empty where it is not set and has no default. */
     public String text(Setting setting) {
         return values.text(setting.flag()).orElse("");
     }
@@ -94,12 +94,12 @@ public final class Settings {
         return values.flag(setting.flag()).orElse(false);
     }
 
-    /** Whether anything but its default gives it. */
+    /** Returns whether anything but its default gives it. */
     public boolean isChosen(Setting setting) {
         return chosen.contains(setting);
     }
 
-    /** The project's folder. Unless one is named, a dbt project beside the pom stands in for a missing one. */
+    /** Returns the project's folder. Unless one is named, a dbt project beside the pom stands in for a missing one. */
     public Path directoryIn(Path base) {
         Path directory = base.resolve(text(Setting.DIRECTORY));
         return !isChosen(Setting.DIRECTORY)
@@ -109,7 +109,7 @@ public final class Settings {
                 : directory;
     }
 
-    /** These settings, with other values in place of the defaults. */
+    /** Returns these settings with other values in place of the defaults. */
     public Settings over(Map<Setting, String> defaults) {
         Map<String, String> all = new HashMap<>(pom);
         defaults.forEach((setting, value) -> {
@@ -175,26 +175,26 @@ public final class Settings {
         return values.instant(setting.flag());
     }
 
-    /** Empty where it is not set; {@link Integer#MAX_VALUE} for all. */
+    /** Returns the row limit if one is set, which is {@link Integer#MAX_VALUE} for all rows. */
     public Optional<Integer> limit() {
         return text(Setting.LIMIT).equals("-1")
                 ? Optional.of(Integer.MAX_VALUE)
                 : values.count(Setting.LIMIT.flag(), 0);
     }
 
-    /** 0 for no end. */
+    /** Returns the number of cycles, or 0 for no end. */
     public int cycles() {
         return values.count(Setting.CYCLES.flag(), 0).orElseThrow();
     }
 
-    /** These settings, with more on the command line wherever it does not already have them. */
+    /** Returns these settings with more flags, wherever the command line does not already have them. */
     public Settings defaultingTo(Map<String, String> flags) {
         Map<String, String> all = new HashMap<>(flags);
         all.putAll(commandLine);
         return new Settings(all, pom);
     }
 
-    /** The flags that decide what a node builds, by their short names. */
+    /** Returns the flags that decide what a node builds, by their short names. */
     public Map<String, String> repeatable() {
         Map<String, String> flags = new HashMap<>();
         Stream.of(
@@ -215,7 +215,7 @@ public final class Settings {
         return flags;
     }
 
-    /** Empty where it is left at its default. */
+    /** The result is empty where it is left at its default. */
     public Optional<ZoneId> timeZone() {
         String name = text(Setting.TIME_ZONE);
         return !isChosen(Setting.TIME_ZONE)

@@ -1,4 +1,4 @@
-/** The settings, where each may be given, and which of those wins. */
+/** Defines the settings, where each may be given, and which of those wins. */
 @NullMarked
 package dev.sqlwarehouse.app.settings;
 

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Which keys each kind of node takes, and how layers of configuration combine. */
+/** Says which keys each kind of node takes, and how layers of configuration combine. */
 public final class ConfigLayers {
     private static final List<Key> STORED = List.of(
             Key.text("schema", "A suffix to warehouse.schema"),
@@ -36,7 +36,7 @@ public final class ConfigLayers {
         return declared(section).names();
     }
 
-    /** The keys, in every spelling that YAML may use. */
+    /** Returns the keys, in every spelling that YAML may use. */
     public static Keys shape(Section section) {
         Keys keys = declared(section);
         return keys.and(HYPHENATED.stream()
@@ -72,7 +72,7 @@ public final class ConfigLayers {
         return config.keys().isEmpty() ? config : declared(section).check(config);
     }
 
-    /** As {@link #checked}, but it goes on without the unknown keys, so that the node's other mistakes are found too. */
+    /** Checks the keys but goes on without the unknown ones, so that the node's other mistakes are found too. */
     public static Mapping checked(Section section, Mapping written, Problems problems) {
         return problems.attempt(() -> checked(section, written))
                 .orElseGet(() -> written.filter(keys(section)::contains));

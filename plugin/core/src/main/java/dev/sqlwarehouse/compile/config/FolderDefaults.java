@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The defaults of one section, by folder. A default may also name a single node. */
+/** Holds the defaults of one section, by folder. A default may also name a single node. */
 public final class FolderDefaults {
     private final Section section;
     private final Set<List<String>> places = new HashSet<>();
@@ -42,7 +42,7 @@ public final class FolderDefaults {
                 read(tree, ModelPackage.owning(tree.location().path()).stream().toList(), problems));
     }
 
-    /** A tree of defaults, whose branches have the shape {@code tree}. A folder may be named like a key. */
+    /** Returns a tree of defaults, whose branches have the shape {@code tree}. A folder may be named like a key. */
     public static Keys shape(Section section, Shape tree) {
         Collection<Key> config = ConfigLayers.shape(section).all();
         return Keys.of(section.folder() + " by folder")

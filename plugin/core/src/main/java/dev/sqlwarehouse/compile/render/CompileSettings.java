@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
 
-/** What compiling depends on besides the project's files. {@code vars} beat those in the files. */
+/** Holds what compiling depends on besides the project's files. {@code vars} beat those in the files. */
 public record CompileSettings(
         String project,
         Dialect dialect,
@@ -22,7 +22,7 @@ public record CompileSettings(
         ZoneId zone,
         ZoneOrigin zoneOrigin,
         Conventions conventions) {
-    /** Who chose the time zone. */
+    /** Says who chose the time zone. */
     public enum ZoneOrigin {
         SETTING,
         DEFAULT,
@@ -50,7 +50,7 @@ public record CompileSettings(
                 conventions);
     }
 
-    /** What templates read, with these vars and with more environment variables. */
+    /** Returns what templates read, with these vars and with more environment variables. */
     public Globals globals(Mapping visibleVars, Map<String, String> moreEnvironment) {
         Map<String, String> all = Variables.overridden(environment, moreEnvironment);
         return new Globals(dialect, target, schema, visibleVars, all, zone);

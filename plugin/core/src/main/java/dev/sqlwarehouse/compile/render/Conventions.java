@@ -10,46 +10,46 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.Optional;
 
-/** The choices in which kinds of project differ. The defaults are the plugin's own. */
+/** Holds the choices in which kinds of project differ. The defaults are the plugin's own. */
 public interface Conventions {
     Conventions OWN = new Conventions() {};
 
-    /** What {@code ref} calls the node. No two nodes have the same. */
+    /** Returns what {@code ref} calls the node. No two nodes have the same. */
     default String refName(Draft draft) {
         return draft.name();
     }
 
-    /** A node's config, given what its template has set. */
+    /** Returns a node's config, given what its template has set. */
     default Mapping config(Draft draft, Mapping own, Problems problems) {
         return ConfigLayers.layer(draft.inherited(), ConfigLayers.checked(draft.section(), own, problems));
     }
 
-    /** Whether only a template's very first rendering sets config. */
+    /** Returns whether only a template's very first rendering sets config. */
     default boolean settlesConfigOnce(Draft draft) {
         return false;
     }
 
-    /** Where a node is built, if the project has rules of its own for that. */
+    /** Returns where a node is built, if the project has rules of its own for that. */
     default Optional<Relation> relationOf(Draft draft, Mapping config) {
         return Optional.empty();
     }
 
-    /** The same for a test's kept failures. */
+    /** Returns where a test's failures are kept, if the project has rules of its own for that. */
     default Optional<Relation> failuresOf(String test) {
         return Optional.empty();
     }
 
-    /** Whether a relation's name starts with that of the connection's own database. */
+    /** Returns whether a relation's name starts with that of the connection's own database. */
     default boolean namesDatabase() {
         return false;
     }
 
-    /** How advice spells the printing of an expression. */
+    /** Returns how advice spells the printing of an expression. */
     default String printing(String expression) {
         return "${" + expression + "}";
     }
 
-    /** How it spells a call that only orders the run. */
+    /** Returns how advice spells a call that only orders the run. */
     default String dependingOn(String call) {
         return "<#assign input = " + call + ">";
     }
@@ -58,17 +58,17 @@ public interface Conventions {
         return CsvSettings.read(config);
     }
 
-    /** Whose rights the node's view reads with, if the project says so. */
+    /** Returns whose rights the node's view reads with, if the project says so. */
     default Optional<ViewSecurity> viewSecurity(Draft draft) {
         return Optional.empty();
     }
 
-    /** Whether a test that would warn fails. It is no part of the test's config, and so none of its fingerprint. */
+    /** Returns whether a test that would warn fails. It is no part of the test's config, and so none of its fingerprint. */
     default boolean failsWarningTests() {
         return false;
     }
 
-    /** The same for a source that is old enough for a warning. */
+    /** Returns whether a source fails that is old enough for a warning. */
     default boolean failsWarningFreshness() {
         return false;
     }

@@ -8,7 +8,7 @@ import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.util.Optional;
 
-/** A model, seed, snapshot or singular test, before it is rendered. {@code inherited} is its config from YAML. */
+/** Holds a model, seed, snapshot or singular test, before it is rendered. {@code inherited} is its config from YAML. */
 public record Draft(
         String id,
         Section section,

@@ -49,7 +49,7 @@ public final class Ephemerals {
         this.current = current;
     }
 
-    /** The same models, of which those that read the warehouse are rendered again when they are first needed. */
+    /** Returns these models such that those which read the warehouse are rendered again when they are first needed. */
     Ephemerals renderedAgain(UnaryOperator<Rendering> again) {
         Map<String, Rendering> done = new HashMap<>();
         return new Ephemerals(byId, dialect, model -> {
@@ -60,32 +60,32 @@ public final class Ephemerals {
         });
     }
 
-    /** The same models, each in another rendering. */
+    /** Returns these models, each in another rendering. */
     public Ephemerals replacing(UnaryOperator<Rendering> other) {
         Map<String, Rendering> done = new HashMap<>();
         return new Ephemerals(
                 byId, dialect, model -> done.computeIfAbsent(model.draft().id(), id -> other.apply(model)));
     }
 
-    /** Whether a query with these parents inlines one that was rendered with empty lists. */
+    /** Returns whether a query with these parents inlines one that was rendered with empty lists. */
     public boolean lackAnswers(Collection<String> parents, Location reader) {
         return parents.stream().anyMatch(this::has)
                 && needed(parents, reader).stream().anyMatch(model -> model.lacksAnswers(false));
     }
 
-    /** A query for all the rows of a relation, which may be one of these models. */
+    /** Returns a query for all the rows of a relation, which may be one of these models. */
     public Sql allOf(Referent relation, Location reader) {
         Sql all = HoleBinder.bind(Sql.of("select * from " + relation.name()), List.of(relation), dialect::identity);
         return wrap(ctes(Set.of(relation.id()), reader), all, List.of(relation));
     }
 
-    /** The name under which queries read an ephemeral model. */
+    /** Returns the name under which queries read an ephemeral model. */
     public static Relation cte(String model) {
         boolean fits = model.getBytes(StandardCharsets.UTF_8).length <= LONGEST_PLAIN_NAME;
         return new Relation("", "__cte__" + (fits ? model : Fingerprint.of(model)));
     }
 
-    /** The query that runs {@code body}, which reads these parents. */
+    /** Returns the query that runs {@code body}, which reads these parents. */
     public Query query(
             Sql body, Collection<String> parents, Collection<Referent> named, TextFile template, boolean lacksAnswers) {
         return new Query(
@@ -115,7 +115,7 @@ public final class Ephemerals {
         return byId.containsKey(id);
     }
 
-    /** The CTEs that a query with these parents needs, each after those that it reads. */
+    /** Returns the CTEs that a query with these parents needs, each after those that it reads. */
     public List<Sql> ctes(Collection<String> parents, Location reader) {
         return needed(parents, reader).stream()
                 .map(model ->

@@ -111,7 +111,7 @@ public final class NodeScope implements Scope {
         return referent;
     }
 
-    /** The relations that it has named. */
+    /** Returns the relations that it has named. */
     public Collection<Referent> answers() {
         return answers.values();
     }
@@ -162,7 +162,7 @@ public final class NodeScope implements Scope {
         return askedInstant;
     }
 
-    /** Whether a relation that it was given has since turned out to lie elsewhere. */
+    /** Returns whether a relation that it was given has since turned out to lie elsewhere. */
     boolean isOutdated() {
         return answers.values().stream()
                 .anyMatch(answer -> !references.byId(answer.id()).equals(Optional.of(answer)));

@@ -75,7 +75,7 @@ public record Placement(CompileSettings settings) {
                 .orElse(settings.schema());
     }
 
-    /** Where a test keeps its bad rows, if it does. The schema has dbt's name. */
+    /** Returns where a test keeps its bad rows, if it does. The schema has dbt's name. */
     public Optional<Relation> failures(String test, Mapping config) {
         if (TestConfigReader.store(config) == TestConfig.FailureStore.EPHEMERAL) {
             return Optional.empty();

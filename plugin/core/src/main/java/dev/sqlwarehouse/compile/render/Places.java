@@ -5,12 +5,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Where nodes lie, beyond what their own config says.
+ * Says where nodes lie, beyond what their own config says.
  *
  * @param fixed the relations of these nodes and sources, by id
  */
 public record Places(Naming naming, Map<String, Relation> fixed) {
-    /** What becomes of the schema that a node asks for. */
+    /** Says what becomes of the schema that a node asks for. */
     public enum Naming {
         /** It follows that of the warehouse, as in {@code analytics_marts}, but for a {@code target_schema}. */
         PREFIXED,
@@ -31,7 +31,7 @@ public record Places(Naming naming, Map<String, Relation> fixed) {
         return Optional.ofNullable(fixed.get(id));
     }
 
-    /** Whether a sandbox reads this from its base. */
+    /** Returns whether a sandbox reads this from its base. */
     public boolean isInBase(String id) {
         return isSandbox() && fixed.containsKey(id);
     }

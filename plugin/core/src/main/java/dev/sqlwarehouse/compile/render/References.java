@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What {@code ref} and {@code source} stand for. Several threads may ask at once, while nothing is put. */
+/** Holds what {@code ref} and {@code source} stand for. Several threads may ask at once, while nothing is put. */
 public final class References {
 
     private final Map<String, Referent> refs = new HashMap<>();
@@ -66,12 +66,12 @@ public final class References {
         }
     }
 
-    /** Empty for what no template can name, such as a test. */
+    /** The result is empty for what no template can name, such as a test. */
     public Optional<Referent> byId(String id) {
         return Optional.ofNullable(byId.get(id));
     }
 
-    /** Whether {@code ref} would give a disabled node. */
+    /** Returns whether {@code ref} would give a disabled node. */
     public boolean namesDisabled(String name) {
         Referent referent = refs.get(name);
         return referent != null && isDisabled(referent.id());

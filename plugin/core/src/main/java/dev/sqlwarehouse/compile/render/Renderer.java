@@ -66,7 +66,7 @@ public record Renderer(
         return HoleBinder.bind(sql, named, settings.dialect()::identity);
     }
 
-    /** The SQL with the run's instant fixed, so that time passing is not taken for a change. */
+    /** Returns the SQL with the run's instant fixed, so that time passing is not taken for a change. */
     Sql timeless(Templates.Template template, String id, boolean incremental) {
         var scope = new NodeScope(this, id, incremental, Instant.EPOCH);
         return bind(template.render(scope), scope.answers());

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A draft's template, rendered both ways. A seed's has no SQL. */
+/** Represents a draft's template, rendered both ways. A seed's has no SQL. */
 public record Rendering(
         Draft draft,
         Mapping config,
@@ -166,7 +166,7 @@ public record Rendering(
         return parents;
     }
 
-    /** The relations that it names. */
+    /** Returns the relations that it names. */
     public List<Referent> named() {
         return scopes.stream()
                 .flatMap(scope -> scope.answers().stream())

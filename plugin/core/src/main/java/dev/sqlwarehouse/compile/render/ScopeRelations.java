@@ -66,7 +66,7 @@ public final class ScopeRelations implements WarehouseAccess.Relations {
         return Stream.concat(scope.answers().stream(), given.stream());
     }
 
-    /** What to read for an ephemeral model or a stream, which the database does not have. */
+    /** Returns what to read for an ephemeral model or a stream, which the database does not have. */
     public Optional<Sql> queryFor(Referent referent, boolean forRows) {
         for (ChangeStream stream : scope.streams()) {
             if (stream.id().equals(referent.id())) {

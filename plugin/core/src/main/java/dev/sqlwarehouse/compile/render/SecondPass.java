@@ -5,9 +5,9 @@ import dev.sqlwarehouse.template.WarehouseReader;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** One rendering of a node, or of a template outside the graph, with the warehouse at hand. */
+/** Represents one rendering of a node, or of a template outside the graph, with the warehouse at hand. */
 public final class SecondPass {
-    /** What a scope needs to read the warehouse. A template may name only the nodes that are {@code known} to come before it. */
+    /** Holds what a scope needs to read the warehouse. A template may name only the nodes that are {@code known} to come before it. */
     public record Connection(WarehouseReader reader, Ephemerals ephemerals, Predicate<String> known) {}
 
     private final Renderer first;

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The generic tests that need no macro. Each yields a query for bad rows. */
+/** Provides the generic tests that need no macro. Each yields a query for bad rows. */
 public record BuiltInTests(Dialect dialect) {
     private static final Map<String, Keys> ARGUMENTS = Map.ofEntries(
             taking("unique"),

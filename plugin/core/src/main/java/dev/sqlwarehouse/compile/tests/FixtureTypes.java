@@ -15,7 +15,7 @@ public final class FixtureTypes {
 
     private FixtureTypes() {}
 
-    /** {@code type} itself, unless a cast to that would round or cut the value. */
+    /** Returns {@code type} itself, unless a cast to that would round or cut the value. */
     public static SqlType holding(String value, SqlType type) {
         if ((type instanceof SqlType.Whole || type instanceof SqlType.Decimal)
                 && NUMBER.matcher(value.strip()).matches()) {

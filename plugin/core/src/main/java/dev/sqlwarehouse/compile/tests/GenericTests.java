@@ -74,7 +74,7 @@ public final class GenericTests {
 
     private record Unnamed(Entry entry, TestDeclaration declared, Rendered first) {}
 
-    /** The tests that these nodes declare. They are rendered side by side, and named in order. */
+    /** Returns the tests that these nodes declare. They are rendered side by side, and named in order. */
     public List<DataTest> of(List<Node> owners, Problems problems) {
         List<Entry> entries = new ArrayList<>();
         for (Node owner : owners) {
@@ -122,7 +122,7 @@ public final class GenericTests {
         return test;
     }
 
-    /** Empty for a test that is disabled, or reads what is. */
+    /** The result is empty for a test that is disabled, or reads what is. */
     private Optional<Rendered> render(
             Node owner,
             TestDeclaration declared,

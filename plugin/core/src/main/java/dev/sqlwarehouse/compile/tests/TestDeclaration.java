@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
-/** One entry of a {@code data_tests} list, in any of the shapes that dbt takes. {@code qualified} keeps the package's name. */
+/** Holds one entry of a {@code data_tests} list, in any of the shapes that dbt takes. {@code qualified} keeps the package's name. */
 public record TestDeclaration(
         Location location, String test, String qualified, Optional<String> name, Mapping arguments, Mapping config) {
     private static final String DBT_UTILS = "dbt_utils.";

@@ -27,8 +27,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * A model as one unit test has it: its query and its template both read the given rows. {@code fixtures} are by the names of their
- * inputs, and {@code macros} are the functions that are overridden.
+ * Represents a model as one unit test has it: its query and its template both read the given rows. {@code fixtures} are by the
+ * names of their inputs, and {@code macros} are the functions that are overridden.
  */
 record TestedModel(Model model, Map<String, Mapping> fixtures, Mapping macros, Location given) {
     static final List<Key> FIXTURE = List.of(

@@ -65,7 +65,7 @@ public record UnitTests(
         Templates templates(Mapping vars, Map<String, String> environment);
     }
 
-    /** Empty for a test that is disabled, or whose model is. */
+    /** The result is empty for a test that is disabled, or whose model is. */
     public Optional<UnitTest> compile(Mapping written) {
         KEYS.check(written);
         Mapping config = CONFIG.check(written.mapping("config"));

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A target of dbt-duckdb. */
+/** Represents a target of dbt-duckdb. */
 final class DuckDbTarget {
     /** An extension that a query needs is loaded by DuckDB itself, or else that query fails. */
     static final List<String> KEYS = List.of(

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A target of dbt-postgres. That connects through libpq, whose variables and rules for TLS the JDBC driver does not have. */
+/** Represents a target of dbt-postgres. That connects through libpq, whose variables and rules for TLS the JDBC driver does not have. */
 record PostgresTarget(Mapping fields, Path directory, Map<String, String> environment) {
     static final List<String> KEYS = List.of(
             "search_path",
@@ -31,7 +31,7 @@ record PostgresTarget(Mapping fields, Path directory, Map<String, String> enviro
             "application_name",
             "autocommit");
 
-    /** The variables that are the driver's options under another name. */
+    /** These variables are the driver's options under another name. */
     private static final Map<String, String> OPTIONS = Map.of(
             "PGCHANNELBINDING", "channelBinding",
             "PGREQUIREAUTH", "requireAuth",
@@ -39,10 +39,10 @@ record PostgresTarget(Mapping fields, Path directory, Map<String, String> enviro
             "PGGSSENCMODE", "gssEncMode",
             "PGKRBSRVNAME", "kerberosServerName");
 
-    /** libpq's variables for a place or for TLS. Programs other than libpq have names that start with PG too. */
+    /** These are libpq's variables for a place or for TLS. Programs other than libpq have names that start with PG too. */
     private static final Pattern DECIDES_ACCESS = Pattern.compile("PG(SSL.*|HOSTADDR|SERVICE)");
 
-    /** Those of them that have their effect, or ask for no more than Java does anyway. */
+    /** These have their effect here, or ask for no more than Java does anyway. */
     private static final Pattern UNDERSTOOD =
             Pattern.compile("(?s)PGSSL((MODE|CERT|KEY|ROOTCERT|NEGOTIATION|COMPRESSION|SNI)=.*|CERTMODE=(allow|disable)"
                     + "|MINPROTOCOLVERSION=TLSv1(\\.[12])?|MAXPROTOCOLVERSION=TLSv1\\.3)");
@@ -181,7 +181,7 @@ record PostgresTarget(Mapping fields, Path directory, Map<String, String> enviro
         return options;
     }
 
-    /** The file that is named, or else libpq's usual one if that exists. */
+    /** Returns the file that is named, or else libpq's usual one if that exists. */
     private Optional<String> file(String key, String variable, String usual) {
         return given(key, variable)
                 .map(directory::resolve)

@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The connection that a profile's target describes. {@code secrets} are those of its values, beside the password, that must be masked. */
+/**
+ * Holds the connection that a profile's target describes. {@code secrets} are those of its values, beside the password, that
+ * must be masked.
+ */
 public record Target(String url, String user, String password, List<String> secrets) {
     private static final List<String> COMMON = List.of(
             "type",
@@ -46,7 +49,7 @@ public record Target(String url, String user, String password, List<String> secr
         return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
     }
 
-    /** The fields that have a value, since a profile often leaves one empty through a variable. */
+    /** Returns the fields that have a value, since a profile often leaves one empty through a variable. */
     private static Mapping checked(Mapping fields, List<String> own) {
         Mapping given = fields.filter(
                 key -> fields.get(key).filter(value -> !isEmpty(value)).isPresent());
@@ -89,12 +92,12 @@ public record Target(String url, String user, String password, List<String> secr
                                 .replaceFirst("^&", "?");
     }
 
-    /** As it stands in the URL. */
+    /** Returns the value as it stands in the URL. */
     public static String encoded(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8);
     }
 
-    /** Whether a setting's or a header's name says that its value is a secret. */
+    /** Returns whether a setting's or a header's name says that its value is a secret. */
     static boolean namesSecret(String name) {
         return name.matches("(?i).*(auth|cookie|credential|key|password|secret|token|connection_string).*");
     }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A target of dbt-trino. */
+/** Represents a target of dbt-trino. */
 record TrinoTarget(Mapping fields, Path directory, Map<String, String> environment) {
     static final List<String> KEYS = List.of(
             "catalog",

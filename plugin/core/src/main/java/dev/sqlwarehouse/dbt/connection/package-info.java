@@ -1,4 +1,4 @@
-/** Turning a profile's target into a JDBC connection that reaches the same place with the same protection. */
+/** Turns a profile's target into a JDBC connection that reaches the same place with the same protection. */
 @NullMarked
 package dev.sqlwarehouse.dbt.connection;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** dbt's {@code adapter}. Its methods that write work in hooks and called macros alone. */
+/** Provides dbt's {@code adapter}. Its methods that write work in hooks and called macros alone. */
 record Adapter(NodeContext context) implements PyObject {
     private static final Set<String> GIVE_LISTS = Set.of(
             "get_columns_in_relation",

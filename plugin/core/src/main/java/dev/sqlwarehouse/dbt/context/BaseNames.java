@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The names that every Jinja text of a dbt project has, from its profile to its models. */
+/** Provides the names that every Jinja text of a dbt project has, from its profile to its models. */
 public record BaseNames(Map<String, String> environment, Flags flags, Notes notes) {
     private static final String DBT_VERSION = "1.12.0";
     private static final Set<String> FUNCTIONS = Set.of(

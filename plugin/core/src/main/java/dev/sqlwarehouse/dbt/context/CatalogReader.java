@@ -21,7 +21,7 @@ record CatalogReader(NodeContext context) {
         return context.project().dialect();
     }
 
-    /** The relation with its kind, if it exists. */
+    /** Returns the relation with its kind, if it exists. */
     Optional<DbtRelation> find(DbtRelation relation) {
         return find(relation, context.isTest());
     }
@@ -50,7 +50,7 @@ record CatalogReader(NodeContext context) {
         return list(relation.stored()).stream().findFirst().map(found -> relation.ofKind(found.kind()));
     }
 
-    /** The relations of a schema, or the one of that name. */
+    /** Returns the relations of a schema, or the one of that name. */
     List<DbtRelation> list(Relation wanted) {
         String catalog = wanted.catalog().isEmpty() ? dialect().database() : wanted.catalog();
         String tables = switch (dialect().engine()) {
@@ -95,7 +95,7 @@ record CatalogReader(NodeContext context) {
                         + SqlText.literal(name.toLowerCase(Locale.ROOT));
     }
 
-    /** Empty for a relation that does not exist. */
+    /** The result is empty for a relation that does not exist. */
     List<DbtColumn> columnsOf(Py relation) {
         if (relation instanceof DbtRelation named) {
             return find(named, true)

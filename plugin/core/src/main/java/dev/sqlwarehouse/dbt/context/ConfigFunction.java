@@ -14,7 +14,7 @@ import dev.sqlwarehouse.template.jinja.python.PyObject;
 import java.util.Optional;
 import java.util.Set;
 
-/** {@code config}: calling it sets keys, and its methods read them. */
+/** Provides {@code config}: calling it sets keys, and its methods read them. */
 final class ConfigFunction implements PyObject {
     private static final Set<String> METHODS =
             Set.of("get", "require", "meta_get", "meta_require", "persist_relation_docs", "persist_column_docs");

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A column as dbt's templates know it. Its {@code dtype} is the engine's own word, which is looked up only if it is used. */
+/** Represents a column as dbt's templates know it. Its {@code dtype} is the engine's own word, which is looked up only if it is used. */
 record DbtColumn(Dialect dialect, String name, Supplier<String> dtype, Py size, Py precision, Py scale)
         implements PyObject {
     private static final int USUAL_SIZE = 256;
@@ -42,7 +42,7 @@ record DbtColumn(Dialect dialect, String name, Supplier<String> dtype, Py size, 
         return limit == SqlType.UNBOUNDED ? Py.none() : Py.of(limit);
     }
 
-    /** {@code api.Column}. */
+    /** Returns what templates call as {@code api.Column}. */
     static Py factory(Dialect dialect) {
         return new PyObject() {
             @Override

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A relation as dbt's templates know it. A part or a {@code kind} that is not known is empty.
+ * Represents a relation as dbt's templates know it. A part or a {@code kind} that is not known is empty.
  *
  * @param referent the node that it stands for, as long as it prints as that node's name
  * @param reader the rendering that was given it
@@ -45,18 +45,18 @@ record DbtRelation(Dialect dialect, List<Part> parts, String kind, Optional<Refe
             "matches",
             "quoted");
 
-    /** What a relation tells a rendering, and asks of it. */
+    /** Says what a relation tells a rendering, and asks of it. */
     interface Reader {
         /** Hears when a template uses less than the whole name. */
         void takesApart();
 
-        /** Whether it gets only a batch's rows of the relation, unless it calls {@code render}. */
+        /** Returns whether it gets only a batch's rows of the relation, unless it calls {@code render}. */
         default boolean readsByPeriod() {
             return false;
         }
     }
 
-    /** The database, the schema or the table's own name. */
+    /** Represents the database, the schema or the table's own name. */
     record Part(String name, boolean included, boolean quoted) {}
 
     static DbtRelation of(Referent referent, String kind, Dialect dialect, Reader reader) {
@@ -73,7 +73,7 @@ record DbtRelation(Dialect dialect, List<Part> parts, String kind, Optional<Refe
                 reader);
     }
 
-    /** From the arguments {@code database}, {@code schema}, {@code identifier} and {@code type}. */
+    /** Makes a relation from the arguments {@code database}, {@code schema}, {@code identifier} and {@code type}. */
     static DbtRelation create(ProjectContext project, Args args) {
         return new DbtRelation(
                 project.dialect(),
@@ -88,7 +88,7 @@ record DbtRelation(Dialect dialect, List<Part> parts, String kind, Optional<Refe
                 () -> {});
     }
 
-    /** {@code api.Relation}. */
+    /** Returns what templates call as {@code api.Relation}. */
     static Py factory(ProjectContext project) {
         return PyObject.of("Relation", name -> switch (name) {
             case "create" -> Py.function(name, args -> create(project, args));
@@ -107,7 +107,7 @@ record DbtRelation(Dialect dialect, List<Part> parts, String kind, Optional<Refe
         throw value.misuse("used as a relation");
     }
 
-    /** As the engine keeps its name. The catalog is empty where it is the connection's own. */
+    /** Returns its name as the engine keeps it. The catalog is empty where it is the connection's own. */
     Relation stored() {
         List<String> names = parts.stream()
                 .map(part -> part.quoted()

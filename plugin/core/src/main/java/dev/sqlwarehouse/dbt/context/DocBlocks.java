@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The {@code docs} blocks of a project's Markdown files. */
+/** Provides the {@code docs} blocks of a project's Markdown files. */
 public final class DocBlocks {
     private static final Pattern BLOCK =
             Pattern.compile("(?s)\\{%-?\\s*docs\\s+(\\w+)\\s*-?%}(.*?)\\{%-?\\s*enddocs\\s*-?%}");
@@ -39,7 +39,7 @@ public final class DocBlocks {
         }
     }
 
-    /** {@code doc}, as a package's files have it. */
+    /** Returns the function {@code doc}, as a package's files have it. */
     Py functionOf(DbtPackage reader) {
         return Py.function("doc", args -> {
             String name = args.text(Math.max(0, args.positional().size() - 1), "name");

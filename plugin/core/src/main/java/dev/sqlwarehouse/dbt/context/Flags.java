@@ -5,9 +5,9 @@ import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.PyObject;
 import java.util.Optional;
 
-/** What templates read as {@code flags}. {@code which} is dbt's word for the goal. */
+/** Provides what templates read as {@code flags}. {@code which} is dbt's word for the goal. */
 public record Flags(String which, boolean fullRefresh, DbtFlags given) {
-    /** Those that a fingerprint is taken with, so that it is the same for every goal. */
+    /** Fingerprints are taken with these, so that they are the same for every goal. */
     static final Flags PLAIN = new Flags("build", false, DbtFlags.NONE);
 
     Py toPy() {
@@ -20,7 +20,7 @@ public record Flags(String which, boolean fullRefresh, DbtFlags given) {
         });
     }
 
-    /** What templates read as {@code adapter.behavior}. */
+    /** Returns what templates read as {@code adapter.behavior}. */
     Py behavior() {
         return PyObject.of(
                 "behavior",

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a rendering reads of its own node, of the others, and of how they ended. The last two are empty until it is live. */
+/** Holds what a rendering reads of its own node, of the others, and of how they ended. The last two are empty until it is live. */
 record GraphValues(NodeContext context, Optional<DbtNode> node, DbtPackage home) {
     Py named(String name) {
         return switch (name) {

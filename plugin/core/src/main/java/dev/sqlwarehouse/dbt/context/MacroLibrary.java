@@ -31,7 +31,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The macros of a project, of its packages, and the built-in ones, which are those of the package {@code dbt}. */
+/** Provides the macros of a project, of its packages, and the built-in ones, which are those of the package {@code dbt}. */
 public final class MacroLibrary {
     static final String BUILT_IN = "dbt";
     private static final Pattern COMPUTED_NAME = Pattern.compile(
@@ -41,10 +41,10 @@ public final class MacroLibrary {
     private static final Pattern MATERIALIZATION = Pattern.compile(
             "(?s)\\{#.*?#}|\\{%[-+]?\\s*materialization\\s+(\\w+)(?:[^%]*?adapter\\s*=\\s*['\"](\\w+))?");
 
-    /** Where a package defines a materialization that the engine would use. */
+    /** Says where a package defines a materialization that the engine would use. */
     private record Materialization(String home, String name, Location location) {}
 
-    /** A macro, with the name of its package. */
+    /** Holds a macro, with the name of its package. */
     record Found(String home, Macro macro) {}
 
     private final Map<String, Map<String, Macro>> byPackage = new LinkedHashMap<>();
@@ -89,7 +89,7 @@ public final class MacroLibrary {
                         home, tag.group(1), file.location().atLine(SqlScanner.lineAt(file.text(), tag.start())))));
     }
 
-    /** Where the user's project, or with {@code ofPackages} any package, defines a materialization of this name. */
+    /** Returns where the user's project, or with {@code ofPackages} any package, defines a materialization of this name. */
     public Optional<Location> materialization(String name, boolean ofPackages) {
         return materializations.stream()
                 .filter(one ->
@@ -98,7 +98,7 @@ public final class MacroLibrary {
                 .findFirst();
     }
 
-    /** The user's macro that dbt would call, for a package's node, in place of its own of this name. */
+    /** Returns the user's macro that dbt would call, for a package's node, in place of its own of this name. */
     public Optional<Macro> replacementOf(String reader, String name) {
         return definedIn(reader, name)
                 .or(() -> definedIn(root, name))
@@ -145,12 +145,12 @@ public final class MacroLibrary {
                         : Optional.empty());
     }
 
-    /** What a name without a package means to a package's node. */
+    /** Returns what a name without a package means to a package's node. */
     Optional<Found> visibleTo(String reader, String name) {
         return definedIn(reader, name).or(() -> definedIn(root, name)).or(() -> in(BUILT_IN, name));
     }
 
-    /** The engine's or the default version of a macro, from the first package in the search order that has one. */
+    /** Returns the engine's or the default version of a macro, from the first package in the search order that has one. */
     Optional<Found> dispatch(String name, String namespace) {
         return firstVersion(searchOrders.getOrDefault(namespace, List.of(root, namespace)), name);
     }
@@ -167,7 +167,7 @@ public final class MacroLibrary {
         return Optional.empty();
     }
 
-    /** The users' macros, by the names under which they can be called. */
+    /** Returns the users' macros, by the names under which they can be called. */
     public Set<String> names() {
         Set<String> names = new HashSet<>();
         byPackage.forEach((home, macros) -> {
@@ -178,7 +178,7 @@ public final class MacroLibrary {
         return names;
     }
 
-    /** A name with its package, or one that the reader sees, or else any package's. */
+    /** Returns a name with its package, or one that the reader sees, or else any package's. */
     Optional<Found> anywhere(String reader, String name) {
         int dot = name.indexOf('.');
         return dot >= 0
@@ -189,7 +189,7 @@ public final class MacroLibrary {
                                 .findFirst());
     }
 
-    /** The text, followed by that of each user's macro that it may reach. */
+    /** Returns the text, followed by that of each user's macro that it may reach. */
     public String withMacrosOf(String text) {
         Set<Macro> reached = new LinkedHashSet<>();
         Deque<Macro> open = new ArrayDeque<>(namedIn(text));
@@ -202,7 +202,7 @@ public final class MacroLibrary {
         return text + reached.stream().map(Macro::source).collect(joining("\n", "\n", ""));
     }
 
-    /** The text of all users' macros, if this text may look one up by a name that it computes; else empty. */
+    /** Returns the text of all users' macros, if this text may look one up by a name that it computes; else empty. */
     public String reachedByComputedName(String text) {
         boolean computes = COMPUTED_NAME.matcher(text).find()
                 || byPackage.keySet().stream()

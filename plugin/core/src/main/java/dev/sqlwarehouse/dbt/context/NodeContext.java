@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The names of one rendering of a model, a test, a hook or a called macro. */
+/** Provides the names of one rendering of a model, a test, a hook or a called macro. */
 public final class NodeContext implements Run.Context {
     private final ProjectContext project;
     private final Scope scope;
@@ -52,7 +52,7 @@ public final class NodeContext implements Run.Context {
         return run;
     }
 
-    /** What the template has set. */
+    /** Returns what the template has set. */
     public Mapping ownConfig() {
         return config.own();
     }
@@ -61,14 +61,14 @@ public final class NodeContext implements Run.Context {
         return references.of(referent);
     }
 
-    /** A macro by its name, which may start with its package's. */
+    /** Returns a macro by its name, which may start with its package's. */
     public Optional<Py> macro(String name) {
         return project.macros()
                 .anywhere(home.name(), name)
                 .map(found -> bound(found, name.substring(name.indexOf('.') + 1)));
     }
 
-    /** The same, unless only another package has it. */
+    /** Returns a macro by its name, unless only another package has it. */
     public Optional<Py> visibleMacro(String name) {
         return project.macros().visibleTo(home.name(), name).map(found -> bound(found, name));
     }
@@ -95,7 +95,7 @@ public final class NodeContext implements Run.Context {
         return config;
     }
 
-    /** dbt's {@code execute}. Whatever asks is rendered again just before it runs. */
+    /** Returns dbt's {@code execute}. Whatever asks is rendered again just before it runs. */
     boolean isLive() {
         return scope.warehouse().filter(WarehouseAccess::isLive).isPresent();
     }

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** {@code ref}, {@code source} and {@code this} for one rendering. It remembers the nodes that were named. */
+/** Provides {@code ref}, {@code source} and {@code this} for one rendering. It remembers the nodes that were named. */
 final class NodeReferences {
     private final ProjectContext project;
     private final Scope scope;
@@ -85,7 +85,7 @@ final class NodeReferences {
         return relation;
     }
 
-    /** The node, among those named so far, that builds this relation. */
+    /** Returns the node, among those named so far, that builds this relation. */
     Optional<DbtRelation> builderOf(Relation relation) {
         return Optional.ofNullable(named.get(project.dialect().identity(relation)))
                 .filter(known -> !known.kind().isEmpty());

@@ -22,11 +22,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Nodes as the dicts that templates know from {@code model} and {@code graph}. */
+/** Provides nodes as the dicts that templates know from {@code model} and {@code graph}. */
 public final class NodeValues {
     private NodeValues() {}
 
-    /** What is known of a node before it has a place. */
+    /** Returns what is known of a node before it has a place. */
     public static PyDict of(DbtNode node, Mapping config) {
         Draft draft = node.draft();
         PyDict known = described(

@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** What all the renderings of one compilation share. It has the manifest once that is linked. {@code unreadableSources} has, by their names, those that are no table. */
+/**
+ * Holds what all the renderings of one compilation share. It has the manifest once that is linked. {@code unreadableSources}
+ * has, by their names, those that are no table.
+ */
 public record ProjectContext(
         Packages packages,
         MacroLibrary macros,
@@ -43,14 +46,14 @@ public record ProjectContext(
         return new DbtConfig(dialect, base.notes(), flags());
     }
 
-    /** Why the node of this id cannot be read, if it is such a source. */
+    /** Returns why the node of this id cannot be read, if it is such a source. */
     public Optional<Problem> whyUnreadable(String id) {
         return id.startsWith("source.")
                 ? Optional.ofNullable(unreadableSources.get(id.split("\\.", 3)[2]))
                 : Optional.empty();
     }
 
-    /** As a unit test has it. */
+    /** Returns this context with a unit test's overrides. */
     public ProjectContext overridden(Mapping vars, Map<String, String> environment) {
         return new ProjectContext(
                 packages.withVars(vars),
@@ -65,7 +68,7 @@ public record ProjectContext(
                 manifest);
     }
 
-    /** For the files that describe a package's nodes. {@code this} stays as it is, until its table is known. */
+    /** Returns the context for the files that describe a package's nodes. {@code this} stays as it is, until its table is known. */
     public YamlContext yamlOf(DbtPackage home, Instant now) {
         return new YamlContext(
                 base,
@@ -82,7 +85,7 @@ public record ProjectContext(
                         Py.of("{{ this }}")));
     }
 
-    /** A schema's or a table's name as the engine keeps it, which folds one that the project does not quote. */
+    /** Returns a schema's or a table's name as the engine keeps it, which folds one that the project does not quote. */
     public String folded(String name, String part) {
         return packages.quotes(part) || dialect.engine().equals("duckdb") ? name : name.toLowerCase(Locale.ROOT);
     }

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A query's rows, with the members of the agate table that dbt gives. */
+/** Holds a query's rows, with the members of the agate table that dbt gives. */
 record ResultTable(List<String> names, List<Py> rows, Notes notes) implements PyObject {
     static ResultTable of(WarehouseReader.Result result, Notes notes) {
         List<String> names = Column.names(result.columns());
@@ -56,7 +56,7 @@ record ResultTable(List<String> names, List<Py> rows, Notes notes) implements Py
         return PyValues.of(value);
     }
 
-    /** The rows as plain tuples. */
+    /** Returns the rows as plain tuples. */
     Py data() {
         return Py.list(rows.stream().map(row -> Py.tuple(row.iterate())).toList());
     }
@@ -116,7 +116,7 @@ record ResultTable(List<String> names, List<Py> rows, Notes notes) implements Py
                 });
     }
 
-    /** A row, a column or a list of either. Its values are reached by place, and by name where it has {@code keys}. */
+    /** Represents a row, a column or a list of either. Its values are reached by place, and by name where it has {@code keys}. */
     private record Series(String name, List<String> keys, List<Py> values) implements PyObject {
         @Override
         public String type() {

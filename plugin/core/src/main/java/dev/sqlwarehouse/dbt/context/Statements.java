@@ -7,7 +7,7 @@ import dev.sqlwarehouse.template.jinja.python.PyDict;
 import java.util.HashMap;
 import java.util.Map;
 
-/** {@code run_query} and {@code statement}, with the results that one rendering has stored. They do nothing until it is live. */
+/** Provides {@code run_query} and {@code statement}, with the results that one rendering has stored. They do nothing until it is live. */
 final class Statements {
     private final NodeContext context;
     private final Map<String, Py> results = new HashMap<>();

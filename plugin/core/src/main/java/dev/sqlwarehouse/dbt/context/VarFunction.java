@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** {@code var}. A value that is Jinja is rendered where it is asked for. */
+/** Provides {@code var}. A value that is Jinja is rendered where it is asked for. */
 record VarFunction(Function<String, Optional<Value>> vars, Supplier<Run> run, Function<WarehouseException, Py> missing)
         implements PyObject {
     @Override

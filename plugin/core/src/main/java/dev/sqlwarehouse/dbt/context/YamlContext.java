@@ -12,7 +12,7 @@ import java.util.function.Function;
 
 /** Renders the strings of a dbt project's YAML files, which know nothing of nodes. {@code more} has names such as {@code target}. */
 public record YamlContext(BaseNames base, Instant now, Function<String, Optional<Value>> vars, Map<String, Py> more) {
-    /** With the command line's vars alone. */
+    /** Returns a context that has the command line's vars alone. */
     public static YamlContext of(BaseNames base, Instant now, Mapping vars, Map<String, Py> more) {
         return new YamlContext(
                 base, now, name -> Optional.ofNullable(vars.entries().get(name)).map(Mapping.Entry::value), more);

@@ -1,4 +1,4 @@
-/** The names that dbt gives a template. */
+/** Provides the names that dbt gives a template. */
 @NullMarked
 package dev.sqlwarehouse.dbt.context;
 

@@ -4,14 +4,14 @@ import dev.sqlwarehouse.diagnostic.Secrets;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Where a package comes from. Its login and its query may be secrets, so {@link #toString} has neither. */
+/** Says where a package comes from. Its login and its query may be secrets, so {@link #toString} has neither. */
 record Address(String url) {
     // A password may hold a slash or an at sign that nobody has escaped. Jinja is no secret, as it only names one.
     private static final Pattern LOGIN =
             Pattern.compile("(?i)(?<=https?://)[^/{]*@|(?<=://)[^/:{\\[]*:(?!\\d+/)[^{]*@");
     private static final Pattern QUERY = Pattern.compile("\\?[^{}]+$");
 
-    /** The user and the password as they are written, with the colon between them. */
+    /** Returns the user and the password as they are written, with the colon between them. */
     Optional<String> login() {
         return LOGIN.matcher(url)
                 .results()

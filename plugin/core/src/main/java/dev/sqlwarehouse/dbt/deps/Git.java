@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The user's own Git, which has their credentials, at work in one new {@code folder}. A failure is blamed on the {@code entry}. */
+/** Provides the user's own Git, which has their credentials, at work in one new {@code folder}. A failure is blamed on the {@code entry}. */
 record Git(Map<String, String> environment, Address repository, Path folder, Location entry) {
     // Git gives its hooks variables that point at the user's repository, so only those that reach a remote are passed
     // on.

@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** dbt's package hub, or the one that {@code DBT_PACKAGE_HUB_URL} names. */
+/** Provides dbt's package hub, or the one that {@code DBT_PACKAGE_HUB_URL} names. */
 final class Hub {
-    /** A version of a package, with the address of its archive. */
+    /** Holds a version of a package, with the address of its archive. */
     record Release(String version, Address tarball) {}
 
     private final String url;
@@ -31,7 +31,10 @@ final class Hub {
                 .replaceFirst("/+$", "");
     }
 
-    /** The {@code locked} version if it meets all the requests, and otherwise the newest that does. Refuses a locked one that the hub has lost. */
+    /**
+     * Returns the {@code locked} version if it meets all the requests, and otherwise the newest that does. Refuses a locked one
+     * that the hub has lost.
+     */
     Release pick(List<Mapping> requests, Optional<String> locked) {
         Mapping first = requests.get(0);
         String name = first.requiredText("package");

@@ -30,7 +30,7 @@ public final class PackageInstaller {
     private static final List<String> KINDS = List.of("package", "git", "local", "tarball");
     private static final int MOST_ROUNDS = 50;
 
-    /** A package in its folder. {@code locked} is its entry for the lock file, without its name. */
+    /** Holds a package in its folder. {@code locked} is its entry for the lock file, without its name. */
     private record Fetched(DbtPackage contents, Mapping locked) {}
 
     private final Path directory;
@@ -56,7 +56,7 @@ public final class PackageInstaller {
         this.log = log;
     }
 
-    /** What two entries share if they ask for the same package. */
+    /** Returns what two entries share if they ask for the same package. */
     static String identity(Mapping entry) {
         String kind = kindOf(entry);
         return kind + ":" + entry.requiredText(kind)

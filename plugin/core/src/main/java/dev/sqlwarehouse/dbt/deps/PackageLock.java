@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** {@code package-lock.yml}, as dbt writes it. {@code hash} is that of the packages which are asked for now. */
+/** Holds {@code package-lock.yml}, as dbt writes it. {@code hash} is that of the packages which are asked for now. */
 record PackageLock(Path file, Mapping written, String hash) {
     static final String FILE = "package-lock.yml";
 
@@ -58,7 +58,7 @@ record PackageLock(Path file, Mapping written, String hash) {
         return Digests.sha1(hash);
     }
 
-    /** The entry without any secret that is written out in its address. */
+    /** Returns the entry without any secret that is written out in its address. */
     static Mapping withoutSecrets(Mapping entry) {
         Mapping shown = entry;
         for (String kind : List.of("git", "tarball")) {
@@ -69,7 +69,7 @@ record PackageLock(Path file, Mapping written, String hash) {
         return shown;
     }
 
-    /** The value of {@code key} in its entry for the same package. */
+    /** Returns the value of {@code key} in its entry for the same package. */
     Optional<String> pinned(Mapping request, String key) {
         return written.mappings("packages").stream()
                 .filter(entry -> PackageInstaller.identity(withoutSecrets(entry))

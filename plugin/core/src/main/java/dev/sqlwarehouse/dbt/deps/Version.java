@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A package's version, such as {@code 1.2.0} or {@code 1.2.0-b1}. */
+/** Represents a package's version, such as {@code 1.2.0} or {@code 1.2.0-b1}. */
 record Version(List<BigInteger> numbers, String prerelease) implements Comparable<Version> {
     private static final Pattern WRITTEN = Pattern.compile("v?(\\d+)\\.(\\d+)\\.(\\d+)-?([\\w.-]*)(\\+.*)?");
     private static final Pattern BOUND = Pattern.compile("\\s*([<>]?=?)\\s*(\\S+)\\s*");
@@ -26,7 +26,7 @@ record Version(List<BigInteger> numbers, String prerelease) implements Comparabl
                         parts.group(4)));
     }
 
-    /** Whether it meets a bound such as {@code >=1.0.0}, or is the version that is named. */
+    /** Returns whether it meets a bound such as {@code >=1.0.0}, or is the version that is named. */
     boolean meets(Value bound) {
         Matcher parts = BOUND.matcher(bound.asText("version"));
         Version other = (parts.matches() ? parse(parts.group(2)) : Optional.<Version>empty())

@@ -1,4 +1,4 @@
-/** Fetching a dbt project's packages. */
+/** Fetches a dbt project's packages. */
 @NullMarked
 package dev.sqlwarehouse.dbt.deps;
 

@@ -71,7 +71,7 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
     private static final Pattern CAST_TO_TIME = Pattern.compile(
             "(?i)^(?:cast\\s*\\(\\s*(\\w+|\"[^\"]+\")\\s+as\\s+timestamp\\s*\\)|(\\w+|\"[^\"]+\")\\s*::\\s*timestamp)$");
 
-    /** As {@link ConfigLayers#layer}, where the nearer layer may spell the hooks with a hyphen. */
+    /** Layers config as {@link ConfigLayers#layer} does, but lets the nearer layer spell the hooks with a hyphen. */
     public static Mapping layer(Mapping farther, Mapping nearer) {
         Mapping spelled = nearer;
         for (String hook : List.of("pre-hook", "post-hook")) {
@@ -83,7 +83,7 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
         return ConfigLayers.layer(farther, spelled);
     }
 
-    /** The materialization or strategy that a node with this config needs, if the plugin lacks it. */
+    /** Returns the materialization or strategy that a node with this config needs, if the plugin lacks it. */
     public static Optional<Problem> absent(Section section, Mapping written) {
         if (section == Section.SNAPSHOTS) {
             return unknown(written, "strategy", SnapshotConfig.Strategy.class, "use check or timestamp");

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * dbt's flags, from its variables and its files. The location of one from a variable is that variable's name. A flag is
+ * Holds dbt's flags, from its variables and its files. The location of one from a variable is that variable's name. A flag is
  * refused unless it is a {@link Flag}, or is known to decide no rows, place, access or failure.
  */
 public record DbtFlags(Mapping values) {
@@ -30,14 +30,14 @@ public record DbtFlags(Mapping values) {
     private static final String PREFIX = "DBT_";
     private static final String ENGINE_PREFIX = "DBT_ENGINE_";
 
-    /** Where dbt reads a flag. */
+    /** Says where dbt reads a flag. */
     private enum Origin {
         VARIABLE,
         PROJECT,
         BOTH
     }
 
-    /** The flags that have their effect here, or are refused where they would have one. */
+    /** Lists the flags that have their effect here, or are refused where they would have one. */
     public enum Flag {
         TARGET(Origin.VARIABLE),
         PROFILE(Origin.VARIABLE),
@@ -119,7 +119,7 @@ public record DbtFlags(Mapping values) {
         return Set.of(text.split("\\s+", -1));
     }
 
-    /** The variables, with each flag's under both of its names. As in dbt, {@code DBT_ENGINE_X} beats {@code DBT_X}. */
+    /** Returns the variables, with each flag's under both of its names. As in dbt, {@code DBT_ENGINE_X} beats {@code DBT_X}. */
     public static Map<String, String> underBothNames(Map<String, String> environment) {
         Map<String, String> all = new HashMap<>(environment);
         variableKeys()

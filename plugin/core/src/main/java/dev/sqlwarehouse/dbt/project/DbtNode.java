@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A model, seed, snapshot or singular test of a dbt project, with its config as dbt has it. */
+/** Represents a model, seed, snapshot or singular test of a dbt project, with its config as dbt has it. */
 public final class DbtNode {
-    /** Which version of a {@code model} a node is. */
+    /** Says which version of a {@code model} a node is. */
     public record Version(String model, String number, String latest) {
         static final Comparator<String> ORDER =
                 (one, other) -> Stream.of(one, other).allMatch(Version::isNumber)
@@ -22,7 +22,7 @@ public final class DbtNode {
             return number.matches("\\d{1,9}(\\.\\d+)?");
         }
 
-        /** As the selector {@code version:} has it. */
+        /** Returns the word by which the selector {@code version:} knows it. */
         public String standing() {
             int order = ORDER.compare(number, latest);
             return order == 0 ? "latest" : order < 0 ? "old" : "prerelease";
@@ -71,7 +71,7 @@ public final class DbtNode {
         return fqn;
     }
 
-    /** As it was last settled. */
+    /** Returns its config as it was last settled. */
     public Mapping config() {
         return config;
     }

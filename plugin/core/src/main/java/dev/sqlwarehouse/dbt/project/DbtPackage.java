@@ -26,7 +26,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A folder with a {@code dbt_project.yml}: the user's project, or a package of it. Its files are known by {@code prefix} and their own path. */
+/**
+ * Holds a folder with a {@code dbt_project.yml}: the user's project, or a package of it. Its files are known by {@code prefix}
+ * and their own path.
+ */
 public final class DbtPackage {
     public static final String DESCRIPTOR = "dbt_project.yml";
 
@@ -44,7 +47,7 @@ public final class DbtPackage {
             "loaded_at_query",
             "query-comment");
 
-    /** All that dbt 1.12 takes. It refuses any other too. */
+    /** These are all the keys that dbt 1.12 takes, and it refuses any other too. */
     private static final Set<String> KEYS = DbtFlags.words("""
             name version config-version profile project-root require-dbt-version flags dbt-cloud query-comment
             model-paths source-paths seed-paths data-paths snapshot-paths test-paths macro-paths analysis-paths docs-paths
@@ -52,11 +55,11 @@ public final class DbtPackage {
             quoting on-run-start on-run-end dispatch vars restrict-access models seeds snapshots analyses sources tests
             data_tests unit_tests metrics semantic-models saved-queries exposures functions""");
 
-    /** The older names of keys, which dbt still reads. */
+    /** These are the older names of keys, which dbt still reads. */
     private static final Map<String, String> FORMER_KEYS =
             Map.of("model-paths", "source-paths", "seed-paths", "data-paths");
 
-    /** The kinds of folder that a project names. */
+    /** Lists the kinds of folder that a project names. */
     public enum Folder {
         MODELS("model-paths", "models"),
         SEEDS("seed-paths", "seeds"),
@@ -76,7 +79,7 @@ public final class DbtPackage {
         }
     }
 
-    /** A file, with the {@code folders} that lie between it and the one which the project names. */
+    /** Holds a file, with the {@code folders} that lie between it and the one which the project names. */
     public record Entry(String path, List<String> folders, Path file) {
         public String name() {
             return NodePath.withoutExtension(path.substring(path.lastIndexOf('/') + 1));
@@ -117,7 +120,7 @@ public final class DbtPackage {
         return prefix;
     }
 
-    /** Its {@code dbt_project.yml}. */
+    /** Returns its {@code dbt_project.yml}. */
     public Mapping settings() {
         return settings;
     }
@@ -140,19 +143,19 @@ public final class DbtPackage {
         return functions().stream().anyMatch(file -> file.path().equals(path));
     }
 
-    /** The folder in which its packages are installed. */
+    /** Returns the folder in which its packages are installed. */
     public static String installPath(Mapping settings) {
         return settings.text(INSTALL_PATH).orElse("dbt_packages");
     }
 
-    /** The packages that it asks for. */
+    /** Returns the packages that it asks for. */
     public List<Mapping> dependencies() {
         return Stream.of("packages.yml", "dependencies.yml")
                 .flatMap(file -> DbtYaml.read(directory.resolve(file), prefix + file).mappings("packages").stream())
                 .toList();
     }
 
-    /** The installed packages, in the order of their folders' names. */
+    /** Returns the installed packages, in the order of their folders' names. */
     public List<DbtPackage> installed(Function<Value.Scalar, Value> render) {
         String installPath = installPath(settings);
         List<DbtPackage> packages = list(directory.resolve(installPath), 1).stream()
@@ -169,14 +172,14 @@ public final class DbtPackage {
         return packages;
     }
 
-    /** The files with one of these endings, in the order of their paths. */
+    /** Returns the files with one of these endings, in the order of their paths. */
     public List<Entry> files(Folder folder, String... endings) {
         return listed.computeIfAbsent(folder, this::walk).stream()
                 .filter(entry -> Stream.of(endings).anyMatch(entry::endsWith))
                 .toList();
     }
 
-    /** The same, in folders of every kind. */
+    /** Returns the files with one of these endings, in folders of every kind. */
     public List<Entry> allFiles(String... endings) {
         Set<String> seen = new HashSet<>();
         return Stream.of(Folder.values())
@@ -212,7 +215,7 @@ public final class DbtPackage {
         return entries;
     }
 
-    /** The lines of {@code .dbtignore}. As in Git, one without a slash may match at any depth. */
+    /** Returns the lines of {@code .dbtignore}. As in Git, one without a slash may match at any depth. */
     private List<PathMatcher> ignored() {
         Path file = directory.resolve(".dbtignore");
         return !Files.isRegularFile(file)
@@ -248,7 +251,7 @@ public final class DbtPackage {
         }
     }
 
-    /** What its {@code dbt_project.yml} sets for the node of this fully qualified name, under any of the {@code keys}. */
+    /** Returns what its {@code dbt_project.yml} sets for the node of this fully qualified name, under any of the {@code keys}. */
     public Mapping defaults(List<String> fqn, String... keys) {
         Mapping config = Mapping.empty(Location.NONE);
         for (String key : keys) {

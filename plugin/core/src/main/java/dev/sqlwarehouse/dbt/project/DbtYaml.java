@@ -17,11 +17,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** dbt's YAML files, and the Jinja in their strings. */
+/** Provides dbt's YAML files, and the Jinja in their strings. */
 public final class DbtYaml {
     private DbtYaml() {}
 
-    /** Empty of keys where there is no such file. */
+    /** A file that is not there reads as having no keys. */
     public static Mapping read(Path file, String path) {
         return Files.isRegularFile(file)
                 ? YamlReader.readLikePyYaml(TextFile.read(file, path)).asMapping(path)
@@ -60,7 +60,7 @@ public final class DbtYaml {
         return PyValues.toValue(new JinjaTemplate(text.text(), text.location()).evaluate(run), text.location());
     }
 
-    /** Values from the command line, of which one in brackets or braces is YAML. */
+    /** Reads values from the command line, of which one in brackets or braces is YAML. */
     public static Mapping withLists(Mapping given) {
         Mapping read = given;
         for (String key : given.keys()) {
@@ -80,7 +80,7 @@ public final class DbtYaml {
         return mapping.with(key, Value.Scalar.ofText(mapping.locationOf(key), text));
     }
 
-    /** The mapping with each item of one of its lists changed. */
+    /** Returns the mapping with each item of one of its lists changed. */
     public static Mapping each(Mapping mapping, String key, UnaryOperator<Mapping> change) {
         return mapping.get(key).isEmpty()
                 ? mapping

@@ -114,7 +114,7 @@ public record Descriptions(
                 constraint -> DbtYaml.without(constraint, "warn_unenforced", "warn_unsupported"));
     }
 
-    /** All sources, each with what a source that {@code overrides} it changes. */
+    /** Returns all sources, each with what a source that {@code overrides} it changes. */
     public List<Mapping> sources(List<PropertyFile> files, Problems problems) {
         List<Mapping> overriding = files.stream()
                 .flatMap(file -> file.document().mappings("sources").stream())
@@ -252,7 +252,7 @@ public record Descriptions(
                 : name.matches("\".*\"") ? name.substring(1, name.length() - 1) : name.toLowerCase(Locale.ROOT);
     }
 
-    /** A unit test, with the rows of its fixture files in it. */
+    /** Returns a unit test, with the rows of its fixture files in it. */
     public Mapping unitTest(Mapping written, PropertyFile file) {
         List<String> fqn = file.fqn(written.requiredText("model"), written.requiredText("name"));
         Mapping config = Stream.of(

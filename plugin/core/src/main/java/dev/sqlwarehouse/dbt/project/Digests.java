@@ -5,7 +5,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** The digests by which dbt shortens names and marks its lock file. */
+/** Provides the digests by which dbt shortens names and marks its lock file. */
 public final class Digests {
     private Digests() {}
 

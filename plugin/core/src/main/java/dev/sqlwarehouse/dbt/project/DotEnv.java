@@ -28,8 +28,8 @@ public final class DotEnv {
     private DotEnv() {}
 
     /**
-     * The process's variables, over those of the nearest file. dbt looks upwards from where it is started, which may be the
-     * project's folder or the working one.
+     * Returns the process's variables, over those of the nearest file. dbt looks upwards from where it is started, which may be
+     * the project's folder or the working one.
      */
     public static Map<String, String> beneath(Map<String, String> process, Path directory, Path workingDirectory) {
         Path project = directory.toAbsolutePath().normalize();

@@ -12,11 +12,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The selectors of {@code selectors.yml}. */
+/** Provides the selectors of {@code selectors.yml}. */
 public record NamedSelectors(List<Mapping> all) {
     public static final NamedSelectors NONE = new NamedSelectors(List.of());
 
-    /** The name of the one that holds where nothing is selected. */
+    /** Returns the name of the one that holds where nothing is selected. */
     public Optional<String> byDefault() {
         return all.stream()
                 .filter(selector -> selector.flag("default").orElse(false))

@@ -31,7 +31,7 @@ public final class NodeFiles {
     private static final Pattern SNAPSHOT =
             Pattern.compile("(?s)\\{%-?\\s*snapshot\\s+(\\w+)\\s*-?%}(.*?)\\{%-?\\s*endsnapshot\\s*-?%}");
 
-    /** A node before it is described. */
+    /** Holds a node before it is described. */
     private record Found(
             DbtPackage home,
             Section section,
@@ -97,7 +97,7 @@ public final class NodeFiles {
         return seeds;
     }
 
-    /** The node that stands for each versioned model's name. */
+    /** Returns the node that stands for each versioned model's name. */
     public Map<String, String> latestVersions() {
         return latestVersions;
     }
@@ -172,7 +172,7 @@ public final class NodeFiles {
                         "select * from {{ " + snapshot.entry().requiredText("relation") + " }}")));
     }
 
-    /** A part of a file, whose lines keep their numbers. */
+    /** Returns a part of a file, whose lines keep their numbers. */
     private static TextFile atLine(String path, int line, String text) {
         return new TextFile(path, "\n".repeat(line - 1) + text);
     }

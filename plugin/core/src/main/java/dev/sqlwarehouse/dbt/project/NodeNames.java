@@ -71,7 +71,7 @@ public final class NodeNames {
         return Optional.ofNullable(byId.get(id));
     }
 
-    /** The plain name, but for a package's node that shares it. */
+    /** Returns the plain name, but for a package's node that shares it. */
     public String refName(DbtNode node) {
         String name = node.draft().name();
         return node.home().equals(root) || byName.getOrDefault(name, List.of()).size() < 2
@@ -79,7 +79,7 @@ public final class NodeNames {
                 : node.home().name() + "." + name;
     }
 
-    /** The name of a model's node: with its version, if it has versions. */
+    /** Returns the name of a model's node: with its version, if it has versions. */
     public String versioned(String name, Optional<String> version) {
         return version.map(number -> name + "_v" + number.replace('.', '_'))
                 .orElse(latestVersions.getOrDefault(name, name));

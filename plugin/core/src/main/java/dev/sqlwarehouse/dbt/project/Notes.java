@@ -51,7 +51,7 @@ public final class Notes {
         }
     }
 
-    /** The {@code used} keys alone. It warns of any other that is not among those which are {@code passedOver} without loss. */
+    /** Returns the {@code used} keys alone. It warns of any other that is not among those which are {@code passedOver} without loss. */
     public Mapping keep(Mapping written, String owner, Collection<String> used, Collection<String> passedOver) {
         for (String key : written.keys()) {
             if (!used.contains(key) && !passedOver.contains(key)) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The user's project and the packages that are installed for it. {@code given} vars beat those in their files. */
+/** Holds the user's project and the packages that are installed for it. {@code given} vars beat those in their files. */
 public record Packages(DbtPackage root, List<DbtPackage> installed, Mapping rootVars, Mapping given) {
     /** The project's own comes last, as its hooks do. */
     public List<DbtPackage> all() {
@@ -32,7 +32,7 @@ public record Packages(DbtPackage root, List<DbtPackage> installed, Mapping root
         return new Packages(root, installed, rootVars, given.overriddenBy(more));
     }
 
-    /** A var as a package's nodes see it. It may be null, which is not the same as absent. */
+    /** Returns a var as a package's nodes see it. It may be null, which is not the same as absent. */
     public Optional<Value> var(String name, DbtPackage reader) {
         return layers(reader)
                 .flatMap(vars -> Stream.ofNullable(vars.entries().get(name)))
@@ -46,7 +46,7 @@ public record Packages(DbtPackage root, List<DbtPackage> installed, Mapping root
                 .orElseThrow();
     }
 
-    /** Each var with the list of its values, in whichever packages see it. */
+    /** Returns each var with the list of its values, in whichever packages see it. */
     public Mapping everyValue() {
         Map<String, Map<String, Value>> values = new TreeMap<>();
         all().forEach(reader -> vars(reader)
@@ -68,12 +68,12 @@ public record Packages(DbtPackage root, List<DbtPackage> installed, Mapping root
         return vars.get(reader.name()).orElse(null) instanceof Mapping own ? own : Mapping.empty(Location.NONE);
     }
 
-    /** What the user's project sets for a package's node, which beats what the package does. */
+    /** Returns what the user's project sets for a package's node, which beats what the package does. */
     public Mapping overrides(DbtPackage owner, List<String> fqn, String... keys) {
         return owner.equals(root) ? Mapping.empty(Location.NONE) : root.defaults(fqn, keys);
     }
 
-    /** Whether this part of a name is quoted, and so keeps its letter case. */
+    /** Returns whether this part of a name is quoted, and so keeps its letter case. */
     public boolean quotes(String part) {
         return root.settings().mapping("quoting").flag(part).orElse(true);
     }

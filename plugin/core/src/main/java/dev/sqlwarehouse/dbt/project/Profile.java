@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A target of {@code profiles.yml}. {@code fields} are its settings, rendered. */
+/** Holds a target of {@code profiles.yml}. {@code fields} are its settings, rendered. */
 public record Profile(String name, String target, Mapping fields) {
     private static final String FILE = "profiles.yml";
     private static final Set<String> HIDDEN = Set.of(
@@ -30,7 +30,7 @@ public record Profile(String name, String target, Mapping fields) {
             "http_headers",
             "starburst_secret_key");
 
-    /** dbt's folder in the user's home. */
+    /** Returns dbt's folder in the user's home. */
     public static Path userFolder(Map<String, String> environment) {
         return Target.home(environment).resolve(".dbt");
     }
@@ -99,7 +99,7 @@ public record Profile(String name, String target, Mapping fields) {
         return type().equals("duckdb") ? fields.text("schema").orElse("main") : fields.requiredText("schema");
     }
 
-    /** The zone that it gives dbt's sessions. */
+    /** Returns the zone that it gives dbt's sessions. */
     public Optional<String> timeZone() {
         return Stream.of(fields, fields.mapping("settings"), fields.mapping("config_options"))
                 .flatMap(part -> part.keys().stream()
@@ -112,7 +112,7 @@ public record Profile(String name, String target, Mapping fields) {
         return fields.text("threads").orElse("1");
     }
 
-    /** What templates may read of it as {@code target}. */
+    /** Returns what templates may read of it as {@code target}. */
     public Mapping visible() {
         return fields.filter(key -> !HIDDEN.contains(key));
     }

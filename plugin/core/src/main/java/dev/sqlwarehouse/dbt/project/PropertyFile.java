@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** One YAML file of a dbt project, rendered, with the folders that it lies in. */
+/** Holds one YAML file of a dbt project, rendered, with the folders that it lies in. */
 public record PropertyFile(DbtPackage home, List<String> folders, Mapping document) {
     private static final Set<String> RENDERED_LATER = Set.of(
             "tests",
@@ -36,7 +36,7 @@ public record PropertyFile(DbtPackage home, List<String> folders, Mapping docume
         return new PropertyFile(home, file.folders(), DbtYaml.render(used, RENDERED_LATER, render));
     }
 
-    /** A fully qualified name that ends in these parts. */
+    /** Returns a fully qualified name that ends in these parts. */
     List<String> fqn(String... last) {
         return Stream.of(List.of(home.name()), folders, List.of(last))
                 .flatMap(List::stream)

@@ -39,10 +39,10 @@ public final class TestEntries {
     private static final Set<String> OWN = Set.of("test_name", "name", "description", "config", "arguments");
     private static final int LONGEST_ALIAS = 63;
 
-    /** Where a test is declared. {@code subject} is the model's name, or the source's and its table's. */
+    /** Says where a test is declared. {@code subject} is the model's name, or the source's and its table's. */
     public record Owner(DbtPackage home, List<String> folders, String subject, boolean isSource) {}
 
-    /** A test with its config as dbt has it, and the short name under which it keeps failures. */
+    /** Holds a test with its config as dbt has it, and the short name under which it keeps failures. */
     public record Declared(DbtPackage home, List<String> fqn, String alias, Mapping config) {}
 
     private final Packages packages;
@@ -59,12 +59,12 @@ public final class TestEntries {
         return Optional.ofNullable(byName.get(name));
     }
 
-    /** The tests that are declared on a line. */
+    /** Returns the tests that are declared on a line. */
     public List<Declared> at(Location location) {
         return byLocation.getOrDefault(location, List.of());
     }
 
-    /** The node or its column, with its tests rewritten. */
+    /** Returns the node or its column, with its tests rewritten. */
     Mapping rewrite(Mapping holder, Optional<String> column, Owner owner) {
         List<Mapping> tests = Stream.concat(holder.list("data_tests").stream(), holder.list("tests").stream())
                 .map(entry -> test(entry, column, owner))

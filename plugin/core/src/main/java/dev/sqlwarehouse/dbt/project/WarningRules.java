@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Which of dbt's warnings are errors, and which are silenced, by {@code warn_error} and {@code warn_error_options}. */
+/** Holds which of dbt's warnings are errors, and which are silenced, by {@code warn_error} and {@code warn_error_options}. */
 public record WarningRules(
         boolean always, List<String> errors, List<String> warnings, List<String> silenced, boolean coversFreshness) {
-    /** The warnings of dbt that are also given here, by dbt's names. */
+    /** Lists the warnings of dbt that are also given here, by dbt's names. */
     public enum Warning {
         TEST("LogTestResult"),
         FRESHNESS("LogFreshnessResult"),

@@ -1,4 +1,4 @@
-/** dbt's files: the project, its packages, its profile and its properties. */
+/** Reads dbt's files: the project, its packages, its profile and its properties. */
 @NullMarked
 package dev.sqlwarehouse.dbt.project;
 

@@ -19,19 +19,19 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** What the database held when the run began, read at once so that no node has to ask. */
+/** Holds what the database held when the run began, read at once so that no node has to ask. */
 public final class Catalog {
-    /** How the name of every scratch relation starts. */
+    /** The name of every scratch relation starts with this. */
     public static final String SCRATCH_PREFIX = "__wh_";
 
-    /** A view, with the text that defines it. */
+    /** Holds a view, with the text that defines it. */
     public record View(Relation name, String definition) {}
 
-    /** An index, with the statement that creates it where the engine will not look that up itself. */
+    /** Holds an index, with the statement that creates it where the engine will not look that up itself. */
     public record Index(Relation table, String name, String definition) {}
 
     /**
-     * What an engine lists. Only one for which it is cheap lists views.
+     * Holds what an engine lists. Only one for which it is cheap lists views.
      *
      * @param partlyHidden the tables of which this user may not see every row
      */
@@ -129,7 +129,7 @@ public final class Catalog {
         relations.put(dialect.identity(to), RelationKind.TABLE);
     }
 
-    /** The refusal to rebuild a relation under a view that would stop working. */
+    /** Returns the refusal to rebuild a relation under a view that would stop working. */
     public static WarehouseException viewNoLongerFits(Relation view, Relation target, String reason) {
         return new WarehouseException(
                 "the view " + view + " no longer fits the new " + target + ": "
@@ -137,14 +137,14 @@ public final class Catalog {
                 "if the view is a model, select it too (-Dselect=" + target.name() + "+); otherwise change or drop it");
     }
 
-    /** The refusal to rebuild a table without an index that it has. */
+    /** Returns the refusal to rebuild a table without an index that it has. */
     public static WarehouseException indexNoLongerFits(String index, Relation target, String reason) {
         return new WarehouseException(
                 "the index " + index + " no longer fits the new " + target + ": " + reason,
                 "mend the rows or the columns, or drop the index");
     }
 
-    /** Under {@link Dialect#identity} names. */
+    /** Returns all relations under their {@link Dialect#identity} names. */
     public Set<Relation> relations() {
         return relations.keySet();
     }

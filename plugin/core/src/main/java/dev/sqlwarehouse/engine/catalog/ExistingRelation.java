@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A table or view as the run found it, and what must outlive its replacement.
+ * Represents a table or view as the run found it, and what must outlive its replacement.
  *
  * @param keptViews the working views that may read it, directly or not
  * @param rebuiltInRun all that the run builds, under {@link Dialect#identity} names

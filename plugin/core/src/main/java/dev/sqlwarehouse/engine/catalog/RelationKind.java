@@ -2,11 +2,11 @@ package dev.sqlwarehouse.engine.catalog;
 
 import java.util.Locale;
 
-/** What a name in the catalog stands for. */
+/** Says what a name in the catalog stands for. */
 public enum RelationKind {
     TABLE,
     VIEW,
-    /** A materialized view, a foreign table or the like, which the plugin never replaces. */
+    /** Stands for a materialized view, a foreign table or the like, which the plugin never replaces. */
     OTHER;
 
     @Override

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Which views may read which relations, on an engine that does not track that. */
+/** Says which views may read which relations, on an engine that does not track that. */
 public final class ViewGraph {
     private final Map<String, List<Catalog.View>> byWord = new HashMap<>();
 
@@ -29,7 +29,7 @@ public final class ViewGraph {
         }
     }
 
-    /** The views that read these, directly or not. One that merely uses the same word is among them, which does no harm. */
+    /** Returns the views that read these, directly or not. One that merely uses the same word is among them, which does no harm. */
     public List<Catalog.View> over(Collection<Relation> read) {
         Set<Catalog.View> found = new LinkedHashSet<>();
         Deque<Relation> open = new ArrayDeque<>(read);
@@ -44,7 +44,7 @@ public final class ViewGraph {
         return List.copyOf(found);
     }
 
-    /** Those of the views that can be read now, and so must still work after a rebuild. */
+    /** Returns those of the views that can be read now, and so must still work after a rebuild. */
     public static List<Catalog.View> working(Session session, List<Catalog.View> views) {
         return views.stream()
                 .filter(view -> session.bindFailure(

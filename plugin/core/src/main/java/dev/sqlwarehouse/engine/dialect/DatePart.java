@@ -2,7 +2,7 @@ package dev.sqlwarehouse.engine.dialect;
 
 import java.util.Locale;
 
-/** A unit of time. Weeks start on Monday. */
+/** Represents a unit of time. Weeks start on Monday. */
 public enum DatePart {
     SECOND(1, 0),
     MINUTE(60, 0),

@@ -14,9 +14,9 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
-/** How an engine spells what planners mean. The defaults are the SQL that most engines share. */
+/** Says how an engine spells what planners mean. The defaults are the SQL that most engines share. */
 public interface Dialect {
-    /** What the engine makes of {@code grants}. */
+    /** Says what the engine makes of {@code grants}. */
     enum GrantSupport {
         APPLIED,
         NO_USERS,
@@ -25,38 +25,38 @@ public interface Dialect {
 
     GrantSupport grantSupport();
 
-    /** The value of {@code target.engine}. */
+    /** Returns the value of {@code target.engine}. */
     String engine();
 
-    /** The helpers for sessions in this time zone. */
+    /** Returns the helpers for sessions in this time zone. */
     Functions functions(ZoneId zone);
 
-    /** For what no time zone bears on. */
+    /** Returns the helpers for SQL on which no time zone bears. */
     default Functions functions() {
         return functions(TimeZones.UTC);
     }
 
-    /** A timestamp with time zone, whose date and time of day are those in {@code zone}, the session's. */
+    /** Returns a timestamp with time zone, whose date and time of day are those in {@code zone}, the session's. */
     default String instant(Instant instant, ZoneId zone) {
         return cast(SqlText.literal(SqlText.timestamp(instant) + "+00:00"), SqlType.TIMESTAMP_ZONED);
     }
 
-    /** A date or timestamp as a timestamp without zone. An instant becomes the time in {@code zone}, whatever the session's is. */
+    /** Returns a date or timestamp as a timestamp without zone. An instant becomes the time in {@code zone}, whatever the session's is. */
     default String localTime(String value, SqlType type, ZoneId zone) {
         return type instanceof SqlType.Timestamp timestamp && timestamp.zoned()
                 ? cast("(" + value + " at time zone " + SqlText.literal(zone.getId()) + ")", SqlType.TIMESTAMP)
                 : convert(value, type, SqlType.TIMESTAMP);
     }
 
-    /** The instant at which a clock in {@code zone} shows this timestamp. */
+    /** Returns the instant at which a clock in {@code zone} shows this timestamp. */
     default String zonedTime(String value, ZoneId zone) {
         return "(" + cast(value, SqlType.TIMESTAMP) + " at time zone " + SqlText.literal(zone.getId()) + ")";
     }
 
-    /** A query for one row: the session's time zone, and then its other settings that may decide a query's rows. */
+    /** Returns a query for one row: the session's time zone, and then its other settings that may decide a query's rows. */
     String sessionSettings();
 
-    /** A query for the time zone that the server gives a client that names none. Empty where the client's machine decides. */
+    /** Returns a query for the time zone that the server gives a client that names none. The result is empty where the client's machine decides. */
     default Optional<String> serverZone() {
         return Optional.empty();
     }
@@ -68,95 +68,95 @@ public interface Dialect {
         return SqlType.parse(spelling);
     }
 
-    /** The name of the database that the connection opens. */
+    /** Returns the name of the database that the connection opens. */
     String database();
 
-    /** Whether a query's columns can depend on the rows that it reads. */
+    /** Returns whether a query's columns can depend on the rows that it reads. */
     default boolean columnsDependOnRows(String query) {
         return false;
     }
 
-    /** The most digits of a decimal. */
+    /** Returns the most digits of a decimal. */
     int widestDecimal();
 
-    /** The most bytes of a name. */
+    /** Returns the most bytes of a name. */
     int longestName();
 
-    /** Whether a table can be replaced straight from a query, while readers go on seeing the old rows. */
+    /** Returns whether a table can be replaced straight from a query, while readers go on seeing the old rows. */
     boolean replacesTableFromQuery();
 
-    /** Whether several statements can commit together. */
+    /** Returns whether several statements can commit together. */
     default boolean hasTransactions() {
         return true;
     }
 
-    /** Whether a table that has rows can be given keys and checks, which the engine then enforces. */
+    /** Returns whether a table that has rows can be given keys and checks, which the engine then enforces. */
     default boolean addsConstraints() {
         return false;
     }
 
-    /** Whether finding a few keys in a large table takes an index, and not just a scan of one column. */
+    /** Returns whether finding a few keys in a large table takes an index, and not just a scan of one column. */
     default boolean needsIndexForLookUps() {
         return false;
     }
 
-    /** Whether values of this type are equal just where they are the same value, so that they can be keys. */
+    /** Returns whether values of this type are equal just where they are the same value, so that they can be keys. */
     default boolean comparesExactly(SqlType type) {
         return !(type instanceof SqlType.Other) || type.standardName().matches("(?is)uuid|time|enum\\(.*");
     }
 
-    /** Whether {@code *} has the columns of USING before all others, and not in their left places. */
+    /** Returns whether {@code *} has the columns of USING before all others, and not in their left places. */
     default boolean putsJoinedColumnsFirst() {
         return true;
     }
 
-    /** Whether {@code t.*} includes the columns of USING. */
+    /** Returns whether {@code t.*} includes the columns of USING. */
     default boolean qualifiesJoinedColumns() {
         return true;
     }
 
-    /** Whether anything but the run itself can write while it works. */
+    /** Returns whether anything but the run itself can write while it works. */
     default boolean hasOtherWriters() {
         return true;
     }
 
     /**
-     * A query for what users have made that a query can call without a schema: a function's name, an operator's signs, a dot
-     * and the name of a function that can be written as a column, or two colons and a type that has a cast of theirs.
+     * Returns a query for what users have made that a query can call without a schema: a function's name, an operator's signs,
+     * a dot and the name of a function that can be written as a column, or two colons and a type that has a cast of theirs.
      */
     default Optional<String> usersFunctions() {
         return Optional.empty();
     }
 
-    /** A query for the names of its own scalar functions whose result depends on their arguments alone. */
+    /** Returns a query for the names of its own scalar functions whose result depends on their arguments alone. */
     default Optional<String> pureFunctions() {
         return Optional.empty();
     }
 
-    /** A query for the schemas and names of what a view reads, on an engine where a view follows a table that is renamed. */
+    /** Returns a query for the schemas and names of what a view reads, on an engine where a view follows a table that is renamed. */
     default Optional<String> tablesUnder(Relation view) {
         return Optional.empty();
     }
 
-    /** A query for one row, which says of each of these text columns whether its collation takes different texts for equal. */
+    /** Returns a query for one row, which says of each of these text columns whether its collation takes different texts for equal. */
     default Optional<String> looseCollations(String table, List<Column> columns) {
         return Optional.empty();
     }
 
     /**
-     * A query for what writing a table's rows again would lose or set off. Each row has a description, and the clause of ALTER TABLE
-     * that gives it to another table, or an empty text if none can.
+     * Returns a query for what writing a table's rows again would lose or set off. Each row has a description, and the clause
+     * of ALTER TABLE that gives it to another table, or an empty text if none can.
      */
     default Optional<String> tiedToRows(Relation table) {
         return Optional.empty();
     }
 
-    /** A query for the names of the columns that a table computes by itself. */
+    /** Returns a query for the names of the columns that a table computes by itself. */
     default Optional<String> generatedColumns(Relation table) {
         return Optional.empty();
     }
 
-    /** A table as it was at one of its {@link TableVersion#snapshot snapshots}. */
+    /** Returns a table as it was at one of its {@link TableVersion#snapshot snapshots}. */
     default String atSnapshot(Relation table, String snapshot) {
         return name(table);
     }
@@ -168,33 +168,33 @@ public interface Dialect {
 
     boolean hasStructureFor(IndexSpec index);
 
-    /** Empty where the engine has no such structure, or makes it with the table. */
+    /** The result is empty where the engine has no such structure, or makes it with the table. */
     Optional<String> createIndex(Relation table, String name, IndexSpec index, List<Column> columns);
 
-    /** Text that is different for any two rows that differ in these columns. */
+    /** Returns text that is different for any two rows that differ in these columns. */
     String rowText(List<Column> columns);
 
-    /** A column as text that is equal just where its characters are, whatever its type or collation. */
+    /** Returns a column as text that is equal just where its characters are, whatever its type or collation. */
     String comparableText(Column column);
 
-    /** A whole number for a row, whose sum over rows changes, all but certainly, with any of their values. */
+    /** Returns a whole number for a row, whose sum over rows changes, all but certainly, with any of their values. */
     String rowHash(List<Column> columns);
 
-    /** Whether this word without quotes is a value of the session's, even where a column has that name. */
+    /** Returns whether this word without quotes is a value of the session's, even where a column has that name. */
     default boolean isSessionValue(String word) {
         return false;
     }
 
-    /** An aggregate that changes, all but certainly, with any change to the multiset of rows. Never NULL. */
+    /** Returns an aggregate that changes, all but certainly, with any change to the multiset of rows. It is never NULL. */
     String digest(List<Column> columns);
 
-    /** The relation as the catalog lists it, so that two spellings of one name are equal. */
+    /** Returns the relation as the catalog lists it, so that two spellings of one name are equal. */
     Relation identity(Relation relation);
 
-    /** Where to keep rows that only this session needs. */
+    /** Returns where to keep rows that only this session needs. */
     Relation temporary(Relation scratch);
 
-    /** Whether a column of this type keeps its values whole. */
+    /** Returns whether a column of this type keeps its values whole. */
     default boolean canStore(SqlType type) {
         return !(type instanceof SqlType.Timestamp timestamp) || timestamp.precision() <= 6;
     }
@@ -211,12 +211,12 @@ public interface Dialect {
         return quote(column.name());
     }
 
-    /** A comma-separated list; {@code qualifier} is a table alias with its dot, or empty. */
+    /** Returns a comma-separated list; {@code qualifier} is a table alias with its dot, or empty. */
     default String names(String qualifier, List<Column> columns) {
         return columns.stream().map(column -> qualifier + name(column)).collect(joining(", "));
     }
 
-    /** The text that {@code TableWriter.load} takes for these bytes, which are given in hexadecimal. */
+    /** Returns the text that {@code TableWriter.load} takes for these bytes, which are given in hexadecimal. */
     default String binaryCell(String hex) {
         return "\\x" + hex;
     }
@@ -225,7 +225,7 @@ public interface Dialect {
         return "cast(" + expression + " as " + type(type) + ")";
     }
 
-    /** A cast that goes through text where the types are unrelated, since engines have no cast between some. */
+    /** Returns a cast that goes through text where the types are unrelated, since engines have no cast between some. */
     default String convert(String expression, SqlType from, SqlType to) {
         boolean related = from.getClass() == to.getClass()
                 || from instanceof SqlType.Other
@@ -248,7 +248,7 @@ public interface Dialect {
         return List.of("create or replace table " + name(table) + " as\n" + query + "\n");
     }
 
-    /** The rows of a query whose column {@code name} equals a value in a column of the table {@code keys}. */
+    /** Returns the rows of a query whose column {@code name} equals a value in a column of the table {@code keys}. */
     default String among(String rows, String name, String keys, Column column) {
         return "select * from (%s) as r where exists (select 1 from %s as wanted where wanted.%s = r.%s)"
                 .formatted(rows, keys, name(column), name);
@@ -258,7 +258,7 @@ public interface Dialect {
         return "alter table " + name(table) + " add column " + name(column) + " " + type(column.type());
     }
 
-    /** The value in a form whose text is the same for equal values. */
+    /** Returns the value in a form whose text is the same for equal values. */
     default String canonical(String value, SqlType type) {
         return value;
     }
@@ -269,14 +269,14 @@ public interface Dialect {
         return List.of("delete from " + name(table) + " where " + condition, insert(table, columns, rows));
     }
 
-    /** A query for no rows with these columns. */
+    /** Returns a query for no rows with these columns. */
     default String noRows(List<Column> columns) {
         return columns.stream()
                 .map(column -> cast("null", column.type()) + " as " + name(column))
                 .collect(joining(", ", "select ", " where false"));
     }
 
-    /** True where the rows aliased {@code left} and {@code right} have the same key. NULL matches NULL. */
+    /** Returns the condition that the rows aliased {@code left} and {@code right} have the same key. NULL matches NULL. */
     default String sameKey(RowKey key, String left, String right) {
         return key.columns().stream()
                 .map(column -> {
@@ -289,7 +289,7 @@ public interface Dialect {
                 .collect(joining(" and "));
     }
 
-    /** Equality under which NULL matches NULL, in a form that the engine can join on in linear time. */
+    /** Returns an equality under which NULL matches NULL, in a form that the engine can join on in linear time. */
     default String same(String left, String right, SqlType type) {
         return left + " is not distinct from " + right;
     }
@@ -298,7 +298,7 @@ public interface Dialect {
         return left + " is distinct from " + right;
     }
 
-    /** True where the expression, whatever its type, is one of the values. */
+    /** Returns the condition that the expression, whatever its type, is one of the values. */
     default String isAnyOf(String expression, List<String> values) {
         return expression + values.stream().map(SqlText::literal).collect(joining(", ", " in (", ")"));
     }

@@ -7,7 +7,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Expressions that give the same result on every engine. Arguments are SQL, except patterns, paths and words. */
+/** Provides expressions that give the same result on every engine. Arguments are SQL, except patterns, paths and words. */
 public abstract class Functions {
     protected final ZoneId zone;
 
@@ -19,7 +19,7 @@ public abstract class Functions {
     /** The words of {@code expression} are its runs of letters and digits; {@code words} are in lower case. */
     public abstract String matchAll(String expression, List<String> words);
 
-    /** The scalar at the path as text; NULL for an object, an array or nothing. */
+    /** Returns the scalar at the path as text; NULL for an object, an array or nothing. */
     public abstract String jsonText(String expression, JsonPath path);
 
     public abstract String regexpExtract(String expression, String pattern, int group);
@@ -28,8 +28,7 @@ public abstract class Functions {
         return "cast(" + expression + " as varchar)";
     }
 
-    /** The value as a timestamp without zone, in UTC. */
-    /** Whether this SQL has a helper's that is right only in sessions with {@link #zone}. */
+    /** Returns whether this SQL holds a helper's expression that is right only in sessions with {@link #zone}. */
     public boolean dependsOnZone(String sql) {
         return sql.contains("cast(extract(epoch from cast(") && sql.contains(" as timestamp)) as double precision)");
     }
@@ -56,18 +55,24 @@ public abstract class Functions {
         return "string_agg(" + text(expression) + ", " + delimiter + " " + orderBy + ")";
     }
 
-    /** A table of the numbers from first to last, in the column {@code n}. */
+    /** Returns a table of the numbers from first to last, in the column {@code n}. */
     public String series(String first, String last) {
         return "(select n from generate_series(cast(%s as bigint), cast(%s as bigint)) as series(n))"
                 .formatted(first, last);
     }
 
-    /** A FROM item for the numbers from 0 to below {@code count}, in the column {@code n}. The count may name an earlier item's column. */
+    /**
+     * Returns a FROM item for the numbers from 0 to below {@code count}, in the column {@code n}. The count may name an earlier
+     * item's column.
+     */
     protected String numbersBelow(String count) {
         return "generate_series(0, " + count + " - 1) as numbers(n)";
     }
 
-    /** A query for the start of each period from {@code start} on, one for each boundary before {@code end}. Both may be subqueries. */
+    /**
+     * Returns a query for the start of each period from {@code start} on, one for each boundary before {@code end}. Both may be
+     * subqueries.
+     */
     public final String dateSpine(DatePart part, String start, String end) {
         String period = dateAdd(part, "n", "first_start");
         return """
@@ -107,7 +112,7 @@ public abstract class Functions {
         return timestamp("date_trunc('" + part + "', " + timestamp(expression) + ")");
     }
 
-    /** How many boundaries of the part lie between the two. */
+    /** Returns how many boundaries of the part lie between the two. */
     public final String dateDiff(String first, String second, DatePart part) {
         UnaryOperator<String> position = part.months > 0
                 ? value -> "(extract(year from %1$s) * 12 + extract(month from %1$s))".formatted(dateTrunc(part, value))

@@ -6,18 +6,18 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;
 
-/** An index that a user asks for. Each engine uses its nearest structure. */
+/** Represents an index that a user asks for. Each engine uses its nearest structure. */
 public record IndexSpec(List<String> columns, Type type, boolean unique) {
-    /** How the names of the plugin's own indexes start. */
+    /** The names of the plugin's own indexes start with this. */
     public static final String PREFIX = "wh_ix_";
 
-    /** What the index is to speed up. */
+    /** Says what the index is to speed up. */
     public enum Type {
-        /** Equality and ranges. */
+        /** It speeds up equality and ranges. */
         BTREE("btree"),
-        /** Equality. */
+        /** It speeds up equality. */
         BLOOM("bloom"),
-        /** {@code sql.match_all}. */
+        /** It speeds up {@code sql.match_all}. */
         INVERTED("inverted");
 
         private final String word;
@@ -36,12 +36,12 @@ public record IndexSpec(List<String> columns, Type type, boolean unique) {
         return new IndexSpec(List.of(column), Type.BTREE, false);
     }
 
-    /** Whether it finds the rows that hold a given value in this column. */
+    /** Returns whether it finds the rows that hold a given value in this column. */
     public boolean looksUp(String column) {
         return type != Type.INVERTED && columns.get(0).equalsIgnoreCase(column);
     }
 
-    /** The same for the same index on every run, which is how an existing one is recognised. */
+    /** Returns a name that is the same for the same index on every run, which is how an existing one is recognised. */
     public String name(Relation table) {
         String identity = table.name() + StoredText.list(columns) + type.word + unique;
         return PREFIX

@@ -10,11 +10,11 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A way into a JSON document, such as {@code $.items[0].id}. The leading {@code $.} is optional. */
+/** Represents a way into a JSON document, such as {@code $.items[0].id}. The leading {@code $.} is optional. */
 public record JsonPath(List<Step> steps) {
     private static final Pattern STEP = Pattern.compile("\\.([^.\\[\\]\"\\\\*]+)|\\.\"([^\"\\\\]+)\"|\\[(\\d{1,9})]");
 
-    /** A key of an object, or the position in an array written in digits. */
+    /** Represents a key of an object, or the position in an array written in digits. */
     public record Step(String text, boolean isIndex) {}
 
     public static JsonPath parse(String path) {
@@ -34,7 +34,7 @@ public record JsonPath(List<Step> steps) {
         return new JsonPath(steps);
     }
 
-    /** The path with each key written by {@code key} and each index in brackets. */
+    /** Returns the path with each key written by {@code key} and each index in brackets. */
     public String spell(UnaryOperator<String> key) {
         return steps.stream()
                 .map(step -> step.isIndex() ? "[" + step.text() + "]" : key.apply(step.text()))

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Columns that identify a row, compared as a tuple. Only those named in {@code nullable} are known to hold NULLs. */
+/** Holds columns that identify a row, compared as a tuple. Only those named in {@code nullable} are known to hold NULLs. */
 public record RowKey(List<Column> columns, Set<String> nullable) {
-    /** The same columns, for comparing rows from either key's table. */
+    /** Returns these columns as a key that compares rows from either key's table. */
     public RowKey or(RowKey other) {
         return new RowKey(
                 columns,

@@ -1,4 +1,4 @@
-/** How engines spell SQL, and the values that planners hand them to spell. */
+/** Describes how engines spell SQL, and the values that planners hand them to spell. */
 @NullMarked
 package dev.sqlwarehouse.engine.dialect;
 

@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** {@code database} is the name that DuckDB gives the file. */
+/** Spells SQL for DuckDB. {@code database} is the name that DuckDB gives the file. */
 record DuckDbDialect(String database) implements Dialect {
     @Override
     public String engine() {

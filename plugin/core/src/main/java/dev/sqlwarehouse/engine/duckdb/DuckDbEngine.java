@@ -21,7 +21,7 @@ import org.duckdb.DuckDBDriver;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
-/** DuckDB, in a file that one process holds at a time. */
+/** Connects to DuckDB, in a file that one process holds at a time. */
 public final class DuckDbEngine implements Engine {
     private static final String PREFIX = "jdbc:duckdb:";
     private static final Pattern HOLDER =

@@ -195,7 +195,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
                             + table.replaceFirst("\\)$", ", file_row_number = true)"));
         }
 
-        /** In parts, so that the temporary file stays small. */
+        /** Exports in parts, so that the temporary file stays small. */
         @Override
         public void export(String query, List<@Nullable String> constants, CsvOut.Sink sink) throws IOException {
             String values = constants.stream()

@@ -5,11 +5,11 @@ import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
 import java.util.Optional;
 
-/** The casts that either keep a value or fail. */
+/** Lists the casts that either keep a value or fail. */
 final class ExactCasts {
     private ExactCasts() {}
 
-    /** Empty where a cast might round, or read a value another way than the careful reader does. */
+    /** The result is empty where a cast might round, or read a value another way than the careful reader does. */
     static Optional<String> of(Dialect dialect, String value, SqlType from, SqlType to) {
         String cast = dialect.cast(value, to);
         if (from instanceof SqlType.Text && to instanceof SqlType.Text text) {

@@ -28,14 +28,14 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
-/** The fields of a Parquet file as its writer declared them, which shows where DuckDB would read less than the file holds. */
+/** Reads the fields of a Parquet file as its writer declared them, which shows where DuckDB would read less than the file holds. */
 record ParquetFooter(Path file, FileMetaData metadata, List<Leaf> leaves) {
     private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
     private static final int TRAILER_BYTES = 8;
     private static final int INT96_BYTES = 12;
 
     /**
-     * A field that holds values.
+     * Represents a field that holds values.
      *
      * @param column the position of the file's column that it is, or is nested in
      * @param chunk its position among the leaves

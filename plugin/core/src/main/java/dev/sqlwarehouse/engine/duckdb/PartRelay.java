@@ -25,7 +25,7 @@ final class PartRelay implements AutoCloseable {
         this.reader = reader;
     }
 
-    /** The file to write now. It holds an earlier part, or nothing. */
+    /** Returns the file to write now. It holds an earlier part, or nothing. */
     Path open() throws IOException {
         if (parts.size() <= handed % 2) {
             parts.add(Files.createTempFile("warehouse-rows", ".csv"));
@@ -48,7 +48,7 @@ final class PartRelay implements AutoCloseable {
                 task -> new Thread(task, "warehouse-part").start());
     }
 
-    /** Returns once all that was handed on has been read, and throws what the reader threw. */
+    /** Returns once all that was written has been read, and throws what the reader threw. */
     void await() throws IOException {
         try {
             reading.join();

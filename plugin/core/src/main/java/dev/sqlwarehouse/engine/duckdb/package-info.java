@@ -1,4 +1,4 @@
-/** Embedded DuckDB. */
+/** Runs projects on embedded DuckDB. */
 @NullMarked
 package dev.sqlwarehouse.engine.duckdb;
 

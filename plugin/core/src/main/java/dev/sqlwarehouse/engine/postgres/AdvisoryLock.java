@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 
 /**
- * Two advisory locks for each schema. An idle connection holds the first, and so stands for the run. Every working
+ * Takes two advisory locks for each schema. An idle connection holds the first, and so stands for the run. Every working
  * connection shares the second, so that a new run also waits for statements that a dead one left running.
  */
 record AdvisoryLock(Session guard, Claim claim) implements RunLock {
@@ -33,7 +33,7 @@ record AdvisoryLock(Session guard, Claim claim) implements RunLock {
         return this;
     }
 
-    /** Empty on success, else the holder of the first lock that is taken. */
+    /** Returns the holder of the first lock that is taken, or empty on success. */
     private Optional<String> tryAll() {
         for (int kind : List.of(RUN, WORKERS)) {
             for (String schema : new TreeSet<>(claim.schemas())) {

@@ -19,7 +19,7 @@ record Attachments(Session session, Relation relation) {
             where d.classid = 'pg_rewrite'::regclass and d.refclassid = 'pg_class'::regclass
               and d.refobjid = ?::regclass and r.ev_class <> d.refobjid""";
 
-    /** A view that reads the relation. Its definition names the relation as it is called now. */
+    /** Represents a view that reads the relation. Its definition names the relation as it is called now. */
     record DependentView(Relation name, String options, String definition) {
         String create(String verb, String as, String query) {
             return verb + " view " + as + options + " as " + query;
@@ -43,14 +43,14 @@ record Attachments(Session session, Relation relation) {
         }
     }
 
-    /** Also through a table of which it is a partition, or in one of its own partitions. */
+    /** A key also counts if it refers to a table of which this is a partition, or to one of its own partitions. */
     boolean isReferencedByForeignKey() {
         return !ask("""
             with t as (select ?::regclass as oid), own as (select oid from t union select relid from t, pg_partition_tree(t.oid))
             select 1 from pg_constraint where confrelid in (select oid from own) and conrelid not in (select oid from own)""").isEmpty();
     }
 
-    /** Whatever depends on the relation or its row type, but for the indexes, constraints and views that a swap makes again. */
+    /** Returns whatever depends on the relation or its row type, but for the indexes, constraints and views that a swap makes again. */
     List<String> dependents() {
         return texts("""
             with t as (select c.*, y.typarray from pg_class c join pg_type y on y.oid = c.reltype where c.oid = ?::regclass)
@@ -69,7 +69,7 @@ record Attachments(Session session, Relation relation) {
             union select 'its parent ' || inhparent::regclass from t join pg_inherits on inhrelid = t.oid""");
     }
 
-    /** Whether the table has a setting that {@link #bequest} does not hand on. */
+    /** Returns whether the table has a setting that {@link #copyStatements} does not copy. */
     boolean hasSettingsOfItsOwn() {
         return !ask("""
             select 1 from pg_class c join pg_namespace n on n.oid = c.relnamespace
@@ -92,7 +92,7 @@ record Attachments(Session session, Relation relation) {
                     and exists (select 1 from pg_publication_tables p where p.schemaname = n.nspname and p.tablename = c.relname)))""").isEmpty();
     }
 
-    /** The statement that takes each attachment off, by its kind and name, in an order in which they can go. */
+    /** Returns the statement that takes each attachment off, by its kind and name, in an order in which they can go. */
     Map<Attachment, String> dropStatements() {
         Map<Attachment, String> statements = new LinkedHashMap<>();
         ask("""
@@ -120,7 +120,10 @@ record Attachments(Session session, Relation relation) {
         }
     }
 
-    /** For each NOT NULL column, the clause of ALTER TABLE that makes it so. From PostgreSQL 18 on, that has a name and may be NOT VALID. */
+    /**
+     * Returns, for each NOT NULL column, the clause of ALTER TABLE that makes it so. From PostgreSQL 18 on, that has a name and
+     * may be NOT VALID.
+     */
     Map<String, String> notNullClauses() {
         Map<String, String> clauses = new LinkedHashMap<>();
         ask("""
@@ -132,7 +135,7 @@ record Attachments(Session session, Relation relation) {
         return clauses;
     }
 
-    /** The columns that would lose something other than a view or a comment if they were dropped and added again. */
+    /** Returns the columns that would lose something other than a view or a comment if they were dropped and added again. */
     List<String> columnsWithAttachments() {
         return texts("""
         select attname::text from pg_attribute a join pg_class c on c.oid = attrelid join pg_type y on y.oid = atttypid
@@ -144,7 +147,7 @@ record Attachments(Session session, Relation relation) {
                 where d.refclassid = 'pg_class'::regclass and d.refobjid = attrelid and d.refobjsubid = attnum and v.relkind is distinct from 'v'))""");
     }
 
-    /** The statements that give these columns their comments. */
+    /** Returns the statements that give these columns their comments. */
     List<String> commentsOn(List<String> columns) {
         return columns.isEmpty()
                 ? List.of()
@@ -156,14 +159,14 @@ record Attachments(Session session, Relation relation) {
                         .toList();
     }
 
-    /** A WITH clause, or nothing. */
+    /** Returns a WITH clause, or nothing. */
     String options() {
         return texts(
                         "select coalesce(' with (' || array_to_string(reloptions, ', ') || ')', '') from pg_class where oid = ?::regclass")
                 .get(0);
     }
 
-    /** The statements that give a view's triggers, rules and defaults to whichever view has its name. */
+    /** Returns the statements that give a view's triggers, rules and defaults to whichever view has its name. */
     List<String> viewBehaviour() {
         return texts("""
             with t as (select ?::regclass as oid)
@@ -173,7 +176,7 @@ record Attachments(Session session, Relation relation) {
             from t join pg_attrdef on adrelid = t.oid join pg_attribute on attrelid = t.oid and attnum = adnum""");
     }
 
-    /** The views that use one of these columns. */
+    /** Returns the views that use one of these columns. */
     List<DependentView> viewsUsing(List<String> columns) {
         Set<Relation> using = new HashSet<>();
         for (Row row : ask("""
@@ -226,44 +229,47 @@ record Attachments(Session session, Relation relation) {
                 .toList();
     }
 
-    /** The statements that give {@code heir} this relation's owner, grants, comments and storage settings, and no other grants. */
-    List<String> bequest(Relation heir, RelationKind kind) {
+    /**
+     * Returns the statements that give {@code successor} this relation's owner, grants, comments and storage settings, and no
+     * other grants.
+     */
+    List<String> copyStatements(Relation successor, RelationKind kind) {
         return session
                 .lookUp("""
-                        with pair as (select ?::regclass as old, ?::regclass as heir, ?::text as kind),
+                        with pair as (select ?::regclass as old, ?::regclass as successor, ?::text as kind),
                         parts as (
                           select 0 as number, null::name as name, c.relacl as acl from pair join pg_class c on c.oid = pair.old
                           union all
                           select o.attnum, o.attname, o.attacl from pair
                             join pg_attribute o on o.attrelid = pair.old and o.attnum > 0 and not o.attisdropped
-                            join pg_attribute h on h.attrelid = pair.heir and h.attname = o.attname)
-                        select distinct format('revoke all on %s from %s cascade', heir, case when g.grantee = 0 then 'public' else g.grantee::regrole::text end)
-                        from pair join pg_class h on h.oid = pair.heir, aclexplode(h.relacl) g where g.grantee <> h.relowner
+                            join pg_attribute h on h.attrelid = pair.successor and h.attname = o.attname)
+                        select distinct format('revoke all on %s from %s cascade', successor, case when g.grantee = 0 then 'public' else g.grantee::regrole::text end)
+                        from pair join pg_class h on h.oid = pair.successor, aclexplode(h.relacl) g where g.grantee <> h.relowner
                 union all
-                select format('revoke %s on %s from %s', d.privilege_type, heir, h.relowner::regrole)
-                from pair join pg_class c on c.oid = pair.old join pg_class h on h.oid = pair.heir, aclexplode(acldefault('r', c.relowner)) d
+                select format('revoke %s on %s from %s', d.privilege_type, successor, h.relowner::regrole)
+                from pair join pg_class c on c.oid = pair.old join pg_class h on h.oid = pair.successor, aclexplode(acldefault('r', c.relowner)) d
                 where c.relacl is not null and not exists (
                     select 1 from aclexplode(c.relacl) g where g.grantee = c.relowner and g.privilege_type = d.privilege_type)
                 union all
-                        select format('alter table %s set (%s)', heir, array_to_string(c.reloptions, ', '))
+                        select format('alter table %s set (%s)', successor, array_to_string(c.reloptions, ', '))
                         from pair join pg_class c on c.oid = pair.old where kind = 'table' and c.relkind = 'r' and c.reloptions is not null
                         union all
-                        select format('alter table %s replica identity %s', heir, case c.relreplident when 'f' then 'full' else 'nothing' end)
+                        select format('alter table %s replica identity %s', successor, case c.relreplident when 'f' then 'full' else 'nothing' end)
                         from pair join pg_class c on c.oid = pair.old where kind = 'table' and c.relkind = 'r' and c.relreplident in ('f', 'n')
                         union all
-                        select format('grant %s %s on %s to %s %s', g.privilege_type, '(' || quote_ident(name) || ')', heir,
+                        select format('grant %s %s on %s to %s %s', g.privilege_type, '(' || quote_ident(name) || ')', successor,
                             case when g.grantee = 0 then 'public' else g.grantee::regrole::text end,
                             case when g.is_grantable then 'with grant option' end)
                         from pair join pg_class c on c.oid = pair.old, parts, aclexplode(acl) g where g.grantee <> c.relowner
                         union all
-                        select format('comment on %s %s%s is %L', case when number = 0 then kind else 'column' end, heir,
+                        select format('comment on %s %s%s is %L', case when number = 0 then kind else 'column' end, successor,
                             '.' || quote_ident(name), d.description)
                         from pair, parts, pg_description d
                         where d.classoid = 'pg_class'::regclass and d.objoid = pair.old and d.objsubid = number
                         union all
-                        select format('alter table %s owner to %s', heir, o.relowner::regrole)
-                        from pair join pg_class o on o.oid = pair.old join pg_class h on h.oid = pair.heir
-                        where o.relowner <> h.relowner""", session.dialect().name(relation), session.dialect().name(heir), kind.toString())
+                        select format('alter table %s owner to %s', successor, o.relowner::regrole)
+                        from pair join pg_class o on o.oid = pair.old join pg_class h on h.oid = pair.successor
+                        where o.relowner <> h.relowner""", session.dialect().name(relation), session.dialect().name(successor), kind.toString())
                 .stream()
                 .map(row -> row.text(0))
                 .sorted(Comparator.comparing(sql -> !sql.startsWith("revoke")))

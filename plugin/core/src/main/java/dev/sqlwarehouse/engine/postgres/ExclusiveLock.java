@@ -8,11 +8,11 @@ import dev.sqlwarehouse.sql.Relation;
 import java.util.Optional;
 
 /**
- * Runs DDL that needs exclusive locks. A waiting lock holds up every reader behind it and can deadlock with them, so
- * each attempt waits only briefly, then steps back. Must be called in a transaction.
+ * Runs DDL that needs exclusive locks, within the caller's transaction. A waiting lock holds up every reader behind it and can
+ * deadlock with them, so each attempt waits only briefly, then steps back.
  */
 final class ExclusiveLock {
-    /** Under PostgreSQL's default deadlock_timeout, so that it is never a reader that gets cancelled. */
+    /** This is under PostgreSQL's default deadlock_timeout, so that it is never a reader that gets cancelled. */
     private static final String PATIENCE = "500ms";
 
     private static final int SWAPS = 0x57480003;

@@ -130,7 +130,7 @@ record PostgresDialect(String database) implements Dialect {
             where not tgisinternal and tgenabled in ('O', 'A') and tgtype & 12 <> 0
             union all select 'the rule ' || rulename, '' from t join pg_rewrite on ev_class = t.oid
             where ev_enabled in ('O', 'A') and ev_type in ('3', '4')
-            union all select 'the heir ' || c.oid::regclass, '' from t join pg_inherits on inhparent = t.oid join pg_class c on c.oid = inhrelid
+            union all select 'the child table ' || c.oid::regclass, '' from t join pg_inherits on inhparent = t.oid join pg_class c on c.oid = inhrelid
             where not c.relispartition""".formatted(SqlText.literal(name(table))));
     }
 

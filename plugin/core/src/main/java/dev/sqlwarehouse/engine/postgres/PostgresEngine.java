@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.Driver;
 
-/** PostgreSQL, through its own driver. */
+/** Connects to PostgreSQL, through its own driver. */
 public final class PostgresEngine implements Engine {
     private static final Pattern DATABASE = Pattern.compile("jdbc:postgresql:(?://[^/?]*/)?([^/?]+)(?:\\?.*)?");
     private static final int OLDEST_VERSION = 15;

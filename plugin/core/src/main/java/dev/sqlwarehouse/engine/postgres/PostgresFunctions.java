@@ -20,7 +20,7 @@ final class PostgresFunctions extends Functions {
                 + words.stream().map(SqlText::literal).collect(joining(", ", "array[", "]")) + ")";
     }
 
-    /** ICU's rules, so that what counts as a letter does not depend on the database's locale. */
+    /** Uses ICU's rules, so that what counts as a letter does not depend on the database's locale. */
     static String wordsOf(String expression) {
         return "regexp_split_to_array(lower(cast(" + expression + " as text) collate \"und-x-icu\"), '[^[:alnum:]]+')";
     }

@@ -56,7 +56,7 @@ final class PostgresWriter extends TableWriter {
         return -1;
     }
 
-    /** By autovacuum's own rule, with this session's changes that the server has not counted yet. */
+    /** Analyzes a table by autovacuum's own rule, with this session's changes that the server has not counted yet. */
     @Override
     public void refreshStatistics(Relation table) {
         String name = dialect.name(table);

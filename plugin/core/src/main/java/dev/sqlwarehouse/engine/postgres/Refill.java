@@ -72,14 +72,14 @@ final class Refill {
         }
     }
 
-    /** The columns that go, move, or change their type. */
+    /** Returns the columns that go, move, or change their type. */
     List<String> changedColumns() {
         return changedColumns;
     }
 
     /**
-     * The columns that must be dropped and added again, since PostgreSQL cannot move one. Left out of order, they would be mixed up
-     * by a reader that takes columns by position, as a union of stars does.
+     * Returns the columns that must be dropped and added again, since PostgreSQL cannot move one. Left out of order, they would
+     * be mixed up by a reader that takes columns by position, as a union of stars does.
      */
     private List<String> toMove(List<String> present) {
         List<String> names = Column.names(wanted);
@@ -104,7 +104,7 @@ final class Refill {
         return moved;
     }
 
-    /** Whether readers must wait for it. */
+    /** Returns whether the refill alters the table, so that readers must wait for it. */
     boolean altersTable() {
         return liftsRowSecurity || !changes.isEmpty();
     }

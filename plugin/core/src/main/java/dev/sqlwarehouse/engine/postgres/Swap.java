@@ -206,7 +206,7 @@ final class Swap {
         var old = new Attachments(session, name);
         List<Attachments.DependentView> views = old.views();
         List<String> behaviour = present == RelationKind.VIEW && freshKind == present ? old.viewBehaviour() : List.of();
-        old.bequest(fresh, freshKind).forEach(session::execute);
+        old.copyStatements(fresh, freshKind).forEach(session::execute);
         if (views.isEmpty()) {
             session.execute("drop " + present + " " + dialect.name(name));
             rename(fresh, name);

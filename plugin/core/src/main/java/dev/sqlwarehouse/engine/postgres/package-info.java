@@ -1,4 +1,4 @@
-/** PostgreSQL 15 and later. */
+/** Runs projects on PostgreSQL 15 and later. */
 @NullMarked
 package dev.sqlwarehouse.engine.postgres;
 

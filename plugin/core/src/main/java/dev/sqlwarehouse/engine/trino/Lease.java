@@ -18,7 +18,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The lock, as a table of one row that says who holds it and until when, by the server's clock. Creating a table and
+ * Keeps the lock as a table of one row that says who holds it and until when, by the server's clock. Creating a table and
  * updating a row both succeed for only one of two rivals. The holder renews it in the background and drops it at the end.
  */
 final class Lease implements RunLock {
@@ -51,7 +51,7 @@ final class Lease implements RunLock {
         return this;
     }
 
-    /** Empty on success, else the holder. */
+    /** Returns the holder, or empty on success. */
     private Optional<String> tryOnce() {
         renewedAt = System.nanoTime();
         Optional<Row> present = read();
@@ -128,7 +128,7 @@ final class Lease implements RunLock {
         }
     }
 
-    /** Whether no other run can have taken it, with an eighth of the term to spare. */
+    /** Returns whether no other run can have taken it, with an eighth of the term to spare. */
     private boolean isFresh() {
         return System.nanoTime() - renewedAt
                 < claim.term().multipliedBy(7).dividedBy(8).toNanos();

@@ -22,8 +22,9 @@ import java.util.function.Supplier;
 /** A Trino view keeps the columns that it was made with, and stops working when those of its query change. */
 record StaleViews(Session session, List<Catalog.View> views) {
     /**
-     * The views that will have to be defined again once the relation has its new columns. Refuses columns that one could not
-     * read, and a view that would pass to another owner. Listing views is slow on a large catalog, so that is done only where the columns change.
+     * Returns the views that will have to be defined again once the relation has its new columns. Refuses columns that one
+     * could not read, and a view that would pass to another owner. Listing views is slow on a large catalog, so that is done
+     * only where the columns change.
      */
     static Optional<StaleViews> of(Session session, ExistingRelation existing, Supplier<List<Column>> newColumns) {
         Dialect dialect = session.dialect();
@@ -65,7 +66,7 @@ record StaleViews(Session session, List<Catalog.View> views) {
         }
     }
 
-    /** Those of the views whose own columns change with the relation's. The others go on working as they are. */
+    /** Returns those of the views whose own columns change with the relation's. The others go on working as they are. */
     private static List<Catalog.View> changedBy(
             Session session, List<Catalog.View> views, Relation relation, List<Column> columns) {
         List<Catalog.View> changed = new ArrayList<>();

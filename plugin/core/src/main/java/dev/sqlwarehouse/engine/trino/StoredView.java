@@ -8,7 +8,7 @@ import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A view, with the statement by which Trino would make it again. */
+/** Holds a view, with the statement by which Trino would make it again. */
 record StoredView(String statement) {
     static StoredView read(Session session, Relation view) {
         return new StoredView(

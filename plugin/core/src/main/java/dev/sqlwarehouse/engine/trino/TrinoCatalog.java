@@ -107,7 +107,7 @@ record TrinoCatalog(Session session) implements CatalogReader {
         return session.dialect().name(table.sibling(table.name() + "$" + kind));
     }
 
-    /** No rows for what is no Iceberg table. */
+    /** The result has no rows for a relation that is no Iceberg table. */
     private List<Row> metadata(String sql) {
         try {
             return session.query(sql);

@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/** {@code catalog} is the connection's own. */
+/** Spells SQL for Trino. {@code catalog} is the connection's own. */
 record TrinoDialect(String catalog) implements Dialect {
     @Override
     public String database() {
@@ -55,7 +55,7 @@ record TrinoDialect(String catalog) implements Dialect {
         return "select current_timezone(), current_path";
     }
 
-    /** The nearest type that Iceberg stores. */
+    /** Returns the nearest type that Iceberg stores. */
     @Override
     public String type(SqlType type) {
         if (type instanceof SqlType.Timestamp timestamp) {
@@ -189,7 +189,7 @@ record TrinoDialect(String catalog) implements Dialect {
         return Dialect.super.isAnyOf(functions().text(expression), values);
     }
 
-    /** One MERGE, whose source holds each key once to delete by, and then the rows to insert. */
+    /** Returns one MERGE, whose source holds each key once to delete by, and then the rows to insert. */
     @Override
     public List<String> replaceKeys(Relation table, RowKey key, String keys, List<Column> columns, String rows) {
         String deletions = columns.stream()

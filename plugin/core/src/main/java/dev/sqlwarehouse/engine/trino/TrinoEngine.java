@@ -18,7 +18,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Trino, which has no transactions, temporary tables or locks. */
+/** Connects to Trino, which has no transactions, temporary tables or locks. */
 public final class TrinoEngine implements Engine {
     private static final Pattern CATALOG = Pattern.compile("jdbc:trino://[^/?]+/([^/?]+).*");
 

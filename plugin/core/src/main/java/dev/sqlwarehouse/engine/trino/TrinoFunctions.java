@@ -77,7 +77,7 @@ final class TrinoFunctions extends Functions {
                 + super.text(expression) + "), '[^\\p{L}\\p{Nd}]+'))) = 0)";
     }
 
-    /** Parsed first, so that malformed JSON fails here as it does elsewhere. */
+    /** The text is parsed first, so that malformed JSON fails here as it does elsewhere. */
     @Override
     public String jsonText(String expression, JsonPath path) {
         return "json_extract_scalar(json_parse(" + expression + "), " + literal(path.spell(key -> "[\"" + key + "\"]"))

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies steps on Trino, where each statement commits by itself. */
 final class TrinoWriter extends TableWriter {
-    /** Under the 1,000,000 characters that a statement may have by default. */
+    /** This is under the 1,000,000 characters that a statement may have by default. */
     private static final int BATCH_CHARACTERS = 800_000;
 
     private final ConnectionSettings settings;

@@ -1,4 +1,4 @@
-/** Trino with an Iceberg catalog. */
+/** Runs projects on Trino with an Iceberg catalog. */
 @NullMarked
 package dev.sqlwarehouse.engine.trino;
 

@@ -15,7 +15,7 @@ public final class ColumnNames {
 
     private ColumnNames() {}
 
-    /** A name for every field of the header, the blank ones too. */
+    /** Returns a name for every field of the header, the blank ones too. */
     public static List<String> of(CsvRow header, Consumer<String> notes) {
         List<String> names = new ArrayList<>();
         for (int position = 0; position < header.size(); position++) {

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What the data rows have in one column, so that another row's cell can be told to be like them or unlike them. */
+/** Describes what the data rows have in one column, so that another row's cell can be told to be like them or unlike them. */
 final class ColumnProfile {
     private static final Pattern KEY_NAME = Pattern.compile(
             "(?iu)(?:.*[^\\p{L}])?(?:id|key|no\\.?|nr\\.?|number|code|year|zip)|#|(?-i:.*\\p{Ll}I[dD])");
@@ -27,7 +27,7 @@ final class ColumnProfile {
 
     private static final Pattern SERIAL = Pattern.compile("\\d+|(?<!\\p{L})[A-Za-z]$");
 
-    /** How a cell stands to the rest of its column. */
+    /** Says how a cell stands to the rest of its column. */
     enum Cell {
         /** It tells nothing, as does a currency that every row repeats. */
         NEUTRAL,

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The sum of the amounts in each column of some rows, read with one decimal separator. */
+/** Holds the sum of the amounts in each column of some rows, read with one decimal separator. */
 final class ColumnSums {
     private static final Pattern UNIT = Pattern.compile("\\h*(?:\\p{Lu}{0,2}\\p{Sc}|%)\\h*|^\\p{Lu}{3}\\h+|^kr\\.?\\h+"
             + "|(?<=\\d)(?:\\h+\\p{L}{1,3}\\.?|[元円원])$|(?<=\\d)['’](?=\\d{3})");

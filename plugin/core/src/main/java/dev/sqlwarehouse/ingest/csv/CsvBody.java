@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over the data rows: those below the header and above any footer, each checked to fit the header. */
+/** Makes one pass over the data rows: those below the header and above any footer, each checked to fit the header. */
 public final class CsvBody {
     private static final int MOST_FOOTER_ROWS = 20;
     private static final int MOST_NAMED = 5;
@@ -63,7 +63,7 @@ public final class CsvBody {
         return new CsvBody(file, layout, listener).read();
     }
 
-    /** Whether a file with this last row needs a pass to tell its data from a footer. */
+    /** Returns whether a file with this last row needs a pass to tell its data from a footer. */
     public static boolean mayEndInFooter(CsvFile file, CsvLayout layout, CsvRow last) {
         return new CsvFooter(file, layout).mayInclude(last);
     }
@@ -181,7 +181,7 @@ public final class CsvBody {
         // Empty fields past the header are harmless only on every row. On some, they betray a shifted value.
         if (row.size() != first.size() && Math.max(row.size(), first.size()) > width) {
             CsvRow longer = row.size() > first.size() ? row : first;
-            // The first row has been handed on already, so a doubt about it fails the file.
+            // The first row has been delivered already, so a doubt about it fails the file.
             if (longer.line() != row.line()) {
                 throw ragged(longer);
             }

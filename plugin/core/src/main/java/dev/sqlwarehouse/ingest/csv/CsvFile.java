@@ -11,9 +11,9 @@ import java.io.Reader;
 import java.nio.charset.CodingErrorAction;
 import java.util.HexFormat;
 
-/** A CSV file that can be read more than once, with the settings that the user gave it. */
+/** Represents a CSV file that can be read more than once, with the settings that the user gave it. */
 public record CsvFile(Bytes bytes, Location location, CsvOptions options) {
-    /** Half of a surrogate pair, which no valid text has alone. Unlike an exception, it shows which row is at fault. */
+    /** This is half of a surrogate pair, which no valid text has alone. Unlike an exception, it shows which row is at fault. */
     static final char MALFORMED = 0xdc00;
 
     /** Opens the content from its start. */
@@ -48,7 +48,7 @@ public record CsvFile(Bytes bytes, Location location, CsvOptions options) {
         }
     }
 
-    /** The text, with {@link #MALFORMED} for each sequence that is not valid. A byte order mark beats the setting. */
+    /** Returns the text, with {@link #MALFORMED} for each sequence that is not valid. A byte order mark beats the setting. */
     Reader open() throws IOException {
         var text = UnmarkedText.of(bytes.open());
         return new InputStreamReader(

@@ -25,7 +25,7 @@ final class CsvFooter {
                                 && SqlType.parse(declared.getValue()) instanceof SqlType.Text);
     }
 
-    /** A quick test, asked of every row. */
+    /** This is a quick test, which is asked of every row. */
     boolean mayInclude(CsvRow row) {
         return file.options().skipFooter().orElse(true)
                 && namedWidth > 1
@@ -37,7 +37,7 @@ final class CsvFooter {
         return firstColumnDeclaredText;
     }
 
-    /** Whether these last rows of the file are all footer. */
+    /** Returns whether these last rows of the file are all footer. */
     boolean consistsOf(List<CsvRow> rows, boolean belowTotal, boolean firstColumnTyped) {
         return IntStream.range(0, rows.size()).allMatch(index -> {
             CsvRow row = rows.get(index);
@@ -59,7 +59,7 @@ final class CsvFooter {
                 && !(isRagged(row) && text.contains(" "));
     }
 
-    /** A note for a last row that was kept although it resembles a footer. */
+    /** Returns a note for a last row that was kept although it resembles a footer. */
     Optional<String> doubtAbout(CsvRow row) {
         return hasTotalLabel(row) || row.followsBlankRow()
                 ? Optional.of("kept line " + row.line() + " (" + Cells.show(row.text(0))

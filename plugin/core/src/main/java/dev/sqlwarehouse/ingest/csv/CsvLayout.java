@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Where the table lies in a file and how its fields are separated.
+ * Says where the table lies in a file and how its fields are separated.
  *
  * @param header the first row, in a file that has no header
  * @param padded whether the file puts spaces after its delimiters, as the header shows

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record, with the line on which it starts. An empty field is null unless it was quoted.
+ * Holds one record, with the line on which it starts. An empty field is null unless it was quoted.
  *
  * @param extent the number of fields, less the blank ones at the end
  */
@@ -18,7 +18,7 @@ public record CsvRow(int line, List<@Nullable String> fields, int extent, boolea
         return new CsvRow(line, fields, extent, followsBlankRow);
     }
 
-    /** A lone "" is not, since that is how a one-column file spells the empty string. */
+    /** A lone "" is not blank, since that is how a one-column file spells the empty string. */
     public boolean isBlank() {
         return extent == 0 && !(size() == 1 && "".equals(field(0)));
     }
@@ -27,18 +27,18 @@ public record CsvRow(int line, List<@Nullable String> fields, int extent, boolea
         return fields.size();
     }
 
-    /** The field as written; null past the row's end. */
+    /** Returns the field as written, or null past the row's end. */
     @Nullable
     public String field(int position) {
         return position < fields.size() ? fields.get(position) : null;
     }
 
-    /** The field without the spaces around it; empty where there is nothing else. */
+    /** Returns the field without the spaces around it, which may leave nothing. */
     public String text(int position) {
         return Cells.trim(field(position));
     }
 
-    /** The fields that are not blank. */
+    /** Returns the fields that are not blank. */
     public List<String> values() {
         return fields.stream().map(Cells::trim).filter(text -> !text.isEmpty()).toList();
     }

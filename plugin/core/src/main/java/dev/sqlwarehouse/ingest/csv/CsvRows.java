@@ -15,11 +15,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a file that are not blank, as FastCSV splits them, with its failures put in the user's terms. */
+/** Reads the rows of a file that are not blank, as FastCSV splits them, with its failures put in the user's terms. */
 public final class CsvRows implements AutoCloseable {
     static final int MOST_FIELD_CHARACTERS = 4_000_000;
     static final int MOST_ROW_CHARACTERS = 16_000_000;
-    /** A spreadsheet's full width, since some pad every row to it. */
+    /** This is a spreadsheet's full width, since some pad every row to it. */
     static final int MOST_FIELDS = 16_384;
 
     private static final String QUOTING_FIX =
@@ -47,7 +47,7 @@ public final class CsvRows implements AutoCloseable {
         }
     }
 
-    /** The first line, unparsed and not consumed; empty if there is none or it is too long. */
+    /** Returns the first line without parsing or consuming it. The result is empty if there is none or it is too long. */
     String peekLine() {
         List<String> seen = new ArrayList<>();
         try {
@@ -75,7 +75,7 @@ public final class CsvRows implements AutoCloseable {
         builder.givesBlankRows = true;
     }
 
-    /** The next row, or null at the end. */
+    /** Returns the next row, or null at the end. */
     @Nullable
     public CsvRow next() {
         try {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The first rows of a file as one delimiter splits them, and what they say about where the header is. */
+/** Holds the first rows of a file as one delimiter splits them, and what they say about where the header is. */
 final class CsvSample {
     private static final int MOST_ROWS = 200;
     /** More rows than this with a single value may as well be data under a header that lacks a name. */
@@ -84,7 +84,7 @@ final class CsvSample {
         return rows.stream().filter(this::fits).count();
     }
 
-    /** False where the delimiter only turns up inside some values of a one-column file. */
+    /** Returns false where the delimiter only turns up inside some values of a one-column file. */
     boolean isTable() {
         if (width == 1) {
             return false;
@@ -96,7 +96,7 @@ final class CsvSample {
                 || (fromFirstSplit.size() > 1 && fromFirstSplit.stream().allMatch(row -> row.size() > 1));
     }
 
-    /** The index of the first row that spans the table; 0 if there is none. */
+    /** Returns the index of the first row that spans the table, or 0 if there is none. */
     int firstBelowTitles() {
         return IntStream.range(0, rows.size())
                 .filter(index -> !mayBeTitle(index))
@@ -126,7 +126,7 @@ final class CsvSample {
         return usedPositions.isEmpty() ? 1 : usedPositions.get(usedPositions.size() - 1) + 1;
     }
 
-    /** Whether the rows above this one are titles beyond reasonable doubt. */
+    /** Returns whether the rows above this one are titles beyond reasonable doubt. */
     boolean isClearlyHeader(int index) {
         if (index == 0) {
             return false;
@@ -147,7 +147,7 @@ final class CsvSample {
                         || above.text(0).startsWith("```"));
     }
 
-    /** Whether this row is plainly data, so that the sparse row above it is a header that lacks some names. */
+    /** Returns whether this row is plainly data, so that the sparse row above it is a header that lacks some names. */
     boolean isClearlyData(int index) {
         CsvRow row = rows.get(index);
         return Cells.looksTyped(row.text(0)) || (!isAllNames(row) && rows.get(0).extent() > 1);

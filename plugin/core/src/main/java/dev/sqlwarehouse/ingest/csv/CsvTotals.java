@@ -15,14 +15,14 @@ import java.util.stream.IntStream;
  * own, so that is done only where a row at one end is as large as many others together, or is labelled as a total.
  */
 public final class CsvTotals {
-    /** Rows are handed on this many rows late, because only the end of the file shows which are the last. */
+    /** Rows are delivered this many rows late, because only the end of the file shows which are the last. */
     static final int WINDOW = 1_000;
 
     public static final String FIX = "set skip_footer: true to leave totals out, or false to read them as data";
 
     private static final int FEWEST_TO_COMPARE = 8;
 
-    /** A row that totals the others. It is {@code certain} if its label says so, and its sums or its place bear that out. */
+    /** Represents a row that totals the others. It is {@code certain} if its label says so, and its sums or its place bear that out. */
     public record Total(CsvRow row, boolean certain) {
         public String cause() {
             return "the row (" + Cells.show(row.values().get(0)) + ") totals the other rows";
@@ -89,7 +89,7 @@ public final class CsvTotals {
         handOn(row);
     }
 
-    /** Hands on the rows that are left. */
+    /** Delivers the rows that are left. */
     public void end() {
         searchAtEnd();
         window.rows().forEach(this::handOn);

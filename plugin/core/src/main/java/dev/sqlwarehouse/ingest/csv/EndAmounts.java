@@ -5,14 +5,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The amounts of a table's first and last rows as doubles. Many ways to divide those rows into data and totals have to be tried
- * for every small file, and this rules most of them out before any exact arithmetic.
+ * Holds the amounts of a table's first and last rows as doubles. Many ways to divide those rows into data and totals have to be
+ * tried for every small file, and this rules most of them out before any exact arithmetic.
  */
 final class EndAmounts {
     private final int rowCount;
     private final List<Amounts> columns = new ArrayList<>();
 
-    /** One column's amounts by row, how far each may be off as a sum, and the sum of all rows. */
+    /** Holds one column's amounts by row, how far each may be off as a sum, and the sum of all rows. */
     @SuppressWarnings("ArrayRecordComponent") // They are never compared.
     private record Amounts(double[] values, double[] slack, double total) {}
 

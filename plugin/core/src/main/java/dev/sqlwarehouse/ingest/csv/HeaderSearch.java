@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class HeaderSearch {
     private static final int MOST_ROWS = 2_000;
 
-    /** A row that has some of the names. It is {@code sure} if it has all of them, or a number or a date stands below one. */
+    /** Represents a row that has some of the names. It is {@code sure} if it has all of them, or a number or a date stands below one. */
     record Candidate(char delimiter, CsvRow row, CsvRow firstRow, int names, boolean sure) {}
 
     // A detail such as "Campaign,Equals:Boots" has one of the names too, but fewer fields.

@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The latest rows of a file, up to a number and up to a size, so that memory does not grow with the file. */
+/** Holds the latest rows of a file, up to a number and up to a size, so that memory does not grow with the file. */
 final class RowWindow {
     private static final int CHARACTERS_A_ROW = 4_000;
     private static final int FEWEST_ROWS = 3;

@@ -26,7 +26,7 @@ final class TotalClaims {
         DATA
     }
 
-    /** The rows that have one label, such as the totals of each day. */
+    /** Holds the rows that have one label, such as the totals of each day. */
     private static final class Namesakes {
         private final ColumnSums sums;
         private int rows;

@@ -87,10 +87,10 @@ final class TotalsSearch {
         return finding.totals();
     }
 
-    /** What the file holds if it is read with one decimal separator. */
+    /** Says what the file holds if it is read with one decimal separator. */
     private record Finding(List<CsvTotals.Total> totals, Optional<WarehouseException> refusal) {}
 
-    /** The rows that are taken for totals at each end, and the data between them. */
+    /** Holds the rows that are taken for totals at each end, and the data between them. */
     private record Split(List<CsvRow> rows, int above, int below) {
         List<CsvRow> body() {
             return rows.subList(above, rows.size() - below);

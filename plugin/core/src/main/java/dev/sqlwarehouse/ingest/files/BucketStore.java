@@ -16,7 +16,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** Objects in a store that speaks S3. An object's stamp is its ETag. */
+/** Reads objects in a store that speaks S3. An object's stamp is its ETag. */
 final class BucketStore implements FileStore {
     private static final int FORBIDDEN = 403;
     private static final int NOT_FOUND = 404;

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The folder or bucket of one pipe. */
+/** Represents the folder or bucket of one pipe. */
 public interface FileStore extends AutoCloseable {
     /**
-     * A file as a listing showed it.
+     * Describes a file as a listing showed it.
      *
      * @param origin its name in landed rows and messages
      * @param stamp differs after the file is written to
@@ -38,13 +38,13 @@ public interface FileStore extends AutoCloseable {
         return failure.getClass() == IOException.class ? String.valueOf(failure.getMessage()) : failure.toString();
     }
 
-    /** The files that match, in the order of their names, less those whose names mark them as unfinished. */
+    /** Returns the files that match, in the order of their names, less those whose names mark them as unfinished. */
     List<Listed> list() throws IOException;
 
-    /** The content on this machine, until the next call; empty if the file is no longer as listed. */
+    /** Returns a local path to the content, which holds until the next call. The result is empty if the file is no longer as listed. */
     Optional<Path> fetch(Listed file) throws IOException;
 
-    /** Whether what {@link #fetch} gave has stayed the same since. */
+    /** Returns whether what {@link #fetch} gave has stayed the same since. */
     boolean heldStill(Listed file) throws IOException;
 
     /** Returns whether the file of this name is known to be gone. That of another store never is. */

@@ -28,7 +28,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Files on this machine. One inside the project is named relative to it, so that a moved project reloads nothing. */
+/** Reads local files. One inside the project is named relative to it, so that a moved project reloads nothing. */
 final class FolderStore implements FileStore {
     private static final String ASIDE = ".purging-";
     private static final Pattern SET_ASIDE =

@@ -11,8 +11,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last record that was read from a partition. A broker that loses the end of its log gives those offsets to new records, and
- * only this record's absence shows that.
+ * Identifies the last record that was read from a partition. A broker that loses the end of its log gives those offsets to new
+ * records, and only this record's absence shows that.
  *
  * @param checksum covers the record's time, key and value
  */

@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 
-/** A Kafka topic, as far as it reached when it was opened. No Kafka class is needed before {@link #open}. */
+/** Represents a Kafka topic, as far as it reached when it was opened. No Kafka class is needed before {@link #open}. */
 public interface Topic extends AutoCloseable {
-    /** A partition that holds the offsets from {@code first} up to, but without, {@code end}. */
+    /** Represents a partition that holds the offsets from {@code first} up to, but without, {@code end}. */
     record Partition(int number, long first, long end) {}
 
     static Topic open(KafkaInput input, RecordShape shape, Secrets secrets, Libraries libraries) {
@@ -25,12 +25,13 @@ public interface Topic extends AutoCloseable {
 
     List<Partition> partitions();
 
-    /** How many offsets cannot be read yet, because a transaction before them has not ended. */
+    /** Returns how many offsets cannot be read yet, because a transaction before them has not ended. */
     long behindOpenTransactions();
 
     /**
-     * Whether positions that were stored under an id belong to the topic that now has {@code id}. A broker before Kafka 2.8 gives
-     * every topic the same id, and gives it its own on the upgrade. {@code allStored} are all the ids that the name has had.
+     * Returns whether positions that were stored under an id belong to the topic that now has {@code id}. A broker before Kafka
+     * 2.8 gives every topic the same id, and gives it its own on the upgrade. {@code allStored} are all the ids that the name
+     * has had.
      */
     static boolean continues(String stored, String id, Set<String> allStored) {
         String none = "AAAAAAAAAAAAAAAAAAAAAA";
@@ -53,10 +54,10 @@ public interface Topic extends AutoCloseable {
 
     boolean hasMore();
 
-    /** Hands on the records that arrive within a moment, and returns their bytes. */
+    /** Delivers the records that arrive within a moment, and returns their bytes. */
     long poll(IntFunction<RecordSink> sinkOfPartition);
 
-    /** The offset from which a started partition is to be read next. */
+    /** Returns the offset from which a started partition is to be read next. */
     long position(Partition partition);
 
     @Override

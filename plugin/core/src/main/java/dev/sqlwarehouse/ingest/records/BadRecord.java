@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.ingest.records;
 
-/** Why one record cannot be landed. The caller knows where it is. */
+/** Says why one record cannot be landed. The caller knows where it is. */
 public final class BadRecord extends Exception {
     private static final long serialVersionUID = 1L;
 

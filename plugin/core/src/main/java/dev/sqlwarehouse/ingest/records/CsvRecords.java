@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The records of a CSV file that a pipe reads. */
+/** Reads the records of a CSV file that a pipe reads. */
 final class CsvRecords implements CsvBody.Listener {
     private final TableRecords records;
     private final TableRecords.Reading reading;

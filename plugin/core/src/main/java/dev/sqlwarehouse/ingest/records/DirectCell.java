@@ -68,7 +68,7 @@ final class DirectCell {
         return Widening.isNumber(type) ? Kind.NUMBER : type instanceof SqlType.Bool ? Kind.BOOLEAN : Kind.CONVERTED;
     }
 
-    /** Text as people spell it, in valid UTF-8 without NUL, with any quote in it doubled. */
+    /** Takes text as people spell it, in valid UTF-8 without NUL, with any quote in it doubled. */
     void text(byte[] bytes, int from, int to, CsvOut out) throws BadRecord {
         if ((!nullValues.isEmpty() && mayMeanNull(bytes, from, to)) || !passes(bytes, from, to, out)) {
             out.text(converter.fromText(
@@ -76,7 +76,7 @@ final class DirectCell {
         }
     }
 
-    /** A JSON number or boolean. */
+    /** Takes a JSON number or boolean. */
     void literal(byte[] bytes, int from, int to, CsvOut out) throws BadRecord {
         if (!passes(bytes, from, to, out)) {
             out.text(converter.fromTyped(new String(bytes, from, to - from, StandardCharsets.US_ASCII)));

@@ -18,7 +18,7 @@ final class DirectJson implements JsonLines.Listener, RecordSink {
     private static final int LONGEST_NUMBER = 100;
     private static final byte[] NULL = "null".getBytes(StandardCharsets.US_ASCII);
 
-    /** A key as the file spells it, with the columns that read it. */
+    /** Holds a key as the file spells it, with the columns that read it. */
     @SuppressWarnings("ArrayRecordComponent") // never compared, and read for every value
     private record Key(byte[] name, boolean flat, int[] columns) {}
 
@@ -146,7 +146,7 @@ final class DirectJson implements JsonLines.Listener, RecordSink {
         return at;
     }
 
-    /** Where the closing quote stands. */
+    /** Returns where the closing quote stands. */
     private static int endOfString(byte[] bytes, int quote, int end) {
         if (quote >= end || bytes[quote] != '"') {
             return NOT_FLAT;

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The table into which a clean file's records go without a scratch table, and what has gone there. */
+/** Represents the table into which a clean file's records go without a scratch table, and what has gone there. */
 public final class DirectTarget {
     /** No longer record is loaded directly. */
     static final int LONGEST_RECORD = 1 << 19;

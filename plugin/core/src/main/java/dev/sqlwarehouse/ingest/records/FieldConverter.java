@@ -59,7 +59,7 @@ final class FieldConverter {
         this.canonical = new CellConverter(column.type(), '.', dates);
     }
 
-    /** For text as people spell it. {@code commaIsUsual} says that the file's kind suggests a decimal comma. */
+    /** Returns a converter for text as people spell it. {@code commaIsUsual} says that the file's kind suggests a decimal comma. */
     @Nullable
     String fromText(@Nullable String text, boolean commaIsUsual) throws BadRecord {
         if (text == null || (!nullValues.isEmpty() && nullValues.contains(Cells.trim(text)))) {
@@ -74,13 +74,13 @@ final class FieldConverter {
         return convert(text, written);
     }
 
-    /** For a value that its format spells in one way only, such as a JSON number. */
+    /** Returns a converter for a value that its format spells in one way only, such as a JSON number. */
     @Nullable
     String fromTyped(@Nullable String text) throws BadRecord {
         return text == null ? null : convert(text, canonical);
     }
 
-    /** For bytes, given in hexadecimal. Older writers store text so. */
+    /** Returns a converter for bytes, given in hexadecimal. Older writers store text so. */
     @Nullable
     String fromBytes(String hex, Dialect dialect) throws BadRecord {
         if (otherType.matches("blob|bytea|varbinary")) {
@@ -99,7 +99,7 @@ final class FieldConverter {
         }
     }
 
-    /** Whether the column keeps JSON, so that a string must keep its quotes. */
+    /** Returns whether the column keeps JSON, so that a string must keep its quotes. */
     boolean holdsJson() {
         return otherType.equals("json") || otherType.equals("jsonb");
     }

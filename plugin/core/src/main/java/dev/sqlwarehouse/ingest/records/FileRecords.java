@@ -41,7 +41,10 @@ public final class FileRecords {
         this.shape = shape;
     }
 
-    /** A file that has more than white space in it. {@code start} has its first bytes after any byte order mark, one character each. */
+    /**
+     * Represents a file that has more than white space in it. {@code start} has its first bytes after any byte order mark, one
+     * character each.
+     */
     private record Content(
             Path path,
             CsvFile.Bytes bytes,

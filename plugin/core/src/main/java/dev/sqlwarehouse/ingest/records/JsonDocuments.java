@@ -22,7 +22,7 @@ final class JsonDocuments {
 
     private JsonDocuments() {}
 
-    /** Whether a file that starts so is one of these, and not JSON Lines. */
+    /** Returns whether a file that starts so is one of these, and not JSON Lines. */
     static boolean startsOne(String start, JsonRecords records) {
         return SPREAD.matcher(start).lookingAt()
                 || (ARRAY_OF_OBJECTS.matcher(start).lookingAt() && !records.takesArrays());

@@ -36,7 +36,7 @@ public final class JsonRecords {
     private static final int MOST_UNREAD_KEYS = 1_000;
     private static final String FIX = "write each record as one JSON object, in UTF-8";
 
-    /** A place in a document that some column reads, or that lies on the way to one. */
+    /** Represents a place in a document that some column reads, or that lies on the way to one. */
     private static final class Place {
         final Map<String, Place> keys = new HashMap<>();
         final Map<String, Place> keysInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -97,7 +97,7 @@ public final class JsonRecords {
         }
     }
 
-    /** What a message carries beside its document. */
+    /** Holds what a message carries beside its document. */
     @FunctionalInterface
     public interface Envelope {
         Envelope NONE = fact -> null;
@@ -106,7 +106,10 @@ public final class JsonRecords {
         String get(PipeField.Metadata fact) throws BadRecord;
     }
 
-    /** The columns that read a key of a record's own. Empty where one reads into its value, or reads the whole record. */
+    /**
+     * Returns the columns that read a top-level key of a record. The result is empty where one reads into its value, or reads
+     * the whole record.
+     */
     Optional<List<RecordShape.Slot>> slotsOf(String key) {
         Place place = root.keys.getOrDefault(key, root.keysInAnyCase.getOrDefault(key, new Place()));
         if (place.slots.isEmpty()) {
@@ -121,12 +124,12 @@ public final class JsonRecords {
         found.set(slot.index());
     }
 
-    /** Whether a record may be an array. */
+    /** Returns whether a record may be an array. */
     boolean takesArrays() {
         return !root.items.isEmpty() || !root.slots.isEmpty();
     }
 
-    /** The columns that none of the records so far has had, if any record had one. */
+    /** Returns the columns that none of the records so far has had, if any record had one. */
     List<String> absentColumns() {
         return shape.slots().stream()
                 .filter(slot -> !found.isEmpty() && !found.get(slot.index()) && !metadata.contains(slot))
@@ -162,7 +165,7 @@ public final class JsonRecords {
         return name.replaceAll("[-_ ]", "");
     }
 
-    /** Bytes that need not be text, for the quarantine. */
+    /** Encodes bytes that need not be text, for the quarantine. */
     public static String base64(ByteBuffer bytes) {
         return "base64:" + StandardCharsets.US_ASCII.decode(Base64.getEncoder().encode(bytes.duplicate()));
     }

@@ -24,9 +24,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that a pipe fills, each with where its value comes from. */
+/** Lists the columns that a pipe fills, each with where its value comes from. */
 public final class RecordShape {
-    /** A column that is read from each record. {@code implicit} where the pipe does not mention it. */
+    /** Represents a column that is read from each record. It is {@code implicit} where the pipe does not mention it. */
     record Slot(int index, PipeField field, boolean implicit, FieldConverter converter) {}
 
     private final List<Column> columns;
@@ -128,7 +128,7 @@ public final class RecordShape {
                 .toList();
     }
 
-    /** A row that holds the constants, and NULL in every slot. */
+    /** Returns a row that holds the constants, and NULL in every slot. */
     @Nullable
     String[] newRow() {
         return constants.clone();

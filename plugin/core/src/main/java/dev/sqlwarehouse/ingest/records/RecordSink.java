@@ -7,6 +7,6 @@ public interface RecordSink {
     /** The cells are as a {@code RowSource} gives them, one for each column of the {@link RecordShape}. */
     void accept(long position, @Nullable String[] cells);
 
-    /** A record that cannot be landed, with its text. */
+    /** Takes a record that cannot be landed, with its text. */
     void reject(long position, String record, BadRecord why);
 }

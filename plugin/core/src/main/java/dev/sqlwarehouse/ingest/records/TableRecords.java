@@ -19,7 +19,7 @@ final class TableRecords {
     private final @Nullable String[] cells;
     private final RecordSink sink;
 
-    /** How a file spells its values. */
+    /** Says how a file spells its values. */
     @FunctionalInterface
     interface Reading {
         @Nullable
@@ -33,7 +33,7 @@ final class TableRecords {
         this.bound = FieldPositions.of(shape, names, header, notes);
     }
 
-    /** The fields that some column reads. */
+    /** Returns the fields that some column reads. */
     Set<Integer> positions() {
         return bound.stream().map(FieldPositions.Bound::position).collect(toSet());
     }

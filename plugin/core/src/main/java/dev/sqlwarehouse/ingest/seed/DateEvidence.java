@@ -13,7 +13,7 @@ final class DateEvidence {
     private final List<Tally> tallies;
     private @Nullable ExampleValue firstAmbiguous;
 
-    /** What the column's values come to in one spelling. */
+    /** Counts how the column's values fit one spelling. */
     static final class Tally {
         final DateSpelling spelling;
         long matches;
@@ -111,13 +111,13 @@ final class DateEvidence {
         return tallies.stream().mapToLong(tally -> tally.matches).max().orElse(0);
     }
 
-    /** The spelling that this column proves for its file. */
+    /** Returns the spelling that this column proves for its file. */
     Optional<DateSpelling> provenSpelling() {
         List<Tally> fitting = tallies.stream().filter(Tally::readsAll).toList();
         return fitting.size() == 1 ? Optional.of(fitting.get(0).spelling) : Optional.empty();
     }
 
-    /** The reading that fits the most values; where both fit, the one that the rest of the file uses. */
+    /** Returns the reading that fits the most values; where both fit, the one that the rest of the file uses. */
     Tally reading(ValueConventions file) {
         Tally first = tallies.get(0);
         Tally last = tallies.get(tallies.size() - 1);
@@ -127,7 +127,7 @@ final class DateEvidence {
         return first.matches > last.matches ? first : last;
     }
 
-    /** A value such as 01/02/2024 that nothing in the file explains. */
+    /** Returns a value such as 01/02/2024 that nothing in the file explains. */
     Optional<ExampleValue> ambiguity(ValueConventions file) {
         return file.dates().isEmpty() && tallies.stream().allMatch(Tally::readsAll)
                 ? Optional.ofNullable(firstAmbiguous)

@@ -42,7 +42,7 @@ record DbtSeedReader(CsvFile file, CsvOptions.LikeDbt manner) {
             .withZone(ZoneOffset.UTC);
     private static final DateTimeFormatter MICROSECOND = strict("uuuu-MM-dd HH:mm:ss.SSSSSS");
 
-    /** In the order in which they are tried. dbt fails on a whole number too large for an integer, where this widens. */
+    /** Lists the types in the order in which they are tried. dbt fails on a whole number too large for an integer, where this widens. */
     private enum Guess {
         INTEGER,
         BIGINT,
@@ -65,7 +65,7 @@ record DbtSeedReader(CsvFile file, CsvOptions.LikeDbt manner) {
             };
         }
 
-        /** The cell as engines read this type, if it fits. */
+        /** Returns the cell as engines read this type, if it fits. */
         Optional<String> convert(String cell) {
             String text = cell.strip();
             return switch (this) {

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.ingest.seed;
 
 import dev.sqlwarehouse.ingest.values.Cells;
 
-/** A value and its line, kept to explain a decision. */
+/** Holds a value and its line, kept to explain a decision. */
 record ExampleValue(int line, String text) {
     @Override
     public String toString() {

@@ -155,7 +155,7 @@ final class InferredColumn implements SeedColumn {
         return type.get();
     }
 
-    /** A value that is a number only by a generous reading, such as "1,2", 192.168.100.200 or 555 123 456. */
+    /** Returns a value that is a number only by a generous reading, such as "1,2", 192.168.100.200 or 555 123 456. */
     private @Nullable ExampleValue doubtfulMark(NumberTally tally, ValueConventions conventions) {
         if (tally.firstFraction != null) {
             boolean mayBeList = tally.separator == conventions.delimiter()

@@ -16,7 +16,7 @@ final class NumberEvidence {
         this.declared = declared;
     }
 
-    /** The separators that a file may be using, the likelier first. */
+    /** Returns the separators that a file may be using, the likelier first. */
     static List<Character> candidates(Optional<Character> declared) {
         return declared.map(List::of).orElse(List.of('.', ','));
     }
@@ -39,7 +39,7 @@ final class NumberEvidence {
         return Math.max(point.matches, comma.matches);
     }
 
-    /** The separator that this column proves for its file. Among commas, "1,2" may be a list and proves nothing. */
+    /** Returns the separator that this column proves for its file. Among commas, "1,2" may be a list and proves nothing. */
     Optional<Character> provenSeparator(char delimiter) {
         if (point.readsAll() == comma.readsAll()) {
             return Optional.empty();
@@ -51,7 +51,7 @@ final class NumberEvidence {
         return proves ? Optional.of(only.separator) : Optional.empty();
     }
 
-    /** The reading that fits the most values; where both fit, the one that the rest of the file uses. */
+    /** Returns the reading that fits the most values; where both fit, the one that the rest of the file uses. */
     NumberTally reading(ValueConventions file) {
         char separator = declared.orElseGet(() -> point.matches == comma.matches
                 ? file.decimalSeparator().orElse('.')
@@ -59,7 +59,7 @@ final class NumberEvidence {
         return separator == '.' ? point : comma;
     }
 
-    /** A value such as 1,234 that nothing in the file explains. */
+    /** Returns a value such as 1,234 that nothing in the file explains. */
     Optional<ExampleValue> ambiguity(ValueConventions file) {
         // 1.234 is in doubt only among semicolons, which are the mark of a decimal-comma locale.
         boolean inDoubt = file.decimalSeparator().isEmpty()

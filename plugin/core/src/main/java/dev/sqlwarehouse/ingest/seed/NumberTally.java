@@ -6,9 +6,9 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a column's values come to when read as numbers with one decimal separator. */
+/** Counts how a column's values fit when they are read as numbers with one decimal separator. */
 final class NumberTally {
-    /** The widest decimal of DuckDB and Trino. */
+    /** This is the widest decimal of DuckDB and Trino. */
     static final int MOST_DIGITS = 38;
 
     final char separator;
@@ -83,7 +83,7 @@ final class NumberTally {
         return matches > 0 && firstMisfit == null;
     }
 
-    /** The narrowest exact type; empty if the values have too many digits for any. */
+    /** Returns the narrowest exact type, or empty if the values have too many digits for any. */
     Optional<SqlType> type() {
         if (scale == 0 && wholeDigits <= 10 && bits < 32) {
             return Optional.of(SqlType.INTEGER);

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** Looks at every value of one column in the first pass, then says how to load it. */
 public sealed interface SeedColumn permits DeclaredColumn, InferredColumn {
-    /** A column with the conversion of its cells. */
+    /** Holds a column with the conversion of its cells. */
     record Decision(Column column, CellConverter converter) {}
 
     /** Takes a cell that is not NULL. */

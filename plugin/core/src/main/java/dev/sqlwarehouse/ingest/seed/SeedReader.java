@@ -35,10 +35,10 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The two passes over a seed: the first decides on the columns, the second converts the rows. */
+/** Makes two passes over a seed: the first decides on the columns, the second converts the rows. */
 final class SeedReader {
     private static final long MOST_GIGABYTES = 4;
-    /** PostgreSQL's limit for a table. */
+    /** This is PostgreSQL's limit for a table. */
     private static final int MOST_COLUMNS = 1_600;
 
     private final Path path;

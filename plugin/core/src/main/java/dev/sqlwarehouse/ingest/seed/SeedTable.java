@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A seed file that has been checked from end to end.
+ * Represents a seed file that has been checked from end to end.
  *
  * @param rows reads the file again each time, and fails, at the latest after the last row, if it has changed
  * @param notes what the user should be told about how the file was read

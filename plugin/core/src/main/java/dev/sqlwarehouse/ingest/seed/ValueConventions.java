@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How a whole file spells numbers and dates: as declared, or as its columns prove without contradiction. */
+/** Says how a whole file spells numbers and dates: as declared, or as its columns prove without contradiction. */
 public record ValueConventions(char delimiter, Optional<Character> decimalSeparator, Optional<DateSpelling> dates) {
     public static ValueConventions of(CsvFile file, char delimiter, List<SeedColumn> columns) {
         return new ValueConventions(

@@ -34,7 +34,7 @@ public final class CellConverter {
     private final char decimalSeparator;
     private final DateSpelling dates;
 
-    /** Why a cell does not fit. The caller knows the line and the column. */
+    /** Says why a cell does not fit. The caller knows the line and the column. */
     public static final class Misfit extends Exception {
         private static final long serialVersionUID = 1L;
 
@@ -62,7 +62,7 @@ public final class CellConverter {
         NestedValues.of(declared).forEach(values -> nested.put(values, new CellConverter(values.type(), '.', dates)));
     }
 
-    /** The known type whose checks suit an engine's own type, where a cast to that would round or cut. */
+    /** Returns the known type whose checks suit an engine's own type, where a cast to that would round or cut. */
     public static SqlType checkedAs(SqlType declared) {
         if (!(declared instanceof SqlType.Other)) {
             return declared;

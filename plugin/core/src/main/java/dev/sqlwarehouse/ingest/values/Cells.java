@@ -9,7 +9,7 @@ public final class Cells {
 
     private Cells() {}
 
-    /** The text without the spaces around it, no-break ones included; empty for NULL. */
+    /** Returns the text without the spaces around it, no-break ones included. NULL gives the empty string. */
     public static String trim(@Nullable String cell) {
         if (cell == null) {
             return "";
@@ -35,7 +35,7 @@ public final class Cells {
                 : text.length() == 5 && text.equalsIgnoreCase("false");
     }
 
-    /** Whether the text is a number, date or boolean in some spelling, and so hardly a name or a title. */
+    /** Returns whether the text is a number, date or boolean in some spelling, and so hardly a name or a title. */
     public static boolean looksTyped(String text) {
         return isBoolean(text)
                 || ParsedNumber.parse(text, '.') != null

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.ingest.values;
 
 import org.jspecify.annotations.Nullable;
 
-/** The spellings that need no {@code date_format}. They differ only in what they make of 01/02/2024. */
+/** Lists the spellings that need no {@code date_format}. They differ only in what they make of 01/02/2024. */
 public enum CommonDates implements DateSpelling {
     DAY_FIRST,
     MONTH_FIRST,

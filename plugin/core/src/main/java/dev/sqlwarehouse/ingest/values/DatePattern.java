@@ -21,7 +21,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A user's {@code date_format}. A time may follow a pattern that has none, and unmistakable dates are read too. */
+/** Reads dates by a user's {@code date_format}. A time may follow a pattern that has none, and unmistakable dates are read too. */
 public final class DatePattern implements DateSpelling {
     private static final Pattern TWO_DIGIT_YEAR = Pattern.compile("(?<![yu])(?:yy|uu)(?![yu])");
 

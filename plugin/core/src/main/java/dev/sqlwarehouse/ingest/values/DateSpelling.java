@@ -2,7 +2,7 @@ package dev.sqlwarehouse.ingest.values;
 
 import org.jspecify.annotations.Nullable;
 
-/** One way to read dates and timestamps. */
+/** Represents one way to read dates and timestamps. */
 public sealed interface DateSpelling permits CommonDates, DatePattern {
     /** Returns null if the text is not a real date in this spelling. */
     @Nullable

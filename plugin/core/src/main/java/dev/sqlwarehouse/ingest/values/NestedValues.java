@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Where the numbers and times of one type stand in the text of an array, a struct or a map. The first group holds them. */
+/** Says where the numbers and times of one type stand in the text of an array, a struct or a map. The first group holds them. */
 record NestedValues(Pattern place, SqlType type) {
     private static final String TYPE = "(\\w[\\w ]*(?:\\([\\d, ]*\\))?)(?:\\[\\d*])*";
     private static final Pattern ARRAY =
@@ -20,7 +20,7 @@ record NestedValues(Pattern place, SqlType type) {
     private static final String KEY = "[{,]\\s*(?:\"[^\"]*\"|'[^']*'|[^\\s:=,\"'][^:=,]*)";
     private static final Pattern ELEMENT = Pattern.compile("[^\\[\\]{},\"']+");
 
-    /** Those of a type that a cast could round or cut. */
+    /** Returns the places of a type that a cast could round or cut. */
     static List<NestedValues> of(SqlType nested) {
         if (!(nested instanceof SqlType.Other)) {
             return List.of();

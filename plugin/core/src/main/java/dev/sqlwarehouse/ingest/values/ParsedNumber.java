@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A number as a cell spells it. It is scanned by hand because the JDK's parsers either throw on every cell of text or
+ * Holds a number as a cell spells it. It is scanned by hand because the JDK's parsers either throw on every cell of text or
  * accept a thousands mark anywhere.
  *
  * @param canonical the number with a decimal point and without thousands marks

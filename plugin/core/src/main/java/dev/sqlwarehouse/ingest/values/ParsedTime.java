@@ -5,9 +5,9 @@ import java.time.LocalTime;
 import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
-/** A date or timestamp read from a cell. A zoned one has been moved to UTC. */
+/** Holds a date or timestamp read from a cell. A zoned one has been moved to UTC. */
 public record ParsedTime(LocalDateTime value, Kind kind) {
-    /** What the cell gave: a date, a time as well, or an offset too. */
+    /** Says what the cell gave: a date, a time as well, or an offset too. */
     public enum Kind {
         DATE,
         LOCAL,
@@ -19,7 +19,7 @@ public record ParsedTime(LocalDateTime value, Kind kind) {
         return value.getYear() >= 1 && value.getYear() <= 9999 ? new ParsedTime(value, kind) : null;
     }
 
-    /** The digits after the second, less trailing zeros. */
+    /** Returns the digits after the second, less trailing zeros. */
     public int fractionDigits() {
         int nanos = nanos();
         int digits = nanos == 0 ? 0 : 9;

@@ -14,7 +14,7 @@ public final class PlainSpelling {
 
     private PlainSpelling() {}
 
-    /** A minus at most, digits, and perhaps a point with more. A zero stands first only alone. */
+    /** A plain number has a minus at most, digits, and perhaps a point with more. A zero stands first only alone. */
     public static boolean isNumber(byte[] bytes, int from, int to, int mostWhole, int mostFraction, int mostInAll) {
         int start = from < to && bytes[from] == '-' ? from + 1 : from;
         int point = afterDigits(bytes, start, to);
@@ -53,7 +53,7 @@ public final class PlainSpelling {
                 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(century * 100L + year)));
     }
 
-    /** With seconds, and without a zone. */
+    /** A plain timestamp has seconds, and no zone. */
     public static boolean isTimestamp(byte[] bytes, int from, int to, int mostFraction) {
         int end = from + TIME_LENGTH;
         return to >= end
@@ -79,7 +79,7 @@ public final class PlainSpelling {
         return at;
     }
 
-    /** -1 unless there are two digits. */
+    /** Returns -1 unless there are two digits. */
     private static int pair(byte[] bytes, int at) {
         int tens = bytes[at] - '0';
         int ones = bytes[at + 1] - '0';

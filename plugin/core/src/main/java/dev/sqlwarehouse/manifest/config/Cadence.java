@@ -3,7 +3,7 @@ package dev.sqlwarehouse.manifest.config;
 import java.time.Instant;
 import java.time.ZoneId;
 
-/** When {@code watch} runs a node again. */
+/** Says when {@code watch} runs a node again. */
 @FunctionalInterface
 public interface Cadence {
     Instant nextAfter(Instant lastStart, ZoneId zone);

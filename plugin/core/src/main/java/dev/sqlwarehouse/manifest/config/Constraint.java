@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A rule of a contract that every row must keep. {@code expression} is a check's condition, or the table that a foreign key refers
- * to, which is empty where that is the node's own.
+ * Represents a rule of a contract that every row must keep. {@code expression} is a check's condition, or the table that a
+ * foreign key refers to, which is empty where that is the node's own.
  */
 public record Constraint(
         Location location,
@@ -26,7 +26,7 @@ public record Constraint(
         CHECK
     }
 
-    /** The rule in SQL's words, for messages and fingerprints. */
+    /** Returns the rule in SQL's words, for messages and fingerprints. */
     public String describe() {
         String own = "(" + String.join(", ", columns) + ")";
         return switch (type) {
@@ -40,7 +40,7 @@ public record Constraint(
         };
     }
 
-    /** What the engine calls it. An index of that name must be alone in its schema. */
+    /** Returns what the engine calls it. An index of that name must be alone in its schema. */
     public String nameOn(Relation table) {
         return name.orElse("wh_" + describe().replaceFirst(" \\(.*(?s).*", "").replace(' ', '_') + "_"
                 + Fingerprint.of(table.name(), describe()).substring(0, 12));

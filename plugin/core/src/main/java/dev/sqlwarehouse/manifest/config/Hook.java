@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A user's statement. Unless told otherwise it commits with the node's rows, where the engine has transactions.
+ * Holds a user's statement. Unless told otherwise it commits with the node's rows, where the engine has transactions.
  *
  * @param inSandboxes false where the user has said that a sandbox does without it
  * @param again renders one that reads the warehouse when its turn comes; until then its {@code sql} is provisional
@@ -35,7 +35,7 @@ public record Hook(
         return new Hook(location, other, inTransaction, inSandboxes, again, source);
     }
 
-    /** The hook as it is to run now. */
+    /** Returns the hook as it is to run now. */
     public Hook rendered(WarehouseReader reader) {
         return again.map(render -> new Hook(location, render.apply(reader), inTransaction, inSandboxes))
                 .orElse(this);
@@ -50,12 +50,12 @@ public record Hook(
                 && sql.text().toLowerCase(Locale.ROOT).matches("(?s).*time\\s*zone.*");
     }
 
-    /** Whether it begins or ends a transaction, as hooks written for dbt do to get out of dbt's. */
+    /** Returns whether it begins or ends a transaction, as hooks written for dbt do to get out of dbt's. */
     public boolean controlsTransactions() {
         return Effects.of(sql.text()).controlsTransactions();
     }
 
-    /** SQL for use outside a transaction: it finds one if it expects one, and leaves none open. */
+    /** Returns SQL for use outside a transaction: it finds one if it expects one, and leaves none open. */
     public static String selfContained(String sql) {
         List<Effect> controls = Effects.of(sql)
                 .all()
@@ -68,7 +68,7 @@ public record Hook(
                         + (controls.get(controls.size() - 1).is(Kind.BEGINS_TRANSACTION) ? "\n; commit" : "");
     }
 
-    /** Whether it may bear on what a node's table holds: it may write to that or to one of {@code namesRead}, or change a setting. */
+    /** Returns whether it may bear on what a node's table holds: it may write to that or to one of {@code namesRead}, or change a setting. */
     public boolean mayShape(Relation table, Set<String> namesRead) {
         Effects effects = effects();
         return effects.writes(table)
@@ -79,7 +79,7 @@ public record Hook(
                                         || namesRead.contains(effect.object().name())));
     }
 
-    /** Its statements as hooks of their own, if one may hand on a node's rows, so that tests can run just before that one. */
+    /** Returns its statements as hooks of their own if one may export a node's rows, so that tests can run just before that one. */
     public List<Hook> splitAround(Relation table) {
         if (again.isPresent() || controlsTransactions()) {
             return List.of(this);
@@ -88,11 +88,14 @@ public record Hook(
                 .map(statement -> with(
                         sql.slice(statement.span().start(), statement.span().end())))
                 .toList();
-        return parts.stream().anyMatch(part -> part.mayHandOnRowsOf(table)) ? parts : List.of(this);
+        return parts.stream().anyMatch(part -> part.mayExportRowsOf(table)) ? parts : List.of(this);
     }
 
-    /** Whether it may hand a node's rows to where no rollback reaches. One that writes to the node itself is taken to prepare them. */
-    public boolean mayHandOnRowsOf(Relation table) {
+    /**
+     * Returns whether it may export a node's rows to where no rollback reaches. One that writes to the node itself is taken to
+     * prepare them.
+     */
+    public boolean mayExportRowsOf(Relation table) {
         Effects effects = effects();
         return effects.has(Kind.EXPORTS)
                 || (effects.has(Kind.UNKNOWN) && !Effects.of(sql.text()).writes(table));

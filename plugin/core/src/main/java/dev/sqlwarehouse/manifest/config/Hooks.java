@@ -6,11 +6,11 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The statements that run before and after a node's write. */
+/** Holds the statements that run before and after a node's write. */
 public record Hooks(List<Hook> before, List<Hook> after) {
     public static final Hooks NONE = new Hooks(List.of(), List.of());
 
-    /** Those that commit with the rows, or the others. A hook that ends the transaction takes those beyond it out too. */
+    /** Returns the hooks that commit with the rows, or the others. A hook that ends the transaction takes those beyond it out too. */
     public Hooks only(boolean withRows) {
         int firstInside = IntStream.range(0, before.size())
                         .filter(index -> before.get(index).controlsTransactions())

@@ -8,35 +8,35 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** How a model's query is kept. */
+/** Says how a model's query is kept. */
 public sealed interface Materialization {
-    /** As a view. */
+    /** The model is a view. */
     record View() implements Materialization {}
 
-    /** As a table, rebuilt on every run. */
+    /** The model is a table, which every run rebuilds. */
     record Table() implements Materialization {}
 
-    /** Nowhere: it becomes a CTE of the queries that read it. */
+    /** The model is kept nowhere, and becomes a CTE of the queries that read it. */
     record Ephemeral() implements Materialization {}
 
-    /** As a table that is refreshed where its inputs changed. */
+    /** The model is a table that is refreshed where its inputs changed. */
     record Dynamic(Optional<String> refreshKey, RefreshMode mode) implements Materialization {}
 
-    /** Whether a dynamic table is refreshed by its changes where that is cheaper, always, or never. */
+    /** Says whether a dynamic table is refreshed by its changes where that is cheaper, always, or never. */
     enum RefreshMode {
         AUTO,
         INCREMENTAL,
         FULL
     }
 
-    /** As a table that gathers rows over runs. */
+    /** The model is a table that gathers rows over runs. */
     sealed interface Accumulating extends Materialization {
         UniqueKey key();
 
         Upkeep upkeep();
     }
 
-    /** As a table to which each run adds a batch. */
+    /** The model is a table to which each run adds a batch. */
     record Incremental(
             Strategy strategy,
             UniqueKey key,
@@ -46,14 +46,14 @@ public sealed interface Materialization {
             Upkeep upkeep)
             implements Accumulating {}
 
-    /** As a table filled one period at a time. {@code lookback} finished periods are done again on each run. */
+    /** The model is a table that is filled one period at a time. {@code lookback} finished periods are done again on each run. */
     record Microbatch(String eventTime, BatchSize size, Instant begin, int lookback, UniqueKey key, Upkeep upkeep)
             implements Accumulating {}
 
-    /** How an incremental table meets change. {@code fullRefresh}, where set, beats the flag. */
+    /** Says how an incremental table meets change. {@code fullRefresh}, where set, beats the flag. */
     record Upkeep(OnSchemaChange onSchemaChange, OnLogicChange onLogicChange, Optional<Boolean> fullRefresh) {}
 
-    /** How a batch joins the table. */
+    /** Says how a batch joins the table. */
     enum Strategy {
         MERGE,
         APPEND,
@@ -66,7 +66,7 @@ public sealed interface Materialization {
         }
     }
 
-    /** What to do when a batch has other columns than the table. */
+    /** Says what to do when a batch has other columns than the table. */
     enum OnSchemaChange {
         FAIL,
         APPEND_NEW_COLUMNS,
@@ -74,14 +74,14 @@ public sealed interface Materialization {
         IGNORE
     }
 
-    /** What to do when the model's SQL is no longer that which built the table. */
+    /** Says what to do when the model's SQL is no longer that which built the table. */
     enum OnLogicChange {
         WARN,
         REBUILD,
         IGNORE
     }
 
-    /** A period of the calendar. Its instants are {@link TimeZones#wallClock wall-clock times}, so each day has its own length. */
+    /** Represents a period of the calendar. Its instants are {@link TimeZones#wallClock wall-clock times}, so each day has its own length. */
     enum BatchSize {
         HOUR,
         DAY,

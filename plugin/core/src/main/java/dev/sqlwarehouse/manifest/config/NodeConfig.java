@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The config that is not particular to one kind of node.
+ * Holds the config that is not particular to one kind of node.
  *
  * @param fullRefresh beats the flag, where it is set
  * @param renamedFrom the former name of its relation
@@ -24,11 +24,11 @@ public record NodeConfig(
         Optional<Boolean> fullRefresh,
         Optional<String> renamedFrom,
         Mapping written) {
-    /** The keys that do not count in a fingerprint. */
+    /** These keys do not count in a fingerprint. */
     public static final Set<String> WITHOUT_EFFECT =
             Set.of("tags", "meta", "description", "enabled", "refresh_interval", "renamed_from");
 
-    /** The other keys with their values as text, by which two versions of a node are compared. */
+    /** Returns the other keys with their values as text, by which two versions of a node are compared. */
     public Map<String, String> effective() {
         Map<String, String> values = new TreeMap<>();
         written.filter(key -> !WITHOUT_EFFECT.contains(key))
@@ -37,7 +37,7 @@ public record NodeConfig(
         return values;
     }
 
-    /** Where a key is set, for a message about it. */
+    /** Returns where a key is set, for a message about it. */
     public Location locationOf(String key) {
         return written.locationOf(key);
     }

@@ -5,7 +5,10 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
-/** How a snapshot tells and records change. Under the check strategy, no {@code checkColumns} means all. Its times are in UTC unless it has a {@code timeZone}. */
+/**
+ * Says how a snapshot tells and records change. Under the check strategy, no {@code checkColumns} means all. Its times are in
+ * UTC unless it has a {@code timeZone}.
+ */
 public record SnapshotConfig(
         UniqueKey key,
         Strategy strategy,
@@ -17,20 +20,20 @@ public record SnapshotConfig(
         Optional<BigDecimal> maxDeletedPercent,
         Optional<ZoneId> timeZone) {
 
-    /** What counts as a change. */
+    /** Says what counts as a change. */
     public enum Strategy {
         CHECK,
         TIMESTAMP
     }
 
-    /** What becomes of a key that leaves the source. */
+    /** Says what becomes of a key that leaves the source. */
     public enum HardDeletes {
         IGNORE,
         INVALIDATE,
         NEW_RECORD
     }
 
-    /** The names of the columns that the snapshot adds. */
+    /** Holds the names of the columns that the snapshot adds. */
     public record MetaColumns(String scdId, String updatedAt, String validFrom, String validTo, String isDeleted) {
         public static final MetaColumns DEFAULT =
                 new MetaColumns("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to", "dbt_is_deleted");

@@ -3,7 +3,10 @@ package dev.sqlwarehouse.manifest.config;
 import java.math.BigDecimal;
 import java.util.Optional;
 
-/** When a test's bad rows make it fail or warn. The thresholds judge {@code failCalc} over the first {@code limit} of them, or else their count. */
+/**
+ * Says when a test's bad rows make it fail or warn. The thresholds judge {@code failCalc} over the first {@code limit} of them,
+ * or else their count.
+ */
 public record TestConfig(
         Severity severity,
         Threshold errorIf,
@@ -12,20 +15,20 @@ public record TestConfig(
         Optional<String> failCalc,
         FailureStore store,
         boolean warningFails) {
-    /** How the bad rows are kept. */
+    /** Says how the bad rows are kept. */
     public enum FailureStore {
         EPHEMERAL,
         TABLE,
         VIEW
     }
 
-    /** The worst that a test can end in. */
+    /** Names the worst that a test can end in. */
     public enum Severity {
         ERROR,
         WARN
     }
 
-    /** A condition on the number of bad rows, such as {@code >10}. */
+    /** Holds a condition on the number of bad rows, such as {@code >10}. */
     public record Threshold(String operator, long bound) {
 
         public boolean holdsFor(BigDecimal failures) {
@@ -45,7 +48,7 @@ public record TestConfig(
         return severity == Severity.ERROR || warningFails;
     }
 
-    /** Whether the limit keeps the count from ever reaching {@code error_if}. */
+    /** Returns whether the limit keeps the count from ever reaching {@code error_if}. */
     public boolean limitHidesErrors() {
         return severity == Severity.ERROR
                 && !warningFails

@@ -3,5 +3,5 @@ package dev.sqlwarehouse.manifest.config;
 import java.util.List;
 import java.util.Optional;
 
-/** The columns that identify a row (none if there is no key), and the ORDER BY that picks among duplicates. */
+/** Holds the columns that identify a row (none if there is no key), and the ORDER BY that picks among duplicates. */
 public record UniqueKey(List<String> columns, Optional<String> dedupeBy) {}

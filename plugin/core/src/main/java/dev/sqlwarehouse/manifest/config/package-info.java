@@ -1,4 +1,4 @@
-/** Each node's configuration, typed. */
+/** Holds each node's configuration, typed. */
 @NullMarked
 package dev.sqlwarehouse.manifest.config;
 

@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the values of a slot in a step's changed rows, old and new, without computing those rows. It may find more. */
+/** Finds the values of a slot in an operator's changed rows, old and new, without computing those rows. It may find more. */
 record ChangedKeys(Deltas deltas) {
-    /** Queries of one column. */
+    /** Returns queries of one column. */
     List<String> of(Operator operator, Slot slot) {
         if (!deltas.changed(operator)) {
             return List.of();

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** A query whose last column says of each row whether it came or went. An update is both. */
+/** Holds a query whose last column, the sign, says of each row whether it came or went. An update is both. */
 record Delta(String query, boolean onlyAdds) {
     static final String SIGN = OperatorSql.SIGN;
 
@@ -22,7 +22,7 @@ record Delta(String query, boolean onlyAdds) {
         return new Delta("select r.*, -1 as " + SIGN + " from (" + rows + ") as r", false);
     }
 
-    /** Empty if there are none. */
+    /** The result is empty if there are no deltas. */
     static Optional<Delta> union(List<Delta> parts) {
         return parts.stream().reduce(Delta::plus);
     }
@@ -40,7 +40,7 @@ record Delta(String query, boolean onlyAdds) {
                 "select %s, -%s as %2$s from (%s) as r".formatted(dialect.names("", columns), SIGN, query), false);
     }
 
-    /** Without the rows that cancel each other. Values that have no dependable equality are compared as text. */
+    /** Returns this delta without the rows that cancel each other. Values that have no dependable equality are compared as text. */
     Delta net(Dialect dialect, List<Column> columns) {
         if (onlyAdds) {
             return this;
@@ -56,7 +56,7 @@ record Delta(String query, boolean onlyAdds) {
                 where __wh_copy <= abs(__wh_net)""".formatted(dialect.names("", columns), SIGN, identity, query), false);
     }
 
-    /** The same at less cost, where no row comes or goes twice and all columns compare exactly. */
+    /** Nets the delta at less cost, where no row comes or goes twice and all columns compare exactly. */
     Delta netDistinct(Dialect dialect, List<Column> columns) {
         return new Delta(
                 "select %1$s, max(%2$s) as %2$s from (%3$s) as r group by %1$s having count(*) = 1"
@@ -71,7 +71,7 @@ record Delta(String query, boolean onlyAdds) {
                 : type instanceof SqlType.Floating || dialect.comparesExactly(type);
     }
 
-    /** The rows that came, without their signs. */
+    /** Returns the rows that came, without their signs. */
     String positive(Dialect dialect, List<Column> columns) {
         return "select %s from (%s) as r where %s > 0".formatted(dialect.names("", columns), query, SIGN);
     }

@@ -22,12 +22,12 @@ import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Works out the signed rows of any step from those of the inputs and stages beneath it. */
+/** Works out the delta of any operator from those of the inputs and auxiliary tables beneath it. */
 final class Deltas {
 
     /**
-     * An input or a stage. {@code parts} together hold its rows as they now are. If it has changed, then either
-     * {@code delta} says how or {@code unknown} says why that cannot be told.
+     * Represents an input or an auxiliary table. {@code parts} together hold its rows as they now are. If it has changed, then
+     * either {@code delta} says how or {@code unknown} says why that cannot be told.
      */
     record Source(List<String> parts, long rows, Optional<Delta> delta, Optional<RebuildReason> unknown) {
 
@@ -36,7 +36,7 @@ final class Deltas {
         }
     }
 
-    /** Signed rows that have been netted and kept. */
+    /** Holds a delta that has been netted and staged. */
     record Kept(Staged table, boolean onlyAdds) {
         Delta rows() {
             return new Delta(table.selectAll(), onlyAdds);
@@ -143,7 +143,7 @@ final class Deltas {
         return Optional.ofNullable(sources.get(operator));
     }
 
-    /** The inputs and stages that computing a step reads. */
+    /** Returns the inputs and auxiliary tables that computing an operator reads. */
     Stream<Operator> sourcesBeneath(Operator operator) {
         return sources.containsKey(operator)
                 ? Stream.of(operator)
@@ -163,7 +163,7 @@ final class Deltas {
         return design.used().of(operator).stream().map(Slot::column).toList();
     }
 
-    /** Empty where its rows are as they were. */
+    /** The result is empty where the operator's rows are as they were. */
     Optional<Delta> delta(Operator operator) {
         if (!known.containsKey(operator)) {
             known.put(operator, changed(operator) ? derive(operator) : Optional.empty());
@@ -171,7 +171,7 @@ final class Deltas {
         return requireNonNull(known.get(operator));
     }
 
-    /** The same in a scratch table, which gives the engine their number, and spares computing them twice. */
+    /** Stages the delta, which gives the engine the number of its rows, and spares computing them twice. */
     Optional<Kept> keep(Operator operator) {
         if (!kept.containsKey(operator)) {
             kept.put(
@@ -239,7 +239,7 @@ final class Deltas {
         }
     }
 
-    /** The partitions that changed, as they are and as they were. */
+    /** Returns the partitions that changed, as they are and as they were. */
     private Delta replay(Operator.Window window, Kept changed) {
         Column column = StoredTable.finest(
                         staging,
@@ -256,7 +256,7 @@ final class Deltas {
                 .plus(Delta.removed(sql.over(window, List.of(before(window.child(), now, changed)), false)));
     }
 
-    /** Some of a step's rows as they were, given them as they are {@code now}. */
+    /** Returns some of an operator's rows as they were, given them as they are {@code now}. */
     String before(Operator operator, Staged now, Kept changed) {
         List<Column> columns = columnsOf(operator);
         return Delta.added(now.selectAll())

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The signed rows of a join, or of a step with a subquery. */
+/** Works out the delta of a join, or of an operator with a subquery. */
 record JoinDelta(Deltas deltas, Operator.Binary operator) {
     Optional<Delta> delta() {
         Optional<Deltas.Kept> left = deltas.keep(operator.left());
@@ -70,7 +70,7 @@ record JoinDelta(Deltas deltas, Operator.Binary operator) {
         return over(old, now.selectAll()).plus(over(old, before).negated(dialect(), deltas.columnsOf(operator)));
     }
 
-    /** The rows of the other side that these may meet, and perhaps more. */
+    /** Returns the rows of the other side that these may meet, and perhaps more. */
     private String near(Deltas.Kept rows, boolean areLeft) {
         Operator other = areLeft ? operator.right() : operator.left();
         deltas.requireRepeatable(other);
@@ -87,7 +87,7 @@ record JoinDelta(Deltas deltas, Operator.Binary operator) {
                 .selectAll();
     }
 
-    /** The one that picks out the fewest rows, where a sample of a side is quick to take. */
+    /** Returns the equality that picks out the fewest rows, where a sample of a side is quick to take. */
     private Operator.Equality finestEquality() {
         List<Operator.Equality> all = operator.equalities();
         boolean ofRight = isPlain(operator.right());
@@ -108,7 +108,7 @@ record JoinDelta(Deltas deltas, Operator.Binary operator) {
         return deltas.stage(deltas.sql().rows(side, restriction));
     }
 
-    /** Whether the engine will see through it to the tables, and can pick their rows by itself. */
+    /** Returns whether the engine will see through it to the tables, and can pick their rows by itself. */
     private boolean isPlain(Operator side) {
         return deltas.sourceOf(side)
                 .map(source -> source.parts().size() == 1)

@@ -12,9 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Values of one column, in a scratch table. */
+/** Holds values of one column, in a scratch table. */
 record KeySet(Staged table, Column column, boolean hasNull) {
-    /** The values that a staged column holds. */
+    /** Returns the values that a staged column holds. */
     static KeySet in(StagingArea staging, Staged table, Column column) {
         return new KeySet(
                 table,
@@ -24,7 +24,7 @@ record KeySet(Staged table, Column column, boolean hasNull) {
                         .isEmpty());
     }
 
-    /** The values that any of these one-column queries gives. */
+    /** Returns the values that any of these one-column queries gives. */
     static KeySet of(StagingArea staging, List<String> queries, Column column) {
         String name = staging.dialect().name(column);
         return in(
@@ -34,7 +34,7 @@ record KeySet(Staged table, Column column, boolean hasNull) {
                 column);
     }
 
-    /** The rows that have one of the values. NULL is looked up apart, since no index serves an OR. */
+    /** Returns the rows that have one of the values. NULL is looked up apart, since no index serves an OR. */
     String select(Slot slot, Function<Restriction, String> rows) {
         String found = "select * from (" + rows.apply(Restriction.among(slot, table.sql(), column)) + ") as r";
         return hasNull

@@ -24,8 +24,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Keeps counts, sums, minima and maxima for each group, and adds signed rows to them. A group is computed again where
- * that cannot be exact: when it loses its minimum or maximum, or when rounding could start to show in a sum of floats.
+ * Keeps counts, sums, minima and maxima for each group, and adds deltas to them. A group is computed again where that cannot be
+ * exact: when it loses its minimum or maximum, or when rounding could start to show in a sum of floats.
  */
 final class PartialAggregates {
     /** With a double's 16 digits, this keeps about 12. */
@@ -34,10 +34,10 @@ final class PartialAggregates {
     private static final Column ROWS = new Column("__rows", SqlType.BIGINT);
     private static final String SIGN = Delta.SIGN;
 
-    /** A stored column: its value over plain rows, over signed rows of one sign, and over signed partial results. */
+    /** Describes a stored column by its value over plain rows, over a delta of one sign, and over a delta of partial results. */
     private record Stored(Column column, String ofRows, String ofChange, String merged) {}
 
-    /** The groups that changed. */
+    /** Holds the groups that changed. */
     record Merged(StoredTable.Update update, long groups) {}
 
     private final Deltas deltas;
@@ -126,7 +126,7 @@ final class PartialAggregates {
         return Stream.concat(keys.stream(), stored.stream().map(Stored::column)).toList();
     }
 
-    /** The stage's rows for these rows of the child. */
+    /** Returns the auxiliary table's rows for these rows of the child. */
     String over(String rows) {
         return "select " + list(Stored::ofRows) + " from (" + rows + ") as r" + OperatorSql.groupBy(operator.keys());
     }
@@ -140,9 +140,9 @@ final class PartialAggregates {
                 .collect(joining(", "));
     }
 
-    /** Empty where no group changed. */
+    /** The result is empty where no group changed. */
     Optional<Merged> merge(StoredTable table) {
-        // Rows that changed only in other columns cancel, which spares a search of a large stage.
+        // Rows that changed only in other columns cancel, which spares a search of a large auxiliary table.
         boolean netted =
                 mindsRemovals || table.rows() >= deltas.design().sizes().large();
         Optional<Delta> delta = deltas.delta(operator.child())
@@ -161,7 +161,7 @@ final class PartialAggregates {
     }
 
     private Merged merge(StoredTable table, Staged partial) {
-        // Only the search of a large stage is worth statements that make it quicker.
+        // Only the search of a large auxiliary table is worth statements that make it quicker.
         Optional<RowKey> observed =
                 !keys.isEmpty() && table.rows() > deltas.design().sizes().few()
                         ? Optional.of(KeyChecks.observe(staging, partial.sql(), keys))

@@ -17,19 +17,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The table that holds a step's rows: the dynamic table itself, or a stage. */
+/** Represents the table that holds an operator's rows: the dynamic table itself, or an auxiliary table. */
 record StoredTable(StagingArea staging, Relation relation, List<Column> columns, long rows) {
     private static final int SAMPLE = 10_000;
 
     /**
-     * A change to it that is ready to be published.
+     * Holds a change to it that is ready to be published.
      *
      * @param parts queries that together hold its rows as they will be
      * @param written how many rows the steps write
      */
     record Update(List<Step> steps, List<String> parts, Delta delta, long rows, long written) {}
 
-    /** The column by which a few rows are found soonest, judging by some of them. */
+    /** Returns the column by which a few rows are found soonest, judging by some of them. */
     static Optional<Column> finest(StagingArea staging, String table, List<Column> columns) {
         List<Column> keys = columns.stream()
                 .filter(column -> staging.dialect().comparesExactly(column.type())
@@ -61,14 +61,14 @@ record StoredTable(StagingArea staging, Relation relation, List<Column> columns,
         return "select " + dialect().names("", columns) + " from " + sql();
     }
 
-    /** Its rows with these values of a key. */
+    /** Returns its rows with these values of a key. */
     String matching(KeySet keys) {
         return keys.select(
                 Slot.ONE,
                 restriction -> restriction.applyTo(selectAll(), dialect().name(keys.column()), dialect()));
     }
 
-    /** Its rows whose key is in the table {@code keys}, or with "not", is not. */
+    /** Returns its rows whose key is in the table {@code keys}, or with "not", is not. */
     String matching(String not, String keys, RowKey key) {
         return selectAll() + " as t where " + not + " exists (select 1 from " + keys + " as s where "
                 + dialect().sameKey(key, "s", "t") + ")";
@@ -86,7 +86,7 @@ record StoredTable(StagingArea staging, Relation relation, List<Column> columns,
                 count);
     }
 
-    /** The same, where the rows that go have been staged, so that the table is not searched for them again. */
+    /** Replaces rows that have been staged already, so that the table is not searched for them again. */
     Update replace(Staged old, RowKey key, String newRows, long count) {
         if (staging.isNothing(old.rows())) {
             return append(newRows, count);
@@ -109,7 +109,7 @@ record StoredTable(StagingArea staging, Relation relation, List<Column> columns,
                 count);
     }
 
-    /** With {@code steps} that put all these rows in place of its own. */
+    /** Returns the update whose {@code steps} put all these rows in place of the table's own. */
     Update replaceAll(List<Step> steps, String newRows, long count) {
         return new Update(steps, List.of(newRows), Delta.added(newRows).plus(Delta.removed(selectAll())), count, count);
     }

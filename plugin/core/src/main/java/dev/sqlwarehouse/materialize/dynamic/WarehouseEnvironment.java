@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** The warehouse as one dynamic table's query meets it. */
+/** Shows the binder the warehouse as one dynamic table's query meets it. */
 final class WarehouseEnvironment implements Environment {
     private final StagingArea staging;
     private final Planning planning;

@@ -265,7 +265,7 @@ public final class MicrobatchPlanner {
         return rows;
     }
 
-    /** What the query reads that declares an event time, the ephemeral models in it among them. */
+    /** Returns what the query reads that declares an event time, the ephemeral models in it among them. */
     private List<Node> timedInputs() {
         return planning.manifest().inputsAndEphemeralsOf(model).stream()
                 .filter(input -> input.info().config().eventTime().isPresent())

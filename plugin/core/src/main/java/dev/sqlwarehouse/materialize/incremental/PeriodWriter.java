@@ -73,7 +73,7 @@ final class PeriodWriter {
                 .hashingJoins();
     }
 
-    /** A query for all that the table will hold. */
+    /** Returns a query for all that the table will hold. */
     String result() {
         return "select * from %s as t where not coalesce(%s, false)%s union all select * from %s as s"
                 .formatted(

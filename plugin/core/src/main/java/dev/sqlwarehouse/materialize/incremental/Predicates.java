@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A model's {@code incremental_predicates}: the stored rows that a batch may replace, in dbt's names for the two sides. */
+/** Holds a model's {@code incremental_predicates}: the stored rows that a batch may replace, in dbt's names for the two sides. */
 record Predicates(BuildTarget target, List<String> written) {
     private static final Map<String, String> ALIASES = Map.of("dbt_internal_dest", "t", "dbt_internal_source", "s");
     private static final Pattern MAY_CHANGE = Pattern.compile(
@@ -36,7 +36,10 @@ record Predicates(BuildTarget target, List<String> written) {
                 });
     }
 
-    /** What lets the engine skip stored rows in a merge. A predicate that may give another answer than it did in the check is left out. */
+    /**
+     * Returns what lets the engine skip stored rows in a merge. A predicate that may give another answer than it did in the
+     * check is left out.
+     */
     String narrowing() {
         return written.stream()
                 .filter(predicate -> !MAY_CHANGE.matcher(predicate).find()

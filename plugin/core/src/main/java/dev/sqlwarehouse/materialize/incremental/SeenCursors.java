@@ -20,13 +20,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The cursor values that a stream has read, each with its number of rows, in the side table {@code seen}. A count alone
+ * Records the cursor values that a stream has read, each with its number of rows, in the side table {@code seen}. A count alone
  * would let a deleted row hide a late one.
  */
 record SeenCursors(AppendCursor cursor, String table, Relation seen, boolean exists) {
 
     /**
-     * What stands behind the cursor.
+     * Says what stands behind the cursor.
      *
      * @param late how many rows have turned up there
      * @param reloaded whether the last rows that were read have changed or gone, while others stand before them

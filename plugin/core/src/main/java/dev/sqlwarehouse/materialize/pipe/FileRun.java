@@ -4,7 +4,7 @@ import dev.sqlwarehouse.ingest.files.FileStore;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import java.time.Instant;
 
-/** One run of a pipe over its files: what it reads, by which rules, where the rows go, and what it tells. */
+/** Describes one run of a pipe over its files: what it reads, by which rules, where the rows go, and what it tells. */
 record FileRun(
         String pipe,
         FileInput input,

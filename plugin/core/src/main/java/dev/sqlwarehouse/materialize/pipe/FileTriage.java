@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 final class FileTriage {
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
-    /** A file that is to land, in place of its {@code changed} version if it has one. */
+    /** Represents a file that is to land, in place of its {@code changed} version if it has one. */
     record Arrival(FileStore.Listed file, Path content, String version, Optional<PipeLedger.Entry> changed) {}
 
     private final FileRun run;

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** What a table's ledger says of the files that a pipe has listed, by name and by content. */
+/** Holds what a table's ledger says of the files that a pipe has listed, by name and by content. */
 final class LoadedFiles {
 
     private final Map<String, PipeLedger.Entry> byName = new HashMap<>();
@@ -97,7 +97,7 @@ final class LoadedFiles {
         return wasSkipped(file) && withContent(of(file).orElseThrow().version()).isEmpty();
     }
 
-    /** Whether other content under a loaded name is a change, and not a new file. */
+    /** Returns whether other content under a loaded name is a change, and not a new file. */
     boolean isSameFile(PipeLedger.Entry before, FileVersion now) {
         return gaveRows(before)
                 && (before.status() == PipeLedger.Status.KEPT || now.starts().contains(before.version()));

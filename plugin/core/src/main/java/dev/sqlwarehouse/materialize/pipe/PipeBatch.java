@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one load, good and bad, on their way through a scratch table. */
+/** Holds the records of one load, good and bad, on their way through a scratch table. */
 final class PipeBatch implements AutoCloseable {
     /** A batch ends with the file or poll that takes it past this much input. */
     static final long MOST_BYTES = 128L << 20;
@@ -59,7 +59,7 @@ final class PipeBatch implements AutoCloseable {
                         : List.of(PART, PipeColumns.POSITION));
     }
 
-    /** Told of a bad record that is not quarantined. */
+    /** Is told of a bad record that is not quarantined. */
     @FunctionalInterface
     interface Refusal {
         void of(long position, BadRecord why);
@@ -71,7 +71,7 @@ final class PipeBatch implements AutoCloseable {
         Part open(String origin, String version, Refusal refusal);
     }
 
-    /** The records of one file or partition. They are left out of the load unless it is kept. */
+    /** Holds the records of one file or partition. They are left out of the load unless it is kept. */
     final class Part implements RecordSink {
         private final String number = String.valueOf(parts.size());
         private final String origin;

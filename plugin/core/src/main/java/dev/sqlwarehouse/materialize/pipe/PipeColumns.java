@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The columns that a pipe adds to its table and to that table's quarantine. */
+/** Names the columns that a pipe adds to its table and to that table's quarantine. */
 final class PipeColumns {
     static final Column LOAD_ID = new Column("_load_id", SqlType.BIGINT);
     static final Column LOADED_AT = new Column("_loaded_at", SqlType.TIMESTAMP);
@@ -20,7 +20,7 @@ final class PipeColumns {
     static final Column VERSION = new Column("_origin_version", SqlType.TEXT);
     static final Column REASON = new Column("_reason", SqlType.TEXT);
     static final Column RECORD = new Column("_record", SqlType.TEXT);
-    /** The rows that the same load put in the table. If there are any, the load counts only once they are there. */
+    /** This column counts the rows that the same load put in the table. If there are any, the load counts only once they are there. */
     static final Column ROWS_LANDED = new Column("_rows_landed", SqlType.BIGINT);
 
     static final List<Column> LANDED = List.of(LOAD_ID, LOADED_AT, ORIGIN, POSITION, PIPE, VERSION);
@@ -70,7 +70,7 @@ final class PipeColumns {
         return declared;
     }
 
-    /** The declared columns as the table has them, since its types decide what would be rounded. */
+    /** Returns the declared columns as the table has them, since its types decide what would be rounded. */
     static List<Column> asStored(List<Column> declared, List<Column> stored) {
         return declared.stream()
                 .map(column -> {

@@ -27,11 +27,11 @@ import java.util.function.Supplier;
 
 /** Runs one pipe once. The table and the state schema exist, and no other pipe of that table is running. */
 public final class PipeLoader {
-    /** A pipe with what it needs of the run. */
+    /** Holds a pipe with what it needs of the run. */
     public record Task(
             PipeDefinition definition, Destination destination, Inputs inputs, FileRules fileRules, Instant now) {}
 
-    /** The table that a pipe fills, and the means to write to it. */
+    /** Holds the table that a pipe fills, and the means to write to it. */
     public record Destination(
             Relation table,
             List<ColumnDefinition> columns,
@@ -51,20 +51,20 @@ public final class PipeLoader {
         }
     }
 
-    /** What the run says about files. {@code unlikePipes} are those of the table that fill its columns another way. */
+    /** Holds what the run says about files. {@code unlikePipes} are those of the table that fill its columns another way. */
     public record FileRules(Set<String> unlikePipes, boolean allowPurge, long largeFile) {}
 
-    /** The rows that landed, and what else there is to say. */
+    /** Holds the rows that landed, and what else there is to say. */
     public record Loaded(long rows, String detail, List<String> warnings) {}
 
     private PipeLoader() {}
 
-    /** The declared columns, then those that every pipe adds. */
+    /** Returns the declared columns, then those that every pipe adds. */
     public static List<Column> targetColumns(List<ColumnDefinition> columns) {
         return PipeColumns.join(PipeColumns.declared(columns), PipeColumns.LANDED);
     }
 
-    /** To be called before an absent table is created, so that its pipes fill it again. Load ids go on growing. */
+    /** Must be called before an absent table is created, so that its pipes fill it again. Load ids go on growing. */
     public static void startOver(Session session, Task task) {
         new PipeTable(session, task.destination(), task.definition(), task.now()).startOver();
     }

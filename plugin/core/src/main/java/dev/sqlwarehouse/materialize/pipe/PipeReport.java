@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What one run of a pipe has to tell. */
+/** Collects what one run of a pipe has to tell. */
 final class PipeReport {
     private static final int MOST_WARNINGS = 10;
 

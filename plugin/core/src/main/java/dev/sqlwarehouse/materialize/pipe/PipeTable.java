@@ -33,8 +33,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A pipe's table with its quarantine and its ledger. A load writes them in the order quarantine, table, ledger. Without
- * transactions a crash may fall between, so the load counts from the moment that its rows are in the table (or, if it
+ * Represents a pipe's table with its quarantine and its ledger. A load writes them in the order quarantine, table, ledger.
+ * Without transactions a crash may fall between, so the load counts from the moment that its rows are in the table (or, if it
  * has none, in the quarantine), and the next run undoes or completes the rest.
  */
 final class PipeTable {
@@ -108,7 +108,7 @@ final class PipeTable {
         destination.log().debug(message);
     }
 
-    /** The origins, each with a version, that have rows in the quarantine and none in the table. */
+    /** Returns the origins, each with a version, that have rows in the quarantine and none in the table. */
     Set<List<String>> onlyQuarantined() {
         return !hasQuarantine()
                 ? Set.of()
@@ -179,7 +179,7 @@ final class PipeTable {
         }
     }
 
-    /** Queries for the rows of one load, which lack the columns that are the same in all of them. */
+    /** Holds queries for the rows of one load, which lack the columns that are the same in all of them. */
     record Rows(List<Column> columns, String good, long goodCount, String bad, long badCount) {}
 
     /** Commits one load. The rows of the {@code replaced} versions go in the same write. */
@@ -208,7 +208,7 @@ final class PipeTable {
         publish(steps);
     }
 
-    /** Whether rows can go straight into the table, as an insert would put them there. */
+    /** Returns whether rows can go straight into the table, as an insert would put them there. */
     boolean takesDirectLoads() {
         return session.writer()
                 .bulkLoader()

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The relation that a node builds, what stands there now, the kind of node that built that, and the bench to work on. */
+/** Holds the relation that a node builds, what stands there now, the kind of node that built that, and the staging area to work in. */
 public record BuildTarget(
         Buildable node,
         Relation relation,
@@ -27,7 +27,7 @@ public record BuildTarget(
         return staging.dialect();
     }
 
-    /** A scratch table in place of the node's own, for a planner that works on a copy. */
+    /** Returns a scratch table in place of the node's own, for a planner that works on a copy. */
     public BuildTarget inScratch(Staged rows) {
         return new BuildTarget(
                 node, rows.table(), Optional.of(ExistingRelation.scratchTable(rows.table())), builtAs, staging);
@@ -89,7 +89,7 @@ public record BuildTarget(
                 existing);
     }
 
-    /** The columns that a config key names, or a refusal at the key's line. */
+    /** Returns the columns that a config key names, or a refusal at the key's line. */
     public List<Column> columnsNamed(String key, List<String> names, List<Column> available) {
         return names.stream()
                 .map(

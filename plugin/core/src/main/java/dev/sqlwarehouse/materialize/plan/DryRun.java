@@ -21,8 +21,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * A warehouse of empty stand-ins. Queries against it are bound and typed by the engine, read no rows and write nothing,
- * so planners can run for {@code check} and {@code dryRun}.
+ * Simulates a warehouse with empty stand-ins. Queries against it are bound and typed by the engine, read no rows and write
+ * nothing, so planners can run for {@code check} and {@code dryRun}.
  */
 public final class DryRun {
     private final Map<Relation, String> standIns = new ConcurrentHashMap<>();
@@ -37,7 +37,7 @@ public final class DryRun {
         standIns.put(relation, "(" + dialect.noRows(columns) + ")");
     }
 
-    /** A bench for a node that reads {@code inputs}. It lists the statements that a real run would use to stage rows. */
+    /** Returns a staging area for a node that reads {@code inputs}. It lists the statements that a real run would use to stage rows. */
     public Staging staging(Session session, Storage target, List<Relation> inputs) {
         var staging = new Staging(session, target);
         for (Relation input : inputs) {
@@ -52,7 +52,6 @@ public final class DryRun {
         return staging;
     }
 
-    /** See {@link #staging}. */
     public final class Staging implements StagingArea {
         private final Session session;
         private final Storage target;

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** What a run has found out about the inputs of its dynamic tables, so that each is looked at once and not once a reader. */
+/** Caches what a run has found out about the inputs of its dynamic tables, so that each is queried once and not once a reader. */
 public final class InputCache {
     private record Found(
             Map<String, List<Row>> answers, Map<Relation, TableVersion> versions, Map<String, List<Column>> columns) {
@@ -27,12 +27,12 @@ public final class InputCache {
         shared = new Found();
     }
 
-    /** To be asked before the reader's snapshot is taken, so that it is never told of rows that it cannot see. */
+    /** Must be called before the reader's snapshot is taken, so that it is never told of rows that it cannot see. */
     public Reader reader(StagingArea staging) {
         return new Reader(staging, shared);
     }
 
-    /** One node's view of them. */
+    /** Gives one dynamic table the cached answers that agree with its own snapshot. */
     public static final class Reader {
         private final StagingArea staging;
         private final Found shared;
@@ -58,7 +58,7 @@ public final class InputCache {
             return rows;
         }
 
-        /** For a question whose answer may be older than the reader's snapshot, and is costly enough to be put once a run. */
+        /** Asks a question whose answer may be older than the reader's snapshot, and is costly enough to be put once a run. */
         public List<Row> queryOnce(String sql, String storage) {
             return Optional.ofNullable(earlier.get(storage + " " + sql)).orElseGet(() -> query(sql, storage));
         }
@@ -75,7 +75,7 @@ public final class InputCache {
             trustsOthers = false;
         }
 
-        /** Another reader's answer that is no longer trusted, unless this one has its own. */
+        /** Returns another reader's answer that is no longer trusted, unless this one has its own. */
         public Optional<List<Row>> distrusted(String sql, String storage) {
             String key = storage + " " + sql;
             return trustsOthers || own.containsKey(key) ? Optional.empty() : Optional.ofNullable(earlier.get(key));

@@ -7,9 +7,9 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
- * The steps that publish a node, all or none. {@code preview} is a table or nested query with the rows that the relation
- * would then hold, for tests to read first. {@code rows} is empty where only the publish can tell. Later runs will find
- * rows by {@code lookUpColumn}.
+ * Holds the steps that publish a node, all or none. {@code preview} is a table or nested query with the rows that the relation
+ * would then hold, for tests to read first. {@code rows} is empty where only the publish can tell. Later runs will find rows by
+ * {@code lookUpColumn}.
  */
 public record Plan(
         List<Step> steps,
@@ -28,7 +28,7 @@ public record Plan(
                 steps, steps.isEmpty() ? Optional.empty() : Optional.of(preview), OptionalLong.of(rows), "", List.of());
     }
 
-    /** A plan with nothing for tests to read. */
+    /** Returns a plan with nothing for tests to read. */
     public static Plan withoutPreview(List<Step> steps) {
         return new Plan(steps, Optional.empty(), OptionalLong.empty(), "", List.of());
     }
@@ -37,7 +37,7 @@ public record Plan(
         return new Plan(newSteps, preview, rows, detail, warnings, lookUpColumn);
     }
 
-    /** The same plan, with writes that join in linear time whatever the statistics say. */
+    /** Returns this plan with writes that join in linear time whatever the statistics say. */
     public Plan hashingJoins() {
         return withSteps(steps.stream()
                 .map(step -> step instanceof Step.Write write ? new Step.Write(write.sql(), Step.Joins.HASHED) : step)

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What a planner may know of the nodes that its own node reads. */
+/** Tells a planner what it may know of the nodes that its own node reads. */
 public record Planning(
         Manifest manifest,
         Function<Model, Optional<Model>> currentView,
@@ -35,10 +35,10 @@ public record Planning(
         InputCache cache,
         LogicChanges logic,
         HookWriters writers) {
-    /** The cursor of a table that only pipes write. */
+    /** This is the cursor of a table that only pipes write. */
     public static final String LOAD_ID = "_load_id";
 
-    /** What planning the node may read: its inputs, and for a dynamic table also what lies behind those that are views. */
+    /** Returns what planning the node may read: its inputs, and for a dynamic table also what lies behind those that are views. */
     public List<Node> readInPlanning(Node node) {
         List<Node> read = new ArrayList<>(manifest.inputsOf(node));
         for (int index = 0; isDynamic(node) && index < read.size(); index++) {
@@ -51,7 +51,7 @@ public record Planning(
         return read;
     }
 
-    /** A query with the columns of a stream. */
+    /** Returns a query with the columns of a stream. */
     public static String shapeOf(Manifest manifest, ChangeStream stream, Dialect dialect) {
         return ChangeStream.shape(dialect.name(relationOf(manifest.node(stream.inputId()))), dialect);
     }
@@ -64,7 +64,7 @@ public record Planning(
         return input instanceof Source source ? source.relation() : ((Buildable) input).relation();
     }
 
-    /** The column that grows with each commit, where the user has promised that rows are only added. */
+    /** Returns the column that grows with each commit, where the user has promised that rows are only added. */
     public static Optional<String> cursorOf(Node input) {
         if (!(input instanceof Source source) || !source.appendOnly()) {
             return Optional.empty();
@@ -72,7 +72,7 @@ public record Planning(
         return Optional.of(source.cursor().orElse(LOAD_ID));
     }
 
-    /** The node as a view whose SQL in the database is known to be that in the project. */
+    /** Returns the node as a view whose SQL in the database is known to be that in the project. */
     public Optional<Model> asCurrentView(Node input) {
         return input instanceof Model model
                         && model.materialization() instanceof Materialization.View
@@ -85,7 +85,7 @@ public record Planning(
         return node instanceof Model model && model.materialization() instanceof Materialization.Dynamic;
     }
 
-    /** Whether a node is a dynamic table in the warehouse too, and nothing but its own refresh writes to it. */
+    /** Returns whether a node is a dynamic table in the warehouse too, and nothing but its own refresh writes to it. */
     public boolean standsAsDynamic(Node node) {
         return isDynamic(node)
                 && owners.of(relationOf(node))
@@ -103,7 +103,7 @@ public record Planning(
                 .toList());
     }
 
-    /** The dynamic tables that read a node, directly or through views. */
+    /** Returns the dynamic tables that read a node, directly or through views. */
     public Set<Model> dynamicReadersOf(Node node) {
         Set<String> seen = new HashSet<>();
         Set<Model> readers = Collections.newSetFromMap(new IdentityHashMap<>());

@@ -5,7 +5,7 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.state.Positions;
 
-/** The one way from a plan into the warehouse. It checks the lock first, and keeps the run's picture of the warehouse true. */
+/** This is the one way from a plan into the warehouse. It checks the lock first, and keeps the run's picture of the warehouse true. */
 public record Publisher(Session session, Database database, Catalog catalog, Positions positions) {
     /** Applies the steps. Within a transaction, {@link #committed} is to follow once that has ended well. */
     public long apply(Plan plan) {

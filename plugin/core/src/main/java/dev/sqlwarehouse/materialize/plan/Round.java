@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.materialize.plan;
 
-/** One publish of a node. Most have one; a microbatch model has one for each batch. */
+/** Represents one publish of a node. Most have one; a microbatch model has one for each batch. */
 public interface Round {
     Plan plan(BuildTarget target);
 }

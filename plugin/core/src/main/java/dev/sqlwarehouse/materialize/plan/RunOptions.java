@@ -6,7 +6,7 @@ import java.time.ZoneId;
 import java.util.Optional;
 
 /**
- * What the user has asked of one run.
+ * Holds what the user has asked of one run.
  *
  * @param asOf the run's one instant, which is {@code now} unless the user gave it and so it is {@code replayed}
  * @param acceptsGaps whether a stream's consumer may go on past rows that its cursor has missed
@@ -24,17 +24,17 @@ public record RunOptions(
         Optional<Instant> eventTimeStart,
         Optional<Instant> eventTimeEnd,
         long largeInput) {
-    /** The zone of the run's sessions, and the one that a dbt profile names, in which dbt dated the snapshots that it wrote. */
+    /** Holds the zone of the run's sessions, and the one that a dbt profile names, in which dbt dated the snapshots that it wrote. */
     public record Zones(ZoneId session, Optional<ZoneId> ofProfile) {}
 
-    /** What may replace a table that has rows, and that no run here built. */
+    /** Says what may replace a table that has rows, and that no run here built. */
     public enum Adoption {
         NONE,
         BY_TABLES,
         BY_ANY_NODE
     }
 
-    /** The run's instant as a {@link TimeZones#wallClock} in its zone. Microbatches count their periods by that clock. */
+    /** Returns the run's instant as a {@link TimeZones#wallClock} in its zone. Microbatches count their periods by that clock. */
     public Instant localAsOf() {
         return TimeZones.wallClock(asOf, zones.session());
     }

@@ -6,7 +6,7 @@ import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Names for scratch tables. The prefix tells this warehouse's leftovers from those of another that shares a schema. */
+/** Makes names for scratch tables. The prefix tells this warehouse's leftovers from those of another that shares a schema. */
 public final class ScratchNames {
     private final String prefix;
     private final String run = Long.toString(ThreadLocalRandom.current().nextLong(1L << 40), 36);

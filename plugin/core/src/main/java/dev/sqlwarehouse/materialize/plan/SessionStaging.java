@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
-/** The workbench of a real run. */
+/** Stages rows in a real run. */
 public final class SessionStaging implements StagingArea {
     private static final int MANY_ROWS = 5000;
 

@@ -9,13 +9,13 @@ import dev.sqlwarehouse.sql.RowSource;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** All that a planner may do before it publishes: read, and fill scratch tables, which closing drops. */
+/** Offers all that a planner may do before it publishes: read, and fill scratch tables, which closing drops. */
 public interface StagingArea extends AutoCloseable {
     Dialect dialect();
 
     List<Column> describe(String query);
 
-    /** For small results. */
+    /** Runs a query whose result is small. */
     List<Row> query(String sql);
 
     /** Keeps a query's rows for the planner's own use. */
@@ -40,7 +40,7 @@ public interface StagingArea extends AutoCloseable {
         return false;
     }
 
-    /** Whether a table has just so many rows. */
+    /** Returns whether a table has just so many rows. */
     default boolean hasRows(Relation table, long rows) {
         return count(dialect().name(table)) == rows;
     }
@@ -56,7 +56,7 @@ public interface StagingArea extends AutoCloseable {
     /** Has a dry run bind the statements of some work, and leave them out of those that it lists. */
     default void bindWithoutListing(Runnable work) {}
 
-    /** Whether the real table has any row, in a dry run too. */
+    /** Returns whether the real table has any row, in a dry run too. */
     default boolean holdsRows(Relation table) {
         return anyRow(dialect().name(table), "true");
     }
@@ -82,10 +82,10 @@ public interface StagingArea extends AutoCloseable {
         throw new UnsupportedOperationException();
     }
 
-    /** Drops staged rows before the bench closes. */
+    /** Drops staged rows before the staging area closes. */
     default void discard(Staged rows) {}
 
-    /** A name beside the target that nothing uses. */
+    /** Returns a name beside the target that nothing uses. */
     Relation spareName();
 
     /** In a dry run every table reads as empty, though a real run may find rows in it. */
@@ -93,7 +93,7 @@ public interface StagingArea extends AutoCloseable {
         return false;
     }
 
-    /** Whether a step that would write this many rows can be left out. */
+    /** Returns whether a step that would write this many rows can be left out. */
     default boolean isNothing(long rows) {
         return rows == 0 && !isDryRun();
     }

@@ -1,4 +1,4 @@
-/** What every planner works with: a target, a workbench to stage rows on, and the plan that it returns. */
+/** Defines what every planner works with: a target, a staging area, and the plan that it returns. */
 @NullMarked
 package dev.sqlwarehouse.materialize.plan;
 

@@ -26,7 +26,7 @@ import java.util.function.Function;
 
 /** Finds what {@code renamed_from} has yet to rename. The names in the warehouse tell, so a rename that is done is not done again. */
 public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, Dialect dialect) {
-    /** Before a run starts, since by then another node may have written to the table that was to be renamed. */
+    /** This is checked before a run starts, since by then another node may have written to the table that was to be renamed. */
     public void refuseClashes(Set<String> selected) {
         var problems = new Problems();
         List<Buildable> all = manifest.stored(manifest.nodes().keySet());
@@ -55,7 +55,7 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
         return dialect.identity(one).equals(dialect.identity(other));
     }
 
-    /** The former relation, if that alone exists. */
+    /** Returns the former relation, if that alone exists. */
     private Optional<Relation> waiting(Buildable node) {
         return node.formerRelation()
                 .filter(former -> catalog.existing(former).isPresent()
@@ -122,14 +122,14 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
         return exact ? column.name() : column.name().toLowerCase(Locale.ROOT);
     }
 
-    /** What to say where a node has begun a new table beside the one with its history. */
+    /** Returns what to say where a node has begun a new table beside the one with its history. */
     public List<String> warnings(Buildable node) {
         return bothExist(node).stream().toList();
     }
 
     /**
-     * Where the node's history lay before its user moved the table. It is refused while that old table stands, since the node would
-     * begin a second history. {@code list} tells what some schemas hold.
+     * Returns where the node's history lay before its user moved the table. It is refused while that old table stands, since
+     * the node would begin a second history. {@code list} tells what some schemas hold.
      */
     public Optional<Relation> movedFrom(
             Buildable node, RunOptions options, Function<Set<String>, Catalog.Listing> list) {

@@ -41,7 +41,7 @@ public final class Renamer {
                 publisher.positions().sideTablesOf(from, publisher.catalog().relations());
     }
 
-    /** For the log. */
+    /** Describes the rename for the log. */
     public static String describe(Step.Rename step) {
         return Stream.concat(
                         step.moves()

@@ -1,4 +1,4 @@
-/** Renaming relations and columns in place. */
+/** Renames relations and columns in place. */
 @NullMarked
 package dev.sqlwarehouse.materialize.rename;
 

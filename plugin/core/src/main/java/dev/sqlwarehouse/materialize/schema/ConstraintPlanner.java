@@ -89,7 +89,7 @@ public record ConstraintPlanner(BuildTarget target, Positions positions, String 
                 && rule.type() != Constraint.Type.FOREIGN_KEY;
     }
 
-    /** Each clause of ALTER TABLE, by the attachment that it makes. */
+    /** Returns each clause of ALTER TABLE, by the attachment that it makes. */
     private Map<Attachment, String> clauses(Constraint rule, List<Column> all) {
         Dialect dialect = target.dialect();
         List<Column> columns = target.columnsNamed("constraints", rule.columns(), all);
@@ -112,7 +112,7 @@ public record ConstraintPlanner(BuildTarget target, Positions positions, String 
         return clauses;
     }
 
-    /** Whether a merge can pass a value from one row to another, so that the key holds only once the statement has ended. */
+    /** Returns whether a merge can pass a value from one row to another, so that the key holds only once the statement has ended. */
     private boolean mayChangeHands(List<Column> key) {
         return target.node() instanceof Model model
                 && model.materialization() instanceof Materialization.Incremental incremental

@@ -28,7 +28,7 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
         return target.columnsNamed("unique_key", config.columns(), columns);
     }
 
-    /** The query with one winner for each key, where {@code dedupe_by} is set. */
+    /** Returns the query with one winner for each key, where {@code dedupe_by} is set. */
     public String deduplicated(String query) {
         if (config.dedupeBy().isEmpty()) {
             return query;
@@ -125,7 +125,7 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
                         + rows.stream().map(row -> show(key, row)).collect(joining(", ")) + ")");
     }
 
-    /** The key held in a row's first cells. */
+    /** Returns the key held in a row's first cells. */
     public static String show(List<Column> key, Row row) {
         String pairs = IntStream.range(0, key.size())
                 .mapToObj(index -> key.get(index).name() + "=" + row.text(index).replace("\n", "\\n"))

@@ -40,7 +40,7 @@ record RenameAdvice(BuildTarget target, List<Column> lost, List<Column> gained) 
         });
     }
 
-    /** Empty where no two columns are alike. */
+    /** The result is empty where no two columns are alike. */
     Optional<String> suggestion() {
         List<Column> free = new ArrayList<>(lost);
         // A snapshot keeps every column that it ever had, so the latest go first.

@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 public final class RowDifference {
     private RowDifference() {}
 
-    /** The rows of one side that the other lacks, as a nested query. Equal rows are numbered, so that they cancel one for one. */
+    /** Returns the rows of one side that the other lacks, as a nested query. Equal rows are numbered, so that they cancel one for one. */
     public static String surplus(Dialect dialect, String side, String other, List<Column> compared) {
         String hash = dialect.functions().md5(dialect.rowText(compared));
         UnaryOperator<String> numbered = rows ->

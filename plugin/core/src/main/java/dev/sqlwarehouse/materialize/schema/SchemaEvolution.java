@@ -23,9 +23,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The columns that a table needs in order to take a batch, and both sides' rows cast to them. */
+/** Holds the columns that a table needs in order to take a batch, and both sides' rows cast to them. */
 public final class SchemaEvolution {
-    /** A column of the result, and where each side has it. */
+    /** Represents a column of the result, and where each side has it. */
     private record Slot(Column column, Optional<Column> stored, Optional<Column> incoming) {}
 
     private final BuildTarget target;
@@ -92,7 +92,7 @@ public final class SchemaEvolution {
         return slots.stream().map(Slot::column).toList();
     }
 
-    /** The columns that the batch gives values for. */
+    /** Returns the columns that the batch gives values for. */
     public List<Column> written() {
         return slots.stream()
                 .filter(slot -> slot.incoming().isPresent())
@@ -118,12 +118,12 @@ public final class SchemaEvolution {
         rewrites = true;
     }
 
-    /** The batch as a nested query with all {@link #columns}. */
+    /** Returns the batch as a nested query with all {@link #columns}. */
     public String batchRows() {
         return select(batch.sql(), slot -> value(slot, slot.incoming()));
     }
 
-    /** The table as a nested query with all {@link #columns}. */
+    /** Returns the table as a nested query with all {@link #columns}. */
     public String storedRows() {
         return select(
                 target.sql(), slot -> corrections.getOrDefault(slot.column().name(), value(slot, slot.stored())));

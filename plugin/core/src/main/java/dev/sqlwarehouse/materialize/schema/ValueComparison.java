@@ -15,9 +15,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * How {@code audit} and {@code diff} tell whether two values of a column are the same.
+ * Says how {@code audit} and {@code diff} tell whether two values of a column are the same.
  *
- * @param allowsNoise whether floating-point numbers may be sums, whose last digits vary; otherwise only their rounding may differ
+ * @param allowsNoise whether floating-point numbers may be sums, whose last digits vary; otherwise only their rounding may
+ *     differ
  */
 public record ValueComparison(Dialect dialect, SqlType one, SqlType other, boolean allowsNoise) {
     private static final int DIGITS_OF_A_DOUBLE = 15;
@@ -35,7 +36,10 @@ public record ValueComparison(Dialect dialect, SqlType one, SqlType other, boole
             "bool_and",
             "bool_or");
 
-    /** Whether a node, or one above it, may add up floating-point numbers. The last digits of such a sum depend on the order of its rows. */
+    /**
+     * Returns whether a node, or one above it, may add up floating-point numbers. The last digits of such a sum depend on the
+     * order of its rows.
+     */
     public static boolean mayHaveNoise(Manifest manifest, Node node) {
         return manifest.dag().withAncestors(List.of(node.id()), Integer.MAX_VALUE).stream()
                 .flatMap(id -> manifest.node(id).queries().stream())
@@ -45,7 +49,7 @@ public record ValueComparison(Dialect dialect, SqlType one, SqlType other, boole
                                 .anyMatch(name -> KnownFunctions.isAggregate(name) && !IN_ANY_ORDER.contains(name)));
     }
 
-    /** The type in which both sides keep all their digits. */
+    /** Returns the type in which both sides keep all their digits. */
     public SqlType type() {
         if (meetsFloat()) {
             return outgrowsDouble(one) || outgrowsDouble(other) ? SqlType.TEXT : SqlType.DOUBLE;
@@ -66,7 +70,7 @@ public record ValueComparison(Dialect dialect, SqlType one, SqlType other, boole
                 || (type instanceof SqlType.Decimal decimal && decimal.precision() > DIGITS_OF_A_DOUBLE);
     }
 
-    /** Either side's column as that type. */
+    /** Returns either side's column as that type. */
     public String converted(Column column) {
         String value = dialect.name(column);
         if (!type().equals(SqlType.TEXT)) {
@@ -98,12 +102,15 @@ public record ValueComparison(Dialect dialect, SqlType one, SqlType other, boole
         return "case when " + survives + " then " + asDouble + " else " + dialect.cast(value, SqlType.TEXT) + " end";
     }
 
-    /** Whether equal values may be spelled differently, so that rows cannot be matched by this column. */
+    /** Returns whether equal values may be spelled differently, so that rows cannot be matched by this column. */
     public boolean isApproximate() {
         return type() instanceof SqlType.Floating;
     }
 
-    /** True where two converted values differ. A sum that should be zero is only near it, and whole numbers add up exactly. */
+    /**
+     * Returns a condition that holds where two converted values differ. A sum that should be zero is only near it, and whole
+     * numbers add up exactly.
+     */
     public String differs(String left, String right) {
         String exact = left + " is distinct from " + right;
         if (!isApproximate()) {

@@ -1,4 +1,4 @@
-/** A table's columns, keys, indexes and contract, checked and changed for new rows. */
+/** Checks a table's columns, keys, indexes and contract, and changes them for new rows. */
 @NullMarked
 package dev.sqlwarehouse.materialize.schema;
 

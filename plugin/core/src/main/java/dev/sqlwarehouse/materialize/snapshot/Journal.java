@@ -17,8 +17,8 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
- * When each version of a snapshot was opened and closed, by the run's instant. The table's own dates cannot tell that where
- * {@code updated_at} gives them, and its layout is dbt's, so this is kept in the state schema.
+ * Records when each version of a snapshot was opened and closed, by the run's instant. The table's own dates cannot tell that
+ * where {@code updated_at} gives them, and its layout is dbt's, so this is kept in the state schema.
  */
 record Journal(BuildTarget target, SnapshotConfig config, Positions positions, Catalog catalog) {
 
@@ -45,7 +45,10 @@ record Journal(BuildTarget target, SnapshotConfig config, Positions positions, C
                 : List.of();
     }
 
-    /** The steps that enter the versions which two queries give. They go before the versions themselves, since an entry in vain is harmless. */
+    /**
+     * Returns the steps that enter the versions which two queries give. They go before the versions themselves, since an entry
+     * in vain is harmless.
+     */
     List<Step> enter(String opened, String closed, Instant recorded) {
         Dialect dialect = target.dialect();
         BiFunction<Boolean, String, String> entries = (closes, versions) -> "select %s, %s, %s from (%s) as v"
@@ -59,7 +62,7 @@ record Journal(BuildTarget target, SnapshotConfig config, Positions positions, C
         return exists() ? List.of(insert) : List.of(new Step.CreateTable(table(), COLUMNS), insert);
     }
 
-    /** A nested query with a row for each {@code __id} that has entries, and when it was {@code __opened} and {@code __closed}. */
+    /** Returns a nested query with a row for each {@code __id} that has entries, and when it was {@code __opened} and {@code __closed}. */
     String latest() {
         return "(select scd_id as __id, max(case when not closes then recorded_at end) as __opened, max(case when closes then recorded_at end) as __closed from %s as j group by scd_id)"
                 .formatted(exists() ? name() : "(" + target.dialect().noRows(COLUMNS) + ")");

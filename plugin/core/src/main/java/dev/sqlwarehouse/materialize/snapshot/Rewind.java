@@ -100,7 +100,7 @@ public final class Rewind {
                 + literal(versions.onTheTablesClock(instant));
     }
 
-    /** Whether some versions may have been recorded after the instant without a record of that, as by dbt or an earlier release. */
+    /** Returns whether some versions may have been recorded after the instant without a record of that, as by dbt or an earlier release. */
     public boolean goesByDates() {
         return config.updatedAt().isPresent() && journal.started().isEmpty();
     }
@@ -160,7 +160,7 @@ public final class Rewind {
                 sample);
     }
 
-    /** Where the rows that it removes or alters are kept as they were. */
+    /** Returns where the rows that it removes or alters are kept as they were. */
     public Relation backup(String stateSchema) {
         String name = target.relation().lowerCase().name().replaceAll("[^a-z0-9]", "_");
         return new Relation(

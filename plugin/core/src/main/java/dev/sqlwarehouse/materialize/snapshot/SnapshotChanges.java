@@ -101,7 +101,7 @@ final class SnapshotChanges {
         return plan.precededBy(journal.enter(openings(timed), closed, options.asOf()));
     }
 
-    /** One row for each key that has an event. {@code __recorded} is the start of its open version. */
+    /** Returns one row for each key that has an event. {@code __recorded} is the start of its open version. */
     private String events() {
         String recorded = time(config.meta().validFrom());
         String stamp = versions.stamp("s", data);
@@ -269,7 +269,7 @@ final class SnapshotChanges {
                         config.hardDeletes() == HardDeletes.NEW_RECORD ? "" : " where s.__event <> 'deleted'");
     }
 
-    /** All columns of a version made from the event {@code s}; an added column without a value is NULL. */
+    /** Returns all columns of a version made from the event {@code s}; an added column without a value is NULL. */
     private String version(Map<String, String> metaValues) {
         return evolution.columns().stream()
                 .map(column -> metaName(column)

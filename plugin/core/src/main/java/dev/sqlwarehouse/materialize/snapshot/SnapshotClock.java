@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The time zone in which a snapshot's table is dated. It is recorded with the table, so that no setting or hook can change it. */
+/** Holds the time zone in which a snapshot's table is dated. It is recorded with the table, so that no setting or hook can change it. */
 public final class SnapshotClock {
 
     private SnapshotClock() {}
@@ -31,7 +31,7 @@ public final class SnapshotClock {
         return target.holdsOwnTable() ? positions.ofSnapshot(target.relation()).get() : SnapshotState.NONE;
     }
 
-    /** The zone that the config or the record names. */
+    /** Returns the zone that the config or the record names. */
     public static Optional<ZoneId> known(BuildTarget target, SnapshotConfig config, Positions positions) {
         return config.timeZone().or(() -> stateOf(target, positions).clock());
     }
@@ -43,7 +43,7 @@ public final class SnapshotClock {
                         : TimeZones.UTC);
     }
 
-    /** The clock of a table that dbt or an earlier release wrote. */
+    /** Returns the clock of a table that dbt or an earlier release wrote. */
     private static ZoneId inherited(BuildTarget target, SnapshotConfig config, RunOptions options) {
         List<Column> stored = target.storedColumns();
         if (Column.find(stored, config.meta().validFrom())

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The SQL for the columns that a snapshot adds to each version of a row. Their times are those of {@code clock}. */
+/** Writes the SQL for the columns that a snapshot adds to each version of a row. Their times are those of {@code clock}. */
 public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions options, ZoneId clock) {
     /** No version was really closed this far ahead, so a later end can only be a mark for "still current". */
     private static final Duration BEYOND_ANY_CLOSING = Duration.ofDays(2);
@@ -26,12 +26,12 @@ public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions 
         return literal(onTheTablesClock(options.asOf()));
     }
 
-    /** The instant whose time in UTC reads as the table's own clock does. */
+    /** Returns the instant whose time in UTC reads as the table's own clock does. */
     Instant onTheTablesClock(Instant instant) {
         return TimeZones.wallClock(instant, clock);
     }
 
-    /** True where the version's id is one that this plugin makes. dbt's are made another way. */
+    /** Returns a condition that holds where the version's id is one that this plugin makes. dbt's are made another way. */
     public String isOwn(String row, List<Column> key, List<Column> stored) {
         String from = Column.find(stored, config.meta().validFrom())
                 .map(column -> local(row + "." + dialect.name(column), column.type()))
@@ -44,12 +44,12 @@ public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions 
         return dialect.localTime(value, type, clock);
     }
 
-    /** A value for one of the added columns, which dbt may have given a zone. */
+    /** Returns a value for one of the added columns, which dbt may have given a zone. */
     String asStored(String value, Column column) {
         return dialect.cast(SnapshotClock.isZoned(column) ? dialect.zonedTime(value, clock) : value, column.type());
     }
 
-    /** When the source says that the row aliased {@code row} last changed. */
+    /** Returns when the source says that the row aliased {@code row} last changed. */
     String stamp(String row, List<Column> columns) {
         return config.updatedAt()
                 .flatMap(name -> Column.find(columns, name))
@@ -70,7 +70,7 @@ public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions 
                         config.validToCurrent().isPresent() ? " or " + end + " = " + openEnd() : "");
     }
 
-    /** The added columns of a new version, by name. A key has one version from each instant, which makes the id unique. */
+    /** Returns the added columns of a new version, by name. A key has one version from each instant, which makes the id unique. */
     Map<String, String> values(String row, List<Column> key, String updatedAt, String validFrom, String isDeleted) {
         List<String> identity = Stream.concat(
                         key.stream().map(column -> row + "." + dialect.name(column)), Stream.of(validFrom))
@@ -78,7 +78,7 @@ public record VersionColumns(Dialect dialect, SnapshotConfig config, RunOptions 
         return named(dialect.functions().surrogateKey(identity), updatedAt, validFrom, openEnd(), isDeleted);
     }
 
-    /** {@link #values} as a select list. */
+    /** Returns {@link #values} as a select list. */
     String opening(
             String row, List<Column> key, String updatedAt, String validFrom, boolean tombstones, String isDeleted) {
         return selectList(values(row, key, updatedAt, validFrom, isDeleted), tombstones);

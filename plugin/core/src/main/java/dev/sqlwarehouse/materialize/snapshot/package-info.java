@@ -1,4 +1,4 @@
-/** Slowly changing dimensions of type 2. */
+/** Keeps slowly changing dimensions of type 2. */
 @NullMarked
 package dev.sqlwarehouse.materialize.snapshot;
 

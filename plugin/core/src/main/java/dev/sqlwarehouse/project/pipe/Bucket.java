@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How to reach a bucket. What is empty comes from the standard environment variables and profile files. */
+/** Says how to reach a bucket. What is empty comes from the standard environment variables and profile files. */
 public record Bucket(
         String name,
         Optional<URI> endpoint,
@@ -26,7 +26,6 @@ public record Bucket(
             Key.text("secret_access_key", "The key's secret; take it from env_var()"),
             Key.text("session_token", "The token of a temporary key"));
 
-    /** Credentials. */
     public record AccessKeys(String id, String secret, Optional<String> sessionToken) {
         @Override
         public String toString() {

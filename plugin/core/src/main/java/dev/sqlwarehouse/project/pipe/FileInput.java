@@ -14,11 +14,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Files in a folder or a bucket.
+ * Describes files in a folder or a bucket.
  *
  * @param path relative to the project's directory, or to the bucket
  * @param format empty where each file's name tells it
- *
  */
 public record FileInput(
         Location location,
@@ -56,21 +55,21 @@ public record FileInput(
             .and(CsvSettings.LAYOUT)
             .and(CsvSettings.SPELLING);
 
-    /** How a file holds its records. */
+    /** Says how a file holds its records. */
     public enum Format {
         CSV,
         JSONL,
         PARQUET
     }
 
-    /** What to do when a loaded file has other content. */
+    /** Says what to do when a loaded file has other content. */
     public enum OnChange {
         FAIL,
         REPLACE,
         IGNORE
     }
 
-    /** What to do with a file whose content has been loaded under another name. */
+    /** Says what to do with a file whose content has been loaded under another name. */
     public enum OnDuplicate {
         WARN,
         SKIP,

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** A topic of JSON records. {@code properties} go to the Kafka client. */
+/** Describes a topic of JSON records. {@code properties} go to the Kafka client. */
 public record KafkaInput(
         Location location,
         String bootstrapServers,
@@ -40,13 +40,13 @@ public record KafkaInput(
     private static final List<String> OWN_PROPERTIES = List.of(
             "bootstrap.servers", "enable.auto.commit", "auto.offset.reset", "key.deserializer", "value.deserializer");
 
-    /** Where the first run begins. */
+    /** Says where the first run begins. */
     public enum Start {
         EARLIEST,
         LATEST
     }
 
-    /** What to do when records went away before they were read. */
+    /** Says what to do when records went away before they were read. */
     public enum OnExpired {
         FAIL,
         SKIP
@@ -85,7 +85,7 @@ public record KafkaInput(
                 CsvSettings.read(kafka));
     }
 
-    /** Without the properties, which may hold passwords. */
+    /** Leaves out the properties, which may hold passwords. */
     @Override
     public String toString() {
         return topic + " at " + bootstrapServers;

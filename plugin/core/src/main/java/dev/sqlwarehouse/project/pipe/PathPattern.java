@@ -7,7 +7,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** A path in which {@code *} and {@code ?} match within a name, and a {@code **} between slashes any run of folders. */
+/** Holds a path in which {@code *} and {@code ?} match within a name, and a {@code **} between slashes any run of folders. */
 public record PathPattern(String text) {
     private static final String ANY_FOLDERS = "**";
 
@@ -20,17 +20,17 @@ public record PathPattern(String text) {
         return of(written.replace('\\', '/').replaceAll("/(\\.?/)+", "/").replaceFirst("^\\./(?=.)", ""));
     }
 
-    /** What every match starts with. */
+    /** Returns what every match starts with. */
     public String prefix() {
         return text.split("[*?]", 2)[0];
     }
 
-    /** The folder that holds every match: empty, or ending in a slash. */
+    /** Returns the folder that holds every match: empty, or ending in a slash. */
     public String folder() {
         return prefix().substring(0, prefix().lastIndexOf('/') + 1);
     }
 
-    /** How many levels below {@link #folder} a match may lie. */
+    /** Returns how many levels below {@link #folder} a match may lie. */
     public int depth() {
         List<String> below = names(text.substring(folder().length()));
         return below.contains(ANY_FOLDERS) ? Integer.MAX_VALUE : below.size();
@@ -51,7 +51,7 @@ public record PathPattern(String text) {
                 .collect(joining());
     }
 
-    /** Whether some path matches both. */
+    /** Returns whether some path matches both. */
     boolean overlaps(PathPattern other) {
         return meet(
                 names(text),

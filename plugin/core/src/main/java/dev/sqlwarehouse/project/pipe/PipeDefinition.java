@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A pipe as YAML describes it. {@code fields} holds only the columns that do not map by name. */
+/** Represents a pipe as YAML describes it. {@code fields} holds only the columns that do not map by name. */
 public record PipeDefinition(
         Location location,
         String name,
@@ -37,7 +37,7 @@ public record PipeDefinition(
             Key.ENABLED,
             Key.text("refresh_interval", "How often watch runs it: a duration, or five cron fields"));
 
-    /** What becomes of a bad record. */
+    /** Says what becomes of a bad record. */
     public enum OnError {
         FAIL,
         QUARANTINE
@@ -82,7 +82,7 @@ public record PipeDefinition(
         return KafkaInput.of(written.mapping("kafka"));
     }
 
-    /** Whether what it reads may not be there to read again. */
+    /** Returns whether what it reads may not be there to read again. */
     public boolean consumesInput() {
         return !(input instanceof FileInput files) || files.purges();
     }

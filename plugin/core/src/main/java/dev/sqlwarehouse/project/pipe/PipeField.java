@@ -8,7 +8,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.Optional;
 
-/** Where one column of a pipe's table gets its value. With {@code epoch}, the value counts such units since 1970. */
+/** Says where one column of a pipe's table gets its value. With {@code epoch}, the value counts such units since 1970. */
 public record PipeField(Location location, String column, Origin origin, Optional<Epoch> epoch) {
     static final Keys KEYS = Keys.of(
             "a pipe's column",
@@ -17,23 +17,23 @@ public record PipeField(Location location, String column, Origin origin, Optiona
             Key.choice("metadata", Metadata.class, "A fact about the record"),
             Key.choice("epoch", Epoch.class, "The unit of a time that counts from 1970"));
 
-    /** The ways to give a value. */
+    /** Lists the ways to give a value. */
     public sealed interface Origin {}
 
-    /** The same value in every row; NULL if empty. */
+    /** Every row has the same value, which is NULL if this is empty. */
     public record Constant(Optional<String> text) implements Origin {}
 
-    /** The field of this name, or at this JSON path if it starts with {@code $}. */
+    /** The value is the field of this name, or at this JSON path if it starts with {@code $}. */
     public record Named(String name) implements Origin {
         public boolean isPath() {
             return name.equals("$") || name.startsWith("$.") || name.startsWith("$[");
         }
     }
 
-    /** The field at this position, counted from 1. */
+    /** The value is the field at this position, counted from 1. */
     public record Numbered(int position) implements Origin {}
 
-    /** A fact about the record that is not in it. */
+    /** The value is a fact about the record that is not in it. */
     public enum Metadata implements Origin {
         LOADED_AT,
         KAFKA_KEY,
@@ -52,7 +52,7 @@ public record PipeField(Location location, String column, Origin origin, Optiona
             this.digits = digits;
         }
 
-        /** Its digits after the second. */
+        /** Returns the unit's digits after the second. */
         public int digits() {
             return digits;
         }

@@ -3,10 +3,10 @@ package dev.sqlwarehouse.project.pipe;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.project.CsvOptions;
 
-/** Where a pipe's records come from. */
+/** Says where a pipe's records come from. */
 public sealed interface PipeInput permits FileInput, KafkaInput {
     Location location();
 
-    /** How its values are spelled and, for CSV, laid out. */
+    /** Returns how its values are spelled and, for CSV, laid out. */
     CsvOptions text();
 }

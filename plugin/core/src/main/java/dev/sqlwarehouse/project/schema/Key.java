@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.project.schema;
 
-/** A key of a mapping, with the help that an editor shows for it. */
+/** Describes a key of a mapping, with the help that an editor shows for it. */
 public record Key(String name, Shape shape, String help, boolean isRequired) {
     public static final Key NAME = text("name", "Its name").required();
     public static final Key DESCRIPTION = text("description", "Markdown, shown in the site");
@@ -36,7 +36,7 @@ public record Key(String name, Shape shape, String help, boolean isRequired) {
         return of(name, new Shape.Named(shape), help);
     }
 
-    /** A list of the shape with this name. */
+    /** Returns a key that takes a list of the shape with this name. */
     public static Key listing(String name, String shape, String help) {
         return of(name, Shape.listOf(new Shape.Named(shape)), help);
     }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The keys of one kind of mapping.
+ * Lists the keys of one kind of mapping.
  *
  * @param owner ends the phrase "unknown key 'x' in ..."
  * @param others the shape of any other key's value, where there may be such keys

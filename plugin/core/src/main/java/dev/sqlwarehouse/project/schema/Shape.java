@@ -3,10 +3,10 @@ package dev.sqlwarehouse.project.schema;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.util.List;
 
-/** What a value in YAML may look like. Null is allowed everywhere, and a template wherever a single value is. */
+/** Says what a value in YAML may look like. Null is allowed everywhere, and a template wherever a single value is. */
 public sealed interface Shape
         permits Shape.Plain, Shape.Count, Shape.Matching, Shape.Words, Shape.ListOf, Shape.Either, Shape.Named, Keys {
-    /** Those that need no more said. */
+    /** These shapes need no parameters. */
     enum Plain implements Shape {
         TEXT,
         FLAG,
@@ -15,22 +15,22 @@ public sealed interface Shape
         ANYTHING
     }
 
-    /** A whole number. */
+    /** The value is a whole number. */
     record Count(int least) implements Shape {}
 
-    /** Text that matches, by a pattern that means the same in JavaScript. */
+    /** The value is text that matches, by a pattern that means the same in JavaScript. */
     record Matching(String pattern, String advice) implements Shape {}
 
-    /** One of these, in any letter case. If {@code open}, they are only suggestions. */
+    /** The value is one of these words, in any letter case. If {@code open}, they are only suggestions. */
     record Words(List<String> words, boolean open) implements Shape {}
 
     /** With {@code orOne}, a single value counts as a list of one. */
     record ListOf(Shape item, boolean orOne) implements Shape {}
 
-    /** Any of these. */
+    /** The value has any of these shapes. */
     record Either(List<Shape> shapes) implements Shape {}
 
-    /** A shape that is declared where it is read, in a later package. */
+    /** Refers to a shape that is declared where it is read, in a later package. */
     record Named(String name) implements Shape {}
 
     static <E extends Enum<E>> Shape choice(Class<E> choices) {
@@ -45,7 +45,7 @@ public sealed interface Shape
         return new Either(List.of(shapes));
     }
 
-    /** A mapping whose keys are the user's own. */
+    /** Returns the shape of a mapping whose keys are the user's own. */
     static Shape mapOf(Shape value) {
         return Keys.of("").andOthers(value);
     }

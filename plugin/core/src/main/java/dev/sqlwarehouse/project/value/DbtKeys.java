@@ -2,7 +2,7 @@ package dev.sqlwarehouse.project.value;
 
 import java.util.Optional;
 
-/** Advice on keys that dbt has and this plugin lacks, for which the nearest valid word would mislead. */
+/** Gives advice on keys that dbt has and this plugin lacks, for which the nearest valid word would mislead. */
 final class DbtKeys {
     private DbtKeys() {}
 

@@ -23,12 +23,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Keys with values, in the order written. The readers refuse a value of the wrong shape, and take null as absent. */
+/** Holds keys with values, in the order written. The readers refuse a value of the wrong shape, and take null as absent. */
 public record Mapping(Location location, Map<String, Entry> entries) implements Value {
     public static final String PERCENTAGE = "100(\\.0+)?|\\d{1,2}(\\.\\d+)?";
     public static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
 
-    /** A value, and where its key stands. */
+    /** Holds a value, and where its key stands. */
     public record Entry(Location location, Value value) {}
 
     public static Mapping empty(Location location) {
@@ -88,7 +88,7 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
         });
     }
 
-    /** A whole number of at least {@code least}. */
+    /** Returns a whole number of at least {@code least}. */
     public Optional<Integer> count(String key, int least) {
         return text(key).map(text -> {
             if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least) {
@@ -142,7 +142,7 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
         });
     }
 
-    /** The constant whose {@code toString()} is the value, in any letter case. */
+    /** Returns the constant whose {@code toString()} is the value, in any letter case. */
     public <E extends Enum<E>> Optional<E> choice(String key, Class<E> choices) {
         List<E> all = List.of(choices.getEnumConstants());
         return text(key)
@@ -174,7 +174,7 @@ public record Mapping(Location location, Map<String, Entry> entries) implements 
         return this;
     }
 
-    /** These entries, with those of {@code other} in place of any that have the same key. */
+    /** Returns these entries, with those of {@code other} in place of any that have the same key. */
     public Mapping overriddenBy(Mapping other) {
         Map<String, Entry> merged = new LinkedHashMap<>(entries);
         merged.putAll(other.entries);

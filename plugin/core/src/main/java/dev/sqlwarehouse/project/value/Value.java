@@ -8,20 +8,20 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** A value from YAML, from {@code <@config/>} or from the command line. */
+/** Represents a value from YAML, from {@code <@config/>} or from the command line. */
 public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, Mapping {
     Location location();
 
-    /** What a scalar means to a template. */
+    /** Says what a scalar means to a template. */
     enum Kind {
         TEXT,
         NUMBER,
         BOOLEAN,
-        /** A date or a timestamp from the warehouse, as text with every digit. */
+        /** It is a date or a timestamp from the warehouse, as text with every digit. */
         DATED,
-        /** A number from a single-precision column. No decimal equals it, so SQL must be told its type. */
+        /** It is a number from a single-precision column. No decimal equals it, so SQL must be told its type. */
         REAL,
-        /** The same for double precision. */
+        /** It is a number from a double-precision column. */
         DOUBLE;
 
         public boolean isNumber() {
@@ -29,7 +29,7 @@ public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, 
         }
     }
 
-    /** A single value, kept as it was written. */
+    /** Holds a single value, kept as it was written. */
     record Scalar(Location location, String text, Kind kind) implements Value {
         private static final Pattern CANONICAL_NUMBER = Pattern.compile("0|-?[1-9]\\d*|-?(0|[1-9]\\d*)\\.\\d*[1-9]");
 
@@ -37,7 +37,7 @@ public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, 
             return new Scalar(location, text, Kind.TEXT);
         }
 
-        /** A number or boolean only where it prints back the same, so 007 and 1.10 stay text. */
+        /** Infers a number or boolean only where it prints back the same, so 007 and 1.10 stay text. */
         public static Scalar inferred(Location location, String text) {
             if (text.equals("true") || text.equals("false")) {
                 return new Scalar(location, text, Kind.BOOLEAN);
@@ -46,10 +46,10 @@ public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, 
         }
     }
 
-    /** An explicit absence. */
+    /** Marks an explicit absence. */
     record Null(Location location) implements Value {}
 
-    /** A list. */
+    /** Holds a list. */
     record Sequence(Location location, List<Value> items) implements Value {}
 
     /** {@code key} names this value in the message when it has another shape. */
@@ -78,7 +78,7 @@ public sealed interface Value permits Value.Scalar, Value.Null, Value.Sequence, 
                 "check the indentation, and put a space after each colon");
     }
 
-    /** The value without its locations, equal for equal values. */
+    /** Returns the value without its locations, equal for equal values. */
     default String canonical() {
         if (this instanceof Sequence list) {
             return list.items().stream().map(Value::canonical).collect(joining(", ", "[", "]"));

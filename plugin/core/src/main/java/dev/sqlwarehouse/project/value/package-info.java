@@ -1,4 +1,4 @@
-/** Values from YAML and templates that know their line. */
+/** Holds values from YAML and templates that know their line. */
 @NullMarked
 package dev.sqlwarehouse.project.value;
 

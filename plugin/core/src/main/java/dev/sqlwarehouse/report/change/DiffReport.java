@@ -11,7 +11,10 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** How the relations of a sandbox differ from those of its base. {@code unbuilt} names the nodes that differ, and that it lacks as they are now. */
+/**
+ * Says how the relations of a sandbox differ from those of its base. {@code unbuilt} names the nodes that differ, and that it
+ * lacks as they are now.
+ */
 public record DiffReport(String sandbox, String base, List<TableDiff> tables, List<String> unbuilt) implements Report {
     private static final int MOST_SHOWN_COLUMNS = 12;
 

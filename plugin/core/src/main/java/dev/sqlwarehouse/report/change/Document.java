@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A report as plain text, or as Markdown in which users' text is always code, and so can neither format, link nor mention. */
+/** Writes a report as plain text, or as Markdown in which users' text is always code, and so can neither format, link nor mention. */
 public final class Document {
     /** A pull request's comment may have 65,536 characters on GitHub. */
     private static final int MOST_MARKDOWN = 60_000;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Words of the plugin's own, with users' text at each {@code %s}, so that a format can keep the two apart. */
+/** Holds words of the plugin's own, with users' text at each {@code %s}, so that a format can keep the two apart. */
 record Line(String words, List<String> texts) {
     private static final int MOST_LISTED = 20;
 
@@ -14,7 +14,7 @@ record Line(String words, List<String> texts) {
         return new Line(words, List.of(texts));
     }
 
-    /** Some texts with commas between them. */
+    /** Returns some texts with commas between them. */
     static Line listing(Collection<String> texts) {
         List<String> shown = texts.stream().limit(MOST_LISTED).toList();
         return new Line(

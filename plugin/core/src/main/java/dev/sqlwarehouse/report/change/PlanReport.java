@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** A plan, with what stands in a build's way first. */
+/** Prints a plan, with what stands in a build's way first. */
 public record PlanReport(BuildPlan plan) implements Report {
     @Override
     public void write(Document document) {

@@ -4,7 +4,7 @@ import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.report.Json;
 import java.io.StringWriter;
 
-/** What a reviewer reads. */
+/** Represents a plan or a diff, as a reviewer reads it. */
 public interface Report {
     void write(Document document);
 

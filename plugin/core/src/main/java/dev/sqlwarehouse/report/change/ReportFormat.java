@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.report.change;
 
-/** The ways to print a plan or a diff. */
+/** Lists the ways to print a plan or a diff. */
 public enum ReportFormat {
     TABLE,
     MARKDOWN,

@@ -9,11 +9,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What differs between two versions of a node, line by line. */
+/** Finds what differs between two versions of a node, line by line. */
 record SqlDiff(NodeLogic before, NodeLogic now) {
     private static final int CONTEXT = 3;
 
-    /** In the unified format, without its header. */
+    /** Returns the difference in the unified format, without its header. */
     List<String> lines() {
         List<String> old = readable(before);
         return UnifiedDiffUtils.generateUnifiedDiff("", "", old, DiffUtils.diff(old, readable(now)), CONTEXT).stream()
@@ -21,7 +21,7 @@ record SqlDiff(NodeLogic before, NodeLogic now) {
                 .toList();
     }
 
-    /** Each key of the config that differs, with its old and its new value. */
+    /** Returns each key of the config that differs, with its old and its new value. */
     Map<String, List<String>> config() {
         Map<String, List<String>> changed = new TreeMap<>();
         Stream.concat(before.config().keySet().stream(), now.config().keySet().stream())
@@ -34,7 +34,7 @@ record SqlDiff(NodeLogic before, NodeLogic now) {
         return changed;
     }
 
-    /** With each input under its own name in place of its id. */
+    /** Returns the SQL with each input under its own name in place of its id. */
     private static List<String> readable(NodeLogic version) {
         String text = String.join(
                 "\n\n-- on incremental runs:\n",

@@ -23,7 +23,7 @@ public final class JsonSchema {
     private static final List<String> SCALAR = List.of("string", "number", "boolean", "null");
 
     private final Map<String, Shape> named = YamlShapes.named();
-    /** The long shapes, each written once and referred to by its place here. */
+    /** Holds the long shapes, each written once and referred to by its place here. */
     private final List<Shape> shared = new ArrayList<>();
 
     private JsonSchema() {}

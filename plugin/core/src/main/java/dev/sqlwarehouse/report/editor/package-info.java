@@ -1,4 +1,4 @@
-/** The files that set up an editor for a project. */
+/** Writes the files that set up an editor for a project. */
 @NullMarked
 package dev.sqlwarehouse.report.editor;
 

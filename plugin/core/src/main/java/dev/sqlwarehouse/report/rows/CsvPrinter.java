@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as CSV, in which NULL is an empty cell and the empty string is {@code ""}, as in seeds. */
+/** Prints rows as CSV, in which NULL is an empty cell and the empty string is {@code ""}, as in seeds. */
 final class CsvPrinter implements RowFormat.Printer {
     private static final Pattern FORMULA = Pattern.compile("(?![+-][\\d.]*$)[=+\\-@\\t\\r]");
 

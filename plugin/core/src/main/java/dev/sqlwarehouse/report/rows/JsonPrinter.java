@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as a JSON array of objects. */
+/** Prints rows as a JSON array of objects. */
 final class JsonPrinter implements RowFormat.Printer {
     private static final Pattern FINITE = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
 

@@ -7,7 +7,7 @@ import java.io.Writer;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The ways to print rows. */
+/** Lists the ways to print rows. */
 public enum RowFormat {
     TABLE,
     CSV,

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Rows in aligned columns, for a terminal. */
+/** Prints rows in aligned columns, for a terminal. */
 final class TablePrinter implements RowFormat.Printer {
     private static final int WIDEST_CELL = 120;
     private static final Pattern DOUBLE_WIDTH =

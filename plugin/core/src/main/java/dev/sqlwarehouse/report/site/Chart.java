@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A chart with its rows, or with the reason why it has none.
+ * Holds a chart with its rows, or with the reason why it has none.
  *
  * @param columns the names in {@code header} that play each role
  * @param truncated whether the limit left rows out
@@ -23,7 +23,7 @@ record Chart(
         return new Chart(definition, List.of(), Map.of(), List.of(), false, reason, false);
     }
 
-    /** One that someone should look at, since building alone may not mend it. */
+    /** Returns a chart that someone should look at, since building alone may not mend it. */
     static Chart faulty(ChartDefinition definition, String reason) {
         return new Chart(definition, List.of(), Map.of(), List.of(), false, "No data: " + reason, true);
     }

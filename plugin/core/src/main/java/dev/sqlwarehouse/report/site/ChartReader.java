@@ -72,7 +72,7 @@ record ChartReader(Node node, Projection traced, List<Column> stored) {
                 : chart.columns(role);
     }
 
-    /** Empty if the column is yet to be built. */
+    /** The result is empty if the column is yet to be built. */
     private Optional<Column> find(ColumnName name, Role role) {
         Optional<Column> column = Column.find(stored, name.name());
         String lowerCase = name.name().toLowerCase(Locale.ROOT);

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The chain of dependent nodes that took longest, which no number of threads would shorten. */
+/** Finds the chain of dependent nodes that took longest, which no number of threads would shorten. */
 final class CriticalPath {
     private record Chain(String last, Duration took, Optional<Chain> before) {}
 

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A project's site, gathered and ready to be written. */
+/** Holds a project's site, gathered and ready to be written. */
 public final class DocsSite {
     private static final String FOLDER = "site";
 
@@ -65,12 +65,12 @@ public final class DocsSite {
         return content.catalog();
     }
 
-    /** What it lacks for want of a database, in a sentence; empty if nothing. */
+    /** Returns what the site lacks for want of a database, in a sentence that may be empty. */
     public String lack() {
         return content.facts().lack();
     }
 
-    /** The charts that could not be drawn from the rows that are there. */
+    /** Returns the charts that could not be drawn from the rows that are there. */
     public List<String> faults() {
         return content.chartsByNode().values().stream()
                 .flatMap(List::stream)

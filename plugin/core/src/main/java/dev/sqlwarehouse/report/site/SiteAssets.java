@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
 
-/** The files that are the same in every site: the page with what it links, and the libraries from their WebJars. */
+/** Copies the files that are the same in every site: the page with what it links, and the libraries from their WebJars. */
 final class SiteAssets {
     static final String PAGE = "index.html";
 

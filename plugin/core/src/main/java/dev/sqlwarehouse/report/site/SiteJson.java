@@ -36,7 +36,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What the site's scripts read. A node's key, such as {@code model/orders}, is also the address of its page. */
+/** Writes what the site's scripts read. A node's key, such as {@code model/orders}, is also the address of its page. */
 record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, Map<String, List<Chart>> chartsByNode) {
     private static final Set<String> SHOWN_ELSEWHERE = Set.of("description", "tags", "materialized", "enabled");
 

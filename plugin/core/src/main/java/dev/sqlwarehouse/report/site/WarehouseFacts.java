@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the database adds to the site. It has no history if it could not be reached. */
+/** Holds what the database adds to the site. It has no history if it could not be reached. */
 record WarehouseFacts(
         Map<String, List<Column>> columnsByNode, Optional<RunHistory> history, Map<String, Long> lastChanges) {
     static final WarehouseFacts UNREACHABLE = new WarehouseFacts(Map.of(), Optional.empty(), Map.of());
@@ -47,7 +47,7 @@ record WarehouseFacts(
         }
     }
 
-    /** The node's rows, as an item of a FROM clause. */
+    /** Returns the node's rows, as an item of a FROM clause. */
     static String rowsOf(Node node, Dialect dialect) {
         if (node instanceof Source source) {
             return dialect.name(source.relation());
@@ -58,14 +58,14 @@ record WarehouseFacts(
                 : dialect.name(built.relation());
     }
 
-    /** Whether the node, or one above it, has been edited since it was built. */
+    /** Returns whether the node, or one above it, has been edited since it was built. */
     boolean isBehind(Node node, Manifest manifest) {
         return history.filter(runs -> manifest.dag().withAncestors(List.of(node.id()), Integer.MAX_VALUE).stream()
                         .anyMatch(id -> runs.lastSuccess(id).isPresent() && !runs.isCurrent(manifest.node(id))))
                 .isPresent();
     }
 
-    /** What the site lacks for want of a database, in a sentence; empty if nothing. */
+    /** Returns what the site lacks for want of a database, in a sentence that may be empty. */
     String lack() {
         if (history.isEmpty()) {
             return "The database could not be reached, so there are no stored types, results, timings or chart data.";

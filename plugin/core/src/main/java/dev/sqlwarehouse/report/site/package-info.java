@@ -1,4 +1,4 @@
-/** The documentation site: static pages, and the data that they show. */
+/** Writes the documentation site: static pages, and the data that they show. */
 @NullMarked
 package dev.sqlwarehouse.report.site;
 

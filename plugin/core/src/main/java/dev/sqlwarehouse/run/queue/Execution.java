@@ -3,7 +3,7 @@ package dev.sqlwarehouse.run.queue;
 import dev.sqlwarehouse.run.NodeResult;
 import java.util.List;
 
-/** Selected nodes on their way through a queue. */
+/** Works through the selected nodes of a queue. */
 public interface Execution {
     List<NodeResult> run();
 

@@ -31,7 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class ReadyQueue implements Execution {
     private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(15);
 
-    /** The work of a run. */
+    /** Does the work of a run. */
     public interface Work {
         /** Runs a node, and returns its result last, after those of any tests that ran with it. */
         List<NodeResult> run(Node node, List<Check> ownTests);

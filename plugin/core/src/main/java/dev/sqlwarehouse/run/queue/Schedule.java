@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The order of a run. A node waits for its parents in {@code order}, and is skipped if one of those in {@code needs}
+ * Holds the order of a run. A node waits for its parents in {@code order}, and is skipped if one of those in {@code needs}
  * fails. {@code ownTests} are the tests that read a node's new rows before they are published.
  */
 public record Schedule(Dag order, Dag needs, Map<String, List<Check>> ownTests) {

@@ -1,4 +1,4 @@
-/** The order of a run, and the threads that work through it. */
+/** Orders a run, and provides the threads that work through it. */
 @NullMarked
 package dev.sqlwarehouse.run.queue;
 

@@ -80,7 +80,7 @@ public final class NodeRenderer {
         return node.kind() == NodeKind.INCREMENTAL && branches.include(false);
     }
 
-    /** Whether an id is that of the node's own relation, before its first build. */
+    /** Returns whether an id is that of the node's own relation, before its first build. */
     public Predicate<String> unbuiltSelf(Node node) {
         Node self = node instanceof UnitTest unit ? manifest.node(unit.modelId()) : node;
         return id -> id.equals(self.id())
@@ -88,12 +88,12 @@ public final class NodeRenderer {
                 && planning.catalog().existing(built.relation()).isEmpty();
     }
 
-    /** The node as it was last rendered. */
+    /** Returns the node as it was last rendered. */
     public Node latest(Node node) {
         return rendered.getOrDefault(node.id(), node);
     }
 
-    /** All that it has rendered, with the ephemeral models in them. */
+    /** Returns all the nodes that it has rendered, with the ephemeral models in them. */
     public Collection<Node> rendered() {
         return rendered.values();
     }

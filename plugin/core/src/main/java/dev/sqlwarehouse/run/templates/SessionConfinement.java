@@ -22,7 +22,7 @@ public final class SessionConfinement {
         this.isPureFunction = isPureFunction;
     }
 
-    /** Whether the SQL is known to write only inside the sandbox. If so, it is taken to run next. */
+    /** Returns whether the SQL is known to write only inside the sandbox. If so, it is taken to run next. */
     public boolean holds(String sql) {
         if (schemas.isEmpty()) {
             return true;

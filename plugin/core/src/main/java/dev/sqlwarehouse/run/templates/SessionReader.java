@@ -64,7 +64,7 @@ public final class SessionReader implements WarehouseReader {
         }));
     }
 
-    /** Whether a query has no rows for want of its table. Beside another table, that would be a guess. */
+    /** Returns whether a query has no rows for want of its table. Beside another table, that would be a guess. */
     static boolean readsUnbuilt(Sql query, Predicate<String> isUnbuilt) {
         boolean unbuilt = query.tablesRead().stream().anyMatch(isUnbuilt);
         if (unbuilt && query.tablesRead().size() > 1) {

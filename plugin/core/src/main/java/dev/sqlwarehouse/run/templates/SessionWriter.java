@@ -56,7 +56,7 @@ public final class SessionWriter implements WarehouseWriter {
         return results;
     }
 
-    /** How many statements that are no queries it has been given. */
+    /** Returns how many statements that are no queries it has been given. */
     public int executed() {
         return executed;
     }

@@ -44,7 +44,7 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
                         List.of());
     }
 
-    /** The query for the bad rows that a test judges and keeps. */
+    /** Returns the query for the bad rows that a test judges and keeps. */
     static String badRows(Session session, DataTest test, String sql) {
         String rows = test.failures().isPresent() ? withDistinctNames(session, sql) : sql;
         return test.config()
@@ -126,7 +126,7 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
         return "select * from " + SqlText.nested(query) + " as bad_rows (" + String.join(", ", names) + ")";
     }
 
-    /** The steps that store the test's first bad rows once more. The rows travel as text. */
+    /** Returns the steps that store the test's first bad rows once more. The rows travel as text. */
     List<Step> storingAgain(DataTest test) {
         if (test.failures().isEmpty() || test.comparesRowCounts()) {
             return List.of();

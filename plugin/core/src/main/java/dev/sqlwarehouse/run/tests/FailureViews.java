@@ -19,9 +19,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The views in which tests keep their bad rows. They are dropped while a run works, so that none keeps a table from being rebuilt. */
+/**
+ * Manages the views in which tests keep their bad rows. They are dropped while a run works, so that none keeps a table from
+ * being rebuilt.
+ */
 public record FailureViews(RunRequest request, WarehouseState warehouse) {
-    /** The tests whose view exists, and that the run repeats or builds an ancestor of. */
+    /** Returns the tests whose view exists, and that the run repeats or builds an ancestor of. */
     public static List<DataTest> inTheWay(Manifest manifest, Set<String> selected, WarehouseState warehouse) {
         List<DataTest> withViews = manifest.all(DataTest.class).stream()
                 .filter(test -> test.failures().flatMap(warehouse::kindOf).equals(Optional.of(RelationKind.VIEW)))

@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The tests that decide whether a node is published. */
+/** Runs the tests that decide whether a node is published. */
 public final class OwnTests {
     /** Stops a build, and leaves any transaction, because a test has failed. */
     public static final class Failed extends WarehouseException {
@@ -114,7 +114,7 @@ public final class OwnTests {
         return remember;
     }
 
-    /** The steps that store the tests' bad rows again, once the transaction that stored them has been undone. */
+    /** Returns the steps that store the tests' bad rows again, once the transaction that stored them has been undone. */
     public List<Step> afterRollback() {
         return afterRollback;
     }

@@ -72,7 +72,7 @@ public record UnitTestRunner(Session session, Manifest manifest, Function<String
                 : difference(test, compared, missing, unexpected);
     }
 
-    /** The column in a type that also holds what is expected of it, so that an expectation is never rounded until it passes. */
+    /** Returns the column in a type that also holds what is expected of it, so that an expectation is never rounded until it passes. */
     private Column comparedAs(Column actual, UnitTest.Fixture expected) {
         SqlType type = actual.type();
         if (expected.sql().isPresent()) {

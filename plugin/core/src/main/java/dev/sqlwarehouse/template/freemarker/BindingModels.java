@@ -36,7 +36,7 @@ record BindingModels(SqlOutput output) {
         return of(binding, List.of());
     }
 
-    /** A namespace with further members. */
+    /** Returns a namespace with further members. */
     TemplateModel withMore(TemplateModel namespace, Map<String, Binding> more) throws TemplateModelException {
         var members = new SimpleHash(TemplateValues.WRAPPER);
         for (var pairs = ((SimpleHash) namespace).keyValuePairIterator(); pairs.hasNext(); ) {
@@ -71,7 +71,7 @@ record BindingModels(SqlOutput output) {
                 : TemplateValues.toModel(((Binding.Data) binding).value());
     }
 
-    /** Text that also has the parts {@code schema} and {@code name}. */
+    /** Holds text that also has the parts {@code schema} and {@code name}. */
     private record RelationModel(Referent referent, String text, SqlOutput output)
             implements TemplateScalarModel, TemplateHashModel {
         @Override
@@ -136,7 +136,7 @@ record BindingModels(SqlOutput output) {
             }
         }
 
-        @SuppressWarnings("JavaUtilDate") // FreeMarker's type
+        @SuppressWarnings("JavaUtilDate") // The raw type is FreeMarker's.
         private static long millis(TemplateDateModel date) throws TemplateModelException {
             return date.getAsDate().getTime();
         }

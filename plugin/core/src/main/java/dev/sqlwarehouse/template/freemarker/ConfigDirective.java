@@ -17,10 +17,10 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** {@code <@config .../>}, which hands its arguments to the scope and prints nothing. */
+/** Implements {@code <@config .../>}, which hands its arguments to the scope and prints nothing. */
 record ConfigDirective(Scope scope, String text) implements TemplateDirectiveModel {
     @Override
-    @SuppressWarnings("rawtypes") // FreeMarker's signature
+    @SuppressWarnings("rawtypes") // The raw type is FreeMarker's.
     public void execute(
             Environment environment, Map arguments, TemplateModel[] loopVariables, @Nullable TemplateDirectiveBody body)
             throws TemplateException, IOException {

@@ -9,7 +9,7 @@ import dev.sqlwarehouse.template.Templates;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 
-/** The product's own template language. */
+/** This is the product's own template language. */
 public final class FreeMarker implements TemplateLanguage {
     @Override
     public Templates open(ProjectSource source, List<TextFile> macros, Globals globals, Problems problems) {

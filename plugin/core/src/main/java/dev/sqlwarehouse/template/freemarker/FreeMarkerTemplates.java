@@ -45,7 +45,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A project's FreeMarker templates. */
+/** Parses and renders a project's FreeMarker templates. */
 @SuppressWarnings("deprecation") // FreeMarker tells of a macro only through its syntax tree
 final class FreeMarkerTemplates implements Templates {
     static final String DRIVER = "(driver)";
@@ -71,7 +71,7 @@ final class FreeMarkerTemplates implements Templates {
     private final freemarker.template.Template driver;
     private final freemarker.template.Template macroCall;
 
-    /** A parsed template, to be rendered any number of times. */
+    /** Holds a parsed template, to be rendered any number of times. */
     private record Parsed(freemarker.template.Template template, String text, Location origin) {}
 
     FreeMarkerTemplates(ProjectSource source, List<TextFile> macroTexts, Globals globals, Problems problems) {
@@ -256,7 +256,7 @@ final class FreeMarkerTemplates implements Templates {
         }
     }
 
-    /** The top-level names of one rendering. */
+    /** Holds the top-level names of one rendering. */
     private final class Names implements TemplateHashModel {
         private final Parsed parsed;
         private final Scope scope;

@@ -44,7 +44,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** FreeMarker set up to write SQL: no locale, no Java classes, no files outside the project, and hard limits. */
+/** Sets FreeMarker up to write SQL, with no locale, no Java classes, no files outside the project, and hard limits. */
 final class Sandbox {
     static final Version VERSION = Configuration.VERSION_2_3_34;
 
@@ -150,7 +150,7 @@ final class Sandbox {
         }
     }
 
-    /** What {@code <#include>} and {@code <#import>} can reach. */
+    /** Loads what {@code <#include>} and {@code <#import>} can reach. */
     private record IncludedFiles(ProjectSource source) implements TemplateLoader {
         @Override
         public @Nullable Object findTemplateSource(String path) throws IOException {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class TemplateValues {
     static final ObjectWrapper WRAPPER = new SimpleObjectWrapper(Sandbox.VERSION);
 
-    /** A number that prints as it was written, so a YAML 1.10 is never 1.1. */
+    /** Holds a number that prints as it was written, so a YAML 1.10 is never 1.1. */
     record WrittenNumber(String text, Value.Kind kind) implements TemplateNumberModel {
         @Override
         public Number getAsNumber() {
@@ -38,7 +38,7 @@ final class TemplateValues {
         }
     }
 
-    /** A date or a timestamp from the warehouse. FreeMarker's own would lose what is finer than a millisecond. */
+    /** Holds a date or a timestamp from the warehouse. FreeMarker's own would lose what is finer than a millisecond. */
     private record DatedText(String text) implements TemplateScalarModel {
         @Override
         public String getAsString() {
@@ -70,7 +70,7 @@ final class TemplateValues {
         return null;
     }
 
-    /** A row of a query. A default after its column's name stands for NULL, and must not hide a wrong name. */
+    /** Converts a row of a query. A default after its column's name stands for NULL, and must not hide a wrong name. */
     @SuppressWarnings("serial")
     static TemplateModel toRow(Mapping row) {
         var model = new SimpleHash(new LinkedHashMap<String, Object>(), WRAPPER, 0) {

@@ -1,4 +1,4 @@
-/** FreeMarker as a template language. */
+/** Implements the template language FreeMarker. */
 @NullMarked
 package dev.sqlwarehouse.template.freemarker;
 

@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A part of a template that has a value. */
+/** Represents a part of a template that has a value. */
 sealed interface Expression {
     Py evaluate(Frame frame);
 
-    /** The arguments of a call, a filter or a test, with any {@code *list} and {@code **dict}. */
+    /** Holds the arguments of a call, a filter or a test, with any {@code *list} and {@code **dict}. */
     record ArgumentList(
             List<Expression> positional,
             Map<String, Expression> named,
@@ -64,7 +64,7 @@ sealed interface Expression {
         }
     }
 
-    /** Keys and values by turns. */
+    /** Holds keys and values by turns. */
     record Dictionary(List<Expression> parts) implements Expression {
         @Override
         public Py evaluate(Frame frame) {
@@ -162,7 +162,7 @@ sealed interface Expression {
         }
     }
 
-    /** Such as {@code a < b <= c}, with one operand more than operators. */
+    /** Holds a chain such as {@code a < b <= c}, with one operand more than operators. */
     record Comparison(List<Expression> operands, List<String> operators) implements Expression {
         @Override
         public Py evaluate(Frame frame) {
@@ -185,7 +185,7 @@ sealed interface Expression {
         }
     }
 
-    /** What statements print, as the body of {@code set} or {@code filter} does. */
+    /** Captures what statements print, as the body of {@code set} or {@code filter} does. */
     record Captured(List<Statement> body) implements Expression {
         @Override
         public Py evaluate(Frame frame) {

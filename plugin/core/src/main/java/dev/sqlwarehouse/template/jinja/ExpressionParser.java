@@ -30,7 +30,7 @@ final class ExpressionParser {
         this.namesUsed = namesUsed;
     }
 
-    /** One of what {@code item} reads, or a tuple where commas follow. */
+    /** Reads one of what {@code item} reads, or a tuple where commas follow. */
     Expression tuple(Supplier<Expression> item) {
         Expression first = item.get();
         if (!lexemes.peek().is(",")) {
@@ -60,7 +60,7 @@ final class ExpressionParser {
         return value;
     }
 
-    /** An expression without an inline {@code if}. */
+    /** Reads an expression without an inline {@code if}. */
     Expression disjunction() {
         Expression value = conjunction();
         while (lexemes.skip("or")) {
@@ -113,7 +113,7 @@ final class ExpressionParser {
                 : operand();
     }
 
-    /** A value with its members, items and calls. */
+    /** Reads a value with its members, items and calls. */
     Expression operand() {
         Expression value = primary();
         while (true) {
@@ -144,7 +144,7 @@ final class ExpressionParser {
         return lexemes.peek().is(":") || lexemes.peek().is("]") ? NONE : tuple(this::any);
     }
 
-    /** The value with the filters and tests that follow. */
+    /** Reads the value with the filters and tests that follow. */
     Expression filtered(Expression first) {
         Expression value = first;
         while (true) {

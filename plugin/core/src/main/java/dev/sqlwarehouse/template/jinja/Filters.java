@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Jinja's filters of single values, and dbt's {@code as_*}. {@link ListFilters} has the rest. */
+/** Implements Jinja's filters of single values, and dbt's {@code as_*}. {@link ListFilters} has the rest. */
 final class Filters {
     private Filters() {}
 

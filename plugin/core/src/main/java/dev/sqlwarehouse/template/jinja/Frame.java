@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The variables of one scope: a template, a macro's call, or one turn of a loop. */
+/** Holds the variables of one scope: a template, a macro's call, or one turn of a loop. */
 final class Frame {
     private final Run run;
     private final String file;

@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
-/** The functions that every Jinja template has, and dbt's {@code return}. */
+/** Provides the functions that every Jinja template has, and dbt's {@code return}. */
 final class GlobalFunctions {
     private static final Set<String> NAMES = Set.of("range", "dict", "namespace", "joiner", "cycler", "return");
 
-    /** The one kind of value whose attributes a template can set. */
+    /** This is the one kind of value whose attributes a template can set. */
     record Namespace(PyDict members) implements PyObject {
         @Override
         public String type() {

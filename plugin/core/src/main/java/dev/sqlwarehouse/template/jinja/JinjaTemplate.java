@@ -6,7 +6,7 @@ import dev.sqlwarehouse.template.SqlOutput;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import java.util.List;
 
-/** A parsed Jinja template, with the extensions {@code do} and {@code loopcontrols}. Several threads may render it at once. */
+/** Holds a parsed Jinja template, with the extensions {@code do} and {@code loopcontrols}. Several threads may render it at once. */
 public final class JinjaTemplate {
     private final List<Statement> body;
     private final Location origin;
@@ -27,7 +27,7 @@ public final class JinjaTemplate {
         return output.toSql();
     }
 
-    /** What it prints, or where it is one expression, that expression's value. */
+    /** Returns what the template prints, or where it is one expression, that expression's value. */
     public Py evaluate(Run run) {
         var frame = new Frame(run, origin.path());
         return run.blaming(

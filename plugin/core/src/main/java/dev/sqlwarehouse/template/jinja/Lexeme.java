@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.template.jinja;
 
-/** One piece of a Jinja template. A string's {@code text} has its escapes resolved. */
+/** Holds one piece of a Jinja template. A string's {@code text} has its escapes resolved. */
 record Lexeme(Kind kind, String text, int line, int offset) {
     enum Kind {
         TEXT,
@@ -14,7 +14,7 @@ record Lexeme(Kind kind, String text, int line, int offset) {
         END
     }
 
-    /** Whether it is this word or sign. */
+    /** Returns whether it is this word or sign. */
     boolean is(String word) {
         return (kind == Kind.NAME || kind == Kind.SIGN) && text.equals(word);
     }

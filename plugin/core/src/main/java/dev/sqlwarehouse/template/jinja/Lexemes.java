@@ -4,7 +4,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.List;
 
-/** A parser's place among the lexemes of one template. */
+/** Keeps a parser's place among the lexemes of one template. */
 final class Lexemes {
     private final List<Lexeme> all;
     private final Location origin;
@@ -19,7 +19,7 @@ final class Lexemes {
         return ahead(0);
     }
 
-    /** Before the next one where {@code steps} is negative. */
+    /** Looks back where {@code steps} is negative. */
     Lexeme ahead(int steps) {
         return all.get(Math.min(next + steps, all.size() - 1));
     }

@@ -23,11 +23,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Jinja's filters of lists and dicts. */
+/** Implements Jinja's filters of lists and dicts. */
 final class ListFilters {
     private static final int BY_NAME = Integer.MAX_VALUE;
 
-    /** One result of {@code groupby}: a pair whose parts also have names. */
+    /** Holds one result of {@code groupby}, a pair whose parts also have names. */
     private record Group(PySequence pair) implements PyObject {
         @Override
         public String type() {
@@ -157,7 +157,7 @@ final class ListFilters {
                 : part.apply(item);
     }
 
-    /** What items are compared by: any attributes that the arguments name, with commas between them. */
+    /** Returns what items are compared by: any attributes that the arguments name, with commas between them. */
     private static UnaryOperator<Py> key(Args args, int placeOfCase, int placeOfAttribute) {
         List<Optional<Py>> paths = args.given(placeOfAttribute, "attribute")
                 .map(written -> Stream.of(written.str().split(",", -1))

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** The variable {@code loop}. Calling it runs a recursive loop over other items. */
+/** Implements the variable {@code loop}. Calling it runs a recursive loop over other items. */
 final class LoopState implements PyObject {
     private final List<Py> items;
     private final int depth;

@@ -17,13 +17,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A macro's definition. It keeps nothing from one call to the next. */
+/** Holds a macro's definition. It keeps nothing from one call to the next. */
 public final class Macro {
     static final String CALLER = "caller";
 
     record Parameter(String name, Optional<Expression> fallback) {}
 
-    /** How {@code return} leaves a macro. */
+    /** This is how {@code return} leaves a macro. */
     static final class Returned extends RuntimeException {
         private static final long serialVersionUID = 1L;
         private final transient Py value;
@@ -56,7 +56,7 @@ public final class Macro {
         this.source = source;
     }
 
-    /** The macros and tests that a file defines. What lies between them is passed over. */
+    /** Returns the macros and tests that a file defines. What lies between them is passed over. */
     public static List<Macro> allIn(TextFile file) {
         return StatementParser.definitions(file.text(), file.location());
     }
@@ -69,7 +69,7 @@ public final class Macro {
         return location;
     }
 
-    /** Its text, as it is written. */
+    /** Returns its text, as it is written. */
     public String source() {
         return source;
     }
@@ -78,7 +78,7 @@ public final class Macro {
         return parameters.stream().anyMatch(own -> own.name().equals(parameter));
     }
 
-    /** The macro as a value of one rendering. It sees none of its caller's variables. */
+    /** Returns the macro as a value of one rendering. It sees none of its caller's variables. */
     public Py boundTo(Run run) {
         return within(new Frame(run, location.path()));
     }

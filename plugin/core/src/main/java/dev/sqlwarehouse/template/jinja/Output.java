@@ -5,7 +5,7 @@ import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.Sizes;
 import java.util.List;
 
-/** Where a template prints. Text that is {@code typed} stands in the file as it is. */
+/** Takes what a template prints. Text that is {@code typed} stands in the file as it is. */
 interface Output {
     void write(String text, Location origin, boolean typed);
 

@@ -15,31 +15,31 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
 
-/** One rendering, with all the macros that it calls: where it is, and how long it may go on. */
+/** Represents one rendering, with all the macros that it calls: where it is, and how long it may go on. */
 public final class Run {
-    /** The file of macros that no user wrote, and so is never blamed. */
+    /** This is the file of macros that no user wrote, and so is never blamed. */
     public static final String BUILT_IN = "(built in)";
 
     private static final int MOST_CALLS_DEEP = 100;
     private static final int STEPS_BETWEEN_LOOKS = 16;
 
-    /** What a template's surroundings give it. */
+    /** Provides what a template's surroundings give it. */
     public interface Context {
-        /** The value of a name that the template in {@code file} has not set itself. */
+        /** Returns the value of a name that the template in {@code file} has not set itself. */
         Optional<Py> lookUp(String name, String file);
 
-        /** What comes of calling something undefined, or of asking for a part of it. */
+        /** Returns what comes of calling something undefined, or of asking for a part of it. */
         default Py use(Undefined missing) {
             throw missing.misuse("");
         }
 
-        /** The time that does not count towards the limit. */
+        /** Returns the time that does not count towards the limit. */
         default Duration waited() {
             return Duration.ZERO;
         }
     }
 
-    /** A failure that knows its place. */
+    /** Marks a failure that knows its place. */
     private static final class Placed extends WarehouseException {
         private static final long serialVersionUID = 1L;
 
@@ -59,7 +59,7 @@ public final class Run {
         this.context = context;
     }
 
-    /** The line that is being run. */
+    /** Returns the line that is being run. */
     public Location place() {
         return place;
     }

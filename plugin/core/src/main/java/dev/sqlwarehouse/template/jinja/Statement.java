@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A template's text, a printed expression, or a tag with what it encloses. */
+/** Represents a template's text, a printed expression, or a tag with what it encloses. */
 sealed interface Statement {
-    /** How a loop is to go on. */
+    /** Says how a loop is to go on. */
     enum Flow {
         ON,
         BREAK,

@@ -53,7 +53,7 @@ final class StatementParser {
         return macros;
     }
 
-    /** The statements up to the end of the tag {@code opener}, or to one of these {@code others}. That tag's name is next. */
+    /** Reads the statements up to the end of the tag {@code opener}, or to one of these {@code others}. That tag's name is next. */
     private List<Statement> body(String opener, Location opened, String... others) {
         List<Statement> statements = new ArrayList<>();
         while (!lexemes.isAt(Lexeme.Kind.END)) {
@@ -76,7 +76,7 @@ final class StatementParser {
         return statements;
     }
 
-    /** From the end of an opening tag to the end of its closing one. */
+    /** Reads from the end of an opening tag to the end of its closing one. */
     private List<Statement> block(String opener, Location opened) {
         open();
         List<Statement> statements = body(opener, opened);

@@ -13,7 +13,7 @@ import dev.sqlwarehouse.template.jinja.python.TextMethods;
 import dev.sqlwarehouse.template.jinja.python.Undefined;
 import java.util.Set;
 
-/** Jinja's tests, as in {@code x is defined}. */
+/** Implements Jinja's tests, as in {@code x is defined}. */
 final class ValueTests {
     private ValueTests() {}
 

@@ -1,4 +1,4 @@
-/** An interpreter for Jinja, in which dbt projects are written. */
+/** Interprets Jinja, in which dbt projects are written. */
 @NullMarked
 package dev.sqlwarehouse.template.jinja;
 

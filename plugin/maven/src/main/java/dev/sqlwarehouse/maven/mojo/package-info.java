@@ -1,4 +1,4 @@
-/** One mojo a goal. */
+/** Holds one mojo for each goal. */
 @NullMarked
 package dev.sqlwarehouse.maven.mojo;
 

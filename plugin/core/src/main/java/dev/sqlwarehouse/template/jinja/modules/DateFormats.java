@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.ToIntBiFunction;
 import java.util.regex.Matcher;
 
-/** Python's {@code strftime} and {@code strptime}, in English. */
+/** Implements Python's {@code strftime} and {@code strptime}, in English. */
 final class DateFormats {
     private DateFormats() {}
 

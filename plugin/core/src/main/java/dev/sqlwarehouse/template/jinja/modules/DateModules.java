@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Python's {@code datetime} and {@code pytz}. The local zone is UTC, and {@code now} tells the time. */
+/** Implements Python's {@code datetime} and {@code pytz}. The local zone is UTC, and {@code now} tells the time. */
 public record DateModules(Supplier<Instant> now) {
-    /** A tzinfo. */
+    /** Represents a tzinfo. */
     record Zone(ZoneId id) implements PyObject {
         @Override
         public String type() {
@@ -51,7 +51,7 @@ public record DateModules(Supplier<Instant> now) {
         }
     }
 
-    /** The class {@code date} or {@code datetime}. */
+    /** Represents the class {@code date} or {@code datetime}. */
     private record DateClass(boolean hasTime, Supplier<Instant> now) implements PyObject {
         private static final Set<String> METHODS = Set.of(
                 "now", "utcnow", "today", "fromisoformat", "strptime", "strftime", "fromtimestamp", "utcfromtimestamp");

@@ -15,7 +15,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Those functions of Python's {@code itertools} whose results have an end. */
+/** Implements those functions of Python's {@code itertools} whose results have an end. */
 public final class Itertools {
     private static final Set<String> NAMES = Set.of(
             "chain",
@@ -38,7 +38,7 @@ public final class Itertools {
                         : null);
     }
 
-    /** Rows of one item from each list, as many as the shortest has, or with {@code fill} the longest. */
+    /** Returns rows of one item from each list, as many as the shortest has, or with {@code fill} the longest. */
     public static List<Py> zip(List<Py> lists, Optional<Py> fill) {
         List<List<Py>> columns = lists.stream().map(Py::iterate).toList();
         IntStream sizes = columns.stream().mapToInt(List::size);
@@ -94,7 +94,7 @@ public final class Itertools {
         };
     }
 
-    /** Every way to take one item of each pool, where {@code allowed} sees the places taken so far, and the next. */
+    /** Returns every way to take one item of each pool, where {@code allowed} sees the places taken so far, and the next. */
     private static List<Py> picks(List<List<Py>> pools, BiPredicate<List<Integer>, Integer> allowed) {
         List<List<Integer>> ways = List.of(List.of());
         for (List<Py> pool : pools) {

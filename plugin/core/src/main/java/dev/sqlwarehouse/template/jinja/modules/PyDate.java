@@ -22,7 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A date, or a datetime with or without a zone. */
+/** Represents a date, or a datetime with or without a zone. */
 public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone) implements PyObject {
     private static final Set<String> METHODS = Set.of(
             "strftime",
@@ -54,7 +54,7 @@ public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone
                 Optional.ofNullable(parts.group(3)).map(ZoneId::of));
     }
 
-    /** The fields that the arguments give, in the order of Python's constructor, and the others as they are here. */
+    /** Returns a date with the fields that the arguments give, in the order of Python's constructor, and the others as they are here. */
     PyDate with(Args args) {
         return new PyDate(
                 LocalDateTime.of(

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
-/** A timedelta. */
+/** Represents a timedelta. */
 record PyDuration(Duration length) implements PyObject {
     private static final long SECONDS_A_DAY = 86_400;
     private static final List<String> UNITS =

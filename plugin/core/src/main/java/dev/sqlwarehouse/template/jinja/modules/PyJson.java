@@ -18,9 +18,9 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** JSON as Python's {@code json} reads and writes it. An {@code indent} below zero keeps it on one line. */
+/** Reads and writes JSON as Python's {@code json} does. An {@code indent} below zero keeps it on one line. */
 public record PyJson(boolean sortsKeys, int indent) {
-    /** Empty if the text is not JSON. */
+    /** The result is empty if the text is not JSON. */
     public static Optional<Py> read(String text) {
         try (JsonParser parser = new JsonFactory().createParser(text)) {
             Optional<Py> value = parser.nextToken() == null ? Optional.empty() : Optional.of(value(parser));

@@ -23,7 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** A compiled pattern of Python's {@code re}. {@code groups} are the numbers of those that have names. */
+/** Holds a compiled pattern of Python's {@code re}. {@code groups} are the numbers of those that have names. */
 public record PyRegex(Pattern pattern, Map<String, Integer> groups) implements PyObject {
     private static final Map<String, Integer> FLAGS = Map.of(
             "IGNORECASE",
@@ -265,7 +265,7 @@ public record PyRegex(Pattern pattern, Map<String, Integer> groups) implements P
         }
     }
 
-    /** Text that ends a search which backtracks past the time limit. */
+    /** Wraps text that ends a search which backtracks past the time limit. */
     private static final class Watched implements CharSequence {
         private final String text;
         private final TimeBudget budget = new TimeBudget();

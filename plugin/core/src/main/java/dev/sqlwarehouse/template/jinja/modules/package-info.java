@@ -1,4 +1,4 @@
-/** The Python modules that dbt gives templates. */
+/** Implements the Python modules that dbt gives templates. */
 @NullMarked
 package dev.sqlwarehouse.template.jinja.modules;
 

@@ -4,18 +4,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The arguments of one call. Each is asked for by its place and its name, since a template may give it either way. */
+/** Holds the arguments of one call. Each is asked for by its place and its name, since a template may give it either way. */
 public record Args(String function, List<Py> positional, Map<String, Py> named) {
     public static Args of(Py... positional) {
         return new Args("", List.of(positional), Map.of());
     }
 
-    /** The same arguments, given to another function. */
+    /** Returns these arguments as given to another function. */
     public Args to(String other) {
         return new Args(other, positional, named);
     }
 
-    /** Without the first few. */
+    /** Returns the arguments after the first few. */
     public Args after(int count) {
         return new Args(function, positional.subList(Math.min(count, positional.size()), positional.size()), named);
     }
@@ -24,7 +24,7 @@ public record Args(String function, List<Py> positional, Map<String, Py> named) 
         return place < positional.size() ? Optional.of(positional.get(place)) : Optional.ofNullable(named.get(name));
     }
 
-    /** As {@link #get}, with None counted as absent. */
+    /** Returns what {@link #get} does, with None counted as absent. */
     public Optional<Py> given(int place, String name) {
         return get(place, name).filter(Py::isGiven);
     }

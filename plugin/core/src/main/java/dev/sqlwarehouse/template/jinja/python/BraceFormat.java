@@ -6,7 +6,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Python's {@code str.format}. */
+/** Implements Python's {@code str.format}. */
 final class BraceFormat {
     private static final Pattern FIELD =
             Pattern.compile("\\{\\{|}}|\\{(\\w*)([.\\[][^{}!:]*)?(?:!([rsa]))?(?::((?:[^{}]|\\{\\w*})*))?}|[{}]");

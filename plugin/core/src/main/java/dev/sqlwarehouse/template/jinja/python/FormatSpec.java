@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Python's format specification, as in {@code >10,.2f}. */
+/** Implements Python's format specification, as in {@code >10,.2f}. */
 final class FormatSpec {
     private static final Pattern SPEC = Pattern.compile(
             "(?s)(?:(.)?([<>=^]))?([-+ ])?(#)?(0)?(\\d{1,9})?([,_])?(?:\\.(\\d{1,3}))?([bdeEfFgGosxX%])?");

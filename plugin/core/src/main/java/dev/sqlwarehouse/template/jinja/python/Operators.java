@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Python's arithmetic, ordering, membership and slices. */
+/** Implements Python's arithmetic, ordering, membership and slices. */
 public final class Operators {
     private static final MathContext DECIMAL = new MathContext(28, RoundingMode.HALF_EVEN);
 

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Python's {@code text % values}. */
+/** Implements Python's {@code text % values}. */
 final class PercentFormat {
     private static final Pattern FIELD = Pattern.compile("(?s)%(?:\\(([^)]*)\\))?([-+ 0#]*)(\\d*)(\\.\\d+)?(.?)");
 

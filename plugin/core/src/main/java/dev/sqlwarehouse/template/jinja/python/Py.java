@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** A value that behaves as it would in Python. It reaches no Java class, whatever a template asks of it. */
+/** Represents a value that behaves as it would in Python. It reaches no Java class, whatever a template asks of it. */
 public sealed interface Py permits PyNone, Undefined, PyNumber, PyText, PySequence, PyDict, PyObject {
-    /** Python's name for its type. */
+    /** Returns Python's name for its type. */
     String type();
 
     default String repr() {
         return "<" + type() + ">";
     }
 
-    /** What printing it gives. */
+    /** Returns what printing it gives. */
     default String str() {
         return repr();
     }
@@ -25,7 +25,7 @@ public sealed interface Py permits PyNone, Undefined, PyNumber, PyText, PySequen
         return true;
     }
 
-    /** What a loop over it takes, if it allows one. */
+    /** Returns what a loop over it takes, if it allows one. */
     default Optional<List<Py>> elements() {
         return Optional.empty();
     }
@@ -46,17 +46,17 @@ public sealed interface Py permits PyNone, Undefined, PyNumber, PyText, PySequen
         return elements().orElseThrow(() -> misuse("looped over"));
     }
 
-    /** Neither None nor undefined. */
+    /** Returns whether the value is neither None nor undefined. */
     default boolean isGiven() {
         return true;
     }
 
-    /** Jinja's {@code value.name}, which falls back on an item. */
+    /** Evaluates Jinja's {@code value.name}, which falls back on an item. */
     default Py dot(String name) {
         return attribute(name).or(() -> item(of(name))).orElseGet(() -> Undefined.memberOf(this, name));
     }
 
-    /** Jinja's {@code value[key]}, which falls back on an attribute. */
+    /** Evaluates Jinja's {@code value[key]}, which falls back on an attribute. */
     default Py at(Py key) {
         return item(key)
                 .or(() -> key instanceof PyText name ? attribute(name.text()) : Optional.empty())

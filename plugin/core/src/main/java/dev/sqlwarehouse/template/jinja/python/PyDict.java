@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 
-/** A dict, in the order of its keys' first use. */
+/** Represents a dict, in the order of its keys' first use. */
 public record PyDict(Map<Py, Py> entries) implements Py {
     private static final Set<String> METHODS =
             Set.of("get", "keys", "values", "items", "update", "pop", "setdefault", "copy", "clear");
@@ -16,7 +16,7 @@ public record PyDict(Map<Py, Py> entries) implements Py {
         this(new LinkedHashMap<>());
     }
 
-    /** What {@code dict(...)} makes of its arguments. */
+    /** Returns what {@code dict(...)} makes of its arguments. */
     public static PyDict of(Args args) {
         var dict = new PyDict();
         for (Py given : args.positional()) {

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.template.jinja.python;
 
 import java.util.function.Function;
 
-/** A built-in function or a bound method. */
+/** Represents a built-in function or a bound method. */
 public record PyFunction(String name, Function<Args, Py> body) implements PyObject {
     @Override
     public String type() {

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.template.jinja.python;
 
-/** Python's None. */
+/** Represents Python's None. */
 enum PyNone implements Py {
     NONE;
 

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A bool or an int, held as a {@link BigInteger}; a float, as a {@link Double}; or a Decimal, as a {@link BigDecimal}. */
+/** Represents a bool or an int, held as a {@link BigInteger}; a float, as a {@link Double}; or a Decimal, as a {@link BigDecimal}. */
 public record PyNumber(Number value, boolean isBool) implements Py {
     static final PyNumber TRUE = new PyNumber(BigInteger.ONE, true);
     static final PyNumber FALSE = new PyNumber(BigInteger.ZERO, true);
@@ -43,7 +43,7 @@ public record PyNumber(Number value, boolean isBool) implements Py {
         throw value.misuse("used as a number");
     }
 
-    /** An int that is small enough to count with. */
+    /** Returns an int that is small enough to count with. */
     public static int index(Py value) {
         if (value instanceof PyNumber number && number.value instanceof BigInteger whole) {
             return whole.bitLength() < Integer.SIZE ? whole.intValue() : whole.signum() * Integer.MAX_VALUE;
@@ -103,7 +103,7 @@ public record PyNumber(Number value, boolean isBool) implements Py {
                 : value instanceof Double real ? shortest(real) : value.toString();
     }
 
-    // The fewest digits that read back the same, which Java 17 does not always print.
+    // This finds the fewest digits that read back the same, which Java 17 does not always print.
     private static String shortest(double real) {
         if (!Double.isFinite(real) || real == 0) {
             return Double.isNaN(real) ? "nan" : Double.toString(real).replace("Infinity", "inf");

@@ -5,9 +5,9 @@ import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A value of any other type, such as a date or one of dbt's relations. */
+/** Represents a value of any other type, such as a date or one of dbt's relations. */
 public non-sealed interface PyObject extends Py {
-    /** The result of an arithmetic operator with this value on the left. */
+    /** Returns the result of an arithmetic operator with this value on the left. */
     default Optional<Py> apply(String operator, Py right) {
         return Optional.empty();
     }
@@ -16,12 +16,12 @@ public non-sealed interface PyObject extends Py {
         return OptionalInt.empty();
     }
 
-    /** Whether Jinja's test {@code mapping} holds. */
+    /** Returns whether Jinja's test {@code mapping} holds. */
     default boolean isMapping() {
         return false;
     }
 
-    /** Names that are reached with a dot, such as a module's. */
+    /** Returns an object of names that are reached with a dot, such as a module's. */
     static PyObject of(String type, Function<String, @Nullable Py> members) {
         return new PyObject() {
             @Override

@@ -14,9 +14,9 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A list, a tuple, a set, or what a filter such as {@code map} yields. */
+/** Represents a list, a tuple, a set, or what a filter such as {@code map} yields. */
 public record PySequence(Kind kind, List<Py> items) implements Py {
-    /** Python's types, as far as a template can tell them apart. */
+    /** Lists Python's types, as far as a template can tell them apart. */
     public enum Kind {
         LIST,
         TUPLE,
@@ -51,7 +51,7 @@ public record PySequence(Kind kind, List<Py> items) implements Py {
         return new PySequence(kind, new ArrayList<>(kind == Kind.SET ? new LinkedHashSet<>(items) : items));
     }
 
-    /** Where an index lies, which counts from the end if it is negative. */
+    /** Returns where an index lies, which counts from the end if it is negative. */
     public static Optional<Integer> place(Py key, int size) {
         if (!(key instanceof PyNumber number && number.isWhole())) {
             return Optional.empty();

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A str. It is counted and cut by code point. */
+/** Represents a str. It is counted and cut by code point. */
 public record PyText(String text) implements Py {
     public PyText {
         Sizes.ofText(text.length());

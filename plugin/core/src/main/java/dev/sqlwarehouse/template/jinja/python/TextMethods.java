@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The methods of a str. */
+/** Implements the methods of a str. */
 public record TextMethods(String text) {
     private static final Set<String> NAMES = Set.of(
             "lower",
@@ -203,7 +203,7 @@ public record TextMethods(String text) {
         return found.appendTail(result).toString();
     }
 
-    /** What lies between the arguments {@code start} and {@code end}. */
+    /** Returns what lies between the arguments {@code start} and {@code end}. */
     private String part(Args args) {
         return args.positional().size() < 2
                 ? text

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a name without a value gives. It prints as nothing and is empty; any other use is an error, for this {@code cause}. */
+/** Represents what a name without a value gives. It prints as nothing and is empty; any other use is an error, for this {@code cause}. */
 public record Undefined(String name, String cause) implements Py {
     public static Undefined named(String name) {
         return new Undefined(name, "'" + name + "' is undefined");

@@ -1,4 +1,4 @@
-/** Python's values, with their methods and operators. */
+/** Implements Python's values, with their methods and operators. */
 @NullMarked
 package dev.sqlwarehouse.template.jinja.python;
 
