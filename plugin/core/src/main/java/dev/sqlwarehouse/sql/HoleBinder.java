@@ -28,20 +28,7 @@ import java.util.stream.IntStream;
  */
 public final class HoleBinder {
     private static final Set<String> BEFORE_TABLE = Set.of("from", "join", "pivot", "unpivot", "only");
-    private static final Set<String> ENDS_FROM = Set.of(
-            "select",
-            "where",
-            "group",
-            "having",
-            "window",
-            "qualify",
-            "order",
-            "limit",
-            "offset",
-            "fetch",
-            "union",
-            "intersect",
-            "except");
+
     private static final Set<String> AFTER_TABLE = Set.of(
             "for",
             "on",
@@ -125,7 +112,7 @@ public final class HoleBinder {
             } else if (token.is(")") && !outer.isEmpty()) {
                 inFrom = outer.pop();
             } else {
-                inFrom = beforeTable || (inFrom && !ENDS_FROM.contains(word));
+                inFrom = beforeTable || (inFrom && !Token.CLAUSES.contains(word));
             }
             if (inFrom) {
                 withinFrom.set(index);
@@ -280,7 +267,7 @@ public final class HoleBinder {
     private static boolean isAlias(Token token) {
         return token.kind() == Token.Kind.QUOTED_NAME
                 || (token.kind() == Token.Kind.WORD
-                        && !ENDS_FROM.contains(token.name())
+                        && !Token.CLAUSES.contains(token.name())
                         && !AFTER_TABLE.contains(token.name()));
     }
 

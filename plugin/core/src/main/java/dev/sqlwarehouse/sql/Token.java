@@ -1,9 +1,14 @@
 package dev.sqlwarehouse.sql;
 
 import java.util.Locale;
+import java.util.Set;
 
 /** Holds a piece of SQL text. Comments and white space make no token. */
 public record Token(Kind kind, String text, int start) {
+    /** These words start a clause of a query, and so end the one before. */
+    public static final Set<String> CLAUSES = Set.of(
+            "select from where group having window qualify order limit offset fetch union intersect except".split(" "));
+
     /** Says what a token is, as far as that can be told without a grammar. */
     public enum Kind {
         WORD,

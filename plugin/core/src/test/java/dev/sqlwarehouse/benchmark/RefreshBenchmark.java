@@ -22,7 +22,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Times a refresh of the example's attribution layer after a thousandth more events, against building it as plain tables. Each
- * time is that of a whole {@code run} goal, without Maven's start-up: {@code mvn test -pl plugin -Dtest=RefreshBenchmark}.
+ * time is that of a whole {@code run} goal, without Maven's start-up: {@code mvn test -pl plugin/core -Dtest=RefreshBenchmark}.
  */
 @Execution(ExecutionMode.SAME_THREAD)
 class RefreshBenchmark {

@@ -58,7 +58,7 @@ interface SafetyContract extends OnEngine {
         project().write("models/streams.yml", "streams: [{name: all_rows, source: raw.t}]");
         String off = " enabled=var('on', true)";
         model("plain", "materialized='incremental'" + off, FROM_T);
-        model("guarded", "materialized='incremental' full_refresh=false" + off, FROM_T);
+        model("guarded", "materialized='incremental' full_refresh='no'" + off, FROM_T);
         model("consumer", "materialized='incremental' unique_key='id'" + off, "select id from ${stream('all_rows')}");
         succeeds("run");
 

@@ -15,6 +15,7 @@ import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.template.freemarker.FreeMarker;
+import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +27,11 @@ import java.util.TreeMap;
 
 /** A project that is compiled from texts, with no folder and no database. */
 public final class MemoryProject implements ProjectSource {
+    private static final String URL = "jdbc:postgresql:unused";
+    public static final Dialect DIALECT = Engine.of(URL)
+            .dialect(new ConnectionSettings(
+                    URL, "", "", Duration.ZERO, Duration.ZERO, TimeZones.UTC, true, (level, message) -> {}));
+
     private final Map<String, String> files = new TreeMap<>();
 
     public MemoryProject with(String path, String text) {
@@ -38,15 +44,12 @@ public final class MemoryProject implements ProjectSource {
     }
 
     public Compilation compile() {
-        String url = "jdbc:postgresql:unused";
-        Dialect dialect = Engine.of(url)
-                .dialect(new ConnectionSettings(
-                        url, "", "", Duration.ZERO, Duration.ZERO, TimeZones.UTC, true, (level, message) -> {}));
+
         return ProjectCompiler.compile(
                 new OwnLayout(this, new FreeMarker()),
                 new CompileSettings(
                         "shop",
-                        dialect,
+                        DIALECT,
                         "default",
                         "analytics",
                         new Places(Places.Naming.PREFIXED),

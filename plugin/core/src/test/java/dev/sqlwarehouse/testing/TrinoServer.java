@@ -53,8 +53,13 @@ public final class TrinoServer {
 
     /** An empty Iceberg catalog of its own, with its files in {@code folder}. */
     public Server newCatalog(Path folder) {
-        String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+        return newCatalog(folder, "test_" + UUID.randomUUID().toString().replace("-", ""));
+    }
+
+    /** A stored view names its catalog, so files that were written elsewhere need that name again. */
+    public Server newCatalog(Path folder, String name) {
         try {
+            Loopback.execute(memory(), "drop catalog if exists " + name);
             Loopback.execute(memory(), """
                     create catalog %s using iceberg with (
                       "iceberg.catalog.type" = 'TESTING_FILE_METASTORE', "hive.metastore.catalog.dir" = 'local:///warehouse',

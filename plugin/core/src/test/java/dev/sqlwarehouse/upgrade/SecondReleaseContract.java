@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Today's plugin, on a warehouse with stages, change logs, a sandbox, a rename, a compacted ledger and a dbt project. */
+/** Today's plugin, on a warehouse with auxiliary tables, change feeds, a sandbox, a rename, a compacted ledger and a dbt project. */
 abstract class SecondReleaseContract {
     private static final Path RELEASE = Path.of("src/test/resources/dev/sqlwarehouse/upgrade/second");
     private static final String LATER = " -Dwarehouse.largeInput=20 -DasOf=2024-01-04T12:00:00Z";

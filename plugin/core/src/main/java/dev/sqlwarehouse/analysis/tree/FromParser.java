@@ -13,14 +13,14 @@ record FromParser(TokenCursor cursor, QueryParser queries, ExprParser expression
             Set.of("semi", "anti", "asof", "positional", "pivot", "unpivot", "at", "match_recognize");
 
     From clause() {
-        return cursor.orUnread(QueryParser.CLAUSES, this::list, From.Unread::new);
+        return cursor.orUnread(Token.CLAUSES, this::list, From.Unread::new);
     }
 
     private From list() {
         int start = cursor.start();
         From all = joined();
         for (Token comma = cursor.peek(); cursor.accept(","); comma = cursor.peek()) {
-            if (!cursor.atEnd() && !cursor.at(")") && !cursor.atAny(QueryParser.CLAUSES)) {
+            if (!cursor.atEnd() && !cursor.at(")") && !cursor.atAny(Token.CLAUSES)) {
                 From right = joined();
                 all = new From.Join(
                         cursor.since(start), comma, From.Kind.COMMA, false, all, right, Optional.empty(), List.of());

@@ -14,21 +14,6 @@ import java.util.function.Supplier;
  * FROM clause or call in which it meets any other.
  */
 public final class QueryParser {
-    static final Set<String> CLAUSES = Set.of(
-            "select",
-            "from",
-            "where",
-            "group",
-            "having",
-            "window",
-            "qualify",
-            "order",
-            "limit",
-            "offset",
-            "fetch",
-            "union",
-            "intersect",
-            "except");
 
     private final TokenCursor cursor;
     private final ExprParser expressions;

@@ -115,17 +115,20 @@ final class TokenCursor {
 
     /** Returns whether a query comes next, within any number of parentheses. */
     boolean atQuery(int ahead) {
-        Token first = peek(ahead);
-        if (first.is("(")) {
-            Token after = peek(closing(ahead) + 1);
-            return atQuery(ahead + 1)
-                    && Stream.of(")", "union", "intersect", "except", "order", "limit")
-                            .anyMatch(after::is);
+        int place = ahead;
+        for (; peek(place).is("("); place++) {
+            Token after = peek(closing(place) + 1);
+            if (place - ahead >= DEEPEST_NESTING
+                    || Stream.of(")", "union", "intersect", "except", "order", "limit")
+                            .noneMatch(after::is)) {
+                return false;
+            }
         }
+        Token first = peek(place);
         return first.is("select")
                 || first.is("with")
                 || first.is("from")
-                || (first.is("values") && !peek(ahead + 1).is(")"));
+                || (first.is("values") && !peek(place + 1).is(")"));
     }
 
     /** Returns how far ahead the parenthesis is that closes the one so far ahead. */
@@ -142,7 +145,7 @@ final class TokenCursor {
     <T> List<T> separated(Supplier<T> item) {
         List<T> items = new ArrayList<>(List.of(item.get()));
         // DuckDB allows a comma after the last.
-        while (accept(",") && !atEnd() && !at(")") && !at("]") && !at("}") && !atAny(QueryParser.CLAUSES)) {
+        while (accept(",") && !atEnd() && !at(")") && !at("]") && !at("}") && !atAny(Token.CLAUSES)) {
             items.add(item.get());
         }
         return items;

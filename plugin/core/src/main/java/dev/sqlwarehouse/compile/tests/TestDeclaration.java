@@ -51,12 +51,18 @@ public record TestDeclaration(
 
     /** {@code takesArgument} says whether a test's macro has a parameter, which then beats a config key of its name. */
     static TestDeclaration of(Value entry, BiPredicate<String, String> takesArgument) {
+        Mapping body = bodyOf(entry);
+        return of(body.requiredText("test_name"), body, entry.location(), takesArgument);
+    }
+
+    /** Returns a test's keys with its name under {@code test_name}, whichever of the three ways it is written in. */
+    public static Mapping bodyOf(Value entry) {
         if (entry instanceof Value.Scalar name) {
-            return of(name.text(), Mapping.empty(entry.location()), entry.location(), takesArgument);
+            return Mapping.empty(entry.location()).with("test_name", name);
         }
         Mapping written = entry.asMapping("a test");
         if (written.keys().contains("test_name")) {
-            return of(written.requiredText("test_name"), written, entry.location(), takesArgument);
+            return written;
         }
         if (written.keys().size() != 1) {
             throw new WarehouseException(
@@ -65,7 +71,7 @@ public record TestDeclaration(
                     "indent the test's arguments further than its name");
         }
         String name = written.keys().iterator().next();
-        return of(name, written.mapping(name), entry.location(), takesArgument);
+        return written.mapping(name).with("test_name", Value.Scalar.ofText(entry.location(), name));
     }
 
     private static TestDeclaration of(

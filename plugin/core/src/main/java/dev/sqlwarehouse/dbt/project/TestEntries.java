@@ -2,8 +2,8 @@ package dev.sqlwarehouse.dbt.project;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.compile.tests.TestDeclaration;
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
@@ -75,7 +75,7 @@ public final class TestEntries {
     }
 
     private Mapping test(Value entry, Optional<String> column, Owner owner) {
-        Mapping body = bodyOf(entry);
+        Mapping body = TestDeclaration.bodyOf(entry);
         String test = body.requiredText("test_name");
         Mapping given =
                 body.filter(key -> !OWN.contains(key) && !CONFIG.contains(key)).overriddenBy(body.mapping("arguments"));
@@ -118,24 +118,6 @@ public final class TestEntries {
                         name)
                 .with("arguments", arguments)
                 .with("config", configs.translate(Section.DATA_TESTS, config));
-    }
-
-    private static Mapping bodyOf(Value entry) {
-        if (entry instanceof Value.Scalar name) {
-            return Mapping.empty(entry.location()).with("test_name", name);
-        }
-        Mapping written = entry.asMapping("a test");
-        if (written.keys().contains("test_name")) {
-            return written;
-        }
-        if (written.keys().size() != 1) {
-            throw new WarehouseException(
-                    entry.location(),
-                    "a test must be one name, but this has " + written.keys(),
-                    "indent the test's arguments further than its name");
-        }
-        String name = written.keys().iterator().next();
-        return DbtYaml.with(written.mapping(name), "test_name", name);
     }
 
     private static String flattened(Mapping arguments) {

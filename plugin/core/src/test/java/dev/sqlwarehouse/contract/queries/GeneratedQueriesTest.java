@@ -14,10 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -30,6 +33,9 @@ class GeneratedQueriesTest {
     private static final int QUERIES = Integer.getInteger("test.queries", 40);
     private static final int PER_PROJECT = Math.min(50, Math.max(1, QUERIES / 4));
     private static final int CHANGES = 3;
+    private static final int LEAST_PERCENT_INCREMENTAL = 60;
+    private static final LongAdder FOLLOWED = new LongAdder();
+    private static final LongAdder REBUILT = new LongAdder();
 
     @TempDir
     private Path folder;
@@ -41,14 +47,20 @@ class GeneratedQueriesTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void onDuckDb(long seed) throws IOException {
-        check(seed, TestEngine.DUCKDB);
+        check(seed, TestEngine.DUCKDB, PER_PROJECT);
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     @Tag("postgres")
     void onPostgres(long seed) throws IOException {
-        check(seed, TestEngine.POSTGRES);
+        check(seed, TestEngine.POSTGRES, PER_PROJECT);
+    }
+
+    @Test
+    @Tag("trino")
+    void aSliceOnTrino() throws IOException {
+        check(0, TestEngine.TRINO, 4);
     }
 
     @ParameterizedTest
@@ -56,14 +68,14 @@ class GeneratedQueriesTest {
     @Tag("trino")
     @Tag("variant")
     void onTrino(long seed) throws IOException {
-        check(seed, TestEngine.TRINO);
+        check(seed, TestEngine.TRINO, PER_PROJECT);
     }
 
-    private void check(long seed, TestEngine engine) throws IOException {
+    private void check(long seed, TestEngine engine, int count) throws IOException {
         var random = new SplittableRandom(seed);
         var grammar = new QueryGrammar(random, engine, ChangingWarehouse.TABLES);
         List<QueryGrammar.Query> queries = Stream.generate(() -> grammar.query(1 + random.nextInt(3)))
-                .limit(PER_PROJECT)
+                .limit(count)
                 .toList();
         List<String> said = new ArrayList<>();
         Map<QueryGrammar.Query, String> faults = play(seed, engine, queries, said);
@@ -89,14 +101,20 @@ class GeneratedQueriesTest {
         long rebuilt = said.stream().filter(detail -> detail.startsWith("full")).count();
         // A source may cross the line between small and large with each change, which changes every design.
         long redesigned = said.stream()
-                .filter(detail -> detail.startsWith("full: its config"))
+                .filter(detail -> detail.endsWith("calls for another design"))
                 .count();
         System.out.printf(
-                "RESULT queries on %s, seed %d: %d incremental, %d rebuilt, %d unchanged%n",
-                engine, seed, incremental, rebuilt, said.size() - incremental - rebuilt);
-        assertThat(incremental)
-                .as("incremental refreshes among %s", said)
-                .isGreaterThanOrEqualTo((incremental + rebuilt - redesigned) / 10);
+                "RESULT queries on %s, seed %d: %d incremental, %d rebuilt, %d of them for a new design%n",
+                engine, seed, incremental, rebuilt, redesigned);
+        FOLLOWED.add(incremental);
+        REBUILT.add(rebuilt - redesigned);
+    }
+
+    /** About 65% of the default seeds' refreshes are incremental. A single seed is too small a sample to hold to that. */
+    @AfterAll
+    static void mostRefreshesWereIncremental() {
+        assertThat(100 * FOLLOWED.sum())
+                .isGreaterThanOrEqualTo(LEAST_PERCENT_INCREMENTAL * (FOLLOWED.sum() + REBUILT.sum()));
     }
 
     /** A refresh that has to fall back on the query as written is a fault too. */
