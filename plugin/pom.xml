@@ -110,6 +110,8 @@
         <excludedGroups>postgres,trino,kafka,s3,maven,chromium,slow</excludedGroups>
         <invoker.skip>true</invoker.skip>
         <test.keepFilesOpen>true</test.keepFilesOpen>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
       </properties>
     </profile>
     <!-- Also runs on Trino the contract's tests that are marked as variants. -->

@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
@@ -27,8 +29,7 @@ class ArchitectureTest {
     private static final List<String> ORDER = List.of(
             "diagnostic",
             "sql",
-            "stored",
-            "graph",
+            "stored", "libraries", "graph",
             "project",
             "engine",
             "analysis",
@@ -42,15 +43,14 @@ class ArchitectureTest {
             "materialize",
             "run",
             "change",
-            "report",
-            "app");
+            "report", "app", "cli");
 
     private static final JavaClasses PLUGIN = new ClassFileImporter()
             .importUrl(Goal.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void packagesUseOnlyThoseBeforeThem() {
-        classes().should().resideInAnyPackage(packages(ORDER.stream())).check(PLUGIN);
+        classes().should().resideInAnyPackage(packages(Stream.concat(ORDER.stream(), Stream.of("api")))).check(PLUGIN);
         for (int index = 1; index < ORDER.size(); index++) {
             noClasses()
                     .that()
@@ -76,7 +76,7 @@ class ArchitectureTest {
         "software.amazon.., ingest",
         "net.sf.jsqlparser.., analysis",
         "de.siegmar.fastcsv.reader.., ingest project",
-        "org.apache.commons.io.., ingest project"
+        "org.apache.commons.io.., ingest project", "picocli.., cli"
     })
     void eachLibraryHasItsHome(String library, String homes) {
         noClasses()
@@ -194,7 +194,7 @@ class ArchitectureTest {
     void fewPackagesStartThreads() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app")))
+                .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app", "api")))
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.concurrent\\.(.*Executor.*|CompletableFuture)")
@@ -203,5 +203,26 @@ class ArchitectureTest {
 
     private static String[] packages(Stream<String> names) {
         return names.map(name -> "dev.sqlwarehouse." + name + "..").toArray(String[]::new);
+    }
+
+    @Test
+    void onlyTheGoalsUseMoreOfTheApiThanItsEnums() {
+        noClasses().that().resideOutsideOfPackages(packages(Stream.of("api", "app", "cli")))
+                .should().dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.sqlwarehouse.api").and(DescribedPredicate.not(JavaClass.Predicates.ENUMS)))
+                .check(PLUGIN);
+    }
+
+    @Test
+    void theProgramUsesOnlyTheApi() {
+        noClasses().that().resideInAnyPackage(packages(Stream.of("cli")))
+                .should().dependOnClassesThat().resideInAnyPackage(packages(ORDER.stream().filter(name -> !name.equals("cli"))))
+                .check(PLUGIN);
+    }
+
+    @Test
+    void onlyTheProgramPrintsOrEndsTheJvm() {
+        noClasses().that().resideOutsideOfPackages(packages(Stream.of("cli")))
+                .should().accessField(System.class, "out").orShould().accessField(System.class, "err").orShould().callMethod(System.class, "exit", int.class)
+                .check(PLUGIN);
     }
 }

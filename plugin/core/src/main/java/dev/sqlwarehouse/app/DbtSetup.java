@@ -1,8 +1,10 @@
 package dev.sqlwarehouse.app;
 
+import dev.sqlwarehouse.app.goals.GoalNodes;
+import dev.sqlwarehouse.api.Goal;
 import static java.util.stream.Collectors.toMap;
 
-import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.dbt.DbtProject;
 import dev.sqlwarehouse.dbt.connection.Target;
@@ -82,7 +84,7 @@ final class DbtSetup {
                         settings.flag(Setting.FULL_REFRESH),
                         flags),
                 invocation.clock().instant(),
-                secrets.masking(invocation.log()));
+                invocation.log());
         Optional<Profile> profile = !readsProfile
                 ? Optional.empty()
                 : Optional.of(dbt.profile(
@@ -202,7 +204,7 @@ final class DbtSetup {
         }
         if (WITH_WORK.contains(goal)
                 && dbt.notes().rules().fails(WarningRules.Warning.NOTHING_TO_DO)
-                && kept.stream().map(manifest::node).noneMatch(goal::takes)) {
+                && kept.stream().map(manifest::node).noneMatch(node -> GoalNodes.takes(goal, node))) {
             dbt.notes()
                     .warn(
                             WarningRules.Warning.NOTHING_TO_DO,

@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.app;
 
+import dev.sqlwarehouse.api.Login;
+import dev.sqlwarehouse.app.watch.WatchGoal;
+import dev.sqlwarehouse.libraries.Library;
+import dev.sqlwarehouse.api.Goal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.change.DiffGoal;
@@ -20,9 +24,8 @@ import dev.sqlwarehouse.app.goals.PruneGoal;
 import dev.sqlwarehouse.app.goals.RetryGoal;
 import dev.sqlwarehouse.app.goals.RowOutput;
 import dev.sqlwarehouse.app.goals.ShowGoal;
-import dev.sqlwarehouse.app.goals.WatchGoal;
 import dev.sqlwarehouse.app.goals.Workloads;
-import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.compile.render.CompileSettings;
@@ -79,9 +82,9 @@ final class GoalFactory {
         this.setup = ProjectSetup.of(goal, invocation, secrets);
         this.settings = setup.settings();
         this.secrets = secrets;
-        this.log = secrets.masking(invocation.log());
+        this.log = invocation.log();
         String url = settings.text(Setting.URL);
-        String password = credential(Setting.PASSWORD, Invocation.Login::password);
+        String password = credential(Setting.PASSWORD, Login::password);
         secrets.add(password);
         secrets.addCredentialsOf(url);
         secrets.add(settings.text(Setting.ALERT_URL));
@@ -89,13 +92,10 @@ final class GoalFactory {
         Engine engine = Engine.of(url);
         var inUtc = new ConnectionSettings(
                 engine.resolve(url, invocation.baseDirectory()),
-                credential(Setting.USER, Invocation.Login::user),
-                password,
-                settings.duration(Setting.LOCK_TIMEOUT),
+                credential(Setting.USER, Login::user),
+                password, invocation.host().dataSource(), settings.duration(Setting.LOCK_TIMEOUT),
                 settings.duration(Setting.QUERY_TIMEOUT),
-                TimeZones.UTC,
-                false,
-                log);
+                TimeZones.UTC, false, invocation.cancellation(), log);
         Dialect dialect = engine.dialect(inUtc);
         Optional<ZoneId> known = setup.zone(dialect);
         var connection = inUtc.in(known.orElseGet(() -> serverZone(goal, engine, inUtc)));
@@ -103,7 +103,7 @@ final class GoalFactory {
                 invocation.clock().instant().truncatedTo(ChronoUnit.MILLIS),
                 new RunOptions.Zones(connection.zone(), setup.profileZone()),
                 setup.dbt().isPresent());
-        output = new OutputFolder(invocation.buildDirectory().resolve("warehouse"), secrets);
+        output = new OutputFolder(invocation.outputDirectory(), secrets);
         // A plan is one for the base itself.
         Optional<String> base = given(Setting.BASE);
         boolean sandboxed = base.isPresent() && goal != Goal.PLAN;
@@ -129,7 +129,7 @@ final class GoalFactory {
         var anywhere = new Connector(
                 engine,
                 connection,
-                invocation.libraries(),
+                invocation.host(),
                 setup.name(),
                 compiling.stateSchema(),
                 settings.leaseTerm(),
@@ -165,8 +165,7 @@ final class GoalFactory {
             case WATCH ->
                 new WatchGoal(
                                 () -> again(Goal.BUILD, Map.of()).nodeGoal(goal),
-                                alerts(goal, true),
-                                invocation.clock(),
+                                alerts(goal, true), invocation.cancellation(), invocation.clock(),
                                 log)
                         .execute(settings);
             case DEV ->
@@ -174,7 +173,7 @@ final class GoalFactory {
                                 setup.existingDirectory(),
                                 compiler -> new GoalFactory(Goal.BUILD, invocation, compiler, secrets).nodeGoal(goal),
                                 log)
-                        .execute(settings.cycles());
+                        .execute(settings.cycles(), invocation.cancellation());
             case RETRY ->
                 new RetryGoal(
                                 connector,
@@ -205,11 +204,12 @@ final class GoalFactory {
             case DOCS -> new DocsGoal(project, connector, output, options.now(), log).execute();
             case DEPS ->
                 setup.dbtFor("deps", "add a package's jar to the plugin's <dependencies>")
-                        .installer(() -> invocation.libraries().require("org.apache.commons:commons-compress"))
+                        .installer(() -> invocation.host().require(Library.ARCHIVES))
                         .install();
             case EDITOR -> new EditorFiles(invocation.baseDirectory(), setup.ownDirectoryFor("editor"), log).write();
             case DEBUG -> describing.debug(connector);
-            case HELP -> ProjectGoals.help(invocation.out());
+            case PACKAGE -> throw new IllegalStateException("packaging needs no project setup");
+case HELP -> ProjectGoals.help(invocation.out());
         }
     }
 
@@ -242,7 +242,7 @@ final class GoalFactory {
                 new Activities(workloads(), recorder, artifacts(), log).of(goal, settings.flag(Setting.DRY_RUN));
         var executor = new NodeExecutor(goal, activity, connector, workloads(), this::request, output, log);
         return new NodeGoal(
-                project, selector, connector, executor, alerts(goal, activity.access() != Activity.Access.PLANS), log);
+                project, selector, connector, executor, alerts(goal, activity.access() != Activity.Access.PLANS), invocation.listener(), log);
     }
 
     /** Returns a factory for a new instant, with more flags where the command line does not have them. */
@@ -257,7 +257,7 @@ final class GoalFactory {
 
     private RunRequest request(Manifest manifest, Set<String> ids) {
         var pipes = new RunRequest.Pipes(
-                new PipeLoader.Inputs(invocation.baseDirectory(), environment, secrets, invocation.libraries()),
+                new PipeLoader.Inputs(invocation.baseDirectory(), environment, secrets, invocation.host()),
                 settings.flag(Setting.ALLOW_PURGE),
                 settings.largeFile());
         return new RunRequest(
@@ -293,10 +293,8 @@ final class GoalFactory {
         return new RowOutput.Destination(settings.format(), path(Setting.OUTPUT), invocation.out(), secrets, log);
     }
 
-    private String credential(Setting setting, Function<Invocation.Login, String> part) {
-        return invocation
-                .server()
-                .map(part)
+    private String credential(Setting setting, Function<Login, String> part) {
+        return given(Setting.SERVER_ID).map(invocation.host()::login).map(part)
                 .filter(value -> !value.isEmpty() && !settings.isOnCommandLine(setting))
                 .orElse(settings.text(setting));
     }

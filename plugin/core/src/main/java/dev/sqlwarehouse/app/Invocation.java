@@ -2,39 +2,27 @@ package dev.sqlwarehouse.app;
 
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.engine.Cancellation;
+import dev.sqlwarehouse.run.queue.Progress;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
-import java.util.Optional;
-
-/**
- * Holds all that a goal takes from its surroundings. {@code project} is empty where there is no pom. {@code server} holds the
- * login that {@code warehouse.serverId} names. Rows go to {@code out}, and messages to {@code log}.
- */
-public record Invocation(
-        String project,
-        Path baseDirectory,
-        Path buildDirectory,
-        Settings settings,
-        Optional<Login> server,
-        Map<String, String> environment,
-        Libraries libraries,
-        Clock clock,
-        Log log,
-        Writer out) {
-
+/** Holds all that a goal takes from its surroundings. Rows go to {@code out}, and messages to {@code log}. */
+record Invocation(Host host, Path outputDirectory, Settings settings, Cancellation cancellation, Progress listener, Clock clock, Log log, Writer out) {
     Invocation with(Settings other) {
-        return new Invocation(
-                project, baseDirectory, buildDirectory, other, server, environment, libraries, clock, log, out);
+        return new Invocation(host, outputDirectory, other, cancellation, listener, clock, log, out);
     }
 
-    /** Either part may be empty. */
-    public record Login(String user, String password) {
-        @Override
-        public String toString() {
-            return user;
-        }
+    String project() {
+        return host.project();
+    }
+
+    Path baseDirectory() {
+        return host.baseDirectory();
+    }
+
+    Map<String, String> environment() {
+        return host.environment();
     }
 }

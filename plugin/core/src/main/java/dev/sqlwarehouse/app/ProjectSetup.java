@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.compile.ManifestSelectors;
 import dev.sqlwarehouse.compile.ProjectReader;

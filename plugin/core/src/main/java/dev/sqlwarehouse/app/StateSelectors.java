@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.app;
 
+import dev.sqlwarehouse.app.goals.GoalNodes;
+import dev.sqlwarehouse.api.Goal;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.change.UnfinishedChanges;
@@ -14,7 +16,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.report.PriorManifest;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.state.RunHistory;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +68,7 @@ final class StateSelectors {
 
     // Sources and ephemeral models are never built; a change in one shows in the SQL of those that read it.
     private Optional<String> lastBuilt(Node node) {
-        if (!Goal.BUILD.takes(node)) {
+        if (!GoalNodes.takes(Goal.BUILD, node)) {
             return Optional.of(node.info().fingerprint());
         }
         boolean gone = node instanceof Buildable built

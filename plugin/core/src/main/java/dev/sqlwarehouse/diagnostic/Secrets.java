@@ -163,7 +163,5 @@ public final class Secrets {
         return readable.stream().anyMatch(name::contains) ? mask(name) : name;
     }
 
-    public Log masking(Log log) {
-        return (level, message) -> log.write(level, mask(message));
-    }
+    
 }

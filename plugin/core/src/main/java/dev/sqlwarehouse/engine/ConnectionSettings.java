@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine;
 
+import java.sql.Connection;
+import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Log;
@@ -8,27 +10,28 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Properties;
+import javax.sql.DataSource;
 
 /**
  * Says how to reach a database. User and password are empty where none is given, and a zero query timeout means none. The log
- * receives every statement at debug level, just before it runs.
+ * receives every statement at debug level, just before it runs. Where there is a {@code pool}, it gives the connections, and the URL only says what they reach.
  */
 public record ConnectionSettings(
         String url,
         String user,
-        String password,
+        String password, Optional<DataSource> pool,
         Duration lockTimeout,
         Duration queryTimeout,
         ZoneId zone,
-        boolean readOnly,
+        boolean readOnly, Cancellation cancellation,
         Log log) {
 
     public ConnectionSettings forReading() {
-        return new ConnectionSettings(url, user, password, lockTimeout, queryTimeout, zone, true, log);
+        return new ConnectionSettings(url, user, password, pool, lockTimeout, queryTimeout, zone, true, cancellation, log);
     }
 
     public ConnectionSettings in(ZoneId other) {
-        return new ConnectionSettings(url, user, password, lockTimeout, queryTimeout, other, readOnly, log);
+        return new ConnectionSettings(url, user, password, pool, lockTimeout, queryTimeout, other, readOnly, cancellation, log);
     }
 
     public Properties credentials() {
@@ -56,8 +59,7 @@ public record ConnectionSettings(
                 + requireNonNullElse(root.getMessage(), "");
         return new WarehouseException(
                 "cannot connect to " + this + ": " + reason.lines().findFirst().orElse("") + " (check "
-                        + (loginRefused
-                                ? "warehouse.user, warehouse.password and the user's rights"
+                        + (pool.isPresent() ? "the DataSource, which must lend one connection more than warehouse.threads" : loginRefused ? "warehouse.user, warehouse.password and the user's rights"
                                 : "warehouse.url, and that the server runs")
                         + ")",
                 "");
@@ -67,5 +69,14 @@ public record ConnectionSettings(
     @Override
     public String toString() {
         return url.replaceFirst("//[^?]*@", "//").replaceFirst("[?;].*", "");
+    }
+
+    /** Returns the URL that a pool's connections were opened with. */
+    public static String urlOf(DataSource pool) {
+        try (Connection connection = pool.getConnection()) {
+            return connection.getMetaData().getURL();
+        } catch (SQLException failure) {
+            throw new WarehouseException("the DataSource gives no connection: " + failure.getMessage(), "");
+        }
     }
 }

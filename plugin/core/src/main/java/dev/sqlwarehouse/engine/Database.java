@@ -1,5 +1,11 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.api.Phase;
+import dev.sqlwarehouse.engine.lock.LockKeys;
+import dev.sqlwarehouse.engine.lock.LockWait;
+import java.util.Optional;
+import java.util.function.Supplier;
+import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,6 +25,7 @@ public final class Database implements AutoCloseable {
     private volatile Consumer<Session> setup = session -> {};
     private volatile boolean cancelled;
     private volatile boolean leftovers;
+private volatile Cancellation.Registration registration = () -> {};
 
     private Database(Engine engine, ConnectionSettings settings, RunLock lock) {
         this.engine = engine;
@@ -27,19 +34,25 @@ public final class Database implements AutoCloseable {
     }
 
     public static Database forWriting(Engine engine, ConnectionSettings settings, RunLock.Claim claim) {
-        return new Database(engine, settings, engine.lock(settings, claim));
+        return new Database(engine, settings, engine.lock(settings, claim)).cancellable();
     }
 
     public static Database forReading(Engine engine, ConnectionSettings settings) {
-        return new Database(engine, settings.forReading(), () -> {});
-    }
+        return new Database(engine, settings.forReading(), () -> {}).cancellable();
+}
+
+private Database cancellable() {
+    registration = settings.cancellation().onCancel(this::cancel);
+    return this;
+}
 
     public <T> T withSession(Function<Session, T> work) {
         Session session = take();
         try {
             return work.apply(session);
         } finally {
-            giveBack(session);
+    session.workFor(null);
+    giveBack(session);
         }
     }
 
@@ -59,7 +72,8 @@ public final class Database implements AutoCloseable {
             return;
         }
         setup = session -> statements.forEach(statement -> {
-            try {
+    session.markAltered();
+    try {
                 session.execute(statement);
             } catch (DatabaseException failure) {
                 if (!lenient || failure.kind() != DatabaseException.Kind.REJECTED) {
@@ -78,7 +92,54 @@ public final class Database implements AutoCloseable {
         lock.verify();
     }
 
-    /** Stops all running statements. Safe to call from any thread. */
+    /** Waits until no other run holds any of the keys, and holds them for the work. {@code what} names them for the log. */
+public <T> T holding(Session session, String what, LockKeys keys, Supplier<T> work) {
+    return holding(session, new LockWait(settings, what), keys, work);
+}
+
+/** Runs short work that no two runs may do at once, such as creating a schema. */
+public <T> T inTurn(Session session, String what, Supplier<T> work) {
+    return lock.needsTurns() ? holding(session, new LockWait(settings, what).brief(), LockKeys.writing(LockKeys.keyOf(what)), work) : work.get();
+}
+
+private <T> T holding(Session session, LockWait wait, LockKeys keys, Supplier<T> work) {
+    Optional<String> holder = lock.tryHold(session, keys);
+    if (holder.isPresent()) {
+        session.during(Phase.WAIT, () -> {
+            wait.pause(holder.get());
+            wait.until(() -> {
+                session.failIfCancelled();
+                return lock.tryHold(session, keys);
+            });
+            return keys;
+        });
+    }
+    return releasing(session, keys, work);
+}
+
+/** Holds the keys for the work, or leaves that undone if another run has one of them. */
+public <T> Optional<T> ifFree(Session session, LockKeys keys, Supplier<T> work) {
+    return lock.tryHold(session, keys).isPresent() ? Optional.empty() : Optional.of(releasing(session, keys, work));
+}
+
+private <T> T releasing(Session session, LockKeys keys, Supplier<T> work) {
+    try {
+        return work.get();
+    } finally {
+        try {
+            lock.release(session, keys);
+        } catch (WarehouseException failure) {
+            // The work has its own outcome. The keys end with the session, or at the latest with the run.
+            session.retire();
+        }
+    }
+}
+
+public boolean isAlone() {
+    return lock.isAlone();
+}
+
+/** Stops all running statements. Safe to call from any thread. */
     public void cancel() {
         cancelled = true;
         open.forEach(Session::cancel);
@@ -140,6 +201,7 @@ public final class Database implements AutoCloseable {
 
     @Override
     public void close() {
+registration.close();
         open.forEach(Session::close);
         lock.close();
     }

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.libraries.Library;
+import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import java.nio.file.Path;
@@ -18,8 +20,8 @@ public interface Engine {
         return url;
     }
 
-    /** Returns the {@code groupId:artifactId} of a driver that is not on the class path until it is asked for. */
-    default Optional<String> driverToFetch() {
+    /** Returns a driver that is not on the class path until it is asked for. */
+    default Optional<Library> driverToFetch() {
         return Optional.empty();
     }
 
@@ -28,7 +30,7 @@ public interface Engine {
 
     Session connect(ConnectionSettings settings);
 
-    /** Keeps other runs from writing the claimed schemas. Waits for the lock timeout, then fails naming the holder. */
+    /** Keeps other runs from writing what is claimed. Waits for the lock timeout, then fails naming the holder. */
     RunLock lock(ConnectionSettings settings, RunLock.Claim claim);
 
     /** Loads what the first connection would otherwise wait for. It reaches no database of the user's. */

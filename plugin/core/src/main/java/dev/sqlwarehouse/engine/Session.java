@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.api.Phase;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.Token;
+import java.util.OptionalDouble;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
@@ -48,6 +52,10 @@ public abstract class Session implements AutoCloseable {
     private boolean everRejected;
     private volatile boolean lost;
     private volatile boolean retired;
+private volatile boolean altered;
+private @Nullable Stopwatch stopwatch;
+private String label = "";
+private Optional<Loan> loan = Optional.empty();
 
     /** Represents work on the driver's own objects. */
     public interface JdbcWork<T> {
@@ -59,7 +67,8 @@ public abstract class Session implements AutoCloseable {
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         // Jdbi's own lexers take longer to load than a small run's statements do, and only question marks are needed.
         jdbi.setTemplateEngine(TemplateEngine.NOP).setSqlParser(new PositionalParameters());
-        this.handle = jdbi.open();
+        this.loan = settings.pool().map(pool -> Loan.of(connection, settings));
+this.handle = jdbi.open();
         this.dialect = dialect;
         this.settings = settings;
     }
@@ -82,7 +91,76 @@ public abstract class Session implements AutoCloseable {
 
     protected abstract DatabaseException.Diagnosis diagnose(SQLException failure, String statement);
 
-    public final Dialect dialect() {
+    /** Returns a query for the session's settings, with a row for each. */
+protected abstract String settingsQuery();
+
+/** Returns the statement that gives a setting the value that it has in this row of {@link #settingsQuery}. */
+protected String restoring(Row setting) {
+    return setting.text(1);
+}
+
+/** Undoes what no setting shows, and returns whether the connection is then fit for its pool. */
+protected boolean canBeGivenBack() throws SQLException {
+    return true;
+}
+
+/** Changes the settings of a new session, in a way that is undone before a pool gets the connection back. */
+public final void configure(String statements) {
+    rememberSettings();
+    execute(statements);
+}
+
+protected final void rememberSettings() {
+    loan.ifPresent(lent -> lent.remember(query(settingsQuery())));
+}
+
+/** From now on each statement names this node in a comment, and its time counts for it. */
+public final void workFor(@Nullable Stopwatch node) {
+    stopwatch = node;
+    label = node == null ? "" : "/* " + node.nodeId().replaceAll("[^\\p{L}\\p{N}_.@-]", "_") + " */ ";
+    measureBy(this::shareDone);
+}
+
+public final <T> T during(Phase phase, Supplier<T> work) {
+    return stopwatch == null ? work.get() : stopwatch.during(phase, work);
+}
+
+/** Names what can tell, better than the engine, the share of the node's work that is done. */
+public final void measureBy(Supplier<OptionalDouble> share) {
+    if (stopwatch != null) {
+        stopwatch.measureBy(share);
+    }
+}
+
+private OptionalDouble shareDone() {
+    Statement statement = running;
+    try {
+        return statement == null ? OptionalDouble.empty() : shareDone(statement);
+    } catch (SQLException finished) {
+        return OptionalDouble.empty();
+    }
+}
+
+/** Returns how far a statement is, from 0 to 1. It is called from another thread. */
+protected OptionalDouble shareDone(Statement running) throws SQLException {
+    return OptionalDouble.empty();
+}
+
+protected void starting(Statement statement) throws SQLException {}
+
+/** Returns the SQL as it is sent. The comments add no line, so that the engine's line numbers hold. */
+public final String labelled(String sql) {
+    var sent = new StringBuilder(sql);
+    List<Token> tokens = label.isEmpty() || !sql.contains(";") ? List.of() : SqlScanner.tokens(sql);
+    for (int index = tokens.size() - 1; index > 0; index--) {
+        if (tokens.get(index - 1).is(";") && !tokens.get(index).is(";")) {
+            sent.insert(tokens.get(index).start(), label);
+        }
+    }
+    return label + sent;
+}
+
+public final Dialect dialect() {
         return dialect;
     }
 
@@ -131,15 +209,25 @@ public abstract class Session implements AutoCloseable {
     /** Runs SQL untouched, bypassing Jdbi, whose parser would read parameters into it. Returns the rows written. */
     public final long execute(String sql) {
         return run(sql, statement -> {
-            statement.execute(sql);
-            return statement.getLargeUpdateCount();
+            statement.execute(labelled(sql));
+return statement.getLargeUpdateCount();
         });
     }
 
     /** Runs a statement even after {@link #cancel}, since it only clears up. */
-    final void cleanUp(String sql) {
-        attempt(sql, statement -> statement.execute(sql));
+    public final void cleanUp(String sql) {
+    attempt(sql, statement -> statement.execute(labelled(sql)));
+}
+
+/** Clears up, unless the connection has gone. Returns whether it did. */
+public final boolean tryToCleanUp(String sql) {
+    try {
+        cleanUp(sql);
+        return true;
+    } catch (DatabaseException gone) {
+        return false;
     }
+}
 
     /** Returns all the rows of a result that is known to be small. */
     public final List<Row> query(String sql) {
@@ -175,14 +263,14 @@ public abstract class Session implements AutoCloseable {
     private List<Column> stream(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
         return run(sql, statement -> {
             statement.setFetchSize(FETCH_SIZE);
-            return consume(statement.executeQuery(sql), most, reader);
+            return consume(statement.executeQuery(labelled(sql)), most, reader);
         });
     }
 
     /** Runs statements of any kind, and hands {@code reader} the rows of each that has some. */
     public final void executeAndRead(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
         run(sql, statement -> {
-            for (boolean hasRows = statement.execute(sql);
+            for (boolean hasRows = statement.execute(labelled(sql));
                     hasRows || statement.getUpdateCount() >= 0;
                     hasRows = statement.getMoreResults()) {
                 if (hasRows) {
@@ -242,7 +330,7 @@ public abstract class Session implements AutoCloseable {
         failIfCancelled();
         settings.log().debug(sql);
         try {
-            return withHandle(open -> open.select(sql, values)
+            return withHandle(open -> open.select(labelled(sql), values)
                     .addCustomizer(new StatementCustomizer() {
                         @Override
                         public void beforeExecution(PreparedStatement statement, StatementContext context)
@@ -305,12 +393,13 @@ public abstract class Session implements AutoCloseable {
             statement.setQueryTimeout(
                     (int) settings.queryTimeout().plusMillis(999).toSeconds());
         }
-        running = statement;
+        starting(statement);
+running = statement;
     }
 
     public final DatabaseException translate(SQLException failure, String sql) {
         everRejected = true;
-        DatabaseException.Diagnosis diagnosis = diagnose(failure, sql);
+        DatabaseException.Diagnosis diagnosis = diagnose(failure, labelled(sql));
         if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
             lost = true;
         }
@@ -344,9 +433,18 @@ public abstract class Session implements AutoCloseable {
         retired = true;
     }
 
-    final boolean isRetired() {
-        return retired;
-    }
+    public final boolean isRetired() {
+    return retired;
+}
+
+/** Says that users' statements have changed it, so that no pool can trust it. */
+public final void markAltered() {
+    altered = true;
+}
+
+protected final boolean isAltered() {
+    return altered || retired;
+}
 
     public final boolean isLost() {
         return lost;
@@ -354,10 +452,21 @@ public abstract class Session implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
+        loan.ifPresent(lent -> lent.end(this::restoreSettings));
+loan = Optional.empty();
+try {
             handle.close();
         } catch (JdbiException gone) {
             settings.log().debug("The connection was already closed: " + gone.getMessage());
         }
+    }
+
+    private boolean restoreSettings(List<Row> asFound) throws SQLException {
+        if (!canBeGivenBack()) {
+            return false;
+        }
+        List<Row> changed = new ArrayList<>(asFound);
+        attempt(settingsQuery(), statement -> consume(statement.executeQuery(settingsQuery()), Long.MAX_VALUE, columns -> changed::remove));
+        return changed.stream().map(this::restoring).allMatch(this::tryToCleanUp);
     }
 }

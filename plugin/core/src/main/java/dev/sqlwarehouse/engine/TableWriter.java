@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.api.Phase;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.engine.catalog.RelationKind;
@@ -57,7 +58,8 @@ public abstract class TableWriter {
             } else if (step instanceof Step.Write write && write.joins() == Step.Joins.BY_INDEX) {
                 session.preferringIndexes(() -> session.execute(write.sql()));
             } else if (step instanceof Step.Replace replace) {
-                rows = replace(replace);
+                // Rows that were not staged are only now computed.
+rows = replace.staged().isEmpty() && replace.kind() == RelationKind.TABLE ? session.during(Phase.QUERY, () -> replace(replace)) : replace(replace);
             } else if (step instanceof Step.Grant grant) {
                 grant(grant.relation(), grant.rolesByPrivilege());
             } else if (step instanceof Step.Constrain constrain) {

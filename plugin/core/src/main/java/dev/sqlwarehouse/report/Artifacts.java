@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.report;
 
+import java.util.Locale;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
@@ -7,7 +8,7 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -79,6 +80,7 @@ public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedA
                 .number("execution_time", seconds(result.took()))
                 .object("adapter_response", response -> {
                     response.text("_message", outcome.detail());
+response.object("phases", phases -> result.phases().forEach((phase, time) -> phases.number(phase.name().toLowerCase(Locale.ROOT), seconds(time))));
                     outcome.rows().ifPresent(rows -> response.number("rows_affected", rows));
                 })
                 .text("message", outcome.message().isEmpty() ? outcome.detail() : outcome.message())

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.report;
 
+import dev.sqlwarehouse.api.Phase;
+import java.util.HashMap;
+import java.util.OptionalInt;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
@@ -10,7 +13,7 @@ import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.run.queue.Progress;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;
@@ -23,7 +26,10 @@ import java.util.stream.Collectors;
 public final class Console implements Progress {
     private static final int WIDEST_NAME = 64;
 
-    private final Log log;
+    private static final Duration SLOW = Duration.ofSeconds(15);
+
+private final Map<String, Long> periodsTold = new HashMap<>();
+private final Log log;
     private final int nameWidth;
     private final boolean dryRun;
 
@@ -54,7 +60,7 @@ public final class Console implements Progress {
                 left(result.node().kind().word(), 11),
                 right(outcome.rows().isPresent() ? Spelling.count(outcome.rows().getAsLong(), "row") : "", 14),
                 right(outcome.status() == Status.SKIPPED ? "" : seconds(result.took()), 8),
-                " " + outcome.detail());
+                " " + outcome.detail() + (result.took().compareTo(SLOW) < 0 ? "" : phases(result)));
         boolean warns = outcome.status() == Status.WARN;
         log.write(
                 outcome.status().isFailure() ? Log.Level.ERROR : warns ? Log.Level.WARN : Log.Level.INFO,
@@ -65,9 +71,21 @@ public final class Console implements Progress {
     }
 
     @Override
-    public void stillRunning(Node node, Duration elapsed) {
-        log.info("  ... " + node.name() + " is still running after " + elapsed.toSeconds() + "s");
+    public void stillRunning(Node node, Duration elapsed, Phase phase, OptionalInt percent) {
+    long periods = elapsed.dividedBy(SLOW);
+    if (periods > periodsTold.getOrDefault(node.id(), 0L)) {
+        periodsTold.put(node.id(), periods);
+        log.info("  ... " + node.name() + " is still running after " + elapsed.toSeconds() + "s: " + phase + (percent.isPresent() ? ", " + percent.getAsInt() + "%" : ""));
     }
+}
+
+/** Returns the phases that took at least a twentieth of a node's time. */
+private static String phases(NodeResult result) {
+    return result.phases().entrySet().stream()
+            .filter(phase -> phase.getValue().multipliedBy(20).compareTo(result.took()) >= 0)
+            .map(phase -> phase.getKey() + " " + seconds(phase.getValue()))
+            .collect(joining(", ", result.outcome().detail().isEmpty() ? "(" : " (", ")"));
+}
 
     /** Explains each failure, where it is seen last, and returns the run in one line. */
     public String summarize(List<NodeResult> results, Duration took) {

@@ -5,7 +5,7 @@ import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.run.NodeResult;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.io.StringWriter;
 import java.util.List;
 import javax.xml.stream.XMLOutputFactory;

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.report;
 
+import java.util.concurrent.ThreadLocalRandom;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.Secrets;
@@ -10,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -29,10 +31,15 @@ public record OutputFolder(Path directory, Secrets secrets) {
         }
     }
 
-    public void writeJson(String path, Consumer<Json> body) {
-        Path file = write(path, "");
-        try (Writer out = Files.newBufferedWriter(file)) {
+    /** The file appears whole, since another run may write it at the same time. */
+public void writeJson(String path, Consumer<Json> body) {
+    Path file = Utf8Paths.resolve(directory, path);
+    Path partial = write(path + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".partial", "");
+    try {
+        try (Writer out = Files.newBufferedWriter(partial)) {
             Json.write(out, secrets, body);
+        }
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException | UncheckedIOException failure) {
             throw new WarehouseException("cannot write " + file + ": " + failure, "");
         }

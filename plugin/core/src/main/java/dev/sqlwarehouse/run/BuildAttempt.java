@@ -13,7 +13,7 @@ import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.run.tests.OwnTests;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -91,7 +91,7 @@ final class BuildAttempt {
     private void build() {
         RunRequest request = run.request();
         List<Round> rounds =
-                run.withTarget(session, node, target -> run.planner().rounds(target, tests.readRows()));
+                run.withTarget(session, node, target -> run.plannerOf(node).rounds(target, tests.readRows()));
         boolean incremental = run.withTarget(session, node, run.planner()::isIncremental);
         var runner = new HookRunner(session, retries, request.confinement(), List.of());
         var hooks = new BuildHooks(

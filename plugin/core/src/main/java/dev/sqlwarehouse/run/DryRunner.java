@@ -31,7 +31,7 @@ import dev.sqlwarehouse.run.tests.UnitTestRunner;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

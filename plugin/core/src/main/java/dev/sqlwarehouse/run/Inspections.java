@@ -20,7 +20,7 @@ import dev.sqlwarehouse.run.queue.ReadyQueue;
 import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.FreshnessCheck;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -100,10 +100,13 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
         return new ReadyQueue(
                 request,
                 schedule,
-                (node, ownTests) -> List.of(NodeResult.timed(
+                (node, ownTests, stopwatch) -> List.of(NodeResult.timed(
                         () -> latest.apply(node),
                         request.clock(),
-                        () -> database.withSession(session -> work.apply(session, node)))),
+                        () -> database.withSession(session -> {
+    session.workFor(stopwatch);
+    return work.apply(session, node);
+}))),
                 database::cancel,
                 progress);
     }

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.run.locks.NodeLocks;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -28,7 +30,7 @@ import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +38,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Makes the warehouse ready for a real run, builds the nodes, and clears up. The caller holds the lock. */
+/** Makes the warehouse ready for a real run, builds the nodes, and clears up. Other runs may do the same meanwhile. */
 public final class Runner implements Execution {
     private static final int RUNS_BETWEEN_COMPACTIONS = 50;
 
@@ -49,6 +51,7 @@ public final class Runner implements Execution {
     private final Planning planning;
     private final NodeRenderer renderer;
     private final SqlRecords records;
+private final NodeLocks locks;
 
     public Runner(
             RunRequest request, Database database, WarehouseState warehouse, RunRecorder recorder, Progress progress) {
@@ -57,14 +60,15 @@ public final class Runner implements Execution {
         this.database = database;
         this.warehouse = warehouse;
         var scratchNames = new ScratchNames(request.stateSchema());
-        this.leftovers = new ScratchCleanup(scratchNames);
+        this.leftovers = new ScratchCleanup(scratchNames, database);
         this.planning =
-                database.withSession(session -> warehouse.planning(session, request.manifest(), request.selected()));
-        warehouse.renames(planning).refuseClashes(request.selected());
+                database.withSession(session -> warehouse.planning(session, request.manifest(), request.selected(), database::isAlone));
+this.locks = new NodeLocks(database, warehouse, planning);
+warehouse.renames(planning).refuseClashes(request.selected());
         this.renderer = new NodeRenderer(planning);
-        this.records = new SqlRecords(request, database, warehouse, request.secrets());
+        this.records = new SqlRecords(request, database, warehouse, request.secrets(), locks);
         var builder =
-                new NodeRunner(new RunContext(request, database, warehouse, planning, scratchNames, renderer, records));
+                new NodeRunner(new RunContext(request, database, warehouse, planning, scratchNames, renderer, records, locks));
         this.queue = new ReadyQueue(
                 request, Schedule.of(request.manifest(), request.selected()), builder, database::cancel, progress);
     }
@@ -78,7 +82,7 @@ public final class Runner implements Execution {
                 || database.hasLeftovers()
                 || results.stream().anyMatch(result -> result.status() == Status.ERROR);
         database.resume();
-        new FailureViews(request, warehouse).create(database, results);
+        new FailureViews(request, warehouse, locks).create(database, results);
         tidy(results);
         if (untidy) {
             sweep();
@@ -93,7 +97,7 @@ public final class Runner implements Execution {
 
         records.rendered(renderer.rendered());
         records.built(results);
-        if ((warehouse.history().lastRun().number() + 1) % RUNS_BETWEEN_COMPACTIONS == 0) {
+        if (warehouse.history().isEvery(RUNS_BETWEEN_COMPACTIONS)) {
             compactState();
         }
         Manifest manifest = request.manifest();
@@ -110,37 +114,34 @@ public final class Runner implements Execution {
     /** Returns whether any leftovers had to stay. */
     private boolean prepare(Session session) {
         Manifest manifest = request.manifest();
-        // Schemas are made here, one by one, because making one from two threads is a conflict.
-        Stream.concat(
-                        Stream.of(request.stateSchema()),
-                        manifest.written(request.selected()).stream().map(Relation::schema))
-                .distinct()
-                .filter(schema -> !warehouse.hasSchema(schema))
-                .forEach(session.writer()::createSchema);
-        new FailureViews(request, warehouse).drop(session);
-        boolean kept = !leftovers.drop(session, warehouse.listing()).isEmpty();
         List<Buildable> nodes = manifest.stored(request.selected());
-        warehouse
-                .owners()
-                .claim(
-                        session,
-                        manifest.project(),
-                        nodes.stream()
-                                .filter(node ->
-                                        warehouse.kindOf(node.relation()).isEmpty())
-                                .toList());
-        if (manifest.inOrder(request.selected()).stream()
-                .anyMatch(node -> keepsPosition(node) || renderer.rendersAgain(node))) {
-            warehouse.positions().prepare(session);
-        }
-        sayWhatTheEngineLacks(nodes, session.dialect());
+locks.inTurn(session, () -> createState(session, nodes));
+new FailureViews(request, warehouse, locks).drop(session);
+boolean kept = !leftovers.drop(session, warehouse.listing()).isEmpty();
+sayWhatTheEngineLacks(nodes, session.dialect());
         runHooks(session, "on-run-start", manifest.onRunStart(), List.of(), manifest.inOrder(request.selected()));
-        if (!request.confinement().isSandbox()) {
-            recordStartStatements(session);
-        }
-        grantUsage(session, nodes);
-        return kept;
+        locks.inTurn(session, () -> {
+    if (!request.confinement().isSandbox()) {
+        recordStartStatements(session);
     }
+    grantUsage(session, nodes);
+});
+return kept;
+}
+
+/** Schemas are made here, one by one, because making one from two threads is a conflict. */
+private void createState(Session session, List<Buildable> nodes) {
+    Stream.concat(Stream.of(request.stateSchema()), request.manifest().written(request.selected()).stream().map(Relation::schema))
+            .distinct()
+            .filter(schema -> !warehouse.hasSchema(schema))
+            .forEach(session.writer()::createSchema);
+    warehouse.state().createTables(session);
+    warehouse.positions().prepare(session);
+    // Each node would claim its own table with its rows. That is slower, but safe where another run may be building it.
+    if (database.isAlone() || !session.dialect().hasTransactions()) {
+        warehouse.owners().claim(session, request.manifest().project(), nodes.stream().filter(node -> planning.catalog().existing(node.relation()).isEmpty()).toList());
+    }
+}
 
     private void recordStartStatements(Session session) {
         List<Step> steps = warehouse
@@ -149,49 +150,59 @@ public final class Runner implements Execution {
                 .saveIfChanged(StartStatement.of(request.manifest().onRunStart()).stream()
                         .map(StartStatement::digest)
                         .collect(toSet()));
-        if (!steps.isEmpty()) {
-            warehouse.positions().prepare(session);
-            new Publisher(session, database, planning.catalog(), warehouse.positions())
-                    .publish(Plan.withoutPreview(steps));
-        }
+        publish(session, steps);
+}
+
+private void publish(Session session, List<Step> steps) {
+    new Publisher(session, database, planning.catalog(), warehouse.positions()).publish(Plan.withoutPreview(steps));
     }
 
     /** What is left undone here harms no row, and a later run does it. */
     private void tidy(List<NodeResult> results) {
         try {
             database.useSession(session -> {
-                // A claim without a table would let a later run take a table that someone else has made meanwhile for
-                // its own.
-                List<Relation> unbuilt = results.stream()
-                        .filter(result -> !result.status().isSuccess())
-                        .flatMap(result -> result.node() instanceof Buildable built
-                                        && planning.catalog()
-                                                .existing(built.relation())
-                                                .isEmpty()
-                                ? Stream.of(built.relation())
-                                : Stream.empty())
-                        .toList();
-                if (!unbuilt.isEmpty()) {
-                    Set<Relation> present = session.catalog()
-                            .list(unbuilt.stream().map(Relation::schema).collect(toSet()))
-                            .relations()
-                            .keySet();
-                    warehouse
-                            .owners()
-                            .release(
-                                    session,
-                                    unbuilt.stream()
-                                            .filter(relation -> !present.contains(
-                                                    session.dialect().identity(relation)))
-                                            .toList());
-                }
-                new Publisher(session, database, planning.catalog(), warehouse.positions())
-                        .publish(Plan.withoutPreview(ChangeFeed.trimAll(planning, session.dialect())));
-            });
+    giveUpClaims(session, results);
+    trimFeeds(session);
+});
         } catch (WarehouseException failure) {
-            request.log().warn("The next run will trim the change logs: " + failure.getMessage());
+            request.log().warn("The next run will trim the change feeds: " + failure.getMessage());
+    }
+}
+
+/** A claim without a table would let a later run take a table that someone else has made meanwhile for its own. */
+private void giveUpClaims(Session session, List<NodeResult> results) {
+    List<Relation> unbuilt = results.stream()
+            .filter(result -> !result.status().isSuccess())
+            .flatMap(result -> result.node() instanceof Buildable built ? Stream.of(built.relation()) : Stream.empty())
+            .filter(relation -> planning.catalog().existing(relation).isEmpty() && warehouse.owners().of(relation).isPresent())
+            .toList();
+    if (unbuilt.isEmpty()) {
+    return;
+}
+locks.inTurn(session, () -> {
+    // No other run can start a node before it has had its own turn, so a run that is still alone needs no further lock.
+    if (database.isAlone()) {
+        release(session, unbuilt);
+    } else {
+        unbuilt.forEach(relation -> locks.ifFree(session, relation, () -> release(session, List.of(relation))));
+    }
+});
+}
+
+private void release(Session session, List<Relation> unbuilt) {
+    Set<Relation> present = session.catalog().list(unbuilt.stream().map(Relation::schema).collect(toSet())).relations().keySet();
+    warehouse.owners().release(session, unbuilt.stream().filter(relation -> !present.contains(session.dialect().identity(relation))).toList());
+}
+
+private void trimFeeds(Session session) {
+    locks.catchUp(session);
+    for (Model model : request.manifest().all(Model.class)) {
+        var feed = new ChangeFeed(session.dialect(), planning, model.relation());
+        if (Planning.isDynamic(model) && !feed.trim(model).isEmpty()) {
+            locks.ifFree(session, model.relation(), () -> publish(session, feed.trim(model)));
         }
     }
+}
 
     private void runHooks(
             Session session, String name, List<Hook> hooks, List<NodeResult> results, List<Node> waiting) {
@@ -200,8 +211,14 @@ public final class Runner implements Execution {
             session.retire();
         }
         try {
-            new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results)
-                    .run(hooks, hook -> false);
+            var runner = new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results);
+if (!hooks.isEmpty()) {
+    // Two runs that define one function at once would clash.
+    database.inTurn(session, name + " of " + request.stateSchema(), () -> {
+        runner.run(hooks, hook -> false);
+        return hooks;
+    });
+}
         } catch (WarehouseException failure) {
             recorder.recordHook(database, warehouse.history(), request.manifest(), name, failure, waiting);
             throw failure;
@@ -224,15 +241,7 @@ public final class Runner implements Execution {
                                 + " until the schema's owner grants it USAGE")));
     }
 
-    private static boolean keepsPosition(Node node) {
-        return node.kind() == NodeKind.INCREMENTAL
-                || node.kind() == NodeKind.DYNAMIC
-                || node.kind() == NodeKind.SNAPSHOT
-                || (node instanceof Buildable built
-                        && (!built.storage().hooks().after().isEmpty()
-                                || !built.storage().contract().constraints().isEmpty()))
-                || (node instanceof DataTest test && test.comparesRowCounts());
-    }
+    
 
     private void sayWhatTheEngineLacks(List<Buildable> nodes, Dialect dialect) {
         nodes.stream()

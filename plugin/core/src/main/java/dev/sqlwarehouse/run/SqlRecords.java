@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.run.locks.NodeLocks;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Secrets;
@@ -21,7 +22,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Keeps the SQL of a run for people to read and for later runs to compare with. A failure to do so fails no run. */
-record SqlRecords(RunRequest request, Database database, WarehouseState warehouse, Secrets secrets) {
+record SqlRecords(RunRequest request, Database database, WarehouseState warehouse, Secrets secrets, NodeLocks locks) {
     /**
      * Returns the steps that record a view's SQL. A dynamic table looks through a view by that SQL, so without
      * transactions it is first forgotten, and is unknown for as long as the two may differ.
@@ -37,13 +38,10 @@ record SqlRecords(RunRequest request, Database database, WarehouseState warehous
 
     /** A view's SQL has been recorded with the view. */
     void rendered(Collection<Node> nodes) {
-        List<Step> steps = nodes.stream()
-                .filter(node -> node.kind() != NodeKind.VIEW && node.kind() != NodeKind.UNIT_TEST)
-                .flatMap(node -> warehouse.lastSql().save(node, secrets).stream())
-                .toList();
-        if (!steps.isEmpty()) {
-            write(session -> session.writer().publish(steps), "the site will show older SQL");
-        }
+        List<Node> recorded = nodes.stream().filter(node -> node.kind() != NodeKind.VIEW && node.kind() != NodeKind.UNIT_TEST).toList();
+if (!recorded.isEmpty()) {
+    write(session -> session.writer().publish(recorded.stream().flatMap(node -> warehouse.lastSql().save(node, secrets).stream()).toList()), "the site will show older SQL");
+}
     }
 
     /** This includes the nodes that an earlier run built as they are, since that may have kept no record. */
@@ -59,7 +57,7 @@ record SqlRecords(RunRequest request, Database database, WarehouseState warehous
                 .toList();
         write(
                 session -> {
-                    if ((warehouse.history().lastRun().number() + 1) % RunHistory.RUNS_KEPT == 0) {
+                    if (warehouse.history().isEvery(RunHistory.RUNS_KEPT)) {
                         warehouse.logic().trim(session);
                     }
                     warehouse.logic().record(session, manifest, nodes, secrets);
@@ -69,7 +67,7 @@ record SqlRecords(RunRequest request, Database database, WarehouseState warehous
 
     private void write(Consumer<Session> work, String consequence) {
         try {
-            database.useSession(work);
+            database.useSession(session -> locks.inTurn(session, () -> work.accept(session)));
         } catch (WarehouseException failure) {
             request.log()
                     .warn("The SQL that ran could not be recorded, so " + consequence + ": " + failure.getMessage());

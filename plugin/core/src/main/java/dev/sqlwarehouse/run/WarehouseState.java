@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run;
 
+import java.util.function.BooleanSupplier;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
@@ -65,7 +66,7 @@ public record WarehouseState(
 
     /** A goal without {@code -Dbase} must not work in a sandbox's schema. */
     public void refuseIfSandbox(String schema) {
-        positions.sandbox().get().ifPresent(mark -> mark.refuseAsBase(schema));
+        positions.sandbox().get().ifPresent(mark -> { throw mark.refusalAsBase(schema); });
     }
 
     public LastSql lastSql() {
@@ -85,7 +86,20 @@ public record WarehouseState(
                 .contains(dialect.identity(new Relation(schema, "")).schema());
     }
 
-    public Planning planning(Session session, Manifest manifest, Set<String> selected) {
+    /** Returns whether a build of these nodes would first rename a table or a column. */
+public boolean hasPendingRenames(Session session, Manifest manifest, Set<String> ids) {
+    var renames = new PendingRenames(manifest, new Catalog(session, listing, List.of(), List.of()), owners, dialect);
+    return manifest.stored(manifest.dag().withAncestors(ids, Integer.MAX_VALUE)).stream()
+            .filter(node -> ids.contains(node.id()) || kindOf(node.relation()).isEmpty())
+            .anyMatch(node -> renames.isPending(node, session::describe));
+}
+
+public Planning planning(Session session, Manifest manifest, Set<String> selected) {
+    return planning(session, manifest, selected, () -> true);
+}
+
+/** {@code isAlone} says whether the run has had the warehouse to itself so far. */
+Planning planning(Session session, Manifest manifest, Set<String> selected, BooleanSupplier isAlone) {
         List<Relation> built = Stream.concat(
                         manifest.stored(selected).stream()
                                 .flatMap(node -> Stream.concat(
@@ -110,7 +124,7 @@ public record WarehouseState(
                         listing,
                         built,
                         manifest.written(manifest.nodes().keySet())),
-                new InputCache(),
+                new InputCache(isAlone),
                 new LogicChanges(manifest, selected, history, positions, logic()),
                 new HookWriters(manifest));
     }

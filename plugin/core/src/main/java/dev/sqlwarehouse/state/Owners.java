@@ -59,9 +59,13 @@ public final class Owners {
     public Owners(Session session, StateSchema state) {
         this.state = state;
         this.dialect = session.dialect();
-        state.read(session, StateTable.OWNERS, Claim::of, "select * from %s order by claim_number")
-                .forEach(this::remember);
-    }
+        catchUp(session);
+}
+
+/** Reads what other runs have claimed and given up. */
+public synchronized void catchUp(Session session) {
+    state.read(session, StateTable.OWNERS, Claim::of, "select * from %s order by claim_number").forEach(this::remember);
+}
 
     private void remember(Claim claim) {
         lastClaim = Math.max(lastClaim, claim.number());

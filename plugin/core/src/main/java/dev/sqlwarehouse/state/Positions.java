@@ -39,7 +39,7 @@ public final class Positions {
 
     private final StateSchema state;
     private final Dialect dialect;
-    private final Map<String, String> latest = new ConcurrentHashMap<>();
+    private final Map<String, Step.SavePosition> latest = new ConcurrentHashMap<>();
     private final AtomicLong lastNumber = new AtomicLong();
     private final int storedRows;
 
@@ -70,17 +70,26 @@ public final class Positions {
     public Positions(Session session, StateSchema state) {
         this.state = state;
         this.dialect = session.dialect();
-        Relation table = StateTable.POSITIONS.in(state.name());
-        List<Step.SavePosition> saved = state.read(
-                session,
-                StateTable.POSITIONS,
-                (row, context) -> new Step.SavePosition(
-                        table, row.getLong("position_number"), row.getString("reader"), row.getString("content")),
-                "select * from %s order by position_number");
-        committed(saved);
-        storedRows = saved.size();
-        lastNumber.set(saved.isEmpty() ? 0 : saved.get(storedRows - 1).number());
-    }
+        storedRows = readFrom(session, 0);
+}
+
+private int readFrom(Session session, long number) {
+    Relation table = StateTable.POSITIONS.in(state.name());
+    List<Step.SavePosition> saved = state.read(session, StateTable.POSITIONS,
+            (row, context) -> new Step.SavePosition(table, row.getLong("position_number"), row.getString("reader"), row.getString("content")),
+            "select * from %s where position_number >= " + number);
+    committed(saved);
+    return saved.size();
+}
+
+/** Reads what other runs have written. Their numbers rise for each reader, but not from one reader to the next. */
+public void catchUp(Session session) {
+    state.read(session, StateTable.POSITIONS, (row, context) -> Map.entry(row.getString(1), row.getLong(2)), "select reader, max(position_number) from %s group by reader").stream()
+            .filter(stored -> Optional.ofNullable(latest.get(stored.getKey())).filter(known -> known.number() >= stored.getValue()).isEmpty())
+            .mapToLong(Map.Entry::getValue)
+            .min()
+            .ifPresent(oldest -> readFrom(session, oldest));
+}
 
     public Entry<DynamicState> ofDynamic(Relation table) {
         return new Entry<>(nameOf(table), DynamicState.CODEC);
@@ -153,7 +162,8 @@ public final class Positions {
     public void committed(List<? extends Step> steps) {
         for (Step step : steps) {
             if (step instanceof Step.SavePosition saved) {
-                latest.put(saved.reader(), saved.content());
+                latest.merge(saved.reader(), saved, (known, other) -> known.number() > other.number() ? known : other);
+lastNumber.accumulateAndGet(saved.number(), Math::max);
             }
         }
     }
@@ -202,7 +212,7 @@ public final class Positions {
     }
 
     private String contentOf(String reader) {
-        return latest.getOrDefault(reader, "");
+        return Optional.ofNullable(latest.get(reader)).map(Step.SavePosition::content).orElse("");
     }
 
     private Step stepFor(String reader, String content) {

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.state;
 
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Catalog;
@@ -26,9 +27,7 @@ public final class StateSchema {
         this.schema = schema;
         this.dialect = session.dialect();
         this.present = ConcurrentHashMap.newKeySet();
-        Stream.concat(Stream.of(layout()), Stream.of(StateTable.values()).map(table -> table.in(schema)))
-                .filter(table -> listing.relations().containsKey(dialect.identity(table)))
-                .forEach(present::add);
+        catchUp(listing);
         long version = present.contains(layout())
                 ? session.lookUp((row, context) -> row.getLong(1), "select max(version) from " + dialect.name(layout()))
                         .get(0)
@@ -41,7 +40,19 @@ public final class StateSchema {
         }
     }
 
-    boolean has(StateTable table) {
+    /** Takes note of the tables that another run has made. */
+public void catchUp(Catalog.Listing listing) {
+    Stream.concat(Stream.of(layout()), Stream.of(StateTable.values()).map(table -> table.in(schema)))
+            .filter(table -> listing.relations().containsKey(dialect.identity(table)))
+            .forEach(present::add);
+}
+
+/** Makes every table now, so that no node has to while another run does the same. */
+public void createTables(Session session) {
+    Stream.of(StateTable.values()).forEach(table -> ensure(session, table));
+}
+
+boolean has(StateTable table) {
         return present.contains(table.in(schema));
     }
 
@@ -83,7 +94,14 @@ public final class StateSchema {
 
     private void create(Session session, Relation table, String query) {
         if (!present.contains(table)) {
-            session.execute(dialect.createTable(table, query, TableOptions.NONE));
+            try {
+    session.execute(dialect.createTable(table, query, TableOptions.NONE));
+} catch (DatabaseException failure) {
+    // Without transactions runs take no turns, so another may just have made it.
+    if (dialect.hasTransactions() || session.bindFailure("select * from " + dialect.name(table)).isPresent()) {
+        throw failure;
+    }
+}
             present.add(table);
         }
     }

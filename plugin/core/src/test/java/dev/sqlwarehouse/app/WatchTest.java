@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.sqlwarehouse.testing.PostgresServer;
@@ -61,14 +62,33 @@ class WatchTest {
                 "models/m.sql",
                 "<@config materialized='dynamic' refresh_interval='1ms'/> select id, count(*) as n from ${source('raw', 't')} group by id");
         project.write("models/below.sql", "<@config materialized='dynamic'/> select sum(n) as n from ${ref('m')}");
-        project.write(
-                "models/yearly.sql",
-                "<@config materialized='incremental' refresh_interval='0 0 29 2 *'/> select 1 as n");
+        
         project.write("./landing/0.csv", "id\n1\n");
         return project;
     }
 
-    /** Calls the action as each cycle surveys the warehouse. */
+    private static final String YEARLY = "<@config materialized='incremental' refresh_interval='0 0 29 2 *'/> select 4711 as n";
+
+@Test
+void aSlowNodeHoldsUpNoOtherAndARestartDoesNotRepeatIt() {
+    TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
+    project.write("models/yearly.sql", YEARLY);
+    var refreshes = new CountDownLatch(2);
+    project.onMessage(message -> {
+        if (message.contains(" below ")) {
+            refreshes.countDown();
+        }
+    });
+    project.interleave("4711", () -> assertThatCode(refreshes::await).doesNotThrowAnyException());
+
+    project.succeeds("watch -Dcycles=4");
+    project.closeBetweenGoals();
+    assertThat(project.succeeds("watch -Dcycles=1")).doesNotContain("yearly");
+
+    assertThat(project.rows("select n from analytics.yearly")).containsExactly("4711");
+}
+
+/** Calls the action as each cycle surveys the warehouse. */
     private static void onCycle(TestProject project, IntConsumer action) {
         var cycle = new AtomicInteger();
         project.beforeStatement(statement -> {
@@ -92,8 +112,7 @@ class WatchTest {
 
         assertThat(project.succeeds("watch -Dcycles=8" + alertFlag)).contains("keeps its previous rows");
 
-        assertThat(project.rows("select below.n, yearly.n from analytics.below, analytics.yearly"))
-                .containsExactly("2|1");
+        assertThat(project.rows("select n from analytics.below")).containsExactly("2");
         assertThat(alerts).hasSize(2);
         assertThat(alerts.get(0)).contains("\"event\":\"failed\"", "accepted_range_m_id");
         assertThat(alerts.get(1)).contains("\"event\":\"recovered\"");
@@ -104,19 +123,20 @@ class WatchTest {
         TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
         project.write("models/all.yml", project.read("models/all.yml").replace("1ms", "1h"));
         project.write("models/m.sql", project.read("models/m.sql").replace("1ms", "1h"));
-        var begun = new CountDownLatch(1);
-        onCycle(project, cycle -> begun.countDown());
+        
+var begun = new CountDownLatch(1);
+onCycle(project, cycle -> begun.countDown());
         var result = new AtomicReference<TestProject.Result>();
         var watching = new Thread(() -> result.set(project.attempt("watch")));
         watching.start();
         begun.await();
 
-        project.succeeds("run -Dselect=yearly -Dwarehouse.lockTimeout=30m");
+        project.succeeds("prune -Ddrop -Dwarehouse.lockTimeout=30m");
         watching.interrupt();
         watching.join();
 
         assertThat(result.get().succeeded()).as(result.get().output()).isTrue();
-        assertThat(project.rows("select count(*) from analytics.yearly")).containsExactly("2");
+        assertThat(project.rows("select n from analytics.below")).containsExactly("1");
     }
 
     @Test

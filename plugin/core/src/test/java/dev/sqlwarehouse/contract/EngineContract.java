@@ -27,7 +27,7 @@ abstract class EngineContract extends ProjectTest
                 RewindContract,
                 TimeContract,
                 SafetyContract,
-                DecidingContract,
+                DecidingContract, SideBySideContract,
                 FaultContract {
 
     EngineContract(TestEngine engine) {

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.contract;
 
+import java.util.ArrayList;
+import dev.sqlwarehouse.engine.Cancellation;
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -365,11 +368,10 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
         var settings = new ConnectionSettings(
                 project().server().url(),
                 project().server().user(),
-                project().server().password(),
-                Duration.ZERO,
+                project().server().password(), Optional.empty(), Duration.ZERO,
                 Duration.ofSeconds(1),
                 TimeZones.UTC,
-                true,
+                true, new Cancellation(),
                 (level, message) -> {});
         try (Session session = Engine.of(settings.url()).connect(settings)) {
             assertThatThrownBy(() -> session.lookUp("select pg_sleep(?)", 600))
@@ -464,5 +466,31 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
         pipes.assertLanded("id", "4");
         pipes.assertQuarantined("count(*)", "4");
         pipes.ingestWithoutWriting();
+    }
+
+    /** The second release took this lock for the whole of a run. */
+    @Test
+    void aRunOfAReleasedPluginAndANewOneExcludeEachOther() {
+        String releasedLock = "select pg_try_advisory_lock(" + 0x57480001 + ", " + ("analytics".hashCode() & Integer.MAX_VALUE) + ")";
+        model("m", TABLE, "select 4711 as a");
+        List<String> taken = new ArrayList<>();
+        project().interleave("4711", () -> taken.addAll(project().rows(releasedLock)));
+        succeeds("run");
+        assertThat(taken).containsExactly("false");
+
+        String output = project().withSession(released -> {
+            released.query(releasedLock.replace("try_", ""));
+            return fails("run -Dwarehouse.lockTimeout=0");
+        });
+        assertThat(output).contains("is locked by");
+    }
+
+    @Test
+    void theServerSeesEachStatementsNode() {
+        model("m", TABLE + " post_hook='select 1; insert into ${this} select current_query()'", "select current_query() as seen");
+
+        succeeds("run");
+
+        assertThat(project().rows("select seen from analytics.m")).hasSize(2).allMatch(seen -> seen.strip().startsWith("/* model.shop.m */ "));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.testing;
 
+import dev.sqlwarehouse.engine.Cancellation;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.compile.OwnLayout;
 import dev.sqlwarehouse.compile.ProjectCompiler;
@@ -30,7 +31,7 @@ public final class MemoryProject implements ProjectSource {
     private static final String URL = "jdbc:postgresql:unused";
     public static final Dialect DIALECT = Engine.of(URL)
             .dialect(new ConnectionSettings(
-                    URL, "", "", Duration.ZERO, Duration.ZERO, TimeZones.UTC, true, (level, message) -> {}));
+                    URL, "", "", Optional.empty(), Duration.ZERO, Duration.ZERO, TimeZones.UTC, true, new Cancellation(), (level, message) -> {}));
 
     private final Map<String, String> files = new TreeMap<>();
 

@@ -1,12 +1,18 @@
 package dev.sqlwarehouse.testing;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.sqlwarehouse.api.Level;
+import dev.sqlwarehouse.api.GoalException;
+import dev.sqlwarehouse.api.Listener;
+import dev.sqlwarehouse.api.Warehouse;
+import dev.sqlwarehouse.engine.Cancellation;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sqlwarehouse.app.Goal;
-import dev.sqlwarehouse.app.Invocation;
-import dev.sqlwarehouse.app.Warehouse;
+import dev.sqlwarehouse.api.Goal;
+
+
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -141,7 +147,17 @@ public final class TestProject {
         beforeStatement = listener;
     }
 
-    /** Runs a line such as {@code run -Dselect="a b"}, asserts that it succeeds, and returns its output. */
+    /** Does something once, just before the first statement that holds this text, while the goal waits. */
+public void interleave(String text, Runnable other) {
+    var done = new AtomicBoolean();
+    beforeStatement(statement -> {
+        if (statement.contains(text) && !done.getAndSet(true)) {
+            other.run();
+        }
+    });
+}
+
+/** Runs a line such as {@code run -Dselect="a b"}, asserts that it succeeds, and returns its output. */
     public String succeeds(String line) {
         Result result = attempt(line);
         assertThat(result.succeeded())
@@ -167,37 +183,32 @@ public final class TestProject {
             commandLine.put(parts[0], parts.length == 2 ? parts[1] : "true");
         }
         var output = new StringWriter();
-        Log log = (level, message) -> {
-            if (level == Log.Level.DEBUG) {
-                beforeStatement.accept(message);
-            } else {
-                output.append("[" + level + "] " + message + "\n");
-                onMessage.accept(message);
-            }
-        };
-        int readers = ONLY_WRITES.matcher(line).matches() ? 0 : 1;
+        var listener = new Listener() {
+    @Override
+    public Level threshold() {
+        return Level.DEBUG;
+    }
+
+    @Override
+    public void message(Level level, String message) {
+        if (level == Level.DEBUG) {
+            beforeStatement.accept(message);
+        } else {
+            output.append("[" + level + "] " + message + "\n");
+            onMessage.accept(message);
+        }
+    }
+};
+int readers = ONLY_WRITES.matcher(line).matches() ? 0 : 1;
         if (readers == 0) {
             file.hold();
         } else {
             file.changeReaders(readers);
         }
         try {
-            var settings = new Settings(commandLine, connectionProperties());
-            Warehouse.execute(
-                    Goal.valueOf(words.get(0).toUpperCase(Locale.ROOT)),
-                    new Invocation(
-                            "shop",
-                            folder,
-                            folder.resolve("target"),
-                            settings,
-                            Optional.empty(),
-                            environment,
-                            coordinates -> {},
-                            Clock.systemUTC(),
-                            log,
-                            output));
+            warehouse().build().job(Goal.valueOf(words.get(0).toUpperCase(Locale.ROOT))).properties(commandLine).listener(listener).output(output).run();
             return new Result(true, output.toString());
-        } catch (WarehouseException failure) {
+        } catch (GoalException failure) {
             return new Result(false, output + failure.getMessage());
         } finally {
             if (readers > 0) {
@@ -206,7 +217,11 @@ public final class TestProject {
         }
     }
 
-    public Map<String, String> connectionProperties() {
+    public Warehouse.Builder warehouse() {
+    return Warehouse.builder("shop").baseDirectory(folder).outputDirectory(Path.of("target", "warehouse")).properties(connectionProperties()).environment(environment);
+}
+
+public Map<String, String> connectionProperties() {
         return !namesConnection
                 ? Map.of()
                 : Map.of(
@@ -275,11 +290,10 @@ public final class TestProject {
                 .connect(new ConnectionSettings(
                         server.url(),
                         server.user(),
-                        server.password(),
-                        Duration.ofMinutes(10),
+                        server.password(), Optional.empty(), Duration.ofMinutes(10),
                         Duration.ZERO,
                         TimeZones.UTC,
-                        false,
+                        false, new Cancellation(),
                         (level, message) -> {}));
     }
 

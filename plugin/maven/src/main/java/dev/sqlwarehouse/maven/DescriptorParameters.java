@@ -2,7 +2,7 @@ package dev.sqlwarehouse.maven;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.api.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

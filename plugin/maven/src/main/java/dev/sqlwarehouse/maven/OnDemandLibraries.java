@@ -1,7 +1,9 @@
 package dev.sqlwarehouse.maven;
 
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.api.LibraryResolver;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.net.MalformedURLException;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +28,7 @@ import org.eclipse.aether.resolution.ArtifactResult;
 import org.eclipse.aether.resolution.DependencyRequest;
 
 /** Adds libraries to the running plugin, in the versions and with the exclusions that the core's POM gives them. */
-final class OnDemandLibraries implements Libraries {
+final class OnDemandLibraries implements LibraryResolver {
     private static final Exclusion EVERYTHING = new Exclusion("*", "*", "*", "*");
 
     private final RepositorySystem resolver;
@@ -34,6 +36,7 @@ final class OnDemandLibraries implements Libraries {
     private final List<RemoteRepository> repositories;
     private final PluginDescriptor plugin;
     private final Set<String> present = new HashSet<>();
+private final List<Path> fetched = new ArrayList<>();
 
     OnDemandLibraries(RepositorySystem resolver, MavenSession session, MavenProject project, PluginDescriptor plugin) {
         this.resolver = resolver;
@@ -43,27 +46,29 @@ final class OnDemandLibraries implements Libraries {
     }
 
     @Override
-    public synchronized void require(String... mavenCoordinates) {
+    public synchronized List<Path> require(List<String> coordinates) throws IOException {
         // These include what the user's pom adds to the plugin.
         plugin.getArtifacts().forEach(artifact -> present.add(artifact.getGroupId() + ":" + artifact.getArtifactId()));
-        List<String> missing = Stream.of(mavenCoordinates)
+        List<String> missing = coordinates.stream()
                 .filter(name -> !present.contains(name))
                 .toList();
-        if (missing.isEmpty()) {
-            return;
-        }
         try {
-            ClassRealm realm = plugin.getClassRealm();
-            for (ArtifactResult result : resolve(missing)) {
+    for (ArtifactResult result : missing.isEmpty() ? List.<ArtifactResult>of() : resolve(missing)) {
                 if (present.add(nameOf(result.getArtifact()))) {
-                    realm.addURL(result.getArtifact().getFile().toURI().toURL());
+                    plugin.getClassRealm().addURL(result.getArtifact().getFile().toURI().toURL());
+fetched.add(result.getArtifact().getFile().toPath());
                 }
             }
-        } catch (RepositoryException | MalformedURLException failure) {
-            throw new WarehouseException(
-                    "cannot get " + String.join(" and ", missing) + ", which this run needs: " + failure.getMessage(),
-                    "run it once with access to your plugin repositories, or add it to the plugin's <dependencies>");
-        }
+        } catch (RepositoryException failure) {
+    throw new IOException(failure.getMessage(), failure);
+}
+// Maven 3.8 adds plexus-utils to every plugin.
+return Stream.concat(
+        plugin.getArtifacts().stream()
+                .filter(artifact -> !Set.of(plugin.getArtifactId(), "plexus-utils").contains(artifact.getArtifactId()))
+                .map(artifact -> artifact.getFile().toPath()),
+        fetched.stream())
+        .toList();
     }
 
     private List<ArtifactResult> resolve(List<String> names) throws RepositoryException {

@@ -3,8 +3,7 @@ package dev.sqlwarehouse.maven;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.app.settings.Setting;
-import dev.sqlwarehouse.report.TerminalText;
+import dev.sqlwarehouse.api.Setting;
 import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -137,7 +136,7 @@ final class Reactor {
                 && session.getProjects().stream()
                         .noneMatch(module ->
                                 Files.isDirectory(module.getBasedir().toPath().resolve(typed)))) {
-            throw new MojoFailureException("no module has the folder " + TerminalText.inert(typed) + "; check -D"
+            throw new MojoFailureException("no module has the folder " + typed.replaceAll("\\p{Cc}", "?") + "; check -D"
                     + Setting.DIRECTORY.property());
         }
     }

@@ -1,10 +1,12 @@
 package dev.sqlwarehouse.maven;
 
+import dev.sqlwarehouse.api.GoalException;
+import dev.sqlwarehouse.api.Login;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sqlwarehouse.app.Invocation;
-import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.maven.execution.MavenSession;
@@ -20,26 +22,22 @@ final class ServerLogin {
 
     private ServerLogin() {}
 
-    static Invocation.Login read(String id, MavenSession session, SettingsDecrypter decrypter) {
-        Server server = session.getSettings().getServer(id);
-        if (server == null) {
-            List<String> ids = session.getSettings().getServers().stream()
-                    .map(Server::getId)
-                    .toList();
-            throw new WarehouseException(
-                    "settings.xml has no server with the id '" + id + "'",
-                    Spelling.suggest(id, ids, "add a <server> with this <id>, a <username> and a <password>"));
-        }
-        SettingsDecryptionResult result = decrypter.decrypt(new DefaultSettingsDecryptionRequest(server));
+    static Map<String, Supplier<Login>> all(MavenSession session, SettingsDecrypter decrypter) {
+    Map<String, Supplier<Login>> logins = new HashMap<>();
+    session.getSettings().getServers().forEach(server -> logins.putIfAbsent(server.getId(), () -> read(server, decrypter)));
+    return logins;
+}
+
+private static Login read(Server server, SettingsDecrypter decrypter) {
+    SettingsDecryptionResult result = decrypter.decrypt(new DefaultSettingsDecryptionRequest(server));
         // Maven takes any text in braces for a cipher, and leaves the password as it is where that fails.
         if (!result.getProblems().isEmpty()
                 && CIPHER.matcher(requireNonNullElse(server.getPassword(), "")).matches()) {
-            throw new WarehouseException(
-                    "the password of the server '" + id + "' cannot be decrypted",
+            throw new GoalException("the password of the server '" + server.getId() + "' cannot be decrypted",
                     "check the master password in settings-security.xml, and encrypt it again with mvn --encrypt-password");
         }
         Server plain = result.getServer();
-        return new Invocation.Login(
+        return new Login(
                 requireNonNullElse(plain.getUsername(), ""), requireNonNullElse(plain.getPassword(), ""));
     }
 }

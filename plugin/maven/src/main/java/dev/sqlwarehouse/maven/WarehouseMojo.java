@@ -1,15 +1,13 @@
 package dev.sqlwarehouse.maven;
 
+import dev.sqlwarehouse.api.GoalException;
+import dev.sqlwarehouse.api.Job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sqlwarehouse.app.Goal;
-import dev.sqlwarehouse.app.Invocation;
-import dev.sqlwarehouse.app.Warehouse;
-import dev.sqlwarehouse.app.settings.Setting;
-import dev.sqlwarehouse.app.settings.Settings;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.report.TerminalText;
+import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.api.Warehouse;
+import dev.sqlwarehouse.api.Setting;
 import java.io.File;
 import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +33,7 @@ import org.codehaus.plexus.component.repository.ComponentRequirement;
 import org.eclipse.aether.RepositorySystem;
 
 /**
- * Runs one goal. Maven hands it its {@code <configuration>} as a map; {@link Settings} gives the values their types,
+ * Runs one goal. Maven hands it its {@code <configuration>} as a map; the core gives the values their types,
  * defaults and precedence, because Maven itself would let the pom beat the command line.
  */
 public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedComponent {
@@ -90,14 +88,25 @@ public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedC
             return;
         }
         try {
-            var settings = new Settings(texts(session.getUserProperties()), pom());
-            Path base = project.getBasedir() == null
-                    ? Path.of("").toAbsolutePath()
-                    : project.getBasedir().toPath();
-            if (session.getProjects().size() > 1 && !Files.isDirectory(settings.directoryIn(base))) {
-                getLog().info("Skipped, because this module has no " + settings.text(Setting.DIRECTORY));
-                return;
-            }
+            boolean hasPom = project.getBasedir() != null;
+Path base = hasPom ? project.getBasedir().toPath() : Path.of("").toAbsolutePath();
+Path build = base.resolve(hasPom ? requireNonNullElse(project.getBuild().getDirectory(), "target") : "target");
+Job job = Warehouse.builder(hasPom ? project.getArtifactId() : "")
+        .baseDirectory(base)
+        .outputDirectory(build.resolve("warehouse"))
+        .properties(goal == Goal.PACKAGE ? PomConfiguration.forPackage(project, execution.getExecutionId()) : pom())
+        .logins(ServerLogin.all(session, decrypter))
+        .libraries(new OnDemandLibraries(repositories, session, project, execution.getMojoDescriptor().getPluginDescriptor()))
+        .build()
+        .job(goal)
+        .properties(PomConfiguration.texts(session.getUserProperties()))
+        .listener(new MavenLog(getLog()))
+        .output(new OutputStreamWriter(System.out, StandardCharsets.UTF_8))
+        .cancelOnShutdown();
+if (session.getProjects().size() > 1 && !job.hasSources()) {
+    getLog().info("Skipped, because this module has no warehouse project");
+    return;
+}
             Optional.ofNullable(
                             execution.getMojoDescriptor().getPluginDescriptor().getClassRealm())
                     .ifPresent(realm -> UnpackedLibraries.install(
@@ -106,46 +115,25 @@ public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedC
                                     .getLocalRepository()
                                     .getBasedir()
                                     .toPath()));
-            Warehouse.execute(goal, invocation(settings, base));
-        } catch (WarehouseException failure) {
-            String message = TerminalText.inert(failure.getMessage());
+            job.run();
+finished(project, build);
+} catch (GoalException failure) {
+    String message = failure.getMessage();
             throw new MojoFailureException(message.contains("\n") ? "\n" + message + "\n" : message);
         }
     }
 
-    private Invocation invocation(Settings settings, Path base) {
-        boolean hasPom = project.getBasedir() != null;
-        return new Invocation(
-                hasPom ? project.getArtifactId() : "",
-                base,
-                base.resolve(hasPom ? requireNonNullElse(project.getBuild().getDirectory(), "target") : "target"),
-                settings,
-                Optional.of(settings.text(Setting.SERVER_ID))
-                        .filter(id -> !id.isEmpty())
-                        .map(id -> ServerLogin.read(id, session, decrypter)),
-                System.getenv(),
-                new OnDemandLibraries(
-                        repositories,
-                        session,
-                        project,
-                        execution.getMojoDescriptor().getPluginDescriptor()),
-                Clock.systemUTC(),
-                new MavenLog(getLog()),
-                new OutputStreamWriter(System.out, StandardCharsets.UTF_8));
-    }
+    /** Is called once the goal has succeeded. */
+protected void finished(MavenProject module, Path buildDirectory) {}
 
     private Map<String, String> pom() {
-        Map<String, String> pom = texts(project.getProperties());
-        pom.putAll(texts(session.getSystemProperties()));
+        Map<String, String> pom = PomConfiguration.texts(project.getProperties());
+        pom.putAll(PomConfiguration.texts(session.getSystemProperties()));
         pom.putAll(PomConfiguration.read(project, execution.getExecutionId()));
         pom.putAll(configured);
         pom.putAll(PomConfiguration.vars(session, execution));
         return pom;
     }
 
-    private static Map<String, String> texts(Properties properties) {
-        Map<String, String> texts = new HashMap<>();
-        properties.stringPropertyNames().forEach(name -> texts.put(name, properties.getProperty(name)));
-        return texts;
-    }
+    
 }

@@ -3,7 +3,6 @@ package dev.sqlwarehouse.app.change;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
-import dev.sqlwarehouse.app.goals.InterruptGuard;
 import dev.sqlwarehouse.change.RowComparison;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.change.TableDiff;
@@ -29,8 +28,7 @@ public record DiffGoal(
         List<Buildable> differing = manifest.stored(selector.pick(manifest)).stream()
                 .filter(sandbox::takes)
                 .toList();
-        try (Database database = connector.read();
-                var unused = new InterruptGuard(database::cancel)) {
+        try (Database database = connector.read()) {
             WarehouseState warehouse =
                     database.withSession(session -> WarehouseState.read(session, manifest, connector.stateSchema()));
             Map<Boolean, List<Buildable>> built =

@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.app.change;
 
+import dev.sqlwarehouse.diagnostic.WorkFailed;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
-import dev.sqlwarehouse.app.goals.InterruptGuard;
 import dev.sqlwarehouse.change.Baseline;
 import dev.sqlwarehouse.change.BuildPlan;
 import dev.sqlwarehouse.change.ChangeSet;
@@ -41,8 +41,7 @@ public record PlanGoal(
         Manifest own = connector.warmingUp(project::manifest);
         String schema = project.settings().schema();
         BuildPlan plan;
-        try (Database database = connector.read();
-                var unused = new InterruptGuard(database::cancel)) {
+        try (Database database = connector.read()) {
             Baseline base = database.withSession(session -> Baseline.read(session, own, schema));
             base.warehouse().refuseIfSandbox(schema);
             if (followsBase) {
@@ -67,13 +66,11 @@ public record PlanGoal(
         }
         output.write(new PlanReport(plan));
         if (!plan.refusals().isEmpty()) {
-            throw new WarehouseException(
-                    "The build would be refused:\n"
+            throw new WorkFailed("The build would be refused:\n"
                             + plan.refusals().stream()
                                     .limit(WarehouseException.MOST_PRINTED)
                                     .map(BuildPlan.Message::text)
-                                    .collect(joining("\n")),
-                    "");
+                                    .collect(joining("\n")));
         }
     }
 

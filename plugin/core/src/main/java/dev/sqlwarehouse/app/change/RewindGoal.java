@@ -3,11 +3,10 @@ package dev.sqlwarehouse.app.change;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.app.Connector;
-import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
-import dev.sqlwarehouse.app.goals.InterruptGuard;
-import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.diagnostic.Log;
@@ -69,8 +68,7 @@ public record RewindGoal(
                     "the selection holds no snapshot", "name one; an incremental model is rebuilt with -DfullRefresh");
         }
         boolean applies = settings.flag(Setting.APPLY) && !settings.flag(Setting.DRY_RUN);
-        try (Database database = applies ? connector.write(manifest, Goal.REWIND) : connector.read();
-                var unused = new InterruptGuard(database::cancel)) {
+        try (Database database = applies ? connector.write(manifest, Goal.REWIND) : connector.read()) {
             database.useSession(session -> rewind(database, session, manifest, snapshots, to, applies));
         }
     }

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.app.dev;
 
+import dev.sqlwarehouse.engine.Cancellation;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.sqlwarehouse.app.goals.InterruptGuard;
 import dev.sqlwarehouse.app.goals.NodeExecutor;
 import dev.sqlwarehouse.app.goals.NodeGoal;
 import dev.sqlwarehouse.diagnostic.Log;
@@ -33,7 +33,7 @@ public final class DevGoal {
 
     private final Set<String> failing = new HashSet<>();
     private Optional<Manifest> last = Optional.empty();
-    private volatile Optional<NodeGoal> running = Optional.empty();
+    
 
     /** {@code cycles} gives each save's goal, at its own instant. */
     public DevGoal(Path directory, Function<Recompiler, NodeGoal> cycles, Log log) {
@@ -43,13 +43,10 @@ public final class DevGoal {
     }
 
     /** Stops after {@code most} saves, unless that is 0. */
-    public void execute(int most) {
+    public void execute(int most, Cancellation cancellation) {
 
         try (var saves = new Saves(directory);
-                var unused = new InterruptGuard(() -> {
-                    saves.close();
-                    running.ifPresent(goal -> goal.executor().interrupt());
-                })) {
+                var unused = cancellation.onCancel(saves::close)) {
             FileStamps files = saves.now();
             compiler.see(files);
             surviving(this::start);
@@ -90,7 +87,7 @@ public final class DevGoal {
 
     private void build() {
         NodeGoal goal = cycles.apply(compiler);
-        running = Optional.of(goal);
+        
         Manifest manifest = goal.compile();
         List<Node> changed =
                 manifest.nodes().values().stream().filter(this::isChanged).toList();
@@ -102,7 +99,7 @@ public final class DevGoal {
         if (picked.isEmpty()) {
             log.info("The project compiles, and there is nothing to build");
         } else {
-            NodeExecutor.Report report = goal.executor().run(manifest, picked);
+            NodeExecutor.Report report = goal.executor().run(manifest, picked, goal.listener());
             failing.removeAll(picked);
             report.results().stream()
                     .filter(result -> !result.status().isSuccess())

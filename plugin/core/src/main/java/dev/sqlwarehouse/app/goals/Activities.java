@@ -3,7 +3,7 @@ package dev.sqlwarehouse.app.goals;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.app.goals.Activity.Access;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.Database;
@@ -26,9 +26,7 @@ public record Activities(Workloads workloads, RunRecorder recorder, Artifacts ar
     public Activity of(Goal goal, boolean dryRun) {
         return switch (goal) {
             case CHECK -> planning(goal, planned -> {});
-            case AUDIT ->
-                new Activity(
-                        Access.WRITES,
+            case AUDIT -> new Activity(Access.HOLDS_ALL,
                         (work, warehouse) -> work,
                         (request, database, warehouse, progress) ->
                                 new Inspections(request, database, warehouse, progress).audit(),
@@ -46,7 +44,7 @@ public record Activities(Workloads workloads, RunRecorder recorder, Artifacts ar
 
     private Activity building(Goal goal) {
         return new Activity(
-                Access.WRITES,
+                Access.BUILDS,
                 goal == Goal.TEST ? workloads::deferring : withAncestors(goal, false),
                 (request, database, warehouse, progress) -> new Runner(
                         request, database, workloads.start(database, request, warehouse), recorder, progress),

@@ -22,8 +22,10 @@ public record Activity(
         Access access, BiFunction<Workload, WarehouseState, Workload> ancestors, Start start, Delivery delivery) {
     /** Says what a goal does to the warehouse. */
     public enum Access {
-        /** It writes, or at least stages rows, and so needs the lock. */
-        WRITES,
+        /** It holds each node while it builds that. */
+BUILDS,
+/** It holds the whole warehouse, since it needs every table to stay as it is. */
+HOLDS_ALL,
         READS,
         /** It plans against empty stand-ins. */
         PLANS

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.app.goals;
 
-import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -48,11 +48,11 @@ public final class Alerts {
         }
     }
 
-    void failed(String summary, List<NodeResult> results) {
+    public void failed(String summary, List<NodeResult> results) {
         address.ifPresent(uri -> post(uri, "failed", summary, results));
     }
 
-    void recovered(String summary) {
+    public void recovered(String summary) {
         address.ifPresent(uri -> post(uri, "recovered", summary, List.of()));
     }
 

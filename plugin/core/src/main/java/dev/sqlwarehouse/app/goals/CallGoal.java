@@ -1,11 +1,12 @@
 package dev.sqlwarehouse.app.goals;
 
+import dev.sqlwarehouse.diagnostic.WorkFailed;
 import dev.sqlwarehouse.analysis.effects.Effect;
 import dev.sqlwarehouse.analysis.effects.Effects;
 import dev.sqlwarehouse.app.Connector;
-import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.app.ProjectLoader;
-import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.diagnostic.Excerpt;
@@ -38,14 +39,14 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
         Compilation compilation = connector.warmingUp(project::compile);
         compilation.templates().refuseUnknownMacro(macro);
         boolean dryRun = settings.flag(Setting.DRY_RUN);
-        try (Database database = dryRun ? connector.read() : connector.write(compilation.manifest(), Goal.CALL);
-                var unused = new InterruptGuard(database::cancel)) {
+        try (Database database = dryRun ? connector.read() : connector.write(compilation.manifest(), Goal.CALL)) {
             database.useSession(session -> {
                 if (!confinement.isSandbox()) {
                     WarehouseState.read(session, compilation.manifest(), connector.stateSchema())
                             .refuseIfSandbox(project.settings().schema());
                 }
-                SessionConfinement judge = confinement.on(session);
+                session.retire();
+SessionConfinement judge = confinement.on(session);
                 var writer = new SessionWriter(
                         session,
                         List.of(),
@@ -132,10 +133,8 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
             log.info(Excerpt.of(statement.text(), 100) + (rows > 0 ? "  (" + Spelling.count(rows, "row") + ")" : ""));
         } catch (DatabaseException failure) {
             failure.rethrowUnlessRejected();
-            throw new WarehouseException(
-                    statement.originOf(Math.max(1, failure.line())),
-                    "a statement failed, and " + consequence + ": " + failure.getMessage(),
-                    "");
+            throw new WorkFailed(statement.originOf(Math.max(1, failure.line())),
+                    "a statement failed, and " + consequence + ": " + failure.getMessage());
         }
     }
 }

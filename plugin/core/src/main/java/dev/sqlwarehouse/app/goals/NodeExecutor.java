@@ -1,11 +1,12 @@
 package dev.sqlwarehouse.app.goals;
 
+import dev.sqlwarehouse.run.queue.Progress;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.app.Connector;
-import dev.sqlwarehouse.app.Goal;
-import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
 public final class NodeExecutor {
     /** Holds what came of a goal. {@code recovered} are the nodes that had failed last time and did not now. */
     public record Report(List<NodeResult> results, String summary, List<Node> recovered) {
-        List<Node> failed() {
+        public List<Node> failed() {
             return results.stream()
                     .filter(result -> result.status().isFailure())
                     .map(NodeResult::node)
@@ -57,8 +58,7 @@ public final class NodeExecutor {
     private final OutputFolder output;
     private final Log log;
     private final long started = System.nanoTime();
-    private volatile Runnable stop = () -> {};
-    private volatile boolean interrupted;
+    
 
     public NodeExecutor(
             Goal goal,
@@ -77,38 +77,38 @@ public final class NodeExecutor {
         this.log = log;
     }
 
-    public void interrupt() {
-        interrupted = true;
-        stop.run();
-    }
+    private boolean writes() {
+    return activity.access() == Activity.Access.BUILDS || activity.access() == Activity.Access.HOLDS_ALL;
+}
 
-    private void onInterrupt(Runnable action) {
-        stop = action;
-        if (interrupted) {
-            action.run();
-        }
-    }
-
-    public Report run(Manifest manifest, Set<String> picked) {
+/** Several threads may each run a selection of their own at once. */
+public Report run(Manifest manifest, Set<String> picked, Progress listener) {
         Set<String> taken = picked.stream()
-                .filter(id -> goal.takes(manifest.node(id)) && workloads.takes(manifest.node(id)))
+                .filter(id -> GoalNodes.takes(goal, manifest.node(id)) && workloads.takes(manifest.node(id)))
                 .collect(toSet());
         if (taken.isEmpty()) {
             return new Report(
                     List.of(), "Nothing for warehouse:" + goal + " to do: " + whyNothing(manifest, picked), List.of());
         }
-        boolean writes = activity.access() == Activity.Access.WRITES;
-        try (Database database = writes ? connector.write(manifest, goal) : connector.read()) {
-            onInterrupt(database::cancel);
-            WarehouseState warehouse = workloads.state(database, manifest, writes);
-            Workload work = activity.ancestors().apply(new Workload(manifest, taken, Set.of()), warehouse);
-            return work.ids().isEmpty()
-                    ? new Report(List.of(), "Nothing was built", List.of())
-                    : run(work, taken, database, warehouse);
+        // A sandbox drops what it finds outdated, and a rename reaches the views and the state of other nodes.
+if (activity.access() == Activity.Access.BUILDS && workloads.sandbox().isEmpty()) {
+    try (Database database = connector.writeNodes(manifest, goal, taken)) {
+        WarehouseState warehouse = workloads.state(database, manifest, true);
+        if (!database.withSession(session -> warehouse.hasPendingRenames(session, manifest, taken))) {
+            return run(manifest, taken, database, warehouse, listener);
         }
     }
+}
+try (Database database = writes() ? connector.write(manifest, goal) : connector.read()) {
+    return run(manifest, taken, database, workloads.state(database, manifest, writes()), listener);
+}
+}
 
-    private Report run(Workload work, Set<String> selected, Database database, WarehouseState warehouse) {
+    private Report run(Manifest manifest, Set<String> selected, Database database, WarehouseState warehouse, Progress listener) {
+    Workload work = activity.ancestors().apply(new Workload(manifest, selected, Set.of()), warehouse);
+    if (work.ids().isEmpty()) {
+        return new Report(List.of(), "Nothing was built", List.of());
+    }
         List<Node> nodes = work.nodes();
         boolean plans = activity.access() == Activity.Access.PLANS;
         CompiledSql.write(output, nodes);
@@ -116,9 +116,11 @@ public final class NodeExecutor {
         var console = new Console(log, nodes, plans);
         RunRequest request = requests.apply(work.manifest(), work.ids());
         warnOfUnusedEventTimes(request.options(), nodes);
-        Execution execution = activity.start().apply(request, database, warehouse, console);
-        onInterrupt(execution::interrupt);
-        List<NodeResult> results = execution.run();
+        Execution execution = activity.start().apply(request, database, warehouse, console.and(listener));
+List<NodeResult> results;
+try (var unused = connector.settings().cancellation().onCancel(execution::interrupt)) {
+    results = execution.run();
+}
         Duration took = Duration.ofNanos(System.nanoTime() - started);
         String summary = console.summarize(results, took);
         List<Node> rendered = results.stream()
@@ -134,9 +136,9 @@ public final class NodeExecutor {
     /** A sandbox that has nothing to build still drops what an earlier push left. */
     private String whyNothing(Manifest manifest, Set<String> picked) {
         if (workloads.sandbox().isEmpty() || activity.access() == Activity.Access.READS) {
-            return "the selection holds " + NodeLists.census(manifest.inOrder(picked)) + goal.lacking();
+            return "the selection holds " + NodeLists.census(manifest.inOrder(picked)) + (goal == Goal.FRESHNESS ? ", and no source with freshness limits" : "");
         }
-        if (activity.access() == Activity.Access.WRITES) {
+        if (writes()) {
             try (Database database = connector.write(manifest, goal)) {
                 workloads.state(database, manifest, true);
             }

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.app.goals;
 
+import dev.sqlwarehouse.diagnostic.WorkFailed;
+import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
@@ -16,7 +18,7 @@ public record NodeGoal(
         NodeSelector selector,
         Connector connector,
         NodeExecutor executor,
-        Alerts alerts,
+        Alerts alerts, Progress listener,
         Log log) {
     public void execute() {
         execute(selector::pick);
@@ -25,16 +27,16 @@ public record NodeGoal(
     /** Runs the goal on what {@code pick} selects, and fails if a node did. */
     void execute(Function<Manifest, Set<String>> pick) {
         NodeExecutor.Report report;
-        try (var unused = new InterruptGuard(executor::interrupt)) {
+        try {
             Manifest manifest = compile();
-            report = executor.run(manifest, pick.apply(manifest));
+            report = executor.run(manifest, pick.apply(manifest), listener);
         } catch (RuntimeException thrown) {
             alerts.failed(WarehouseException.of(thrown).getMessage(), List.of());
             throw thrown;
         }
         if (!report.succeeded()) {
             alerts.failed(report.verdict(), report.results());
-            throw new WarehouseException(report.verdict(), "");
+            throw new WorkFailed(report.verdict());
         }
         if (!report.recovered().isEmpty()) {
             alerts.recovered(report.summary());

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Describes several nodes in a few words, for messages. */
-final class NodeLists {
+public final class NodeLists {
     private static final int MOST_NAMED = 10;
 
     private NodeLists() {}
@@ -22,7 +22,7 @@ final class NodeLists {
                 + (nodes.size() > MOST_NAMED ? " and " + (nodes.size() - MOST_NAMED) + " more" : "");
     }
 
-    static String census(Collection<Node> nodes) {
+    public static String census(Collection<Node> nodes) {
         Map<String, Long> counts = nodes.stream()
                 .collect(groupingBy(node -> node.info().resourceType(), TreeMap::new, Collectors.counting()));
         return counts.isEmpty()

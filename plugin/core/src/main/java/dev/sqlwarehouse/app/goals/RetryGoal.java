@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.app.goals;
 
+import dev.sqlwarehouse.api.Goal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -27,14 +28,16 @@ public record RetryGoal(
     public void execute() {
         RunHistory.Run last;
         try (Database database = connector.read()) {
-            last = database.withSession(session -> new RunHistory(
+            RunHistory history = database.withSession(session -> new RunHistory(
                             session,
                             new StateSchema(
                                     session,
                                     connector.stateSchema(),
                                     session.catalog().list(Set.of(connector.stateSchema()))),
                             project)
-                    .lastRun());
+                    );
+// A watch tries again by itself, and its cycles would otherwise hide the run that is meant.
+last = history.lastRunBesides(Goal.WATCH.toString()).orElse(history.lastRun());
         }
         Set<String> unfinished = last.entries().stream()
                 .filter(entry -> !entry.status().isSuccess() && !entry.kind().equals(RunHistory.HOOK))

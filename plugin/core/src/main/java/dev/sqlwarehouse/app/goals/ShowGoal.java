@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
-import dev.sqlwarehouse.app.settings.Setting;
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.diagnostic.Spelling;

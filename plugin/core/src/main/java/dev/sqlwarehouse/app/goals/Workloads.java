@@ -2,7 +2,7 @@ package dev.sqlwarehouse.app.goals;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.change.SandboxUpkeep;
@@ -168,7 +168,7 @@ public record Workloads(
     Workload withoutReadersOfUnrun(Workload work, WarehouseState warehouse, Goal goal) {
         Set<String> ids = new HashSet<>(work.ids());
         work.missingAncestors(warehouse).stream()
-                .filter(node -> !goal.takes(node))
+                .filter(node -> !GoalNodes.takes(goal, node))
                 .forEach(node -> {
                     Set<String> below =
                             new HashSet<>(work.manifest().dag().withDescendants(List.of(node.id()), Integer.MAX_VALUE));

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.app.settings;
 
+import dev.sqlwarehouse.api.Setting;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Location;

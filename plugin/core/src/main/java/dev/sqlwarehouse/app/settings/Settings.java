@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.app.settings;
 
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.YamlReader;
+import static java.util.Objects.requireNonNull;
+import dev.sqlwarehouse.api.Setting;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Location;
@@ -27,7 +31,12 @@ import java.util.stream.Stream;
 /** Holds the settings of one goal. The command line beats the pom, and the pom beats the defaults. */
 public final class Settings {
     public static final String DBT_PROJECT = "dbt_project.yml";
-    private static final String VAR = "var.";
+    /** This property holds vars as a YAML mapping, which those that are given singly beat. */
+public static final String VARS = "vars in YAML";
+
+public static final String ARGUMENTS = "args in YAML";
+
+private static final String VAR = "var.";
     private static final String ARGUMENT = "arg.";
 
     private final Map<String, String> commandLine;
@@ -59,18 +68,19 @@ public final class Settings {
                     : resolved.with(setting.flag(), Value.Scalar.ofText(Location.NONE, value));
         }
         values = resolved;
-        vars = family(VAR);
+        vars = family(VAR, VARS);
     }
 
-    private Mapping family(String prefix) {
-        return varsIn(pom, Setting.PREFIX + prefix)
+    private Mapping family(String prefix, String inYaml) {
+    return varsIn(pom, Setting.PREFIX + prefix)
+            .overriddenBy(commandLine.getOrDefault(inYaml, "").isBlank() ? Mapping.empty(Location.NONE) : YamlReader.readLikePyYaml(new TextFile(inYaml, requireNonNull(commandLine.get(inYaml)))).asMapping(inYaml))
                 .overriddenBy(varsIn(commandLine, prefix))
                 .overriddenBy(varsIn(commandLine, Setting.PREFIX + prefix));
     }
 
     /** Returns the arguments of the macro to call. */
     public Mapping arguments() {
-        return family(ARGUMENT);
+        return family(ARGUMENT, ARGUMENTS);
     }
 
     private static Mapping varsIn(Map<String, String> properties, String prefix) {
@@ -210,7 +220,9 @@ public final class Settings {
         commandLine.forEach((name, value) -> {
             if (name.startsWith(VAR) || name.startsWith(Setting.PREFIX + VAR)) {
                 flags.put(name.substring(name.indexOf(VAR)), value);
-            }
+            } else if (name.equals(VARS)) {
+    flags.put(name, value);
+}
         });
         return flags;
     }

@@ -43,7 +43,7 @@ public final class NodeConfigReader {
         Optional<String> text = config.text(key);
         if (text.filter(written -> written.contains("*") || written.split("\\s+", -1).length > 2)
                 .isEmpty()) {
-            return config.duration(key).map(interval -> (start, zone) -> start.plus(interval));
+            return config.duration(key).map(Cadence.Interval::new);
         }
         try {
             ExecutionTime times =
@@ -52,17 +52,8 @@ public final class NodeConfigReader {
             if (times.nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC)).isEmpty()) {
                 throw config.invalid(key, "name a day that exists");
             }
-            // Counted by the wall clock, a time that the clocks skip comes just after the gap, and one that they repeat
-            // comes once.
-            return Optional.of((start, zone) -> Stream.iterate(
-                            TimeZones.wallClock(start, zone).atZone(ZoneOffset.UTC),
-                            time -> times.nextExecution(time).orElseThrow())
-                    .skip(1)
-                    .map(time -> time.toLocalDateTime().atZone(zone).toInstant())
-                    .filter(start::isBefore)
-                    .findFirst()
-                    .orElseThrow());
-        } catch (IllegalArgumentException unreadable) {
+            return Optional.of(new Cadence.Cron(time -> times.nextExecution(time).orElseThrow()));
+} catch (IllegalArgumentException unreadable) {
             throw config.invalid(key, "write a duration such as 5m, or five cron fields such as \"0 6 * * 1-5\"");
         }
     }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.engine.catalog;
 
+import java.util.function.Supplier;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -19,7 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Holds what the database held when the run began, read at once so that no node has to ask. */
+/** Holds what the database holds, read at once so that no node has to ask, and read again only where other runs write too. */
 public final class Catalog {
     /** The name of every scratch relation starts with this. */
     public static final String SCRATCH_PREFIX = "__wh_";
@@ -51,7 +52,7 @@ public final class Catalog {
     private final Set<Relation> replaced;
     private final Set<Relation> ofProject;
     private final Map<Relation, List<Index>> indexes;
-    private final Set<Relation> partlyHidden;
+    private volatile Set<Relation> partlyHidden;
     private final ViewGraph keptViews;
 
     /** {@code toReplace} are the relations that this run builds; as views, they never block another's rebuild. */
@@ -60,16 +61,31 @@ public final class Catalog {
         this.relations = new ConcurrentHashMap<>(listing.relations());
         this.replaced = toReplace.stream().map(dialect::identity).collect(toSet());
         this.ofProject = ofProject.stream().map(dialect::identity).collect(toSet());
-        this.indexes = new ConcurrentHashMap<>(
-                listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table()))));
-        this.partlyHidden = listing.partlyHidden();
+        this.indexes = new ConcurrentHashMap<>(indexesOf(listing));
+this.partlyHidden = listing.partlyHidden();
         var kept = new ViewGraph(listing.views().stream()
                 .filter(view -> !replaced.contains(dialect.identity(view.name())))
                 .toList());
         this.keptViews = new ViewGraph(ViewGraph.working(session, kept.over(toReplace)));
     }
 
-    public Optional<ExistingRelation> existing(Relation relation) {
+    private Map<Relation, List<Index>> indexesOf(Listing listing) {
+    return listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table())));
+}
+
+/** Lists again. No publish is noted meanwhile, so none can be undone by a listing from before it. */
+public synchronized Listing catchUp(Supplier<Listing> list) {
+    Listing listing = list.get();
+    relations.putAll(listing.relations());
+    relations.keySet().retainAll(listing.relations().keySet());
+    Map<Relation, List<Index>> listed = indexesOf(listing);
+    indexes.putAll(listed);
+    indexes.keySet().retainAll(listed.keySet());
+    partlyHidden = listing.partlyHidden();
+    return listing;
+}
+
+public Optional<ExistingRelation> existing(Relation relation) {
         Relation identity = dialect.identity(relation);
         return Optional.ofNullable(relations.get(identity))
                 .map(kind -> new ExistingRelation(
@@ -91,7 +107,7 @@ public final class Catalog {
     }
 
     /** Takes note of a publish, for a node that publishes again in the same run. */
-    public void published(List<Step> steps) {
+    public synchronized void published(List<Step> steps) {
         for (Step step : steps) {
             if (step instanceof Step.Replace replace) {
                 relations.put(dialect.identity(replace.target()), replace.kind());
@@ -124,7 +140,7 @@ public final class Catalog {
     }
 
     /** Takes note that one of the plugin's own tables has another name. */
-    public void moved(Relation table, Relation to) {
+    public synchronized void moved(Relation table, Relation to) {
         relations.remove(dialect.identity(table));
         relations.put(dialect.identity(to), RelationKind.TABLE);
     }

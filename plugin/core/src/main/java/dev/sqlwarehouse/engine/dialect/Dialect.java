@@ -115,7 +115,7 @@ public interface Dialect {
         return true;
     }
 
-    /** Returns whether anything but the run itself can write while it works. */
+    /** Returns whether anything but the runs of this process can write while they work. */
     default boolean hasOtherWriters() {
         return true;
     }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
-import dev.sqlwarehouse.engine.LockWait;
-import dev.sqlwarehouse.engine.RunLock;
+import dev.sqlwarehouse.engine.lock.LockWait;
+import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.SqlText;
@@ -69,7 +69,7 @@ public final class DuckDbEngine implements Engine {
                 } else {
                     throw new WarehouseException(
                             "cannot open " + settings + ": " + message,
-                            "check warehouse.url, and that its folder exists");
+                            "check warehouse.url, and that its folder can be written");
                 }
             }
         }
@@ -81,6 +81,10 @@ public final class DuckDbEngine implements Engine {
 
     private Session open(ConnectionSettings settings) throws SQLException {
         Path file = file(settings.url());
+if (!settings.readOnly() && file.getParent() != null) {
+    // A folder that cannot be made is reported by the driver, which then cannot open the file.
+    boolean unused = file.getParent().toFile().mkdirs();
+}
         var properties = new Properties();
         properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         boolean absent = settings.readOnly() && !Files.exists(file);
@@ -88,9 +92,9 @@ public final class DuckDbEngine implements Engine {
             properties.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
         }
         // Reading a warehouse that was never built finds it empty, and creates no file.
-        Connection connection = new DuckDBDriver().connect(absent ? PREFIX : settings.url(), properties);
-        var session = new DuckDbSession(connection, dialect(settings), settings);
-        session.execute("set TimeZone = " + SqlText.literal(settings.zone().getId()));
+        Connection connection = settings.pool().isPresent() ? settings.pool().get().getConnection() : new DuckDBDriver().connect(absent ? PREFIX : settings.url(), properties);
+var session = new DuckDbSession(connection, dialect(settings), settings);
+session.configure("set TimeZone = " + SqlText.literal(settings.zone().getId()) + "; set enable_progress_bar = true; set enable_progress_bar_print = false");
         // DuckDB 1.5 may apply a join's filter beneath a limit, which then keeps other rows. The setting is the
         // database's, so only its first session changes it.
         String disabled = session.query("select current_setting('disabled_optimizers')")
@@ -103,37 +107,19 @@ public final class DuckDbEngine implements Engine {
         return session;
     }
 
-    /**
-     * DuckDB's file lock keeps other processes out for as long as a connection is open. It cannot tell two runs in one
-     * JVM apart, whose classes may not even be shared, so these meet in the system properties.
-     */
+    
     @Override
     public RunLock lock(ConnectionSettings settings, RunLock.Claim claim) {
-        String key =
-                "dev.sqlwarehouse.lock:" + file(settings.url()).toAbsolutePath().normalize();
-        var wait = new LockWait(settings);
-        for (Object holder; (holder = System.getProperties().putIfAbsent(key, claim.holder())) != null; ) {
-            wait.pause(holder.toString());
-        }
-        try {
-            Session holding = connect(settings);
-            return () -> {
-                holding.close();
-                System.clearProperty(key);
-            };
-        } catch (RuntimeException failure) {
-            System.clearProperty(key);
-            throw failure;
-        }
+        return new ProcessLock(file(settings.url()), claim, settings).acquire(new LockWait(settings), () -> connect(settings));
     }
 
     @Override
     public void warmUp() {
-        Library.load();
+        NativeLibrary.load();
     }
 
     /** Its initialization happens once in a process, however many goals that runs. */
-    private static final class Library {
+    private static final class NativeLibrary {
         static {
             try (Handle handle = Jdbi.open(new DuckDBDriver().connect(PREFIX, new Properties()))) {
                 handle.select("select ?", 1).mapTo(Integer.class).one();

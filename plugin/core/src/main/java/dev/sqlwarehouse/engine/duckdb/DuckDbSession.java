@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.engine.duckdb;
 
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
@@ -13,6 +16,8 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import java.sql.Connection;
+import java.sql.Statement;
+import org.duckdb.DuckDBPreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +52,7 @@ final class DuckDbSession extends Session {
     public void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
         // Such as EXPLAIN, whose result is whole before it is read.
         if (bindFailure(query).isPresent()) {
-            super.read(query, most, reader);
+    refusingWrites(() -> super.read(query, most, reader));
             return;
         }
         Relation result = dialect().temporary(new Relation("", Catalog.SCRATCH_PREFIX + "result"));
@@ -104,5 +109,29 @@ final class DuckDbSession extends Session {
                 cause,
                 located ? message.substring(0, line.start()) : message,
                 located ? Integer.parseInt(line.group(1)) : 0);
+    }
+
+    @Override
+    protected String settingsQuery() {
+    return """
+        select name, case when value is null then 'reset ' || name else format('set {} = ''{}''', name, replace(value, '''', '''''')) end
+        from duckdb_settings() where scope = 'LOCAL' or name = 'TimeZone'""";
+}
+
+    /** A transaction sees the database as of its first look at it. */
+    @Override
+    public <T> T atOneInstant(List<Relation> inputs, Supplier<T> work) {
+        return atomically(() -> {
+            query("select txid_current()");
+            return work.get();
+        });
+    }
+
+    @Override
+    protected OptionalDouble shareDone(Statement running) throws SQLException {
+        return Optional.ofNullable(running.unwrap(DuckDBPreparedStatement.class).getQueryProgress()).stream()
+                .mapToDouble(progress -> progress.getPercentage() / 100)
+                .filter(share -> share >= 0)
+                .findFirst();
     }
 }

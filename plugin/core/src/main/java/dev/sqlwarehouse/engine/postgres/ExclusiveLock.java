@@ -2,7 +2,7 @@ package dev.sqlwarehouse.engine.postgres;
 
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.LockWait;
+import dev.sqlwarehouse.engine.lock.LockWait;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.Optional;

@@ -47,7 +47,7 @@ final class PostgresSession extends Session {
     }
 
     Session configured() {
-        execute("set time zone " + SqlText.literal(settings.zone().getId())
+        configure("set time zone " + SqlText.literal(settings.zone().getId())
                 + "; set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'"
                 + (settings.readOnly() ? "; set default_transaction_read_only = on" : ""));
         // Ends the statements of a client that was killed. A server on Windows cannot do that, and refuses the setting.
@@ -153,7 +153,7 @@ final class PostgresSession extends Session {
         return new DatabaseException.Diagnosis(
                 kind,
                 cause,
-                lost + message + (state.equals("42501") ? missingPrivilege(statement, message) : ""),
+                lost + message + (state.equals("42501") ? missingPrivilege(statement.replaceFirst("^/\\*.*?\\*/ ", ""), message) : ""),
                 server.getPosition() > 0 ? SqlScanner.lineAt(statement, server.getPosition() - 1) : 0);
     }
 
@@ -168,5 +168,18 @@ final class PostgresSession extends Session {
         return statement.startsWith("create ") && message.contains("for schema")
                 ? "\nThe user needs USAGE and CREATE on a schema that it builds in, and USAGE on one that it reads"
                 : "";
+    }
+
+    @Override
+    protected String settingsQuery() {
+        return """
+            select name, format('select set_config(%L, %L, false)', name, current_setting(name)) from pg_settings
+            where context in ('user', 'superuser') and name not like 'transaction\\_%'""";
+    }
+
+    /** A hook may have set a role or a variable that no view lists, so the pool has to make a new connection then. */
+    @Override
+    protected boolean canBeGivenBack() {
+        return !isAltered() && tryToCleanUp("select pg_advisory_unlock_all()");
     }
 }

@@ -157,7 +157,8 @@ final class PostgresWriter extends TableWriter {
     @Override
     public void load(Relation table, List<Column> columns, RowSource rows) {
         new PostgresBulkLoader(this, session).copy(table, columns, rows);
-        session.execute("analyze " + dialect.name(table));
+// Another run's transaction may have analyzed one of the plugin's own tables, and holds that lock until it ends.
+session.execute("analyze (skip_locked) " + dialect.name(table));
     }
 
     @Override
@@ -172,7 +173,7 @@ final class PostgresWriter extends TableWriter {
                     .getConnection()
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
-                    .copyIn(copy);
+                    .copyIn(session.labelled(copy));
             try {
                 writer.accept((bytes, length) -> {
                     session.failIfCancelled();

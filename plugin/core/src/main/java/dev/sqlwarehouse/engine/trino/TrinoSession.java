@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.engine.trino;
 
+import dev.sqlwarehouse.engine.Row;
+import java.util.OptionalDouble;
+import java.util.Properties;
+import static dev.sqlwarehouse.sql.SqlText.literal;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
@@ -7,6 +11,8 @@ import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import io.trino.jdbc.TrinoConnection;
 import java.sql.Connection;
+import io.trino.jdbc.TrinoStatement;
+import java.sql.Statement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -28,6 +34,9 @@ final class TrinoSession extends Session {
     private final TrinoDialect dialect;
     private final ConnectionSettings settings;
     private final TableWriter writer;
+private final String zoneAsFound;
+private final Properties clientAsFound;
+private volatile OptionalDouble percentDone = OptionalDouble.empty();
 
     TrinoSession(Connection connection, TrinoDialect dialect, ConnectionSettings settings) throws SQLException {
         super(connection, dialect, settings);
@@ -35,7 +44,10 @@ final class TrinoSession extends Session {
         this.connection = connection.unwrap(TrinoConnection.class);
         this.dialect = dialect;
         this.settings = settings;
-        this.connection.setTimeZoneId(settings.zone().getId());
+        this.zoneAsFound = this.connection.getTimeZoneId();
+this.clientAsFound = this.connection.getClientInfo();
+this.connection.setTimeZoneId(settings.zone().getId());
+rememberSettings();
     }
 
     @Override
@@ -99,5 +111,35 @@ final class TrinoSession extends Session {
                         : DatabaseException.Cause.OTHER;
         return new DatabaseException.Diagnosis(
                 kind, cause, message, error.group(1) == null ? 0 : Integer.parseInt(error.group(1)));
+    }
+
+    @Override
+    protected String settingsQuery() {
+        return "show session";
+    }
+
+    @Override
+    protected String restoring(Row setting) {
+        return setting.text(1).equals(setting.text(2))
+                ? "reset session " + setting.text(0)
+                : "set session " + setting.text(0) + " = " + (setting.text(3).equals("varchar") ? literal(setting.text(1)) : setting.text(1));
+    }
+
+    @Override
+    protected boolean canBeGivenBack() throws SQLException {
+        connection.setTimeZoneId(zoneAsFound);
+        connection.setClientInfo("ApplicationName", clientAsFound.getProperty("ApplicationName"));
+        return true;
+    }
+
+    @Override
+    protected void starting(Statement statement) throws SQLException {
+        percentDone = OptionalDouble.empty();
+        statement.unwrap(TrinoStatement.class).setProgressMonitor(stats -> percentDone = stats.getProgressPercentage());
+    }
+
+    @Override
+    protected OptionalDouble shareDone(Statement running) {
+        return percentDone.stream().map(percent -> percent / 100).findFirst();
     }
 }

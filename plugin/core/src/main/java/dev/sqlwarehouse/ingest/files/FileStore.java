@@ -1,7 +1,8 @@
 package dev.sqlwarehouse.ingest.files;
 
+import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.diagnostic.Secrets;
-import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.libraries.Libraries;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ public interface FileStore extends AutoCloseable {
         if (input.bucket().isEmpty()) {
             return new FolderStore(baseDirectory, input.path());
         }
-        libraries.require("software.amazon.awssdk:s3", "software.amazon.awssdk:url-connection-client");
+        libraries.require(Library.S3);
         return BucketLogin.open(input, input.bucket().get(), environment, secrets);
     }
 

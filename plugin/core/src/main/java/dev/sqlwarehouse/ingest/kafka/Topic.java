@@ -1,7 +1,8 @@
 package dev.sqlwarehouse.ingest.kafka;
 
+import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.diagnostic.Secrets;
-import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.libraries.Libraries;
 import dev.sqlwarehouse.ingest.records.RecordShape;
 import dev.sqlwarehouse.ingest.records.RecordSink;
 import dev.sqlwarehouse.project.pipe.KafkaInput;
@@ -16,7 +17,7 @@ public interface Topic extends AutoCloseable {
     record Partition(int number, long first, long end) {}
 
     static Topic open(KafkaInput input, RecordShape shape, Secrets secrets, Libraries libraries) {
-        libraries.require("org.apache.kafka:kafka-clients");
+        libraries.require(Library.KAFKA);
         return KafkaTopic.connect(input, shape, secrets);
     }
 

@@ -91,15 +91,8 @@ public record ChangeFeed(Dialect dialect, Planning planning, Relation table) {
                         Step.writes(dialect.overwrite(deltaTable(), rows)));
     }
 
-    /** Returns the steps that delete from each feed what all its readers have taken, so that no deleted row lingers there. */
-    public static List<Step> trimAll(Planning planning, Dialect dialect) {
-        return planning.manifest().all(Model.class).stream()
-                .filter(Planning::isDynamic)
-                .flatMap(model -> new ChangeFeed(dialect, planning, model.relation()).trim(model).stream())
-                .toList();
-    }
-
-    private List<Step> trim(Model model) {
+    /** Returns the steps that delete what all its readers have taken, so that no deleted row lingers here. */
+public List<Step> trim(Model model) {
         Feed feed = state().feed();
         if (feed.rows() == 0 || !planning.standsAsDynamic(model)) {
             return List.of();

@@ -38,8 +38,8 @@ public record DynamicPlanner(
     /** After the {@code failure} of a first attempt, the query is run just as it was written. */
     public Plan plan(Optional<String> failure) {
         // What its own hooks have written is not yet there for others to see.
-        InputCache.Reader cache = (Planning.hasHooks(model) ? new InputCache() : planning.cache()).reader(staging());
-        return staging().atOneInstant(planning.inputRelationsOf(model), () -> plan(cache, failure));
+        InputCache.Reader cache = Planning.hasHooks(model) ? InputCache.unshared(staging()) : planning.cache().reader(staging());
+        return staging().atOneInstant(planning.inputRelationsOf(model), () -> plan(cache.inSnapshot(), failure));
     }
 
     private Plan plan(InputCache.Reader cache, Optional<String> failure) {
@@ -154,7 +154,7 @@ public record DynamicPlanner(
 
     /** Without a snapshot, an input may have changed between its tracking and the reading of its rows. */
     private boolean changedMeanwhile(RefreshSetup setup) {
-        InputCache.Reader cache = new InputCache().reader(staging());
+        InputCache.Reader cache = InputCache.unshared(staging());
         var tracker = new InputTracker(
                 staging(),
                 planning,

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.materialize.pipe;
 
+import java.util.OptionalDouble;
 import static dev.sqlwarehouse.diagnostic.Spelling.count;
 
 import dev.sqlwarehouse.diagnostic.Location;
@@ -41,7 +42,9 @@ final class FileLoads {
     private final List<PipeLedger.Entry> entries = new ArrayList<>();
     private final List<PipeLedger.Entry> replaced = new ArrayList<>();
 
-    private FileLoads(FileRun run, FileRecords records, Supplier<PipeBatch> batches, LoadedFiles loaded) {
+    private final AtomicLong bytesDone = new AtomicLong();
+
+private FileLoads(FileRun run, FileRecords records, Supplier<PipeBatch> batches, LoadedFiles loaded) {
         this.run = run;
         this.store = run.store();
         this.table = run.table();
@@ -82,7 +85,10 @@ final class FileLoads {
     /** Small files share a load. A large one has its own, so that it can go straight into the table. */
     private void load(List<FileStore.Listed> files) {
         Deque<FileStore.Listed> unread = new ArrayDeque<>(files);
-        boolean direct = files.stream().anyMatch(this::isLarge) && table.takesDirectLoads();
+        double total = Math.max(1, files.stream().mapToLong(FileStore.Listed::size).sum());
+bytesDone.set(0);
+table.measureBy(() -> OptionalDouble.of((bytesDone.get() + records.position().orElse(0)) / total));
+boolean direct = files.stream().anyMatch(this::isLarge) && table.takesDirectLoads();
         while (!unread.isEmpty()) {
             if (direct && isLarge(unread.element())) {
                 attempt(unread.remove(), this::landLarge);
@@ -138,6 +144,7 @@ final class FileLoads {
         } catch (IOException failure) {
             report.fail(List.of(unreadable(file, failure)));
         }
+bytesDone.addAndGet(file.size());
     }
 
     /** Returns false if the file did not hold still. */

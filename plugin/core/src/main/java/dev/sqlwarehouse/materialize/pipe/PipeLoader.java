@@ -4,7 +4,7 @@ import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.libraries.Libraries;
 import dev.sqlwarehouse.ingest.files.FileStore;
 import dev.sqlwarehouse.ingest.kafka.Topic;
 import dev.sqlwarehouse.ingest.records.FileRecords;

@@ -1,5 +1,11 @@
 package dev.sqlwarehouse.materialize.pipe;
 
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -44,7 +50,8 @@ final class PipeTable {
     private final Dialect dialect;
     private final PipeLoader.Destination destination;
     private final String pipe;
-    private final Instant now;
+    private final Instant runStart;
+private @Nullable Instant loadedAt;
     private final PipeLedger ledger;
     private final Relation quarantine;
 
@@ -53,7 +60,7 @@ final class PipeTable {
         this.dialect = session.dialect();
         this.destination = destination;
         this.pipe = pipe.name();
-        this.now = now;
+        this.runStart = now.truncatedTo(ChronoUnit.MICROS);
         this.quarantine = quarantineOf(destination.table());
         this.ledger = new PipeLedger(
                 session,
@@ -62,7 +69,25 @@ final class PipeTable {
                 destination.publisher().catalog());
     }
 
-    private boolean hasQuarantine() {
+    /** A run that began later may have loaded first, and readers that go by {@code _loaded_at} would then miss this load. */
+private Instant loadedAt() {
+    if (loadedAt == null) {
+        loadedAt = ledger.lastLoadId() == 0 ? runStart : session.query("select _loaded_at from %s where _load_id = (select max(_load_id) from %1$s) limit 1".formatted(dialect.name(destination.table()))).stream()
+                .flatMap(row -> Stream.ofNullable(row.cells().get(0)))
+                .map(text -> LocalDateTime.parse(text.replace(' ', 'T')).toInstant(ZoneOffset.UTC))
+                .filter(runStart::isBefore)
+                .findFirst()
+                .map(later -> later.plusMillis(1))
+                .orElse(runStart);
+    }
+    return loadedAt;
+}
+
+void measureBy(Supplier<OptionalDouble> share) {
+    session.measureBy(share);
+}
+
+private boolean hasQuarantine() {
         return destination.publisher().catalog().existing(quarantine).isPresent();
     }
 
@@ -188,7 +213,7 @@ final class PipeTable {
         String shared = "%s as _load_id, %s as _loaded_at, %s as _pipe"
                 .formatted(
                         dialect.cast(String.valueOf(loadId), SqlType.BIGINT),
-                        dialect.cast(literal(now.truncatedTo(ChronoUnit.MICROS)), SqlType.TIMESTAMP),
+                        dialect.cast(literal(loadedAt()), SqlType.TIMESTAMP),
                         dialect.cast(literal(pipe), SqlType.TEXT));
         List<Step> steps = new ArrayList<>(Step.writes(landing(
                 rows,
@@ -230,7 +255,7 @@ final class PipeTable {
                 PipeColumns.POSITION,
                 List.of(
                         new BulkLoader.Constant(PipeColumns.LOAD_ID, String.valueOf(loadId)),
-                        new BulkLoader.Constant(PipeColumns.LOADED_AT, SqlText.timestamp(now)),
+                        new BulkLoader.Constant(PipeColumns.LOADED_AT, SqlText.timestamp(loadedAt())),
                         new BulkLoader.Constant(PipeColumns.ORIGIN, origin),
                         new BulkLoader.Constant(PipeColumns.PIPE, pipe),
                         new BulkLoader.Constant(PipeColumns.VERSION, version)));

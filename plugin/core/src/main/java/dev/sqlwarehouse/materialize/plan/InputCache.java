@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.materialize.plan;
 
+import java.util.function.BooleanSupplier;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.sql.Column;
@@ -20,7 +21,18 @@ public final class InputCache {
         }
     }
 
-    private volatile Found shared = new Found();
+    private final BooleanSupplier isAlone;
+private volatile Found shared = new Found();
+
+/** {@code isAlone} says whether the run has had the warehouse to itself so far. */
+public InputCache(BooleanSupplier isAlone) {
+    this.isAlone = isAlone;
+}
+
+/** Returns a reader that shares no answers. */
+public static Reader unshared(StagingArea staging) {
+    return new Reader(staging, new Found(), () -> true);
+}
 
     /** A hook may have written anywhere. */
     public void forget() {
@@ -29,7 +41,7 @@ public final class InputCache {
 
     /** Must be called before the reader's snapshot is taken, so that it is never told of rows that it cannot see. */
     public Reader reader(StagingArea staging) {
-        return new Reader(staging, shared);
+        return new Reader(staging, shared, isAlone);
     }
 
     /** Gives one dynamic table the cached answers that agree with its own snapshot. */
@@ -40,13 +52,21 @@ public final class InputCache {
         private final Map<String, List<Row>> own = new HashMap<>();
         private boolean trustsOthers = true;
 
-        private Reader(StagingArea staging, Found shared) {
+        private final BooleanSupplier isAlone;
+
+private Reader(StagingArea staging, Found shared, BooleanSupplier isAlone) {
+    this.isAlone = isAlone;
             this.staging = staging;
             this.shared = shared;
             this.earlier = new HashMap<>(shared.answers());
         }
 
-        /** An answer holds only for the table {@code storage} that it was given for. */
+        /** Is called once the snapshot has been taken. Where only runs can write, answers are not checked again, so they hold only for a run that is alone. */
+public Reader inSnapshot() {
+    return staging.dialect().hasOtherWriters() || isAlone.getAsBoolean() ? this : unshared(staging);
+}
+
+/** An answer holds only for the table {@code storage} that it was given for. */
         public List<Row> query(String sql, String storage) {
             String key = storage + " " + sql;
             List<Row> rows = own.getOrDefault(key, trustsOthers ? earlier.get(key) : null);

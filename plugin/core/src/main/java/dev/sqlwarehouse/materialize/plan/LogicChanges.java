@@ -253,6 +253,6 @@ public final class LogicChanges {
     }
 
     private Predicate<Buildable> builtSince(Buildable changed) {
-        return table -> history.lastSuccessfulRun(table.id()) >= history.lastSuccessfulRun(changed.id());
+        return table -> history.builtSince(table.id(), changed.id());
     }
 }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.materialize.plan;
 
+import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Catalog;
@@ -13,7 +14,7 @@ public record Publisher(Session session, Database database, Catalog catalog, Pos
             return 0;
         }
         verifyLock();
-        return session.writer().publish(plan.steps());
+        return session.during(Phase.PUBLISH, () -> session.writer().publish(plan.steps()));
     }
 
     public void committed(Plan plan) {

@@ -38,4 +38,9 @@ public record RunOptions(
     public Instant localAsOf() {
         return TimeZones.wallClock(asOf, zones.session());
     }
+
+    /** Returns these options for a run that began at another instant. */
+    public RunOptions at(Instant instant) {
+        return new RunOptions(instant, replayed, instant, zones, fullRefresh, adoption, acceptsGaps, eventTimeStart, eventTimeEnd, largeInput);
+    }
 }

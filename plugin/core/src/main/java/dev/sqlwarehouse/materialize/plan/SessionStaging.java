@@ -61,7 +61,7 @@ public final class SessionStaging implements StagingArea {
 
     @Override
     public Staged stageBeside(Relation own, String query) {
-        Relation table = names.beside(own);
+        Relation table = names.beside(own, target.relation());
         return fill(table, dialect().createTable(table, query, TableOptions.NONE));
     }
 

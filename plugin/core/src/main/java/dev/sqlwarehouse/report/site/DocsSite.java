@@ -3,7 +3,7 @@ package dev.sqlwarehouse.report.site;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.libraries.Libraries;
 import dev.sqlwarehouse.lineage.ColumnCatalog;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;

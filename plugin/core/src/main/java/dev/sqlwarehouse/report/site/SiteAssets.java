@@ -1,9 +1,10 @@
 package dev.sqlwarehouse.report.site;
 
+import dev.sqlwarehouse.libraries.Library;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.sqlwarehouse.ingest.Libraries;
+import dev.sqlwarehouse.libraries.Libraries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -37,8 +38,7 @@ final class SiteAssets {
     private SiteAssets() {}
 
     static void fetch(Libraries libraries) {
-        libraries.require(
-                WEB_JARS.stream().map(jar -> jar.group() + ":" + jar.artifact()).toArray(String[]::new));
+        libraries.require(Library.SITE);
     }
 
     static void copyTo(Path site) throws IOException {

@@ -26,7 +26,7 @@ import dev.sqlwarehouse.project.ChartDefinition;
 import dev.sqlwarehouse.report.Json;
 import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.state.RunHistory;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

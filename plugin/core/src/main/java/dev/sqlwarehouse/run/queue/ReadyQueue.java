@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run.queue;
 
+import dev.sqlwarehouse.engine.Stopwatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.manifest.Check;
@@ -29,12 +30,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Hands nodes to worker threads as their parents finish. Unselected nodes pass at once, so order holds across them. */
 public final class ReadyQueue implements Execution {
-    private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(15);
+    private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(1);
 
     /** Does the work of a run. */
     public interface Work {
         /** Runs a node, and returns its result last, after those of any tests that ran with it. */
-        List<NodeResult> run(Node node, List<Check> ownTests);
+        List<NodeResult> run(Node node, List<Check> ownTests, Stopwatch stopwatch);
     }
 
     private final Manifest manifest;
@@ -51,7 +52,8 @@ public final class ReadyQueue implements Execution {
     private final Deque<String> ready = new ArrayDeque<>();
     private final Map<String, NodeResult> results = new LinkedHashMap<>();
     private final Map<String, String> failedAncestor = new HashMap<>();
-    private final Map<String, Long> runningSince = new LinkedHashMap<>();
+    private final Map<String, Stopwatch> running = new LinkedHashMap<>();
+private long lastSignOfLife = System.nanoTime();
     private volatile String stopped = "";
 
     public ReadyQueue(RunRequest request, Schedule schedule, Work work, Runnable cancel, Progress progress) {
@@ -88,22 +90,22 @@ public final class ReadyQueue implements Execution {
                 threads, task -> new Thread(task, "warehouse-" + workerCount.incrementAndGet()));
         CompletionService<List<NodeResult>> finished = new ExecutorCompletionService<>(workers);
         try {
-            while (!ready.isEmpty() || !runningSince.isEmpty()) {
-                if (!ready.isEmpty() && runningSince.size() < threads) {
+            while (!ready.isEmpty() || !running.isEmpty()) {
+                if (!ready.isEmpty() && running.size() < threads) {
                     start(ready.remove(), finished);
                     continue;
                 }
                 List<NodeResult> batch = await(finished);
                 batch.forEach(this::record);
                 NodeResult last = batch.get(batch.size() - 1);
-                runningSince.remove(last.node().id());
+                running.remove(last.node().id());
                 release(last.node().id());
                 if (failFast && last.status().isFailure()) {
                     stop("failFast");
                 }
             }
         } finally {
-            if (!runningSince.isEmpty()) {
+            if (!running.isEmpty()) {
                 stop("the run broke off");
             }
             awaitEnd(workers);
@@ -146,14 +148,17 @@ public final class ReadyQueue implements Execution {
             List<Check> tests = schedule.ownTests().getOrDefault(id, List.of()).stream()
                     .filter(test -> test.info().parents().stream().noneMatch(failedAncestor::containsKey))
                     .toList();
-            runningSince.put(id, System.nanoTime());
-            Future<?> unused = finished.submit(() -> work.run(node, tests));
+            var stopwatch = new Stopwatch(id, NodeResult.usualPhase(node));
+progress.started(node);
+running.put(id, stopwatch);
+Future<?> unused = finished.submit(() -> work.run(node, tests, stopwatch));
         }
     }
 
     private List<NodeResult> await(CompletionService<List<NodeResult>> finished) {
         while (true) {
-            try {
+    tellOfSlowNodes();
+    try {
                 Future<List<NodeResult>> done =
                         finished.poll(stopped.isEmpty() ? SIGN_OF_LIFE.toMillis() : 200, TimeUnit.MILLISECONDS);
                 if (done != null) {
@@ -165,17 +170,21 @@ public final class ReadyQueue implements Execution {
             } catch (ExecutionException bug) {
                 throw new IllegalStateException(bug.getCause());
             }
-            if (stopped.isEmpty()) {
-                runningSince.forEach((id, since) ->
-                        progress.stillRunning(manifest.node(id), Duration.ofNanos(System.nanoTime() - since)));
-            } else {
+            if (!stopped.isEmpty()) {
                 // A statement that was only just starting may have missed the first cancel.
                 cancel.run();
             }
         }
     }
 
-    private void record(NodeResult result) {
+    private void tellOfSlowNodes() {
+    if (stopped.isEmpty() && System.nanoTime() - lastSignOfLife >= SIGN_OF_LIFE.toNanos()) {
+        lastSignOfLife = System.nanoTime();
+        running.forEach((id, node) -> progress.stillRunning(manifest.node(id), node.elapsed(), node.phase(), node.percentDone()));
+    }
+}
+
+private void record(NodeResult result) {
         results.put(result.node().id(), result);
         if (result.status().isFailure()) {
             failedAncestor.put(result.node().id(), result.node().name());

@@ -16,7 +16,7 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Positions;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run.tests;
 
+import dev.sqlwarehouse.run.locks.NodeLocks;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
@@ -11,7 +12,7 @@ import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
  * Manages the views in which tests keep their bad rows. They are dropped while a run works, so that none keeps a table from
  * being rebuilt.
  */
-public record FailureViews(RunRequest request, WarehouseState warehouse) {
+public record FailureViews(RunRequest request, WarehouseState warehouse, NodeLocks locks) {
     /** Returns the tests whose view exists, and that the run repeats or builds an ancestor of. */
     public static List<DataTest> inTheWay(Manifest manifest, Set<String> selected, WarehouseState warehouse) {
         List<DataTest> withViews = manifest.all(DataTest.class).stream()
@@ -36,7 +37,7 @@ public record FailureViews(RunRequest request, WarehouseState warehouse) {
 
     public void drop(Session session) {
         inTheWay(request.manifest(), request.selected(), warehouse)
-                .forEach(test -> session.writer().discard(test.failures().orElseThrow(), RelationKind.VIEW));
+                .forEach(test -> locks.ifFree(session, test.failures().orElseThrow(), () -> locks.dropFailureView(session, test)));
     }
 
     /** Makes the views of the tests that ran, and those that were dropped. The bad rows of a node that was held back stay in a table. */
@@ -67,14 +68,18 @@ public record FailureViews(RunRequest request, WarehouseState warehouse) {
     private void create(Database database, DataTest test) {
         Relation view = test.failures().orElseThrow();
         try {
-            database.useSession(session -> {
+            database.useSession(session -> locks.ifFree(session, view, () -> {
+    if (!database.isAlone()) {
+        locks.dropFailureView(session, test);
+    }
+
                 String query =
                         DataTestRunner.badRows(session, test, test.query().text());
                 session.writer().discard(view, RelationKind.TABLE);
                 // A sandbox's view could keep its base from rebuilding a table.
                 session.execute((request.confinement().isSandbox() ? "create table " : "create view ")
                         + session.dialect().name(view) + " as\n" + query + "\n");
-            });
+}));
         } catch (WarehouseException failure) {
             request.log()
                     .warn("The view " + view + " of the test " + test.name() + " could not be made: "

@@ -12,7 +12,7 @@ import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.sql.Widening;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -18,7 +18,7 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;

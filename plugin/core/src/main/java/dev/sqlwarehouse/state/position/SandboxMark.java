@@ -16,8 +16,8 @@ public record SandboxMark(String base, Set<String> schemas) {
                     .orElseGet(Fields::new));
 
     /** Without {@code -Dbase}, a goal would write to a {@code target_schema}, run pipes, and read what no longer differs. */
-    public void refuseAsBase(String schema) {
-        throw new WarehouseException(
+    public WarehouseException refusalAsBase(String schema) {
+        return new WarehouseException(
                 schema + " is a sandbox of " + base,
                 "pass -Dbase=" + base + "; or drop the sandbox with mvn warehouse:prune -Dall -Ddrop");
     }

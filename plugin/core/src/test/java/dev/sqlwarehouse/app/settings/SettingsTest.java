@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.app.settings;
 
+import dev.sqlwarehouse.api.Setting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -11,7 +11,7 @@ import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.templates.Confinement;
-import dev.sqlwarehouse.state.Status;
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.testing.MemoryProject;
 import java.time.Clock;
 import java.time.Duration;
@@ -56,7 +56,7 @@ class ReadyQueueTest {
         return new ReadyQueue(
                 request,
                 Schedule.of(manifest, selected),
-                (node, tests) -> {
+                (node, tests, stopwatch) -> {
                     started.add(node.name());
                     return List.of(
                             NodeResult.timed(node, request.clock(), () -> Outcome.of(work.apply(node.name()), "", "")));

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.maven.mojo;
 
-import dev.sqlwarehouse.app.Goal;
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.maven.WarehouseMojo;
 import org.apache.maven.plugins.annotations.Mojo;
 

@@ -1,6 +1,12 @@
-package dev.sqlwarehouse.app.settings;
+package dev.sqlwarehouse.api;
 
+import dev.sqlwarehouse.diagnostic.Spelling;
 import java.net.URL;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Lists every setting. Its property is {@code warehouse.} and its name; some take the bare name on the command line too. */
 public enum Setting {
@@ -17,7 +23,7 @@ public enum Setting {
             "UTC",
             "the time zone of sessions, of cron and of microbatches; in a dbt project, by default that of dbt's sessions"),
     THREADS("threads", false, "4", "how many nodes run at once"),
-    LOCK_TIMEOUT("lockTimeout", false, "60s", "how long to wait for another run"),
+    LOCK_TIMEOUT("lockTimeout", false, "60s", "how long to wait for a node, or the warehouse, that another run holds"),
     LEASE_TERM("leaseTerm", false, "40s", "on Trino, how long the lock outlasts a run that was killed"),
     QUERY_TIMEOUT("queryTimeout", false, "0", "cancel a statement that runs longer; 0 means never"),
     LARGE_INPUT(
@@ -56,6 +62,7 @@ public enum Setting {
     FORMAT("format", true, "table", "show, ls: table, csv or json; plan, diff: table, markdown or json"),
     OUTPUT("output", true, "", "show, ls, plan, diff: a file to write to");
 
+    /** The name of every property starts with this. */
     public static final String PREFIX = "warehouse.";
 
     private final String key;
@@ -70,10 +77,73 @@ public enum Setting {
         this.meaning = meaning;
     }
 
+    /** Returns the setting with this key, or fails with the nearest one. */
+    public static Setting withKey(String key) {
+        List<String> keys = Stream.of(values()).map(Setting::key).toList();
+        return Stream.of(values())
+                .filter(setting -> setting.key.equals(key))
+                .findFirst()
+                .orElseThrow(() -> new GoalException(
+                        "'" + key + "' is not a setting",
+                        Spelling.suggest(key, keys, "mvn warehouse:help lists the settings")));
+    }
+
+    /** Returns its option in the packaged program, such as {@code --full-refresh}. */
+    public String option() {
+        return "--" + key.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns the environment variable that the packaged program reads it from, such as {@code WAREHOUSE_FULL_REFRESH}. */
+    public String variable() {
+        return "WAREHOUSE_" + key.replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT);
+    }
+
+    /** Returns whether it is true or false. */
+    public boolean isSwitch() {
+        return defaultValue.equals("false");
+    }
+
+    /** Returns whether it means anything to a goal. The others accept it, and ignore it. */
+    public boolean concerns(Goal goal) {
+        Set<Goal> building = EnumSet.of(
+                Goal.RUN,
+                Goal.SNAPSHOT,
+                Goal.SEED,
+                Goal.INGEST,
+                Goal.TEST,
+                Goal.BUILD,
+                Goal.RETRY,
+                Goal.WATCH,
+                Goal.DEV,
+                Goal.CHECK,
+                Goal.PLAN);
+        return switch (this) {
+            case DROP, ALL -> goal == Goal.PRUNE;
+            case TO, APPLY -> goal == Goal.REWIND;
+            case CYCLES -> goal == Goal.WATCH || goal == Goal.DEV;
+            case MACRO -> goal == Goal.CALL;
+            case SQL, LIMIT -> goal == Goal.SHOW;
+            case FORMAT, OUTPUT ->
+                EnumSet.of(Goal.SHOW, Goal.LS, Goal.PLAN, Goal.DIFF).contains(goal);
+            case FULL_REFRESH,
+                    ADOPT,
+                    ACCEPT_GAP,
+                    FAIL_FAST,
+                    EVENT_TIME_START,
+                    EVENT_TIME_END,
+                    LARGE_INPUT,
+                    LARGE_FILE,
+                    ALLOW_PURGE -> building.contains(goal);
+            default -> true;
+        };
+    }
+
+    /** Returns its name, such as {@code fullRefresh}. */
     public String key() {
         return key;
     }
 
+    /** Returns its name as a property, such as {@code warehouse.fullRefresh}. */
     public String property() {
         return PREFIX + key;
     }
@@ -83,15 +153,17 @@ public enum Setting {
         return this == URL || this == PASSWORD || this == ALERT_URL;
     }
 
-    /** Returns the shortest name that the command line takes. */
+    /** Returns the shortest name that Maven's command line takes. */
     public String flag() {
         return hasShortForm ? key : property();
     }
 
+    /** Returns its default, which is empty where it has none. */
     public String defaultValue() {
         return defaultValue;
     }
 
+    /** Returns one line of help. */
     public String meaning() {
         return meaning;
     }

@@ -1,15 +1,6 @@
-package dev.sqlwarehouse.app;
+package dev.sqlwarehouse.api;
 
-import dev.sqlwarehouse.manifest.Check;
-import dev.sqlwarehouse.manifest.Model;
-import dev.sqlwarehouse.manifest.Node;
-import dev.sqlwarehouse.manifest.Pipe;
-import dev.sqlwarehouse.manifest.Seed;
-import dev.sqlwarehouse.manifest.Snapshot;
-import dev.sqlwarehouse.manifest.Source;
-import dev.sqlwarehouse.materialize.Audit;
-
-/** Says what the plugin can be asked to do. */
+/** Says what a job does. Each goal is also one of the Maven plugin, and a verb of the packaged program. */
 public enum Goal {
     RUN("run", "build the selected models"),
     SNAPSHOT("snapshot", "record changes in the selected snapshots"),
@@ -34,6 +25,7 @@ public enum Goal {
     DOCS("docs", "write the site, with column lineage and charts, into target/warehouse/site"),
     DEPS("deps", "install a dbt project's packages"),
     EDITOR("editor", "set up VS Code and IntelliJ: a schema for the YAML files, and highlighting for templates"),
+    PACKAGE("package", "write the project as a program that needs only Java, into target/warehouse-app"),
     DEBUG("debug", "try the connection and load the project"),
     HELP("help", "list goals and settings");
 
@@ -46,32 +38,12 @@ public enum Goal {
         this.meaning = meaning;
     }
 
+    /** Returns one line of help. */
     public String meaning() {
         return meaning;
     }
 
-    /** Returns what to add to the message that a selection holds nothing for the goal. */
-    public String lacking() {
-        return this == FRESHNESS ? ", and no source with freshness limits" : "";
-    }
-
-    /** Returns whether the goal works on such a node, once it is selected. */
-    public boolean takes(Node node) {
-
-        return switch (this) {
-            case RUN -> node.runs() && node instanceof Model;
-            case SNAPSHOT -> node instanceof Snapshot;
-            case SEED -> node instanceof Seed;
-            case INGEST -> node instanceof Pipe;
-            case TEST -> node instanceof Check;
-            case DEV -> node.runs() && !(node instanceof Snapshot) && !(node instanceof Pipe);
-            case AUDIT -> Audit.applies(node);
-            case FRESHNESS ->
-                node instanceof Source source && source.freshness().isPresent();
-            default -> node.runs();
-        };
-    }
-
+    /** Returns the word that is typed for it. */
     @Override
     public String toString() {
         return word;

@@ -1,4 +1,4 @@
-package dev.sqlwarehouse.state;
+package dev.sqlwarehouse.api;
 
 import java.util.stream.Stream;
 

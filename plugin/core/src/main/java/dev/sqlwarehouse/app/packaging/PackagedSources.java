@@ -1,0 +1,76 @@
+package dev.sqlwarehouse.app.packaging;
+
+import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.project.ProjectDirectory;
+import dev.sqlwarehouse.project.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+/** Copies a project's files into its package, without what is hidden, built or secret. */
+record PackagedSources(Path sources, Path into, Log log) {
+    private static final Set<String> BESIDE_A_DBT_PROJECT = Set.of("target", "logs", "node_modules", "pom.xml");
+    private static final Pattern DATABASE = Pattern.compile(".*\\.(duckdb|db)(\\.wal|\\.tmp)?");
+    private static final Pattern WRITTEN_SECRET = Pattern.compile("(?i)\\w*(pass|password|secret|token|key)\\W?\\s*:[ \\t]*(?![\"']?\\{\\{|\\s|\"\"|'')|://[^\\s/]*:[^\\s/{]+@");
+
+    boolean isDbtProject() {
+        return Files.isRegularFile(sources.resolve(Settings.DBT_PROJECT));
+    }
+
+    void copy() throws IOException {
+        Files.createDirectories(into);
+        copy(sources);
+    }
+
+    private void copy(Path folder) throws IOException {
+        try (Stream<Path> listing = Files.list(folder)) {
+            for (Path each : listing.toList()) {
+                if (isLeftOut(each)) {
+                    continue;
+                }
+                Path copy = into.resolve(sources.relativize(each));
+                if (Files.isDirectory(each)) {
+                    Files.createDirectory(copy);
+                    copy(each);
+                } else {
+                    Files.copy(each, copy);
+                }
+            }
+        }
+    }
+
+    private boolean isLeftOut(Path path) throws IOException {
+        String name = path.getFileName().toString();
+        if (name.equals("profiles.yml") && WRITTEN_SECRET.matcher(textOf(List.of(path))).find()) {
+            log.warn(sources.relativize(path) + " is left out, since it holds a secret; read that with env_var(), or give the program a --profiles-dir");
+            return true;
+        }
+        return (ProjectDirectory.isHidden(path) && !name.equals(".dbtignore"))
+                || DATABASE.matcher(name).matches()
+                || Files.exists(path.resolve("pyvenv.cfg"))
+                || into.toAbsolutePath().normalize().startsWith(path.toAbsolutePath().normalize())
+                || (isDbtProject() && sources.equals(path.getParent()) && BESIDE_A_DBT_PROJECT.contains(name));
+    }
+
+    /** Returns the text of the copied files in which a library may be called for. */
+    String text() throws IOException {
+        try (Stream<Path> all = Files.walk(into)) {
+            return textOf(all.filter(Files::isRegularFile).toList());
+        }
+    }
+
+    static String textOf(Collection<Path> files) throws IOException {
+        var text = new StringBuilder();
+        for (Path file : files) {
+            if (file.getFileName().toString().matches(".*\\.(ya?ml|sql|ftl)")) {
+                text.append(TextFile.read(file, file.toString()).text()).append('\n');
+            }
+        }
+        return text.toString();
+    }
+}

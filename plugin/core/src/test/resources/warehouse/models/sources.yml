@@ -1,0 +1,1 @@
+sources: [{name: app, tables: [{name: orders}]}]

@@ -1,0 +1,2 @@
+<@config materialized="table"/>
+select ${literal(target.schema)} as stage
