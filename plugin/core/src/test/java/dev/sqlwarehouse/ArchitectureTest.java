@@ -5,9 +5,9 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.engine.Database;
@@ -29,7 +29,9 @@ class ArchitectureTest {
     private static final List<String> ORDER = List.of(
             "diagnostic",
             "sql",
-            "stored", "libraries", "graph",
+            "stored",
+            "libraries",
+            "graph",
             "project",
             "engine",
             "analysis",
@@ -43,14 +45,19 @@ class ArchitectureTest {
             "materialize",
             "run",
             "change",
-            "report", "app", "cli");
+            "report",
+            "app",
+            "cli");
 
     private static final JavaClasses PLUGIN = new ClassFileImporter()
             .importUrl(Goal.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void packagesUseOnlyThoseBeforeThem() {
-        classes().should().resideInAnyPackage(packages(Stream.concat(ORDER.stream(), Stream.of("api")))).check(PLUGIN);
+        classes()
+                .should()
+                .resideInAnyPackage(packages(Stream.concat(ORDER.stream(), Stream.of("api"))))
+                .check(PLUGIN);
         for (int index = 1; index < ORDER.size(); index++) {
             noClasses()
                     .that()
@@ -76,7 +83,8 @@ class ArchitectureTest {
         "software.amazon.., ingest",
         "net.sf.jsqlparser.., analysis",
         "de.siegmar.fastcsv.reader.., ingest project",
-        "org.apache.commons.io.., ingest project", "picocli.., cli"
+        "org.apache.commons.io.., ingest project",
+        "picocli.., cli"
     })
     void eachLibraryHasItsHome(String library, String homes) {
         noClasses()
@@ -207,22 +215,37 @@ class ArchitectureTest {
 
     @Test
     void onlyTheGoalsUseMoreOfTheApiThanItsEnums() {
-        noClasses().that().resideOutsideOfPackages(packages(Stream.of("api", "app", "cli")))
-                .should().dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.sqlwarehouse.api").and(DescribedPredicate.not(JavaClass.Predicates.ENUMS)))
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("api", "app", "cli")))
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.sqlwarehouse.api")
+                        .and(DescribedPredicate.not(JavaClass.Predicates.ENUMS)))
                 .check(PLUGIN);
     }
 
     @Test
     void theProgramUsesOnlyTheApi() {
-        noClasses().that().resideInAnyPackage(packages(Stream.of("cli")))
-                .should().dependOnClassesThat().resideInAnyPackage(packages(ORDER.stream().filter(name -> !name.equals("cli"))))
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(Stream.of("cli")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages(ORDER.stream().filter(name -> !name.equals("cli"))))
                 .check(PLUGIN);
     }
 
     @Test
     void onlyTheProgramPrintsOrEndsTheJvm() {
-        noClasses().that().resideOutsideOfPackages(packages(Stream.of("cli")))
-                .should().accessField(System.class, "out").orShould().accessField(System.class, "err").orShould().callMethod(System.class, "exit", int.class)
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(Stream.of("cli")))
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .orShould()
+                .callMethod(System.class, "exit", int.class)
                 .check(PLUGIN);
     }
 }

@@ -1,18 +1,18 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.engine.lock.LockKeys;
-import dev.sqlwarehouse.run.locks.NodeLocks;
-import java.util.Optional;
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Engine;
-import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.lock.LockKeys;
+import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.libraries.Libraries;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.run.WarehouseState;
+import dev.sqlwarehouse.run.locks.NodeLocks;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -38,25 +38,30 @@ public record Connector(
 
     /** Waits for the lock on every schema that the project may write. */
     public Database write(Manifest manifest, Goal goal) {
-    return write(manifest, goal, Optional.empty());
-}
+        return write(manifest, goal, Optional.empty());
+    }
 
-/** Shares the warehouse with other runs, each of which holds only the nodes that it builds. */
-public Database writeNodes(Manifest manifest, Goal goal, Set<String> ids) {
-    LockKeys keys = NodeLocks.keysOf(manifest, manifest.inOrder(ids));
-    return write(manifest, goal, Optional.of(new RunLock.Nodes(keys, manifest.nodes().values().stream().allMatch(node -> !node.runs() || ids.contains(node.id())))));
-}
+    /** Shares the warehouse with other runs, each of which holds only the nodes that it builds. */
+    public Database writeNodes(Manifest manifest, Goal goal, Set<String> ids) {
+        LockKeys keys = NodeLocks.keysOf(manifest, manifest.inOrder(ids));
+        return write(
+                manifest,
+                goal,
+                Optional.of(new RunLock.Nodes(
+                        keys,
+                        manifest.nodes().values().stream().allMatch(node -> !node.runs() || ids.contains(node.id())))));
+    }
 
-private Database write(Manifest manifest, Goal goal, Optional<RunLock.Nodes> nodes) {
-    return write(goal, onlySchemas.isEmpty() ? WarehouseState.schemas(manifest, stateSchema) : onlySchemas, nodes);
-}
+    private Database write(Manifest manifest, Goal goal, Optional<RunLock.Nodes> nodes) {
+        return write(goal, onlySchemas.isEmpty() ? WarehouseState.schemas(manifest, stateSchema) : onlySchemas, nodes);
+    }
 
     /** Waits for the lock on the schemas given to {@link #writingOnly}. */
     public Database write(Goal goal) {
-return write(goal, onlySchemas, Optional.empty());
-}
+        return write(goal, onlySchemas, Optional.empty());
+    }
 
-private Database write(Goal goal, Set<String> schemas, Optional<RunLock.Nodes> nodes) {
+    private Database write(Goal goal, Set<String> schemas, Optional<RunLock.Nodes> nodes) {
         String holder = "warehouse:%s of %s (%s, PID %s)"
                 .formatted(
                         goal,

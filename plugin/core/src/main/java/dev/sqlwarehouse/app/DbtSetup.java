@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.app.goals.GoalNodes;
-import dev.sqlwarehouse.api.Goal;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.Setting;
+import dev.sqlwarehouse.app.goals.GoalNodes;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.dbt.DbtProject;
 import dev.sqlwarehouse.dbt.connection.Target;

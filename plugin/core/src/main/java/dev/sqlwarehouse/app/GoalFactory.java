@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.api.Login;
-import dev.sqlwarehouse.app.watch.WatchGoal;
-import dev.sqlwarehouse.libraries.Library;
-import dev.sqlwarehouse.api.Goal;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.api.Login;
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.change.DiffGoal;
 import dev.sqlwarehouse.app.change.PlanGoal;
 import dev.sqlwarehouse.app.change.PruneSandboxGoal;
@@ -25,8 +24,8 @@ import dev.sqlwarehouse.app.goals.RetryGoal;
 import dev.sqlwarehouse.app.goals.RowOutput;
 import dev.sqlwarehouse.app.goals.ShowGoal;
 import dev.sqlwarehouse.app.goals.Workloads;
-import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.app.watch.WatchGoal;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Conventions;
@@ -39,6 +38,7 @@ import dev.sqlwarehouse.engine.DefaultZone;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
@@ -93,9 +93,14 @@ final class GoalFactory {
         var inUtc = new ConnectionSettings(
                 engine.resolve(url, invocation.baseDirectory()),
                 credential(Setting.USER, Login::user),
-                password, invocation.host().dataSource(), settings.duration(Setting.LOCK_TIMEOUT),
+                password,
+                invocation.host().dataSource(),
+                settings.duration(Setting.LOCK_TIMEOUT),
                 settings.duration(Setting.QUERY_TIMEOUT),
-                TimeZones.UTC, false, invocation.cancellation(), log);
+                TimeZones.UTC,
+                false,
+                invocation.cancellation(),
+                log);
         Dialect dialect = engine.dialect(inUtc);
         Optional<ZoneId> known = setup.zone(dialect);
         var connection = inUtc.in(known.orElseGet(() -> serverZone(goal, engine, inUtc)));
@@ -165,7 +170,9 @@ final class GoalFactory {
             case WATCH ->
                 new WatchGoal(
                                 () -> again(Goal.BUILD, Map.of()).nodeGoal(goal),
-                                alerts(goal, true), invocation.cancellation(), invocation.clock(),
+                                alerts(goal, true),
+                                invocation.cancellation(),
+                                invocation.clock(),
                                 log)
                         .execute(settings);
             case DEV ->
@@ -209,7 +216,7 @@ final class GoalFactory {
             case EDITOR -> new EditorFiles(invocation.baseDirectory(), setup.ownDirectoryFor("editor"), log).write();
             case DEBUG -> describing.debug(connector);
             case PACKAGE -> throw new IllegalStateException("packaging needs no project setup");
-case HELP -> ProjectGoals.help(invocation.out());
+            case HELP -> ProjectGoals.help(invocation.out());
         }
     }
 
@@ -242,7 +249,13 @@ case HELP -> ProjectGoals.help(invocation.out());
                 new Activities(workloads(), recorder, artifacts(), log).of(goal, settings.flag(Setting.DRY_RUN));
         var executor = new NodeExecutor(goal, activity, connector, workloads(), this::request, output, log);
         return new NodeGoal(
-                project, selector, connector, executor, alerts(goal, activity.access() != Activity.Access.PLANS), invocation.listener(), log);
+                project,
+                selector,
+                connector,
+                executor,
+                alerts(goal, activity.access() != Activity.Access.PLANS),
+                invocation.listener(),
+                log);
     }
 
     /** Returns a factory for a new instant, with more flags where the command line does not have them. */
@@ -294,7 +307,9 @@ case HELP -> ProjectGoals.help(invocation.out());
     }
 
     private String credential(Setting setting, Function<Login, String> part) {
-        return given(Setting.SERVER_ID).map(invocation.host()::login).map(part)
+        return given(Setting.SERVER_ID)
+                .map(invocation.host()::login)
+                .map(part)
                 .filter(value -> !value.isEmpty() && !settings.isOnCommandLine(setting))
                 .orElse(settings.text(setting));
     }

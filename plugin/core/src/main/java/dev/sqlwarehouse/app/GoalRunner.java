@@ -2,9 +2,11 @@ package dev.sqlwarehouse.app;
 
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.Listener;
+import dev.sqlwarehouse.api.NodeResult;
 import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.packaging.PackageGoal;
 import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.diagnostic.WorkFailed;
@@ -21,8 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.sqlwarehouse.api.NodeResult;
-import dev.sqlwarehouse.diagnostic.Problem;
+
 /** Runs a goal for the public API. A goal that fails throws a {@link WarehouseException} with no secret in it. */
 public final class GoalRunner {
     private final Goal goal;
@@ -50,20 +51,31 @@ public final class GoalRunner {
     public void run(Map<String, String> commandLine, Map<String, String> project, Writer out) {
         try (var temporary = new TemporaryFolder()) {
             Map<String, String> known = new HashMap<>(project);
-// A package reads these variables where it runs.
-known.values().removeIf(value -> goal == Goal.PACKAGE && value.contains("${env."));
-var settings = new Settings(commandLine, known);
+            // A package reads these variables where it runs.
+            known.values().removeIf(value -> goal == Goal.PACKAGE && value.contains("${env."));
+            var settings = new Settings(commandLine, known);
             if (settings.flag(Setting.SKIP)) {
                 reporter.info("Skipped, because warehouse.skip is set");
             } else if (goal == Goal.PACKAGE) {
                 new PackageGoal(host, outputDirectory(temporary), secrets, reporter).execute(settings, project);
             } else {
-                var invocation = new Invocation(host, outputDirectory(temporary), withHostsOwn(settings, temporary), cancellation, reporter, Clock.systemUTC(), reporter, out);
+                var invocation = new Invocation(
+                        host,
+                        outputDirectory(temporary),
+                        withHostsOwn(settings, temporary),
+                        cancellation,
+                        reporter,
+                        Clock.systemUTC(),
+                        reporter,
+                        out);
                 new GoalFactory(goal, invocation, ProjectLoader.Compiler.AFRESH, secrets).execute(goal);
             }
         } catch (WarehouseException failure) {
             workFailed = failure instanceof WorkFailed;
-            throw new WarehouseException(failure.problems().stream().map(problem -> new Problem(problem.location(), secrets.mask(problem.cause()), secrets.mask(problem.fix()))).toList());
+            throw new WarehouseException(failure.problems().stream()
+                    .map(problem ->
+                            new Problem(problem.location(), secrets.mask(problem.cause()), secrets.mask(problem.fix())))
+                    .toList());
         } catch (RuntimeException bug) {
             var trace = new StringWriter();
             bug.printStackTrace(new PrintWriter(trace));
@@ -73,15 +85,24 @@ var settings = new Settings(commandLine, known);
     }
 
     private Path outputDirectory(TemporaryFolder temporary) {
-        if (host.outputDirectory().isEmpty() && Set.of(Goal.COMPILE, Goal.DOCS, Goal.PACKAGE).contains(goal)) {
-            throw new WarehouseException(goal + " writes files, and has no folder for them", "give the Warehouse an outputDirectory");
+        if (host.outputDirectory().isEmpty()
+                && Set.of(Goal.COMPILE, Goal.DOCS, Goal.PACKAGE).contains(goal)) {
+            throw new WarehouseException(
+                    goal + " writes files, and has no folder for them", "give the Warehouse an outputDirectory");
         }
         return host.outputDirectory().orElseGet(() -> temporary.resolve("output"));
     }
 
     private Settings withHostsOwn(Settings settings, TemporaryFolder temporary) {
         Map<String, String> own = new HashMap<>();
-        host.classPathFolder().ifPresent(folder -> own.put(Setting.DIRECTORY.property(), ClassPathFolder.onDisk(Thread.currentThread().getContextClassLoader(), folder, () -> temporary.resolve("sources")).toString()));
+        host.classPathFolder()
+                .ifPresent(folder -> own.put(
+                        Setting.DIRECTORY.property(),
+                        ClassPathFolder.onDisk(
+                                        Thread.currentThread().getContextClassLoader(),
+                                        folder,
+                                        () -> temporary.resolve("sources"))
+                                .toString()));
         host.dataSource().ifPresent(pool -> own.put(Setting.URL.property(), ConnectionSettings.urlOf(pool)));
         if (host.dataSource().isPresent() && settings.isChosen(Setting.URL)) {
             throw new WarehouseException("both a DataSource and warehouse.url are given", "keep one of them");

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+
 /**
  * Holds what the program around a project gives it.
  *
@@ -32,9 +33,14 @@ public record Host(
         implements Libraries {
 
     Login login(String id) {
-        Supplier<Login> login = Optional.ofNullable(logins.get(id)).orElseThrow(() -> new WarehouseException(
-                "there is no server with the id '" + id + "'",
-                Spelling.suggest(id, logins.keySet(), "under Maven, add a <server> with this <id> to settings.xml; elsewhere, give a user and a password")));
+        Supplier<Login> login = Optional.ofNullable(logins.get(id))
+                .orElseThrow(
+                        () -> new WarehouseException(
+                                "there is no server with the id '" + id + "'",
+                                Spelling.suggest(
+                                        id,
+                                        logins.keySet(),
+                                        "under Maven, add a <server> with this <id> to settings.xml; elsewhere, give a user and a password")));
         try {
             return login.get();
         } catch (GoalException failure) {
@@ -46,12 +52,16 @@ public record Host(
     public List<Path> require(Library library) {
         String names = String.join(" and ", library.coordinates());
         if (resolver.isEmpty() && !library.isOnClassPath()) {
-            throw new WarehouseException("this run needs " + names, "add that to the application's dependencies; or for a packaged program, package the project again");
+            throw new WarehouseException(
+                    "this run needs " + names,
+                    "add that to the application's dependencies; or for a packaged program, package the project again");
         }
         try {
             return resolver.isEmpty() ? List.of() : resolver.get().require(library.coordinates());
         } catch (IOException failure) {
-            throw new WarehouseException("cannot get " + names + ", which this run needs: " + failure.getMessage(), "run it once with access to your plugin repositories, or add it to the plugin's <dependencies>");
+            throw new WarehouseException(
+                    "cannot get " + names + ", which this run needs: " + failure.getMessage(),
+                    "run it once with access to your plugin repositories, or add it to the plugin's <dependencies>");
         }
     }
 

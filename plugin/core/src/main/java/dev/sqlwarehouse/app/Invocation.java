@@ -8,8 +8,17 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
+
 /** Holds all that a goal takes from its surroundings. Rows go to {@code out}, and messages to {@code log}. */
-record Invocation(Host host, Path outputDirectory, Settings settings, Cancellation cancellation, Progress listener, Clock clock, Log log, Writer out) {
+record Invocation(
+        Host host,
+        Path outputDirectory,
+        Settings settings,
+        Cancellation cancellation,
+        Progress listener,
+        Clock clock,
+        Log log,
+        Writer out) {
     Invocation with(Settings other) {
         return new Invocation(host, outputDirectory, other, cancellation, listener, clock, log, out);
     }

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.app;
 
 import dev.sqlwarehouse.api.Listener;
 import dev.sqlwarehouse.api.NodeProgress;
+import dev.sqlwarehouse.api.NodeResult;
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
@@ -14,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import dev.sqlwarehouse.api.NodeResult;
+
 /** Tells a listener of the public API what a goal does, with every secret masked, and keeps each node's result. */
 final class Reporter implements Progress, Log {
     private final Listener listener;
@@ -47,8 +48,16 @@ final class Reporter implements Progress, Log {
     @Override
     public void finished(dev.sqlwarehouse.run.NodeResult ended, int done, int total) {
         Outcome outcome = ended.outcome();
-        var result = new NodeResult(secrets.maskName(ended.node().id()), secrets.maskName(ended.node().name()), ended.status(), outcome.rows(),
-                secrets.mask(outcome.detail()), secrets.mask(outcome.message()), ended.started(), ended.took(), ended.phases());
+        var result = new NodeResult(
+                secrets.maskName(ended.node().id()),
+                secrets.maskName(ended.node().name()),
+                ended.status(),
+                outcome.rows(),
+                secrets.mask(outcome.detail()),
+                secrets.mask(outcome.message()),
+                ended.started(),
+                ended.took(),
+                ended.phases());
         synchronized (results) {
             results.remove(result.nodeId());
             results.put(result.nodeId(), result);

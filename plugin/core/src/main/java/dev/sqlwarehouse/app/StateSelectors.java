@@ -1,9 +1,10 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.app.goals.GoalNodes;
-import dev.sqlwarehouse.api.Goal;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.api.Status;
+import dev.sqlwarehouse.app.goals.GoalNodes;
 import dev.sqlwarehouse.change.UnfinishedChanges;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -16,7 +17,6 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.report.PriorManifest;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.state.RunHistory;
-import dev.sqlwarehouse.api.Status;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -115,8 +115,9 @@ public final class Sandbox {
         WarehouseState present = WarehouseState.read(
                 session, own.project(), session.catalog().list(around), CompileSettings.stateSchemaOf(schema));
         Optional<SandboxMark> mark = present.positions().sandbox().get();
-        mark.filter(other -> !other.base().equalsIgnoreCase(base.schema()))
-                .ifPresent(other -> { throw other.refusalAsBase(schema); });
+        mark.filter(other -> !other.base().equalsIgnoreCase(base.schema())).ifPresent(other -> {
+            throw other.refusalAsBase(schema);
+        });
         Set<String> used = Stream.of(
                         present.listing().relations().keySet().stream()
                                 .filter(relation -> !relation.name().equals("run_lease")),

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.cli;
 
-import dev.sqlwarehouse.api.Level;
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.GoalException;
+import dev.sqlwarehouse.api.Level;
 import dev.sqlwarehouse.api.Setting;
 import java.util.HashMap;
 import java.util.List;
@@ -15,13 +15,28 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParseResult;
+
 /** Holds a parsed command line. {@code words} are the verb and what follows it without an option's name. */
 record Arguments(ParseResult parsed, List<String> words) {
     private static final Map<String, Goal> DBT_VERBS = Map.of(
-            "parse", Goal.COMPILE, "list", Goal.LS, "run-operation", Goal.CALL, "source freshness", Goal.FRESHNESS, "docs generate", Goal.DOCS);
+            "parse",
+            Goal.COMPILE,
+            "list",
+            Goal.LS,
+            "run-operation",
+            Goal.CALL,
+            "source freshness",
+            Goal.FRESHNESS,
+            "docs generate",
+            Goal.DOCS);
 
     static Arguments parse(String... line) {
-        ParseResult parsed = new CommandLine(Options.of(setting -> true).addPositional(PositionalParamSpec.builder().arity("0..*").type(String[].class).build())).parseArgs(line);
+        ParseResult parsed = new CommandLine(Options.of(setting -> true)
+                        .addPositional(PositionalParamSpec.builder()
+                                .arity("0..*")
+                                .type(String[].class)
+                                .build()))
+                .parseArgs(line);
         return new Arguments(parsed, List.of(parsed.matchedPositionalValue(0, new String[0])));
     }
 
@@ -30,7 +45,8 @@ record Arguments(ParseResult parsed, List<String> words) {
     }
 
     Optional<Goal> helpTopic() {
-        List<String> topic = words.stream().dropWhile(Goal.HELP.toString()::equals).toList();
+        List<String> topic =
+                words.stream().dropWhile(Goal.HELP.toString()::equals).toList();
         return topic.isEmpty() ? Optional.empty() : Optional.of(new Arguments(parsed, topic).goal());
     }
 
@@ -38,12 +54,19 @@ record Arguments(ParseResult parsed, List<String> words) {
         return named(String.join(" ", words))
                 .or(() -> named(words.get(0)).filter(goal -> goal == Goal.CALL && words.size() == 2))
                 .orElseThrow(() -> new GoalException(
-                        named(words.get(0)).isPresent() ? words.get(0) + " takes only options" : "'" + words.get(0) + "' is no goal",
-                        named(words.get(0)).isPresent() ? "to pick nodes, put --select before them" : "warehouse --help lists the goals"));
+                        named(words.get(0)).isPresent()
+                                ? words.get(0) + " takes only options"
+                                : "'" + words.get(0) + "' is no goal",
+                        named(words.get(0)).isPresent()
+                                ? "to pick nodes, put --select before them"
+                                : "warehouse --help lists the goals"));
     }
 
     private static Optional<Goal> named(String verb) {
-        return Optional.ofNullable(DBT_VERBS.get(verb)).or(() -> Stream.of(Goal.values()).filter(goal -> goal.toString().equals(verb)).findFirst());
+        return Optional.ofNullable(DBT_VERBS.get(verb))
+                .or(() -> Stream.of(Goal.values())
+                        .filter(goal -> goal.toString().equals(verb))
+                        .findFirst());
     }
 
     /** Returns the settings, vars and arguments by their property names. */
@@ -51,7 +74,13 @@ record Arguments(ParseResult parsed, List<String> words) {
         Map<String, String> properties = new HashMap<>();
         for (Setting setting : Setting.values()) {
             if (parsed.hasMatchedOption(setting.option())) {
-                properties.put(setting.property(), setting.isSwitch() ? "true" : setting == Setting.SELECT || setting == Setting.EXCLUDE ? String.join(" ", all(setting.option())) : last(setting.option()).orElseThrow());
+                properties.put(
+                        setting.property(),
+                        setting.isSwitch()
+                                ? "true"
+                                : setting == Setting.SELECT || setting == Setting.EXCLUDE
+                                        ? String.join(" ", all(setting.option()))
+                                        : last(setting.option()).orElseThrow());
             } else if (parsed.hasMatchedOption(Options.negated(setting.option()))) {
                 properties.put(setting.property(), "false");
             }
@@ -68,18 +97,28 @@ record Arguments(ParseResult parsed, List<String> words) {
         if (goal() == Goal.CALL && words.size() == 2) {
             properties.put(Setting.MACRO.property(), words.get(1));
         }
-        if (!last(Options.LOG_FORMAT).map(Set.of("text", "default", "debug")::contains).orElse(true)) {
-            throw new GoalException(Options.LOG_FORMAT + " takes only text", "read run_results.json for the results as JSON");
+        if (!last(Options.LOG_FORMAT)
+                .map(Set.of("text", "default", "debug")::contains)
+                .orElse(true)) {
+            throw new GoalException(
+                    Options.LOG_FORMAT + " takes only text", "read run_results.json for the results as JSON");
         }
         return properties;
     }
 
     Map<String, String> dbtVariables() {
         Map<String, String> variables = new HashMap<>();
-        UnaryOperator<String> variable = option -> "DBT_ENGINE_" + option.substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
-        Options.OF_DBT.keySet().forEach(option -> last(option).ifPresent(value -> variables.put(variable.apply(option), value)));
-        Options.DBT_LISTS.stream().filter(parsed::hasMatchedOption).forEach(option -> variables.put(variable.apply(option + "s"), String.join(" ", all(option))));
-        Options.DBT_SWITCHES.stream().filter(parsed::hasMatchedOption).forEach(option -> variables.put(variable.apply(option), "true"));
+        UnaryOperator<String> variable =
+                option -> "DBT_ENGINE_" + option.substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+        Options.OF_DBT
+                .keySet()
+                .forEach(option -> last(option).ifPresent(value -> variables.put(variable.apply(option), value)));
+        Options.DBT_LISTS.stream()
+                .filter(parsed::hasMatchedOption)
+                .forEach(option -> variables.put(variable.apply(option + "s"), String.join(" ", all(option))));
+        Options.DBT_SWITCHES.stream()
+                .filter(parsed::hasMatchedOption)
+                .forEach(option -> variables.put(variable.apply(option), "true"));
         return variables;
     }
 
@@ -92,7 +131,9 @@ record Arguments(ParseResult parsed, List<String> words) {
     }
 
     Level threshold() {
-        return parsed.hasMatchedOption(Options.DEBUG) ? Level.DEBUG : parsed.hasMatchedOption(Options.QUIET) ? Level.ERROR : Level.INFO;
+        return parsed.hasMatchedOption(Options.DEBUG)
+                ? Level.DEBUG
+                : parsed.hasMatchedOption(Options.QUIET) ? Level.ERROR : Level.INFO;
     }
 
     private List<String> all(String option) {

@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.cli;
 
-import dev.sqlwarehouse.api.Level;
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.GoalException;
 import dev.sqlwarehouse.api.Job;
+import dev.sqlwarehouse.api.Level;
 import dev.sqlwarehouse.api.Warehouse;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
+
 /**
  * Runs one command line.
  *
@@ -35,7 +36,7 @@ public record Program(Path home, Path here, Map<String, String> environment, Pri
             }
             return 0;
         } catch (CommandLine.ParameterException mistake) {
-            
+
             new Terminal(err, Level.INFO).message(Level.ERROR, Usage.describe(mistake));
             return NOT_STARTED;
         } catch (GoalException failure) {
@@ -58,7 +59,9 @@ public record Program(Path home, Path here, Map<String, String> environment, Pri
                 .properties(project.settings(environment, given.keySet()))
                 .sources(project.sources())
                 .baseDirectory(here)
-                .outputDirectory(dbtPath(variables, "TARGET_PATH").map(path -> project.startOfDbtPaths(here).resolve(path)).orElse(here.resolve("target").resolve("warehouse")))
+                .outputDirectory(dbtPath(variables, "TARGET_PATH")
+                        .map(path -> project.startOfDbtPaths(here).resolve(path))
+                        .orElse(here.resolve("target").resolve("warehouse")))
                 .environment(variables)
                 .build()
                 .job(goal)
@@ -73,6 +76,10 @@ public record Program(Path home, Path here, Map<String, String> environment, Pri
     }
 
     private static Optional<Path> dbtPath(Map<String, String> variables, String name) {
-        return Stream.of("DBT_ENGINE_", "DBT_").map(prefix -> variables.getOrDefault(prefix + name, "")).filter(path -> !path.isEmpty()).findFirst().map(Path::of);
+        return Stream.of("DBT_ENGINE_", "DBT_")
+                .map(prefix -> variables.getOrDefault(prefix + name, ""))
+                .filter(path -> !path.isEmpty())
+                .findFirst()
+                .map(Path::of);
     }
 }

@@ -1,12 +1,14 @@
 package dev.sqlwarehouse.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.api.Goal;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
+
 /** Words the program's help, and mistakes in its command line. */
 final class Usage {
     private Usage() {}
@@ -34,7 +36,9 @@ final class Usage {
                 .sortOptions(false)
                 .customSynopsis("warehouse " + goal + " [OPTIONS]")
                 .description(Terminal.inOwnWords(goal.meaning()), "")
-                .footer("", "Each setting is also a variable: --lock-timeout is WAREHOUSE_LOCK_TIMEOUT. The option wins.");
+                .footer(
+                        "",
+                        "Each setting is also a variable: --lock-timeout is WAREHOUSE_LOCK_TIMEOUT. The option wins.");
         return new CommandLine(spec).getUsageMessage(CommandLine.Help.Ansi.OFF);
     }
 
@@ -42,9 +46,13 @@ final class Usage {
     static String describe(CommandLine.ParameterException mistake) {
         if (mistake instanceof CommandLine.UnmatchedArgumentException unknown) {
             return unknown.getUnmatched().get(0).replaceFirst("(?s)=.*", "") + " is not an option\n  Fix: "
-                    + unknown.getSuggestions().stream().findFirst().map(near -> "did you mean " + near + "?").orElse("warehouse GOAL --help lists the options");
+                    + unknown.getSuggestions().stream()
+                            .findFirst()
+                            .map(near -> "did you mean " + near + "?")
+                            .orElse("warehouse GOAL --help lists the options");
         }
-        return mistake instanceof CommandLine.MissingParameterException missing && missing.getMissing().get(0) instanceof CommandLine.Model.OptionSpec option
+        return mistake instanceof CommandLine.MissingParameterException missing
+                        && missing.getMissing().get(0) instanceof CommandLine.Model.OptionSpec option
                 ? option.longestName() + " needs a value"
                 : "the command line cannot be read; a switch such as --full-refresh takes no value";
     }

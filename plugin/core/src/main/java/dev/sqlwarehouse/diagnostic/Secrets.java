@@ -162,6 +162,4 @@ public final class Secrets {
     public synchronized String maskName(String name) {
         return readable.stream().anyMatch(name::contains) ? mask(name) : name;
     }
-
-    
 }

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.engine;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+
 /** Tells all the parts of one goal that it is to stop. Any thread may use it. */
 public final class Cancellation {
     /** Ends one part's wish to be told. */

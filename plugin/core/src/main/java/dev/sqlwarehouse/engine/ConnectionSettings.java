@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.engine;
 
-import java.sql.Connection;
-import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.Properties;
 import javax.sql.DataSource;
 
@@ -19,19 +19,23 @@ import javax.sql.DataSource;
 public record ConnectionSettings(
         String url,
         String user,
-        String password, Optional<DataSource> pool,
+        String password,
+        Optional<DataSource> pool,
         Duration lockTimeout,
         Duration queryTimeout,
         ZoneId zone,
-        boolean readOnly, Cancellation cancellation,
+        boolean readOnly,
+        Cancellation cancellation,
         Log log) {
 
     public ConnectionSettings forReading() {
-        return new ConnectionSettings(url, user, password, pool, lockTimeout, queryTimeout, zone, true, cancellation, log);
+        return new ConnectionSettings(
+                url, user, password, pool, lockTimeout, queryTimeout, zone, true, cancellation, log);
     }
 
     public ConnectionSettings in(ZoneId other) {
-        return new ConnectionSettings(url, user, password, pool, lockTimeout, queryTimeout, other, readOnly, cancellation, log);
+        return new ConnectionSettings(
+                url, user, password, pool, lockTimeout, queryTimeout, other, readOnly, cancellation, log);
     }
 
     public Properties credentials() {
@@ -59,8 +63,11 @@ public record ConnectionSettings(
                 + requireNonNullElse(root.getMessage(), "");
         return new WarehouseException(
                 "cannot connect to " + this + ": " + reason.lines().findFirst().orElse("") + " (check "
-                        + (pool.isPresent() ? "the DataSource, which must lend one connection more than warehouse.threads" : loginRefused ? "warehouse.user, warehouse.password and the user's rights"
-                                : "warehouse.url, and that the server runs")
+                        + (pool.isPresent()
+                                ? "the DataSource, which must lend one connection more than warehouse.threads"
+                                : loginRefused
+                                        ? "warehouse.user, warehouse.password and the user's rights"
+                                        : "warehouse.url, and that the server runs")
                         + ")",
                 "");
     }

@@ -1,19 +1,19 @@
 package dev.sqlwarehouse.engine;
 
 import dev.sqlwarehouse.api.Phase;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.lock.LockKeys;
 import dev.sqlwarehouse.engine.lock.LockWait;
-import java.util.Optional;
-import java.util.function.Supplier;
 import dev.sqlwarehouse.engine.lock.RunLock;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Holds the sessions of one run, opened as they are needed, and the lock that they work under. */
 public final class Database implements AutoCloseable {
@@ -25,7 +25,7 @@ public final class Database implements AutoCloseable {
     private volatile Consumer<Session> setup = session -> {};
     private volatile boolean cancelled;
     private volatile boolean leftovers;
-private volatile Cancellation.Registration registration = () -> {};
+    private volatile Cancellation.Registration registration = () -> {};
 
     private Database(Engine engine, ConnectionSettings settings, RunLock lock) {
         this.engine = engine;
@@ -39,20 +39,20 @@ private volatile Cancellation.Registration registration = () -> {};
 
     public static Database forReading(Engine engine, ConnectionSettings settings) {
         return new Database(engine, settings.forReading(), () -> {}).cancellable();
-}
+    }
 
-private Database cancellable() {
-    registration = settings.cancellation().onCancel(this::cancel);
-    return this;
-}
+    private Database cancellable() {
+        registration = settings.cancellation().onCancel(this::cancel);
+        return this;
+    }
 
     public <T> T withSession(Function<Session, T> work) {
         Session session = take();
         try {
             return work.apply(session);
         } finally {
-    session.workFor(null);
-    giveBack(session);
+            session.workFor(null);
+            giveBack(session);
         }
     }
 
@@ -72,8 +72,8 @@ private Database cancellable() {
             return;
         }
         setup = session -> statements.forEach(statement -> {
-    session.markAltered();
-    try {
+            session.markAltered();
+            try {
                 session.execute(statement);
             } catch (DatabaseException failure) {
                 if (!lenient || failure.kind() != DatabaseException.Kind.REJECTED) {
@@ -93,53 +93,55 @@ private Database cancellable() {
     }
 
     /** Waits until no other run holds any of the keys, and holds them for the work. {@code what} names them for the log. */
-public <T> T holding(Session session, String what, LockKeys keys, Supplier<T> work) {
-    return holding(session, new LockWait(settings, what), keys, work);
-}
-
-/** Runs short work that no two runs may do at once, such as creating a schema. */
-public <T> T inTurn(Session session, String what, Supplier<T> work) {
-    return lock.needsTurns() ? holding(session, new LockWait(settings, what).brief(), LockKeys.writing(LockKeys.keyOf(what)), work) : work.get();
-}
-
-private <T> T holding(Session session, LockWait wait, LockKeys keys, Supplier<T> work) {
-    Optional<String> holder = lock.tryHold(session, keys);
-    if (holder.isPresent()) {
-        session.during(Phase.WAIT, () -> {
-            wait.pause(holder.get());
-            wait.until(() -> {
-                session.failIfCancelled();
-                return lock.tryHold(session, keys);
-            });
-            return keys;
-        });
+    public <T> T holding(Session session, String what, LockKeys keys, Supplier<T> work) {
+        return holding(session, new LockWait(settings, what), keys, work);
     }
-    return releasing(session, keys, work);
-}
 
-/** Holds the keys for the work, or leaves that undone if another run has one of them. */
-public <T> Optional<T> ifFree(Session session, LockKeys keys, Supplier<T> work) {
-    return lock.tryHold(session, keys).isPresent() ? Optional.empty() : Optional.of(releasing(session, keys, work));
-}
+    /** Runs short work that no two runs may do at once, such as creating a schema. */
+    public <T> T inTurn(Session session, String what, Supplier<T> work) {
+        return lock.needsTurns()
+                ? holding(session, new LockWait(settings, what).brief(), LockKeys.writing(LockKeys.keyOf(what)), work)
+                : work.get();
+    }
 
-private <T> T releasing(Session session, LockKeys keys, Supplier<T> work) {
-    try {
-        return work.get();
-    } finally {
+    private <T> T holding(Session session, LockWait wait, LockKeys keys, Supplier<T> work) {
+        Optional<String> holder = lock.tryHold(session, keys);
+        if (holder.isPresent()) {
+            session.during(Phase.WAIT, () -> {
+                wait.pause(holder.get());
+                wait.until(() -> {
+                    session.failIfCancelled();
+                    return lock.tryHold(session, keys);
+                });
+                return keys;
+            });
+        }
+        return releasing(session, keys, work);
+    }
+
+    /** Holds the keys for the work, or leaves that undone if another run has one of them. */
+    public <T> Optional<T> ifFree(Session session, LockKeys keys, Supplier<T> work) {
+        return lock.tryHold(session, keys).isPresent() ? Optional.empty() : Optional.of(releasing(session, keys, work));
+    }
+
+    private <T> T releasing(Session session, LockKeys keys, Supplier<T> work) {
         try {
-            lock.release(session, keys);
-        } catch (WarehouseException failure) {
-            // The work has its own outcome. The keys end with the session, or at the latest with the run.
-            session.retire();
+            return work.get();
+        } finally {
+            try {
+                lock.release(session, keys);
+            } catch (WarehouseException failure) {
+                // The work has its own outcome. The keys end with the session, or at the latest with the run.
+                session.retire();
+            }
         }
     }
-}
 
-public boolean isAlone() {
-    return lock.isAlone();
-}
+    public boolean isAlone() {
+        return lock.isAlone();
+    }
 
-/** Stops all running statements. Safe to call from any thread. */
+    /** Stops all running statements. Safe to call from any thread. */
     public void cancel() {
         cancelled = true;
         open.forEach(Session::cancel);
@@ -201,7 +203,7 @@ public boolean isAlone() {
 
     @Override
     public void close() {
-registration.close();
+        registration.close();
         open.forEach(Session::close);
         lock.close();
     }

@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.engine;
 
-import dev.sqlwarehouse.libraries.Library;
-import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.lock.RunLock;
+import dev.sqlwarehouse.libraries.Library;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

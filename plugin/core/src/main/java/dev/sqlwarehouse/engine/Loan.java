@@ -1,9 +1,10 @@
 package dev.sqlwarehouse.engine;
 
 import dev.sqlwarehouse.diagnostic.Log;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.sql.Connection;
+
 /** Remembers how a connection was when an application's pool lent it, and gives it back just so, or else closes it for good. */
 final class Loan {
     /** Puts the settings back, and returns whether that has left the session as it was found. */
@@ -13,14 +14,14 @@ final class Loan {
 
     private final Connection connection;
     private final boolean autoCommit;
-    
+
     private final Log log;
     private List<Row> settings = List.of();
 
     private Loan(Connection connection, Log log) throws SQLException {
         this.connection = connection;
         this.autoCommit = connection.getAutoCommit();
-        
+
         this.log = log;
     }
 

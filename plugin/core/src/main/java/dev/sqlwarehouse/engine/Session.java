@@ -1,15 +1,14 @@
 package dev.sqlwarehouse.engine;
 
 import dev.sqlwarehouse.api.Phase;
-import dev.sqlwarehouse.sql.SqlScanner;
-import dev.sqlwarehouse.sql.Token;
-import java.util.OptionalDouble;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Token;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -52,10 +52,10 @@ public abstract class Session implements AutoCloseable {
     private boolean everRejected;
     private volatile boolean lost;
     private volatile boolean retired;
-private volatile boolean altered;
-private @Nullable Stopwatch stopwatch;
-private String label = "";
-private Optional<Loan> loan = Optional.empty();
+    private volatile boolean altered;
+    private @Nullable Stopwatch stopwatch;
+    private String label = "";
+    private Optional<Loan> loan = Optional.empty();
 
     /** Represents work on the driver's own objects. */
     public interface JdbcWork<T> {
@@ -68,7 +68,7 @@ private Optional<Loan> loan = Optional.empty();
         // Jdbi's own lexers take longer to load than a small run's statements do, and only question marks are needed.
         jdbi.setTemplateEngine(TemplateEngine.NOP).setSqlParser(new PositionalParameters());
         this.loan = settings.pool().map(pool -> Loan.of(connection, settings));
-this.handle = jdbi.open();
+        this.handle = jdbi.open();
         this.dialect = dialect;
         this.settings = settings;
     }
@@ -92,75 +92,75 @@ this.handle = jdbi.open();
     protected abstract DatabaseException.Diagnosis diagnose(SQLException failure, String statement);
 
     /** Returns a query for the session's settings, with a row for each. */
-protected abstract String settingsQuery();
+    protected abstract String settingsQuery();
 
-/** Returns the statement that gives a setting the value that it has in this row of {@link #settingsQuery}. */
-protected String restoring(Row setting) {
-    return setting.text(1);
-}
-
-/** Undoes what no setting shows, and returns whether the connection is then fit for its pool. */
-protected boolean canBeGivenBack() throws SQLException {
-    return true;
-}
-
-/** Changes the settings of a new session, in a way that is undone before a pool gets the connection back. */
-public final void configure(String statements) {
-    rememberSettings();
-    execute(statements);
-}
-
-protected final void rememberSettings() {
-    loan.ifPresent(lent -> lent.remember(query(settingsQuery())));
-}
-
-/** From now on each statement names this node in a comment, and its time counts for it. */
-public final void workFor(@Nullable Stopwatch node) {
-    stopwatch = node;
-    label = node == null ? "" : "/* " + node.nodeId().replaceAll("[^\\p{L}\\p{N}_.@-]", "_") + " */ ";
-    measureBy(this::shareDone);
-}
-
-public final <T> T during(Phase phase, Supplier<T> work) {
-    return stopwatch == null ? work.get() : stopwatch.during(phase, work);
-}
-
-/** Names what can tell, better than the engine, the share of the node's work that is done. */
-public final void measureBy(Supplier<OptionalDouble> share) {
-    if (stopwatch != null) {
-        stopwatch.measureBy(share);
+    /** Returns the statement that gives a setting the value that it has in this row of {@link #settingsQuery}. */
+    protected String restoring(Row setting) {
+        return setting.text(1);
     }
-}
 
-private OptionalDouble shareDone() {
-    Statement statement = running;
-    try {
-        return statement == null ? OptionalDouble.empty() : shareDone(statement);
-    } catch (SQLException finished) {
-        return OptionalDouble.empty();
+    /** Undoes what no setting shows, and returns whether the connection is then fit for its pool. */
+    protected boolean canBeGivenBack() throws SQLException {
+        return true;
     }
-}
 
-/** Returns how far a statement is, from 0 to 1. It is called from another thread. */
-protected OptionalDouble shareDone(Statement running) throws SQLException {
-    return OptionalDouble.empty();
-}
+    /** Changes the settings of a new session, in a way that is undone before a pool gets the connection back. */
+    public final void configure(String statements) {
+        rememberSettings();
+        execute(statements);
+    }
 
-protected void starting(Statement statement) throws SQLException {}
+    protected final void rememberSettings() {
+        loan.ifPresent(lent -> lent.remember(query(settingsQuery())));
+    }
 
-/** Returns the SQL as it is sent. The comments add no line, so that the engine's line numbers hold. */
-public final String labelled(String sql) {
-    var sent = new StringBuilder(sql);
-    List<Token> tokens = label.isEmpty() || !sql.contains(";") ? List.of() : SqlScanner.tokens(sql);
-    for (int index = tokens.size() - 1; index > 0; index--) {
-        if (tokens.get(index - 1).is(";") && !tokens.get(index).is(";")) {
-            sent.insert(tokens.get(index).start(), label);
+    /** From now on each statement names this node in a comment, and its time counts for it. */
+    public final void workFor(@Nullable Stopwatch node) {
+        stopwatch = node;
+        label = node == null ? "" : "/* " + node.nodeId().replaceAll("[^\\p{L}\\p{N}_.@-]", "_") + " */ ";
+        measureBy(this::shareDone);
+    }
+
+    public final <T> T during(Phase phase, Supplier<T> work) {
+        return stopwatch == null ? work.get() : stopwatch.during(phase, work);
+    }
+
+    /** Names what can tell, better than the engine, the share of the node's work that is done. */
+    public final void measureBy(Supplier<OptionalDouble> share) {
+        if (stopwatch != null) {
+            stopwatch.measureBy(share);
         }
     }
-    return label + sent;
-}
 
-public final Dialect dialect() {
+    private OptionalDouble shareDone() {
+        Statement statement = running;
+        try {
+            return statement == null ? OptionalDouble.empty() : shareDone(statement);
+        } catch (SQLException finished) {
+            return OptionalDouble.empty();
+        }
+    }
+
+    /** Returns how far a statement is, from 0 to 1. It is called from another thread. */
+    protected OptionalDouble shareDone(Statement running) throws SQLException {
+        return OptionalDouble.empty();
+    }
+
+    protected void starting(Statement statement) throws SQLException {}
+
+    /** Returns the SQL as it is sent. The comments add no line, so that the engine's line numbers hold. */
+    public final String labelled(String sql) {
+        var sent = new StringBuilder(sql);
+        List<Token> tokens = label.isEmpty() || !sql.contains(";") ? List.of() : SqlScanner.tokens(sql);
+        for (int index = tokens.size() - 1; index > 0; index--) {
+            if (tokens.get(index - 1).is(";") && !tokens.get(index).is(";")) {
+                sent.insert(tokens.get(index).start(), label);
+            }
+        }
+        return label + sent;
+    }
+
+    public final Dialect dialect() {
         return dialect;
     }
 
@@ -210,24 +210,24 @@ public final Dialect dialect() {
     public final long execute(String sql) {
         return run(sql, statement -> {
             statement.execute(labelled(sql));
-return statement.getLargeUpdateCount();
+            return statement.getLargeUpdateCount();
         });
     }
 
     /** Runs a statement even after {@link #cancel}, since it only clears up. */
     public final void cleanUp(String sql) {
-    attempt(sql, statement -> statement.execute(labelled(sql)));
-}
-
-/** Clears up, unless the connection has gone. Returns whether it did. */
-public final boolean tryToCleanUp(String sql) {
-    try {
-        cleanUp(sql);
-        return true;
-    } catch (DatabaseException gone) {
-        return false;
+        attempt(sql, statement -> statement.execute(labelled(sql)));
     }
-}
+
+    /** Clears up, unless the connection has gone. Returns whether it did. */
+    public final boolean tryToCleanUp(String sql) {
+        try {
+            cleanUp(sql);
+            return true;
+        } catch (DatabaseException gone) {
+            return false;
+        }
+    }
 
     /** Returns all the rows of a result that is known to be small. */
     public final List<Row> query(String sql) {
@@ -394,7 +394,7 @@ public final boolean tryToCleanUp(String sql) {
                     (int) settings.queryTimeout().plusMillis(999).toSeconds());
         }
         starting(statement);
-running = statement;
+        running = statement;
     }
 
     public final DatabaseException translate(SQLException failure, String sql) {
@@ -434,17 +434,17 @@ running = statement;
     }
 
     public final boolean isRetired() {
-    return retired;
-}
+        return retired;
+    }
 
-/** Says that users' statements have changed it, so that no pool can trust it. */
-public final void markAltered() {
-    altered = true;
-}
+    /** Says that users' statements have changed it, so that no pool can trust it. */
+    public final void markAltered() {
+        altered = true;
+    }
 
-protected final boolean isAltered() {
-    return altered || retired;
-}
+    protected final boolean isAltered() {
+        return altered || retired;
+    }
 
     public final boolean isLost() {
         return lost;
@@ -453,8 +453,8 @@ protected final boolean isAltered() {
     @Override
     public void close() {
         loan.ifPresent(lent -> lent.end(this::restoreSettings));
-loan = Optional.empty();
-try {
+        loan = Optional.empty();
+        try {
             handle.close();
         } catch (JdbiException gone) {
             settings.log().debug("The connection was already closed: " + gone.getMessage());
@@ -466,7 +466,10 @@ try {
             return false;
         }
         List<Row> changed = new ArrayList<>(asFound);
-        attempt(settingsQuery(), statement -> consume(statement.executeQuery(settingsQuery()), Long.MAX_VALUE, columns -> changed::remove));
+        attempt(
+                settingsQuery(),
+                statement ->
+                        consume(statement.executeQuery(settingsQuery()), Long.MAX_VALUE, columns -> changed::remove));
         return changed.stream().map(this::restoring).allMatch(this::tryToCleanUp);
     }
 }

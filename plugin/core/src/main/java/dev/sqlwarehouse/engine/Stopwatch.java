@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+
 /** Divides one node's time among its phases. One thread times them, and another may ask how far it is. */
 public final class Stopwatch {
     private final String nodeId;
@@ -59,7 +60,9 @@ public final class Stopwatch {
     }
 
     public OptionalInt percentDone() {
-        return gauge.get().stream().mapToInt(share -> (int) Math.min(100, share * 100)).findFirst();
+        return gauge.get().stream()
+                .mapToInt(share -> (int) Math.min(100, share * 100))
+                .findFirst();
     }
 
     public Map<Phase, Duration> times() {

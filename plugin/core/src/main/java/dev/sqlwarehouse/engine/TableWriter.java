@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.engine;
 
-import dev.sqlwarehouse.api.Phase;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
+import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
@@ -59,7 +59,9 @@ public abstract class TableWriter {
                 session.preferringIndexes(() -> session.execute(write.sql()));
             } else if (step instanceof Step.Replace replace) {
                 // Rows that were not staged are only now computed.
-rows = replace.staged().isEmpty() && replace.kind() == RelationKind.TABLE ? session.during(Phase.QUERY, () -> replace(replace)) : replace(replace);
+                rows = replace.staged().isEmpty() && replace.kind() == RelationKind.TABLE
+                        ? session.during(Phase.QUERY, () -> replace(replace))
+                        : replace(replace);
             } else if (step instanceof Step.Grant grant) {
                 grant(grant.relation(), grant.rolesByPrivilege());
             } else if (step instanceof Step.Constrain constrain) {

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.libraries;
 
 import java.nio.file.Path;
 import java.util.List;
+
 /** Puts the libraries that only some pipes or goals need on the class path. */
 @FunctionalInterface
 public interface Libraries {

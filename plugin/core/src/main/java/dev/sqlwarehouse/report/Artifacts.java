@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.report;
 
-import java.util.Locale;
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
@@ -8,12 +8,12 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
-import dev.sqlwarehouse.api.Status;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 
 /** Writes the files that other tools read: dbt's manifest and run results, and a JUnit report of the tests. */
@@ -80,7 +80,11 @@ public record Artifacts(OutputFolder output, Dialect dialect, Instant generatedA
                 .number("execution_time", seconds(result.took()))
                 .object("adapter_response", response -> {
                     response.text("_message", outcome.detail());
-response.object("phases", phases -> result.phases().forEach((phase, time) -> phases.number(phase.name().toLowerCase(Locale.ROOT), seconds(time))));
+                    response.object(
+                            "phases",
+                            phases -> result.phases()
+                                    .forEach((phase, time) ->
+                                            phases.number(phase.name().toLowerCase(Locale.ROOT), seconds(time))));
                     outcome.rows().ifPresent(rows -> response.number("rows_affected", rows));
                 })
                 .text("message", outcome.message().isEmpty() ? outcome.detail() : outcome.message())

@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.report;
 
-import dev.sqlwarehouse.api.Phase;
-import java.util.HashMap;
-import java.util.OptionalInt;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.api.Phase;
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.manifest.Node;
@@ -13,13 +12,14 @@ import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.run.queue.Progress;
-import dev.sqlwarehouse.api.Status;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
 /** Prints a line for each node as it finishes, and a summary. */
@@ -28,8 +28,8 @@ public final class Console implements Progress {
 
     private static final Duration SLOW = Duration.ofSeconds(15);
 
-private final Map<String, Long> periodsTold = new HashMap<>();
-private final Log log;
+    private final Map<String, Long> periodsTold = new HashMap<>();
+    private final Log log;
     private final int nameWidth;
     private final boolean dryRun;
 
@@ -72,20 +72,21 @@ private final Log log;
 
     @Override
     public void stillRunning(Node node, Duration elapsed, Phase phase, OptionalInt percent) {
-    long periods = elapsed.dividedBy(SLOW);
-    if (periods > periodsTold.getOrDefault(node.id(), 0L)) {
-        periodsTold.put(node.id(), periods);
-        log.info("  ... " + node.name() + " is still running after " + elapsed.toSeconds() + "s: " + phase + (percent.isPresent() ? ", " + percent.getAsInt() + "%" : ""));
+        long periods = elapsed.dividedBy(SLOW);
+        if (periods > periodsTold.getOrDefault(node.id(), 0L)) {
+            periodsTold.put(node.id(), periods);
+            log.info("  ... " + node.name() + " is still running after " + elapsed.toSeconds() + "s: " + phase
+                    + (percent.isPresent() ? ", " + percent.getAsInt() + "%" : ""));
+        }
     }
-}
 
-/** Returns the phases that took at least a twentieth of a node's time. */
-private static String phases(NodeResult result) {
-    return result.phases().entrySet().stream()
-            .filter(phase -> phase.getValue().multipliedBy(20).compareTo(result.took()) >= 0)
-            .map(phase -> phase.getKey() + " " + seconds(phase.getValue()))
-            .collect(joining(", ", result.outcome().detail().isEmpty() ? "(" : " (", ")"));
-}
+    /** Returns the phases that took at least a twentieth of a node's time. */
+    private static String phases(NodeResult result) {
+        return result.phases().entrySet().stream()
+                .filter(phase -> phase.getValue().multipliedBy(20).compareTo(result.took()) >= 0)
+                .map(phase -> phase.getKey() + " " + seconds(phase.getValue()))
+                .collect(joining(", ", result.outcome().detail().isEmpty() ? "(" : " (", ")"));
+    }
 
     /** Explains each failure, where it is seen last, and returns the run in one line. */
     public String summarize(List<NodeResult> results, Duration took) {

@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.report;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.run.NodeResult;
-import dev.sqlwarehouse.api.Status;
 import java.io.StringWriter;
 import java.util.List;
 import javax.xml.stream.XMLOutputFactory;

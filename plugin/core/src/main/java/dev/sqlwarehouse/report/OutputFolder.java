@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.report;
 
-import java.util.concurrent.ThreadLocalRandom;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.diagnostic.Secrets;
@@ -13,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -32,14 +32,15 @@ public record OutputFolder(Path directory, Secrets secrets) {
     }
 
     /** The file appears whole, since another run may write it at the same time. */
-public void writeJson(String path, Consumer<Json> body) {
-    Path file = Utf8Paths.resolve(directory, path);
-    Path partial = write(path + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".partial", "");
-    try {
-        try (Writer out = Files.newBufferedWriter(partial)) {
-            Json.write(out, secrets, body);
-        }
-        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+    public void writeJson(String path, Consumer<Json> body) {
+        Path file = Utf8Paths.resolve(directory, path);
+        Path partial =
+                write(path + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".partial", "");
+        try {
+            try (Writer out = Files.newBufferedWriter(partial)) {
+                Json.write(out, secrets, body);
+            }
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException | UncheckedIOException failure) {
             throw new WarehouseException("cannot write " + file + ": " + failure, "");
         }

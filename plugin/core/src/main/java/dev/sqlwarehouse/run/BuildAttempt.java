@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Retries;
@@ -13,7 +14,6 @@ import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.run.tests.OwnTests;
-import dev.sqlwarehouse.api.Status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
@@ -31,7 +32,6 @@ import dev.sqlwarehouse.run.tests.UnitTestRunner;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.api.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -60,15 +60,15 @@ final class HookRunner {
 
     /** A sandbox cannot leave out a hook that {@code decidesRows}. */
     void run(List<Hook> hooks, Predicate<Hook> decidesRows) {
-    if (!hooks.isEmpty()) {
-        session.during(Phase.HOOKS, () -> {
-            runAll(hooks, decidesRows);
-            return hooks;
-        });
+        if (!hooks.isEmpty()) {
+            session.during(Phase.HOOKS, () -> {
+                runAll(hooks, decidesRows);
+                return hooks;
+            });
+        }
     }
-}
 
-private void runAll(List<Hook> hooks, Predicate<Hook> decidesRows) {
+    private void runAll(List<Hook> hooks, Predicate<Hook> decidesRows) {
         for (Hook written : hooks) {
             if (confinement.isSandbox() && !written.inSandboxes()) {
                 continue;

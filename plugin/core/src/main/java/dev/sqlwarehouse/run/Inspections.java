@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
@@ -20,7 +21,6 @@ import dev.sqlwarehouse.run.queue.ReadyQueue;
 import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.FreshnessCheck;
-import dev.sqlwarehouse.api.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -104,9 +104,9 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
                         () -> latest.apply(node),
                         request.clock(),
                         () -> database.withSession(session -> {
-    session.workFor(stopwatch);
-    return work.apply(session, node);
-}))),
+                            session.workFor(stopwatch);
+                            return work.apply(session, node);
+                        }))),
                 database::cancel,
                 progress);
     }

@@ -1,9 +1,10 @@
 package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.api.Phase;
-import dev.sqlwarehouse.engine.Stopwatch;
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Stopwatch;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.DataTest;
@@ -19,7 +20,6 @@ import dev.sqlwarehouse.run.tests.OwnTests;
 import dev.sqlwarehouse.run.tests.UnitTestRunner;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Positions;
-import dev.sqlwarehouse.api.Status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,34 +42,49 @@ final class NodeRunner implements ReadyQueue.Work {
 
     @Override
     public List<NodeResult> run(Node node, List<Check> ownTests, Stopwatch stopwatch) {
-    List<NodeResult> results = new ArrayList<>();
-    results.add(NodeResult.timed(() -> run.renderer().latest(node), request.clock(), () -> run.database().withSession(session -> {
-        session.workFor(stopwatch);
-        // A pipe's ledger knows what has landed, so all of it can be run again.
-        return node instanceof Pipe pipe
-                ? new Retries(node.name(), request.log()).of(() -> loadInTurn(session, pipe))
-                : run.locks().holding(session, node, ownTests, () -> run(session, node, ownTests, results));
-    })).dividedBy(stopwatch));
-    return results;
-}
+        List<NodeResult> results = new ArrayList<>();
+        results.add(NodeResult.timed(
+                        () -> run.renderer().latest(node),
+                        request.clock(),
+                        () -> run.database().withSession(session -> {
+                            session.workFor(stopwatch);
+                            // A pipe's ledger knows what has landed, so all of it can be run again.
+                            return node instanceof Pipe pipe
+                                    ? new Retries(node.name(), request.log()).of(() -> loadInTurn(session, pipe))
+                                    : run.locks()
+                                            .holding(
+                                                    session,
+                                                    node,
+                                                    ownTests,
+                                                    () -> run(session, node, ownTests, results));
+                        }))
+                .dividedBy(stopwatch));
+        return results;
+    }
 
-private Outcome run(Session session, Node node, List<Check> ownTests, List<NodeResult> results) {
-    if (!(node instanceof Buildable built)) {
-        return new Retries(node.name(), request.log()).of(() -> test(session, run.renderer().render(session, node, SecondRenderings.Branches.BOTH, Map.of())));
+    private Outcome run(Session session, Node node, List<Check> ownTests, List<NodeResult> results) {
+        if (!(node instanceof Buildable built)) {
+            return new Retries(node.name(), request.log())
+                    .of(() -> test(
+                            session, run.renderer().render(session, node, SecondRenderings.Branches.BOTH, Map.of())));
+        }
+        OwnTests tests = testsOn(session, ownTests);
+        try {
+            return new RenamedBuild(run, session, built)
+                    .run(() -> new BuildAttempt(run, session, rendered(session, built), tests));
+        } finally {
+            results.addAll(tests.results());
+        }
     }
-    OwnTests tests = testsOn(session, ownTests);
-    try {
-        return new RenamedBuild(run, session, built).run(() -> new BuildAttempt(run, session, rendered(session, built), tests));
-    } finally {
-        results.addAll(tests.results());
-    }
-}
 
     private Buildable rendered(Session session, Buildable node) {
         if (!run.renderer().rendersAgain(node)) {
             return node;
         }
-        return session.during(Phase.RENDER, () -> run.withTarget(session, node, target -> (Buildable) run.renderer().render(session, node, run.planner().branches(target), Map.of())));
+        return session.during(
+                Phase.RENDER,
+                () -> run.withTarget(session, node, target -> (Buildable)
+                        run.renderer().render(session, node, run.planner().branches(target), Map.of())));
     }
 
     private OwnTests testsOn(Session session, List<Check> tests) {
@@ -115,29 +130,29 @@ private Outcome run(Session session, Node node, List<Check> ownTests, List<NodeR
         AtomicBoolean ready = landingTablesReady.computeIfAbsent(
                 session.dialect().identity(pipe.relation()), unused -> new AtomicBoolean());
         synchronized (ready) {
-    return run.locks().holding(session, pipe, List.of(), () -> load(session, pipe, ready));
-}
-}
+            return run.locks().holding(session, pipe, List.of(), () -> load(session, pipe, ready));
+        }
+    }
 
-private Outcome load(Session session, Pipe pipe, AtomicBoolean ready) {
-            PipeLoader.Task task = taskOf(session, pipe);
-            if (!ready.get()) {
-                if (run.planning().catalog().existing(pipe.relation()).isEmpty()) {
-                    PipeLoader.startOver(session, task);
-                }
-                new RenamedBuild(run, session, pipe)
-                        .run(() -> new BuildAttempt(run, session, pipe, testsOn(session, List.of())));
-                ready.set(true);
+    private Outcome load(Session session, Pipe pipe, AtomicBoolean ready) {
+        PipeLoader.Task task = taskOf(session, pipe);
+        if (!ready.get()) {
+            if (run.planning().catalog().existing(pipe.relation()).isEmpty()) {
+                PipeLoader.startOver(session, task);
             }
-            PipeLoader.Loaded loaded = PipeLoader.load(session, task);
-            if (loaded.rows() > 0) {
-                session.writer().refreshStatistics(pipe.relation());
-            }
-            return new Outcome(
-                    Status.SUCCESS,
-                    OptionalLong.of(loaded.rows()),
-                    loaded.detail(),
-                    FailureMessages.warnings(pipe, loaded.warnings()),
-                    Optional.empty());
+            new RenamedBuild(run, session, pipe)
+                    .run(() -> new BuildAttempt(run, session, pipe, testsOn(session, List.of())));
+            ready.set(true);
+        }
+        PipeLoader.Loaded loaded = PipeLoader.load(session, task);
+        if (loaded.rows() > 0) {
+            session.writer().refreshStatistics(pipe.relation());
+        }
+        return new Outcome(
+                Status.SUCCESS,
+                OptionalLong.of(loaded.rows()),
+                loaded.detail(),
+                FailureMessages.warnings(pipe, loaded.warnings()),
+                Optional.empty());
     }
 }

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.sql.Column;
-import dev.sqlwarehouse.api.Status;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

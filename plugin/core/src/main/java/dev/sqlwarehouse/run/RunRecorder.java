@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -7,7 +8,6 @@ import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.state.RunHistory;
-import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.state.position.RunArguments;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,9 +68,9 @@ public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, 
     private void add(Database database, RunHistory history, List<RunHistory.Entry> entries) {
         try {
             database.useSession(session -> database.inTurn(session, "the run history", () -> {
-    history.record(session, goal, arguments, entries);
-    return entries;
-}));
+                history.record(session, goal, arguments, entries);
+                return entries;
+            }));
         } catch (WarehouseException failure) {
             log.warn("The run could not be added to the history, so state: and retry will not know of it: "
                     + failure.getMessage());

@@ -1,9 +1,8 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.manifest.Model;
-import dev.sqlwarehouse.run.locks.NodeLocks;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Retries;
@@ -12,10 +11,9 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.manifest.Buildable;
-import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
-import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.materialize.dynamic.ChangeFeed;
@@ -23,6 +21,7 @@ import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
+import dev.sqlwarehouse.run.locks.NodeLocks;
 import dev.sqlwarehouse.run.queue.Execution;
 import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
@@ -30,7 +29,6 @@ import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.api.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,7 +49,7 @@ public final class Runner implements Execution {
     private final Planning planning;
     private final NodeRenderer renderer;
     private final SqlRecords records;
-private final NodeLocks locks;
+    private final NodeLocks locks;
 
     public Runner(
             RunRequest request, Database database, WarehouseState warehouse, RunRecorder recorder, Progress progress) {
@@ -61,14 +59,14 @@ private final NodeLocks locks;
         this.warehouse = warehouse;
         var scratchNames = new ScratchNames(request.stateSchema());
         this.leftovers = new ScratchCleanup(scratchNames, database);
-        this.planning =
-                database.withSession(session -> warehouse.planning(session, request.manifest(), request.selected(), database::isAlone));
-this.locks = new NodeLocks(database, warehouse, planning);
-warehouse.renames(planning).refuseClashes(request.selected());
+        this.planning = database.withSession(
+                session -> warehouse.planning(session, request.manifest(), request.selected(), database::isAlone));
+        this.locks = new NodeLocks(database, warehouse, planning);
+        warehouse.renames(planning).refuseClashes(request.selected());
         this.renderer = new NodeRenderer(planning);
         this.records = new SqlRecords(request, database, warehouse, request.secrets(), locks);
-        var builder =
-                new NodeRunner(new RunContext(request, database, warehouse, planning, scratchNames, renderer, records, locks));
+        var builder = new NodeRunner(
+                new RunContext(request, database, warehouse, planning, scratchNames, renderer, records, locks));
         this.queue = new ReadyQueue(
                 request, Schedule.of(request.manifest(), request.selected()), builder, database::cancel, progress);
     }
@@ -115,33 +113,45 @@ warehouse.renames(planning).refuseClashes(request.selected());
     private boolean prepare(Session session) {
         Manifest manifest = request.manifest();
         List<Buildable> nodes = manifest.stored(request.selected());
-locks.inTurn(session, () -> createState(session, nodes));
-new FailureViews(request, warehouse, locks).drop(session);
-boolean kept = !leftovers.drop(session, warehouse.listing()).isEmpty();
-sayWhatTheEngineLacks(nodes, session.dialect());
+        locks.inTurn(session, () -> createState(session, nodes));
+        new FailureViews(request, warehouse, locks).drop(session);
+        boolean kept = !leftovers.drop(session, warehouse.listing()).isEmpty();
+        sayWhatTheEngineLacks(nodes, session.dialect());
         runHooks(session, "on-run-start", manifest.onRunStart(), List.of(), manifest.inOrder(request.selected()));
         locks.inTurn(session, () -> {
-    if (!request.confinement().isSandbox()) {
-        recordStartStatements(session);
+            if (!request.confinement().isSandbox()) {
+                recordStartStatements(session);
+            }
+            grantUsage(session, nodes);
+        });
+        return kept;
     }
-    grantUsage(session, nodes);
-});
-return kept;
-}
 
-/** Schemas are made here, one by one, because making one from two threads is a conflict. */
-private void createState(Session session, List<Buildable> nodes) {
-    Stream.concat(Stream.of(request.stateSchema()), request.manifest().written(request.selected()).stream().map(Relation::schema))
-            .distinct()
-            .filter(schema -> !warehouse.hasSchema(schema))
-            .forEach(session.writer()::createSchema);
-    warehouse.state().createTables(session);
-    warehouse.positions().prepare(session);
-    // Each node would claim its own table with its rows. That is slower, but safe where another run may be building it.
-    if (database.isAlone() || !session.dialect().hasTransactions()) {
-        warehouse.owners().claim(session, request.manifest().project(), nodes.stream().filter(node -> planning.catalog().existing(node.relation()).isEmpty()).toList());
+    /** Schemas are made here, one by one, because making one from two threads is a conflict. */
+    private void createState(Session session, List<Buildable> nodes) {
+        Stream.concat(
+                        Stream.of(request.stateSchema()),
+                        request.manifest().written(request.selected()).stream().map(Relation::schema))
+                .distinct()
+                .filter(schema -> !warehouse.hasSchema(schema))
+                .forEach(session.writer()::createSchema);
+        warehouse.state().createTables(session);
+        warehouse.positions().prepare(session);
+        // Each node would claim its own table with its rows. That is slower, but safe where another run may be building
+        // it.
+        if (database.isAlone() || !session.dialect().hasTransactions()) {
+            warehouse
+                    .owners()
+                    .claim(
+                            session,
+                            request.manifest().project(),
+                            nodes.stream()
+                                    .filter(node -> planning.catalog()
+                                            .existing(node.relation())
+                                            .isEmpty())
+                                    .toList());
+        }
     }
-}
 
     private void recordStartStatements(Session session) {
         List<Step> steps = warehouse
@@ -151,58 +161,71 @@ private void createState(Session session, List<Buildable> nodes) {
                         .map(StartStatement::digest)
                         .collect(toSet()));
         publish(session, steps);
-}
+    }
 
-private void publish(Session session, List<Step> steps) {
-    new Publisher(session, database, planning.catalog(), warehouse.positions()).publish(Plan.withoutPreview(steps));
+    private void publish(Session session, List<Step> steps) {
+        new Publisher(session, database, planning.catalog(), warehouse.positions()).publish(Plan.withoutPreview(steps));
     }
 
     /** What is left undone here harms no row, and a later run does it. */
     private void tidy(List<NodeResult> results) {
         try {
             database.useSession(session -> {
-    giveUpClaims(session, results);
-    trimFeeds(session);
-});
+                giveUpClaims(session, results);
+                trimFeeds(session);
+            });
         } catch (WarehouseException failure) {
             request.log().warn("The next run will trim the change feeds: " + failure.getMessage());
-    }
-}
-
-/** A claim without a table would let a later run take a table that someone else has made meanwhile for its own. */
-private void giveUpClaims(Session session, List<NodeResult> results) {
-    List<Relation> unbuilt = results.stream()
-            .filter(result -> !result.status().isSuccess())
-            .flatMap(result -> result.node() instanceof Buildable built ? Stream.of(built.relation()) : Stream.empty())
-            .filter(relation -> planning.catalog().existing(relation).isEmpty() && warehouse.owners().of(relation).isPresent())
-            .toList();
-    if (unbuilt.isEmpty()) {
-    return;
-}
-locks.inTurn(session, () -> {
-    // No other run can start a node before it has had its own turn, so a run that is still alone needs no further lock.
-    if (database.isAlone()) {
-        release(session, unbuilt);
-    } else {
-        unbuilt.forEach(relation -> locks.ifFree(session, relation, () -> release(session, List.of(relation))));
-    }
-});
-}
-
-private void release(Session session, List<Relation> unbuilt) {
-    Set<Relation> present = session.catalog().list(unbuilt.stream().map(Relation::schema).collect(toSet())).relations().keySet();
-    warehouse.owners().release(session, unbuilt.stream().filter(relation -> !present.contains(session.dialect().identity(relation))).toList());
-}
-
-private void trimFeeds(Session session) {
-    locks.catchUp(session);
-    for (Model model : request.manifest().all(Model.class)) {
-        var feed = new ChangeFeed(session.dialect(), planning, model.relation());
-        if (Planning.isDynamic(model) && !feed.trim(model).isEmpty()) {
-            locks.ifFree(session, model.relation(), () -> publish(session, feed.trim(model)));
         }
     }
-}
+
+    /** A claim without a table would let a later run take a table that someone else has made meanwhile for its own. */
+    private void giveUpClaims(Session session, List<NodeResult> results) {
+        List<Relation> unbuilt = results.stream()
+                .filter(result -> !result.status().isSuccess())
+                .flatMap(result ->
+                        result.node() instanceof Buildable built ? Stream.of(built.relation()) : Stream.empty())
+                .filter(relation -> planning.catalog().existing(relation).isEmpty()
+                        && warehouse.owners().of(relation).isPresent())
+                .toList();
+        if (unbuilt.isEmpty()) {
+            return;
+        }
+        locks.inTurn(session, () -> {
+            // No other run can start a node before it has had its own turn, so a run that is still alone needs no
+            // further lock.
+            if (database.isAlone()) {
+                release(session, unbuilt);
+            } else {
+                unbuilt.forEach(relation -> locks.ifFree(session, relation, () -> release(session, List.of(relation))));
+            }
+        });
+    }
+
+    private void release(Session session, List<Relation> unbuilt) {
+        Set<Relation> present = session.catalog()
+                .list(unbuilt.stream().map(Relation::schema).collect(toSet()))
+                .relations()
+                .keySet();
+        warehouse
+                .owners()
+                .release(
+                        session,
+                        unbuilt.stream()
+                                .filter(relation ->
+                                        !present.contains(session.dialect().identity(relation)))
+                                .toList());
+    }
+
+    private void trimFeeds(Session session) {
+        locks.catchUp(session);
+        for (Model model : request.manifest().all(Model.class)) {
+            var feed = new ChangeFeed(session.dialect(), planning, model.relation());
+            if (Planning.isDynamic(model) && !feed.trim(model).isEmpty()) {
+                locks.ifFree(session, model.relation(), () -> publish(session, feed.trim(model)));
+            }
+        }
+    }
 
     private void runHooks(
             Session session, String name, List<Hook> hooks, List<NodeResult> results, List<Node> waiting) {
@@ -212,13 +235,13 @@ private void trimFeeds(Session session) {
         }
         try {
             var runner = new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results);
-if (!hooks.isEmpty()) {
-    // Two runs that define one function at once would clash.
-    database.inTurn(session, name + " of " + request.stateSchema(), () -> {
-        runner.run(hooks, hook -> false);
-        return hooks;
-    });
-}
+            if (!hooks.isEmpty()) {
+                // Two runs that define one function at once would clash.
+                database.inTurn(session, name + " of " + request.stateSchema(), () -> {
+                    runner.run(hooks, hook -> false);
+                    return hooks;
+                });
+            }
         } catch (WarehouseException failure) {
             recorder.recordHook(database, warehouse.history(), request.manifest(), name, failure, waiting);
             throw failure;
@@ -240,8 +263,6 @@ if (!hooks.isEmpty()) {
                         .warn(role + " cannot use its grants in " + schema
                                 + " until the schema's owner grants it USAGE")));
     }
-
-    
 
     private void sayWhatTheEngineLacks(List<Buildable> nodes, Dialect dialect) {
         nodes.stream()

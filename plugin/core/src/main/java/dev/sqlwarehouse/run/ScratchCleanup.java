@@ -1,11 +1,11 @@
 package dev.sqlwarehouse.run;
 
 import dev.sqlwarehouse.engine.Database;
-import dev.sqlwarehouse.engine.lock.LockKeys;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
+import dev.sqlwarehouse.engine.lock.LockKeys;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.HashMap;
@@ -19,11 +19,15 @@ public record ScratchCleanup(ScratchNames names, Database database) {
     List<String> drop(Session session, Catalog.Listing listing) {
         Map<Relation, RelationKind> scratch = new HashMap<>(listing.relations());
         scratch.keySet().removeIf(relation -> !names.isScratch(relation));
-        
-// What another run is building now is no leftover. Each name is used once, so a key that is free now settles its tables.
-Map<LockKeys, Boolean> free = new HashMap<>();
-scratch.keySet().removeIf(relation -> !free.computeIfAbsent(names.lockOf(relation), keys -> database.ifFree(session, keys, () -> keys).isPresent()));
-return dropAll(session, scratch).entrySet().stream()
+
+        // What another run is building now is no leftover. Each name is used once, so a key that is free now settles
+        // its tables.
+        Map<LockKeys, Boolean> free = new HashMap<>();
+        scratch.keySet()
+                .removeIf(relation -> !free.computeIfAbsent(
+                        names.lockOf(relation),
+                        keys -> database.ifFree(session, keys, () -> keys).isPresent()));
+        return dropAll(session, scratch).entrySet().stream()
                 .map(kept -> "A view still shows the old rows in " + kept.getKey() + " until it is rebuilt: "
                         + kept.getValue())
                 .toList();

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.run.locks.NodeLocks;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.diagnostic.Secrets;
@@ -15,6 +14,7 @@ import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Publisher;
+import dev.sqlwarehouse.run.locks.NodeLocks;
 import dev.sqlwarehouse.state.RunHistory;
 import java.util.Collection;
 import java.util.List;
@@ -38,10 +38,17 @@ record SqlRecords(RunRequest request, Database database, WarehouseState warehous
 
     /** A view's SQL has been recorded with the view. */
     void rendered(Collection<Node> nodes) {
-        List<Node> recorded = nodes.stream().filter(node -> node.kind() != NodeKind.VIEW && node.kind() != NodeKind.UNIT_TEST).toList();
-if (!recorded.isEmpty()) {
-    write(session -> session.writer().publish(recorded.stream().flatMap(node -> warehouse.lastSql().save(node, secrets).stream()).toList()), "the site will show older SQL");
-}
+        List<Node> recorded = nodes.stream()
+                .filter(node -> node.kind() != NodeKind.VIEW && node.kind() != NodeKind.UNIT_TEST)
+                .toList();
+        if (!recorded.isEmpty()) {
+            write(
+                    session -> session.writer()
+                            .publish(recorded.stream()
+                                    .flatMap(node -> warehouse.lastSql().save(node, secrets).stream())
+                                    .toList()),
+                    "the site will show older SQL");
+        }
     }
 
     /** This includes the nodes that an earlier run built as they are, since that may have kept no record. */

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.run;
 
-import java.util.function.BooleanSupplier;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Describes what the warehouse holds as a run begins. */
@@ -66,7 +66,9 @@ public record WarehouseState(
 
     /** A goal without {@code -Dbase} must not work in a sandbox's schema. */
     public void refuseIfSandbox(String schema) {
-        positions.sandbox().get().ifPresent(mark -> { throw mark.refusalAsBase(schema); });
+        positions.sandbox().get().ifPresent(mark -> {
+            throw mark.refusalAsBase(schema);
+        });
     }
 
     public LastSql lastSql() {
@@ -87,19 +89,21 @@ public record WarehouseState(
     }
 
     /** Returns whether a build of these nodes would first rename a table or a column. */
-public boolean hasPendingRenames(Session session, Manifest manifest, Set<String> ids) {
-    var renames = new PendingRenames(manifest, new Catalog(session, listing, List.of(), List.of()), owners, dialect);
-    return manifest.stored(manifest.dag().withAncestors(ids, Integer.MAX_VALUE)).stream()
-            .filter(node -> ids.contains(node.id()) || kindOf(node.relation()).isEmpty())
-            .anyMatch(node -> renames.isPending(node, session::describe));
-}
+    public boolean hasPendingRenames(Session session, Manifest manifest, Set<String> ids) {
+        var renames =
+                new PendingRenames(manifest, new Catalog(session, listing, List.of(), List.of()), owners, dialect);
+        return manifest.stored(manifest.dag().withAncestors(ids, Integer.MAX_VALUE)).stream()
+                .filter(node ->
+                        ids.contains(node.id()) || kindOf(node.relation()).isEmpty())
+                .anyMatch(node -> renames.isPending(node, session::describe));
+    }
 
-public Planning planning(Session session, Manifest manifest, Set<String> selected) {
-    return planning(session, manifest, selected, () -> true);
-}
+    public Planning planning(Session session, Manifest manifest, Set<String> selected) {
+        return planning(session, manifest, selected, () -> true);
+    }
 
-/** {@code isAlone} says whether the run has had the warehouse to itself so far. */
-Planning planning(Session session, Manifest manifest, Set<String> selected, BooleanSupplier isAlone) {
+    /** {@code isAlone} says whether the run has had the warehouse to itself so far. */
+    Planning planning(Session session, Manifest manifest, Set<String> selected, BooleanSupplier isAlone) {
         List<Relation> built = Stream.concat(
                         manifest.stored(selected).stream()
                                 .flatMap(node -> Stream.concat(

@@ -60,12 +60,13 @@ public final class Owners {
         this.state = state;
         this.dialect = session.dialect();
         catchUp(session);
-}
+    }
 
-/** Reads what other runs have claimed and given up. */
-public synchronized void catchUp(Session session) {
-    state.read(session, StateTable.OWNERS, Claim::of, "select * from %s order by claim_number").forEach(this::remember);
-}
+    /** Reads what other runs have claimed and given up. */
+    public synchronized void catchUp(Session session) {
+        state.read(session, StateTable.OWNERS, Claim::of, "select * from %s order by claim_number")
+                .forEach(this::remember);
+    }
 
     private void remember(Claim claim) {
         lastClaim = Math.max(lastClaim, claim.number());

@@ -71,25 +71,36 @@ public final class Positions {
         this.state = state;
         this.dialect = session.dialect();
         storedRows = readFrom(session, 0);
-}
+    }
 
-private int readFrom(Session session, long number) {
-    Relation table = StateTable.POSITIONS.in(state.name());
-    List<Step.SavePosition> saved = state.read(session, StateTable.POSITIONS,
-            (row, context) -> new Step.SavePosition(table, row.getLong("position_number"), row.getString("reader"), row.getString("content")),
-            "select * from %s where position_number >= " + number);
-    committed(saved);
-    return saved.size();
-}
+    private int readFrom(Session session, long number) {
+        Relation table = StateTable.POSITIONS.in(state.name());
+        List<Step.SavePosition> saved = state.read(
+                session,
+                StateTable.POSITIONS,
+                (row, context) -> new Step.SavePosition(
+                        table, row.getLong("position_number"), row.getString("reader"), row.getString("content")),
+                "select * from %s where position_number >= " + number);
+        committed(saved);
+        return saved.size();
+    }
 
-/** Reads what other runs have written. Their numbers rise for each reader, but not from one reader to the next. */
-public void catchUp(Session session) {
-    state.read(session, StateTable.POSITIONS, (row, context) -> Map.entry(row.getString(1), row.getLong(2)), "select reader, max(position_number) from %s group by reader").stream()
-            .filter(stored -> Optional.ofNullable(latest.get(stored.getKey())).filter(known -> known.number() >= stored.getValue()).isEmpty())
-            .mapToLong(Map.Entry::getValue)
-            .min()
-            .ifPresent(oldest -> readFrom(session, oldest));
-}
+    /** Reads what other runs have written. Their numbers rise for each reader, but not from one reader to the next. */
+    public void catchUp(Session session) {
+        state
+                .read(
+                        session,
+                        StateTable.POSITIONS,
+                        (row, context) -> Map.entry(row.getString(1), row.getLong(2)),
+                        "select reader, max(position_number) from %s group by reader")
+                .stream()
+                .filter(stored -> Optional.ofNullable(latest.get(stored.getKey()))
+                        .filter(known -> known.number() >= stored.getValue())
+                        .isEmpty())
+                .mapToLong(Map.Entry::getValue)
+                .min()
+                .ifPresent(oldest -> readFrom(session, oldest));
+    }
 
     public Entry<DynamicState> ofDynamic(Relation table) {
         return new Entry<>(nameOf(table), DynamicState.CODEC);
@@ -163,7 +174,7 @@ public void catchUp(Session session) {
         for (Step step : steps) {
             if (step instanceof Step.SavePosition saved) {
                 latest.merge(saved.reader(), saved, (known, other) -> known.number() > other.number() ? known : other);
-lastNumber.accumulateAndGet(saved.number(), Math::max);
+                lastNumber.accumulateAndGet(saved.number(), Math::max);
             }
         }
     }
@@ -212,7 +223,9 @@ lastNumber.accumulateAndGet(saved.number(), Math::max);
     }
 
     private String contentOf(String reader) {
-        return Optional.ofNullable(latest.get(reader)).map(Step.SavePosition::content).orElse("");
+        return Optional.ofNullable(latest.get(reader))
+                .map(Step.SavePosition::content)
+                .orElse("");
     }
 
     private Step stepFor(String reader, String content) {

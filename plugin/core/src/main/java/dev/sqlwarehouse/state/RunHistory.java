@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.state;
 
-import dev.sqlwarehouse.api.Status;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.sql.SqlText;
@@ -33,7 +33,8 @@ public final class RunHistory {
     public static final String HOOK = "operation";
 
     private static final int LONGEST_DETAIL = 2000;
-private static final String COLUMNS = "run_number, goal, arguments, node_id, kind, status, cast(started_at as varchar) as started, millis, row_count, detail, fingerprint";
+    private static final String COLUMNS =
+            "run_number, goal, arguments, node_id, kind, status, cast(started_at as varchar) as started, millis, row_count, detail, fingerprint";
 
     /** Numbers each node's rows from the latest, successes and failures apart. */
     private static final String RANKED = "select *, row_number() over (partition by node_id, status in ("
@@ -67,8 +68,8 @@ private static final String COLUMNS = "run_number, goal, arguments, node_id, kin
     private final Map<String, Long> latestRuns = new HashMap<>();
     private final Map<String, Long> lastSuccessfulRuns = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
-private long ownNumber;
-private Run lastRun = new Run(0, "", new RunArguments(Map.of(), Set.of()), List.of());
+    private long ownNumber;
+    private Run lastRun = new Run(0, "", new RunArguments(Map.of(), Set.of()), List.of());
 
     public RunHistory(Session session, StateSchema state, String project) {
         this.state = state;
@@ -83,9 +84,9 @@ private Run lastRun = new Run(0, "", new RunArguments(Map.of(), Set.of()), List.
                 lastSuccessfulRuns.put(entry.nodeId(), row.number());
             }
             if (row.number() != lastRun.number()) {
-    lastRun = new Run(row.number(), row.goal(), row.arguments(), new ArrayList<>());
-    runs.add(lastRun);
-}
+                lastRun = new Run(row.number(), row.goal(), row.arguments(), new ArrayList<>());
+                runs.add(lastRun);
+            }
             lastRun.entries().add(entry);
         }
     }
@@ -143,17 +144,20 @@ private Run lastRun = new Run(0, "", new RunArguments(Map.of(), Set.of()), List.
     }
 
     /** Returns the last run of another goal than this one, with those of its entries that no later run has replaced. */
-public Optional<Run> lastRunBesides(String goal) {
-    return runs.stream().filter(run -> !run.goal().equals(goal)).reduce((earlier, later) -> later);
-}
+    public Optional<Run> lastRunBesides(String goal) {
+        return runs.stream().filter(run -> !run.goal().equals(goal)).reduce((earlier, later) -> later);
+    }
 
-/** Returns whether one node's last success came after another's, or in the same run. Runs that overlap are numbered as they end. */
-public boolean builtSince(String nodeId, String otherId) {
-    return lastSuccessfulRun(nodeId) >= lastSuccessfulRun(otherId)
-            && lastSuccess(otherId).flatMap(other -> lastSuccess(nodeId).filter(own -> own.started().isBefore(other.started()))).isEmpty();
-}
+    /** Returns whether one node's last success came after another's, or in the same run. Runs that overlap are numbered as they end. */
+    public boolean builtSince(String nodeId, String otherId) {
+        return lastSuccessfulRun(nodeId) >= lastSuccessfulRun(otherId)
+                && lastSuccess(otherId)
+                        .flatMap(other ->
+                                lastSuccess(nodeId).filter(own -> own.started().isBefore(other.started())))
+                        .isEmpty();
+    }
 
-public Optional<Entry> latest(String nodeId) {
+    public Optional<Entry> latest(String nodeId) {
         return Optional.ofNullable(latest.get(nodeId));
     }
 
@@ -169,20 +173,35 @@ public Optional<Entry> latest(String nodeId) {
     }
 
     /** Returns whether this run has been recorded under a multiple of the number. */
-public boolean isEvery(int runs) {
-    return ownNumber > 0 && ownNumber % runs == 0;
-}
+    public boolean isEvery(int runs) {
+        return ownNumber > 0 && ownNumber % runs == 0;
+    }
 
-/** An entry is left out where another run has built that node since, so that the latest entry is that of the latest build. */
-public void record(Session session, String goal, RunArguments arguments, List<Entry> entries) {
-    List<Run> meanwhile = state.read(session, StateTable.NODE_RUNS, RunHistory::runOfOneNode, "select " + COLUMNS + " from %s where project = ? and run_number > ?", project, lastRun.number());
-    Map<String, Instant> built = meanwhile.stream().map(run -> run.entries().get(0)).filter(entry -> entry.status().isSuccess())
-            .collect(toMap(Entry::nodeId, Entry::started, (one, other) -> one.isAfter(other) ? one : other));
-    long number = ownNumber > 0 ? ownNumber : meanwhile.stream().mapToLong(Run::number).max().orElse(lastRun.number()) + 1;
-    state.append(session, StateTable.NODE_RUNS, entries.stream()
-            .filter(entry -> !built.getOrDefault(entry.nodeId(), Instant.MIN).isAfter(entry.started()))
-            .map(entry -> row(number, goal, RunArguments.CODEC.encode(arguments), entry)).toList());
-    ownNumber = number;
+    /** An entry is left out where another run has built that node since, so that the latest entry is that of the latest build. */
+    public void record(Session session, String goal, RunArguments arguments, List<Entry> entries) {
+        List<Run> meanwhile = state.read(
+                session,
+                StateTable.NODE_RUNS,
+                RunHistory::runOfOneNode,
+                "select " + COLUMNS + " from %s where project = ? and run_number > ?",
+                project,
+                lastRun.number());
+        Map<String, Instant> built = meanwhile.stream()
+                .map(run -> run.entries().get(0))
+                .filter(entry -> entry.status().isSuccess())
+                .collect(toMap(Entry::nodeId, Entry::started, (one, other) -> one.isAfter(other) ? one : other));
+        long number = ownNumber > 0
+                ? ownNumber
+                : meanwhile.stream().mapToLong(Run::number).max().orElse(lastRun.number()) + 1;
+        state.append(
+                session,
+                StateTable.NODE_RUNS,
+                entries.stream()
+                        .filter(entry ->
+                                !built.getOrDefault(entry.nodeId(), Instant.MIN).isAfter(entry.started()))
+                        .map(entry -> row(number, goal, RunArguments.CODEC.encode(arguments), entry))
+                        .toList());
+        ownNumber = number;
         if (number % RUNS_KEPT == 0) {
             String table = session.dialect().name(StateTable.NODE_RUNS.in(state.name()));
             session.withHandle(handle -> handle.execute(

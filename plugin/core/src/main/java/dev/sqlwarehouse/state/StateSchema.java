@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.state;
 
-import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -41,18 +41,18 @@ public final class StateSchema {
     }
 
     /** Takes note of the tables that another run has made. */
-public void catchUp(Catalog.Listing listing) {
-    Stream.concat(Stream.of(layout()), Stream.of(StateTable.values()).map(table -> table.in(schema)))
-            .filter(table -> listing.relations().containsKey(dialect.identity(table)))
-            .forEach(present::add);
-}
+    public void catchUp(Catalog.Listing listing) {
+        Stream.concat(Stream.of(layout()), Stream.of(StateTable.values()).map(table -> table.in(schema)))
+                .filter(table -> listing.relations().containsKey(dialect.identity(table)))
+                .forEach(present::add);
+    }
 
-/** Makes every table now, so that no node has to while another run does the same. */
-public void createTables(Session session) {
-    Stream.of(StateTable.values()).forEach(table -> ensure(session, table));
-}
+    /** Makes every table now, so that no node has to while another run does the same. */
+    public void createTables(Session session) {
+        Stream.of(StateTable.values()).forEach(table -> ensure(session, table));
+    }
 
-boolean has(StateTable table) {
+    boolean has(StateTable table) {
         return present.contains(table.in(schema));
     }
 
@@ -95,13 +95,15 @@ boolean has(StateTable table) {
     private void create(Session session, Relation table, String query) {
         if (!present.contains(table)) {
             try {
-    session.execute(dialect.createTable(table, query, TableOptions.NONE));
-} catch (DatabaseException failure) {
-    // Without transactions runs take no turns, so another may just have made it.
-    if (dialect.hasTransactions() || session.bindFailure("select * from " + dialect.name(table)).isPresent()) {
-        throw failure;
-    }
-}
+                session.execute(dialect.createTable(table, query, TableOptions.NONE));
+            } catch (DatabaseException failure) {
+                // Without transactions runs take no turns, so another may just have made it.
+                if (dialect.hasTransactions()
+                        || session.bindFailure("select * from " + dialect.name(table))
+                                .isPresent()) {
+                    throw failure;
+                }
+            }
             present.add(table);
         }
     }

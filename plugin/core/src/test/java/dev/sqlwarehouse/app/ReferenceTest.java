@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.api.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;

@@ -62,33 +62,34 @@ class WatchTest {
                 "models/m.sql",
                 "<@config materialized='dynamic' refresh_interval='1ms'/> select id, count(*) as n from ${source('raw', 't')} group by id");
         project.write("models/below.sql", "<@config materialized='dynamic'/> select sum(n) as n from ${ref('m')}");
-        
+
         project.write("./landing/0.csv", "id\n1\n");
         return project;
     }
 
-    private static final String YEARLY = "<@config materialized='incremental' refresh_interval='0 0 29 2 *'/> select 4711 as n";
+    private static final String YEARLY =
+            "<@config materialized='incremental' refresh_interval='0 0 29 2 *'/> select 4711 as n";
 
-@Test
-void aSlowNodeHoldsUpNoOtherAndARestartDoesNotRepeatIt() {
-    TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
-    project.write("models/yearly.sql", YEARLY);
-    var refreshes = new CountDownLatch(2);
-    project.onMessage(message -> {
-        if (message.contains(" below ")) {
-            refreshes.countDown();
-        }
-    });
-    project.interleave("4711", () -> assertThatCode(refreshes::await).doesNotThrowAnyException());
+    @Test
+    void aSlowNodeHoldsUpNoOtherAndARestartDoesNotRepeatIt() {
+        TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
+        project.write("models/yearly.sql", YEARLY);
+        var refreshes = new CountDownLatch(2);
+        project.onMessage(message -> {
+            if (message.contains(" below ")) {
+                refreshes.countDown();
+            }
+        });
+        project.interleave("4711", () -> assertThatCode(refreshes::await).doesNotThrowAnyException());
 
-    project.succeeds("watch -Dcycles=4");
-    project.closeBetweenGoals();
-    assertThat(project.succeeds("watch -Dcycles=1")).doesNotContain("yearly");
+        project.succeeds("watch -Dcycles=4");
+        project.closeBetweenGoals();
+        assertThat(project.succeeds("watch -Dcycles=1")).doesNotContain("yearly");
 
-    assertThat(project.rows("select n from analytics.yearly")).containsExactly("4711");
-}
+        assertThat(project.rows("select n from analytics.yearly")).containsExactly("4711");
+    }
 
-/** Calls the action as each cycle surveys the warehouse. */
+    /** Calls the action as each cycle surveys the warehouse. */
     private static void onCycle(TestProject project, IntConsumer action) {
         var cycle = new AtomicInteger();
         project.beforeStatement(statement -> {
@@ -123,9 +124,9 @@ void aSlowNodeHoldsUpNoOtherAndARestartDoesNotRepeatIt() {
         TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
         project.write("models/all.yml", project.read("models/all.yml").replace("1ms", "1h"));
         project.write("models/m.sql", project.read("models/m.sql").replace("1ms", "1h"));
-        
-var begun = new CountDownLatch(1);
-onCycle(project, cycle -> begun.countDown());
+
+        var begun = new CountDownLatch(1);
+        onCycle(project, cycle -> begun.countDown());
         var result = new AtomicReference<TestProject.Result>();
         var watching = new Thread(() -> result.set(project.attempt("watch")));
         watching.start();

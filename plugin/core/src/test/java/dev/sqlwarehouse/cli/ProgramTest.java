@@ -1,9 +1,12 @@
 package dev.sqlwarehouse.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,8 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.PrintWriter;
+
 /** Packages a project, and runs the program of that package in this JVM. */
 class ProgramTest {
     @TempDir
@@ -36,29 +38,45 @@ class ProgramTest {
     void writeProject() throws IOException {
         project = new TestProject(Files.createDirectory(folder.resolve("shop")), TestEngine.DUCKDB);
         project.forgetConnection();
-        project.write("models/a.sql", "<@config materialized='table'/> select '${target.schema} ${var('words', ['none'])?join('+')}' as said");
+        project.write(
+                "models/a.sql",
+                "<@config materialized='table'/> select '${target.schema} ${var('words', ['none'])?join('+')}' as said");
         project.write("models/b.sql", "select * from ${ref('a')}");
         here = Files.createDirectory(folder.resolve("host"));
     }
 
     private void pack() {
-        project.warehouse().properties(pom).libraries(coordinates -> {
-            libraries.addAll(coordinates);
-            return List.of();
-        }).build().job(Goal.PACKAGE).run();
+        project.warehouse()
+                .properties(pom)
+                .libraries(coordinates -> {
+                    libraries.addAll(coordinates);
+                    return List.of();
+                })
+                .build()
+                .job(Goal.PACKAGE)
+                .run();
     }
 
     private int run(String... words) {
         var standard = new StringWriter();
         var errors = new StringWriter();
-        int status = new Program(project.file("./target/warehouse-app"), here, environment, new PrintWriter(standard), new PrintWriter(errors)).run(words);
+        int status = new Program(
+                        project.file("./target/warehouse-app"),
+                        here,
+                        environment,
+                        new PrintWriter(standard),
+                        new PrintWriter(errors))
+                .run(words);
         out = standard.toString();
         err = errors.toString();
         return status;
     }
 
     private String shown(String... more) {
-        assertThat(run(Stream.concat(Stream.of("show", "--format", "csv", "-s", "a"), Stream.of(more)).toArray(String[]::new))).as(err).isZero();
+        assertThat(run(Stream.concat(Stream.of("show", "--format", "csv", "-s", "a"), Stream.of(more))
+                        .toArray(String[]::new)))
+                .as(err)
+                .isZero();
         return out.lines().toList().get(1);
     }
 
@@ -94,12 +112,22 @@ class ProgramTest {
 
     @Test
     void aPackageHoldsNoSecretAndAsksForEachThatItLacks() throws IOException {
-        pom.putAll(Map.of("warehouse.url", "jdbc:duckdb:x.duckdb;password=hunter2", "warehouse.var.api_token", "hunter3", "warehouse.schema", "${env.STAGE}"));
+        pom.putAll(Map.of(
+                "warehouse.url",
+                "jdbc:duckdb:x.duckdb;password=hunter2",
+                "warehouse.var.api_token",
+                "hunter3",
+                "warehouse.schema",
+                "${env.STAGE}"));
         project.write(".env", "KEY=hunter4");
         pack();
 
         try (Stream<Path> files = Files.walk(project.file("./target/warehouse-app"))) {
-            assertThat(files.filter(Files::isRegularFile)).isNotEmpty().allSatisfy(file -> assertThat(file).content(StandardCharsets.ISO_8859_1).doesNotContain("hunter"));
+            assertThat(files.filter(Files::isRegularFile))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(file)
+                            .content(StandardCharsets.ISO_8859_1)
+                            .doesNotContain("hunter"));
         }
         environment.putAll(Map.of("STAGE", "live", "WAREHOUSE_VAR_API_TOKEN", "other"));
         assertThat(run("run")).isEqualTo(2);
@@ -110,9 +138,13 @@ class ProgramTest {
     @Test
     void aPackageHasTheClientsThatItsPipesNeed() {
         pack();
-        assertThat(libraries).contains("io.trino:trino-jdbc", "info.picocli:picocli").noneMatch(name -> name.matches(".*(kafka|s3).*"));
+        assertThat(libraries)
+                .contains("io.trino:trino-jdbc", "info.picocli:picocli")
+                .noneMatch(name -> name.matches(".*(kafka|s3).*"));
 
-        project.write("pipes/p.yml", "pipes: [{name: p, into: raw.t, kafka: {topic: t}}, {name: q, into: raw.t, files: {path: 's3://b/*.csv'}}]");
+        project.write(
+                "pipes/p.yml",
+                "pipes: [{name: p, into: raw.t, kafka: {topic: t}}, {name: q, into: raw.t, files: {path: 's3://b/*.csv'}}]");
         pack();
         assertThat(libraries).contains("org.apache.kafka:kafka-clients", "software.amazon.awssdk:s3");
     }
@@ -121,11 +153,16 @@ class ProgramTest {
     void theCurrentFolderGoesBeforeThePackageAndKeepsItsOwnName() throws IOException {
         pom.put("warehouse.schema", "of_package");
         pack();
-        Files.writeString(Files.createDirectories(here.resolve("src/main/warehouse/models")).resolve("a.sql"), "select '${target.schema} here' as said");
+        Files.writeString(
+                Files.createDirectories(here.resolve("src/main/warehouse/models"))
+                        .resolve("a.sql"),
+                "select '${target.schema} here' as said");
         Files.writeString(here.resolve("pom.xml"), "<project><artifactId>shop</artifactId></project>");
         assertThat(shown()).isEqualTo("of_package here");
 
-        Files.writeString(here.resolve("pom.xml"), "<project xmlns='http://maven.apache.org/POM/4.0.0'><artifactId>other</artifactId><properties><warehouse.schema>own</warehouse.schema></properties></project>");
+        Files.writeString(
+                here.resolve("pom.xml"),
+                "<project xmlns='http://maven.apache.org/POM/4.0.0'><artifactId>other</artifactId><properties><warehouse.schema>own</warehouse.schema></properties></project>");
         assertThat(shown()).isEqualTo("own here");
         assertThat(shown("--project-dir", project.file("").toString())).isEqualTo("of_package none");
     }
@@ -135,15 +172,30 @@ class ProgramTest {
         pack();
         project.write("./depot/dbt_project.yml", "name: depot\nprofile: depot\n");
         project.write("./depot/models/m.sql", "select '{{ target.name }} {{ var('nested').n }}' as said");
-        project.write("./depot/macros/note.sql", "{% macro note(words) %}{{ log(words | join('+'), info=true) }}{% endmacro %}");
-        project.write("./profiles/profiles.yml", "depot: {target: dev, outputs: {dev: {type: duckdb, path: dev.duckdb}, prod: {type: duckdb, path: prod.duckdb}}}");
+        project.write(
+                "./depot/macros/note.sql",
+                "{% macro note(words) %}{{ log(words | join('+'), info=true) }}{% endmacro %}");
+        project.write(
+                "./profiles/profiles.yml",
+                "depot: {target: dev, outputs: {dev: {type: duckdb, path: dev.duckdb}, prod: {type: duckdb, path: prod.duckdb}}}");
         environment.put("DBT_PROJECT_DIR", project.file("./depot").toString());
-        String[] common = {"--profiles-dir", project.file("./profiles").toString(), "-t", "prod", "--vars", "nested: {n: 7}", "--no-partial-parse"};
-        Function<List<String>, Integer> dbt = words -> run(Stream.concat(Stream.of(common), words.stream()).toArray(String[]::new));
+        String[] common = {
+            "--profiles-dir",
+            project.file("./profiles").toString(),
+            "-t",
+            "prod",
+            "--vars",
+            "nested: {n: 7}",
+            "--no-partial-parse"
+        };
+        Function<List<String>, Integer> dbt =
+                words -> run(Stream.concat(Stream.of(common), words.stream()).toArray(String[]::new));
 
         assertThat(dbt.apply(List.of("parse", "--target-path", "out"))).as(err).isZero();
         assertThat(project.read("./depot/out/manifest.json")).contains("'prod 7'");
-        assertThat(dbt.apply(List.of("run-operation", "note", "--args", "{words: [a, b]}"))).as(err).isZero();
+        assertThat(dbt.apply(List.of("run-operation", "note", "--args", "{words: [a, b]}")))
+                .as(err)
+                .isZero();
         assertThat(out).contains("a+b");
         assertThat(dbt.apply(List.of("source", "freshness"))).as(err).isZero();
     }

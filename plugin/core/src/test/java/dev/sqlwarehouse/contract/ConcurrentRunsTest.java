@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.GoalException;
 import dev.sqlwarehouse.api.Level;
@@ -10,10 +13,13 @@ import dev.sqlwarehouse.testing.Server;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -22,12 +28,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import java.sql.SQLException;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.postgresql.ds.PGSimpleDataSource;
+
 /**
  * Starts several runs at once while a source changes, and on PostgreSQL kills some. No other run may fail, and every table must come
  * out as after runs in some order. {@code -Dtest.seeds} makes a long run.
@@ -35,13 +37,26 @@ import org.postgresql.ds.PGSimpleDataSource;
 class ConcurrentRunsTest {
     private static final int RUNS_AT_ONCE = 3;
     private static final int RUNS_EACH = 4;
-    private static final List<String> SELECTIONS = List.of("", "", "log", "merged+", "+totals", "copy", "top", "history", "changes_seen", "files+", "plain+", "positive");
+    private static final List<String> SELECTIONS = List.of(
+            "",
+            "",
+            "log",
+            "merged+",
+            "+totals",
+            "copy",
+            "top",
+            "history",
+            "changes_seen",
+            "files+",
+            "plain+",
+            "positive");
 
     private TestProject project;
     private final AtomicInteger lastId = new AtomicInteger();
 
     static LongStream seeds() {
-        return LongStream.range(0, Integer.getInteger("test.seeds", 2)).map(index -> Long.getLong("test.firstSeed", 0) + index);
+        return LongStream.range(0, Integer.getInteger("test.seeds", 2))
+                .map(index -> Long.getLong("test.firstSeed", 0) + index);
     }
 
     @ParameterizedTest
@@ -49,7 +64,8 @@ class ConcurrentRunsTest {
     @Tag("postgres")
     void onPostgres(long seed, @TempDir Path folder) {
         play(seed, folder, TestEngine.POSTGRES);
-        assertThat(project.rows("select deadlocks from pg_stat_database where datname = current_database()")).containsExactly("0");
+        assertThat(project.rows("select deadlocks from pg_stat_database where datname = current_database()"))
+                .containsExactly("0");
     }
 
     @ParameterizedTest
@@ -63,7 +79,9 @@ class ConcurrentRunsTest {
         project = new TestProject(folder, engine);
         writeProject();
         project.keepingOpen(() -> IntStream.range(0, RUNS_AT_ONCE)
-                .mapToObj(thread -> CompletableFuture.runAsync(() -> runSeveral(new SplittableRandom(seed * RUNS_AT_ONCE + thread), engine), task -> new Thread(task).start()))
+                .mapToObj(thread -> CompletableFuture.runAsync(
+                        () -> runSeveral(new SplittableRandom(seed * RUNS_AT_ONCE + thread), engine),
+                        task -> new Thread(task).start()))
                 .toList()
                 .forEach(CompletableFuture::join));
 
@@ -74,11 +92,18 @@ class ConcurrentRunsTest {
         assertSameRows("select * from analytics.totals", "select v, count(*) from raw.t where v > 0 group by v");
         assertSameRows("select * from analytics.top", "select max(v), count(*) from raw.t where v > 0");
         assertSameRows("select id, v from analytics.history where dbt_valid_to is null", "select id, v from raw.t");
-        assertSameRows("select id, v, sum(sign) from analytics.changes_seen group by id, v having sum(sign) <> 0", "select id, v, 1 from raw.t");
+        assertSameRows(
+                "select id, v, sum(sign) from analytics.changes_seen group by id, v having sum(sign) <> 0",
+                "select id, v, 1 from raw.t");
         assertSameRows("select id from analytics.landed", "select id from raw.t");
         project.succeeds("audit -Dselect=history");
-        assertThat(project.rows("select run_number from analytics__state.node_runs group by run_number, node_id having count(*) > 1")).isEmpty();
-        assertThat(Stream.of("analytics", "analytics__state", "raw").flatMap(schema -> project.relations(schema).stream())).noneMatch(name -> name.startsWith("__wh_"));
+        assertThat(
+                        project.rows(
+                                "select run_number from analytics__state.node_runs group by run_number, node_id having count(*) > 1"))
+                .isEmpty();
+        assertThat(Stream.of("analytics", "analytics__state", "raw")
+                        .flatMap(schema -> project.relations(schema).stream()))
+                .noneMatch(name -> name.startsWith("__wh_"));
     }
 
     private void writeProject() {
@@ -94,18 +119,28 @@ class ConcurrentRunsTest {
             on-run-start: ["create or replace view raw.started as select 1 as n"]""");
         String t = "${source('raw', 't')}";
         Map.of(
-                "log", "<@config materialized='incremental'/> select id from " + t + " <#if is_incremental()> where id not in (select id from ${this}) </#if>",
-                "merged", "<@config materialized='incremental' unique_key='id' indexes=[{'columns': ['id']}]/> select id, v from " + t,
-                "plain", "<@config materialized='table' grants={'select': ['public']}/> select id, v from ${ref('merged')}",
-                "over_plain", "select id, v from ${ref('plain')}",
-                "copy", "<@config materialized='dynamic'/> select id, v from " + t,
-                "positive", "select * from ${ref('copy')} where v > 0",
-                "totals", "<@config materialized='dynamic'/> select v, count(*) as n from ${ref('positive')} group by v",
-                "top", "<@config materialized='dynamic'/> select max(v) as v, coalesce(sum(n), 0) as n from ${ref('totals')}",
-                "changes_seen", "<@config materialized='incremental'/> select id, v, case __change_type when 'INSERT' then 1 else -1 end as sign from ${stream('changes')}",
-                "landed", "<@config materialized='dynamic'/> select id from ${source('raw', 'u')}")
+                        "log",
+                                "<@config materialized='incremental'/> select id from " + t
+                                        + " <#if is_incremental()> where id not in (select id from ${this}) </#if>",
+                        "merged",
+                                "<@config materialized='incremental' unique_key='id' indexes=[{'columns': ['id']}]/> select id, v from "
+                                        + t,
+                        "plain",
+                                "<@config materialized='table' grants={'select': ['public']}/> select id, v from ${ref('merged')}",
+                        "over_plain", "select id, v from ${ref('plain')}",
+                        "copy", "<@config materialized='dynamic'/> select id, v from " + t,
+                        "positive", "select * from ${ref('copy')} where v > 0",
+                        "totals",
+                                "<@config materialized='dynamic'/> select v, count(*) as n from ${ref('positive')} group by v",
+                        "top",
+                                "<@config materialized='dynamic'/> select max(v) as v, coalesce(sum(n), 0) as n from ${ref('totals')}",
+                        "changes_seen",
+                                "<@config materialized='incremental'/> select id, v, case __change_type when 'INSERT' then 1 else -1 end as sign from ${stream('changes')}",
+                        "landed", "<@config materialized='dynamic'/> select id from ${source('raw', 'u')}")
                 .forEach((name, text) -> project.write("models/" + name + ".sql", text));
-        project.write("snapshots/history.sql", "<@config unique_key='id' strategy='check' check_cols='all'/> select * from " + t);
+        project.write(
+                "snapshots/history.sql",
+                "<@config unique_key='id' strategy='check' check_cols='all'/> select * from " + t);
     }
 
     private void runSeveral(SplittableRandom random, TestEngine engine) {
@@ -113,22 +148,35 @@ class ConcurrentRunsTest {
             change(random);
             boolean dies = engine == TestEngine.POSTGRES && random.nextInt(3) == 0;
             var process = new Killable(project.server(), dies ? 10 + random.nextInt(250) : Integer.MAX_VALUE);
-            Warehouse.Builder warehouse = dies ? project.warehouse().set(Setting.URL, "").dataSource(process) : project.warehouse();
+            Warehouse.Builder warehouse =
+                    dies ? project.warehouse().set(Setting.URL, "").dataSource(process) : project.warehouse();
             String selection = SELECTIONS.get(random.nextInt(SELECTIONS.size()));
             try {
-                warehouse.set(Setting.LOCK_TIMEOUT, "10m").build().job(Goal.BUILD).select(selection).listener(process).run();
+                warehouse
+                        .set(Setting.LOCK_TIMEOUT, "10m")
+                        .build()
+                        .job(Goal.BUILD)
+                        .select(selection)
+                        .listener(process)
+                        .run();
             } catch (GoalException failure) {
-                assertThat(process.isDead()).as("%s%n%s", failure.getMessage(), failure.result().failures()).isTrue();
+                assertThat(process.isDead())
+                        .as("%s%n%s", failure.getMessage(), failure.result().failures())
+                        .isTrue();
             }
         }
     }
 
     private synchronized void change(SplittableRandom random) {
         int id = lastId.incrementAndGet();
-        project.sql("insert into raw.t values (%s, %s); update raw.t set v = %s where id = %s".formatted(id, random.nextInt(4), random.nextInt(4), 1 + random.nextInt(id)));
+        project.sql("insert into raw.t values (%s, %s); update raw.t set v = %s where id = %s"
+                .formatted(id, random.nextInt(4), random.nextInt(4), 1 + random.nextInt(id)));
         project.write("./" + id + ".csv", "id\n" + id + "\n");
         project.write("./landing/.keep", "");
-        assertThat(project.file("./" + id + ".csv").toFile().renameTo(project.file("./landing/" + id + ".csv").toFile())).isTrue();
+        assertThat(project.file("./" + id + ".csv")
+                        .toFile()
+                        .renameTo(project.file("./landing/" + id + ".csv").toFile()))
+                .isTrue();
     }
 
     private void assertSameRows(String actual, String expected) {

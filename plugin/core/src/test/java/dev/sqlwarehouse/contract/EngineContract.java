@@ -27,7 +27,8 @@ abstract class EngineContract extends ProjectTest
                 RewindContract,
                 TimeContract,
                 SafetyContract,
-                DecidingContract, SideBySideContract,
+                DecidingContract,
+                SideBySideContract,
                 FaultContract {
 
     EngineContract(TestEngine engine) {

@@ -1,12 +1,10 @@
 package dev.sqlwarehouse.contract;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.engine.Cancellation;
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlwarehouse.engine.Cancellation;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
@@ -17,8 +15,10 @@ import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.TestEngine;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -368,10 +368,13 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
         var settings = new ConnectionSettings(
                 project().server().url(),
                 project().server().user(),
-                project().server().password(), Optional.empty(), Duration.ZERO,
+                project().server().password(),
+                Optional.empty(),
+                Duration.ZERO,
                 Duration.ofSeconds(1),
                 TimeZones.UTC,
-                true, new Cancellation(),
+                true,
+                new Cancellation(),
                 (level, message) -> {});
         try (Session session = Engine.of(settings.url()).connect(settings)) {
             assertThatThrownBy(() -> session.lookUp("select pg_sleep(?)", 600))
@@ -471,7 +474,8 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
     /** The second release took this lock for the whole of a run. */
     @Test
     void aRunOfAReleasedPluginAndANewOneExcludeEachOther() {
-        String releasedLock = "select pg_try_advisory_lock(" + 0x57480001 + ", " + ("analytics".hashCode() & Integer.MAX_VALUE) + ")";
+        String releasedLock =
+                "select pg_try_advisory_lock(" + 0x57480001 + ", " + ("analytics".hashCode() & Integer.MAX_VALUE) + ")";
         model("m", TABLE, "select 4711 as a");
         List<String> taken = new ArrayList<>();
         project().interleave("4711", () -> taken.addAll(project().rows(releasedLock)));
@@ -487,10 +491,15 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
 
     @Test
     void theServerSeesEachStatementsNode() {
-        model("m", TABLE + " post_hook='select 1; insert into ${this} select current_query()'", "select current_query() as seen");
+        model(
+                "m",
+                TABLE + " post_hook='select 1; insert into ${this} select current_query()'",
+                "select current_query() as seen");
 
         succeeds("run");
 
-        assertThat(project().rows("select seen from analytics.m")).hasSize(2).allMatch(seen -> seen.strip().startsWith("/* model.shop.m */ "));
+        assertThat(project().rows("select seen from analytics.m"))
+                .hasSize(2)
+                .allMatch(seen -> seen.strip().startsWith("/* model.shop.m */ "));
     }
 }

@@ -1,15 +1,18 @@
 package dev.sqlwarehouse.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sqlwarehouse.testing.TestEngine;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A second run starts and ends while the first is in the middle of a node. */
 interface SideBySideContract extends OnEngine {
     String NO_WAIT = " -Dwarehouse.lockTimeout=0";
-    String APPENDING = "select id from ${source('raw', 't')} <#if is_incremental()> where id > (select max(id) from ${this}) </#if>";
+    String APPENDING =
+            "select id from ${source('raw', 't')} <#if is_incremental()> where id > (select max(id) from ${this}) </#if>";
 
     @Test
     default void aRunOfOtherNodesDoesNotWaitAndLeavesTheFirstOnesScratchTablesAlone() {
@@ -43,7 +46,10 @@ interface SideBySideContract extends OnEngine {
         model("log", "materialized='incremental'", afterFirst + APPENDING);
         model("copy", DYNAMIC, afterFirst + FROM_T);
         model("total", DYNAMIC, "select count(*) as n from ${ref('copy')}");
-        project().write("snapshots/s.sql", "<@config " + CHECK_ALL + " hard_deletes='invalidate'/>\n" + afterFirst + FROM_T);
+        project()
+                .write(
+                        "snapshots/s.sql",
+                        "<@config " + CHECK_ALL + " hard_deletes='invalidate'/>\n" + afterFirst + FROM_T);
         succeeds("run -Dselect=first");
         project().interleave("4711", () -> {
             succeeds("build -Dexclude=first" + NO_WAIT);
@@ -70,7 +76,8 @@ interface SideBySideContract extends OnEngine {
 
         succeeds("run -Dvar.version=1");
 
-        assertThat(succeeds("ls -Dselect=state:modified -Dformat=csv -Dvar.version=1")).contains("early");
+        assertThat(succeeds("ls -Dselect=state:modified -Dformat=csv -Dvar.version=1"))
+                .contains("early");
     }
 
     @Test
@@ -83,7 +90,12 @@ interface SideBySideContract extends OnEngine {
         model("renamed", "materialized='incremental' renamed_from='old'", "select 4711 as a");
         List<Boolean> sideBySide = new ArrayList<>();
         for (int run = 0; run < 2; run++) {
-            project().interleave("4711", () -> sideBySide.add(project().attempt("run -Dselect=other" + NO_WAIT).succeeded()));
+            project()
+                    .interleave(
+                            "4711",
+                            () -> sideBySide.add(project()
+                                    .attempt("run -Dselect=other" + NO_WAIT)
+                                    .succeeded()));
             succeeds("run -Dselect=renamed");
         }
 

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.testing;
 
-import dev.sqlwarehouse.engine.Cancellation;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.compile.OwnLayout;
 import dev.sqlwarehouse.compile.ProjectCompiler;
@@ -8,6 +7,7 @@ import dev.sqlwarehouse.compile.render.CompileSettings;
 import dev.sqlwarehouse.compile.render.Conventions;
 import dev.sqlwarehouse.compile.render.Places;
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.engine.Cancellation;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -31,7 +31,16 @@ public final class MemoryProject implements ProjectSource {
     private static final String URL = "jdbc:postgresql:unused";
     public static final Dialect DIALECT = Engine.of(URL)
             .dialect(new ConnectionSettings(
-                    URL, "", "", Optional.empty(), Duration.ZERO, Duration.ZERO, TimeZones.UTC, true, new Cancellation(), (level, message) -> {}));
+                    URL,
+                    "",
+                    "",
+                    Optional.empty(),
+                    Duration.ZERO,
+                    Duration.ZERO,
+                    TimeZones.UTC,
+                    true,
+                    new Cancellation(),
+                    (level, message) -> {}));
 
     private final Map<String, String> files = new TreeMap<>();
 

@@ -1,21 +1,15 @@
 package dev.sqlwarehouse.testing;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.sqlwarehouse.api.Level;
-import dev.sqlwarehouse.api.GoalException;
-import dev.sqlwarehouse.api.Listener;
-import dev.sqlwarehouse.api.Warehouse;
-import dev.sqlwarehouse.engine.Cancellation;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.api.Goal;
-
-
-import dev.sqlwarehouse.app.settings.Settings;
-import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.api.GoalException;
+import dev.sqlwarehouse.api.Level;
+import dev.sqlwarehouse.api.Listener;
+import dev.sqlwarehouse.api.Warehouse;
+import dev.sqlwarehouse.engine.Cancellation;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
@@ -28,13 +22,13 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -148,16 +142,16 @@ public final class TestProject {
     }
 
     /** Does something once, just before the first statement that holds this text, while the goal waits. */
-public void interleave(String text, Runnable other) {
-    var done = new AtomicBoolean();
-    beforeStatement(statement -> {
-        if (statement.contains(text) && !done.getAndSet(true)) {
-            other.run();
-        }
-    });
-}
+    public void interleave(String text, Runnable other) {
+        var done = new AtomicBoolean();
+        beforeStatement(statement -> {
+            if (statement.contains(text) && !done.getAndSet(true)) {
+                other.run();
+            }
+        });
+    }
 
-/** Runs a line such as {@code run -Dselect="a b"}, asserts that it succeeds, and returns its output. */
+    /** Runs a line such as {@code run -Dselect="a b"}, asserts that it succeeds, and returns its output. */
     public String succeeds(String line) {
         Result result = attempt(line);
         assertThat(result.succeeded())
@@ -184,29 +178,35 @@ public void interleave(String text, Runnable other) {
         }
         var output = new StringWriter();
         var listener = new Listener() {
-    @Override
-    public Level threshold() {
-        return Level.DEBUG;
-    }
+            @Override
+            public Level threshold() {
+                return Level.DEBUG;
+            }
 
-    @Override
-    public void message(Level level, String message) {
-        if (level == Level.DEBUG) {
-            beforeStatement.accept(message);
-        } else {
-            output.append("[" + level + "] " + message + "\n");
-            onMessage.accept(message);
-        }
-    }
-};
-int readers = ONLY_WRITES.matcher(line).matches() ? 0 : 1;
+            @Override
+            public void message(Level level, String message) {
+                if (level == Level.DEBUG) {
+                    beforeStatement.accept(message);
+                } else {
+                    output.append("[" + level + "] " + message + "\n");
+                    onMessage.accept(message);
+                }
+            }
+        };
+        int readers = ONLY_WRITES.matcher(line).matches() ? 0 : 1;
         if (readers == 0) {
             file.hold();
         } else {
             file.changeReaders(readers);
         }
         try {
-            warehouse().build().job(Goal.valueOf(words.get(0).toUpperCase(Locale.ROOT))).properties(commandLine).listener(listener).output(output).run();
+            warehouse()
+                    .build()
+                    .job(Goal.valueOf(words.get(0).toUpperCase(Locale.ROOT)))
+                    .properties(commandLine)
+                    .listener(listener)
+                    .output(output)
+                    .run();
             return new Result(true, output.toString());
         } catch (GoalException failure) {
             return new Result(false, output + failure.getMessage());
@@ -218,10 +218,14 @@ int readers = ONLY_WRITES.matcher(line).matches() ? 0 : 1;
     }
 
     public Warehouse.Builder warehouse() {
-    return Warehouse.builder("shop").baseDirectory(folder).outputDirectory(Path.of("target", "warehouse")).properties(connectionProperties()).environment(environment);
-}
+        return Warehouse.builder("shop")
+                .baseDirectory(folder)
+                .outputDirectory(Path.of("target", "warehouse"))
+                .properties(connectionProperties())
+                .environment(environment);
+    }
 
-public Map<String, String> connectionProperties() {
+    public Map<String, String> connectionProperties() {
         return !namesConnection
                 ? Map.of()
                 : Map.of(
@@ -290,10 +294,13 @@ public Map<String, String> connectionProperties() {
                 .connect(new ConnectionSettings(
                         server.url(),
                         server.user(),
-                        server.password(), Optional.empty(), Duration.ofMinutes(10),
+                        server.password(),
+                        Optional.empty(),
+                        Duration.ofMinutes(10),
                         Duration.ZERO,
                         TimeZones.UTC,
-                        false, new Cancellation(),
+                        false,
+                        new Cancellation(),
                         (level, message) -> {}));
     }
 

@@ -4,7 +4,6 @@ import dev.sqlwarehouse.api.LibraryResolver;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.net.MalformedURLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +11,6 @@ import java.util.stream.Stream;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.project.MavenProject;
-import org.codehaus.plexus.classworlds.realm.ClassRealm;
 import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.RepositorySystemSession;
@@ -36,7 +34,7 @@ final class OnDemandLibraries implements LibraryResolver {
     private final List<RemoteRepository> repositories;
     private final PluginDescriptor plugin;
     private final Set<String> present = new HashSet<>();
-private final List<Path> fetched = new ArrayList<>();
+    private final List<Path> fetched = new ArrayList<>();
 
     OnDemandLibraries(RepositorySystem resolver, MavenSession session, MavenProject project, PluginDescriptor plugin) {
         this.resolver = resolver;
@@ -49,26 +47,27 @@ private final List<Path> fetched = new ArrayList<>();
     public synchronized List<Path> require(List<String> coordinates) throws IOException {
         // These include what the user's pom adds to the plugin.
         plugin.getArtifacts().forEach(artifact -> present.add(artifact.getGroupId() + ":" + artifact.getArtifactId()));
-        List<String> missing = coordinates.stream()
-                .filter(name -> !present.contains(name))
-                .toList();
+        List<String> missing =
+                coordinates.stream().filter(name -> !present.contains(name)).toList();
         try {
-    for (ArtifactResult result : missing.isEmpty() ? List.<ArtifactResult>of() : resolve(missing)) {
+            for (ArtifactResult result : missing.isEmpty() ? List.<ArtifactResult>of() : resolve(missing)) {
                 if (present.add(nameOf(result.getArtifact()))) {
-                    plugin.getClassRealm().addURL(result.getArtifact().getFile().toURI().toURL());
-fetched.add(result.getArtifact().getFile().toPath());
+                    plugin.getClassRealm()
+                            .addURL(result.getArtifact().getFile().toURI().toURL());
+                    fetched.add(result.getArtifact().getFile().toPath());
                 }
             }
         } catch (RepositoryException failure) {
-    throw new IOException(failure.getMessage(), failure);
-}
-// Maven 3.8 adds plexus-utils to every plugin.
-return Stream.concat(
-        plugin.getArtifacts().stream()
-                .filter(artifact -> !Set.of(plugin.getArtifactId(), "plexus-utils").contains(artifact.getArtifactId()))
-                .map(artifact -> artifact.getFile().toPath()),
-        fetched.stream())
-        .toList();
+            throw new IOException(failure.getMessage(), failure);
+        }
+        // Maven 3.8 adds plexus-utils to every plugin.
+        return Stream.concat(
+                        plugin.getArtifacts().stream()
+                                .filter(artifact -> !Set.of(plugin.getArtifactId(), "plexus-utils")
+                                        .contains(artifact.getArtifactId()))
+                                .map(artifact -> artifact.getFile().toPath()),
+                        fetched.stream())
+                .toList();
     }
 
     private List<ArtifactResult> resolve(List<String> names) throws RepositoryException {

@@ -1,19 +1,18 @@
 package dev.sqlwarehouse.maven;
 
 import dev.sqlwarehouse.api.GoalException;
-import java.util.Properties;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import dev.sqlwarehouse.api.Setting;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.model.Plugin;
 import org.apache.maven.model.Model;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
@@ -29,80 +28,91 @@ final class PomConfiguration {
     static final String VARS = "vars";
 
     private static final String PLUGIN = "dev.sqlwarehouse:warehouse-maven-plugin";
-    
 
     private static final Pattern PROPERTY = Pattern.compile("\\$\\{([^}]+)}");
 
-private PomConfiguration() {}
+    private PomConfiguration() {}
 
     /** Returns the settings by property name. An execution's own beat the plugin's. */
     static Map<String, String> read(MavenProject project, String executionId) {
         Map<String, String> settings = new HashMap<>();
-        
-        elements(project, executionId)
-                .forEach(element -> {
-                    String name = element.getName();
-                    if (!name.equals(VARS)) {
-    settings.put(settingOf(element).property(), element.getValue());
-}
-});
-settings.values().removeIf(Objects::isNull);
+
+        elements(project, executionId).forEach(element -> {
+            String name = element.getName();
+            if (!name.equals(VARS)) {
+                settings.put(settingOf(element).property(), element.getValue());
+            }
+        });
+        settings.values().removeIf(Objects::isNull);
         return settings;
     }
 
     private static Setting settingOf(Xpp3Dom element) {
-    if (element.getChildCount() > 0) {
-        throw new GoalException("pom.xml: <" + element.getName() + "> must hold text, not elements", "separate several values by spaces");
+        if (element.getChildCount() > 0) {
+            throw new GoalException(
+                    "pom.xml: <" + element.getName() + "> must hold text, not elements",
+                    "separate several values by spaces");
+        }
+        try {
+            return Setting.withKey(element.getName());
+        } catch (GoalException unknown) {
+            throw new GoalException(
+                    "pom.xml: <" + element.getName() + "> in the plugin's <configuration> is not a setting",
+                    unknown.problems().get(0).fix());
+        }
     }
-    try {
-        return Setting.withKey(element.getName());
-    } catch (GoalException unknown) {
-        throw new GoalException("pom.xml: <" + element.getName() + "> in the plugin's <configuration> is not a setting", unknown.problems().get(0).fix());
+
+    /**
+     * Returns the settings as the pom has them, with {@code ${env.NAME}} left as it is written, so that a package reads that variable
+     * where it runs and never holds its value.
+     */
+    static Map<String, String> forPackage(MavenProject project, String executionId) {
+        Map<String, String> settings = written(project, executionId);
+        Map<String, String> raw = new HashMap<>();
+        for (MavenProject pom = project; pom != null; pom = pom.getParent()) {
+            Model original = Optional.ofNullable(pom.getOriginalModel()).orElse(pom.getModel());
+            Map<String, String> own = written(new MavenProject(original), executionId);
+            original.getProfiles().stream()
+                    .filter(profile -> project.getInjectedProfileIds().values().stream()
+                            .anyMatch(ids -> ids.contains(profile.getId())))
+                    .forEach(profile -> own.putAll(texts(profile.getProperties())));
+            own.forEach(raw::putIfAbsent);
+        }
+        settings.replaceAll((name, value) -> {
+            String expanded = expanded(raw.getOrDefault(name, value), raw, 0);
+            return expanded.contains("${env.") ? expanded : value;
+        });
+        return settings;
     }
-}
 
-/**
- * Returns the settings as the pom has them, with {@code ${env.NAME}} left as it is written, so that a package reads that variable
- * where it runs and never holds its value.
- */
-static Map<String, String> forPackage(MavenProject project, String executionId) {
-    Map<String, String> settings = written(project, executionId);
-    Map<String, String> raw = new HashMap<>();
-    for (MavenProject pom = project; pom != null; pom = pom.getParent()) {
-        Model original = Optional.ofNullable(pom.getOriginalModel()).orElse(pom.getModel());
-        Map<String, String> own = written(new MavenProject(original), executionId);
-        original.getProfiles().stream()
-                .filter(profile -> project.getInjectedProfileIds().values().stream().anyMatch(ids -> ids.contains(profile.getId())))
-                .forEach(profile -> own.putAll(texts(profile.getProperties())));
-        own.forEach(raw::putIfAbsent);
+    private static String expanded(String text, Map<String, String> properties, int depth) {
+        return depth > properties.size()
+                ? text
+                : PROPERTY.matcher(text)
+                        .replaceAll(found ->
+                                Matcher.quoteReplacement(Optional.ofNullable(properties.get(found.group(1)))
+                                        .map(value -> expanded(value, properties, depth + 1))
+                                        .orElse(found.group())));
     }
-    settings.replaceAll((name, value) -> {
-        String expanded = expanded(raw.getOrDefault(name, value), raw, 0);
-        return expanded.contains("${env.") ? expanded : value;
-    });
-    return settings;
-}
 
-private static String expanded(String text, Map<String, String> properties, int depth) {
-    return depth > properties.size() ? text : PROPERTY.matcher(text).replaceAll(found -> Matcher.quoteReplacement(
-            Optional.ofNullable(properties.get(found.group(1))).map(value -> expanded(value, properties, depth + 1)).orElse(found.group())));
-}
+    private static Map<String, String> written(MavenProject project, String executionId) {
+        Map<String, String> settings = texts(project.getProperties());
+        settings.putAll(read(project, executionId));
+        elements(project, executionId)
+                .filter(element -> element.getName().equals(VARS))
+                .flatMap(vars -> Stream.of(vars.getChildren()))
+                .forEach(var ->
+                        settings.put(Setting.PREFIX + "var." + var.getName(), Objects.toString(var.getValue(), "")));
+        return settings;
+    }
 
-private static Map<String, String> written(MavenProject project, String executionId) {
-    Map<String, String> settings = texts(project.getProperties());
-    settings.putAll(read(project, executionId));
-    elements(project, executionId).filter(element -> element.getName().equals(VARS)).flatMap(vars -> Stream.of(vars.getChildren()))
-            .forEach(var -> settings.put(Setting.PREFIX + "var." + var.getName(), Objects.toString(var.getValue(), "")));
-    return settings;
-}
+    static Map<String, String> texts(Properties properties) {
+        Map<String, String> texts = new HashMap<>();
+        properties.stringPropertyNames().forEach(name -> texts.put(name, properties.getProperty(name)));
+        return texts;
+    }
 
-static Map<String, String> texts(Properties properties) {
-    Map<String, String> texts = new HashMap<>();
-    properties.stringPropertyNames().forEach(name -> texts.put(name, properties.getProperty(name)));
-    return texts;
-}
-
-/** Returns the children of {@code <vars>} by property name, with their expressions evaluated as a parameter's are. */
+    /** Returns the children of {@code <vars>} by property name, with their expressions evaluated as a parameter's are. */
     static Map<String, String> vars(MavenSession session, MojoExecution execution) {
         Map<String, String> vars = new HashMap<>();
         for (Xpp3Dom var : Optional.ofNullable(execution.getConfiguration())
@@ -120,13 +130,14 @@ static Map<String, String> texts(Properties properties) {
     }
 
     private static Stream<Xpp3Dom> elements(MavenProject project, String executionId) {
-    return Optional.ofNullable(project.getPlugin(PLUGIN))
-            .or(() -> Optional.ofNullable(project.getPluginManagement()).map(managed -> managed.getPluginsAsMap().get(PLUGIN)))
-            .stream()
-            .flatMap(plugin -> elements(plugin, executionId));
-}
+        return Optional.ofNullable(project.getPlugin(PLUGIN))
+                .or(() -> Optional.ofNullable(project.getPluginManagement())
+                        .map(managed -> managed.getPluginsAsMap().get(PLUGIN)))
+                .stream()
+                .flatMap(plugin -> elements(plugin, executionId));
+    }
 
-private static Stream<Xpp3Dom> elements(Plugin plugin, String executionId) {
+    private static Stream<Xpp3Dom> elements(Plugin plugin, String executionId) {
         Stream<Object> ofExecution = plugin.getExecutions().stream()
                 .filter(execution -> execution.getId().equals(executionId))
                 .map(PluginExecution::getConfiguration);

@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.maven;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sqlwarehouse.api.GoalException;
 import dev.sqlwarehouse.api.Login;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
-
-import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.settings.Server;
@@ -23,21 +22,23 @@ final class ServerLogin {
     private ServerLogin() {}
 
     static Map<String, Supplier<Login>> all(MavenSession session, SettingsDecrypter decrypter) {
-    Map<String, Supplier<Login>> logins = new HashMap<>();
-    session.getSettings().getServers().forEach(server -> logins.putIfAbsent(server.getId(), () -> read(server, decrypter)));
-    return logins;
-}
+        Map<String, Supplier<Login>> logins = new HashMap<>();
+        session.getSettings()
+                .getServers()
+                .forEach(server -> logins.putIfAbsent(server.getId(), () -> read(server, decrypter)));
+        return logins;
+    }
 
-private static Login read(Server server, SettingsDecrypter decrypter) {
-    SettingsDecryptionResult result = decrypter.decrypt(new DefaultSettingsDecryptionRequest(server));
+    private static Login read(Server server, SettingsDecrypter decrypter) {
+        SettingsDecryptionResult result = decrypter.decrypt(new DefaultSettingsDecryptionRequest(server));
         // Maven takes any text in braces for a cipher, and leaves the password as it is where that fails.
         if (!result.getProblems().isEmpty()
                 && CIPHER.matcher(requireNonNullElse(server.getPassword(), "")).matches()) {
-            throw new GoalException("the password of the server '" + server.getId() + "' cannot be decrypted",
+            throw new GoalException(
+                    "the password of the server '" + server.getId() + "' cannot be decrypted",
                     "check the master password in settings-security.xml, and encrypt it again with mvn --encrypt-password");
         }
         Server plain = result.getServer();
-        return new Login(
-                requireNonNullElse(plain.getUsername(), ""), requireNonNullElse(plain.getPassword(), ""));
+        return new Login(requireNonNullElse(plain.getUsername(), ""), requireNonNullElse(plain.getPassword(), ""));
     }
 }

@@ -1,23 +1,20 @@
 package dev.sqlwarehouse.maven;
 
-import dev.sqlwarehouse.api.GoalException;
-import dev.sqlwarehouse.api.Job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.api.Goal;
-import dev.sqlwarehouse.api.Warehouse;
+import dev.sqlwarehouse.api.GoalException;
+import dev.sqlwarehouse.api.Job;
 import dev.sqlwarehouse.api.Setting;
+import dev.sqlwarehouse.api.Warehouse;
 import java.io.File;
 import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutor;
@@ -89,24 +86,32 @@ public abstract class WarehouseMojo extends AbstractMojo implements MapOrientedC
         }
         try {
             boolean hasPom = project.getBasedir() != null;
-Path base = hasPom ? project.getBasedir().toPath() : Path.of("").toAbsolutePath();
-Path build = base.resolve(hasPom ? requireNonNullElse(project.getBuild().getDirectory(), "target") : "target");
-Job job = Warehouse.builder(hasPom ? project.getArtifactId() : "")
-        .baseDirectory(base)
-        .outputDirectory(build.resolve("warehouse"))
-        .properties(goal == Goal.PACKAGE ? PomConfiguration.forPackage(project, execution.getExecutionId()) : pom())
-        .logins(ServerLogin.all(session, decrypter))
-        .libraries(new OnDemandLibraries(repositories, session, project, execution.getMojoDescriptor().getPluginDescriptor()))
-        .build()
-        .job(goal)
-        .properties(PomConfiguration.texts(session.getUserProperties()))
-        .listener(new MavenLog(getLog()))
-        .output(new OutputStreamWriter(System.out, StandardCharsets.UTF_8))
-        .cancelOnShutdown();
-if (session.getProjects().size() > 1 && !job.hasSources()) {
-    getLog().info("Skipped, because this module has no warehouse project");
-    return;
-}
+            Path base = hasPom ? project.getBasedir().toPath() : Path.of("").toAbsolutePath();
+            Path build =
+                    base.resolve(hasPom ? requireNonNullElse(project.getBuild().getDirectory(), "target") : "target");
+            Job job = Warehouse.builder(hasPom ? project.getArtifactId() : "")
+                    .baseDirectory(base)
+                    .outputDirectory(build.resolve("warehouse"))
+                    .properties(
+                            goal == Goal.PACKAGE
+                                    ? PomConfiguration.forPackage(project, execution.getExecutionId())
+                                    : pom())
+                    .logins(ServerLogin.all(session, decrypter))
+                    .libraries(new OnDemandLibraries(
+                            repositories,
+                            session,
+                            project,
+                            execution.getMojoDescriptor().getPluginDescriptor()))
+                    .build()
+                    .job(goal)
+                    .properties(PomConfiguration.texts(session.getUserProperties()))
+                    .listener(new MavenLog(getLog()))
+                    .output(new OutputStreamWriter(System.out, StandardCharsets.UTF_8))
+                    .cancelOnShutdown();
+            if (session.getProjects().size() > 1 && !job.hasSources()) {
+                getLog().info("Skipped, because this module has no warehouse project");
+                return;
+            }
             Optional.ofNullable(
                             execution.getMojoDescriptor().getPluginDescriptor().getClassRealm())
                     .ifPresent(realm -> UnpackedLibraries.install(
@@ -116,15 +121,15 @@ if (session.getProjects().size() > 1 && !job.hasSources()) {
                                     .getBasedir()
                                     .toPath()));
             job.run();
-finished(project, build);
-} catch (GoalException failure) {
-    String message = failure.getMessage();
+            finished(project, build);
+        } catch (GoalException failure) {
+            String message = failure.getMessage();
             throw new MojoFailureException(message.contains("\n") ? "\n" + message + "\n" : message);
         }
     }
 
     /** Is called once the goal has succeeded. */
-protected void finished(MavenProject module, Path buildDirectory) {}
+    protected void finished(MavenProject module, Path buildDirectory) {}
 
     private Map<String, String> pom() {
         Map<String, String> pom = PomConfiguration.texts(project.getProperties());
@@ -134,6 +139,4 @@ protected void finished(MavenProject module, Path buildDirectory) {}
         pom.putAll(PomConfiguration.vars(session, execution));
         return pom;
     }
-
-    
 }

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.app.change;
 
-import dev.sqlwarehouse.diagnostic.WorkFailed;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -11,6 +10,7 @@ import dev.sqlwarehouse.change.Baseline;
 import dev.sqlwarehouse.change.BuildPlan;
 import dev.sqlwarehouse.change.ChangeSet;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.diagnostic.WorkFailed;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
@@ -67,10 +67,10 @@ public record PlanGoal(
         output.write(new PlanReport(plan));
         if (!plan.refusals().isEmpty()) {
             throw new WorkFailed("The build would be refused:\n"
-                            + plan.refusals().stream()
-                                    .limit(WarehouseException.MOST_PRINTED)
-                                    .map(BuildPlan.Message::text)
-                                    .collect(joining("\n")));
+                    + plan.refusals().stream()
+                            .limit(WarehouseException.MOST_PRINTED)
+                            .map(BuildPlan.Message::text)
+                            .collect(joining("\n")));
         }
     }
 

@@ -2,8 +2,8 @@ package dev.sqlwarehouse.app.change;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.change.SandboxRemoval;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.Database;

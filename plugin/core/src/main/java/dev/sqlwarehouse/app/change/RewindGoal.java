@@ -2,11 +2,11 @@ package dev.sqlwarehouse.app.change;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.api.Setting;
+import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
-import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.diagnostic.Log;

@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.app.dev;
 
-import dev.sqlwarehouse.engine.Cancellation;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.sqlwarehouse.app.goals.NodeExecutor;
 import dev.sqlwarehouse.app.goals.NodeGoal;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Cancellation;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
@@ -33,7 +33,6 @@ public final class DevGoal {
 
     private final Set<String> failing = new HashSet<>();
     private Optional<Manifest> last = Optional.empty();
-    
 
     /** {@code cycles} gives each save's goal, at its own instant. */
     public DevGoal(Path directory, Function<Recompiler, NodeGoal> cycles, Log log) {
@@ -87,7 +86,7 @@ public final class DevGoal {
 
     private void build() {
         NodeGoal goal = cycles.apply(compiler);
-        
+
         Manifest manifest = goal.compile();
         List<Node> changed =
                 manifest.nodes().values().stream().filter(this::isChanged).toList();

@@ -26,7 +26,9 @@ public record Activities(Workloads workloads, RunRecorder recorder, Artifacts ar
     public Activity of(Goal goal, boolean dryRun) {
         return switch (goal) {
             case CHECK -> planning(goal, planned -> {});
-            case AUDIT -> new Activity(Access.HOLDS_ALL,
+            case AUDIT ->
+                new Activity(
+                        Access.HOLDS_ALL,
                         (work, warehouse) -> work,
                         (request, database, warehouse, progress) ->
                                 new Inspections(request, database, warehouse, progress).audit(),

@@ -23,9 +23,9 @@ public record Activity(
     /** Says what a goal does to the warehouse. */
     public enum Access {
         /** It holds each node while it builds that. */
-BUILDS,
-/** It holds the whole warehouse, since it needs every table to stay as it is. */
-HOLDS_ALL,
+        BUILDS,
+        /** It holds the whole warehouse, since it needs every table to stay as it is. */
+        HOLDS_ALL,
         READS,
         /** It plans against empty stand-ins. */
         PLANS

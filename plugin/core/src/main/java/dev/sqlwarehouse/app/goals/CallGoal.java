@@ -1,18 +1,18 @@
 package dev.sqlwarehouse.app.goals;
 
-import dev.sqlwarehouse.diagnostic.WorkFailed;
 import dev.sqlwarehouse.analysis.effects.Effect;
 import dev.sqlwarehouse.analysis.effects.Effects;
-import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.api.Goal;
-import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.api.Setting;
+import dev.sqlwarehouse.app.Connector;
+import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.diagnostic.Excerpt;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.diagnostic.WorkFailed;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
@@ -46,7 +46,7 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
                             .refuseIfSandbox(project.settings().schema());
                 }
                 session.retire();
-SessionConfinement judge = confinement.on(session);
+                SessionConfinement judge = confinement.on(session);
                 var writer = new SessionWriter(
                         session,
                         List.of(),
@@ -133,7 +133,8 @@ SessionConfinement judge = confinement.on(session);
             log.info(Excerpt.of(statement.text(), 100) + (rows > 0 ? "  (" + Spelling.count(rows, "row") + ")" : ""));
         } catch (DatabaseException failure) {
             failure.rethrowUnlessRejected();
-            throw new WorkFailed(statement.originOf(Math.max(1, failure.line())),
+            throw new WorkFailed(
+                    statement.originOf(Math.max(1, failure.line())),
                     "a statement failed, and " + consequence + ": " + failure.getMessage());
         }
     }

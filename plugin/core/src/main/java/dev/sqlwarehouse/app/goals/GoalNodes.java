@@ -9,6 +9,7 @@ import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.materialize.Audit;
+
 /** Says which nodes each goal works on. */
 public final class GoalNodes {
     private GoalNodes() {}
@@ -23,7 +24,8 @@ public final class GoalNodes {
             case TEST -> node instanceof Check;
             case DEV -> node.runs() && !(node instanceof Snapshot) && !(node instanceof Pipe);
             case AUDIT -> Audit.applies(node);
-            case FRESHNESS -> node instanceof Source source && source.freshness().isPresent();
+            case FRESHNESS ->
+                node instanceof Source source && source.freshness().isPresent();
             default -> node.runs();
         };
     }

@@ -1,12 +1,11 @@
 package dev.sqlwarehouse.app.goals;
 
-import dev.sqlwarehouse.run.queue.Progress;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.Setting;
+import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Buildable;
@@ -23,6 +22,7 @@ import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.run.queue.Execution;
+import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.state.RunHistory;
 import java.time.Duration;
 import java.util.List;
@@ -58,7 +58,6 @@ public final class NodeExecutor {
     private final OutputFolder output;
     private final Log log;
     private final long started = System.nanoTime();
-    
 
     public NodeExecutor(
             Goal goal,
@@ -78,11 +77,11 @@ public final class NodeExecutor {
     }
 
     private boolean writes() {
-    return activity.access() == Activity.Access.BUILDS || activity.access() == Activity.Access.HOLDS_ALL;
-}
+        return activity.access() == Activity.Access.BUILDS || activity.access() == Activity.Access.HOLDS_ALL;
+    }
 
-/** Several threads may each run a selection of their own at once. */
-public Report run(Manifest manifest, Set<String> picked, Progress listener) {
+    /** Several threads may each run a selection of their own at once. */
+    public Report run(Manifest manifest, Set<String> picked, Progress listener) {
         Set<String> taken = picked.stream()
                 .filter(id -> GoalNodes.takes(goal, manifest.node(id)) && workloads.takes(manifest.node(id)))
                 .collect(toSet());
@@ -91,24 +90,25 @@ public Report run(Manifest manifest, Set<String> picked, Progress listener) {
                     List.of(), "Nothing for warehouse:" + goal + " to do: " + whyNothing(manifest, picked), List.of());
         }
         // A sandbox drops what it finds outdated, and a rename reaches the views and the state of other nodes.
-if (activity.access() == Activity.Access.BUILDS && workloads.sandbox().isEmpty()) {
-    try (Database database = connector.writeNodes(manifest, goal, taken)) {
-        WarehouseState warehouse = workloads.state(database, manifest, true);
-        if (!database.withSession(session -> warehouse.hasPendingRenames(session, manifest, taken))) {
-            return run(manifest, taken, database, warehouse, listener);
+        if (activity.access() == Activity.Access.BUILDS && workloads.sandbox().isEmpty()) {
+            try (Database database = connector.writeNodes(manifest, goal, taken)) {
+                WarehouseState warehouse = workloads.state(database, manifest, true);
+                if (!database.withSession(session -> warehouse.hasPendingRenames(session, manifest, taken))) {
+                    return run(manifest, taken, database, warehouse, listener);
+                }
+            }
+        }
+        try (Database database = writes() ? connector.write(manifest, goal) : connector.read()) {
+            return run(manifest, taken, database, workloads.state(database, manifest, writes()), listener);
         }
     }
-}
-try (Database database = writes() ? connector.write(manifest, goal) : connector.read()) {
-    return run(manifest, taken, database, workloads.state(database, manifest, writes()), listener);
-}
-}
 
-    private Report run(Manifest manifest, Set<String> selected, Database database, WarehouseState warehouse, Progress listener) {
-    Workload work = activity.ancestors().apply(new Workload(manifest, selected, Set.of()), warehouse);
-    if (work.ids().isEmpty()) {
-        return new Report(List.of(), "Nothing was built", List.of());
-    }
+    private Report run(
+            Manifest manifest, Set<String> selected, Database database, WarehouseState warehouse, Progress listener) {
+        Workload work = activity.ancestors().apply(new Workload(manifest, selected, Set.of()), warehouse);
+        if (work.ids().isEmpty()) {
+            return new Report(List.of(), "Nothing was built", List.of());
+        }
         List<Node> nodes = work.nodes();
         boolean plans = activity.access() == Activity.Access.PLANS;
         CompiledSql.write(output, nodes);
@@ -117,10 +117,10 @@ try (Database database = writes() ? connector.write(manifest, goal) : connector.
         RunRequest request = requests.apply(work.manifest(), work.ids());
         warnOfUnusedEventTimes(request.options(), nodes);
         Execution execution = activity.start().apply(request, database, warehouse, console.and(listener));
-List<NodeResult> results;
-try (var unused = connector.settings().cancellation().onCancel(execution::interrupt)) {
-    results = execution.run();
-}
+        List<NodeResult> results;
+        try (var unused = connector.settings().cancellation().onCancel(execution::interrupt)) {
+            results = execution.run();
+        }
         Duration took = Duration.ofNanos(System.nanoTime() - started);
         String summary = console.summarize(results, took);
         List<Node> rendered = results.stream()
@@ -136,7 +136,8 @@ try (var unused = connector.settings().cancellation().onCancel(execution::interr
     /** A sandbox that has nothing to build still drops what an earlier push left. */
     private String whyNothing(Manifest manifest, Set<String> picked) {
         if (workloads.sandbox().isEmpty() || activity.access() == Activity.Access.READS) {
-            return "the selection holds " + NodeLists.census(manifest.inOrder(picked)) + (goal == Goal.FRESHNESS ? ", and no source with freshness limits" : "");
+            return "the selection holds " + NodeLists.census(manifest.inOrder(picked))
+                    + (goal == Goal.FRESHNESS ? ", and no source with freshness limits" : "");
         }
         if (writes()) {
             try (Database database = connector.write(manifest, goal)) {

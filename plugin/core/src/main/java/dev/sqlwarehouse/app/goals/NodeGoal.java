@@ -1,13 +1,13 @@
 package dev.sqlwarehouse.app.goals;
 
-import dev.sqlwarehouse.diagnostic.WorkFailed;
-import dev.sqlwarehouse.run.queue.Progress;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.diagnostic.WorkFailed;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.run.queue.Progress;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -18,7 +18,8 @@ public record NodeGoal(
         NodeSelector selector,
         Connector connector,
         NodeExecutor executor,
-        Alerts alerts, Progress listener,
+        Alerts alerts,
+        Progress listener,
         Log log) {
     public void execute() {
         execute(selector::pick);

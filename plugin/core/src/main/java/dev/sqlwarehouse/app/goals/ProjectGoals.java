@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.app.goals;
 
-import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.api.Setting;
+import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
-import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.change.Sandbox;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Problems;

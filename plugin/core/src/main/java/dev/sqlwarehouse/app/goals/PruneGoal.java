@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.app.goals;
 
-import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.ProjectLoader;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Spelling;

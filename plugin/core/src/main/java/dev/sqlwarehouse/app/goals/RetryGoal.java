@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.app.goals;
 
-import dev.sqlwarehouse.api.Goal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -29,15 +29,12 @@ public record RetryGoal(
         RunHistory.Run last;
         try (Database database = connector.read()) {
             RunHistory history = database.withSession(session -> new RunHistory(
-                            session,
-                            new StateSchema(
-                                    session,
-                                    connector.stateSchema(),
-                                    session.catalog().list(Set.of(connector.stateSchema()))),
-                            project)
-                    );
-// A watch tries again by itself, and its cycles would otherwise hide the run that is meant.
-last = history.lastRunBesides(Goal.WATCH.toString()).orElse(history.lastRun());
+                    session,
+                    new StateSchema(
+                            session, connector.stateSchema(), session.catalog().list(Set.of(connector.stateSchema()))),
+                    project));
+            // A watch tries again by itself, and its cycles would otherwise hide the run that is meant.
+            last = history.lastRunBesides(Goal.WATCH.toString()).orElse(history.lastRun());
         }
         Set<String> unfinished = last.entries().stream()
                 .filter(entry -> !entry.status().isSuccess() && !entry.kind().equals(RunHistory.HOOK))

@@ -2,10 +2,10 @@ package dev.sqlwarehouse.app.goals;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.NodeSelector;
 import dev.sqlwarehouse.app.ProjectLoader;
-import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.compile.Compilation;
 import dev.sqlwarehouse.diagnostic.Spelling;

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+
 /** Writes the project, its settings and its libraries as a program beside the output folder, and as a zip of that. */
 public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log log) {
     private static final String NAME = "warehouse-app";
@@ -26,11 +27,13 @@ public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log 
     /** {@code pom} holds the project's own properties, without those of the command line. */
     public void execute(Settings settings, Map<String, String> pom) {
         if (host.resolver().isEmpty()) {
-            throw new WarehouseException("only Maven can gather the libraries of a package", "run mvn warehouse:package");
+            throw new WarehouseException(
+                    "only Maven can gather the libraries of a package", "run mvn warehouse:package");
         }
         Path sources = settings.directoryIn(host.baseDirectory());
         if (!Files.isDirectory(sources)) {
-            throw new WarehouseException("there is no folder " + sources, "run Maven in the project's folder, or set warehouse.directory");
+            throw new WarehouseException(
+                    "there is no folder " + sources, "run Maven in the project's folder, or set warehouse.directory");
         }
         secrets.watch(host.environment());
         Path app = outputDirectory.resolveSibling(NAME);
@@ -46,13 +49,15 @@ public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log 
         } catch (IOException | UncheckedIOException failure) {
             throw new WarehouseException("cannot write " + app + ": " + failure, "");
         }
-        log.info("Wrote " + app + " and its zip; start it with " + app.resolve("bin").resolve("warehouse"));
+        log.info("Wrote " + app + " and its zip; start it with "
+                + app.resolve("bin").resolve("warehouse"));
     }
 
     /** The URL and the vars of production are not known yet, so the files are searched and not compiled. */
     private List<Path> libraries(PackagedSources files) throws IOException {
         var text = new StringBuilder(files.text());
-        for (ModelPackage each : ModelPackage.unpackAll(Thread.currentThread().getContextClassLoader(), outputDirectory.resolve("packages"))) {
+        for (ModelPackage each : ModelPackage.unpackAll(
+                Thread.currentThread().getContextClassLoader(), outputDirectory.resolve("packages"))) {
             text.append(PackagedSources.textOf(each.files().values()));
         }
         Set<Library> wanted = EnumSet.of(Library.TRINO, Library.SITE);

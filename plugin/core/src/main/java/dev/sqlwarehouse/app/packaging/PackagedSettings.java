@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
+
 /** Writes the pom's settings into a package. A secret one is replaced by the variable that must give it, so that it is never silently at its default. */
 record PackagedSettings(Map<String, String> pom, Secrets secrets, Log log) {
     private static final Set<Setting> OF_THE_BUILD = Set.of(Setting.DIRECTORY, Setting.SKIP, Setting.SERVER_ID);
@@ -26,16 +27,29 @@ record PackagedSettings(Map<String, String> pom, Secrets secrets, Log log) {
         for (Setting setting : Setting.values()) {
             String value = pom.getOrDefault(setting.property(), "");
             if (!value.isEmpty() && !OF_THE_BUILD.contains(setting)) {
-                kept.setProperty(setting.property(), shown(setting.property(), value, setting.isSecret() && setting != Setting.URL, setting.variable()));
+                kept.setProperty(
+                        setting.property(),
+                        shown(
+                                setting.property(),
+                                value,
+                                setting.isSecret() && setting != Setting.URL,
+                                setting.variable()));
             }
         }
         pom.forEach((name, value) -> {
             if (name.startsWith(Setting.PREFIX + "var.") || name.startsWith(Setting.PREFIX + "arg.")) {
-                kept.setProperty(name, shown(name, value, SECRET_NAME.matcher(name).matches(), name.replaceAll("\\W", "_").toUpperCase(Locale.ROOT)));
+                kept.setProperty(
+                        name,
+                        shown(
+                                name,
+                                value,
+                                SECRET_NAME.matcher(name).matches(),
+                                name.replaceAll("\\W", "_").toUpperCase(Locale.ROOT)));
             }
         });
         if (pom.containsKey(Setting.SERVER_ID.property())) {
-            log.info("The login in settings.xml is not packaged; give the program " + Setting.USER.variable() + " and " + Setting.PASSWORD.variable());
+            log.info("The login in settings.xml is not packaged; give the program " + Setting.USER.variable() + " and "
+                    + Setting.PASSWORD.variable());
         }
         try (Writer out = Files.newBufferedWriter(file)) {
             kept.store(out, "These are the settings of the pom. The program's options and variables beat them.");

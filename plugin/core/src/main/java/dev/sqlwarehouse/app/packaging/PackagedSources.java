@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /** Copies a project's files into its package, without what is hidden, built or secret. */
 record PackagedSources(Path sources, Path into, Log log) {
     private static final Set<String> BESIDE_A_DBT_PROJECT = Set.of("target", "logs", "node_modules", "pom.xml");
     private static final Pattern DATABASE = Pattern.compile(".*\\.(duckdb|db)(\\.wal|\\.tmp)?");
-    private static final Pattern WRITTEN_SECRET = Pattern.compile("(?i)\\w*(pass|password|secret|token|key)\\W?\\s*:[ \\t]*(?![\"']?\\{\\{|\\s|\"\"|'')|://[^\\s/]*:[^\\s/{]+@");
+    private static final Pattern WRITTEN_SECRET = Pattern.compile(
+            "(?i)\\w*(pass|password|secret|token|key)\\W?\\s*:[ \\t]*(?![\"']?\\{\\{|\\s|\"\"|'')|://[^\\s/]*:[^\\s/{]+@");
 
     boolean isDbtProject() {
         return Files.isRegularFile(sources.resolve(Settings.DBT_PROJECT));
@@ -46,14 +48,19 @@ record PackagedSources(Path sources, Path into, Log log) {
 
     private boolean isLeftOut(Path path) throws IOException {
         String name = path.getFileName().toString();
-        if (name.equals("profiles.yml") && WRITTEN_SECRET.matcher(textOf(List.of(path))).find()) {
-            log.warn(sources.relativize(path) + " is left out, since it holds a secret; read that with env_var(), or give the program a --profiles-dir");
+        if (name.equals("profiles.yml")
+                && WRITTEN_SECRET.matcher(textOf(List.of(path))).find()) {
+            log.warn(
+                    sources.relativize(path)
+                            + " is left out, since it holds a secret; read that with env_var(), or give the program a --profiles-dir");
             return true;
         }
         return (ProjectDirectory.isHidden(path) && !name.equals(".dbtignore"))
                 || DATABASE.matcher(name).matches()
                 || Files.exists(path.resolve("pyvenv.cfg"))
-                || into.toAbsolutePath().normalize().startsWith(path.toAbsolutePath().normalize())
+                || into.toAbsolutePath()
+                        .normalize()
+                        .startsWith(path.toAbsolutePath().normalize())
                 || (isDbtProject() && sources.equals(path.getParent()) && BESIDE_A_DBT_PROJECT.contains(name));
     }
 

@@ -1,23 +1,25 @@
 package dev.sqlwarehouse.app.packaging;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import java.io.OutputStream;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Stream;
+
 /** Lays out the libraries and launchers of a packaged program. */
 record ProgramFolder(Path app) {
     private static final String MAIN = "dev.sqlwarehouse.cli.Main";
@@ -32,7 +34,10 @@ record ProgramFolder(Path app) {
         List<String> names = new ArrayList<>();
         for (Path jar : jars) {
             String name = jar.getFileName().toString();
-            Path copy = lib.resolve(names.contains(name) || Files.isDirectory(jar) ? names.size() + "-" + name.replaceFirst("(\\.jar)?$", ".jar") : name);
+            Path copy = lib.resolve(
+                    names.contains(name) || Files.isDirectory(jar)
+                            ? names.size() + "-" + name.replaceFirst("(\\.jar)?$", ".jar")
+                            : name);
             if (Files.isDirectory(jar)) {
                 zip(jar, "", copy);
             } else {
@@ -46,7 +51,10 @@ record ProgramFolder(Path app) {
         var manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, MAIN);
-        manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, names.stream().map(name -> name.replace(" ", "%20")).collect(joining(" ")));
+        manifest.getMainAttributes()
+                .put(
+                        Attributes.Name.CLASS_PATH,
+                        names.stream().map(name -> name.replace(" ", "%20")).collect(joining(" ")));
         try (OutputStream out = Files.newOutputStream(lib.resolve("warehouse.jar"))) {
             new JarOutputStream(out, manifest).finish();
         }
@@ -64,7 +72,8 @@ record ProgramFolder(Path app) {
     void addLaunchers() throws IOException {
         Files.createDirectories(app.resolve("bin"));
         Files.writeString(app.resolve(LAUNCHER), resource("warehouse.sh"));
-        Files.writeString(app.resolve(LAUNCHER + ".cmd"), resource("warehouse.cmd").replace("\n", "\r\n"));
+        Files.writeString(
+                app.resolve(LAUNCHER + ".cmd"), resource("warehouse.cmd").replace("\n", "\r\n"));
         boolean unused = app.resolve(LAUNCHER).toFile().setExecutable(true, false);
     }
 
@@ -81,14 +90,16 @@ record ProgramFolder(Path app) {
     /** Most of the bytes are jars, which would not get smaller. */
     private static void zip(Path folder, String prefix, Path file) throws IOException {
         Files.deleteIfExists(file);
-        try (FileSystem zip = FileSystems.newFileSystem(file, Map.of("create", true, "enablePosixFileAttributes", true, "noCompression", true));
+        try (FileSystem zip = FileSystems.newFileSystem(
+                        file, Map.of("create", true, "enablePosixFileAttributes", true, "noCompression", true));
                 Stream<Path> all = Files.walk(folder)) {
             for (Path each : all.filter(Files::isRegularFile).toList()) {
                 String name = folder.relativize(each).toString().replace('\\', '/');
                 Path entry = zip.getPath("/" + prefix + name);
                 Files.createDirectories(requireNonNull(entry.getParent()));
                 Files.copy(each, entry);
-                Files.setPosixFilePermissions(entry, PosixFilePermissions.fromString(name.equals(LAUNCHER) ? "rwxr-xr-x" : "rw-r--r--"));
+                Files.setPosixFilePermissions(
+                        entry, PosixFilePermissions.fromString(name.equals(LAUNCHER) ? "rwxr-xr-x" : "rw-r--r--"));
             }
         }
     }

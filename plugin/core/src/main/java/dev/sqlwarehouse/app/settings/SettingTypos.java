@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.app.settings;
 
-import dev.sqlwarehouse.api.Setting;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;

@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.app.settings;
 
-import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.project.YamlReader;
 import static java.util.Objects.requireNonNull;
-import dev.sqlwarehouse.api.Setting;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.project.YamlReader;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.report.change.ReportFormat;
@@ -32,11 +32,11 @@ import java.util.stream.Stream;
 public final class Settings {
     public static final String DBT_PROJECT = "dbt_project.yml";
     /** This property holds vars as a YAML mapping, which those that are given singly beat. */
-public static final String VARS = "vars in YAML";
+    public static final String VARS = "vars in YAML";
 
-public static final String ARGUMENTS = "args in YAML";
+    public static final String ARGUMENTS = "args in YAML";
 
-private static final String VAR = "var.";
+    private static final String VAR = "var.";
     private static final String ARGUMENT = "arg.";
 
     private final Map<String, String> commandLine;
@@ -72,8 +72,13 @@ private static final String VAR = "var.";
     }
 
     private Mapping family(String prefix, String inYaml) {
-    return varsIn(pom, Setting.PREFIX + prefix)
-            .overriddenBy(commandLine.getOrDefault(inYaml, "").isBlank() ? Mapping.empty(Location.NONE) : YamlReader.readLikePyYaml(new TextFile(inYaml, requireNonNull(commandLine.get(inYaml)))).asMapping(inYaml))
+        return varsIn(pom, Setting.PREFIX + prefix)
+                .overriddenBy(
+                        commandLine.getOrDefault(inYaml, "").isBlank()
+                                ? Mapping.empty(Location.NONE)
+                                : YamlReader.readLikePyYaml(
+                                                new TextFile(inYaml, requireNonNull(commandLine.get(inYaml))))
+                                        .asMapping(inYaml))
                 .overriddenBy(varsIn(commandLine, prefix))
                 .overriddenBy(varsIn(commandLine, Setting.PREFIX + prefix));
     }
@@ -221,8 +226,8 @@ private static final String VAR = "var.";
             if (name.startsWith(VAR) || name.startsWith(Setting.PREFIX + VAR)) {
                 flags.put(name.substring(name.indexOf(VAR)), value);
             } else if (name.equals(VARS)) {
-    flags.put(name, value);
-}
+                flags.put(name, value);
+            }
         });
         return flags;
     }

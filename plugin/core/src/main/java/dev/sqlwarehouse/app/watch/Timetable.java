@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.app.watch;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.config.Cadence;
@@ -17,9 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
+
 /** Says which of the watched nodes are due. It starts no node that is still running, and one thread uses it. */
 final class Timetable {
     static final Duration USUAL_INTERVAL = Duration.ofSeconds(60);
@@ -58,12 +60,15 @@ final class Timetable {
     List<Batch> take(Manifest manifest, List<Node> watched, Instant now, ZoneId zone) {
         dueAt.keySet().retainAll(watched.stream().map(Node::id).collect(toSet()));
         watched.forEach(node -> dueAt.putIfAbsent(node.id(), now));
-        Set<String> own = dueAt.keySet().stream().filter(id -> !startOf(id).isAfter(now)).collect(toSet());
+        Set<String> own =
+                dueAt.keySet().stream().filter(id -> !startOf(id).isAfter(now)).collect(toSet());
         Set<String> below = manifest.dag().withDescendants(own, Integer.MAX_VALUE);
         List<Node> due = new ArrayList<>();
         for (Node node : watched) {
             // A node without an interval of its own also runs whenever something above it does.
-            if (own.contains(node.id()) || (below.contains(node.id()) && node.info().config().cadence().isEmpty())) {
+            if (own.contains(node.id())
+                    || (below.contains(node.id())
+                            && node.info().config().cadence().isEmpty())) {
                 boolean busy = isRunning(node.id());
                 dueAt.put(node.id(), busy ? now : cadenceOf(node).nextAfter(now, zone));
                 if (!busy) {
@@ -71,7 +76,9 @@ final class Timetable {
                 }
             }
         }
-        List<Batch> batches = apart(manifest, due).stream().map(nodes -> new Batch(nodes, now)).toList();
+        List<Batch> batches = apart(manifest, due).stream()
+                .map(nodes -> new Batch(nodes, now))
+                .toList();
         batches.forEach(batch -> batch.nodes.forEach(node -> runningIn.put(node.id(), batch)));
         return batches;
     }
@@ -83,13 +90,18 @@ final class Timetable {
     /** Nodes stay together where they have one interval, or all go by cron, or one lies above another. */
     private static List<List<Node>> apart(Manifest manifest, List<Node> due) {
         List<List<Node>> groups = new ArrayList<>();
-        Map<Optional<Cadence>, List<Node>> alike = due.stream().collect(groupingBy(node -> Optional.of(cadenceOf(node)).filter(Cadence.Interval.class::isInstance), LinkedHashMap::new, Collectors.toList()));
+        Map<Optional<Cadence>, List<Node>> alike = due.stream()
+                .collect(groupingBy(
+                        node -> Optional.of(cadenceOf(node)).filter(Cadence.Interval.class::isInstance),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         for (List<Node> peers : alike.values()) {
             List<String> ids = peers.stream().map(Node::id).toList();
             Set<String> related = new HashSet<>(manifest.dag().withAncestors(ids, Integer.MAX_VALUE));
             related.addAll(manifest.dag().withDescendants(ids, Integer.MAX_VALUE));
             List<Node> group = new ArrayList<>(peers);
-            groups.removeIf(other -> other.stream().anyMatch(node -> related.contains(node.id())) && group.addAll(other));
+            groups.removeIf(
+                    other -> other.stream().anyMatch(node -> related.contains(node.id())) && group.addAll(other));
             groups.add(group);
         }
         return groups;
@@ -102,7 +114,9 @@ final class Timetable {
     private Instant startOf(String id) {
         Instant due = requireNonNull(dueAt.get(id));
         Batch batch = runningIn.get(id);
-        return batch == null ? due : isRunning(id) ? Instant.MAX : Collections.max(List.of(due, batch.start.plus(PATIENCE)));
+        return batch == null
+                ? due
+                : isRunning(id) ? Instant.MAX : Collections.max(List.of(due, batch.start.plus(PATIENCE)));
     }
 
     /** What did not succeed is tried again within the usual interval. */
@@ -126,6 +140,9 @@ final class Timetable {
     Optional<Instant> nextStart(Instant now) {
         return dueAt.isEmpty()
                 ? Optional.of(now.plus(USUAL_INTERVAL))
-                : dueAt.keySet().stream().map(this::startOf).filter(Instant.MAX::isAfter).min(Comparator.naturalOrder());
+                : dueAt.keySet().stream()
+                        .map(this::startOf)
+                        .filter(Instant.MAX::isAfter)
+                        .min(Comparator.naturalOrder());
     }
 }

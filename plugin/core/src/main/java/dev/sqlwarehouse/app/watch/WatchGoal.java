@@ -1,6 +1,8 @@
 package dev.sqlwarehouse.app.watch;
 
-import dev.sqlwarehouse.manifest.Manifest;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.app.goals.Alerts;
@@ -14,6 +16,7 @@ import dev.sqlwarehouse.diagnostic.WorkFailed;
 import dev.sqlwarehouse.engine.Cancellation;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.DataTest;
+import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
@@ -30,14 +33,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+
 /**
  * Runs pipes and refreshes as they fall due, until it is stopped. Each cycle compiles the project anew, and starts what is due on
  * other threads. These hand all that they have to tell to the goal's own thread.
@@ -68,14 +70,16 @@ public final class WatchGoal {
     public void execute(Settings settings) {
         for (Setting once : List.of(Setting.FULL_REFRESH, Setting.DRY_RUN)) {
             if (settings.flag(once)) {
-                throw new WarehouseException("-D" + once.key() + " does not go with watch", "use it with warehouse:build");
+                throw new WarehouseException(
+                        "-D" + once.key() + " does not go with watch", "use it with warehouse:build");
             }
         }
         NodeGoal first = cycles.get();
         Manifest manifest = first.compile();
         List<Node> watched = watched(manifest, first.selector().pick(manifest));
         if (watched.isEmpty()) {
-            throw new WarehouseException("there is nothing to watch", "select a pipe, a dynamic table, or a model with a refresh_interval");
+            throw new WarehouseException(
+                    "there is nothing to watch", "select a pipe, a dynamic table, or a model with a refresh_interval");
         }
         log.info("Watching " + NodeLists.census(watched) + "; Ctrl-C stops");
         int most = settings.cycles();
@@ -99,7 +103,10 @@ public final class WatchGoal {
     private static List<Node> watched(Manifest manifest, Set<String> selected) {
         return manifest.inOrder(selected).stream()
                 .filter(node -> node.runs() && node.kind() != NodeKind.VIEW)
-                .filter(node -> node instanceof Pipe || node.kind() == NodeKind.DYNAMIC || (node instanceof Model model && !model.streams().isEmpty()) || node.info().config().cadence().isPresent())
+                .filter(node -> node instanceof Pipe
+                        || node.kind() == NodeKind.DYNAMIC
+                        || (node instanceof Model model && !model.streams().isEmpty())
+                        || node.info().config().cadence().isPresent())
                 .toList();
     }
 
@@ -136,16 +143,23 @@ public final class WatchGoal {
             Set<String> selected = goal.selector().pick(manifest);
             List<Node> watched = watched(manifest, selected);
             ZoneId zone = goal.connector().settings().zone();
-            if (!resumed && watched.stream().anyMatch(node -> node.info().config().cadence().orElse(null) instanceof Cadence.Cron)) {
+            if (!resumed
+                    && watched.stream()
+                            .anyMatch(node -> node.info().config().cadence().orElse(null) instanceof Cadence.Cron)) {
                 WarehouseState warehouse = goal.connector().state(manifest);
-                watched.stream().filter(node -> !(node instanceof Buildable built) || warehouse.kindOf(built.relation()).isPresent())
-                        .forEach(node -> warehouse.history().lastSuccess(node.id()).ifPresent(last -> timetable.resume(node, last.started(), zone)));
+                watched.stream()
+                        .filter(node -> !(node instanceof Buildable built)
+                                || warehouse.kindOf(built.relation()).isPresent())
+                        .forEach(node -> warehouse
+                                .history()
+                                .lastSuccess(node.id())
+                                .ifPresent(last -> timetable.resume(node, last.started(), zone)));
             }
             resumed = true;
             // A failing node that has been deleted counts as mended once a run has ended.
-if (failing.retainAll(manifest.nodes().keySet())) {
-    failing.add(WHOLE_CYCLE);
-}
+            if (failing.retainAll(manifest.nodes().keySet())) {
+                failing.add(WHOLE_CYCLE);
+            }
             List<Timetable.Batch> batches = timetable.take(manifest, watched, now, zone);
             batches.forEach(batch -> start(goal, manifest, withTests(manifest, selected, batch.nodes()), batch));
             if (batches.isEmpty()) {
@@ -158,10 +172,16 @@ if (failing.retainAll(manifest.nodes().keySet())) {
     }
 
     private static Set<String> withTests(Manifest manifest, Set<String> selected, List<Node> due) {
-        Set<String> changing = due.stream().map(node -> node instanceof Pipe pipe ? pipe.target().id() : node.id()).collect(toSet());
-        return Stream.concat(due.stream(), manifest.all(DataTest.class).stream()
-                        .filter(test -> selected.contains(test.id()))
-                        .filter(test -> test.owner().map(changing::contains).orElse(changing.containsAll(test.info().parents()))))
+        Set<String> changing = due.stream()
+                .map(node -> node instanceof Pipe pipe ? pipe.target().id() : node.id())
+                .collect(toSet());
+        return Stream.concat(
+                        due.stream(),
+                        manifest.all(DataTest.class).stream()
+                                .filter(test -> selected.contains(test.id()))
+                                .filter(test -> test.owner()
+                                        .map(changing::contains)
+                                        .orElse(changing.containsAll(test.info().parents()))))
                 .map(Node::id)
                 .collect(toSet());
     }
@@ -170,29 +190,39 @@ if (failing.retainAll(manifest.nodes().keySet())) {
         Progress progress = goal.listener().and(new Progress() {
             @Override
             public void finished(NodeResult result, int done, int total) {
-                events.add(() -> timetable.finished(batch, result.node().id(), result.status().isSuccess()));
+                events.add(() -> timetable.finished(
+                        batch, result.node().id(), result.status().isSuccess()));
             }
         });
         running++;
-        var unused = CompletableFuture.supplyAsync(() -> goal.executor().run(manifest, ids, progress), task -> new Thread(task, "watch").start())
+        var unused = CompletableFuture.supplyAsync(
+                        () -> goal.executor().run(manifest, ids, progress), task -> new Thread(task, "watch").start())
                 .handle((report, thrown) -> events.add(() -> {
                     running--;
                     timetable.ended(batch);
                     if (thrown == null) {
                         tellOf(report);
                     } else {
-                        tellOfFailure(batch.nodes().stream().map(Node::id).collect(toSet()), requireNonNull(thrown.getCause()));
+                        tellOfFailure(
+                                batch.nodes().stream().map(Node::id).collect(toSet()),
+                                requireNonNull(thrown.getCause()));
                     }
                 }));
     }
 
     private void tellOf(NodeExecutor.Report report) {
-        Set<String> ran = Stream.concat(Stream.of(WHOLE_CYCLE), report.results().stream().filter(result -> result.status() != Status.SKIPPED).map(result -> result.node().id())).collect(toSet());
+        Set<String> ran = Stream.concat(
+                        Stream.of(WHOLE_CYCLE),
+                        report.results().stream()
+                                .filter(result -> result.status() != Status.SKIPPED)
+                                .map(result -> result.node().id()))
+                .collect(toSet());
         tell(ran, report.failed().stream().map(Node::id).collect(toSet()), report.verdict(), report.results());
     }
 
     private void tellOfFailure(Set<String> ids, Throwable thrown) {
-        WarehouseException failure = thrown instanceof WarehouseException known ? known : WarehouseException.unexpected(thrown);
+        WarehouseException failure =
+                thrown instanceof WarehouseException known ? known : WarehouseException.unexpected(thrown);
         tell(ids, ids, "The cycle failed: " + failure.getMessage(), List.of());
     }
 

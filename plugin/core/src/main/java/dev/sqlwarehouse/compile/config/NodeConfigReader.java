@@ -10,11 +10,9 @@ import dev.sqlwarehouse.manifest.config.NodeConfig;
 import dev.sqlwarehouse.manifest.config.UniqueKey;
 import dev.sqlwarehouse.project.schema.Key;
 import dev.sqlwarehouse.project.value.Mapping;
-import dev.sqlwarehouse.sql.TimeZones;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads the keys that several kinds of node take. */
 public final class NodeConfigReader {
@@ -52,8 +50,9 @@ public final class NodeConfigReader {
             if (times.nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC)).isEmpty()) {
                 throw config.invalid(key, "name a day that exists");
             }
-            return Optional.of(new Cadence.Cron(time -> times.nextExecution(time).orElseThrow()));
-} catch (IllegalArgumentException unreadable) {
+            return Optional.of(
+                    new Cadence.Cron(time -> times.nextExecution(time).orElseThrow()));
+        } catch (IllegalArgumentException unreadable) {
             throw config.invalid(key, "write a duration such as 5m, or five cron fields such as \"0 6 * * 1-5\"");
         }
     }

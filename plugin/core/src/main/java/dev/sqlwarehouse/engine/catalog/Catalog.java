@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.engine.catalog;
 
-import java.util.function.Supplier;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Holds what the database holds, read at once so that no node has to ask, and read again only where other runs write too. */
@@ -62,7 +62,7 @@ public final class Catalog {
         this.replaced = toReplace.stream().map(dialect::identity).collect(toSet());
         this.ofProject = ofProject.stream().map(dialect::identity).collect(toSet());
         this.indexes = new ConcurrentHashMap<>(indexesOf(listing));
-this.partlyHidden = listing.partlyHidden();
+        this.partlyHidden = listing.partlyHidden();
         var kept = new ViewGraph(listing.views().stream()
                 .filter(view -> !replaced.contains(dialect.identity(view.name())))
                 .toList());
@@ -70,22 +70,22 @@ this.partlyHidden = listing.partlyHidden();
     }
 
     private Map<Relation, List<Index>> indexesOf(Listing listing) {
-    return listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table())));
-}
+        return listing.indexes().stream().collect(groupingBy(index -> dialect.identity(index.table())));
+    }
 
-/** Lists again. No publish is noted meanwhile, so none can be undone by a listing from before it. */
-public synchronized Listing catchUp(Supplier<Listing> list) {
-    Listing listing = list.get();
-    relations.putAll(listing.relations());
-    relations.keySet().retainAll(listing.relations().keySet());
-    Map<Relation, List<Index>> listed = indexesOf(listing);
-    indexes.putAll(listed);
-    indexes.keySet().retainAll(listed.keySet());
-    partlyHidden = listing.partlyHidden();
-    return listing;
-}
+    /** Lists again. No publish is noted meanwhile, so none can be undone by a listing from before it. */
+    public synchronized Listing catchUp(Supplier<Listing> list) {
+        Listing listing = list.get();
+        relations.putAll(listing.relations());
+        relations.keySet().retainAll(listing.relations().keySet());
+        Map<Relation, List<Index>> listed = indexesOf(listing);
+        indexes.putAll(listed);
+        indexes.keySet().retainAll(listed.keySet());
+        partlyHidden = listing.partlyHidden();
+        return listing;
+    }
 
-public Optional<ExistingRelation> existing(Relation relation) {
+    public Optional<ExistingRelation> existing(Relation relation) {
         Relation identity = dialect.identity(relation);
         return Optional.ofNullable(relations.get(identity))
                 .map(kind -> new ExistingRelation(

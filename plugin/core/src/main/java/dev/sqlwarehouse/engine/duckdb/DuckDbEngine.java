@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
-import dev.sqlwarehouse.engine.lock.LockWait;
-import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.lock.LockWait;
+import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.sql.SqlText;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,10 +81,10 @@ public final class DuckDbEngine implements Engine {
 
     private Session open(ConnectionSettings settings) throws SQLException {
         Path file = file(settings.url());
-if (!settings.readOnly() && file.getParent() != null) {
-    // A folder that cannot be made is reported by the driver, which then cannot open the file.
-    boolean unused = file.getParent().toFile().mkdirs();
-}
+        if (!settings.readOnly() && file.getParent() != null) {
+            // A folder that cannot be made is reported by the driver, which then cannot open the file.
+            boolean unused = file.getParent().toFile().mkdirs();
+        }
         var properties = new Properties();
         properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         boolean absent = settings.readOnly() && !Files.exists(file);
@@ -92,9 +92,12 @@ if (!settings.readOnly() && file.getParent() != null) {
             properties.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
         }
         // Reading a warehouse that was never built finds it empty, and creates no file.
-        Connection connection = settings.pool().isPresent() ? settings.pool().get().getConnection() : new DuckDBDriver().connect(absent ? PREFIX : settings.url(), properties);
-var session = new DuckDbSession(connection, dialect(settings), settings);
-session.configure("set TimeZone = " + SqlText.literal(settings.zone().getId()) + "; set enable_progress_bar = true; set enable_progress_bar_print = false");
+        Connection connection = settings.pool().isPresent()
+                ? settings.pool().get().getConnection()
+                : new DuckDBDriver().connect(absent ? PREFIX : settings.url(), properties);
+        var session = new DuckDbSession(connection, dialect(settings), settings);
+        session.configure("set TimeZone = " + SqlText.literal(settings.zone().getId())
+                + "; set enable_progress_bar = true; set enable_progress_bar_print = false");
         // DuckDB 1.5 may apply a join's filter beneath a limit, which then keeps other rows. The setting is the
         // database's, so only its first session changes it.
         String disabled = session.query("select current_setting('disabled_optimizers')")
@@ -107,10 +110,10 @@ session.configure("set TimeZone = " + SqlText.literal(settings.zone().getId()) +
         return session;
     }
 
-    
     @Override
     public RunLock lock(ConnectionSettings settings, RunLock.Claim claim) {
-        return new ProcessLock(file(settings.url()), claim, settings).acquire(new LockWait(settings), () -> connect(settings));
+        return new ProcessLock(file(settings.url()), claim, settings)
+                .acquire(new LockWait(settings), () -> connect(settings));
     }
 
     @Override

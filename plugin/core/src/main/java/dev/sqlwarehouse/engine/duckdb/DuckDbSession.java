@@ -1,8 +1,5 @@
 package dev.sqlwarehouse.engine.duckdb;
 
-import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.function.Supplier;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
@@ -16,15 +13,18 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import java.sql.Connection;
-import java.sql.Statement;
-import org.duckdb.DuckDBPreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.duckdb.DuckDBPreparedStatement;
 
 final class DuckDbSession extends Session {
     private static final Pattern ERROR_LINE = Pattern.compile("(?s)\\s*\\nLINE (\\d+):.*");
@@ -52,7 +52,7 @@ final class DuckDbSession extends Session {
     public void read(String query, long most, Function<List<Column>, Consumer<Row>> reader) {
         // Such as EXPLAIN, whose result is whole before it is read.
         if (bindFailure(query).isPresent()) {
-    refusingWrites(() -> super.read(query, most, reader));
+            refusingWrites(() -> super.read(query, most, reader));
             return;
         }
         Relation result = dialect().temporary(new Relation("", Catalog.SCRATCH_PREFIX + "result"));
@@ -113,10 +113,10 @@ final class DuckDbSession extends Session {
 
     @Override
     protected String settingsQuery() {
-    return """
+        return """
         select name, case when value is null then 'reset ' || name else format('set {} = ''{}''', name, replace(value, '''', '''''')) end
         from duckdb_settings() where scope = 'LOCAL' or name = 'TimeZone'""";
-}
+    }
 
     /** A transaction sees the database as of its first look at it. */
     @Override

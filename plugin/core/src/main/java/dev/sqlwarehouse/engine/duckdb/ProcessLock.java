@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.lock.LockKeys;
@@ -14,8 +16,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
 import org.duckdb.DuckDBDriver;
+
 /**
  * DuckDB's file lock keeps other processes out for as long as a connection is open. It cannot tell two runs in one JVM apart,
  * whose classes may not even be shared, so these meet in a system property that lasts as long as they do.
@@ -29,7 +31,10 @@ final class ProcessLock extends TableLock {
     private Optional<Session> holding = Optional.empty();
 
     ProcessLock(Path file, Claim claim, ConnectionSettings settings) {
-        super(DRIVER + Long.toHexString(ThreadLocalRandom.current().nextLong()), claim.holder(), claim.nodes().map(unused -> LockKeys.NONE));
+        super(
+                DRIVER + Long.toHexString(ThreadLocalRandom.current().nextLong()),
+                claim.holder(),
+                claim.nodes().map(unused -> LockKeys.NONE));
         this.property = "dev.sqlwarehouse.lock:" + file.toAbsolutePath().normalize();
         this.sharesDatabase = settings.pool().isPresent();
     }
@@ -49,8 +54,11 @@ final class ProcessLock extends TableLock {
     protected LockTable update(UnaryOperator<LockTable> change) {
         var after = new AtomicReference<>(LockTable.EMPTY);
         System.getProperties().compute(property, (name, text) -> {
-            LockTable present = text == null ? LockTable.EMPTY : LockTable.decode(text.toString(), text.toString(), Instant.EPOCH);
-            LockTable next = change.apply(present.map(hold -> hold.run().startsWith(DRIVER) ? hold : new LockTable.Hold(hold.run(), hold.holder(), Optional.empty(), hold.expiry())));
+            LockTable present =
+                    text == null ? LockTable.EMPTY : LockTable.decode(text.toString(), text.toString(), Instant.EPOCH);
+            LockTable next = change.apply(present.map(hold -> hold.run().startsWith(DRIVER)
+                    ? hold
+                    : new LockTable.Hold(hold.run(), hold.holder(), Optional.empty(), hold.expiry())));
             after.set(next);
             return !present.has(run) && !next.has(run) ? text : next.holds().isEmpty() ? null : next.encode();
         });

@@ -1,12 +1,14 @@
 package dev.sqlwarehouse.engine.lock;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
+
 /** Holds digests of the names that some work writes, and of those that it needs to stay as they are. */
 public record LockKeys(Set<String> exclusive, Set<String> shared) {
     public static final LockKeys NONE = new LockKeys(Set.of(), Set.of());
@@ -32,10 +34,13 @@ public record LockKeys(Set<String> exclusive, Set<String> shared) {
     }
 
     boolean clashesWith(LockKeys other) {
-        return !Collections.disjoint(exclusive, other.exclusive) || !Collections.disjoint(exclusive, other.shared) || !Collections.disjoint(shared, other.exclusive);
+        return !Collections.disjoint(exclusive, other.exclusive)
+                || !Collections.disjoint(exclusive, other.shared)
+                || !Collections.disjoint(shared, other.exclusive);
     }
 
     boolean covers(LockKeys other) {
-        return exclusive.containsAll(other.exclusive) && other.shared.stream().allMatch(key -> exclusive.contains(key) || shared.contains(key));
+        return exclusive.containsAll(other.exclusive)
+                && other.shared.stream().allMatch(key -> exclusive.contains(key) || shared.contains(key));
     }
 }

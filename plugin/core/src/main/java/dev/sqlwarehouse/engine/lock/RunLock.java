@@ -4,6 +4,7 @@ import dev.sqlwarehouse.engine.Session;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+
 /** Represents one run's right to write. Unless it is to the whole warehouse, the run must also hold each node that it builds. */
 public interface RunLock extends AutoCloseable {
     /**

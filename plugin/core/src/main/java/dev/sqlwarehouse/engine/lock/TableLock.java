@@ -4,6 +4,7 @@ import dev.sqlwarehouse.engine.Session;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+
 /** Implements the lock on a {@link LockTable}, wherever an engine keeps that. */
 public abstract class TableLock implements RunLock {
     protected final String run;

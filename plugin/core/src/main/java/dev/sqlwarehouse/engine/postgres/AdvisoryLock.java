@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -13,9 +16,8 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static dev.sqlwarehouse.sql.SqlText.literal;
-import static java.util.stream.Collectors.joining;
 import org.postgresql.PGConnection;
+
 /**
  * Locks by advisory locks. An idle connection stands for the run, and holds {@code RUN} for each schema: exclusively for the
  * whole warehouse, as released plugins do, and otherwise shared. Each working connection holds a lock too, and those of the
@@ -28,7 +30,7 @@ final class AdvisoryLock implements RunLock {
     private final Session guard;
     private final Claim claim;
     private final String token = Long.toHexString(ThreadLocalRandom.current().nextLong());
-private boolean alone = true;
+    private boolean alone = true;
 
     /** Names a lock by the arguments of PostgreSQL's functions, and by how {@code pg_locks} lists it. */
     private record Lock(String arguments, long listedAs, boolean shared) {
@@ -60,17 +62,26 @@ private boolean alone = true;
     }
 
     private List<Lock> ofSchemas(int kind, boolean shared) {
-        return claim.schemas().stream().sorted().map(schema -> Lock.ofSchema(kind, schema, shared)).toList();
+        return claim.schemas().stream()
+                .sorted()
+                .map(schema -> Lock.ofSchema(kind, schema, shared))
+                .toList();
     }
 
     RunLock acquire(ConnectionSettings settings) {
         guard.execute(naming() + ", set_config('idle_session_timeout', '0', false)");
         List<Lock> workers = ofSchemas(WORKERS, false);
-        new LockWait(settings).until(() -> tryAll(guard, Stream.concat(ofSchemas(RUN, isByNode()).stream(), workers.stream()).toList()));
+        new LockWait(settings)
+                .until(() -> tryAll(
+                        guard,
+                        Stream.concat(ofSchemas(RUN, isByNode()).stream(), workers.stream())
+                                .toList()));
         unlock(guard, workers);
         if (isByNode()) {
             // Those that come later announce themselves, and those that came earlier still hold their locks.
-            guard.execute(claim.schemas().stream().map(schema -> "listen warehouse_%1$s; notify warehouse_%1$s, '%2$s'".formatted(key(schema), token)).collect(joining("; ")));
+            guard.execute(claim.schemas().stream()
+                    .map(schema -> "listen warehouse_%1$s; notify warehouse_%1$s, '%2$s'".formatted(key(schema), token))
+                    .collect(joining("; ")));
             alone = holderOf(guard, ofSchemas(RUN, true)).isEmpty();
         }
         return this;
@@ -82,12 +93,18 @@ private boolean alone = true;
 
     private static Optional<String> tryAll(Session session, List<Lock> locks) {
         Row answers = session.query(calls("pg_try_advisory_lock", locks)).get(0);
-        List<Lock> taken = IntStream.range(0, locks.size()).filter(index -> answers.text(index).equals("true")).mapToObj(locks::get).toList();
+        List<Lock> taken = IntStream.range(0, locks.size())
+                .filter(index -> answers.text(index).equals("true"))
+                .mapToObj(locks::get)
+                .toList();
         if (taken.size() == locks.size()) {
             return Optional.empty();
         }
         unlock(session, taken);
-        return holderOf(session, locks.stream().filter(lock -> !taken.contains(lock)).toList()).or(() -> Optional.of("a run that is just ending"));
+        return holderOf(
+                        session,
+                        locks.stream().filter(lock -> !taken.contains(lock)).toList())
+                .or(() -> Optional.of("a run that is just ending"));
     }
 
     private static void unlock(Session session, List<Lock> locks) {
@@ -101,12 +118,17 @@ private boolean alone = true;
     }
 
     private static Optional<String> holderOf(Session session, List<Lock> locks) {
-        return session.query("""
+        return session
+                .query("""
                 select a.application_name || ', server process ' || a.pid
                 from pg_locks l join pg_stat_activity a using (pid)
                 where l.locktype = 'advisory' and l.granted and a.datname = current_database() and l.pid <> pg_backend_pid()
-                  and (l.classid::bigint << 32) + l.objid::bigint in (%s)""".formatted(locks.stream().map(lock -> Long.toString(lock.listedAs())).collect(joining(", "))))
-                .stream().map(row -> row.text(0)).findFirst();
+                  and (l.classid::bigint << 32) + l.objid::bigint in (%s)""".formatted(locks.stream()
+                        .map(lock -> Long.toString(lock.listedAs()))
+                        .collect(joining(", "))))
+                .stream()
+                .map(row -> row.text(0))
+                .findFirst();
     }
 
     @Override
@@ -114,7 +136,8 @@ private boolean alone = true;
         session.execute(naming());
         boolean admitted = isByNode()
                 ? tryAll(session, ofSchemas(RUN, true)).isEmpty()
-                : !session.query(calls("pg_advisory_lock", ofSchemas(WORKERS, true))).isEmpty();
+                : !session.query(calls("pg_advisory_lock", ofSchemas(WORKERS, true)))
+                        .isEmpty();
         // Only now is it certain that no run of the whole warehouse began in between.
         if (!admitted || !hearFromGuard()) {
             throw new WarehouseException("the connection that held this run's lock was lost", "run again");
@@ -127,7 +150,8 @@ private boolean alone = true;
             alone &= guard.run("select 1", statement -> {
                 statement.execute("select 1");
                 var connection = statement.getConnection().unwrap(PGConnection.class);
-                return Stream.of(connection.getNotifications()).allMatch(notice -> notice.getParameter().equals(token));
+                return Stream.of(connection.getNotifications())
+                        .allMatch(notice -> notice.getParameter().equals(token));
             });
             return true;
         } catch (DatabaseException lost) {
@@ -142,10 +166,12 @@ private boolean alone = true;
     }
 
     private List<Lock> locksOf(LockKeys keys) {
-        return !isByNode() ? List.of() : Stream.concat(
-                        keys.exclusive().stream().map(key -> Lock.ofKey(key, false)),
-                        keys.shared().stream().map(key -> Lock.ofKey(key, true)))
-                .toList();
+        return !isByNode()
+                ? List.of()
+                : Stream.concat(
+                                keys.exclusive().stream().map(key -> Lock.ofKey(key, false)),
+                                keys.shared().stream().map(key -> Lock.ofKey(key, true)))
+                        .toList();
     }
 
     @Override
@@ -161,8 +187,10 @@ private boolean alone = true;
 
     @Override
     public void close() {
-    // A pool keeps the connection open.
-    guard.tryToCleanUp(claim.schemas().stream().map(schema -> "unlisten warehouse_" + key(schema)).collect(joining("; ")));
-    guard.close();
+        // A pool keeps the connection open.
+        guard.tryToCleanUp(claim.schemas().stream()
+                .map(schema -> "unlisten warehouse_" + key(schema))
+                .collect(joining("; ")));
+        guard.close();
     }
 }

@@ -2,8 +2,8 @@ package dev.sqlwarehouse.engine.postgres;
 
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.lock.LockWait;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.lock.LockWait;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.Optional;
 

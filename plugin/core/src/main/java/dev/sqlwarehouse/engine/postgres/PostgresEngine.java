@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
-import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.lock.RunLock;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -55,7 +55,9 @@ public final class PostgresEngine implements Engine {
                     "write jdbc:postgresql://HOST:5432/DATABASE, and set warehouse.user and warehouse.password");
         }
         try {
-            Connection connection = settings.pool().isPresent() ? settings.pool().get().getConnection() : new Driver().connect(settings.url(), properties);
+            Connection connection = settings.pool().isPresent()
+                    ? settings.pool().get().getConnection()
+                    : new Driver().connect(settings.url(), properties);
             int version = connection.getMetaData().getDatabaseMajorVersion();
             if (version < OLDEST_VERSION) {
                 connection.close();
@@ -73,10 +75,10 @@ public final class PostgresEngine implements Engine {
     @Override
     public RunLock lock(ConnectionSettings settings, RunLock.Claim claim) {
         var lock = new AdvisoryLock(connect(settings), claim);
-try {
-    return lock.acquire(settings);
-} catch (RuntimeException failure) {
-    lock.close();
+        try {
+            return lock.acquire(settings);
+        } catch (RuntimeException failure) {
+            lock.close();
             throw failure;
         }
     }

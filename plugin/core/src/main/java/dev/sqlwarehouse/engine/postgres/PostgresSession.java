@@ -153,7 +153,11 @@ final class PostgresSession extends Session {
         return new DatabaseException.Diagnosis(
                 kind,
                 cause,
-                lost + message + (state.equals("42501") ? missingPrivilege(statement.replaceFirst("^/\\*.*?\\*/ ", ""), message) : ""),
+                lost
+                        + message
+                        + (state.equals("42501")
+                                ? missingPrivilege(statement.replaceFirst("^/\\*.*?\\*/ ", ""), message)
+                                : ""),
                 server.getPosition() > 0 ? SqlScanner.lineAt(statement, server.getPosition() - 1) : 0);
     }
 

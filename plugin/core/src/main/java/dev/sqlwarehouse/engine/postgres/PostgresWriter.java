@@ -157,8 +157,9 @@ final class PostgresWriter extends TableWriter {
     @Override
     public void load(Relation table, List<Column> columns, RowSource rows) {
         new PostgresBulkLoader(this, session).copy(table, columns, rows);
-// Another run's transaction may have analyzed one of the plugin's own tables, and holds that lock until it ends.
-session.execute("analyze (skip_locked) " + dialect.name(table));
+        // Another run's transaction may have analyzed one of the plugin's own tables, and holds that lock until it
+        // ends.
+        session.execute("analyze (skip_locked) " + dialect.name(table));
     }
 
     @Override

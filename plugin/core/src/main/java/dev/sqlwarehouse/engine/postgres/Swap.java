@@ -26,12 +26,11 @@ import java.util.concurrent.atomic.AtomicInteger;
  * that is renamed to, so each is defined again on the new one.
  */
 final class Swap {
-    
 
     /** From this length on, the array types of two relations may be cut to one name. */
-private static final int LONG_NAME = 55;
+    private static final int LONG_NAME = 55;
 
-private final Session session;
+    private final Session session;
     private final Dialect dialect;
     private final ConnectionSettings settings;
     private final Step.Replace step;
@@ -55,7 +54,7 @@ private final Session session;
                     .ifPresentOrElse(
                             staged -> rename(staged, name), () -> session.execute(createView("create", name, "")));
             // Another run's swap must not miss a new view.
-if (step.kind() == RelationKind.TABLE && name.name().getBytes(StandardCharsets.UTF_8).length < LONG_NAME) {
+            if (step.kind() == RelationKind.TABLE && name.name().getBytes(StandardCharsets.UTF_8).length < LONG_NAME) {
                 create.run();
             } else {
                 ExclusiveLock.run(session, settings, name, create);

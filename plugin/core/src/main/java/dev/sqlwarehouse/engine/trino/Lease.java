@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.trino;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
+
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -18,12 +20,12 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import static dev.sqlwarehouse.sql.SqlText.literal;
+
 /**
  * Keeps the {@link LockTable} in the one row of a table, with times by the server's clock. Creating a table and updating a row
  * both succeed for only one of two rivals. Each statement is slow here, so a run takes all its nodes at the start. It renews
@@ -68,15 +70,23 @@ final class Lease extends TableLock {
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
             long began = System.nanoTime();
             Reading read = read();
-            Predicate<LockTable.Hold> dead = hold -> !hold.run().equals(run) && hold.expiry().isBefore(read.now());
+            Predicate<LockTable.Hold> dead =
+                    hold -> !hold.run().equals(run) && hold.expiry().isBefore(read.now());
             LockTable next = change.apply(read.locks().without(dead))
-                    .map(hold -> hold.run().equals(run) ? new LockTable.Hold(run, hold.holder(), hold.keys(), read.now().plus(claim.term())) : hold);
+                    .map(hold -> hold.run().equals(run)
+                            ? new LockTable.Hold(
+                                    run, hold.holder(), hold.keys(), read.now().plus(claim.term()))
+                            : hold);
             if (!next.has(run) && !read.locks().has(run)) {
                 return next;
             }
             if (write(read, next)) {
                 renewedAt = began;
-                read.locks().holds().stream().filter(dead).map(LockTable.Hold::run).distinct().forEach(this::endQueriesOf);
+                read.locks().holds().stream()
+                        .filter(dead)
+                        .map(LockTable.Hold::run)
+                        .distinct()
+                        .forEach(this::endQueriesOf);
                 return next;
             }
         }
@@ -84,13 +94,20 @@ final class Lease extends TableLock {
     }
 
     private Reading read() {
-        String query = "select %s, token, holder, %s from %s".formatted(millis("current_timestamp"), millis("expires_at"), table);
+        String query = "select %s, token, holder, %s from %s"
+                .formatted(millis("current_timestamp"), millis("expires_at"), table);
         try {
             return readingOf(session.query(query).get(0));
         } catch (DatabaseException failure) {
             // The last run may drop the table at any moment, so only the catalog can say whether the failure is real.
-            Row row = session.lookUp("select " + millis("current_timestamp") + ", count(*) from information_schema.tables where table_schema = lower(?) and table_name = 'run_lease'", claim.stateSchema()).get(0);
-            return row.count(1) > 0 ? readingOf(session.query(query).get(0)) : new Reading(Optional.empty(), LockTable.EMPTY, Instant.ofEpochMilli(row.count(0)));
+            Row row = session.lookUp(
+                            "select " + millis("current_timestamp")
+                                    + ", count(*) from information_schema.tables where table_schema = lower(?) and table_name = 'run_lease'",
+                            claim.stateSchema())
+                    .get(0);
+            return row.count(1) > 0
+                    ? readingOf(session.query(query).get(0))
+                    : new Reading(Optional.empty(), LockTable.EMPTY, Instant.ofEpochMilli(row.count(0)));
         }
     }
 
@@ -103,7 +120,10 @@ final class Lease extends TableLock {
         Instant expiry = Instant.ofEpochMilli(row.count(3));
         return new Reading(
                 Optional.of(row.text(1)),
-                LockTable.decode(row.text(1), row.text(2), expiry).map(hold -> hold.expiry().isAfter(expiry) ? new LockTable.Hold(hold.run(), hold.holder(), hold.keys(), expiry) : hold),
+                LockTable.decode(row.text(1), row.text(2), expiry)
+                        .map(hold -> hold.expiry().isAfter(expiry)
+                                ? new LockTable.Hold(hold.run(), hold.holder(), hold.keys(), expiry)
+                                : hold),
                 Instant.ofEpochMilli(row.count(0)));
     }
 
@@ -114,13 +134,27 @@ final class Lease extends TableLock {
         try {
             if (read.text().isEmpty()) {
                 session.writer().createSchema(claim.stateSchema());
-                return session.execute("create table %s as select %s as token, %s as holder, %s as expires_at".formatted(table, literal(next.encode()), literal(last.holder()), expiry)) > 0;
+                return session.execute("create table %s as select %s as token, %s as holder, %s as expires_at"
+                                .formatted(table, literal(next.encode()), literal(last.holder()), expiry))
+                        > 0;
             }
-            Instant asRead = Collections.max(read.locks().holds().stream().map(LockTable.Hold::expiry).toList());
-            return session.execute("update %s set token = %s, holder = %s, expires_at = %s where token = %s and %s <= %s".formatted(
-                            table, literal(next.encode()), literal(last.holder()), expiry, literal(read.text().get()), millis("expires_at"), asRead.toEpochMilli())) > 0;
+            Instant asRead = Collections.max(
+                    read.locks().holds().stream().map(LockTable.Hold::expiry).toList());
+            return session.execute(
+                            "update %s set token = %s, holder = %s, expires_at = %s where token = %s and %s <= %s"
+                                    .formatted(
+                                            table,
+                                            literal(next.encode()),
+                                            literal(last.holder()),
+                                            expiry,
+                                            literal(read.text().get()),
+                                            millis("expires_at"),
+                                            asRead.toEpochMilli()))
+                    > 0;
         } catch (DatabaseException failure) {
-            if (failure.kind() != DatabaseException.Kind.CONFLICT && !failure.is(DatabaseException.Cause.EXISTING_OBJECT) && read().text().equals(read.text())) {
+            if (failure.kind() != DatabaseException.Kind.CONFLICT
+                    && !failure.is(DatabaseException.Cause.EXISTING_OBJECT)
+                    && read().text().equals(read.text())) {
                 throw failure;
             }
             return false;
@@ -129,12 +163,16 @@ final class Lease extends TableLock {
 
     /** A statement outlives its client by minutes, and could still commit. */
     private void endQueriesOf(String deadRun) {
-        String running = "select query_id from system.runtime.queries where source like ? and state not in ('FINISHED', 'FAILED')";
+        String running =
+                "select query_id from system.runtime.queries where source like ? and state not in ('FINISHED', 'FAILED')";
         for (Row orphan : session.lookUp(running, "%" + deadRun)) {
             try {
-                session.execute("call system.runtime.kill_query(" + literal(orphan.text(0)) + ", 'its run lost the lease')");
+                session.execute(
+                        "call system.runtime.kill_query(" + literal(orphan.text(0)) + ", 'its run lost the lease')");
             } catch (DatabaseException failure) {
-                settings.log().warn("Could not end the query " + orphan.text(0) + " of an earlier run: " + failure.getMessage());
+                settings.log()
+                        .warn("Could not end the query " + orphan.text(0) + " of an earlier run: "
+                                + failure.getMessage());
             }
         }
     }
@@ -149,7 +187,8 @@ final class Lease extends TableLock {
 
     /** Returns whether no other run can have taken it, with an eighth of the term to spare. */
     private boolean isFresh() {
-        return System.nanoTime() - renewedAt < claim.term().multipliedBy(7).dividedBy(8).toNanos();
+        return System.nanoTime() - renewedAt
+                < claim.term().multipliedBy(7).dividedBy(8).toNanos();
     }
 
     // A slow renewal loses nothing unless another run used the gap, which the next one finds out.
@@ -172,7 +211,8 @@ final class Lease extends TableLock {
     @Override
     public void verify() {
         if (!isHeld()) {
-            throw new WarehouseException("this run's lease was not renewed in time, so another run may be writing", "run again");
+            throw new WarehouseException(
+                    "this run's lease was not renewed in time, so another run may be writing", "run again");
         }
     }
 
@@ -189,7 +229,9 @@ final class Lease extends TableLock {
                 session.execute("drop table " + table);
             }
         } catch (WarehouseException failure) {
-            settings.log().warn("The lease stays until it expires, in at most " + claim.term().toSeconds() + "s: " + failure.getMessage());
+            settings.log()
+                    .warn("The lease stays until it expires, in at most "
+                            + claim.term().toSeconds() + "s: " + failure.getMessage());
         }
     }
 

@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.engine.trino;
 
-import dev.sqlwarehouse.libraries.Library;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.Engine;
-import dev.sqlwarehouse.engine.lock.RunLock;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.lock.RunLock;
+import dev.sqlwarehouse.libraries.Library;
 import io.trino.jdbc.TrinoDriver;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -30,7 +30,7 @@ public final class TrinoEngine implements Engine {
 
     @Override
     public Optional<Library> driverToFetch() {
-    return Optional.of(Library.TRINO);
+        return Optional.of(Library.TRINO);
     }
 
     @Override
@@ -59,7 +59,9 @@ public final class TrinoEngine implements Engine {
         // The driver refuses a property that the URL also sets.
         properties.keySet().removeIf(name -> settings.url().matches(".*[?&]" + name + "=.*"));
         try {
-            Connection connection = settings.pool().isPresent() ? settings.pool().get().getConnection() : new TrinoDriver().connect(settings.url(), properties);
+            Connection connection = settings.pool().isPresent()
+                    ? settings.pool().get().getConnection()
+                    : new TrinoDriver().connect(settings.url(), properties);
             return new TrinoSession(connection, dialect(settings), settings);
         } catch (SQLException failure) {
             throw settings.cannotConnect(failure, false);

@@ -1,24 +1,25 @@
 package dev.sqlwarehouse.engine.trino;
 
-import dev.sqlwarehouse.engine.Row;
-import java.util.OptionalDouble;
-import java.util.Properties;
 import static dev.sqlwarehouse.sql.SqlText.literal;
+
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import io.trino.jdbc.TrinoConnection;
-import java.sql.Connection;
 import io.trino.jdbc.TrinoStatement;
-import java.sql.Statement;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,9 +35,9 @@ final class TrinoSession extends Session {
     private final TrinoDialect dialect;
     private final ConnectionSettings settings;
     private final TableWriter writer;
-private final String zoneAsFound;
-private final Properties clientAsFound;
-private volatile OptionalDouble percentDone = OptionalDouble.empty();
+    private final String zoneAsFound;
+    private final Properties clientAsFound;
+    private volatile OptionalDouble percentDone = OptionalDouble.empty();
 
     TrinoSession(Connection connection, TrinoDialect dialect, ConnectionSettings settings) throws SQLException {
         super(connection, dialect, settings);
@@ -45,9 +46,9 @@ private volatile OptionalDouble percentDone = OptionalDouble.empty();
         this.dialect = dialect;
         this.settings = settings;
         this.zoneAsFound = this.connection.getTimeZoneId();
-this.clientAsFound = this.connection.getClientInfo();
-this.connection.setTimeZoneId(settings.zone().getId());
-rememberSettings();
+        this.clientAsFound = this.connection.getClientInfo();
+        this.connection.setTimeZoneId(settings.zone().getId());
+        rememberSettings();
     }
 
     @Override
@@ -122,7 +123,8 @@ rememberSettings();
     protected String restoring(Row setting) {
         return setting.text(1).equals(setting.text(2))
                 ? "reset session " + setting.text(0)
-                : "set session " + setting.text(0) + " = " + (setting.text(3).equals("varchar") ? literal(setting.text(1)) : setting.text(1));
+                : "set session " + setting.text(0) + " = "
+                        + (setting.text(3).equals("varchar") ? literal(setting.text(1)) : setting.text(1));
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.ingest.files;
 
-import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.libraries.Libraries;
+import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import java.io.IOException;
 import java.nio.file.Path;

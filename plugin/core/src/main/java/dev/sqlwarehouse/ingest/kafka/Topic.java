@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.ingest.kafka;
 
-import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.diagnostic.Secrets;
-import dev.sqlwarehouse.libraries.Libraries;
 import dev.sqlwarehouse.ingest.records.RecordShape;
 import dev.sqlwarehouse.ingest.records.RecordSink;
+import dev.sqlwarehouse.libraries.Libraries;
+import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.project.pipe.KafkaInput;
 import java.util.List;
 import java.util.Optional;

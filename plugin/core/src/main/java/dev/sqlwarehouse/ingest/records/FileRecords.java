@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.ingest.records;
 
-import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Location;
@@ -15,19 +13,21 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the records of a pipe's files, each in its format. */
 public final class FileRecords {
@@ -39,7 +39,7 @@ public final class FileRecords {
 
     private final FileInput input;
     private final RecordShape shape;
-private volatile @Nullable SeekableByteChannel reading;
+    private volatile @Nullable SeekableByteChannel reading;
 
     public FileRecords(FileInput input, RecordShape shape) {
         this.input = input;
@@ -130,11 +130,13 @@ private volatile @Nullable SeekableByteChannel reading;
                     "convert it, or correct the pipe's format");
         }
         // Finding a file's layout reads it several times, which for a tiny file costs more than its rows do.
-        CsvFile.Bytes bytes = whole ? () -> new ByteArrayInputStream(head) : () -> {
-    SeekableByteChannel file = Files.newByteChannel(path);
-    reading = file;
-    return unpacked(Channels.newInputStream(file), gzipped);
-};
+        CsvFile.Bytes bytes = whole
+                ? () -> new ByteArrayInputStream(head)
+                : () -> {
+                    SeekableByteChannel file = Files.newByteChannel(path);
+                    reading = file;
+                    return unpacked(Channels.newInputStream(file), gzipped);
+                };
         return Optional.of(new Content(path, bytes, location, format, gzipped, start));
     }
 
@@ -211,20 +213,20 @@ private volatile @Nullable SeekableByteChannel reading;
     }
 
     /** Returns how many bytes of the open file have been read. Any thread may ask. */
-public OptionalLong position() {
-    SeekableByteChannel file = reading;
-    try {
-        return file == null ? OptionalLong.empty() : OptionalLong.of(file.position());
-    } catch (IOException closed) {
-        return OptionalLong.empty();
+    public OptionalLong position() {
+        SeekableByteChannel file = reading;
+        try {
+            return file == null ? OptionalLong.empty() : OptionalLong.of(file.position());
+        } catch (IOException closed) {
+            return OptionalLong.empty();
+        }
     }
-}
 
-private static InputStream open(Path content, boolean gzipped) throws IOException {
-    return unpacked(Files.newInputStream(content), gzipped);
-}
+    private static InputStream open(Path content, boolean gzipped) throws IOException {
+        return unpacked(Files.newInputStream(content), gzipped);
+    }
 
-private static InputStream unpacked(InputStream bytes, boolean gzipped) throws IOException {
+    private static InputStream unpacked(InputStream bytes, boolean gzipped) throws IOException {
         try {
             return gzipped ? new GZIPInputStream(bytes, BUFFER) : bytes;
         } catch (IOException notGzip) {

@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+
 /** Says when {@code watch} runs a node again. */
 public sealed interface Cadence {
     Instant nextAfter(Instant lastStart, ZoneId zone);

@@ -92,7 +92,7 @@ public record ChangeFeed(Dialect dialect, Planning planning, Relation table) {
     }
 
     /** Returns the steps that delete what all its readers have taken, so that no deleted row lingers here. */
-public List<Step> trim(Model model) {
+    public List<Step> trim(Model model) {
         Feed feed = state().feed();
         if (feed.rows() == 0 || !planning.standsAsDynamic(model)) {
             return List.of();

@@ -38,7 +38,9 @@ public record DynamicPlanner(
     /** After the {@code failure} of a first attempt, the query is run just as it was written. */
     public Plan plan(Optional<String> failure) {
         // What its own hooks have written is not yet there for others to see.
-        InputCache.Reader cache = Planning.hasHooks(model) ? InputCache.unshared(staging()) : planning.cache().reader(staging());
+        InputCache.Reader cache = Planning.hasHooks(model)
+                ? InputCache.unshared(staging())
+                : planning.cache().reader(staging());
         return staging().atOneInstant(planning.inputRelationsOf(model), () -> plan(cache.inSnapshot(), failure));
     }
 

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.materialize.pipe;
 
-import java.util.OptionalDouble;
 import static dev.sqlwarehouse.diagnostic.Spelling.count;
 
 import dev.sqlwarehouse.diagnostic.Location;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -44,7 +44,7 @@ final class FileLoads {
 
     private final AtomicLong bytesDone = new AtomicLong();
 
-private FileLoads(FileRun run, FileRecords records, Supplier<PipeBatch> batches, LoadedFiles loaded) {
+    private FileLoads(FileRun run, FileRecords records, Supplier<PipeBatch> batches, LoadedFiles loaded) {
         this.run = run;
         this.store = run.store();
         this.table = run.table();
@@ -85,10 +85,12 @@ private FileLoads(FileRun run, FileRecords records, Supplier<PipeBatch> batches,
     /** Small files share a load. A large one has its own, so that it can go straight into the table. */
     private void load(List<FileStore.Listed> files) {
         Deque<FileStore.Listed> unread = new ArrayDeque<>(files);
-        double total = Math.max(1, files.stream().mapToLong(FileStore.Listed::size).sum());
-bytesDone.set(0);
-table.measureBy(() -> OptionalDouble.of((bytesDone.get() + records.position().orElse(0)) / total));
-boolean direct = files.stream().anyMatch(this::isLarge) && table.takesDirectLoads();
+        double total =
+                Math.max(1, files.stream().mapToLong(FileStore.Listed::size).sum());
+        bytesDone.set(0);
+        table.measureBy(
+                () -> OptionalDouble.of((bytesDone.get() + records.position().orElse(0)) / total));
+        boolean direct = files.stream().anyMatch(this::isLarge) && table.takesDirectLoads();
         while (!unread.isEmpty()) {
             if (direct && isLarge(unread.element())) {
                 attempt(unread.remove(), this::landLarge);
@@ -144,7 +146,7 @@ boolean direct = files.stream().anyMatch(this::isLarge) && table.takesDirectLoad
         } catch (IOException failure) {
             report.fail(List.of(unreadable(file, failure)));
         }
-bytesDone.addAndGet(file.size());
+        bytesDone.addAndGet(file.size());
     }
 
     /** Returns false if the file did not hold still. */

@@ -1,11 +1,5 @@
 package dev.sqlwarehouse.materialize.pipe;
 
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.util.OptionalDouble;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -29,14 +23,20 @@ import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Represents a pipe's table with its quarantine and its ledger. A load writes them in the order quarantine, table, ledger.
@@ -51,7 +51,7 @@ final class PipeTable {
     private final PipeLoader.Destination destination;
     private final String pipe;
     private final Instant runStart;
-private @Nullable Instant loadedAt;
+    private @Nullable Instant loadedAt;
     private final PipeLedger ledger;
     private final Relation quarantine;
 
@@ -70,24 +70,30 @@ private @Nullable Instant loadedAt;
     }
 
     /** A run that began later may have loaded first, and readers that go by {@code _loaded_at} would then miss this load. */
-private Instant loadedAt() {
-    if (loadedAt == null) {
-        loadedAt = ledger.lastLoadId() == 0 ? runStart : session.query("select _loaded_at from %s where _load_id = (select max(_load_id) from %1$s) limit 1".formatted(dialect.name(destination.table()))).stream()
-                .flatMap(row -> Stream.ofNullable(row.cells().get(0)))
-                .map(text -> LocalDateTime.parse(text.replace(' ', 'T')).toInstant(ZoneOffset.UTC))
-                .filter(runStart::isBefore)
-                .findFirst()
-                .map(later -> later.plusMillis(1))
-                .orElse(runStart);
+    private Instant loadedAt() {
+        if (loadedAt == null) {
+            loadedAt = ledger.lastLoadId() == 0
+                    ? runStart
+                    : session
+                            .query("select _loaded_at from %s where _load_id = (select max(_load_id) from %1$s) limit 1"
+                                    .formatted(dialect.name(destination.table())))
+                            .stream()
+                            .flatMap(row -> Stream.ofNullable(row.cells().get(0)))
+                            .map(text ->
+                                    LocalDateTime.parse(text.replace(' ', 'T')).toInstant(ZoneOffset.UTC))
+                            .filter(runStart::isBefore)
+                            .findFirst()
+                            .map(later -> later.plusMillis(1))
+                            .orElse(runStart);
+        }
+        return loadedAt;
     }
-    return loadedAt;
-}
 
-void measureBy(Supplier<OptionalDouble> share) {
-    session.measureBy(share);
-}
+    void measureBy(Supplier<OptionalDouble> share) {
+        session.measureBy(share);
+    }
 
-private boolean hasQuarantine() {
+    private boolean hasQuarantine() {
         return destination.publisher().catalog().existing(quarantine).isPresent();
     }
 

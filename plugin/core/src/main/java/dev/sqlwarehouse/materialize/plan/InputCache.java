@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.materialize.plan;
 
-import java.util.function.BooleanSupplier;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.sql.Column;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Caches what a run has found out about the inputs of its dynamic tables, so that each is queried once and not once a reader. */
@@ -22,17 +22,17 @@ public final class InputCache {
     }
 
     private final BooleanSupplier isAlone;
-private volatile Found shared = new Found();
+    private volatile Found shared = new Found();
 
-/** {@code isAlone} says whether the run has had the warehouse to itself so far. */
-public InputCache(BooleanSupplier isAlone) {
-    this.isAlone = isAlone;
-}
+    /** {@code isAlone} says whether the run has had the warehouse to itself so far. */
+    public InputCache(BooleanSupplier isAlone) {
+        this.isAlone = isAlone;
+    }
 
-/** Returns a reader that shares no answers. */
-public static Reader unshared(StagingArea staging) {
-    return new Reader(staging, new Found(), () -> true);
-}
+    /** Returns a reader that shares no answers. */
+    public static Reader unshared(StagingArea staging) {
+        return new Reader(staging, new Found(), () -> true);
+    }
 
     /** A hook may have written anywhere. */
     public void forget() {
@@ -54,19 +54,19 @@ public static Reader unshared(StagingArea staging) {
 
         private final BooleanSupplier isAlone;
 
-private Reader(StagingArea staging, Found shared, BooleanSupplier isAlone) {
-    this.isAlone = isAlone;
+        private Reader(StagingArea staging, Found shared, BooleanSupplier isAlone) {
+            this.isAlone = isAlone;
             this.staging = staging;
             this.shared = shared;
             this.earlier = new HashMap<>(shared.answers());
         }
 
         /** Is called once the snapshot has been taken. Where only runs can write, answers are not checked again, so they hold only for a run that is alone. */
-public Reader inSnapshot() {
-    return staging.dialect().hasOtherWriters() || isAlone.getAsBoolean() ? this : unshared(staging);
-}
+        public Reader inSnapshot() {
+            return staging.dialect().hasOtherWriters() || isAlone.getAsBoolean() ? this : unshared(staging);
+        }
 
-/** An answer holds only for the table {@code storage} that it was given for. */
+        /** An answer holds only for the table {@code storage} that it was given for. */
         public List<Row> query(String sql, String storage) {
             String key = storage + " " + sql;
             List<Row> rows = own.getOrDefault(key, trustsOthers ? earlier.get(key) : null);

@@ -41,6 +41,16 @@ public record RunOptions(
 
     /** Returns these options for a run that began at another instant. */
     public RunOptions at(Instant instant) {
-        return new RunOptions(instant, replayed, instant, zones, fullRefresh, adoption, acceptsGaps, eventTimeStart, eventTimeEnd, largeInput);
+        return new RunOptions(
+                instant,
+                replayed,
+                instant,
+                zones,
+                fullRefresh,
+                adoption,
+                acceptsGaps,
+                eventTimeStart,
+                eventTimeEnd,
+                largeInput);
     }
 }

@@ -8,6 +8,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * Makes names for scratch tables. The prefix tells this warehouse's leftovers from those of another that shares a schema. The
  * lock key of a table's node follows it, so that whoever can take that lock knows the table for a leftover.

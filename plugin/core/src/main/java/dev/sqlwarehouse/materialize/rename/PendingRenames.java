@@ -75,11 +75,13 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
     }
 
     public boolean isPending(Buildable node, Function<String, List<Column>> describe) {
-    return waiting(node).filter(former -> !isAnothers(former)).isPresent()
-            || catalog.existing(node.relation()).filter(existing -> !columns(node, existing, describe).isEmpty()).isPresent();
-}
+        return waiting(node).filter(former -> !isAnothers(former)).isPresent()
+                || catalog.existing(node.relation())
+                        .filter(existing -> !columns(node, existing, describe).isEmpty())
+                        .isPresent();
+    }
 
-private void refuseUnlessOwn(Buildable node, Relation former) {
+    private void refuseUnlessOwn(Buildable node, Relation former) {
         boolean foreign = owners.of(former)
                         .filter(owner -> !owner.project().equals(manifest.project()))
                         .isPresent()

@@ -98,8 +98,12 @@ public final class SnapshotPlanner {
         Set<String> names = columns.stream()
                 .map(column -> column.name().toLowerCase(Locale.ROOT))
                 .collect(toSet());
-        Optional<Instant> recorded = options.replayed() || plan.rows().orElseThrow() == 0 ? SnapshotClock.stateOf(target, positions).recorded() : Optional.of(options.asOf());
-return plan.precededBy(positions.ofSnapshot(target.relation()).saveIfChanged(new SnapshotState(Optional.of(versions.clock()), started, recorded, names)));
+        Optional<Instant> recorded = options.replayed() || plan.rows().orElseThrow() == 0
+                ? SnapshotClock.stateOf(target, positions).recorded()
+                : Optional.of(options.asOf());
+        return plan.precededBy(positions
+                .ofSnapshot(target.relation())
+                .saveIfChanged(new SnapshotState(Optional.of(versions.clock()), started, recorded, names)));
     }
 
     private void checkColumns(List<Column> columns) {

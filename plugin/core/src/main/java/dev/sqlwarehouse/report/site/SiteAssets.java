@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.report.site;
 
-import dev.sqlwarehouse.libraries.Library;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.libraries.Libraries;
+import dev.sqlwarehouse.libraries.Library;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

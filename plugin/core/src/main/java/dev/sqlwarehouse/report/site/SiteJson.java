@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.analysis.lineage.ColumnId;
 import dev.sqlwarehouse.analysis.lineage.Origin;
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.lineage.ColumnCatalog;
 import dev.sqlwarehouse.lineage.ColumnLineage;
@@ -26,7 +27,6 @@ import dev.sqlwarehouse.project.ChartDefinition;
 import dev.sqlwarehouse.report.Json;
 import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.state.RunHistory;
-import dev.sqlwarehouse.api.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.run.locks;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
@@ -21,7 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.toSet;
+
 /** Holds what a piece of work writes. Where other runs have been seen, it first reads what they have done. */
 public final class NodeLocks {
     private final Database database;
@@ -33,7 +35,8 @@ public final class NodeLocks {
         this.database = database;
         this.warehouse = warehouse;
         this.planning = planning;
-        this.schemas = WarehouseState.schemas(planning.manifest(), warehouse.state().name());
+        this.schemas =
+                WarehouseState.schemas(planning.manifest(), warehouse.state().name());
     }
 
     public static LockKeys keysOf(Manifest manifest, Collection<? extends Node> nodes) {
@@ -44,11 +47,16 @@ public final class NodeLocks {
     private static LockKeys keysOf(Manifest manifest, Node node) {
         if (node instanceof DataTest test) {
             return new LockKeys(
-                    Stream.concat(test.failures().map(LockKeys::keyOf).stream(), test.comparesRowCounts() ? Stream.of(LockKeys.keyOf(test.id())) : Stream.empty()).collect(toSet()),
+                    Stream.concat(
+                                    test.failures().map(LockKeys::keyOf).stream(),
+                                    test.comparesRowCounts() ? Stream.of(LockKeys.keyOf(test.id())) : Stream.empty())
+                            .collect(toSet()),
                     Set.of());
         }
         return node instanceof Buildable built && !built.isEphemeral()
-                ? new LockKeys(Set.of(LockKeys.keyOf(built.relation())), Planning.isDynamic(node) ? feedsReadBy(manifest, node) : Set.of())
+                ? new LockKeys(
+                        Set.of(LockKeys.keyOf(built.relation())),
+                        Planning.isDynamic(node) ? feedsReadBy(manifest, node) : Set.of())
                 : LockKeys.NONE;
     }
 
@@ -73,25 +81,31 @@ public final class NodeLocks {
         if (keys.equals(LockKeys.NONE)) {
             return work.get();
         }
-        return database.holding(session, keys.shared().isEmpty() ? node.name() : node.name() + " or a dynamic table that it reads", keys, () -> {
-            if (catchUp(session)) {
-                // Another run may have ended meanwhile, and left a view where a test is about to keep its rows.
-                nodes.forEach(each -> dropFailureView(session, each));
-            }
-            return work.get();
-        });
+        return database.holding(
+                session,
+                keys.shared().isEmpty() ? node.name() : node.name() + " or a dynamic table that it reads",
+                keys,
+                () -> {
+                    if (catchUp(session)) {
+                        // Another run may have ended meanwhile, and left a view where a test is about to keep its rows.
+                        nodes.forEach(each -> dropFailureView(session, each));
+                    }
+                    return work.get();
+                });
     }
 
     public void dropFailureView(Session session, Node node) {
         if (node instanceof DataTest test) {
-            test.failures().flatMap(planning.catalog()::existing).filter(present -> present.kind() == RelationKind.VIEW)
+            test.failures()
+                    .flatMap(planning.catalog()::existing)
+                    .filter(present -> present.kind() == RelationKind.VIEW)
                     .ifPresent(view -> session.writer().discard(view.relation(), RelationKind.VIEW));
         }
     }
 
     /** Does upkeep for a relation, unless another run holds it, which will then do the same when it ends. */
-public void ifFree(Session session, Relation relation, Runnable work) {
-    database.ifFree(session, LockKeys.writing(LockKeys.keyOf(relation)), () -> caughtUp(session, work));
+    public void ifFree(Session session, Relation relation, Runnable work) {
+        database.ifFree(session, LockKeys.writing(LockKeys.keyOf(relation)), () -> caughtUp(session, work));
     }
 
     /** Does work on the schemas or the state schema, which all runs share. */
@@ -110,7 +124,9 @@ public void ifFree(Session session, Relation relation, Runnable work) {
         if (database.isAlone()) {
             return false;
         }
-        warehouse.state().catchUp(planning.catalog().catchUp(() -> session.catalog().list(schemas)));
+        warehouse
+                .state()
+                .catchUp(planning.catalog().catchUp(() -> session.catalog().list(schemas)));
         warehouse.owners().catchUp(session);
         warehouse.positions().catchUp(session);
         return true;

@@ -5,6 +5,7 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.run.NodeResult;
 import java.time.Duration;
 import java.util.OptionalInt;
+
 /** Hears of a run as it goes, always on the thread that started it. */
 public interface Progress {
     Progress UNHEARD = new Progress() {};

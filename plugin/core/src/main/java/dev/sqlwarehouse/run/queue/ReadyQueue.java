@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.run.queue;
 
-import dev.sqlwarehouse.engine.Stopwatch;
 import static java.util.Objects.requireNonNull;
 
+import dev.sqlwarehouse.engine.Stopwatch;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
@@ -53,7 +53,7 @@ public final class ReadyQueue implements Execution {
     private final Map<String, NodeResult> results = new LinkedHashMap<>();
     private final Map<String, String> failedAncestor = new HashMap<>();
     private final Map<String, Stopwatch> running = new LinkedHashMap<>();
-private long lastSignOfLife = System.nanoTime();
+    private long lastSignOfLife = System.nanoTime();
     private volatile String stopped = "";
 
     public ReadyQueue(RunRequest request, Schedule schedule, Work work, Runnable cancel, Progress progress) {
@@ -149,16 +149,16 @@ private long lastSignOfLife = System.nanoTime();
                     .filter(test -> test.info().parents().stream().noneMatch(failedAncestor::containsKey))
                     .toList();
             var stopwatch = new Stopwatch(id, NodeResult.usualPhase(node));
-progress.started(node);
-running.put(id, stopwatch);
-Future<?> unused = finished.submit(() -> work.run(node, tests, stopwatch));
+            progress.started(node);
+            running.put(id, stopwatch);
+            Future<?> unused = finished.submit(() -> work.run(node, tests, stopwatch));
         }
     }
 
     private List<NodeResult> await(CompletionService<List<NodeResult>> finished) {
         while (true) {
-    tellOfSlowNodes();
-    try {
+            tellOfSlowNodes();
+            try {
                 Future<List<NodeResult>> done =
                         finished.poll(stopped.isEmpty() ? SIGN_OF_LIFE.toMillis() : 200, TimeUnit.MILLISECONDS);
                 if (done != null) {
@@ -178,13 +178,14 @@ Future<?> unused = finished.submit(() -> work.run(node, tests, stopwatch));
     }
 
     private void tellOfSlowNodes() {
-    if (stopped.isEmpty() && System.nanoTime() - lastSignOfLife >= SIGN_OF_LIFE.toNanos()) {
-        lastSignOfLife = System.nanoTime();
-        running.forEach((id, node) -> progress.stillRunning(manifest.node(id), node.elapsed(), node.phase(), node.percentDone()));
+        if (stopped.isEmpty() && System.nanoTime() - lastSignOfLife >= SIGN_OF_LIFE.toNanos()) {
+            lastSignOfLife = System.nanoTime();
+            running.forEach((id, node) ->
+                    progress.stillRunning(manifest.node(id), node.elapsed(), node.phase(), node.percentDone()));
+        }
     }
-}
 
-private void record(NodeResult result) {
+    private void record(NodeResult result) {
         results.put(result.node().id(), result);
         if (result.status().isFailure()) {
             failedAncestor.put(result.node().id(), result.node().name());

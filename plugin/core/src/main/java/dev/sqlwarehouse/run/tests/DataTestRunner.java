@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.run.tests;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -16,7 +17,6 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.state.Positions;
-import dev.sqlwarehouse.api.Status;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.run.tests;
 
-import dev.sqlwarehouse.run.locks.NodeLocks;
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
@@ -11,8 +11,8 @@ import dev.sqlwarehouse.manifest.config.TestConfig;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.WarehouseState;
+import dev.sqlwarehouse.run.locks.NodeLocks;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.api.Status;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,8 @@ public record FailureViews(RunRequest request, WarehouseState warehouse, NodeLoc
 
     public void drop(Session session) {
         inTheWay(request.manifest(), request.selected(), warehouse)
-                .forEach(test -> locks.ifFree(session, test.failures().orElseThrow(), () -> locks.dropFailureView(session, test)));
+                .forEach(test -> locks.ifFree(
+                        session, test.failures().orElseThrow(), () -> locks.dropFailureView(session, test)));
     }
 
     /** Makes the views of the tests that ran, and those that were dropped. The bad rows of a node that was held back stay in a table. */
@@ -69,9 +70,9 @@ public record FailureViews(RunRequest request, WarehouseState warehouse, NodeLoc
         Relation view = test.failures().orElseThrow();
         try {
             database.useSession(session -> locks.ifFree(session, view, () -> {
-    if (!database.isAlone()) {
-        locks.dropFailureView(session, test);
-    }
+                if (!database.isAlone()) {
+                    locks.dropFailureView(session, test);
+                }
 
                 String query =
                         DataTestRunner.badRows(session, test, test.query().text());
@@ -79,7 +80,7 @@ public record FailureViews(RunRequest request, WarehouseState warehouse, NodeLoc
                 // A sandbox's view could keep its base from rebuilding a table.
                 session.execute((request.confinement().isSandbox() ? "create table " : "create view ")
                         + session.dialect().name(view) + " as\n" + query + "\n");
-}));
+            }));
         } catch (WarehouseException failure) {
             request.log()
                     .warn("The view " + view + " of the test " + test.name() + " could not be made: "

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.run.tests;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
@@ -12,7 +13,6 @@ import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.sql.Widening;
-import dev.sqlwarehouse.api.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;

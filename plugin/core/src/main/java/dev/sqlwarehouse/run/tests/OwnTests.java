@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.run.tests;
 
 import dev.sqlwarehouse.api.Phase;
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
@@ -15,7 +16,6 @@ import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
-import dev.sqlwarehouse.api.Status;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -125,7 +125,10 @@ public final class OwnTests {
             NodeResult result = NodeResult.timed(
                     () -> renderer.latest(test),
                     clock,
-                    () -> session.during(Phase.TESTS, () -> work.apply(kind.cast(renderer.render(session, test, SecondRenderings.Branches.BOTH, previews)))));
+                    () -> session.during(
+                            Phase.TESTS,
+                            () -> work.apply(kind.cast(
+                                    renderer.render(session, test, SecondRenderings.Branches.BOTH, previews)))));
             results.put(test.id(), result);
             // An error ends the transaction, and the other tests would only report that.
             if (result.status() == Status.ERROR && session.isInTransaction()) {

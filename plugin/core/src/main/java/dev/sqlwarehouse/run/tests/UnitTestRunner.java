@@ -2,6 +2,7 @@ package dev.sqlwarehouse.run.tests;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.compile.tests.FixtureTypes;
 import dev.sqlwarehouse.compile.tests.Fixtures;
 import dev.sqlwarehouse.diagnostic.Problem;
@@ -18,7 +19,6 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
-import dev.sqlwarehouse.api.Status;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;

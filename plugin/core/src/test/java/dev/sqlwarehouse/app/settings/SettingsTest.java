@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.app.settings;
 
-import dev.sqlwarehouse.api.Setting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.sql.TimeZones;
 import java.time.Instant;

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.app.watch;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.sql.TimeZones;
@@ -8,8 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class TimetableTest {
     private static final Instant START = Instant.parse("2024-03-01T05:59:50Z");
 
@@ -24,9 +26,12 @@ class TimetableTest {
     private final List<Timetable.Batch> started = new ArrayList<>();
 
     private List<String> takeAt(int second) {
-        List<Timetable.Batch> batches = timetable.take(manifest, List.copyOf(manifest.nodes().values()), START.plusSeconds(second), TimeZones.UTC);
+        List<Timetable.Batch> batches = timetable.take(
+                manifest, List.copyOf(manifest.nodes().values()), START.plusSeconds(second), TimeZones.UTC);
         started.addAll(batches);
-        return batches.stream().map(batch -> batch.nodes().stream().map(Node::name).sorted().collect(joining(" "))).toList();
+        return batches.stream()
+                .map(batch -> batch.nodes().stream().map(Node::name).sorted().collect(joining(" ")))
+                .toList();
     }
 
     private void finish(String name, boolean succeeded) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.report.Console;
@@ -11,7 +12,6 @@ import dev.sqlwarehouse.run.NodeResult;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.templates.Confinement;
-import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.testing.MemoryProject;
 import java.time.Clock;
 import java.time.Duration;
