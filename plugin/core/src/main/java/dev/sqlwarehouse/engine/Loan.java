@@ -3,14 +3,11 @@ package dev.sqlwarehouse.engine;
 import dev.sqlwarehouse.diagnostic.Log;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Remembers how a connection was when an application's pool lent it, and gives it back just so, or else closes it for good. */
 final class Loan {
-    /** Puts the settings back, and returns whether that has left the session as it was found. */
-    interface Restoration {
-        boolean apply(List<Row> settings) throws SQLException;
-    }
 
     private final Connection connection;
     private final boolean autoCommit;
@@ -39,9 +36,9 @@ final class Loan {
         settings = asFound;
     }
 
-    void end(Restoration restoration) {
+    void end(Session session, SessionSettings ofEngine) {
         try {
-            if (restoration.apply(settings)) {
+            if (ofEngine.undoTheRest() && restore(session, ofEngine)) {
                 connection.setAutoCommit(autoCommit);
                 return;
             }
@@ -53,5 +50,11 @@ final class Loan {
         } catch (SQLException failure) {
             log.debug("The connection could not be closed: " + failure.getMessage());
         }
+    }
+
+    private boolean restore(Session session, SessionSettings ofEngine) {
+        List<Row> changed = new ArrayList<>(settings);
+        changed.removeAll(session.queryToCleanUp(ofEngine.query()));
+        return changed.stream().map(ofEngine::restoring).allMatch(session::tryToCleanUp);
     }
 }

@@ -5,18 +5,11 @@ import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.sql.Token;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,14 +40,14 @@ public abstract class Session implements AutoCloseable {
     private final Handle handle;
     private final Dialect dialect;
     private final ConnectionSettings settings;
-    private volatile @Nullable Statement running;
-    private volatile boolean cancelled;
+    private final Results results;
+    private final RunningStatement running;
     private boolean everRejected;
     private volatile boolean lost;
     private volatile boolean retired;
     private volatile boolean altered;
     private @Nullable Stopwatch stopwatch;
-    private String label = "";
+    private StatementLabel label = StatementLabel.NONE;
     private Optional<Loan> loan = Optional.empty();
 
     /** Represents work on the driver's own objects. */
@@ -62,7 +55,7 @@ public abstract class Session implements AutoCloseable {
         T apply(Statement statement) throws SQLException;
     }
 
-    protected Session(Connection connection, Dialect dialect, ConnectionSettings settings) {
+    protected Session(Connection connection, Dialect dialect, Results results, ConnectionSettings settings) {
         Jdbi jdbi = Jdbi.create(() -> connection);
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         // Jdbi's own lexers take longer to load than a small run's statements do, and only question marks are needed.
@@ -71,6 +64,8 @@ public abstract class Session implements AutoCloseable {
         this.handle = jdbi.open();
         this.dialect = dialect;
         this.settings = settings;
+        this.results = results;
+        this.running = new RunningStatement(settings);
     }
 
     /** Loads Jdbi, which the first session would otherwise wait for. */
@@ -91,18 +86,7 @@ public abstract class Session implements AutoCloseable {
 
     protected abstract DatabaseException.Diagnosis diagnose(SQLException failure, String statement);
 
-    /** Returns a query for the session's settings, with a row for each. */
-    protected abstract String settingsQuery();
-
-    /** Returns the statement that gives a setting the value that it has in this row of {@link #settingsQuery}. */
-    protected String restoring(Row setting) {
-        return setting.text(1);
-    }
-
-    /** Undoes what no setting shows, and returns whether the connection is then fit for its pool. */
-    protected boolean canBeGivenBack() throws SQLException {
-        return true;
-    }
+    protected abstract SessionSettings sessionSettings();
 
     /** Changes the settings of a new session, in a way that is undone before a pool gets the connection back. */
     public final void configure(String statements) {
@@ -111,14 +95,14 @@ public abstract class Session implements AutoCloseable {
     }
 
     protected final void rememberSettings() {
-        loan.ifPresent(lent -> lent.remember(query(settingsQuery())));
+        loan.ifPresent(lent -> lent.remember(query(sessionSettings().query())));
     }
 
     /** From now on each statement names this node in a comment, and its time counts for it. */
     public final void workFor(@Nullable Stopwatch node) {
         stopwatch = node;
-        label = node == null ? "" : "/* " + node.nodeId().replaceAll("[^\\p{L}\\p{N}_.@-]", "_") + " */ ";
-        measureBy(this::shareDone);
+        label = node == null ? StatementLabel.NONE : StatementLabel.of(node.nodeId());
+        measureBy(() -> running.get().map(this::shareDone).orElseGet(OptionalDouble::empty));
     }
 
     public final <T> T during(Phase phase, Supplier<T> work) {
@@ -132,32 +116,16 @@ public abstract class Session implements AutoCloseable {
         }
     }
 
-    private OptionalDouble shareDone() {
-        Statement statement = running;
-        try {
-            return statement == null ? OptionalDouble.empty() : shareDone(statement);
-        } catch (SQLException finished) {
-            return OptionalDouble.empty();
-        }
-    }
-
     /** Returns how far a statement is, from 0 to 1. It is called from another thread. */
-    protected OptionalDouble shareDone(Statement running) throws SQLException {
+    protected OptionalDouble shareDone(Statement statement) {
         return OptionalDouble.empty();
     }
 
     protected void starting(Statement statement) throws SQLException {}
 
-    /** Returns the SQL as it is sent. The comments add no line, so that the engine's line numbers hold. */
+    /** Returns the SQL as it is sent. */
     public final String labelled(String sql) {
-        var sent = new StringBuilder(sql);
-        List<Token> tokens = label.isEmpty() || !sql.contains(";") ? List.of() : SqlScanner.tokens(sql);
-        for (int index = tokens.size() - 1; index > 0; index--) {
-            if (tokens.get(index - 1).is(";") && !tokens.get(index).is(";")) {
-                sent.insert(tokens.get(index).start(), label);
-            }
-        }
-        return label + sent;
+        return label.on(sql);
     }
 
     public final Dialect dialect() {
@@ -219,6 +187,12 @@ public abstract class Session implements AutoCloseable {
         attempt(sql, statement -> statement.execute(labelled(sql)));
     }
 
+    final List<Row> queryToCleanUp(String sql) {
+        List<Row> rows = new ArrayList<>();
+        attempt(sql, statement -> results.consume(statement.executeQuery(sql), Long.MAX_VALUE, columns -> rows::add));
+        return rows;
+    }
+
     /** Clears up, unless the connection has gone. Returns whether it did. */
     public final boolean tryToCleanUp(String sql) {
         try {
@@ -263,7 +237,7 @@ public abstract class Session implements AutoCloseable {
     private List<Column> stream(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
         return run(sql, statement -> {
             statement.setFetchSize(FETCH_SIZE);
-            return consume(statement.executeQuery(labelled(sql)), most, reader);
+            return results.consume(statement.executeQuery(labelled(sql)), most, reader);
         });
     }
 
@@ -274,23 +248,11 @@ public abstract class Session implements AutoCloseable {
                     hasRows || statement.getUpdateCount() >= 0;
                     hasRows = statement.getMoreResults()) {
                 if (hasRows) {
-                    consume(statement.getResultSet(), most, reader);
+                    results.consume(statement.getResultSet(), most, reader);
                 }
             }
             return sql;
         });
-    }
-
-    private List<Column> consume(ResultSet opened, long most, Function<List<Column>, Consumer<Row>> reader)
-            throws SQLException {
-        try (ResultSet results = opened) {
-            List<Column> columns = Results.columns(results, this);
-            Consumer<Row> consumer = reader.apply(columns);
-            for (long count = 0; count < most && results.next(); count++) {
-                consumer.accept(Results.row(results, columns, this));
-            }
-            return columns;
-        }
     }
 
     /** Returns the columns of a query without reading its rows. */
@@ -323,7 +285,7 @@ public abstract class Session implements AutoCloseable {
 
     /** Runs one of the plugin's own queries; {@code values} fill its question marks. */
     public final List<Row> lookUp(String sql, Object... values) {
-        return lookUp((results, context) -> Results.row(results, Results.columns(results, this), this), sql, values);
+        return lookUp((found, context) -> results.row(found, results.columns(found)), sql, values);
     }
 
     public final <T> List<T> lookUp(RowMapper<T> mapper, String sql, Object... values) {
@@ -341,24 +303,8 @@ public abstract class Session implements AutoCloseable {
                     .map(mapper)
                     .list());
         } finally {
-            running = null;
+            running.end();
         }
-    }
-
-    protected SqlType typeOf(ResultSet results, int index) throws SQLException {
-        return dialect.parseType(results.getMetaData().getColumnTypeName(index));
-    }
-
-    /** Returns a timestamp in UTC. */
-    protected LocalDateTime timestampAt(ResultSet results, int index, boolean zoned) throws SQLException {
-        return zoned
-                ? LocalDateTime.ofInstant(
-                        results.getObject(index, OffsetDateTime.class).toInstant(), ZoneOffset.UTC)
-                : results.getObject(index, LocalDateTime.class);
-    }
-
-    protected String textAt(ResultSet results, int index) throws SQLException {
-        return results.getString(index);
     }
 
     /** Runs a statement through the driver's own objects, for the classes of an engine. */
@@ -368,10 +314,7 @@ public abstract class Session implements AutoCloseable {
     }
 
     public final void failIfCancelled() {
-        if (cancelled) {
-            throw new DatabaseException(
-                    new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled", 0), "");
-        }
+        running.failIfCancelled();
     }
 
     private <T> T attempt(String sql, JdbcWork<T> work) {
@@ -383,18 +326,13 @@ public abstract class Session implements AutoCloseable {
         } catch (SQLException failure) {
             throw translate(failure, sql);
         } finally {
-            running = null;
+            running.end();
         }
     }
 
-    /** Puts a statement under the timeout, and within reach of {@link #cancel}. */
     private void watch(Statement statement) throws SQLException {
-        if (!settings.queryTimeout().isZero()) {
-            statement.setQueryTimeout(
-                    (int) settings.queryTimeout().plusMillis(999).toSeconds());
-        }
         starting(statement);
-        running = statement;
+        running.start(statement);
     }
 
     public final DatabaseException translate(SQLException failure, String sql) {
@@ -403,29 +341,12 @@ public abstract class Session implements AutoCloseable {
         if (diagnosis.kind() == DatabaseException.Kind.CONNECTION_LOST) {
             lost = true;
         }
-        // A driver that is cancelled in the middle of a result may report a closed or broken connection.
-        if ((cancelled && lost)
-                || (diagnosis.kind() == DatabaseException.Kind.CANCELLED
-                        && (cancelled || !settings.queryTimeout().isZero()))) {
-            String why = cancelled
-                    ? ""
-                    : " at warehouse.queryTimeout (" + settings.queryTimeout().toSeconds() + "s)";
-            diagnosis = new DatabaseException.Diagnosis(DatabaseException.Kind.CANCELLED, "cancelled" + why, 0);
-        }
-        return new DatabaseException(diagnosis, sql);
+        return new DatabaseException(running.explain(diagnosis), sql);
     }
 
     /** Stops the running statement, and refuses further work. */
     public final void cancel() {
-        cancelled = true;
-        Statement statement = running;
-        if (statement != null) {
-            try {
-                statement.cancel();
-            } catch (SQLException finished) {
-                settings.log().debug("Nothing to cancel: " + finished.getMessage());
-            }
-        }
+        running.cancel();
     }
 
     /** Says that its settings are about to be changed, so that no other work gets it. */
@@ -452,24 +373,12 @@ public abstract class Session implements AutoCloseable {
 
     @Override
     public void close() {
-        loan.ifPresent(lent -> lent.end(this::restoreSettings));
+        loan.ifPresent(lent -> lent.end(this, sessionSettings()));
         loan = Optional.empty();
         try {
             handle.close();
         } catch (JdbiException gone) {
             settings.log().debug("The connection was already closed: " + gone.getMessage());
         }
-    }
-
-    private boolean restoreSettings(List<Row> asFound) throws SQLException {
-        if (!canBeGivenBack()) {
-            return false;
-        }
-        List<Row> changed = new ArrayList<>(asFound);
-        attempt(
-                settingsQuery(),
-                statement ->
-                        consume(statement.executeQuery(settingsQuery()), Long.MAX_VALUE, columns -> changed::remove));
-        return changed.stream().map(this::restoring).allMatch(this::tryToCleanUp);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.Server;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
@@ -19,6 +20,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Tag;
@@ -232,5 +234,44 @@ class WarehouseTest {
         }
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("app.jar", "data");
         assertThat(System.getProperties().stringPropertyNames()).noneMatch(name -> name.contains(folder.toString()));
+    }
+
+    @Test
+    void aPipeTellsHowMuchOfItsFilesItHasRead() {
+        var pipes = PipeProject.onDuckDb(folder);
+        pipes.table("id integer");
+        pipes.pipe("files: {path: 'landing/*.csv'}");
+        pipes.land("a.csv", "id\n1\n");
+        var heard = new CompletableFuture<NodeProgress>();
+
+        pipes.project()
+                .warehouse()
+                .build()
+                .job(Goal.INGEST)
+                .listener(new Listener() {
+                    @Override
+                    public Level threshold() {
+                        return Level.DEBUG;
+                    }
+
+                    @Override
+                    public void message(Level level, String message) {
+                        // The file has been read by the time that the ledger hears of it.
+                        if (message.matches("(?s)insert into \\S*loads_.*")) {
+                            heard.join();
+                        }
+                    }
+
+                    @Override
+                    public void nodeRunning(NodeProgress progress) {
+                        if (progress.percent().orElse(0) > 0) {
+                            heard.complete(progress);
+                        }
+                    }
+                })
+                .run();
+
+        assertThat(heard)
+                .isCompletedWithValueMatching(progress -> progress.percent().orElseThrow() == 100);
     }
 }

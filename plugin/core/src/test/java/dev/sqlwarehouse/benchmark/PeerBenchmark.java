@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PeerBenchmark {
     private static final int RUNS = Integer.getInteger("benchmark.runs", 3);
     private static final List<Tool> TOOLS = Stream.of(
-                    System.getProperty("benchmark.tools", "warehouse,jinja,dbt,dbt2,sqlmesh")
+                    System.getProperty("benchmark.tools", "warehouse,packaged,jinja,dbt,dbt2,sqlmesh")
                             .split(",", -1))
             .map(name -> Tool.valueOf(name.toUpperCase(Locale.ROOT)))
             .toList();
@@ -146,6 +146,7 @@ class PeerBenchmark {
         for (Tool tool : TOOLS.stream()
                 .filter(any -> withSqlMesh || any != Tool.SQLMESH)
                 .filter(any -> name.startsWith("compile") || any != Tool.DBT2)
+                .filter(any -> name.matches("(compile|run|build)-.*") || any != Tool.PACKAGED)
                 .toList()) {
             twins.add(Twin.create(tool, engine, name));
         }

@@ -23,6 +23,8 @@ record Twin(Tool tool, TestProject project) {
 
     enum Tool {
         WAREHOUSE,
+        /** The same project, packaged. */
+        PACKAGED,
         /** This plugin on dbt's copy, with no pom. */
         JINJA,
         DBT,
@@ -36,7 +38,7 @@ record Twin(Tool tool, TestProject project) {
         Files.delete(folder.toFile());
         var twin = new Twin(tool, new TestProject(folder, engine.newFullSizeDatabase(folder)));
         switch (tool) {
-            case WAREHOUSE -> MavenProcess.writePom(twin.project());
+            case WAREHOUSE, PACKAGED -> MavenProcess.writePom(twin.project());
             case JINJA, DBT, DBT2 -> twin.setUpDbt(engine);
             case SQLMESH -> twin.setUpSqlMesh();
         }
@@ -96,7 +98,7 @@ record Twin(Tool tool, TestProject project) {
     }
 
     void write(String path, String text) {
-        project.write(tool == Tool.WAREHOUSE ? path : "./" + path, text);
+        project.write(isInFreeMarker() ? path : "./" + path, text);
     }
 
     /** {@code config} holds settings such as {@code a='b'}; the SQL reads the source {@code raw.t}. */
@@ -106,7 +108,7 @@ record Twin(Tool tool, TestProject project) {
                 "{{ config(" + String.join(", ", config) + ") }}\n" + sql.replace("raw.t", "{{ source('raw', 't') }}");
         write(
                 folder + "/" + name + ".sql",
-                tool == Tool.WAREHOUSE
+                isInFreeMarker()
                         ? "<@config " + String.join(" ", config) + "/>\n"
                                 + sql.replace("raw.t", "${source('raw', 't')}")
                         : folder.equals("snapshots") ? "{% snapshot " + name + " %}" + dbt + "{% endsnapshot %}" : dbt);
@@ -139,12 +141,12 @@ record Twin(Tool tool, TestProject project) {
         UnaryOperator<String> input = parent -> parent.isEmpty()
                 ? "(select n as id, n % 7 as amount from generate_series(1, 100) as s(n)) as generated"
                 : switch (tool) {
-                    case WAREHOUSE -> "${ref('" + parent + "')}";
+                    case WAREHOUSE, PACKAGED -> "${ref('" + parent + "')}";
                     case JINJA, DBT, DBT2 -> "{{ ref('" + parent + "') }}";
                     case SQLMESH -> "analytics." + parent;
                 };
         List<String> parts = switch (tool) {
-            case WAREHOUSE ->
+            case WAREHOUSE, PACKAGED ->
                 List.of(
                         "<@config materialized='" + kind + "'/>",
                         "${var('least', 0)}",
@@ -193,13 +195,22 @@ record Twin(Tool tool, TestProject project) {
         }
         List<String> command = switch (tool) {
             case WAREHOUSE, JINJA -> MavenProcess.command(project, goal);
+            case PACKAGED -> packaged(goal);
             // To connect, it would download a driver, so it can only compile.
             case DBT2 -> List.of(PEERS + "/dbt2/bin/dbt", goal, "--no-version-check", "--no-introspect");
             case DBT -> List.of(PEERS + "/dbt/bin/dbt", goal, "--no-version-check");
             case SQLMESH -> List.of(PEERS + "/sqlmesh/bin/sqlmesh", "plan", "--auto-apply", "--no-prompts");
         };
         return Timing.of(
-                project.folder(), Map.of("DO_NOT_TRACK", "1", "MAVEN_OPTS", String.join(" ", mavenOptions)), command);
+                project.folder(),
+                Map.of(
+                        "DO_NOT_TRACK",
+                        "1",
+                        "MAVEN_OPTS",
+                        String.join(" ", mavenOptions),
+                        "WAREHOUSE_CACHE",
+                        project.file("./classes").toString()),
+                command);
     }
 
     /** Leaves the database as if nothing had been built. */
@@ -209,5 +220,30 @@ record Twin(Tool tool, TestProject project) {
         } else {
             project.sql("drop schema if exists analytics cascade; drop schema if exists analytics__state cascade");
         }
+    }
+
+    private boolean isInFreeMarker() {
+        return tool == Tool.WAREHOUSE || tool == Tool.PACKAGED;
+    }
+
+    /** Packages the project at its first use, and lets the launcher archive its classes, as a host's first two runs do. */
+    private List<String> packaged(String goal) throws IOException, InterruptedException {
+        Path app = project.file("./app");
+        Server server = project.server();
+        List<String> command = List.of(
+                app + "/bin/warehouse",
+                goal,
+                "--url=" + server.url(),
+                "--user=" + server.user(),
+                "--password=" + server.password());
+        if (!app.toFile().exists()) {
+            Timing.of(project.folder(), Map.of(), MavenProcess.command(project, "package"));
+            java.nio.file.Files.move(project.file("./target/warehouse-app"), app);
+            time(goal, false);
+            time(goal, false);
+            empty();
+            Files.delete(project.file("./target").toFile());
+        }
+        return command;
     }
 }

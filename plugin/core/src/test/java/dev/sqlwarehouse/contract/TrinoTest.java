@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -302,5 +303,25 @@ class TrinoTest extends EngineContract {
         sql("alter table raw.t drop column x; alter table raw.t add column x int");
         succeeds("run -Dwarehouse.largeInput=1");
         assertRows("select n from analytics.m", "NULL");
+    }
+
+    @Test
+    void aRunOfAReleasedPluginAndANewOneExcludeEachOther() {
+        model("m", TABLE, "select 4711 as a");
+        model("other", "", "select 1 as a");
+        // A released plugin waits while the table exists and its row has not expired.
+        List<String> held = new ArrayList<>();
+        project()
+                .interleave(
+                        "4711",
+                        () -> held.addAll(project()
+                                .rows("select expires_at > current_timestamp from analytics__state.run_lease")));
+        succeeds("run -Dselect=m");
+        assertThat(held).containsExactly("true");
+
+        sql("""
+            create table analytics__state.run_lease as select cast('warehouse-1' as varchar) as token,
+                cast('a released run' as varchar) as holder, current_timestamp(6) + interval '1' hour as expires_at""");
+        assertThat(fails("run -Dselect=other -Dwarehouse.lockTimeout=0")).contains("is locked by a released run");
     }
 }

@@ -57,14 +57,22 @@ public final class MavenProcess {
             throws IOException, InterruptedException {
         List<String> command = command(project, goal);
         command.add("-X");
+        return startUntil(project, command, Map.of(), "[DEBUG] " + statement);
+    }
+
+    /** Starts any command, and returns once it has printed the text. */
+    public static Process startUntil(
+            TestProject project, List<String> command, Map<String, String> environment, String text)
+            throws IOException, InterruptedException {
         Path log = project.file("./output.log");
-        Process maven = new ProcessBuilder(command)
-                .directory(project.folder().toFile())
+        var builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        Process maven = builder.directory(project.folder().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
-        while (!new String(Files.readAllBytes(log), StandardCharsets.UTF_8).contains("[DEBUG] " + statement)) {
-            assertThat(maven.isAlive()).as("mvn still runs; see %s", log).isTrue();
+        while (!new String(Files.readAllBytes(log), StandardCharsets.UTF_8).contains(text)) {
+            assertThat(maven.isAlive()).as("it still runs; see %s", log).isTrue();
             Thread.sleep(5);
         }
         return maven;

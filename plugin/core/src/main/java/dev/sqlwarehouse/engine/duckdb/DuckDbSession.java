@@ -2,8 +2,10 @@ package dev.sqlwarehouse.engine.duckdb;
 
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Results;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.SessionSettings;
 import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
@@ -33,7 +35,7 @@ final class DuckDbSession extends Session {
     private final TableWriter writer;
 
     DuckDbSession(Connection connection, Dialect dialect, ConnectionSettings settings) {
-        super(connection, dialect, settings);
+        super(connection, dialect, new Results(dialect), settings);
         this.writer = new DuckDbWriter(this);
     }
 
@@ -112,8 +114,8 @@ final class DuckDbSession extends Session {
     }
 
     @Override
-    protected String settingsQuery() {
-        return """
+    protected SessionSettings sessionSettings() {
+        return () -> """
         select name, case when value is null then 'reset ' || name else format('set {} = ''{}''', name, replace(value, '''', '''''')) end
         from duckdb_settings() where scope = 'LOCAL' or name = 'TimeZone'""";
     }
@@ -128,10 +130,16 @@ final class DuckDbSession extends Session {
     }
 
     @Override
-    protected OptionalDouble shareDone(Statement running) throws SQLException {
-        return Optional.ofNullable(running.unwrap(DuckDBPreparedStatement.class).getQueryProgress()).stream()
-                .mapToDouble(progress -> progress.getPercentage() / 100)
-                .filter(share -> share >= 0)
-                .findFirst();
+    protected OptionalDouble shareDone(Statement running) {
+        try {
+            return Optional.ofNullable(
+                            running.unwrap(DuckDBPreparedStatement.class).getQueryProgress())
+                    .stream()
+                    .mapToDouble(progress -> progress.getPercentage() / 100)
+                    .filter(share -> share >= 0)
+                    .findFirst();
+        } catch (SQLException finished) {
+            return OptionalDouble.empty();
+        }
     }
 }

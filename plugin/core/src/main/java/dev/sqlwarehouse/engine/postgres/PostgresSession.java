@@ -6,15 +6,14 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.SessionSettings;
 import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.SqlType;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -27,11 +26,10 @@ final class PostgresSession extends Session {
 
     private final ConnectionSettings settings;
 
-    private final PostgresTypes types = new PostgresTypes();
     private final TableWriter writer;
 
     PostgresSession(Connection connection, Dialect dialect, ConnectionSettings settings) {
-        super(connection, dialect, settings);
+        super(connection, dialect, new PostgresResults(dialect), settings);
         this.writer = new PostgresWriter(this, settings);
         this.settings = settings;
     }
@@ -122,11 +120,6 @@ final class PostgresSession extends Session {
     }
 
     @Override
-    protected SqlType typeOf(ResultSet results, int index) throws SQLException {
-        return types.of(results, index);
-    }
-
-    @Override
     protected DatabaseException.Diagnosis diagnose(SQLException failure, String statement) {
         String state = requireNonNullElse(failure.getSQLState(), "");
         DatabaseException.Kind kind = switch (state) {
@@ -175,15 +168,20 @@ final class PostgresSession extends Session {
     }
 
     @Override
-    protected String settingsQuery() {
-        return """
-            select name, format('select set_config(%L, %L, false)', name, current_setting(name)) from pg_settings
-            where context in ('user', 'superuser') and name not like 'transaction\\_%'""";
-    }
+    protected SessionSettings sessionSettings() {
+        return new SessionSettings() {
+            @Override
+            public String query() {
+                return """
+                select name, format('select set_config(%L, %L, false)', name, current_setting(name)) from pg_settings
+                where context in ('user', 'superuser') and name not like 'transaction\\_%'""";
+            }
 
-    /** A hook may have set a role or a variable that no view lists, so the pool has to make a new connection then. */
-    @Override
-    protected boolean canBeGivenBack() {
-        return !isAltered() && tryToCleanUp("select pg_advisory_unlock_all()");
+            /** A hook may have set a role or a variable that no view lists, so the pool has to make a new connection then. */
+            @Override
+            public boolean undoTheRest() {
+                return !isAltered() && tryToCleanUp("select pg_advisory_unlock_all()");
+            }
+        };
     }
 }

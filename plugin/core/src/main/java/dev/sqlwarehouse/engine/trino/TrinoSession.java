@@ -6,18 +6,14 @@ import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.SessionSettings;
 import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoStatement;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.function.Supplier;
@@ -40,7 +36,7 @@ final class TrinoSession extends Session {
     private volatile OptionalDouble percentDone = OptionalDouble.empty();
 
     TrinoSession(Connection connection, TrinoDialect dialect, ConnectionSettings settings) throws SQLException {
-        super(connection, dialect, settings);
+        super(connection, dialect, new TrinoResults(dialect), settings);
         this.writer = new TrinoWriter(this, settings);
         this.connection = connection.unwrap(TrinoConnection.class);
         this.dialect = dialect;
@@ -75,16 +71,6 @@ final class TrinoSession extends Session {
     }
 
     @Override
-    protected LocalDateTime timestampAt(ResultSet results, int index, boolean zoned) throws SQLException {
-        List<String> parts = List.of(results.getString(index).split(" ", -1));
-        String time = parts.get(1).substring(0, Math.min(parts.get(1).length(), "00:00:00.000000000".length()));
-        LocalDateTime local = LocalDateTime.parse(parts.get(0) + "T" + time);
-        return zoned
-                ? LocalDateTime.ofInstant(local.atZone(ZoneId.of(parts.get(2))).toInstant(), ZoneOffset.UTC)
-                : local;
-    }
-
-    @Override
     protected DatabaseException.Diagnosis diagnose(SQLException failure, String statement) {
         String text = String.valueOf(failure.getMessage());
         Matcher error = ERROR.matcher(text);
@@ -115,23 +101,28 @@ final class TrinoSession extends Session {
     }
 
     @Override
-    protected String settingsQuery() {
-        return "show session";
-    }
+    protected SessionSettings sessionSettings() {
+        return new SessionSettings() {
+            @Override
+            public String query() {
+                return "show session";
+            }
 
-    @Override
-    protected String restoring(Row setting) {
-        return setting.text(1).equals(setting.text(2))
-                ? "reset session " + setting.text(0)
-                : "set session " + setting.text(0) + " = "
-                        + (setting.text(3).equals("varchar") ? literal(setting.text(1)) : setting.text(1));
-    }
+            @Override
+            public String restoring(Row setting) {
+                return setting.text(1).equals(setting.text(2))
+                        ? "reset session " + setting.text(0)
+                        : "set session " + setting.text(0) + " = "
+                                + (setting.text(3).equals("varchar") ? literal(setting.text(1)) : setting.text(1));
+            }
 
-    @Override
-    protected boolean canBeGivenBack() throws SQLException {
-        connection.setTimeZoneId(zoneAsFound);
-        connection.setClientInfo("ApplicationName", clientAsFound.getProperty("ApplicationName"));
-        return true;
+            @Override
+            public boolean undoTheRest() throws SQLException {
+                connection.setTimeZoneId(zoneAsFound);
+                connection.setClientInfo("ApplicationName", clientAsFound.getProperty("ApplicationName"));
+                return true;
+            }
+        };
     }
 
     @Override

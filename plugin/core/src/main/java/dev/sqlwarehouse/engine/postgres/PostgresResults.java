@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import dev.sqlwarehouse.engine.Results;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.SqlType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -10,13 +12,18 @@ import java.util.Map;
 import org.postgresql.jdbc.PgResultSet;
 
 /** Reads a result's types so that they can be spelled again, and so that two with different limits never look alike. */
-final class PostgresTypes {
+final class PostgresResults extends Results {
     private static final int FIRST_USER_TYPE = 16_384;
     private static final int USUAL_FRACTION = 6;
 
     private final Map<Integer, SqlType> usersTypes = new HashMap<>();
 
-    SqlType of(ResultSet results, int index) throws SQLException {
+    PostgresResults(Dialect dialect) {
+        super(dialect);
+    }
+
+    @Override
+    protected SqlType typeOf(ResultSet results, int index) throws SQLException {
         int oid = results.unwrap(PgResultSet.class).getColumnOID(index);
         if (Integer.compareUnsigned(oid, FIRST_USER_TYPE) >= 0) {
             return usersType(results, oid);
