@@ -26,7 +26,9 @@ import java.util.Set;
 
 /** Runs a goal for the public API. A goal that fails throws a {@link WarehouseException} with no secret in it. */
 public final class GoalRunner {
-    private final Goal goal;
+    static { Slf4j.startQuietly(); }
+
+private final Goal goal;
     private final Host host;
     private final Cancellation cancellation;
     private final Secrets secrets = new Secrets();

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.engine.load.BulkLoader;
+
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.api.Phase;

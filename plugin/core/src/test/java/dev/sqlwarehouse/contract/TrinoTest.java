@@ -212,11 +212,11 @@ class TrinoTest extends EngineContract {
                         handle.getConnection().setClientInfo("ApplicationName", token);
                         orphan.execute("select * from table(sequence(1, 1000000000000))");
 
-                        succeeds("run -Dwarehouse.lockTimeout=0");
+                        String running = "select count(*) from system.runtime.queries where state <> 'FAILED' and source like '%" + token + "'";
 
-                        assertRows(
-                                "select error_code from system.runtime.queries where source like '%" + token + "'",
-                                "ADMINISTRATIVELY_KILLED");
+assertRows(running, "1");
+succeeds("run -Dwarehouse.lockTimeout=0");
+assertRows(running, "0");
                         return handle;
                     } catch (SQLException failure) {
                         throw new IllegalStateException(failure);
@@ -244,7 +244,7 @@ class TrinoTest extends EngineContract {
         var stalls = new AtomicBoolean(true);
         project().beforeStatement(statement -> {
             statements.add(statement);
-            if (statement.contains("set expires_at") && stalls.getAndSet(false)) {
+            if (statement.contains("run_lease\" set ") && stalls.getAndSet(false)) {
                 LockSupport.parkNanos(Duration.ofSeconds(term).toNanos());
                 stalled.countDown();
             }

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.engine.duckdb;
 
-import dev.sqlwarehouse.engine.BulkLoader;
+import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;

@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.engine.postgres;
 
-import dev.sqlwarehouse.engine.BulkLoader;
-import dev.sqlwarehouse.engine.CsvOut;
-import dev.sqlwarehouse.engine.ParquetFile;
+import dev.sqlwarehouse.engine.load.BulkLoader;
+import dev.sqlwarehouse.engine.load.CsvOut;
+import dev.sqlwarehouse.engine.load.ParquetFile;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;

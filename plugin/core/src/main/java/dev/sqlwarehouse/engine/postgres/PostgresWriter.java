@@ -2,9 +2,9 @@ package dev.sqlwarehouse.engine.postgres;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.engine.BulkLoader;
+import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.ConnectionSettings;
-import dev.sqlwarehouse.engine.CsvOut;
+import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.TableWriter;

@@ -1,6 +1,6 @@
 package dev.sqlwarehouse.ingest.records;
 
-import dev.sqlwarehouse.engine.CsvOut;
+import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.ingest.values.PlainSpelling;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.sql.SqlType;

@@ -2,7 +2,7 @@ package dev.sqlwarehouse.ingest.records;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sqlwarehouse.engine.CsvOut;
+import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.ingest.UnmarkedText;
 import dev.sqlwarehouse.ingest.csv.CsvBody;
 import dev.sqlwarehouse.ingest.csv.CsvFile;

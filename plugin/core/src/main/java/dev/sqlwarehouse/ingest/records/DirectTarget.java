@@ -1,8 +1,8 @@
 package dev.sqlwarehouse.ingest.records;
 
-import dev.sqlwarehouse.engine.BulkLoader;
-import dev.sqlwarehouse.engine.CsvOut;
-import dev.sqlwarehouse.engine.ParquetFile;
+import dev.sqlwarehouse.engine.load.BulkLoader;
+import dev.sqlwarehouse.engine.load.CsvOut;
+import dev.sqlwarehouse.engine.load.ParquetFile;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.ParquetFile;
+import dev.sqlwarehouse.engine.load.ParquetFile;
 import dev.sqlwarehouse.ingest.TemporaryCopy;
 import dev.sqlwarehouse.ingest.UnmarkedText;
 import dev.sqlwarehouse.ingest.csv.CsvFile;

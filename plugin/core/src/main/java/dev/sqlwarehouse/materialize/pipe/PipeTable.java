@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.engine.BulkLoader;
+import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;

@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.materialize.plan;
 
 import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.engine.BulkLoader;
+import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;

@@ -1,4 +1,4 @@
-package dev.sqlwarehouse.engine;
+package dev.sqlwarehouse.engine.load;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package dev.sqlwarehouse.engine;
+package dev.sqlwarehouse.engine.load;
 
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
