@@ -13,10 +13,10 @@ java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || {
 }
 
 # A run is mostly too short for the second compiler and a parallel collector to pay.
-options="-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods -XX:-UsePerfData -Xlog:disable -Xlog:all=warning,cds*=off:stderr"
+options="-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods -XX:-UsePerfData -Dpicocli.converters.excludes=java.* -Xlog:disable -Xlog:all=warning,cds*=off:stderr"
 case "$JAVA_OPTS $JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS" in *Use*GC*) ;; *) options="$options -XX:+UseSerialGC" ;; esac
 
-# An archive of the classes that a goal loads halves its start-up. It fits only this package, in this place, on this Java.
+# An archive of the classes that a goal loads shortens its start-up. It fits only this package, in this place, on this Java.
 # The goal's first run lists the classes and its second archives them, so that a container which runs once pays nothing.
 sharing=-Xshare:auto
 cache=${WAREHOUSE_CACHE-${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/warehouse}
@@ -26,10 +26,13 @@ case $1 in
     kept=$place-$(ls -liL "$java" "$jar" | cksum | tr ' ' -)
     if [ -n "$cache" ] && [ ! -e "$kept.jsa" ] && mkdir -p "$cache" 2> /dev/null && [ -w "$cache" ]; then
       if mv "$kept.classes" "$kept.$$" 2> /dev/null; then
+        # Java 17 archives no class from a path with a space or an accent, so it reads copies, through a link that then leads to the originals.
         # An empty archive stands for one that this Java cannot make.
-        "$java" -Xshare:dump "-XX:SharedClassListFile=$kept.$$" "-XX:SharedArchiveFile=$kept.$$.jsa" -cp "$jar" > /dev/null 2>&1 || : > "$kept.$$.jsa"
+        copies=$(mktemp -d) && cp -p "$home"/lib/*.jar "$copies" && ln -sfn "$copies" "$kept.lib" &&
+          "$java" -Xshare:dump "-XX:SharedClassListFile=$kept.$$" "-XX:SharedArchiveFile=$kept.$$.jsa" -cp "$kept.lib/warehouse.jar" > /dev/null 2>&1 || : > "$kept.$$.jsa"
+        ln -sfn "$home/lib" "$kept.lib"
         mv -f "$kept.$$.jsa" "$kept.jsa"
-        rm -f "$kept.$$"
+        rm -rf "$kept.$$" "$copies"
       else
         for old in "$place"-*; do
           case $old in "$kept"*) ;; *) rm -f "$old" ;; esac
