@@ -26,9 +26,11 @@ import java.util.Set;
 
 /** Runs a goal for the public API. A goal that fails throws a {@link WarehouseException} with no secret in it. */
 public final class GoalRunner {
-    static { Slf4j.startQuietly(); }
+    static {
+        Slf4j.startQuietly();
+    }
 
-private final Goal goal;
+    private final Goal goal;
     private final Host host;
     private final Cancellation cancellation;
     private final Secrets secrets = new Secrets();

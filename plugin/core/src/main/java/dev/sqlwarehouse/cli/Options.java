@@ -34,7 +34,7 @@ final class Options {
     static final List<String> DBT_SWITCHES = List.of("--warn-error", "--empty", "--favor-state", "--store-failures");
 
     /** These concern only dbt's own caches, colours and telemetry, none of which the program has. */
-    private static final List<String> WITHOUT_EFFECT = List.of(
+    private static final List<String> IGNORED_SWITCHES = List.of(
             "partial-parse",
             "use-colors",
             "send-anonymous-usage-stats",
@@ -95,7 +95,7 @@ final class Options {
                 spec.addOption(option("1..*", "", name + "s", name).hidden(true).build()));
         DBT_SWITCHES.forEach(
                 name -> spec.addOption(option("0", "", name).hidden(true).build()));
-        WITHOUT_EFFECT.forEach(name -> spec.addOption(
+        IGNORED_SWITCHES.forEach(name -> spec.addOption(
                 option("0", "", "--" + name, "--no-" + name).hidden(true).build()));
         spec.addOption(option("1", "text", LOG_FORMAT).hidden(true).build());
         spec.addOption(option("0", "log only errors", "-q", QUIET).build());

@@ -1,12 +1,11 @@
 package dev.sqlwarehouse.engine;
 
-import dev.sqlwarehouse.engine.load.BulkLoader;
-
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;

@@ -67,7 +67,7 @@ public record NodeLogic(
     public static final String HOOKS = "hooks";
 
     /** These say where and how rows are kept, and not which. */
-    private static final Set<String> BESIDE_THE_ROWS = Set.of(
+    private static final Set<String> DO_NOT_AFFECT_ROWS = Set.of(
             KIND,
             HOOKS,
             "alias",
@@ -238,7 +238,7 @@ public record NodeLogic(
     /** Returns the config that bears on its rows, with each deciding column described, so that its name need not count. */
     public String meaning(UnaryOperator<String> describeColumn) {
         Map<String, String> rest = new TreeMap<>(config);
-        rest.keySet().removeAll(BESIDE_THE_ROWS);
+        rest.keySet().removeAll(DO_NOT_AFFECT_ROWS);
         NAMING_COLUMNS.forEach(key -> rest.computeIfPresent(
                 key,
                 (unused, value) -> WORD.matcher(value)

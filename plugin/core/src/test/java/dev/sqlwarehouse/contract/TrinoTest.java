@@ -212,11 +212,13 @@ class TrinoTest extends EngineContract {
                         handle.getConnection().setClientInfo("ApplicationName", token);
                         orphan.execute("select * from table(sequence(1, 1000000000000))");
 
-                        String running = "select count(*) from system.runtime.queries where state <> 'FAILED' and source like '%" + token + "'";
+                        String running =
+                                "select count(*) from system.runtime.queries where state <> 'FAILED' and source like '%"
+                                        + token + "'";
 
-assertRows(running, "1");
-succeeds("run -Dwarehouse.lockTimeout=0");
-assertRows(running, "0");
+                        assertRows(running, "1");
+                        succeeds("run -Dwarehouse.lockTimeout=0");
+                        assertRows(running, "0");
                         return handle;
                     } catch (SQLException failure) {
                         throw new IllegalStateException(failure);

@@ -36,8 +36,7 @@ class PackageIT {
         var host = new TestProject(Files.createDirectory(folder.resolve("host")), TestEngine.DUCKDB);
         org.assertj.core.util.Files.delete(host.file("./src").toFile());
         String launcher = app.resolve("bin/warehouse").toString();
-        Map<String, String> variables =
-                Map.of("WAREHOUSE_CACHE", "");
+        Map<String, String> variables = Map.of("WAREHOUSE_CACHE", "");
 
         MavenProcess.run(host, List.of(launcher, "run", "-s", "quick"), variables, 0);
         Process slow = MavenProcess.startUntil(

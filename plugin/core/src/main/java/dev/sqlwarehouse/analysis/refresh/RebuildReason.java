@@ -2,7 +2,7 @@ package dev.sqlwarehouse.analysis.refresh;
 
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 
-/** Names the one thing for which a dynamic table, or a part of its query, is computed whole. */
+/** Names the one thing for which a table, or a part of a dynamic table's query, is computed whole. */
 public sealed interface RebuildReason {
     String describe();
 
@@ -55,7 +55,7 @@ public sealed interface RebuildReason {
 
     /** Lists the reasons that need no subject. */
     enum Plain implements RebuildReason {
-        REQUESTED("fullRefresh"),
+        REQUESTED("-DfullRefresh"),
         FIRST_BUILD("first build"),
         INTERRUPTED("the last refresh broke off"),
         SQL_CHANGED("its SQL changed"),

@@ -25,8 +25,8 @@ public record RefreshDesigner(
         RefreshOptions options) {
     /** Each pass after the first may replace the bound query, which is then analysed anew. */
     public RefreshDesign design() {
-        if (options.asWritten().isPresent()) {
-            return asWritten(options.asWritten().get());
+        if (options.wholeQueryReason().isPresent()) {
+            return asWritten(options.wholeQueryReason().get());
         }
         List<UnaryOperator<RefreshDesign>> passes = List.of(this::splitByRefreshKey, this::avoidLooseCollations);
         RefreshDesign design = analyse(Binder.bind(query, columns, environment, sizes));

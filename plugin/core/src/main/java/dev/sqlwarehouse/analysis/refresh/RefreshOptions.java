@@ -11,18 +11,18 @@ import java.util.Optional;
  * @param atAnyCost whether deltas are followed even where a rebuild is cheaper, as {@code refresh_mode="incremental"} asks
  * @param keepsDigests false where a large input could change between the reading of its digests and of its rows
  * @param feedsReaders whether other dynamic tables read the table's change feed
- * @param asWritten why the query must run just as it was written
+ * @param wholeQueryReason why the query must run just as it was written
  */
 public record RefreshOptions(
         Optional<Key> refreshKey,
         boolean atAnyCost,
         boolean keepsDigests,
         boolean feedsReaders,
-        Optional<Obstacle> asWritten) {
+        Optional<Obstacle> wholeQueryReason) {
     /** Holds the column that {@code refresh_key} names, and where it does. */
     public record Key(Column column, Location location) {}
 
     public RefreshOptions feedingReaders(boolean feeds) {
-        return new RefreshOptions(refreshKey, atAnyCost, keepsDigests, feeds, asWritten);
+        return new RefreshOptions(refreshKey, atAnyCost, keepsDigests, feeds, wholeQueryReason);
     }
 }

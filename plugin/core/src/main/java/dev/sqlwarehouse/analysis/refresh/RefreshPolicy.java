@@ -24,7 +24,7 @@ public record RefreshPolicy(RefreshDesign design) {
             return new RefreshDecision.Refused(forced.get());
         }
         if (facts.stale().isPresent()) {
-            return new Rebuild(standingReason(facts.stale().get(), forced), Scope.FROM_NOTHING);
+            return new Rebuild(permanentCause(facts.stale().get(), forced), Scope.FROM_NOTHING);
         }
         if (!design.root().hasVolatilePart() && !reads(design.root(), facts.changedInputs()::contains)) {
             return new RefreshDecision.Unchanged();
@@ -46,15 +46,15 @@ public record RefreshPolicy(RefreshDesign design) {
         return decision;
     }
 
-    /** A table that every run rebuilds is better explained by what forces that than by today's occasion. */
-    private RebuildReason standingReason(RebuildReason occasion, Optional<Obstacle> forced) {
-        Optional<Obstacle> standing = design.options().asWritten();
-        if (standing.isEmpty() && forced.isPresent() && occasion != Plain.REQUESTED) {
-            standing = design.root().bottomUp().stream()
+    /** A table that every run rebuilds is better explained by what forces that than by today's trigger. */
+    private RebuildReason permanentCause(RebuildReason trigger, Optional<Obstacle> forced) {
+        Optional<Obstacle> permanent = design.options().wholeQueryReason();
+        if (permanent.isEmpty() && forced.isPresent() && trigger != Plain.REQUESTED) {
+            permanent = design.root().bottomUp().stream()
                     .flatMap(operator -> operator.volatility().stream())
                     .findFirst();
         }
-        return standing.<RebuildReason>map(Blocked::new).orElse(occasion);
+        return permanent.<RebuildReason>map(Blocked::new).orElse(trigger);
     }
 
     private Optional<Rebuild> withoutStoredRows(RefreshFacts facts) {

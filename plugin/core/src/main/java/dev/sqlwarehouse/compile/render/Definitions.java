@@ -19,8 +19,8 @@ public record Definitions(CompileSettings settings) {
 
     /** {@code named} are the relations that the config may name, as a hook does. */
     public Definition of(Optional<Sql> logic, Sql more, Mapping config, Collection<Referent> named) {
-        Sql written = Sql.of(
-                config.filter(key -> !NodeConfig.WITHOUT_EFFECT.contains(key)).canonical());
+        Sql written = Sql.of(config.filter(key -> !NodeConfig.NOT_FINGERPRINTED.contains(key))
+                .canonical());
         return new Definition(
                 settings.schema(),
                 logic,

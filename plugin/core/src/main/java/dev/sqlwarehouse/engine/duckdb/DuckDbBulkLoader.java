@@ -4,11 +4,11 @@ import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.engine.load.ParquetFile;
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.engine.load.ParquetFile;
-import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.Utf8Paths;
 import dev.sqlwarehouse.sql.SqlType;
 import java.io.IOException;

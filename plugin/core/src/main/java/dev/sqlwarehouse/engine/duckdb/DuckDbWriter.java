@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.engine.duckdb;
 
-import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
@@ -8,6 +7,7 @@ import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.ExistingRelation;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
+import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;

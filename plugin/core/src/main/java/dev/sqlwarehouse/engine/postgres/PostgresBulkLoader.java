@@ -1,10 +1,10 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.engine.load.ParquetFile;
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.io.IOException;

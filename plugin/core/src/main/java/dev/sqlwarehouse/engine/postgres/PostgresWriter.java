@@ -2,13 +2,13 @@ package dev.sqlwarehouse.engine.postgres;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.ConnectionSettings;
-import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.Attachment;
+import dev.sqlwarehouse.engine.load.BulkLoader;
+import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;

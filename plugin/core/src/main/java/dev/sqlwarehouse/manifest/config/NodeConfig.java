@@ -24,14 +24,14 @@ public record NodeConfig(
         Optional<Boolean> fullRefresh,
         Optional<String> renamedFrom,
         Mapping written) {
-    /** These keys do not count in a fingerprint. */
-    public static final Set<String> WITHOUT_EFFECT =
+    /** These keys change nothing in the database. A description that is persisted counts through {@link Storage#signature}. */
+    public static final Set<String> NOT_FINGERPRINTED =
             Set.of("tags", "meta", "description", "enabled", "refresh_interval", "renamed_from");
 
     /** Returns the other keys with their values as text, by which two versions of a node are compared. */
     public Map<String, String> effective() {
         Map<String, String> values = new TreeMap<>();
-        written.filter(key -> !WITHOUT_EFFECT.contains(key))
+        written.filter(key -> !NOT_FINGERPRINTED.contains(key))
                 .entries()
                 .forEach((key, entry) -> values.put(key, entry.value().canonical()));
         return values;

@@ -47,7 +47,7 @@ public record DynamicPlanner(
     private Plan plan(InputCache.Reader cache, Optional<String> failure) {
         String settings = sessionSettings(cache);
         Optional<Obstacle> hook = writingHook();
-        Optional<Obstacle> asWritten = failure.map(
+        Optional<Obstacle> wholeQueryReason = failure.map(
                         message -> obstacle("refreshing it failed (" + firstLine(message) + ")"))
                 .or(() -> hook)
                 .or(() -> config.mode() == Materialization.RefreshMode.FULL
@@ -56,7 +56,7 @@ public record DynamicPlanner(
         boolean atAnyCost = config.mode() == Materialization.RefreshMode.INCREMENTAL && failure.isEmpty();
         RefreshSetup setup = staging()
                 .preferringIndexes(() -> RefreshSetup.of(
-                        target, model, config, planning, cache, options.largeInput(), asWritten, atAnyCost));
+                        target, model, config, planning, cache, options.largeInput(), wholeQueryReason, atAnyCost));
         var signature = new DynamicState.Signature(
                 Fingerprint.of(model.query().sql().asWritten()),
                 model.logic().fingerprint(),
@@ -81,7 +81,7 @@ public record DynamicPlanner(
                                 + RefreshOutline.of(setup.design(), id)));
         staging().explain(stale.isPresent() ? own.describe() : "The statements below follow a change of each input.");
         Plan plan = publishing(setup, signature, refresh(setup).run(stale));
-        if (stale.isEmpty() || setup.design().options().asWritten().isPresent()) {
+        if (stale.isEmpty() || setup.design().options().wholeQueryReason().isPresent()) {
             return plan;
         }
         try {

@@ -277,7 +277,7 @@ final class Refresh {
                 .precededBy(planning.dropSideTables(target.relation(), staging.dialect(), List.of()));
         var own = new DynamicState.Table(rows.rows(), lookUpColumn(rows));
         return new Result(
-                plan.saying(decision.describe()),
+                plan.withDetail(decision.describe()),
                 true,
                 Optional.empty(),
                 new DynamicState.Tables(own, alone ? List.of() : auxiliary.tables()));
@@ -305,14 +305,14 @@ final class Refresh {
     private Result updated(StoredTable.Update update, String detail, Optional<String> lookUp, boolean withDelta) {
         Plan plan = Plan.of(update.steps(), "(" + String.join(" union all ", update.parts()) + ")", update.written());
         return new Result(
-                plan.precededBy(auxiliary.writes()).saying(detail),
+                plan.precededBy(auxiliary.writes()).withDetail(detail),
                 true,
                 withDelta ? Optional.of(update.delta()) : Optional.empty(),
                 tables(update.rows(), lookUp));
     }
 
     private static Result withoutNewRows(List<Step> steps, String detail, DynamicState.Tables tables) {
-        return new Result(Plan.withoutPreview(steps).counting(0).saying(detail), false, Optional.empty(), tables);
+        return new Result(Plan.withoutPreview(steps).counting(0).withDetail(detail), false, Optional.empty(), tables);
     }
 
     private DynamicState.Tables tables(long rows, Optional<String> lookUp) {

@@ -42,7 +42,7 @@ record RefreshSetup(
         List<Sql> views,
         RefreshDesign design,
         InputTracker tracker) {
-    /** A query that must run {@code asWritten} is not bound, and no view is looked into. */
+    /** With a {@code wholeQueryReason}, the query is not bound, and no view is looked into. */
     static RefreshSetup of(
             BuildTarget target,
             Model model,
@@ -50,7 +50,7 @@ record RefreshSetup(
             Planning planning,
             InputCache.Reader cache,
             long large,
-            Optional<Obstacle> asWritten,
+            Optional<Obstacle> wholeQueryReason,
             boolean atAnyCost) {
         Sql query = model.query().sql();
         List<Column> columns = target.staging().describe(query.text());
@@ -59,7 +59,8 @@ record RefreshSetup(
                         target.columnsNamed("refresh_key", List.of(name), columns)
                                 .get(0),
                         model.info().config().locationOf("refresh_key")));
-        var environment = new WarehouseEnvironment(target.staging(), planning, model, cache, asWritten.isEmpty());
+        var environment =
+                new WarehouseEnvironment(target.staging(), planning, model, cache, wholeQueryReason.isEmpty());
         Dependencies dependencies = Dependencies.withHoles(query, environment);
 
         var tracker = new InputTracker(target.staging(), planning, cache, environment, large);
@@ -77,7 +78,7 @@ record RefreshSetup(
         // A hook may change rows, and those changes would be missing from a feed.
         boolean feedsReaders =
                 !Planning.hasHooks(model) && !planning.dynamicReadersOf(model).isEmpty();
-        var options = new RefreshOptions(key, atAnyCost, keepsDigests, feedsReaders, asWritten);
+        var options = new RefreshOptions(key, atAnyCost, keepsDigests, feedsReaders, wholeQueryReason);
         RefreshDesign design = new RefreshDesigner(query, columns, environment, dependencies, sizes, options).design();
 
         if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {

@@ -72,7 +72,7 @@ public final class IncrementalPlanner {
                 .saveIfChanged(start.state().withStreams(streams)));
         Plan plan = start.afresh()
                 ? DatabaseException.filling(model.query().sql(), changes, this::build)
-                        .saying(start.rebuild().orElseThrow())
+                        .withDetail(start.rebuild().orElseThrow())
                 : DatabaseException.filling(model.incrementalQuery().sql(), changes, this::addBatch);
         return plan.followedBy(steps).warning(warnings);
     }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.materialize.incremental;
 
+import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -27,13 +28,13 @@ public record IncrementalStart(Optional<String> rebuild, IncrementalState state,
         boolean sameSql = before.builtFrom().map(model.logic()::matches).orElse(true)
                 || (changes.ownIsSame() && before.builtFrom().equals(before.lastSeen()));
         Optional<String> outdatedBy = changes.upstreamChange().or(before::outdatedBy);
-        Optional<String> outdated = sameSql ? outdatedBy : Optional.of("its SQL changed");
+        Optional<String> outdated = sameSql ? outdatedBy : Optional.of(RebuildReason.Plain.SQL_CHANGED.describe());
 
         Optional<String> rebuild = Optional.empty();
         if (!target.holdsTable()) {
-            rebuild = Optional.of("first build");
+            rebuild = Optional.of(RebuildReason.Plain.FIRST_BUILD.describe());
         } else if (upkeep.fullRefresh().orElse(options.fullRefresh())) {
-            rebuild = Optional.of("full refresh");
+            rebuild = Optional.of(RebuildReason.Plain.REQUESTED.describe());
         } else if (upkeep.onLogicChange() == Materialization.OnLogicChange.REBUILD
                 && upkeep.fullRefresh().orElse(true)) {
             rebuild = outdated.map("rebuilt, because "::concat);

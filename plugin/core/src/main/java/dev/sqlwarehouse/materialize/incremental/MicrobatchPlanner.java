@@ -167,7 +167,7 @@ public final class MicrobatchPlanner {
         Plan plan = replaces
                 ? target.replaceWith(rows)
                 : writer(target, rows, period, endOf(period)).plan();
-        return remember(target, plan, first, period).saying(through(period));
+        return remember(target, plan, first, period).withDetail(through(period));
     }
 
     private Plan allTogether(BuildTarget target) {
@@ -200,7 +200,7 @@ public final class MicrobatchPlanner {
         Plan plan = start.afresh()
                 ? target.replaceWith(all)
                 : writer(target, all, from, endOf(last)).plan();
-        return remember(target, plan, true, last).saying(periods.size() + " batches " + through(last));
+        return remember(target, plan, true, last).withDetail(periods.size() + " batches " + through(last));
     }
 
     private PeriodWriter writer(BuildTarget target, Staged rows, Instant from, Instant to) {

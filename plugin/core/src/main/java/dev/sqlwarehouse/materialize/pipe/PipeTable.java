@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.ingest.records.DirectTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.project.pipe.PipeDefinition;

@@ -56,7 +56,7 @@ public record Plan(
         return withSteps(Stream.concat(steps.stream(), more.stream()).toList());
     }
 
-    public Plan saying(String newDetail) {
+    public Plan withDetail(String newDetail) {
         return new Plan(steps, preview, rows, newDetail, warnings, lookUpColumn);
     }
 

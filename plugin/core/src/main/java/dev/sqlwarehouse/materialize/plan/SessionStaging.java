@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.materialize.plan;
 
 import dev.sqlwarehouse.diagnostic.Log;
-import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
@@ -10,6 +9,7 @@ import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
+import dev.sqlwarehouse.engine.load.BulkLoader;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;

@@ -165,7 +165,7 @@ public final class SchemaEvolution {
         if (anyChange || target.staging().isDryRun()) {
             writes.forEach(sql -> steps.add(new Step.Write(sql)));
         }
-        return Plan.of(steps, SqlText.nested(result), rows).saying(said).warning(warnings);
+        return Plan.of(steps, SqlText.nested(result), rows).withDetail(said).warning(warnings);
     }
 
     /** Stages all of a table's rows anew with its constraints, or refuses where something that is tied to them would be lost. */

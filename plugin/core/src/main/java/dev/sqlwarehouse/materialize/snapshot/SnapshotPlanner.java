@@ -73,7 +73,7 @@ public final class SnapshotPlanner {
             Staged first = staging.stageReplacement("select s.*, %s from %s as s"
                     .formatted(versions.opening("s", keys.in(columns), stamp, stamp, tombstones, "'False'"), source));
             checkRows(first, columns);
-            Plan plan = target.replaceWith(first).saying(SnapshotChanges.summary(first.rows(), 0, 0));
+            Plan plan = target.replaceWith(first).withDetail(SnapshotChanges.summary(first.rows(), 0, 0));
             return remembering(plan.precededBy(journal.drop()), Optional.of(options.asOf()), columns);
         }
         List<Column> stored = target.storedColumns();
