@@ -8,6 +8,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <warehouse.directory>src/main/resources/warehouse</warehouse.directory>
     <warehouse.schema>${env.STAGE}</warehouse.schema>
+    <warehouse.target>${env.STAGE}</warehouse.target>
   </properties>
   <dependencies>
     <dependency>
@@ -43,4 +44,26 @@
       </plugin>
     </plugins>
   </build>
+  <profiles>
+    <profile>
+      <id>production</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>dev.sqlwarehouse</groupId>
+            <artifactId>warehouse-maven-plugin</artifactId>
+            <configuration>
+              <target>production</target>
+              <vars>
+                <salt>${env.STAGE}-${project.version}</salt>
+              </vars>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -4,6 +4,7 @@ def host = new File(basedir, 'target/a host')
 host.mkdirs()
 assert new File(basedir, 'target/warehouse-app').renameTo(new File(host, 'app'))
 assert new File(basedir, 'target/warehouse-app.zip').length() > 0
+assert new File(host, 'app/warehouse.properties').readLines().containsAll('warehouse.target=production', 'warehouse.var.salt=${env.STAGE}-1')
 
 def windows = System.getProperty('os.name').startsWith('Windows')
 def options = ''

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.app;
 
+import dev.sqlwarehouse.project.value.Value;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.api.Goal;
@@ -88,6 +90,7 @@ final class GoalFactory {
         secrets.add(password);
         secrets.addCredentialsOf(url);
         secrets.add(settings.text(Setting.ALERT_URL));
+settings.vars().entries().forEach((name, var) -> { if (var.value() instanceof Value.Scalar scalar) { secrets.addVar(name, scalar.text()); } });
 
         Engine engine = Engine.of(url);
         var inUtc = new ConnectionSettings(

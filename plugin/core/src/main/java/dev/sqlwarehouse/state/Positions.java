@@ -137,7 +137,11 @@ public final class Positions {
                         at -> new Fields().putIfPresent("at", at.map(DateTimeFormatter.ISO_INSTANT::format))));
     }
 
-    Entry<RenderedSql> renderedSql(String nodeId) {
+    /** Holds the fingerprint of the definition that a node's relation was last published from. */
+public Entry<Optional<String>> publishedDefinition(String nodeId) {
+return new Entry<>("definition of " + nodeId, new Codec<>(fields -> fields.optional("fingerprint"), fingerprint -> new Fields().putIfPresent("fingerprint", fingerprint))); }
+
+Entry<RenderedSql> renderedSql(String nodeId) {
         return new Entry<>("sql of " + nodeId, RenderedSql.CODEC);
     }
 

@@ -209,4 +209,28 @@ class ProgramTest {
             assertThat(out.contains("--cycles")).as(out).isEqualTo(goal == Goal.WATCH || goal == Goal.DEV);
         }
     }
+
+    @Test
+    void aDbtProjectsPackageTakesOnlyWhatDbtReads() throws IOException {
+        project.write("./depot/dbt_project.yml", "name: depot\nprofile: depot\nmodel-paths: [sql/marts]\n");
+        project.write("./depot/sql/marts/m.sql", "select 1 as n");
+        project.write("./depot/secrets.env", "KEY=hunter2");
+        project.write("./depot/deploy/key.pem", "hunter3");
+        project.write("./depot/profiles.yml", "depot:\n  outputs:\n    dev:\n      password: \"{{ env_var('P', 'hunter4') }}\"");
+        pom.put("warehouse.directory", "depot");
+        pack();
+
+        try (Stream<Path> files = Files.walk(project.file("./target/warehouse-app/project"))) {
+            assertThat(files.filter(Files::isRegularFile).map(file -> file.getFileName().toString())).containsExactlyInAnyOrder("dbt_project.yml", "m.sql");
+        }
+    }
+
+    @Test
+    void aVarThatIsNamedAsASecretIsMasked() {
+        project.write("models/bad.sql", "select cast('${var('db_password', '1')}' as int) as n");
+        pack();
+
+        assertThat(run("show", "-s", "bad", "--var", "db_password=hunter2")).isNotZero();
+        assertThat(err).contains("*****").doesNotContain("hunter2");
+    }
 }

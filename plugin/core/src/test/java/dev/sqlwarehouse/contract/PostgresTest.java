@@ -502,4 +502,37 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
                 .hasSize(2)
                 .allMatch(seen -> seen.strip().startsWith("/* model.shop.m */ "));
     }
+
+    @ParameterizedTest
+    @CsvSource({"post_hook, ''", "pre_hook, ''", "pre_hook, '::bigint'"})
+    void aRebuildWithAHookKeepsTheViewThatAnotherRunDefinedMeanwhile(String hook, String cast) {
+        String config = DYNAMIC + " " + hook + "='select 1'";
+        model("d", config, "select 1 as n, 0 as m");
+        model("v", "", "select n * ${var('factor', 10)} as n from ${ref('d')}");
+        succeeds("run");
+        model("d", config, "select 2" + cast + " as n, 4711 as m");
+        var done = new AtomicBoolean();
+        project().beforeStatement(statement -> {
+            if (statement.startsWith("create table") && statement.contains("4711") && !done.getAndSet(true)) {
+                sql("create or replace view analytics.v as select n * 100 as n from analytics.d");
+            }
+        });
+
+        succeeds("run -Dselect=d");
+
+        assertRows("select n from analytics.v", "200");
+    }
+
+    @Test
+    void aSlowPostHookHoldsUpNoSwapOfAnUnrelatedTable() {
+        model("nightly", TABLE + " post_hook='select 4711'", "select 1 as n");
+        model("quick", TABLE, "select ${var('n', 1)} as n");
+        model("over_quick", "", "select * from ${ref('quick')}");
+        succeeds("run");
+        project().interleave("4711", () -> succeeds("run -Dselect=quick+ -Dvar.n=2 -Dwarehouse.queryTimeout=5m"));
+
+        succeeds("run -Dselect=nightly");
+
+        assertRows("select n from analytics.over_quick", "2");
+    }
 }

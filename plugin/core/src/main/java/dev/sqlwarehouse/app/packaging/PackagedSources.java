@@ -15,10 +15,12 @@ import java.util.stream.Stream;
 
 /** Copies a project's files into its package, without what is hidden, built or secret. */
 record PackagedSources(Path sources, Path into, Log log) {
-    private static final Set<String> BESIDE_A_DBT_PROJECT = Set.of("target", "logs", "node_modules", "pom.xml");
-    private static final Pattern DATABASE = Pattern.compile(".*\\.(duckdb|db)(\\.wal|\\.tmp)?");
+    private static final Pattern OF_A_DBT_PROJECT = Pattern.compile(
+        "(dbt_project|packages|dependencies|package-lock|selectors|vars|catalogs|profiles)\\.yml|\\.dbtignore|models|seeds|snapshots|macros|tests|analyses|functions|dbt_packages");
+private static final Pattern NEVER_OF_A_DBT_PROJECT = Pattern.compile("target|logs|node_modules");
+    private static final Pattern DATABASE_OR_VARIABLES = Pattern.compile(".*\\.(duckdb|db|env)(\\.wal|\\.tmp)?");
     private static final Pattern WRITTEN_SECRET = Pattern.compile(
-            "(?i)\\w*(pass|password|secret|token|key)\\W?\\s*:[ \\t]*(?![\"']?\\{\\{|\\s|\"\"|'')|://[^\\s/]*:[^\\s/{]+@");
+            "(?i)\\w*(pass|password|secret|token|key)\\W?\\s*:[ \\t]*(?:(?![\"']?\\{\\{|\\s|\"\"|'')|.*env_var\\([^,)]*,\\s*(?:default\\s*=\\s*)?[\"'][^\"'])|://[^\\s/]*:[^\\s/{]+@");
 
     boolean isDbtProject() {
         return Files.isRegularFile(sources.resolve(Settings.DBT_PROJECT));
@@ -56,13 +58,21 @@ record PackagedSources(Path sources, Path into, Log log) {
             return true;
         }
         return (ProjectDirectory.isHidden(path) && !name.equals(".dbtignore"))
-                || DATABASE.matcher(name).matches()
+                || DATABASE_OR_VARIABLES.matcher(name).matches()
                 || Files.exists(path.resolve("pyvenv.cfg"))
                 || into.toAbsolutePath()
                         .normalize()
                         .startsWith(path.toAbsolutePath().normalize())
-                || (isDbtProject() && sources.equals(path.getParent()) && BESIDE_A_DBT_PROJECT.contains(name));
-    }
+                || (isDbtProject() && sources.equals(path.getParent()) && !belongsToDbtProject(path)); }
+
+/** A dbt project shares its folder with anything, so only what dbt reads by default, or the project names, is taken. */
+private boolean belongsToDbtProject(Path entry) throws IOException {
+String name = entry.getFileName().toString();
+String descriptors = textOf(Stream.of(Settings.DBT_PROJECT, "packages.yml", "dependencies.yml").map(sources::resolve).filter(Files::exists).toList());
+boolean wholeFolder = Pattern.compile("-paths:[\\s\\[-]*[\"']?\\./?[\"'\\],\\n]").matcher(descriptors).find();
+boolean named = Files.isDirectory(entry) && Pattern.compile("(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])").matcher(descriptors).find();
+return OF_A_DBT_PROJECT.matcher(name).matches() || ((named || wholeFolder) && !NEVER_OF_A_DBT_PROJECT.matcher(name).matches());
+}
 
     /** Returns the text of the copied files in which a library may be called for. */
     String text() throws IOException {

@@ -15,19 +15,20 @@ final class ExclusiveLock {
     /** This is under PostgreSQL's default deadlock_timeout, so that it is never a reader that gets cancelled. */
     private static final String PATIENCE = "500ms";
 
-    private static final int SWAPS = 0x57480003;
+    
 
     private ExclusiveLock() {}
 
     static void run(Session session, ConnectionSettings settings, Relation relation, Runnable work) {
         var wait = new LockWait(settings, relation.toString());
-        while (true) {
+        var turns = new SwapLocks(session, relation);
+while (true) {
             try {
-                // One swap at a time, since two tables under one view would each need the other's lock.
-                session.execute("savepoint polite; select pg_advisory_xact_lock(" + SWAPS
-                        + ", 0); set local lock_timeout = '" + PATIENCE + "'");
-                work.run();
-                session.execute("set local lock_timeout = default");
+                session.execute("savepoint polite");
+turns.holdReaders();
+session.execute("set local lock_timeout = '" + PATIENCE + "'");
+work.run();
+session.execute(turns.holdingInputs() + "; set local lock_timeout = default");
                 return;
             } catch (DatabaseException failure) {
                 if (failure.kind() != DatabaseException.Kind.CONFLICT) {

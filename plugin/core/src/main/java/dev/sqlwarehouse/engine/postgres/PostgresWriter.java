@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import dev.sqlwarehouse.engine.DatabaseException;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.engine.ConnectionSettings;
@@ -50,10 +52,11 @@ final class PostgresWriter extends TableWriter {
 
     @Override
     protected long replace(Step.Replace step) {
-        if (new Swap(session, settings, step).run()) {
+        try { if (new Swap(session, settings, step).run()) {
             noteLeftover();
         }
-        return -1;
+        return -1; } catch (Attachments.OutdatedView clash) {
+throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CONFLICT, String.valueOf(clash.getMessage()), 0), ""); }
     }
 
     /** Analyzes a table by autovacuum's own rule, with this session's changes that the server has not counted yet. */
