@@ -107,7 +107,7 @@
     <profile>
       <id>duckdb</id>
       <properties>
-        <excludedGroups>postgres,trino,kafka,s3,maven,chromium,slow</excludedGroups>
+        <excludedGroups>postgres,mariadb,trino,kafka,s3,maven,chromium,slow</excludedGroups>
         <invoker.skip>true</invoker.skip>
         <test.keepFilesOpen>true</test.keepFilesOpen>
         <maven.javadoc.skip>true</maven.javadoc.skip>

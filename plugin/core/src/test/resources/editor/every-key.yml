@@ -24,6 +24,8 @@ sources:
         freshness: {warn_after: {count: 1, period: hour}, error_after: {count: 2, period: day}, filter: id > 0}
         indexes: [{columns: [id], type: btree, unique: false}]
         columns: [{name: id, data_type: bigint}]
+      - {name: clicks, external_location: lake/*.parquet}
+      - {name: orders}
   - {name: far, database: other, tables: [{name: t}]}
 pipes:
   - name: files
@@ -36,7 +38,7 @@ pipes:
     on_error: quarantine
     on_change: replace
     on_duplicate: skip
-    columns: {id: {from: 1}, a: {value: x}, b: {metadata: loaded_at}, c: {from: ts, epoch: millis}}
+    columns: {id: {from: 1}, a: {value: x}, b: {metadata: loaded_at}, c: {from: ts, epoch: millis}, d: {unit: "%"}}
     files:
       path: s3://bucket/*.csv
       format: csv
@@ -53,6 +55,19 @@ pipes:
   - name: topic
     into: raw.events
     kafka: {bootstrap_servers: ["localhost:9092"], topic: t, properties: {client.id: x}, start: latest, on_expired: skip, timeout: 1s}
+  - name: mirror
+    into: raw.orders
+    database:
+      url: jdbc:postgresql://localhost/shop
+      server_id: shop
+      user: reader
+      password: reader-password
+      table: public.events
+      key: [id]
+      method: cursor
+      cursor: seen
+      lookback: 5m
+      deletes: ignore
 streams:
   - {name: added, source: raw.events, mode: append_only, show_initial_rows: true}
   - {name: changed, model: merged}
@@ -75,6 +90,7 @@ models:
       properties: {fillfactor: 70}
       pre-hook: select 1
       post_hook: [select 1]
+      export: {path: out/merged.csv, format: csv, escape_formulas: false}
       grants: {select: [reader], +insert: writer, update: [], delete: [], truncate: [], references: [], trigger: []}
       persist_docs: {relation: true, columns: true}
       contract: {enforced: true, ordered: true}

@@ -1,3 +1,4 @@
+<@config export={"path": "target/exports/campaign_roi.csv"}/>
 with totals as (
     select
         campaign_id,

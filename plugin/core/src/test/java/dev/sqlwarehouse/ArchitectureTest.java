@@ -72,9 +72,9 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "org.snakeyaml.., project",
-        "java.sql.., engine state",
+        "java.sql.., engine state ingest.database",
         "org.duckdb.., engine.duckdb",
-        "org.postgresql.., engine.postgres",
+        "org.postgresql.., engine.postgres ingest.database",
         "io.trino.., engine.trino",
         "org.jdbi.., engine state",
         "freemarker.., template.freemarker",

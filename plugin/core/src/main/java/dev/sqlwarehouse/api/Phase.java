@@ -15,7 +15,9 @@ public enum Phase {
     /** Tests run. */
     TESTS("tests"),
     /** Its new rows take the place of the old. */
-    PUBLISH("publishing");
+    PUBLISH("publishing"),
+    /** Its rows are written to the file of its {@code export}. */
+    EXPORT("exporting");
 
     private final String words;
 

@@ -59,7 +59,11 @@ public enum Setting {
     MACRO("macro", true, "", "call: the macro to run"),
     SQL("sql", true, "", "show: a query, which may use ref and source"),
     LIMIT("limit", true, "", "show: the most rows, or -1 for all; by default 50 in a table, else all"),
-    FORMAT("format", true, "table", "show, ls: table, csv or json; plan, diff: table, markdown or json"),
+    FORMAT(
+            "format",
+            true,
+            "table",
+            "show, ls: table, csv, json or jsonl; show also parquet; plan, diff: table, markdown or json"),
     OUTPUT("output", true, "", "show, ls, plan, diff: a file to write to");
 
     /** The name of every property starts with this. */

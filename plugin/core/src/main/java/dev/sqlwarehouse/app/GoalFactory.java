@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.project.value.Value;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.api.Goal;
@@ -40,13 +38,17 @@ import dev.sqlwarehouse.engine.DefaultZone;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.ingest.database.RemoteConnection;
 import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.OutputFolder;
 import dev.sqlwarehouse.report.editor.EditorFiles;
+import dev.sqlwarehouse.report.rows.ExportFiles;
 import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.templates.Confinement;
@@ -55,6 +57,7 @@ import dev.sqlwarehouse.state.position.RunArguments;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -90,7 +93,11 @@ final class GoalFactory {
         secrets.add(password);
         secrets.addCredentialsOf(url);
         secrets.add(settings.text(Setting.ALERT_URL));
-settings.vars().entries().forEach((name, var) -> { if (var.value() instanceof Value.Scalar scalar) { secrets.addVar(name, scalar.text()); } });
+        settings.vars().entries().forEach((name, var) -> {
+            if (var.value() instanceof Value.Scalar scalar) {
+                secrets.addVar(name, scalar.text());
+            }
+        });
 
         Engine engine = Engine.of(url);
         var inUtc = new ConnectionSettings(
@@ -98,6 +105,7 @@ settings.vars().entries().forEach((name, var) -> { if (var.value() instanceof Va
                 credential(Setting.USER, Login::user),
                 password,
                 invocation.host().dataSource(),
+                invocation.baseDirectory(),
                 settings.duration(Setting.LOCK_TIMEOUT),
                 settings.duration(Setting.QUERY_TIMEOUT),
                 TimeZones.UTC,
@@ -210,14 +218,22 @@ settings.vars().entries().forEach((name, var) -> { if (var.value() instanceof Va
             case CALL -> new CallGoal(project, connector, confinement(), log).execute(settings);
             case COMPILE -> describing.compile(artifacts());
             case LS -> describing.list(rows());
-            case SHOW -> new ShowGoal(project, selector, connector, workloads(), rows()).execute(settings);
+            case SHOW ->
+                new ShowGoal(
+                                project,
+                                selector,
+                                connector,
+                                workloads(),
+                                manifest -> request(manifest, Set.of()).readingSetup(),
+                                rows())
+                        .execute(settings);
             case DOCS -> new DocsGoal(project, connector, output, options.now(), log).execute();
             case DEPS ->
                 setup.dbtFor("deps", "add a package's jar to the plugin's <dependencies>")
                         .installer(() -> invocation.host().require(Library.ARCHIVES))
                         .install();
             case EDITOR -> new EditorFiles(invocation.baseDirectory(), setup.ownDirectoryFor("editor"), log).write();
-            case DEBUG -> describing.debug(connector);
+            case DEBUG -> describing.debug(connector, mirrors());
             case PACKAGE -> throw new IllegalStateException("packaging needs no project setup");
             case HELP -> ProjectGoals.help(invocation.out());
         }
@@ -227,7 +243,7 @@ settings.vars().entries().forEach((name, var) -> { if (var.value() instanceof Va
         if (settings.flag(Setting.ALL)) {
             new PruneSandboxGoal(connector, compiling.schema(), log).execute(drops);
         } else {
-            new PruneGoal(project, connector, log)
+            new PruneGoal(project, connector, mirrors(), log)
                     .execute(drops, settings.isOnCommandLine(Setting.SELECT) ? settings.text(Setting.SELECT) : "");
         }
     }
@@ -272,8 +288,11 @@ settings.vars().entries().forEach((name, var) -> { if (var.value() instanceof Va
     }
 
     private RunRequest request(Manifest manifest, Set<String> ids) {
+        var inputs = new PipeLoader.Inputs(invocation.baseDirectory(), environment, secrets, invocation.host());
         var pipes = new RunRequest.Pipes(
-                new PipeLoader.Inputs(invocation.baseDirectory(), environment, secrets, invocation.host()),
+                inputs,
+                mirrors(),
+                new ExportFiles(invocation.baseDirectory(), environment, secrets, invocation.host()),
                 settings.flag(Setting.ALLOW_PURGE),
                 settings.largeFile());
         return new RunRequest(
@@ -289,6 +308,23 @@ settings.vars().entries().forEach((name, var) -> { if (var.value() instanceof Va
                 invocation.clock(),
                 secrets,
                 log);
+    }
+
+    private Mirrors mirrors() {
+        Function<String, List<String>> logins = id -> {
+            Login login = invocation.host().login(id);
+            return List.of(login.user(), login.password());
+        };
+        return new Mirrors(
+                new RemoteConnection.Access(
+                        logins,
+                        secrets,
+                        invocation.host(),
+                        connector.settings().lockTimeout(),
+                        invocation.cancellation(),
+                        log),
+                compiling.project(),
+                connector.settings() + " " + compiling.stateSchema());
     }
 
     private Alerts alerts(Goal goal, boolean wanted) {

@@ -17,6 +17,7 @@ import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
+import dev.sqlwarehouse.project.pipe.DatabaseInput;
 import dev.sqlwarehouse.project.pipe.PipeDefinition;
 import dev.sqlwarehouse.project.schema.Key;
 import dev.sqlwarehouse.project.schema.Keys;
@@ -72,7 +73,8 @@ record IngestCompiler(CompileSettings settings, References references) {
                 // Not the clients' settings, which may hold secrets.
                 new Definitions(settings)
                         .of(Sql.of(written.filter(Set.of("into", "columns")::contains)
-                                .canonical())));
+                                        .canonical()
+                                + (definition.input() instanceof DatabaseInput database ? database.signature() : ""))));
         var storage = Storage.at(
                 target.relation(),
                 definition.consumesInput(),

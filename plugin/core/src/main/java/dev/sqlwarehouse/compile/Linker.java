@@ -10,6 +10,7 @@ import dev.sqlwarehouse.graph.Dag;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Source;
@@ -60,6 +61,7 @@ record Linker(CompileSettings settings, Map<String, Set<String>> settledParents,
                 .map(pipe -> ((Pipe) pipe).definition())
                 .toList();
         pipes.forEach(pipe -> problems.check(() -> pipe.refusePurgingFilesOf(pipes)));
+        checkExports(nodes);
         var declared = new Dag(parents);
         declared.cycles()
                 .forEach(cycle -> refuseCycle(
@@ -80,10 +82,10 @@ record Linker(CompileSettings settings, Map<String, Set<String>> settledParents,
 
     private Set<String> fillers(Source source, Map<Relation, List<Buildable>> builders) {
         List<Buildable> fillers = builders.getOrDefault(settings.dialect().identity(source.relation()), List.of());
-        if (source.appendOnly() && source.cursor().isEmpty() && fillers.stream().noneMatch(Pipe.class::isInstance)) {
+        if (source.appendOnly() && source.cursor().isEmpty() && fillers.stream().noneMatch(Linker::appends)) {
             problems.add(
                     source.info().config().locationOf("change_tracking"),
-                    "append_only needs a cursor, since no pipe writes " + source.name(),
+                    "append_only needs a cursor, since no pipe appends to " + source.name(),
                     "add cursor: COLUMN, a column that grows in commit order");
         }
         return fillers.stream().map(Node::id).collect(Collectors.toCollection(LinkedHashSet::new));
@@ -97,7 +99,7 @@ record Linker(CompileSettings settings, Map<String, Set<String>> settledParents,
                         settings.dialect().identity(buildable.relation()), unused -> new ArrayList<>());
                 sharing.add(buildable);
                 Buildable earlier = sharing.get(0);
-                if (sharing.size() > 1 && !(earlier instanceof Pipe && node instanceof Pipe)) {
+                if (sharing.size() > 1 && !(appends(earlier) && appends(buildable))) {
                     problems.add(
                             node.info().location(),
                             "this would build " + buildable.relation() + ", as "
@@ -107,6 +109,27 @@ record Linker(CompileSettings settings, Map<String, Set<String>> settledParents,
             }
         }
         return builders;
+    }
+
+    private void checkExports(List<Node> nodes) {
+        Map<String, Node> byPath = new HashMap<>();
+        for (Node node : nodes) {
+            node.info().config().export().ifPresent(export -> {
+                Node earlier = byPath.putIfAbsent(export.path().replaceFirst("^(\\./)+", ""), node);
+                if (node.kind() == NodeKind.EPHEMERAL) {
+                    problems.add(export.location(), "an ephemeral model has no rows to export", "make it a view");
+                } else if (earlier != null) {
+                    problems.add(
+                            export.location(),
+                            earlier.name() + " and " + node.name() + " both export to " + export.path(),
+                            "give each a file of its own");
+                }
+            });
+        }
+    }
+
+    private static boolean appends(Buildable node) {
+        return node instanceof Pipe pipe && !pipe.isMirror();
     }
 
     private void refuseCycle(List<Node> cycle) {

@@ -124,7 +124,10 @@ public final class ProjectCompiler {
         NodeProperties properties = table.properties();
         String id = "source." + settings.project() + "." + table.source() + "." + properties.name();
         boolean enabled = ConfigLayers.isEnabled(properties.config());
-        Referent referent = placement.source(id, table.relation());
+        Referent referent = placement.source(
+                id,
+                SourceReader.relationOf(table, settings.dialect()),
+                table.relation().name());
         if (!references.putSource(table.source(), properties.name(), referent, enabled)) {
             throw new WarehouseException(
                     properties.location(),

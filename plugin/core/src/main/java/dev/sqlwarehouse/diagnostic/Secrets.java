@@ -89,9 +89,13 @@ public final class Secrets {
     }
 
     /** Takes the value of a var whose name marks it as a secret. */
-public void addVar(String name, String value) { if (SECRET_NAME.matcher(name).matches()) { addVariable(name, value, true); } }
+    public void addVar(String name, String value) {
+        if (SECRET_NAME.matcher(name).matches()) {
+            addVariable(name, value, true);
+        }
+    }
 
-private synchronized void addVariable(String name, String value, boolean isRead) {
+    private synchronized void addVariable(String name, String value, boolean isRead) {
         if (SECRET_PREFIX.matcher(name).lookingAt()
                 || (SECRET_NAME.matcher(name).matches()
                         && !SWITCH.matcher(value).matches())) {

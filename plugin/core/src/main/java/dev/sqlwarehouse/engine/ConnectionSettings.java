@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,13 +15,14 @@ import javax.sql.DataSource;
 
 /**
  * Says how to reach a database. User and password are empty where none is given, and a zero query timeout means none. The log
- * receives every statement at debug level, just before it runs. Where there is a {@code pool}, it gives the connections, and the URL only says what they reach.
+ * receives every statement at debug level, just before it runs. Where there is a {@code pool}, it gives the connections, and the URL only says what they reach. An embedded engine's relative paths start at {@code baseDirectory}.
  */
 public record ConnectionSettings(
         String url,
         String user,
         String password,
         Optional<DataSource> pool,
+        Path baseDirectory,
         Duration lockTimeout,
         Duration queryTimeout,
         ZoneId zone,
@@ -30,12 +32,22 @@ public record ConnectionSettings(
 
     public ConnectionSettings forReading() {
         return new ConnectionSettings(
-                url, user, password, pool, lockTimeout, queryTimeout, zone, true, cancellation, log);
+                url, user, password, pool, baseDirectory, lockTimeout, queryTimeout, zone, true, cancellation, log);
     }
 
     public ConnectionSettings in(ZoneId other) {
         return new ConnectionSettings(
-                url, user, password, pool, lockTimeout, queryTimeout, other, readOnly, cancellation, log);
+                url,
+                user,
+                password,
+                pool,
+                baseDirectory,
+                lockTimeout,
+                queryTimeout,
+                other,
+                readOnly,
+                cancellation,
+                log);
     }
 
     public Properties credentials() {

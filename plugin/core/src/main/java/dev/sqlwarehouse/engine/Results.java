@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads JDBC results as text that does not depend on the engine or on the machine's time zone. */
 public class Results {
-    private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
+    public static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
             .appendPattern("uuuu-MM-dd HH:mm:ss")
             .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
             .toFormatter(Locale.ROOT);
@@ -36,6 +36,10 @@ public class Results {
 
     protected SqlType typeOf(ResultSet results, int index) throws SQLException {
         return dialect.parseType(results.getMetaData().getColumnTypeName(index));
+    }
+
+    protected boolean isInfinite(ResultSet results, int timestamp) throws SQLException {
+        return false;
     }
 
     /** Returns a timestamp in UTC. */
@@ -79,6 +83,9 @@ public class Results {
     }
 
     private String cell(ResultSet results, int index, SqlType type) throws SQLException {
+        if (type instanceof SqlType.Timestamp && isInfinite(results, index)) {
+            return results.getString(index);
+        }
         if (type instanceof SqlType.Timestamp timestamp) {
             return TIMESTAMP.format(timestampAt(results, index, timestamp.zoned()))
                     + (timestamp.zoned() ? "+00:00" : "");

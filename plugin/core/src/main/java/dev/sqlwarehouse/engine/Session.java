@@ -124,7 +124,7 @@ public abstract class Session implements AutoCloseable {
     protected void starting(Statement statement) throws SQLException {}
 
     /** Returns the SQL as it is sent. */
-    public final String labelled(String sql) {
+    public String labelled(String sql) {
         return label.on(sql);
     }
 

@@ -1,14 +1,19 @@
 package dev.sqlwarehouse.engine;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.load.BulkLoader;
+import dev.sqlwarehouse.engine.load.ParquetFile;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlText;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,11 +33,32 @@ public abstract class TableWriter {
     /** Brings the planner's statistics up to date if many rows have changed, on an engine that would not do so in time. */
     public void refreshStatistics(Relation table) {}
 
+    /** Gathers the statistics of a scratch table that has just been filled with so many rows. */
+    public void analyze(Relation table, long rows) {}
+
     /** Merges the small files of a table that grows by many small writes, on an engine that leaves them. */
     public void compact(Relation table) {}
 
     /** Streams rows into a table that has exactly these columns. */
     public abstract void load(Relation table, List<Column> columns, RowSource rows);
+
+    /** Writes a query's rows to a local file with their exact values, and returns their number. */
+    public long writeParquet(String query, Path file) throws IOException {
+        String flat = flattened(query);
+        return ParquetFile.service()
+                .write(file, session.describe(flat), rows -> session.read(flat, Long.MAX_VALUE, columns -> rows));
+    }
+
+    /** Returns the query with its nested values as JSON. One without any stays as it is, and so keeps its order. */
+    public final String flattened(String query) {
+        List<Column> columns = session.describe(query);
+        return columns.stream().allMatch(column -> dialect.nestedAsJson(column).isEmpty())
+                ? query
+                : columns.stream()
+                        .map(column -> dialect.nestedAsJson(column).orElse(dialect.name(column)) + " as "
+                                + dialect.name(column))
+                        .collect(joining(", ", "select ", " from " + SqlText.nested(query) + " as q"));
+    }
 
     /** The result is empty where rows reach the engine only within statements. */
     public Optional<BulkLoader> bulkLoader() {

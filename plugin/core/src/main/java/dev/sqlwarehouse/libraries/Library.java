@@ -5,6 +5,7 @@ import java.util.List;
 /** Lists the libraries that only some projects or goals need. The core's POM declares them as provided. */
 public enum Library {
     TRINO("io/trino/jdbc/TrinoDriver.class", "io.trino:trino-jdbc"),
+    MARIADB("org/mariadb/jdbc/Driver.class", "org.mariadb.jdbc:mariadb-java-client"),
     KAFKA("org/apache/kafka/clients/consumer/KafkaConsumer.class", "org.apache.kafka:kafka-clients"),
     S3(
             "software/amazon/awssdk/services/s3/S3Client.class",

@@ -60,8 +60,10 @@ public record Manifest(
         return nodes.values().stream().filter(node -> ids.contains(node.id())).toList();
     }
 
-    public boolean isPiped(Source source) {
-        return dag.parentsOf(source.id()).stream().anyMatch(id -> node(id) instanceof Pipe);
+    public List<Pipe> pipesOf(Source source) {
+        return dag.parentsOf(source.id()).stream()
+                .flatMap(id -> node(id) instanceof Pipe pipe ? Stream.of(pipe) : Stream.empty())
+                .toList();
     }
 
     /** Returns the relations that these nodes write, tests' kept failures included. */

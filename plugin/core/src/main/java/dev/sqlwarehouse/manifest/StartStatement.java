@@ -41,7 +41,7 @@ public record StartStatement(Location location, String sql, String digest, Set<S
                                         && !effect.object().name().isEmpty()))
                         .map(effect -> effect.object().name())
                         .collect(Collectors.toCollection(HashSet::new));
-                if (statement.has(Kind.UNKNOWN)) {
+                if (statement.has(Kind.ATTACHES, Kind.UNKNOWN)) {
                     words(sql + " " + version)
                             .filter(word -> !KnownFunctions.isKnown(word))
                             .forEach(provides::add);

@@ -9,6 +9,7 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
@@ -21,6 +22,7 @@ import dev.sqlwarehouse.materialize.schema.RowDifference;
 import dev.sqlwarehouse.materialize.schema.ValueComparison;
 import dev.sqlwarehouse.materialize.snapshot.SnapshotClock;
 import dev.sqlwarehouse.materialize.snapshot.VersionColumns;
+import dev.sqlwarehouse.project.pipe.DatabaseInput;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.TimeZones;
@@ -39,6 +41,10 @@ public record Audit(Manifest manifest, BuildTarget target, Positions positions, 
     /** Returns whether the node gathers rows over runs, and can be checked. */
     public static boolean applies(Node node) {
         return node instanceof Snapshot
+                || (node instanceof Pipe pipe
+                        && pipe.database()
+                                .filter(input -> input.method() != DatabaseInput.Method.COMPARE)
+                                .isPresent())
                 || (node instanceof Model model
                         && model.streams().isEmpty()
                         && Set.of(NodeKind.INCREMENTAL, NodeKind.DYNAMIC).contains(model.kind()));

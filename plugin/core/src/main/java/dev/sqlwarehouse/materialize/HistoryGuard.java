@@ -5,6 +5,7 @@ import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -63,12 +64,14 @@ public final class HistoryGuard {
 
     /** An incremental model and a pipe go on with the rows that they find. */
     private static boolean mayAdopt(Buildable node, RunOptions options) {
-        boolean continues = node.kind() == NodeKind.PIPE
+        boolean continues = (node instanceof Pipe pipe && !pipe.isMirror())
                 || (node.kind() == NodeKind.INCREMENTAL
                         && !node.info().config().fullRefresh().orElse(options.fullRefresh()));
         return continues
                 || options.adoption() == RunOptions.Adoption.BY_ANY_NODE
-                || (options.adoption() == RunOptions.Adoption.BY_TABLES && node.kind() != NodeKind.VIEW);
+                || (options.adoption() == RunOptions.Adoption.BY_TABLES
+                        && node.kind() != NodeKind.VIEW
+                        && node.kind() != NodeKind.PIPE);
     }
 
     private static boolean looksLikeSnapshot(List<Column> columns) {

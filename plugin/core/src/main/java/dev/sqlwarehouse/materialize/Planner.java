@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.materialize;
 
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.ingest.seed.SeedTable;
@@ -17,6 +16,8 @@ import dev.sqlwarehouse.materialize.dynamic.DynamicPlanner;
 import dev.sqlwarehouse.materialize.incremental.IncrementalPlanner;
 import dev.sqlwarehouse.materialize.incremental.IncrementalStart;
 import dev.sqlwarehouse.materialize.incremental.MicrobatchPlanner;
+import dev.sqlwarehouse.materialize.mirror.MirrorPlanner;
+import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.materialize.pipe.LandingTable;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -30,13 +31,12 @@ import dev.sqlwarehouse.materialize.schema.IndexPlanner;
 import dev.sqlwarehouse.materialize.snapshot.SnapshotPlanner;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlText;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Picks the planner for a node, and adds what every kind shares: the contract and the indexes. */
-public record Planner(RunOptions options, Planning planning) {
+public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
 
     /** {@code tested} asks for plans with a preview, even where publishing directly would be cheaper. */
     public List<Round> rounds(BuildTarget start, boolean tested) {
@@ -108,7 +108,9 @@ public record Planner(RunOptions options, Planning planning) {
             return seed(target, seed);
         }
         if (target.node() instanceof Pipe pipe) {
-            return landingTable(target, pipe);
+            return pipe.isMirror()
+                    ? new MirrorPlanner(target, pipe, planning, options, mirrors).plan()
+                    : landingTable(target, pipe);
         }
         if (target.node() instanceof Snapshot snapshot) {
             return new SnapshotPlanner(target, snapshot, options, planning).plan();
@@ -148,7 +150,7 @@ public record Planner(RunOptions options, Planning planning) {
 
     private static Plan seed(BuildTarget target, Seed seed) {
         SeedTable table = SeedTable.read(seed.file(), seed.info().location().path(), seed.options());
-        refuseUnstorable(target, table.columns());
+        target.refuseUnstorable(table.columns());
         return target.replaceWith(target.staging().stageReplacement(table.columns(), table.rows(), table.rowCount()))
                 .warning(table.notes());
     }
@@ -157,27 +159,8 @@ public record Planner(RunOptions options, Planning planning) {
     private static Plan landingTable(BuildTarget target, Pipe pipe) {
         List<Column> columns =
                 PipeLoader.targetColumns(pipe.target().info().properties().columns());
-        refuseUnstorable(target, columns);
-        return LandingTable.plan(target, columns).lookingUpBy(Optional.of(Planning.LOAD_ID));
-    }
-
-    private static void refuseUnstorable(BuildTarget target, List<Column> columns) {
-        for (Column column : columns) {
-            if (column.name().getBytes(StandardCharsets.UTF_8).length
-                    > target.dialect().longestName()) {
-                throw new WarehouseException(
-                        "the column name '" + column.name() + "' is longer than the engine's limit of "
-                                + target.dialect().longestName() + " bytes",
-                        "shorten it");
-            }
-            if (!target.dialect().canStore(column.type())) {
-                throw target.refusal(
-                        "column_types",
-                        "the engine cannot store '" + column.name() + "' as "
-                                + column.type().standardName(),
-                        "use timestamp(6), or varchar to keep every digit");
-            }
-        }
+        target.refuseUnstorable(columns);
+        return LandingTable.plan(target, columns).lookingUpBy(List.of(Planning.LOAD_ID));
     }
 
     /** Returns why an incremental model would give up the table that it has. */

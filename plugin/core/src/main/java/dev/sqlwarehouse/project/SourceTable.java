@@ -24,6 +24,7 @@ public record SourceTable(String source, Relation relation, NodeProperties prope
             Key.text("cursor", "A column that grows in commit order, for append_only without a pipe"),
             Key.named("freshness", "freshness", "How old the newest row may be"),
             Key.text("loaded_at_field", "The column that freshness reads; a pipe's table needs none"),
+            Key.text("external_location", "On DuckDB: Parquet, CSV or JSON files that are read where they lie"),
             Key.text("event_time", "The column by which microbatch models filter it"),
             Key.listing("indexes", "index", "Indexes of a pipe's table"));
     private static final Keys CONFIG = Keys.of("a source's config", Key.ENABLED).and(SHARED.all());

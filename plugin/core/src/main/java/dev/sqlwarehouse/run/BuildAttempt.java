@@ -13,6 +13,7 @@ import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
+import dev.sqlwarehouse.run.exports.Exports;
 import dev.sqlwarehouse.run.tests.OwnTests;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,9 +42,14 @@ final class BuildAttempt {
     }
 
     Outcome run() {
+        String exported;
         try {
             tests.runUnitTests();
             build();
+            exported = run.request().confinement().isSandbox()
+                    ? ""
+                    : new Exports(run.publisher(session), node)
+                            .write(run.request().pipes().exports());
         } catch (OwnTests.Failed failed) {
             publish(tests.afterRollback());
             return Outcome.error(
@@ -63,21 +69,22 @@ final class BuildAttempt {
             }
         }
         return new Outcome(
-                Status.SUCCESS,
-                node.kind() == NodeKind.VIEW
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(published.stream()
-                                .mapToLong(plan -> plan.rows().orElseThrow())
-                                .sum()),
-                (published.size() > 1 ? published.size() + " batches " : "")
-                        + published.get(published.size() - 1).detail(),
-                FailureMessages.warnings(
-                        node,
-                        published.stream()
-                                .flatMap(plan -> plan.warnings().stream())
-                                .distinct()
-                                .toList()),
-                Optional.empty());
+                        Status.SUCCESS,
+                        node.kind() == NodeKind.VIEW
+                                ? OptionalLong.empty()
+                                : OptionalLong.of(published.stream()
+                                        .mapToLong(plan -> plan.rows().orElseThrow())
+                                        .sum()),
+                        (published.size() > 1 ? published.size() + " batches " : "")
+                                + published.get(published.size() - 1).detail(),
+                        FailureMessages.warnings(
+                                node,
+                                published.stream()
+                                        .flatMap(plan -> plan.warnings().stream())
+                                        .distinct()
+                                        .toList()),
+                        Optional.empty())
+                .followedBy(exported);
     }
 
     boolean hasPublished() {

@@ -63,7 +63,7 @@ final class DryRunner {
         this.renderer = renderer;
         this.warehouse = warehouse;
         this.planning = planning;
-        this.planner = new Planner(request.options(), planning);
+        this.planner = new Planner(request.options(), planning, request.pipes().mirrors());
         this.dryRun = new DryRun(new ScratchNames(request.stateSchema()));
         this.listener = listener;
     }

@@ -7,10 +7,13 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.materialize.Audit;
+import dev.sqlwarehouse.materialize.mirror.MirrorPlanner;
+import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.SessionStaging;
@@ -55,12 +58,18 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
                 Node rendered = node instanceof Model
                         ? renderer.render(session, node, SecondRenderings.Branches.FULL, Map.of())
                         : node;
-                Audit.Findings all = new Audit(
-                                request.manifest(),
-                                warehouse.target((Buildable) rendered, planning.catalog(), staging),
-                                warehouse.positions(),
-                                request.options())
-                        .findings();
+                BuildTarget target = warehouse.target((Buildable) rendered, planning.catalog(), staging);
+                Audit.Findings all = node instanceof Pipe pipe
+                        ? new Audit.Findings(
+                                new MirrorPlanner(
+                                                target,
+                                                pipe,
+                                                planning,
+                                                request.options(),
+                                                request.pipes().mirrors())
+                                        .audit(),
+                                List.of())
+                        : new Audit(request.manifest(), target, warehouse.positions(), request.options()).findings();
                 List<String> inherited = all.inherited().stream()
                         .map("from before this plugin wrote the table: "::concat)
                         .toList();
@@ -91,12 +100,13 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
                         session,
                         (Source) node,
                         request.manifest(),
+                        warehouse.history(),
                         request.options().asOf()));
     }
 
     private Execution execution(
             Schedule schedule, UnaryOperator<Node> latest, BiFunction<Session, Node, Outcome> work) {
-        database.setUpSessions(request.sessionSetup(), true);
+        database.setUpSessions(request.readingSetup(), true);
         return new ReadyQueue(
                 request,
                 schedule,

@@ -12,6 +12,7 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
@@ -49,7 +50,7 @@ final class NodeRunner implements ReadyQueue.Work {
                         () -> run.database().withSession(session -> {
                             session.workFor(stopwatch);
                             // A pipe's ledger knows what has landed, so all of it can be run again.
-                            return node instanceof Pipe pipe
+                            return node instanceof Pipe pipe && !pipe.isMirror()
                                     ? new Retries(node.name(), request.log()).of(() -> loadInTurn(session, pipe))
                                     : run.locks()
                                             .holding(
@@ -68,6 +69,9 @@ final class NodeRunner implements ReadyQueue.Work {
                     .of(() -> test(
                             session, run.renderer().render(session, node, SecondRenderings.Branches.BOTH, Map.of())));
         }
+        if (node instanceof Pipe pipe) {
+            return mirror(session, pipe);
+        }
         OwnTests tests = testsOn(session, ownTests);
         try {
             return new RenamedBuild(run, session, built)
@@ -75,6 +79,17 @@ final class NodeRunner implements ReadyQueue.Work {
         } finally {
             results.addAll(tests.results());
         }
+    }
+
+    private Outcome mirror(Session session, Pipe pipe) {
+        Mirrors mirrors = request.pipes().mirrors();
+        Positions positions = run.warehouse().positions();
+        run.publisher(session).publish(Plan.withoutPreview(mirrors.recordSlot(pipe, positions)));
+        Outcome outcome = new RenamedBuild(run, session, pipe)
+                .run(() -> new BuildAttempt(run, session, pipe, testsOn(session, List.of())));
+        return outcome.status().isSuccess()
+                ? outcome.noting("", FailureMessages.warnings(pipe, mirrors.acknowledge(pipe, positions)))
+                : outcome;
     }
 
     private Buildable rendered(Session session, Buildable node) {

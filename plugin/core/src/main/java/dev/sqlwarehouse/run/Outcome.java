@@ -28,6 +28,10 @@ public record Outcome(Status status, OptionalLong rows, String detail, String me
         return new Outcome(status, rows, joined("; ", moreDetail, detail), joined("\n", message, moreMessage), sample);
     }
 
+    Outcome followedBy(String moreDetail) {
+        return new Outcome(status, rows, joined("; ", detail, moreDetail), message, sample);
+    }
+
     private static String joined(String separator, String one, String other) {
         return one.isEmpty() || other.isEmpty() ? one + other : one + separator + other;
     }

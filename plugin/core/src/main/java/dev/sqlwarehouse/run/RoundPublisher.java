@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.run.locks.PublishedDefinitions;
-
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.catalog.Attachment;
@@ -13,6 +11,8 @@ import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.materialize.plan.Round;
+import dev.sqlwarehouse.run.exports.Exports;
+import dev.sqlwarehouse.run.locks.PublishedDefinitions;
 import dev.sqlwarehouse.run.tests.OwnTests;
 import dev.sqlwarehouse.state.Owners;
 import java.util.ArrayList;
@@ -32,10 +32,16 @@ record RoundPublisher(RunContext run, Session session, Buildable node, OwnTests 
                 owners.prepareClaim(session, run.request().manifest().project(), List.of(node));
         return run.withTarget(session, node, target -> {
             BuildTarget fresh = target.leavingBehind(leftBehind);
-// A dynamic table reads its inputs at one instant, which only a pre-hook makes its publish share.
-Optional<Plan> planned = node.kind() == NodeKind.DYNAMIC && own.before().isEmpty() ? Optional.of(round.plan(fresh)) : Optional.empty();
-Supplier<Plan> work = () -> write(again -> planned.orElseGet(() -> round.plan(again)), fresh, own, claim, publisher);
-            Plan plan = own.isEmpty() && hooks.attached().isEmpty() ? work.get() : planned.isPresent() ? session.atomically(work) : inOneTransaction(work);
+            // A dynamic table reads its inputs at one instant, which only a pre-hook makes its publish share.
+            Optional<Plan> planned =
+                    node.kind() == NodeKind.DYNAMIC && own.before().isEmpty()
+                            ? Optional.of(round.plan(fresh))
+                            : Optional.empty();
+            Supplier<Plan> work =
+                    () -> write(again -> planned.orElseGet(() -> round.plan(again)), fresh, own, claim, publisher);
+            Plan plan = own.isEmpty() && hooks.attached().isEmpty()
+                    ? work.get()
+                    : planned.isPresent() ? session.atomically(work) : inOneTransaction(work);
             publisher.committed(plan);
             owners.committed(claim);
             return plan;
@@ -51,12 +57,13 @@ Supplier<Plan> work = () -> write(again -> planned.orElseGet(() -> round.plan(ag
         boolean hooksFollow = !own.after().isEmpty();
         hooks.runBefore(own);
         Plan plan = round.plan(target);
-var definitions = new PublishedDefinitions(run.planning(), run.warehouse().history(), run.request().selected());
-if (node.kind() == NodeKind.INCREMENTAL) {
-    run.locks().catchUpOnPositions(session);
-    definitions.refuseOthersAbove(node);
-}
-plan = plan.followedBy(definitions.record(node));
+        var definitions = new PublishedDefinitions(
+                run.planning(), run.warehouse().history(), run.request().selected());
+        if (node.kind() == NodeKind.INCREMENTAL) {
+            run.locks().catchUpOnPositions(session);
+            definitions.refuseOthersAbove(node);
+        }
+        plan = new Exports(publisher, node).outdating(plan).followedBy(definitions.record(node));
         if (node.kind() == NodeKind.VIEW && run.renderer().rendersAgain(node)) {
             plan = plan.followedBy(run.sqlRecords().ofView(node, publisher));
         }

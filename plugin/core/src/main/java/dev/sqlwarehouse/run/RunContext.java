@@ -32,7 +32,7 @@ record RunContext(
     }
 
     Planner planner() {
-        return new Planner(request.options(), planning);
+        return new Planner(request.options(), planning, request.pipes().mirrors());
     }
 
     /** A snapshot that a later run has overtaken is dated by now, so that its history goes forward. */
@@ -48,7 +48,9 @@ record RunContext(
                         .filter(last -> !last.isBefore(options.asOf()))
                         .isPresent();
         return new Planner(
-                overtaken ? options.at(request.clock().instant().truncatedTo(ChronoUnit.MILLIS)) : options, planning);
+                overtaken ? options.at(request.clock().instant().truncatedTo(ChronoUnit.MILLIS)) : options,
+                planning,
+                request.pipes().mirrors());
     }
 
     /** Runs work on a node's table, and then drops the scratch tables that it made. */

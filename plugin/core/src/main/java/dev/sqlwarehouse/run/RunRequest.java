@@ -6,14 +6,17 @@ import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
+import dev.sqlwarehouse.run.exports.ExportStore;
 import dev.sqlwarehouse.run.templates.Confinement;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Says what to work on, and how. {@code selected} holds only nodes that can run. With {@code sharesStartSettings}, what {@code
@@ -54,6 +57,19 @@ public record RunRequest(
         return setup;
     }
 
-    /** Holds what pipes need from outside the warehouse. From {@code largeFile} bytes on, a clean file is loaded directly. */
-    public record Pipes(PipeLoader.Inputs inputs, boolean allowPurge, long largeFile) {}
+    /** Returns what a goal that runs no hooks needs of {@code on-run-start}, so that SQL means to it what it means to a run. */
+    public List<String> readingSetup() {
+        return Stream.concat(
+                        manifest.onRunStart().stream()
+                                .flatMap(hook -> hook.effects().statements().stream()
+                                        .filter(statement -> statement.has(Effect.Kind.ATTACHES))
+                                        .map(statement ->
+                                                statement.span().in(hook.sql().text()))),
+                        sessionSetup().stream())
+                .toList();
+    }
+
+    /** Holds what pipes and exports need from outside the warehouse. From {@code largeFile} bytes on, a clean file is loaded directly. */
+    public record Pipes(
+            PipeLoader.Inputs inputs, Mirrors mirrors, ExportStore exports, boolean allowPurge, long largeFile) {}
 }

@@ -16,6 +16,7 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.dynamic.ChangeFeed;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
@@ -223,6 +224,12 @@ public final class Runner implements Execution {
             var feed = new ChangeFeed(session.dialect(), planning, model.relation());
             if (Planning.isDynamic(model) && !feed.trim(model).isEmpty()) {
                 locks.ifFree(session, model.relation(), () -> publish(session, feed.trim(model)));
+            }
+        }
+        for (Buildable node : request.manifest().all(Buildable.class)) {
+            var log = new WriteLog(planning, session.dialect(), node);
+            if (node.kind().keepsHistory() && !log.trim(session::query).isEmpty()) {
+                locks.ifFree(session, node.relation(), () -> publish(session, log.trim(session::query)));
             }
         }
     }

@@ -6,8 +6,19 @@ import java.util.Locale;
 
 /** Holds the name of a table or view. An empty catalog means the connection's own. */
 public record Relation(String catalog, String schema, String name) {
+    private static final String FILES = "(files)";
+
+    /** Returns the relation of files that are read where they lie, by this call of a table function. */
+    public static Relation ofFiles(String call) {
+        return new Relation(FILES, "", call);
+    }
+
     public Relation(String schema, String name) {
         this("", schema, name);
+    }
+
+    public boolean isFiles() {
+        return catalog.equals(FILES);
     }
 
     public Relation sibling(String otherName) {
@@ -22,7 +33,7 @@ public record Relation(String catalog, String schema, String name) {
     /** Returns the name for people to read. */
     @Override
     public String toString() {
-        return String.join(".", parts());
+        return isFiles() ? name : String.join(".", parts());
     }
 
     public List<String> parts() {

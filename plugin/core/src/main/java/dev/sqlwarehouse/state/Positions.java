@@ -9,6 +9,7 @@ import dev.sqlwarehouse.state.position.AppliedConstraints;
 import dev.sqlwarehouse.state.position.Codec;
 import dev.sqlwarehouse.state.position.DynamicState;
 import dev.sqlwarehouse.state.position.IncrementalState;
+import dev.sqlwarehouse.state.position.MirrorState;
 import dev.sqlwarehouse.state.position.RenderedSql;
 import dev.sqlwarehouse.state.position.SandboxBuild;
 import dev.sqlwarehouse.state.position.SandboxMark;
@@ -34,6 +35,7 @@ import java.util.stream.Stream;
  */
 public final class Positions {
     private static final int MOST_OUTDATED_ROWS = 1000;
+    private static final String MIRROR = "mirror of ";
     private static final String HOOKS = "hooks of ";
     private static final String CONSTRAINTS = "constraints of ";
 
@@ -114,6 +116,28 @@ public final class Positions {
         return new Entry<>(nameOf(table), SnapshotState.CODEC);
     }
 
+    /** Holds the signature of the export that has a table's present rows. It is absent from their publish until that is written. */
+    public Entry<Optional<String>> exported(Relation table) {
+        return new Entry<>(
+                "export of " + nameOf(table),
+                new Codec<>(
+                        fields -> fields.optional("written"),
+                        written -> new Fields().putIfPresent("written", written)));
+    }
+
+    public Entry<MirrorState> ofMirror(Relation table) {
+        return new Entry<>(MIRROR + nameOf(table), MirrorState.CODEC);
+    }
+
+    /** Returns the entry of every table that is or was a mirror. */
+    public List<Entry<MirrorState>> ofMirrors() {
+        return latest.keySet().stream()
+                .filter(reader -> reader.startsWith(MIRROR))
+                .sorted()
+                .map(reader -> new Entry<>(reader, MirrorState.CODEC))
+                .toList();
+    }
+
     /** Names the indexes, constraints and triggers that a node's hooks made, which a rebuild leaves to the hooks. */
     public Entry<Set<Attachment>> hookAttachments(Relation table) {
         return new Entry<>(HOOKS + nameOf(table), Codec.ofSet("made", Attachment::parse, Attachment::words));
@@ -138,10 +162,15 @@ public final class Positions {
     }
 
     /** Holds the fingerprint of the definition that a node's relation was last published from. */
-public Entry<Optional<String>> publishedDefinition(String nodeId) {
-return new Entry<>("definition of " + nodeId, new Codec<>(fields -> fields.optional("fingerprint"), fingerprint -> new Fields().putIfPresent("fingerprint", fingerprint))); }
+    public Entry<Optional<String>> publishedDefinition(String nodeId) {
+        return new Entry<>(
+                "definition of " + nodeId,
+                new Codec<>(
+                        fields -> fields.optional("fingerprint"),
+                        fingerprint -> new Fields().putIfPresent("fingerprint", fingerprint)));
+    }
 
-Entry<RenderedSql> renderedSql(String nodeId) {
+    Entry<RenderedSql> renderedSql(String nodeId) {
         return new Entry<>("sql of " + nodeId, RenderedSql.CODEC);
     }
 

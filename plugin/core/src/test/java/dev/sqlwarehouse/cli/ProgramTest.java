@@ -216,12 +216,16 @@ class ProgramTest {
         project.write("./depot/sql/marts/m.sql", "select 1 as n");
         project.write("./depot/secrets.env", "KEY=hunter2");
         project.write("./depot/deploy/key.pem", "hunter3");
-        project.write("./depot/profiles.yml", "depot:\n  outputs:\n    dev:\n      password: \"{{ env_var('P', 'hunter4') }}\"");
+        project.write(
+                "./depot/profiles.yml",
+                "depot:\n  outputs:\n    dev:\n      password: \"{{ env_var('P', 'hunter4') }}\"");
         pom.put("warehouse.directory", "depot");
         pack();
 
         try (Stream<Path> files = Files.walk(project.file("./target/warehouse-app/project"))) {
-            assertThat(files.filter(Files::isRegularFile).map(file -> file.getFileName().toString())).containsExactlyInAnyOrder("dbt_project.yml", "m.sql");
+            assertThat(files.filter(Files::isRegularFile)
+                            .map(file -> file.getFileName().toString()))
+                    .containsExactlyInAnyOrder("dbt_project.yml", "m.sql");
         }
     }
 

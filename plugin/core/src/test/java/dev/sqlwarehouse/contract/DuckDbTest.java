@@ -205,4 +205,31 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
         sql("insert into analytics.m (id) values (2), (3) on conflict do nothing");
         assertRows("select * from analytics.m", "1|1", "2|1", "3|7");
     }
+
+    @Test
+    void theFolderOfANewFileIsMade() {
+        model("m", "", "select 1 as id");
+
+        succeeds("run -Dwarehouse.url=jdbc:duckdb:data/new/shop.duckdb");
+
+        assertThat(project().file("./data/new/shop.duckdb")).exists();
+    }
+
+    @Test
+    void checkSeesWhatTheFirstHooksAttachAndRunsNothingElseOfThem() {
+        project().write("models/sources.yml", """
+            on-run-start: ["attach if not exists 'other.duckdb' as other", "create table if not exists other.main.o (id int)", "insert into other.main.o values (1)"]
+            sources: [{name: other, database: other, schema: main, tables: [{name: o}]}]""");
+        model("m", TABLE, "select id from ${source('other', 'o')}");
+        succeeds("build");
+        project().closeBetweenGoals();
+
+        succeeds("check");
+        assertThat(succeeds("show -Dselect=m -Dformat=csv"))
+                .startsWith("id\n1\n")
+                .doesNotContain("1\n1\n");
+
+        model("m", TABLE, "select absent from ${source('other', 'o')}");
+        assertThat(fails("check")).contains("absent");
+    }
 }

@@ -29,6 +29,8 @@ abstract class EngineContract extends ProjectTest
                 SafetyContract,
                 DecidingContract,
                 SideBySideContract,
+                MirrorContract,
+                ExportContract,
                 FaultContract {
 
     EngineContract(TestEngine engine) {

@@ -14,6 +14,7 @@ import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.TestEngine;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -370,6 +371,7 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
                 project().server().user(),
                 project().server().password(),
                 Optional.empty(),
+                Path.of(""),
                 Duration.ZERO,
                 Duration.ofSeconds(1),
                 TimeZones.UTC,

@@ -119,21 +119,24 @@ interface SideBySideContract extends OnEngine {
     }
 
     @Test
-@Variant
-default void anIncrementalModelIsNotBuiltOnWhatOtherCodePublishedMeanwhile() {
-    assumeNodesAreHeldOneByOne();
-    model("v", "", "select ${var('factor')} as n");
-    model("gate", TABLE, "select 4711 as a -- ${ref('v')}");
-    model("i", "materialized='incremental' unique_key='a' on_logic_change='rebuild'", "select a, n from ${ref('v')}, ${ref('gate')} <#if is_incremental()> where false </#if>");
-    project().interleave("4711", () -> succeeds("run -Dselect=v -Dvar.factor=10" + NO_WAIT));
+    @Variant
+    default void anIncrementalModelIsNotBuiltOnWhatOtherCodePublishedMeanwhile() {
+        assumeNodesAreHeldOneByOne();
+        model("v", "", "select ${var('factor')} as n");
+        model("gate", TABLE, "select 4711 as a -- ${ref('v')}");
+        model(
+                "i",
+                "materialized='incremental' unique_key='a' on_logic_change='rebuild'",
+                "select a, n from ${ref('v')}, ${ref('gate')} <#if is_incremental()> where false </#if>");
+        project().interleave("4711", () -> succeeds("run -Dselect=v -Dvar.factor=10" + NO_WAIT));
 
-    assertThat(fails("run -Dvar.factor=100")).contains("another run has built v from other code or vars");
-    succeeds("run -Dvar.factor=100");
+        assertThat(fails("run -Dvar.factor=100")).contains("another run has built v from other code or vars");
+        succeeds("run -Dvar.factor=100");
 
-    assertRows("select n from analytics.i", "100");
-}
+        assertRows("select n from analytics.i", "100");
+    }
 
-private void assumeNodesAreHeldOneByOne() {
+    private void assumeNodesAreHeldOneByOne() {
         Assumptions.assumeTrue(engine() != TestEngine.TRINO, "a run on Trino takes all its nodes at the start");
     }
 }

@@ -143,4 +143,28 @@ class S3PipeTest {
         assertThat(pipes.purge()).contains("1 file only moved", "1 purged");
         pipes.assertLanded("id", "1");
     }
+
+    @Test
+    void anExportAppearsInTheBucketAndItsSecretNowhere() throws IOException {
+        pipes.project()
+                .write(
+                        "models/m.sql",
+                        "<@config materialized='dynamic' export={'path': 's3://%s/out/m.parquet', 'endpoint': '%s', 'path_style': true, 'access_key_id': '%s', 'secret_access_key': env_var('KEY')}/> select 7 as id"
+                                .formatted(bucket, server.endpoint(), S3Server.KEY_ID));
+        pipes.project().setEnvironment("KEY", "wrong-secret");
+        assertThat(pipes.project().fails("run"))
+                .contains("models/m.sql:1: cannot export to s3://")
+                .doesNotContain("wrong-secret");
+        pipes.project().setEnvironment("KEY", S3Server.SECRET);
+
+        assertThat(pipes.project().succeeds("run")).contains("exported 1 row");
+        assertThat(pipes.project().succeeds("run")).doesNotContain("exported");
+        server.delete(bucket, "out/m.parquet");
+        pipes.project().succeeds("run");
+
+        assertThat(pipes.project().read("./target/warehouse/manifest.json")).doesNotContain(S3Server.SECRET);
+        pipe("out/*.parquet", "access_key_id: %s, secret_access_key: %s".formatted(S3Server.KEY_ID, S3Server.SECRET));
+        pipes.ingest();
+        pipes.assertLanded("id", "7");
+    }
 }

@@ -35,6 +35,7 @@ public final class MemoryProject implements ProjectSource {
                     "",
                     "",
                     Optional.empty(),
+                    Path.of(""),
                     Duration.ZERO,
                     Duration.ZERO,
                     TimeZones.UTC,

@@ -20,6 +20,9 @@ public final class PostgresServer {
 
     private static final OnDemand<PostgresServer> SHARED = new OnDemand<>("PostgreSQL", PostgresServer::start);
 
+    private static final OnDemand<PostgresServer> OF_APPLICATIONS =
+            new OnDemand<>("PostgreSQL", PostgresServer::launchLogical);
+
     private final String address;
     private final Optional<Runnable> restart;
 
@@ -59,6 +62,25 @@ public final class PostgresServer {
             throw new IllegalStateException("cannot create a database", failure);
         }
         return database(name);
+    }
+
+    /** Returns a server for applications' tables, with {@code wal_level=logical}. A new slot on the usual one would wait for every test's transactions. */
+    public static PostgresServer ofApplications() {
+        return OF_APPLICATIONS.get();
+    }
+
+    private static PostgresServer launchLogical() {
+        PostgresServer server = launch();
+        try {
+            for (String setting :
+                    List.of("wal_level = logical", "max_replication_slots = 200", "wal_writer_delay = 10")) {
+                Loopback.execute(server.database("postgres"), "alter system set " + setting);
+            }
+        } catch (SQLException failure) {
+            throw new IllegalStateException(failure);
+        }
+        server.restart();
+        return server;
     }
 
     /** A server that no other test uses, so that it can be restarted. */

@@ -296,6 +296,7 @@ public final class TestProject {
                         server.user(),
                         server.password(),
                         Optional.empty(),
+                        folder,
                         Duration.ofMinutes(10),
                         Duration.ZERO,
                         TimeZones.UTC,

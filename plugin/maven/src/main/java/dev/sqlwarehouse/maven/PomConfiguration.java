@@ -1,27 +1,26 @@
 package dev.sqlwarehouse.maven;
 
-import java.util.regex.MatchResult;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collections;
-
 import dev.sqlwarehouse.api.GoalException;
 import dev.sqlwarehouse.api.Setting;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.model.Model;
 import org.apache.maven.model.Build;
-import org.apache.maven.model.Profile;
+import org.apache.maven.model.Model;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
+import org.apache.maven.model.Profile;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.project.MavenProject;
@@ -77,41 +76,63 @@ final class PomConfiguration {
     static Map<String, String> forPackage(MavenProject project, String executionId) {
         Map<String, String> settings = written(project, executionId);
         List<Map<String, String>> layers = new ArrayList<>();
-for (MavenProject pom = project; pom != null; pom = pom.getParent()) {
-    Model original = Optional.ofNullable(pom.getOriginalModel()).orElse(pom.getModel());
-    List<Profile> lastFirst = new ArrayList<>(original.getProfiles());
-    Collections.reverse(lastFirst);
-    lastFirst.stream().filter(profile -> project.getInjectedProfileIds().values().stream().anyMatch(ids -> ids.contains(profile.getId())))
-            .forEach(profile -> layers.add(written(new MavenProject(asModel(profile)), executionId)));
-    layers.add(written(new MavenProject(original), executionId));
-}
-Map<String, String> raw = new HashMap<>();
-layers.forEach(layer -> layer.forEach(raw::putIfAbsent));
-settings.replaceAll((name, value) -> layers.stream().flatMap(layer -> Stream.ofNullable(layer.get(name)))
-        .flatMap(text -> withVariables(expanded(text, raw, 0), value).stream()).findFirst().orElse(value));
-return settings; }
+        for (MavenProject pom = project; pom != null; pom = pom.getParent()) {
+            Model original = Optional.ofNullable(pom.getOriginalModel()).orElse(pom.getModel());
+            List<Profile> lastFirst = new ArrayList<>(original.getProfiles());
+            Collections.reverse(lastFirst);
+            lastFirst.stream()
+                    .filter(profile -> project.getInjectedProfileIds().values().stream()
+                            .anyMatch(ids -> ids.contains(profile.getId())))
+                    .forEach(profile -> layers.add(written(new MavenProject(asModel(profile)), executionId)));
+            layers.add(written(new MavenProject(original), executionId));
+        }
+        Map<String, String> raw = new HashMap<>();
+        layers.forEach(layer -> layer.forEach(raw::putIfAbsent));
+        settings.replaceAll((name, value) -> layers.stream()
+                .flatMap(layer -> Stream.ofNullable(layer.get(name)))
+                .flatMap(text -> withVariables(expanded(text, raw, 0), value).stream())
+                .findFirst()
+                .orElse(value));
+        return settings;
+    }
 
-private static Model asModel(Profile profile) {
-var model = new Model();
-model.setProperties(profile.getProperties());
-if (profile.getBuild() != null) {
-    model.setBuild(new Build());
-    model.getBuild().setPlugins(profile.getBuild().getPlugins());
-    model.getBuild().setPluginManagement(profile.getBuild().getPluginManagement());
-}
-return model; }
+    private static Model asModel(Profile profile) {
+        var model = new Model();
+        model.setProperties(profile.getProperties());
+        if (profile.getBuild() != null) {
+            model.setBuild(new Build());
+            model.getBuild().setPlugins(profile.getBuild().getPlugins());
+            model.getBuild().setPluginManagement(profile.getBuild().getPluginManagement());
+        }
+        return model;
+    }
 
-/** Returns the text with all but its variables filled in, provided that it is the one from which Maven got this value. */
-private static Optional<String> withVariables(String text, String value) {
-String pattern = "\\Q" + PROPERTY.matcher(text).replaceAll(found -> Matcher.quoteReplacement("\\E(" + (isVariable(found)
-        ? Pattern.quote(Objects.toString(System.getenv(found.group(1).substring("env.".length())), found.group())) : ".*") + ")\\Q")) + "\\E";
-Matcher parts = Pattern.compile(pattern, Pattern.DOTALL).matcher(value);
-var group = new AtomicInteger();
-return !parts.matches() ? Optional.empty() : Optional.of(PROPERTY.matcher(text).replaceAll(found -> {
-    String part = parts.group(group.incrementAndGet());
-    return Matcher.quoteReplacement(isVariable(found) ? found.group() : part); })).filter(kept -> kept.contains("${env.")); }
+    /** Returns the text with all but its variables filled in, provided that it is the one from which Maven got this value. */
+    private static Optional<String> withVariables(String text, String value) {
+        String pattern = "\\Q"
+                + PROPERTY.matcher(text)
+                        .replaceAll(found -> Matcher.quoteReplacement("\\E("
+                                + (isVariable(found)
+                                        ? Pattern.quote(Objects.toString(
+                                                System.getenv(found.group(1).substring("env.".length())),
+                                                found.group()))
+                                        : ".*")
+                                + ")\\Q"))
+                + "\\E";
+        Matcher parts = Pattern.compile(pattern, Pattern.DOTALL).matcher(value);
+        var group = new AtomicInteger();
+        return !parts.matches()
+                ? Optional.empty()
+                : Optional.of(PROPERTY.matcher(text).replaceAll(found -> {
+                            String part = parts.group(group.incrementAndGet());
+                            return Matcher.quoteReplacement(isVariable(found) ? found.group() : part);
+                        }))
+                        .filter(kept -> kept.contains("${env."));
+    }
 
-private static boolean isVariable(MatchResult placeholder) { return placeholder.group(1).startsWith("env."); }
+    private static boolean isVariable(MatchResult placeholder) {
+        return placeholder.group(1).startsWith("env.");
+    }
 
     private static String expanded(String text, Map<String, String> properties, int depth) {
         return depth > properties.size()

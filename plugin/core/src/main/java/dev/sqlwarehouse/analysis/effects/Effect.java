@@ -30,6 +30,8 @@ public record Effect(Kind kind, Relation object) {
         DEFINES_TEMPORARY,
         /** Changes something that holds no rows and lies in no schema, such as a role or a publication. */
         ADMINISTERS,
+        /** Makes another database's tables readable, for as long as this one is open. */
+        ATTACHES,
         /** Hands rows to a file or a program, which no rollback takes back. */
         EXPORTS,
         /** The statement is not understood. The object is the function that it calls, if that is the cause. */

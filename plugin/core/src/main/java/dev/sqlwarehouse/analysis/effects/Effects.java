@@ -110,6 +110,6 @@ public record Effects(List<Statement> statements) {
 
     /** Returns whether a query that runs after it in the same session may give other rows over the same tables. */
     public boolean changesMeaning() {
-        return has(Kind.SETS, Kind.SETS_LOCALLY, Kind.DEFINES, Kind.DEFINES_TEMPORARY, Kind.UNKNOWN);
+        return has(Kind.SETS, Kind.SETS_LOCALLY, Kind.DEFINES, Kind.DEFINES_TEMPORARY, Kind.ATTACHES, Kind.UNKNOWN);
     }
 }

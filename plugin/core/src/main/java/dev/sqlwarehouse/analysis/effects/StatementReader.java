@@ -52,6 +52,7 @@ final class StatementReader {
                 }
             }
             case "use" -> words.note(Kind.SETS);
+            case "attach" -> words.note(Kind.ATTACHES);
             case "load" -> words.note(Kind.TUNES);
             case "install", "checkpoint", "notify" -> words.note(Kind.ADMINISTERS);
             case "export" -> words.note(Kind.EXPORTS);

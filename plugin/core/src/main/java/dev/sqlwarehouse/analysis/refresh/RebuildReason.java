@@ -36,6 +36,7 @@ public sealed interface RebuildReason {
         NO_POSITION("nothing is known of %s yet"),
         INPUT_CHANGED("%s changed"),
         INPUT_REBUILT("%s was rebuilt"),
+        UNLOGGED("%s was rebuilt, or written to by something other than its own node"),
         INPUT_RELOADED("%s was emptied or made anew"),
         ROWS_DELETED("rows of %s were deleted behind its cursor"),
         ROWS_LATE("rows of %s were added behind its cursor"),

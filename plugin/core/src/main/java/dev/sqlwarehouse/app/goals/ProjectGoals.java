@@ -13,13 +13,16 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.CompiledSql;
 import dev.sqlwarehouse.report.OutputFolder;
 import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.state.Positions;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +66,7 @@ public record ProjectGoals(ProjectLoader project, NodeSelector selector, Optiona
                 .toList();
     }
 
-    public void debug(Connector connector) {
+    public void debug(Connector connector, Mirrors mirrors) {
 
         log.info("Database: " + connector.settings()
                 + (connector.settings().user().isEmpty()
@@ -77,8 +80,16 @@ public record ProjectGoals(ProjectLoader project, NodeSelector selector, Optiona
                         + database.withSession(Session::version));
             }
         });
-        problems.check(() -> log.info(
-                "Project OK: " + NodeLists.census(project.manifest().nodes().values())));
+        problems.attempt(project::manifest).ifPresent(manifest -> {
+            log.info("Project OK: " + NodeLists.census(manifest.nodes().values()));
+            List<Pipe> pipes =
+                    manifest.all(Pipe.class).stream().filter(Pipe::isMirror).toList();
+            if (!pipes.isEmpty() && problems.found().isEmpty()) {
+                Positions positions = connector.state(manifest).positions();
+                pipes.forEach(pipe -> problems.check(
+                        () -> log.info("Pipe " + pipe.name() + " OK: " + mirrors.describe(pipe, positions))));
+            }
+        });
         problems.throwIfAny();
     }
 

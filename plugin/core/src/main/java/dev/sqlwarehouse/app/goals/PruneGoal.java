@@ -7,11 +7,16 @@ import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.run.Pruner;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Owners;
+import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.MirrorState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Lists, or drops, what the project built and no longer defines. */
-public record PruneGoal(ProjectLoader project, Connector connector, Log log) {
+public record PruneGoal(ProjectLoader project, Connector connector, Mirrors mirrors, Log log) {
     /** {@code select} holds the names of the only tables or nodes to take, or nothing. */
     public void execute(boolean drops, String select) {
         Manifest manifest = connector.warmingUp(project::manifest);
@@ -27,18 +32,39 @@ public record PruneGoal(ProjectLoader project, Connector connector, Log log) {
                 .filter(name -> !name.isEmpty())
                 .toList();
         try (Database database = drops ? connector.write(manifest, Goal.PRUNE) : connector.read()) {
-            database.useSession(session -> prune(
-                    new Pruner(
-                            session,
-                            manifest,
-                            WarehouseState.read(session, manifest, connector.stateSchema()),
-                            connector.stateSchema()),
-                    names,
-                    drops));
+            database.useSession(session -> {
+                WarehouseState warehouse = WarehouseState.read(session, manifest, connector.stateSchema());
+                int found = prune(new Pruner(session, manifest, warehouse, connector.stateSchema()), names, drops)
+                        + (names.isEmpty() ? pruneSlots(session, manifest, warehouse.positions(), drops) : 0);
+                if (found == 0 || !drops) {
+                    log.info(found == 0 ? "Nothing to prune" : "Pass -Ddrop to drop these");
+                }
+            });
         }
     }
 
-    private void prune(Pruner pruner, List<String> names, boolean drops) {
+    private int pruneSlots(Session session, Manifest manifest, Positions positions, boolean drops) {
+        List<MirrorState.Slot> unused = mirrors.unused(manifest, positions);
+        for (MirrorState.Slot slot : unused) {
+            String what = "the replication slot " + slot.name() + " on " + slot.address();
+            try {
+                if (drops) {
+                    List<Step> steps = mirrors.drop(slot, manifest, positions);
+                    session.writer().publish(steps);
+                    positions.committed(steps);
+                }
+                log.info((drops ? "Dropped " : "No longer used: ") + what);
+            } catch (WarehouseException failure) {
+                log.warn("Kept " + what + ": " + failure.problems().get(0).cause()
+                        + ". There, run: select pg_drop_replication_slot('%1$s'); drop publication %1$s"
+                                .formatted(slot.name()));
+            }
+        }
+        return unused.size();
+    }
+
+    /** Returns how many relations it found. */
+    private int prune(Pruner pruner, List<String> names, boolean drops) {
         for (String name : names) {
             if (pruner.orphans().stream().noneMatch(orphan -> isCalled(orphan, name))) {
                 throw new WarehouseException(
@@ -73,9 +99,7 @@ public record PruneGoal(ProjectLoader project, Connector connector, Log log) {
                         + (reason == null ? "" : ", which stays: " + reason));
             }
         }
-        if (orphans.isEmpty() || !drops) {
-            log.info(orphans.isEmpty() ? "Nothing to prune" : "Pass -Ddrop to drop these");
-        }
+        return orphans.size();
     }
 
     private static boolean isCalled(Owners.Owner orphan, String name) {

@@ -8,14 +8,15 @@ import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.report.rows.RowFormat;
+import dev.sqlwarehouse.report.rows.WholeFile;
 import dev.sqlwarehouse.sql.Column;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,7 @@ public final class RowOutput implements AutoCloseable {
     private final RowFormat format;
     private final Optional<Path> file;
     private RowFormat.@Nullable Printer printer;
+    private @Nullable WholeFile whole;
     private @Nullable Writer fileWriter;
     private long rows;
     private boolean hidSecret;
@@ -54,8 +56,8 @@ public final class RowOutput implements AutoCloseable {
 
     Consumer<Row> open(List<Column> columns) {
         file.ifPresent(path -> writing(() -> {
-            Files.createDirectories(path.toAbsolutePath().getParent());
-            fileWriter = Files.newBufferedWriter(partial(path));
+            whole = new WholeFile(path);
+            fileWriter = Files.newBufferedWriter(whole.partial());
         }));
         RowFormat.Printer opened = format.open(
                 columns.stream()
@@ -83,25 +85,47 @@ public final class RowOutput implements AutoCloseable {
         if (hidSecret) {
             destination.log().warn("Text that equals a password or secret is shown as *****");
         }
-        file.ifPresent(path -> writing(() -> {
-            requireNonNull(fileWriter).close();
-            Files.move(partial(path), path, StandardCopyOption.REPLACE_EXISTING);
-            destination.log().info("Wrote " + Spelling.count(rows, "row") + " to " + path);
-        }));
-    }
-
-    @Override
-    public void close() {
-        if (fileWriter != null) {
+        if (file.isPresent()) {
             writing(() -> {
                 requireNonNull(fileWriter).close();
-                Files.deleteIfExists(partial(file.orElseThrow()));
+                finishFile();
             });
         }
     }
 
-    private static Path partial(Path file) {
-        return file.resolveSibling("." + file.getFileName() + ".partial");
+    private void finishFile() throws IOException {
+        requireNonNull(whole).finish();
+        destination.log().info("Wrote " + Spelling.count(rows, "row") + " to " + file.orElseThrow());
+    }
+
+    boolean isParquetFile() {
+        return format == RowFormat.PARQUET && file.isPresent();
+    }
+
+    /** These rows do not pass through here to be masked, so a query that holds a secret is refused. */
+    void writeParquet(Session session, String query) {
+        if (!destination.secrets().mask(query).equals(query)) {
+            throw new WarehouseException(
+                    "the query holds a secret, which a Parquet file would show",
+                    "write CSV, or build the model and give it an export");
+        }
+        writing(() -> {
+            whole = new WholeFile(file.orElseThrow());
+            rows = session.writer().writeParquet(query, whole.partial());
+            finishFile();
+        });
+    }
+
+    @Override
+    public void close() {
+        writing(() -> {
+            if (fileWriter != null) {
+                fileWriter.close();
+            }
+            if (whole != null) {
+                whole.close();
+            }
+        });
     }
 
     private interface FileWork {

@@ -32,12 +32,14 @@ import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.templates.SessionReader;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -47,6 +49,7 @@ public record ShowGoal(
         NodeSelector selector,
         Connector connector,
         Workloads workloads,
+        Function<Manifest, List<String>> sessionSetup,
         RowOutput.Destination destination) {
     private static final int DEFAULT_TABLE_ROWS = 50;
 
@@ -62,6 +65,7 @@ public record ShowGoal(
         Compilation compilation = project.compile();
         Manifest manifest = compilation.manifest();
         try (Database database = connector.read()) {
+            database.setUpSessions(sessionSetup.apply(manifest), true);
             Optional<Node> node = sql.isEmpty() ? Optional.of(selected(manifest)) : Optional.empty();
             database.useSession(session -> {
                 node.filter(chosen -> chosen instanceof Seed || chosen.kind().keepsHistory())
@@ -153,6 +157,14 @@ public record ShowGoal(
     private void print(Session session, Query query, int limit) {
         var seen = new AtomicLong();
         try (var output = new RowOutput(destination)) {
+            if (output.isParquetFile()) {
+                output.writeParquet(
+                        session,
+                        limit == Integer.MAX_VALUE
+                                ? query.text()
+                                : "select * from " + SqlText.nested(query.text()) + " as q limit " + limit);
+                return;
+            }
             session.read(query.text(), limit + 1L, columns -> {
                 Consumer<Row> rows = output.open(columns);
                 return row -> {

@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log log) {
     private static final String NAME = "warehouse-app";
     private static final Pattern KAFKA = Pattern.compile("\\bkafka\\W?\\s*:");
+    private static final Pattern DATABASE = Pattern.compile("\\bdatabase\\W?\\s*:");
     private static final Pattern BUCKET = Pattern.compile("s3://|\\bpath\\W?\\s*:\\s*\\W?\\$\\{");
 
     /** {@code pom} holds the project's own properties, without those of the command line. */
@@ -63,6 +64,9 @@ public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log 
         Set<Library> wanted = EnumSet.of(Library.TRINO, Library.SITE);
         if (KAFKA.matcher(text).find()) {
             wanted.add(Library.KAFKA);
+        }
+        if (DATABASE.matcher(text).find()) {
+            wanted.add(Library.MARIADB);
         }
         if (BUCKET.matcher(text).find()) {
             wanted.add(Library.S3);

@@ -9,15 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Copies a project's files into its package, without what is hidden, built or secret. */
 record PackagedSources(Path sources, Path into, Log log) {
     private static final Pattern OF_A_DBT_PROJECT = Pattern.compile(
-        "(dbt_project|packages|dependencies|package-lock|selectors|vars|catalogs|profiles)\\.yml|\\.dbtignore|models|seeds|snapshots|macros|tests|analyses|functions|dbt_packages");
-private static final Pattern NEVER_OF_A_DBT_PROJECT = Pattern.compile("target|logs|node_modules");
+            "(dbt_project|packages|dependencies|package-lock|selectors|vars|catalogs|profiles)\\.yml|\\.dbtignore|models|seeds|snapshots|macros|tests|analyses|functions|dbt_packages");
+    private static final Pattern NEVER_OF_A_DBT_PROJECT = Pattern.compile("target|logs|node_modules");
     private static final Pattern DATABASE_OR_VARIABLES = Pattern.compile(".*\\.(duckdb|db|env)(\\.wal|\\.tmp)?");
     private static final Pattern WRITTEN_SECRET = Pattern.compile(
             "(?i)\\w*(pass|password|secret|token|key)\\W?\\s*:[ \\t]*(?:(?![\"']?\\{\\{|\\s|\"\"|'')|.*env_var\\([^,)]*,\\s*(?:default\\s*=\\s*)?[\"'][^\"'])|://[^\\s/]*:[^\\s/{]+@");
@@ -63,16 +62,27 @@ private static final Pattern NEVER_OF_A_DBT_PROJECT = Pattern.compile("target|lo
                 || into.toAbsolutePath()
                         .normalize()
                         .startsWith(path.toAbsolutePath().normalize())
-                || (isDbtProject() && sources.equals(path.getParent()) && !belongsToDbtProject(path)); }
+                || (isDbtProject() && sources.equals(path.getParent()) && !belongsToDbtProject(path));
+    }
 
-/** A dbt project shares its folder with anything, so only what dbt reads by default, or the project names, is taken. */
-private boolean belongsToDbtProject(Path entry) throws IOException {
-String name = entry.getFileName().toString();
-String descriptors = textOf(Stream.of(Settings.DBT_PROJECT, "packages.yml", "dependencies.yml").map(sources::resolve).filter(Files::exists).toList());
-boolean wholeFolder = Pattern.compile("-paths:[\\s\\[-]*[\"']?\\./?[\"'\\],\\n]").matcher(descriptors).find();
-boolean named = Files.isDirectory(entry) && Pattern.compile("(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])").matcher(descriptors).find();
-return OF_A_DBT_PROJECT.matcher(name).matches() || ((named || wholeFolder) && !NEVER_OF_A_DBT_PROJECT.matcher(name).matches());
-}
+    /** A dbt project shares its folder with anything, so only what dbt reads by default, or the project names, is taken. */
+    private boolean belongsToDbtProject(Path entry) throws IOException {
+        String name = entry.getFileName().toString();
+        String descriptors = textOf(Stream.of(Settings.DBT_PROJECT, "packages.yml", "dependencies.yml")
+                .map(sources::resolve)
+                .filter(Files::exists)
+                .toList());
+        boolean wholeFolder = Pattern.compile("-paths:[\\s\\[-]*[\"']?\\./?[\"'\\],\\n]")
+                .matcher(descriptors)
+                .find();
+        boolean named = Files.isDirectory(entry)
+                && Pattern.compile("(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])")
+                        .matcher(descriptors)
+                        .find();
+        return OF_A_DBT_PROJECT.matcher(name).matches()
+                || ((named || wholeFolder)
+                        && !NEVER_OF_A_DBT_PROJECT.matcher(name).matches());
+    }
 
     /** Returns the text of the copied files in which a library may be called for. */
     String text() throws IOException {

@@ -13,6 +13,7 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.report.change.ReportFormat;
 import dev.sqlwarehouse.report.rows.RowFormat;
+import dev.sqlwarehouse.sql.FileFormat;
 import dev.sqlwarehouse.sql.TimeZones;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -169,13 +170,19 @@ public final class Settings {
 
     /** Where no format is chosen, the output file's extension chooses it. */
     public RowFormat format() {
-        for (RowFormat format : RowFormat.values()) {
-            if (!chosen.contains(Setting.FORMAT)
-                    && text(Setting.OUTPUT).toUpperCase(Locale.ROOT).endsWith("." + format)) {
-                return format;
-            }
+        String output = text(Setting.OUTPUT);
+        Optional<RowFormat> named = FileFormat.ofName(output).map(RowFormat::of);
+        RowFormat format = values.choice(Setting.FORMAT.flag(), RowFormat.class).orElseThrow();
+        if (isChosen(Setting.FORMAT)
+                ? named.filter(other -> (other == RowFormat.PARQUET) != (format == RowFormat.PARQUET))
+                        .isPresent()
+                : named.isEmpty() && !output.matches("(?is)|.*\\.txt")) {
+            throw values.invalid(
+                    Setting.OUTPUT.flag(),
+                    "end it in .txt, " + FileFormat.ENDINGS
+                            + ", and give no other format; any other ending needs -Dformat");
         }
-        return values.choice(Setting.FORMAT.flag(), RowFormat.class).orElseThrow();
+        return isChosen(Setting.FORMAT) ? format : named.orElse(format);
     }
 
     public ReportFormat reportFormat() {

@@ -32,7 +32,8 @@ public final class NodeConfigReader {
                 cadence(config),
                 config.flag("full_refresh"),
                 config.text("renamed_from").filter(name -> !name.isBlank()),
-                config);
+                ExportReader.read(config),
+                ExportReader.withoutCredentials(config));
     }
 
     /** Reads {@code refresh_interval}: a duration, or a cron expression of five fields in the run's time zone. */

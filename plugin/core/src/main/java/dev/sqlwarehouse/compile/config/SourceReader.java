@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.compile.config;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.project.SourceTable;
@@ -8,9 +9,14 @@ import dev.sqlwarehouse.project.schema.Key;
 import dev.sqlwarehouse.project.schema.Keys;
 import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.FileFormat;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlType;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -68,6 +74,38 @@ public final class SourceReader {
                 Optional.of(freshness)
                         .filter(given -> given.warnAfter().isPresent()
                                 || given.errorAfter().isPresent()));
+    }
+
+    /** Returns where a source's rows are read: its table, or the files of its {@code external_location}. */
+    public static Relation relationOf(SourceTable table, Dialect dialect) {
+        Mapping config = table.properties().config();
+        Optional<String> location = config.text("external_location")
+                .map(text -> text.strip()
+                        .replace("{name}", table.properties().name())
+                        .replace("{identifier}", table.relation().name()));
+        if (location.isEmpty()) {
+            return table.relation();
+        }
+        boolean isCall = location.get().matches("(?s)\\w+\\(.*\\)");
+        FileFormat format = isCall
+                ? FileFormat.PARQUET
+                : FileFormat.ofName(
+                                location.get().replaceFirst("(?i)\\.gz$", "").replaceFirst("(?i)\\.tsv$", ".csv"))
+                        .orElseThrow(
+                                () -> config.invalid(
+                                        "external_location",
+                                        "end it in " + FileFormat.ENDINGS
+                                                + ", as in lake/*.parquet; or write a call such as read_csv('lake/*', delim = ';')"));
+        List<Column> types = table.properties().columns().stream()
+                .flatMap(column ->
+                        column.dataType().map(type -> new Column(column.name(), SqlType.parse(type))).stream())
+                .toList();
+        Relation files = dialect.filesAt(location.get(), format, types)
+                .orElseThrow(() -> new WarehouseException(
+                        config.locationOf("external_location"),
+                        "only DuckDB reads files where they lie",
+                        "remove external_location, and load the files into this table with a pipe"));
+        return isCall ? Relation.ofFiles(location.get()) : files;
     }
 
     private static Optional<Duration> age(Mapping limits, String key) {

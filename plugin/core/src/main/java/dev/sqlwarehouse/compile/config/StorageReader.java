@@ -45,6 +45,7 @@ public final class StorageReader {
                             .toList()),
                     "Roles by privilege"),
             Key.of("persist_docs", PERSIST_DOCS, "Writes descriptions to the database as comments"),
+            Key.of("export", ExportReader.KEYS, "Writes its published rows to a file"),
             Key.of("contract", CONTRACT, "What the node promises its readers"));
 
     private StorageReader() {}

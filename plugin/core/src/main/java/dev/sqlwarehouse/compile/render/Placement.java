@@ -37,8 +37,8 @@ public record Placement(CompileSettings settings) {
     }
 
     /** A source that a node fills lies wherever that does, and has the same fingerprint there. */
-    public Referent source(String id, Relation declared) {
-        return referent(id, settings.places().of(id).orElse(declared), declared.name(), declared);
+    public Referent source(String id, Relation declared, String tableName) {
+        return referent(id, settings.places().of(id).orElse(declared), tableName, declared);
     }
 
     public Referent referent(String id, Relation relation) {

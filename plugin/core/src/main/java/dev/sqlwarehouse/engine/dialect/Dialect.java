@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.CommonType;
+import dev.sqlwarehouse.sql.FileFormat;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
@@ -63,10 +65,33 @@ public interface Dialect {
 
     String type(SqlType type);
 
+    /** Returns the type in which the engine stores such values whole. */
+    default SqlType typeFor(CommonType type) {
+        return type.type();
+    }
+
+    /** Returns whether it has all of PostgreSQL's built-in types, and all their values. */
+    default boolean hasPostgresTypes() {
+        return false;
+    }
+
+    /** Returns whether a date or a timestamp can be 'infinity'. */
+    default boolean hasInfiniteTimes() {
+        return true;
+    }
+
     /** Reads a type as the engine's catalog spells it. */
     default SqlType parseType(String spelling) {
         return SqlType.parse(spelling);
     }
+
+    /** Returns the relation of files at a location, on an engine that reads them in place. {@code types} are those declared for columns. */
+    default Optional<Relation> filesAt(String location, FileFormat format, List<Column> types) {
+        return Optional.empty();
+    }
+
+    /** Returns a column as JSON, if its values are nested. */
+    Optional<String> nestedAsJson(Column column);
 
     /** Returns the name of the database that the connection opens. */
     String database();
@@ -179,6 +204,11 @@ public interface Dialect {
 
     /** Returns a whole number for a row, whose sum over rows changes, all but certainly, with any of their values. */
     String rowHash(List<Column> columns);
+
+    /** Returns what {@link #rowHash} does, in the cheapest way. The two differ only because stored sums of that one must stay valid. */
+    default String valueHash(List<Column> columns) {
+        return rowHash(columns);
+    }
 
     /** Returns whether this word without quotes is a value of the session's, even where a column has that name. */
     default boolean isSessionValue(String word) {

@@ -18,12 +18,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Has DuckDB read files itself. CSV goes through temporary ones, a part at a time. */
 record DuckDbBulkLoader(Session session) implements BulkLoader {
+    private static final int QUICK_DIGITS = 18;
     private static final long PART_BYTES = 32L << 20;
 
     @Override
@@ -54,6 +56,32 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
                 .collect(joining());
         session.execute("insert into %s (%s) select *%s from %s"
                 .formatted(dialect.name(table), dialect.names("", BulkLoader.all(columns, constants)), values, from));
+    }
+
+    /** Reads what {@link CsvOut} wrote. Nothing is left for DuckDB to guess, as its parallel reader would where a row starts. */
+    static String readCsv(Path file, String types, int longestLine) {
+        return """
+            read_csv(%s, columns = {%s}, auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
+                allow_quoted_nulls = false, hive_partitioning = false, parallel = false, max_line_size = %s)""".formatted(literal(file.toString().replaceAll("[*?\\[]", "[$0]")), types, longestLine);
+    }
+
+    /** DuckDB parses a decimal of over 18 digits thirty times as slowly, so each value is first tried as a shorter one. */
+    private String valueOf(String text, SqlType type) {
+        Dialect dialect = session.dialect();
+        return narrowed(type)
+                .map(shorter -> "coalesce(%s, %s)"
+                        .formatted(
+                                dialect.cast("try_cast(" + text + " as " + dialect.type(shorter) + ")", type),
+                                dialect.cast(text, type)))
+                .orElse(text);
+    }
+
+    private static Optional<SqlType> narrowed(SqlType type) {
+        return type instanceof SqlType.Decimal decimal
+                        && decimal.precision() > QUICK_DIGITS
+                        && decimal.scale() < QUICK_DIGITS
+                ? Optional.of(new SqlType.Decimal(QUICK_DIGITS, decimal.scale()))
+                : Optional.empty();
     }
 
     private static WarehouseException unwritable(IOException failure) {
@@ -104,21 +132,28 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
             written = 0;
         }
 
-        /** Nothing is left for DuckDB to guess, as its parallel reader would where a row starts. It casts text to its own types as it inserts. */
+        /** DuckDB casts text to its own types as it inserts. */
         private void insert(Path path) {
             String types = IntStream.range(0, columns.size())
                     .mapToObj(index -> "c" + index + ": "
                             + literal(
                                     columns.get(index).type() instanceof SqlType.Other
+                                                    || narrowed(columns.get(index)
+                                                                    .type())
+                                                            .isPresent()
                                             ? "varchar"
                                             : session.dialect()
                                                     .type(columns.get(index).type())))
                     .collect(joining(", "));
 
-            DuckDbBulkLoader.this.insert(table, columns, constants, """
-                        read_csv(%s, columns = {%s}, auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
-                          allow_quoted_nulls = false, hive_partitioning = false, parallel = false, max_line_size = %s)""".formatted(
-                            literal(path.toString().replaceAll("[*?\\[]", "[$0]")), types, longestWrite.get()));
+            String values = IntStream.range(0, columns.size())
+                    .mapToObj(index -> valueOf("c" + index, columns.get(index).type()))
+                    .collect(joining(", "));
+            DuckDbBulkLoader.this.insert(
+                    table,
+                    columns,
+                    constants,
+                    "(select " + values + " from " + readCsv(path, types, longestWrite.get()) + ")");
         }
 
         @Override

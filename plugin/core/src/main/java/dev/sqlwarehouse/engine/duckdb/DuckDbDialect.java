@@ -7,6 +7,7 @@ import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.FileFormat;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
@@ -211,6 +212,9 @@ record DuckDbDialect(String database) implements Dialect {
 
     @Override
     public String name(Relation relation) {
+        if (relation.isFiles()) {
+            return relation.name();
+        }
         // A schema named like the file is ambiguous without the catalog.
         boolean ambiguous = relation.catalog().isEmpty() && relation.schema().equalsIgnoreCase(database);
         return (ambiguous ? quote(database) + "." : "") + Dialect.super.name(relation);
@@ -238,5 +242,37 @@ record DuckDbDialect(String database) implements Dialect {
     @Override
     public String comparableText(Column column) {
         return "(" + cast(name(column), SqlType.TEXT) + " collate \"binary\")";
+    }
+
+    /**
+     * Left to guess, DuckDB passes over lines that do not fit, reads 01/02 as a day and a month, takes types from a sample, and
+     * casts later files to the types of the first.
+     */
+    @Override
+    public Optional<Relation> filesAt(String location, FileFormat format, List<Column> types) {
+        String path = SqlText.literal(location);
+        String dates = ", sample_size = -1, dateformat = '%Y-%m-%d'";
+        String declared = types.isEmpty()
+                ? ""
+                : types.stream()
+                        .map(column -> SqlText.literal(column.name()) + ": " + SqlText.literal(type(column.type())))
+                        .collect(joining(", ", ", types = {", "}"));
+        return Optional.of(Relation.ofFiles(switch (format) {
+                    case PARQUET -> "read_parquet(" + path;
+                    case CSV ->
+                        "read_csv(" + path + ", header = true, skip = 0, delim = "
+                                + (location.matches("(?is).*\\.tsv(\\.gz)?") ? "'\\t'" : "','")
+                                + ", quote = '\"', escape = '\"', comment = '', timestampformat = 'iso'" + dates
+                                + declared;
+                    case JSON, JSONL -> "read_json(" + path + ", timestampformat = 'iso'" + dates;
+                }
+                + ", union_by_name = true)"));
+    }
+
+    @Override
+    public Optional<String> nestedAsJson(Column column) {
+        return DuckDbParquet.isNested(column.type().standardName())
+                ? Optional.of("to_json(" + name(column) + ")")
+                : Optional.empty();
     }
 }

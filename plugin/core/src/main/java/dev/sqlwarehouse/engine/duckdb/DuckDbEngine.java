@@ -9,6 +9,7 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.lock.LockWait;
 import dev.sqlwarehouse.engine.lock.RunLock;
+import dev.sqlwarehouse.project.Utf8Paths;
 import dev.sqlwarehouse.sql.SqlText;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,7 +98,8 @@ public final class DuckDbEngine implements Engine {
                 : new DuckDBDriver().connect(absent ? PREFIX : settings.url(), properties);
         var session = new DuckDbSession(connection, dialect(settings), settings);
         session.configure("set TimeZone = " + SqlText.literal(settings.zone().getId())
-                + "; set enable_progress_bar = true; set enable_progress_bar_print = false");
+                + "; set enable_progress_bar = true; set enable_progress_bar_print = false; set file_search_path = "
+                + SqlText.literal(Utf8Paths.text(settings.baseDirectory().toAbsolutePath())));
         // DuckDB 1.5 may apply a join's filter beneath a limit, which then keeps other rows. The setting is the
         // database's, so only its first session changes it.
         String disabled = session.query("select current_setting('disabled_optimizers')")

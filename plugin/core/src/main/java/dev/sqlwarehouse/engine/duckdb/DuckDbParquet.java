@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.load.CsvOut;
 import dev.sqlwarehouse.engine.load.ParquetFile;
 import dev.sqlwarehouse.project.Utf8Paths;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,6 +61,11 @@ public final class DuckDbParquet implements ParquetFile.Opener {
         }
     }
 
+    @Override
+    public long write(Path file, List<Column> columns, Consumer<Consumer<Row>> rows) throws IOException {
+        return new ParquetSpool(columns).write(file, rows);
+    }
+
     /** DuckDB would take some characters for a pattern, and folders such as day=1 for columns. */
     static String tableOf(Path file) {
         return "read_parquet(" + literal(Utf8Paths.text(file.toAbsolutePath()).replaceAll("[*?\\[]", "[$0]"))
@@ -69,7 +76,7 @@ public final class DuckDbParquet implements ParquetFile.Opener {
         return NESTED.matcher(type).matches();
     }
 
-    private static IOException unreadable(SQLException failure) {
+    static IOException unreadable(SQLException failure) {
         String message = String.valueOf(failure.getMessage()).replaceFirst("(?s)\\s*\nLINE \\d+:.*", "");
         return new IOException(message.replaceFirst("(?s).*Error: ", ""), failure);
     }

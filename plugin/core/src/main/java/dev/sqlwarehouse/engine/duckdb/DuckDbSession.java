@@ -14,6 +14,7 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,10 +34,19 @@ final class DuckDbSession extends Session {
     private static final Pattern DRIVER_PREFIX = Pattern.compile(
             "^(java\\.sql\\.SQLException: )?(Invalid Input Error: Attempting to execute an unsuccessful[^\\n]*\\nError: )?");
     private final TableWriter writer;
+    private final Optional<RelativePaths> paths;
 
     DuckDbSession(Connection connection, Dialect dialect, ConnectionSettings settings) {
         super(connection, dialect, new Results(dialect), settings);
         this.writer = new DuckDbWriter(this);
+        this.paths = Optional.of(settings.baseDirectory().toAbsolutePath().normalize())
+                .filter(base -> !base.equals(Path.of("").toAbsolutePath()))
+                .map(RelativePaths::new);
+    }
+
+    @Override
+    public String labelled(String sql) {
+        return super.labelled(paths.map(base -> base.resolvedIn(sql)).orElse(sql));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.engine.duckdb;
 
+import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
@@ -8,21 +11,29 @@ import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.ExistingRelation;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.load.BulkLoader;
+import dev.sqlwarehouse.project.Utf8Paths;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** Applies steps on DuckDB, where indexes do not follow a table that is replaced or renamed. */
 final class DuckDbWriter extends TableWriter {
+
+    private static final Pattern LOSSY_IN_PARQUET =
+            Pattern.compile("'[^']*'|\"[^\"]*\"|\\b(?:(?i:(u?hugeint))|(INTERVAL|TIME WITH TIME ZONE))\\b");
 
     private final Set<String> droppedIndexes = new HashSet<>();
 
@@ -158,5 +169,26 @@ final class DuckDbWriter extends TableWriter {
         } catch (SQLException failure) {
             throw session.translate(failure, "");
         }
+    }
+
+    /** DuckDB would write a 128-bit number as a double, cut an interval to milliseconds, and drop a time's offset. */
+    @Override
+    public long writeParquet(String query, Path file) {
+        String values = session.describe(query).stream()
+                .map(column -> {
+                    String type = column.type().standardName();
+                    String kept = LOSSY_IN_PARQUET
+                            .matcher(type)
+                            .replaceAll(found -> found.group(1) != null
+                                    ? "DECIMAL(38,0)"
+                                    : found.group(2) != null ? "VARCHAR" : Matcher.quoteReplacement(found.group()));
+                    return (kept.equals(type)
+                                    ? dialect.name(column)
+                                    : dialect.cast(dialect.name(column), new SqlType.Other(kept)))
+                            + " as " + dialect.name(column);
+                })
+                .collect(joining(", "));
+        return session.execute("copy (select %s from %s as q) to %s (format parquet, use_tmp_file false)"
+                .formatted(values, SqlText.nested(query), literal(Utf8Paths.text(file.toAbsolutePath()))));
     }
 }

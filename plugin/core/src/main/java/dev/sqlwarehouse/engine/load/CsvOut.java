@@ -35,8 +35,13 @@ public final class CsvOut {
     }
 
     public void text(@Nullable String cell) {
-        byte[] bytes = quote(cell).getBytes(StandardCharsets.UTF_8);
-        bare(bytes, 0, bytes.length);
+        if (cell == null) {
+            reserve(0);
+            buffer[filled++] = ',';
+            return;
+        }
+        byte[] bytes = (cell.indexOf('"') < 0 ? cell : cell.replace("\"", "\"\"")).getBytes(StandardCharsets.UTF_8);
+        quoted(bytes, 0, bytes.length);
     }
 
     /** Writes a cell that needs no quotes. */

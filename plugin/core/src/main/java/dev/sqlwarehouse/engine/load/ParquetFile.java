@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.load;
 
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,13 +17,19 @@ public interface ParquetFile extends AutoCloseable {
     /** Provides the service that an embedded engine provides. */
     interface Opener {
         ParquetFile open(Path file) throws IOException;
+
+        /** Writes a new file of the rows that {@code rows} hands to its consumer, and returns their number. */
+        long write(Path file, List<Column> columns, Consumer<Consumer<Row>> rows) throws IOException;
+    }
+
+    static Opener service() {
+        return ServiceLoader.load(Opener.class, Opener.class.getClassLoader())
+                .findFirst()
+                .orElseThrow();
     }
 
     static ParquetFile open(Path file) throws IOException {
-        return ServiceLoader.load(Opener.class, Opener.class.getClassLoader())
-                .findFirst()
-                .orElseThrow()
-                .open(file);
+        return service().open(file);
     }
 
     List<String> columnNames();

@@ -70,24 +70,30 @@ record Attachments(Session session, Relation relation) {
     }
 
     /** Under repeatable read the catalog shows what hung on the relation when the transaction began. */
-boolean mayBeOutOfDate() { return !session.lookUp("select 1 where current_setting('transaction_isolation') <> 'read committed'").isEmpty(); }
+    boolean mayBeOutOfDate() {
+        return !session.lookUp("select 1 where current_setting('transaction_isolation') <> 'read committed'")
+                .isEmpty();
+    }
 
-/** Fails as a conflict if another transaction has changed a view on it, which this one would then define again as it was. */
-void refuseOutdatedViews() {
-    texts("""
+    /** Fails as a conflict if another transaction has changed a view on it, which this one would then define again as it was. */
+    void refuseOutdatedViews() {
+        texts("""
             select ev_class::regclass::text from pg_rewrite where ev_class in (%READERS) and case when xmax::text <> '0'
-                then pg_xact_status((pg_current_xact_id()::text::bigint - age(xmax))::text::xid8) = 'committed' end""".replace("%READERS", READERS))
-        .forEach(view -> { throw new OutdatedView(view); });
-}
+                then pg_xact_status((pg_current_xact_id()::text::bigint - age(xmax))::text::xid8) = 'committed' end""".replace("%READERS", READERS)).forEach(view -> {
+            throw new OutdatedView(view);
+        });
+    }
 
-/** Says that the whole transaction must begin again, and not just the wait for a lock. */
-static final class OutdatedView extends RuntimeException {
-    private static final long serialVersionUID = 1L;
+    /** Says that the whole transaction must begin again, and not just the wait for a lock. */
+    static final class OutdatedView extends RuntimeException {
+        private static final long serialVersionUID = 1L;
 
-    OutdatedView(String view) { super("the view " + view + " was changed meanwhile"); }
-}
+        OutdatedView(String view) {
+            super("the view " + view + " was changed meanwhile");
+        }
+    }
 
-/** Returns whether the table has a setting that {@link #copyStatements} does not copy. */
+    /** Returns whether the table has a setting that {@link #copyStatements} does not copy. */
     boolean hasSettingsOfItsOwn() {
         return !ask("""
             select 1 from pg_class c join pg_namespace n on n.oid = c.relnamespace

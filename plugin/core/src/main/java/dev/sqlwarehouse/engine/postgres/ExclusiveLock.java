@@ -15,20 +15,18 @@ final class ExclusiveLock {
     /** This is under PostgreSQL's default deadlock_timeout, so that it is never a reader that gets cancelled. */
     private static final String PATIENCE = "500ms";
 
-    
-
     private ExclusiveLock() {}
 
     static void run(Session session, ConnectionSettings settings, Relation relation, Runnable work) {
         var wait = new LockWait(settings, relation.toString());
         var turns = new SwapLocks(session, relation);
-while (true) {
+        while (true) {
             try {
                 session.execute("savepoint polite");
-turns.holdReaders();
-session.execute("set local lock_timeout = '" + PATIENCE + "'");
-work.run();
-session.execute(turns.holdingInputs() + "; set local lock_timeout = default");
+                turns.holdReaders();
+                session.execute("set local lock_timeout = '" + PATIENCE + "'");
+                work.run();
+                session.execute(turns.holdingInputs() + "; set local lock_timeout = default");
                 return;
             } catch (DatabaseException failure) {
                 if (failure.kind() != DatabaseException.Kind.CONFLICT) {

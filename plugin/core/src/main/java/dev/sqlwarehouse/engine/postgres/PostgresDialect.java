@@ -7,6 +7,7 @@ import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.CommonType;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
@@ -73,6 +74,16 @@ record PostgresDialect(String database) implements Dialect {
             return whole.bits() < 16 ? "smallint" : "decimal(" + whole.digits() + ",0)";
         }
         return type.equals(SqlType.TEXT) ? "text" : type.standardName();
+    }
+
+    @Override
+    public SqlType typeFor(CommonType type) {
+        return type == CommonType.BINARY ? new SqlType.Other("bytea") : type.type();
+    }
+
+    @Override
+    public boolean hasPostgresTypes() {
+        return true;
     }
 
     @Override
@@ -167,6 +178,19 @@ record PostgresDialect(String database) implements Dialect {
         return "hashtextextended(" + rowText(columns) + ", 0)";
     }
 
+    /** A record's hash is linear in its fields', so it is hashed again. Those of numbers ignore a sign, and other types may have none. */
+    @Override
+    public String valueHash(List<Column> columns) {
+        return columns.stream()
+                .map(column -> column.type() instanceof SqlType.Text
+                                || column.type() instanceof SqlType.Other
+                                || column.type() instanceof SqlType.Decimal
+                                || column.type() instanceof SqlType.Floating
+                        ? comparableText(column)
+                        : name(column))
+                .collect(joining(", ", "hashint8extended(hash_record_extended(row(", "), 0), 0)"));
+    }
+
     @Override
     public String digest(List<Column> columns) {
         return "count(*) + coalesce(sum(" + rowHash(columns) + "), 0)";
@@ -238,5 +262,12 @@ record PostgresDialect(String database) implements Dialect {
     @Override
     public String comparableText(Column column) {
         return "(" + cast(name(column), SqlType.TEXT) + " collate \"C\")";
+    }
+
+    @Override
+    public Optional<String> nestedAsJson(Column column) {
+        return column.type().standardName().matches("(?s)_.*|.*\\[]")
+                ? Optional.of("to_json(" + name(column) + ")")
+                : Optional.empty();
     }
 }

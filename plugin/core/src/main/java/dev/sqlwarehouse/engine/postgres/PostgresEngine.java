@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.DriverLogs;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -13,8 +14,6 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.Driver;
@@ -23,9 +22,6 @@ import org.postgresql.Driver;
 public final class PostgresEngine implements Engine {
     private static final Pattern DATABASE = Pattern.compile("jdbc:postgresql:(?://[^/?]*/)?([^/?]+)(?:\\?.*)?");
     private static final int OLDEST_VERSION = 15;
-
-    // Held, or its level would be forgotten. The driver logs a URL that it cannot read, password and all.
-    private final Logger driverLog = Logger.getLogger("org.postgresql");
 
     @Override
     public String urlPrefix() {
@@ -45,7 +41,7 @@ public final class PostgresEngine implements Engine {
 
     @Override
     public Session connect(ConnectionSettings settings) {
-        driverLog.setLevel(Level.OFF);
+        DriverLogs.silence();
         Properties properties = settings.credentials();
         properties.setProperty("ApplicationName", "warehouse-maven-plugin");
         properties.setProperty("tcpKeepAlive", "true");

@@ -49,6 +49,11 @@ final class PostgresResults extends Results {
         };
     }
 
+    @Override
+    protected boolean isInfinite(ResultSet results, int timestamp) throws SQLException {
+        return results.getString(timestamp).endsWith("infinity");
+    }
+
     // The driver gives the name without its quotes, so "Date" would pass for date.
     private SqlType usersType(ResultSet results, int oid) throws SQLException {
         SqlType known = usersTypes.get(oid);

@@ -1,10 +1,9 @@
 package dev.sqlwarehouse.engine.postgres;
 
-import dev.sqlwarehouse.engine.DatabaseException;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.TableWriter;
@@ -37,26 +36,37 @@ final class PostgresWriter extends TableWriter {
         this.settings = settings;
     }
 
-    /** Without statistics, the next query over a new table is planned blind. */
     @Override
     public long fill(Relation table, String statement) {
         long rows = session.execute(statement);
+        analyze(table, rows);
+        return rows;
+    }
+
+    /** Without statistics, the next query over a new table is planned blind. */
+    @Override
+    public void analyze(Relation table, long rows) {
         // The usual sample of 30,000 rows would take longer than the one query that reads a small temporary table.
         session.execute(
                 table.equals(dialect.temporary(table)) && rows < SMALL_TABLE
                         ? "set default_statistics_target = 5; analyze " + dialect.name(table)
                                 + "; reset default_statistics_target"
                         : "analyze " + dialect.name(table));
-        return rows;
     }
 
     @Override
     protected long replace(Step.Replace step) {
-        try { if (new Swap(session, settings, step).run()) {
-            noteLeftover();
+        try {
+            if (new Swap(session, settings, step).run()) {
+                noteLeftover();
+            }
+            return -1;
+        } catch (Attachments.OutdatedView clash) {
+            throw new DatabaseException(
+                    new DatabaseException.Diagnosis(
+                            DatabaseException.Kind.CONFLICT, String.valueOf(clash.getMessage()), 0),
+                    "");
         }
-        return -1; } catch (Attachments.OutdatedView clash) {
-throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CONFLICT, String.valueOf(clash.getMessage()), 0), ""); }
     }
 
     /** Analyzes a table by autovacuum's own rule, with this session's changes that the server has not counted yet. */

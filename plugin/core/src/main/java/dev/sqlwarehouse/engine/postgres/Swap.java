@@ -108,7 +108,8 @@ final class Swap {
                     "drop the foreign key, or make the model incremental");
         }
         // Only what is known in full moves to a new table. With anything else, the table stays.
-        if (present == RelationKind.TABLE && (!old.dependents().isEmpty() || old.hasSettingsOfItsOwn() || old.mayBeOutOfDate())) {
+        if (present == RelationKind.TABLE
+                && (!old.dependents().isEmpty() || old.hasSettingsOfItsOwn() || old.mayBeOutOfDate())) {
             var refill = new Refill(old, staged);
             refill(old, refill);
 
@@ -162,7 +163,7 @@ final class Swap {
         ExclusiveLock.run(session, settings, step.target(), () -> {
             old.drop(leftBehind);
             List<Attachments.DependentView> views = old.viewsUsing(refill.changedColumns());
-old.refuseOutdatedViews();
+            old.refuseOutdatedViews();
             if (views.isEmpty()) {
                 refill.run();
                 return;

@@ -1,9 +1,9 @@
 package dev.sqlwarehouse.engine.postgres;
 
-import java.util.List;
 import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
+import java.util.List;
 
 /**
  * Makes DDL on related tables and views take turns until its commit. Two tables under one view would otherwise each need the
@@ -28,7 +28,12 @@ record SwapLocks(Session session, Relation relation) {
                 union select %s order by 1) as keys""".formatted(READS, SWAPS, KEY_OF_CLASS, KEY.formatted("?::text", "?::text"));
         List<Integer> held = List.of();
         for (boolean grew = true; grew; ) {
-            List<Integer> keys = session.lookUp((row, context) -> row.getInt(1), lock, session.dialect().name(relation), relation.schema(), relation.name());
+            List<Integer> keys = session.lookUp(
+                    (row, context) -> row.getInt(1),
+                    lock,
+                    session.dialect().name(relation),
+                    relation.schema(),
+                    relation.name());
             grew = !held.containsAll(keys);
             held = keys;
         }
@@ -38,6 +43,7 @@ record SwapLocks(Session session, Relation relation) {
     String holdingInputs() {
         return """
             select pg_advisory_xact_lock_shared(%s, %s) from %s join pg_class c on c.oid = d.refobjid join pg_namespace n on n.oid = c.relnamespace
-            where r.ev_class = to_regclass(%s)""".formatted(SWAPS, KEY_OF_CLASS, READS, SqlText.literal(session.dialect().name(relation)));
+            where r.ev_class = to_regclass(%s)""".formatted(
+                SWAPS, KEY_OF_CLASS, READS, SqlText.literal(session.dialect().name(relation)));
     }
 }

@@ -9,6 +9,7 @@ import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.CommonType;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /** Spells SQL for Trino. {@code catalog} is the connection's own. */
@@ -65,6 +67,20 @@ record TrinoDialect(String catalog) implements Dialect {
             return whole.bits() < 64 ? "integer" : "decimal(38,0)";
         }
         return type instanceof SqlType.Text ? "varchar" : type.standardName();
+    }
+
+    @Override
+    public SqlType typeFor(CommonType type) {
+        return switch (type) {
+            case JSON -> SqlType.TEXT;
+            case TIME -> new SqlType.Other("time(6)");
+            case BINARY, UUID -> type.type();
+        };
+    }
+
+    @Override
+    public boolean hasInfiniteTimes() {
+        return false;
     }
 
     @Override
@@ -233,5 +249,12 @@ record TrinoDialect(String catalog) implements Dialect {
     @Override
     public String rename(Relation table, Relation to) {
         return "alter table " + name(table) + " rename to " + name(to);
+    }
+
+    @Override
+    public Optional<String> nestedAsJson(Column column) {
+        return column.type().standardName().matches("(?s)(array|map|row)\\(.*")
+                ? Optional.of("cast(" + name(column) + " as json)")
+                : Optional.empty();
     }
 }

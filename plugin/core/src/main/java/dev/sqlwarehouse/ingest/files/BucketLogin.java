@@ -46,8 +46,11 @@ final class BucketLogin {
     }
 
     static FileStore open(FileInput input, Bucket bucket, Map<String, String> environment, Secrets secrets) {
-        return new BucketStore(
-                new BucketLogin(bucket, input.location(), environment).connect(secrets), bucket.name(), input.path());
+        return new BucketStore(client(bucket, input.location(), environment, secrets), bucket.name(), input.path());
+    }
+
+    static S3Client client(Bucket bucket, Location location, Map<String, String> environment, Secrets secrets) {
+        return new BucketLogin(bucket, location, environment).connect(secrets);
     }
 
     private S3Client connect(Secrets secrets) {

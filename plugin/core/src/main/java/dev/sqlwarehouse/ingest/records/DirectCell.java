@@ -37,7 +37,9 @@ final class DirectCell {
     DirectCell(RecordShape.Slot slot, SqlType type, CsvOptions options, boolean commaIsUsual) {
         this.converter = slot.converter();
         this.commaIsUsual = commaIsUsual;
-        this.kind = slot.field().epoch().isPresent() ? Kind.CONVERTED : kindOf(type, options);
+        this.kind = slot.field().epoch().isPresent() || slot.field().unit().isPresent()
+                ? Kind.CONVERTED
+                : kindOf(type, options);
         this.nullValues = options.nullValues().stream()
                 .map(text -> text.getBytes(StandardCharsets.UTF_8))
                 .toList();

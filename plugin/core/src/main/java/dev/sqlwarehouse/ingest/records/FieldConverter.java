@@ -8,6 +8,7 @@ import dev.sqlwarehouse.ingest.values.CellConverter;
 import dev.sqlwarehouse.ingest.values.Cells;
 import dev.sqlwarehouse.ingest.values.DateSpelling;
 import dev.sqlwarehouse.ingest.values.ParsedNumber;
+import dev.sqlwarehouse.ingest.values.UnitNumber;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.pipe.PipeField;
 import dev.sqlwarehouse.sql.Column;
@@ -38,19 +39,25 @@ final class FieldConverter {
     private final String name;
     private final String otherType;
     private final Optional<PipeField.Epoch> epoch;
+    private final Optional<String> unit;
+    private final Optional<Character> separator;
+    private final SqlType checked;
     private final Set<String> nullValues;
     private final boolean keepsText;
     private final boolean separatorInDoubt;
     private final CellConverter written;
     private final CellConverter canonical;
 
-    FieldConverter(Column column, Optional<PipeField.Epoch> epoch, CsvOptions options, DateSpelling dates) {
+    FieldConverter(Column column, PipeField field, CsvOptions options, DateSpelling dates) {
         SqlType checked = CellConverter.checkedAs(column.type());
         this.name = column.name();
         this.otherType =
                 checked instanceof SqlType.Other ? checked.standardName().toLowerCase(Locale.ROOT) : "";
         this.keepsText = checked instanceof SqlType.Text || checked instanceof SqlType.Other;
-        this.epoch = epoch;
+        this.epoch = field.epoch();
+        this.unit = field.unit();
+        this.separator = options.decimalSeparator();
+        this.checked = checked;
         this.nullValues = Set.copyOf(options.nullValues());
         this.separatorInDoubt =
                 Widening.isNumber(checked) && options.decimalSeparator().isEmpty();
@@ -65,19 +72,89 @@ final class FieldConverter {
         if (text == null || (!nullValues.isEmpty() && nullValues.contains(Cells.trim(text)))) {
             return null;
         }
-        if (separatorInDoubt
-                && (text.indexOf(',') >= 0
-                        || (commaIsUsual
-                                && GROUPED_OR_DECIMAL.matcher(Cells.trim(text)).matches()))) {
-            throw bad(text, "depends on the decimal separator", "set decimal_separator to \".\" or \",\"");
+        if (unit.isPresent() && !Cells.trim(text).isEmpty()) {
+            return convert(withoutUnit(text, unit.get(), commaIsUsual), canonical);
         }
+        refuseDoubt(text, text, commaIsUsual);
         return convert(text, written);
+    }
+
+    private void refuseDoubt(String text, String number, boolean commaIsUsual) throws BadRecord {
+        if (separatorInDoubt
+                && (number.indexOf(',') >= 0
+                        || (commaIsUsual
+                                && GROUPED_OR_DECIMAL
+                                        .matcher(Cells.trim(number))
+                                        .matches()))) {
+            throw unitAdvice(text)
+                    .orElse(bad(text, "depends on the decimal separator", "set decimal_separator to \".\" or \",\""));
+        }
+    }
+
+    /** Another unit is refused, since its amounts would be added to this one's. So is a percentage without its sign, which may be a fraction. */
+    private String withoutUnit(String text, String wanted, boolean commaIsUsual) throws BadRecord {
+        BadRecord notOne = bad(
+                text,
+                "is not a number in " + wanted,
+                "correct it, set decimal_separator, or list it in null_values if it means NULL");
+        UnitNumber value = UnitNumber.parse(text).orElseThrow(() -> notOne);
+        if (value.provenSeparator().isEmpty()) {
+            refuseDoubt(text, value.number(), commaIsUsual);
+        }
+        ParsedNumber number = ParsedNumber.parse(
+                value.number(), separator.or(value::provenSeparator).orElse('.'));
+        boolean percent = wanted.equals("%");
+        if (number == null) {
+            throw notOne;
+        }
+        if (!value.unit().equals(wanted)
+                && (!value.unit().isEmpty() || (percent && number.value().signum() != 0))) {
+            throw bad(
+                    text,
+                    "is not in " + wanted + ", the column's unit",
+                    "correct it; or declare the column varchar, and convert it in a model");
+        }
+        return number.value().movePointLeft(percent ? 2 : 0).toPlainString();
+    }
+
+    private Optional<BadRecord> unitAdvice(String text) {
+        return UnitNumber.parse(text)
+                .map(UnitNumber::unit)
+                .filter(found -> !found.isEmpty() && unit.isEmpty() && Widening.isNumber(checked))
+                .map(found -> bad(
+                        text,
+                        "is a number with a unit",
+                        "in the pipe's columns, write " + name + ": {unit: \"" + found + "\"}"
+                                + (found.equals("%") ? ", which reads 3.5% as 0.035" : "")));
+    }
+
+    /** Python writes NaN and Infinity into JSON as numbers, and NaN also for any value that is missing. */
+    @Nullable
+    String fromNonFinite(String text) throws BadRecord {
+        if (nullValues.contains(text)) {
+            return null;
+        }
+        if (!(checked instanceof SqlType.Floating)) {
+            throw bad(
+                    text,
+                    "is a number that only a double can hold",
+                    "list it in null_values if it means NULL, or declare the column double");
+        }
+        return convert(text, canonical);
     }
 
     /** Returns a converter for a value that its format spells in one way only, such as a JSON number. */
     @Nullable
     String fromTyped(@Nullable String text) throws BadRecord {
-        return text == null ? null : convert(text, canonical);
+        return text == null
+                ? null
+                : convert(
+                        unit.isPresent()
+                                        && !Cells.trim(text).isEmpty()
+                                        && (unit.get().equals("%") || text.contains(unit.get()))
+                                ? withoutUnit(text, unit.get(), false)
+                                : text,
+                        canonical);
     }
 
     /** Returns a converter for bytes, given in hexadecimal. Older writers store text so. */
@@ -112,12 +189,13 @@ final class FieldConverter {
             }
             return cell;
         } catch (CellConverter.Misfit misfit) {
-            throw bad(
-                    text,
-                    misfit.reason,
-                    misfit.fix.equals(CellConverter.WIDEN)
-                            ? "correct the value, or give the table's column a type that holds it"
-                            : misfit.fix);
+            throw unitAdvice(text)
+                    .orElse(bad(
+                            text,
+                            misfit.reason,
+                            misfit.fix.equals(CellConverter.WIDEN)
+                                    ? "correct the value, or give the table's column a type that holds it"
+                                    : misfit.fix));
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.sqlwarehouse.ingest.records;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Reads the records of a file that is one JSON array, or whose objects are spread over several lines. */
 final class JsonDocuments {
-    private static final JsonFactory JSON = new JsonFactory();
+
     private static final Pattern SPREAD =
             Pattern.compile("\\s*(?:[\\[{]\\s*\\n|\\{[^\\n]*[,\\[{]\\s*\\n\\s+\"|\\[\\s*]\\s*\\z)");
     private static final Pattern ARRAY_OF_OBJECTS = Pattern.compile("\\s*\\[\\s*\\{");
@@ -29,7 +28,7 @@ final class JsonDocuments {
     }
 
     static void read(InputStream content, Location file, JsonRecords records, RecordSink sink) throws IOException {
-        try (JsonParser parser = JSON.createParser(content)) {
+        try (JsonParser parser = JsonRecords.JSON.createParser(content)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 boolean outerBracket = (token == JsonToken.START_ARRAY
                                 && parser.getParsingContext().getNestingDepth() == 1)
@@ -57,7 +56,7 @@ final class JsonDocuments {
     // Numbers are copied as text, so that they keep their digits.
     private static byte[] value(JsonParser parser) throws IOException {
         var bytes = new ByteArrayOutputStream();
-        try (JsonGenerator copy = JSON.createGenerator(bytes)) {
+        try (JsonGenerator copy = JsonRecords.JSON.createGenerator(bytes)) {
             int depth = 0;
             do {
                 JsonToken token = parser.currentToken();

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.JsonPath;
@@ -32,7 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps JSON documents, one a record, to a pipe's columns. Numbers keep their digits, and nested values their text. */
 public final class JsonRecords {
-    private static final JsonFactory JSON = new JsonFactory();
+    static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
     private static final int MOST_UNREAD_KEYS = 1_000;
     private static final String FIX = "write each record as one JSON object, in UTF-8";
 
@@ -277,6 +280,9 @@ public final class JsonRecords {
     }
 
     private static @Nullable String convert(FieldConverter converter, JsonToken token, String text) throws BadRecord {
+        if (token == JsonToken.VALUE_NUMBER_FLOAT && !Cells.isDigit(text.charAt(text.length() - 1))) {
+            return converter.fromNonFinite(text);
+        }
         if (token != JsonToken.VALUE_STRING) {
             return converter.fromTyped(text);
         }
@@ -291,6 +297,9 @@ public final class JsonRecords {
         return malformed
                 .getOriginalMessage()
                 .replaceFirst("(?s)\\s*\\((start marker|for \\w+ starting) at.*", "")
+                .replaceAll(
+                        "(?s): enable `.*|\\s*\\(not recognized as one since Feature.*|, from `[^`]*`|\\s*\\(consider enabling.*",
+                        "")
                 .replaceFirst("(?s)^Unrecognized token '.*?':", "a word has no quotes:");
     }
 }

@@ -4,6 +4,7 @@ import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.ingest.values.CellConverter;
 import dev.sqlwarehouse.ingest.values.CommonDates;
 import dev.sqlwarehouse.ingest.values.DatePattern;
 import dev.sqlwarehouse.ingest.values.DateSpelling;
@@ -11,8 +12,10 @@ import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.pipe.FileInput;
 import dev.sqlwarehouse.project.pipe.PipeDefinition;
 import dev.sqlwarehouse.project.pipe.PipeField;
+import dev.sqlwarehouse.project.pipe.RecordInput;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Widening;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -38,7 +41,7 @@ public final class RecordShape {
         this.dialect = dialect;
         this.columns = columns;
         this.constants = new String[columns.size()];
-        CsvOptions options = pipe.input().text();
+        CsvOptions options = ((RecordInput) pipe.input()).text();
         DateSpelling dates = options.dateFormat()
                 .<DateSpelling>map(
                         pattern -> DatePattern.of(pattern, pipe.input().location()))
@@ -49,8 +52,18 @@ public final class RecordShape {
             PipeField field = mentioned.getOrDefault(
                     column,
                     new PipeField(
-                            pipe.location(), column.name(), new PipeField.Named(column.name()), Optional.empty()));
-            var converter = new FieldConverter(column, field.epoch(), options, dates);
+                            pipe.location(),
+                            column.name(),
+                            new PipeField.Named(column.name()),
+                            Optional.empty(),
+                            Optional.empty()));
+            if (field.unit().isPresent() && !Widening.isNumber(CellConverter.checkedAs(column.type()))) {
+                throw new WarehouseException(
+                        field.location(),
+                        "the column '" + column.name() + "' has a unit, and is no number",
+                        "declare it as a decimal, or remove its unit");
+            }
+            var converter = new FieldConverter(column, field, options, dates);
             try {
                 if (field.origin() instanceof PipeField.Constant constant) {
                     constants[index] = converter.fromTyped(constant.text().orElse(null));

@@ -23,10 +23,11 @@ public record NodeConfig(
         Optional<Cadence> cadence,
         Optional<Boolean> fullRefresh,
         Optional<String> renamedFrom,
+        Optional<Export> export,
         Mapping written) {
     /** These keys change nothing in the database. A description that is persisted counts through {@link Storage#signature}. */
     public static final Set<String> NOT_FINGERPRINTED =
-            Set.of("tags", "meta", "description", "enabled", "refresh_interval", "renamed_from");
+            Set.of("tags", "meta", "description", "enabled", "refresh_interval", "renamed_from", "export");
 
     /** Returns the other keys with their values as text, by which two versions of a node are compared. */
     public Map<String, String> effective() {

@@ -10,9 +10,11 @@ import dev.sqlwarehouse.analysis.refresh.RefreshFacts.Auxiliary;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
+import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.position.DynamicState;
@@ -178,7 +180,7 @@ final class AuxiliaryTables {
             Relation table = tableOf(operator).relation();
             Optional<Column> column = design.keyOf(operator)
                     .map(Slot::column)
-                    .or(() -> StoredTable.finest(staging, sample, keysOf(operator)));
+                    .or(() -> KeyChecks.finest(staging, sample, keysOf(operator)));
             column.flatMap(key ->
                             dialect.createIndex(table, table.name() + "_ix", IndexSpec.btree(key.name()), List.of(key)))
                     .ifPresent(sql -> writes.add(new Step.Write(sql)));

@@ -7,6 +7,9 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.materialize.changes.Delta;
+import dev.sqlwarehouse.materialize.changes.Found;
+import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
@@ -35,22 +38,20 @@ public record ChangeFeed(Dialect dialect, Planning planning, Relation table) {
                 && !state.signature().hooked();
     }
 
-    InputTracker.Found since(long seen, Node input, StagingArea staging) {
+    Found since(long seen, Node input, StagingArea staging) {
         Feed feed = state().feed();
         var now =
                 new InputPosition.ByFeed(feed.version(), state().tables().own().rows());
         if (seen == feed.version()) {
-            return new InputTracker.Found(now, InputChange.Change.NONE);
+            return new Found(now, TableChange.NONE);
         }
         if (seen < feed.since().orElse(Long.MAX_VALUE) || seen > feed.version()) {
-            return new InputTracker.Found(
-                    now, new InputChange.Change.Unknown(RebuildReason.Event.INPUT_REBUILT.of(input.name())));
+            return new Found(now, new TableChange.Unknown(RebuildReason.Event.INPUT_REBUILT.of(input.name())));
         }
         String rows = "select * from " + deltas() + " where __wh_version > " + seen;
         Row counts = staging.query("select count(*), min(" + Delta.SIGN + ") from (" + rows + ") as r")
                 .get(0);
-        return new InputTracker.Found(
-                now, new InputChange.Change.Rows(new Delta(rows, counts.count(1) > 0), counts.count(0)));
+        return new Found(now, new TableChange.Rows(new Delta(rows, counts.count(1) > 0), counts.count(0)));
     }
 
     /** Returns the feed after a change whose delta is not known, so that readers must start afresh. */

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.RefreshOutline;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;

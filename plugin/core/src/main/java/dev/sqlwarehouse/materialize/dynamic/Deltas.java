@@ -10,8 +10,11 @@ import dev.sqlwarehouse.analysis.refresh.OperatorSql;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.materialize.changes.Delta;
+import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -116,19 +119,17 @@ final class Deltas {
     }
 
     /** Comes before any copy of the input is {@link #put} in its place. */
-    void putInput(Operator.Scan scan, InputChange input, InputChange.Change change) {
+    void putInput(Operator.Scan scan, InputChange input, TableChange change) {
         String columns = sql.list(scan, slot -> dialect.quote(slot.label()));
         var source = new Source(
                 List.of("select " + columns + " from " + input.table() + " as r"),
                 input.rows(),
-                change instanceof InputChange.Change.Rows rows
+                change instanceof TableChange.Rows rows
                         ? Optional.of(rows.delta()
                                 .through(query ->
                                         "select " + columns + ", " + Delta.SIGN + " from (" + query + ") as r"))
                         : Optional.empty(),
-                change instanceof InputChange.Change.Unknown unknown
-                        ? Optional.of(unknown.reason())
-                        : Optional.empty());
+                change instanceof TableChange.Unknown unknown ? Optional.of(unknown.reason()) : Optional.empty());
         inputs.put(scan, source.parts());
         put(scan, source);
     }
@@ -241,7 +242,7 @@ final class Deltas {
 
     /** Returns the partitions that changed, as they are and as they were. */
     private Delta replay(Operator.Window window, Kept changed) {
-        Column column = StoredTable.finest(
+        Column column = KeyChecks.finest(
                         staging,
                         changed.table().sql(),
                         window.partition().stream().map(Slot::column).toList())

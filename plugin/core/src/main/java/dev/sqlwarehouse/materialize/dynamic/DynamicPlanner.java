@@ -151,7 +151,7 @@ public record DynamicPlanner(
         }
         DynamicState.Table own = result.tables().own();
         boolean indexed = setup.design().keyOf(setup.design().root()).isPresent() || own.rows() >= INDEXED_FROM_ROWS;
-        return plan.lookingUpBy(indexed ? own.lookUpColumn() : Optional.empty());
+        return plan.lookingUpBy(indexed ? own.lookUpColumn().stream().toList() : List.of());
     }
 
     /** Without a snapshot, an input may have changed between its tracking and the reading of its rows. */

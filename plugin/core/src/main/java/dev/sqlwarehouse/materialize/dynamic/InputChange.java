@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.state.position.InputPosition;
 
 /**
@@ -10,25 +10,14 @@ import dev.sqlwarehouse.state.position.InputPosition;
  * @param table its rows as they were tracked, for a FROM clause
  * @param pinned whether {@code table} stays the same whatever is written meanwhile
  */
-record InputChange(Node input, String table, boolean pinned, InputPosition position, Change change) {
-    /** Says what lies between the two positions. */
-    sealed interface Change {
-        Change NONE = new None();
-
-        record None() implements Change {}
-
-        /** Holds a delta with the input's columns. */
-        record Rows(Delta delta, long count) implements Change {}
-
-        record Unknown(RebuildReason reason) implements Change {}
-    }
+record InputChange(Node input, String table, boolean pinned, InputPosition position, TableChange change) {
 
     long rows() {
         return position.progress().rows();
     }
 
     boolean changed() {
-        return !change.equals(Change.NONE);
+        return !change.equals(TableChange.NONE);
     }
 
     boolean isCompared() {
@@ -39,6 +28,7 @@ record InputChange(Node input, String table, boolean pinned, InputPosition posit
         return switch (position.tracking()) {
             case CURSOR -> "its new rows are read by its cursor";
             case CHANGE_FEED -> "its change feed has the rows that it added and removed";
+            case WRITE_LOG -> "the run that writes it logs the rows that it adds and removes";
             case COMPARISON -> "it is compared with what it held before";
         };
     }

@@ -5,7 +5,10 @@ import dev.sqlwarehouse.analysis.refresh.RebuildReason.Event;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.manifest.Node;
-import dev.sqlwarehouse.materialize.dynamic.InputChange.Change;
+import dev.sqlwarehouse.materialize.changes.Delta;
+import dev.sqlwarehouse.materialize.changes.Found;
+import dev.sqlwarehouse.materialize.changes.TableChange;
+import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.incremental.AppendCursor;
 import dev.sqlwarehouse.materialize.plan.InputCache;
 import dev.sqlwarehouse.materialize.plan.Planning;
@@ -29,17 +32,36 @@ import java.util.function.Function;
 /** Finds out what has changed in an input, by the cheapest way that is exact. */
 record InputTracker(
         StagingArea staging, Planning planning, InputCache.Reader cache, Environment environment, long large) {
-    /** Holds how far an input is read now, and what lies between that and the last position. */
-    record Found(Progress progress, Change change) {}
 
     InputChange track(Node input, Optional<InputPosition> last) {
+        if (Planning.cursorOf(input).isPresent()) {
+            return track(input, Tracking.CURSOR, last);
+        }
+        if (planning.standsAsDynamic(input) && feedOf(input).isTrustworthy()) {
+            return track(input, Tracking.CHANGE_FEED, last);
+        }
+        boolean logged = WriteLog.of(planning, staging.dialect(), input).isPresent();
+        if (logged
+                && last.filter(position -> position.tracking() == Tracking.WRITE_LOG)
+                        .isPresent()) {
+            return track(input, Tracking.WRITE_LOG, last);
+        }
+        // A small table is quicker to compare than to log. A large one goes over to its log at a change, so that an
+        // upgrade alone rebuilds nothing.
+        InputChange compared = track(input, Tracking.COMPARISON, last);
+        return logged && compared.changed() && compared.rows() >= large && !staging.isDryRun()
+                ? track(input, Tracking.WRITE_LOG, last)
+                : compared;
+    }
+
+    private ChangeFeed feedOf(Node input) {
+        return new ChangeFeed(staging.dialect(), planning, Planning.relationOf(input));
+    }
+
+    private InputChange track(Node input, Tracking tracking, Optional<InputPosition> last) {
         Relation relation = Planning.relationOf(input);
-        var feed = new ChangeFeed(staging.dialect(), planning, relation);
         Optional<AppendCursor> cursor =
                 Planning.cursorOf(input).map(name -> AppendCursor.on(staging, input, name, columnsOf(input)));
-        Tracking tracking = cursor.isPresent()
-                ? Tracking.CURSOR
-                : planning.standsAsDynamic(input) && feed.isTrustworthy() ? Tracking.CHANGE_FEED : Tracking.COMPARISON;
         TableVersion version = tracking == Tracking.CHANGE_FEED ? TableVersion.UNKNOWN : cache.versionOf(relation);
         String layout = layout(input, Planning.cursorOf(input), version);
         Optional<InputPosition> from = last.filter(
@@ -57,16 +79,26 @@ record InputTracker(
                     last.map(position -> position.progress().rows()).orElse(0L));
         } else if (version.snapshot().isPresent()
                 && from.flatMap(InputPosition::snapshot).equals(version.snapshot())) {
-            found = new Found(from.orElseThrow().progress(), Change.NONE);
+            found = new Found(from.orElseThrow().progress(), TableChange.NONE);
         } else {
             found = switch (tracking) {
                 case CURSOR -> byCursor(input, cursor.orElseThrow(), table, version, from);
+                case WRITE_LOG ->
+                    WriteLog.of(planning, staging.dialect(), input)
+                            .orElseThrow()
+                            .since(
+                                    from.map(position -> (InputPosition.ByWrites) position.progress()),
+                                    input,
+                                    columnsOf(input),
+                                    staging,
+                                    cache);
                 case CHANGE_FEED ->
-                    feed.since(
-                            from.map(position -> ((ByFeed) position.progress()).version())
-                                    .orElse(0L),
-                            input,
-                            staging);
+                    feedOf(input)
+                            .since(
+                                    from.map(position -> ((ByFeed) position.progress()).version())
+                                            .orElse(0L),
+                                    input,
+                                    staging);
                 case COMPARISON -> byComparison(input, table, version, from.map(InputPosition::progress));
             };
         }
@@ -79,7 +111,7 @@ record InputTracker(
                 new InputPosition(layout, version.snapshot(), found.progress()),
                 from.isPresent() || staging.isDryRun()
                         ? found.change()
-                        : new Change.Unknown(Event.NO_POSITION.of(input.name())));
+                        : new TableChange.Unknown(Event.NO_POSITION.of(input.name())));
     }
 
     /** Returns whether an input's last position differs from today's only in the name of its cursor. */
@@ -102,10 +134,15 @@ record InputTracker(
                 new Found(
                         new ByCursor(
                                 new CursorPosition(Optional.empty(), rows), "", Optional.empty(), Optional.empty()),
-                        new Change.Rows(new Delta(delta, true), 0));
-            case CHANGE_FEED -> new Found(new ByFeed(0, rows), new Change.Rows(new Delta(delta, false), 0));
+                        new TableChange.Rows(new Delta(delta, true), 0));
+            case CHANGE_FEED -> new Found(new ByFeed(0, rows), new TableChange.Rows(new Delta(delta, false), 0));
+            case WRITE_LOG ->
+                new Found(
+                        new InputPosition.ByWrites(0, rows, BigInteger.ZERO),
+                        new TableChange.Rows(new Delta(delta, false), 0));
             case COMPARISON ->
-                new Found(new ByComparison(rows, "", ""), new Change.Unknown(Event.INPUT_CHANGED.of(input.name())));
+                new Found(
+                        new ByComparison(rows, "", ""), new TableChange.Unknown(Event.INPUT_CHANGED.of(input.name())));
         };
     }
 
@@ -129,7 +166,9 @@ record InputTracker(
                 : read.apply(cache.query(sql, version.storage()));
         return new Found(
                 now,
-                from.equals(Optional.of(now)) ? Change.NONE : new Change.Unknown(Event.INPUT_CHANGED.of(input.name())));
+                from.equals(Optional.of(now))
+                        ? TableChange.NONE
+                        : new TableChange.Unknown(Event.INPUT_CHANGED.of(input.name())));
     }
 
     private Found byCursor(
@@ -170,10 +209,11 @@ record InputTracker(
                     : advance.drift() == 0
                             ? Event.ROWS_UPDATED
                             : advance.drift() < 0 ? Event.ROWS_DELETED : Event.ROWS_LATE;
-            return new Found(now, new Change.Unknown(breach.of(input.name())));
+            return new Found(now, new TableChange.Unknown(breach.of(input.name())));
         }
         Delta added = Delta.added("select * from " + AppendCursor.rowsWhere(table, advance.isAdded()) + " as r");
-        return new Found(now, advance.addedRows() == 0 ? Change.NONE : new Change.Rows(added, advance.addedRows()));
+        return new Found(
+                now, advance.addedRows() == 0 ? TableChange.NONE : new TableChange.Rows(added, advance.addedRows()));
     }
 
     /** The second release stored a digest of a small table's rows, and nothing exact of a large one's. */

@@ -4,7 +4,9 @@ import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,7 +100,7 @@ record JoinDelta(Deltas deltas, Operator.Binary operator) {
                 .map(pair -> (ofRight ? pair.right() : pair.left()).column())
                 .toList();
         String rows = "(" + deltas.sql().rows(ofRight ? operator.right() : operator.left()) + ") as side";
-        return all.get(StoredTable.finest(deltas.staging(), rows, columns)
+        return all.get(KeyChecks.finest(deltas.staging(), rows, columns)
                 .map(columns::indexOf)
                 .orElse(0));
     }

@@ -11,6 +11,7 @@ import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.schema.KeyChecks;
@@ -210,7 +211,7 @@ final class PartialAggregates {
         }
         Staged doubted =
                 staging.stage("select " + dialect.names("", keys) + " from " + merged.sql() + " where __in_doubt");
-        Column finest = StoredTable.finest(staging, merged.sql(), keys).orElseThrow();
+        Column finest = KeyChecks.finest(staging, merged.sql(), keys).orElseThrow();
         String rows = KeySet.in(staging, doubted, finest)
                 .select(
                         operator.keys().get(keys.indexOf(finest)),

@@ -18,11 +18,14 @@ import dev.sqlwarehouse.analysis.refresh.Restriction;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.materialize.changes.Delta;
+import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.state.position.DynamicState;
 import java.util.List;
@@ -126,10 +129,9 @@ final class Refresh {
         for (Operator operator : design.root().bottomUp()) {
             if (operator instanceof Operator.Scan scan) {
                 InputChange input = requireNonNull(setup.inputs().get(scan.inputId()));
-                InputChange.Change change =
-                        isMostlyChanged(input) ? new InputChange.Change.Unknown(Plain.TOO_MUCH) : input.change();
+                TableChange change = isMostlyChanged(input) ? new TableChange.Unknown(Plain.TOO_MUCH) : input.change();
                 deltas.putInput(scan, input, change);
-                facts = change instanceof InputChange.Change.Unknown unknown
+                facts = change instanceof TableChange.Unknown unknown
                         ? facts.lackingDelta(scan.inputId(), unknown.reason())
                         : facts;
             }
@@ -142,7 +144,7 @@ final class Refresh {
         long before = last.input(input.input().id())
                 .map(position -> position.progress().rows())
                 .orElse(0L);
-        long changed = input.change() instanceof InputChange.Change.Rows rows
+        long changed = input.change() instanceof TableChange.Rows rows
                 ? rows.count()
                 : input.isCompared() ? Math.abs(input.rows() - before) : 0;
         return isMuch(changed, input.rows()) && !sizes.isSmall(input.input().id());
@@ -298,8 +300,7 @@ final class Refresh {
                 .map(Slot::label)
                 .or(() -> design.rules().obstacleAtOrUnder(design.root()).isPresent()
                         ? Optional.empty()
-                        : StoredTable.finest(staging, rows.sql(), setup.columns())
-                                .map(Column::name));
+                        : KeyChecks.finest(staging, rows.sql(), setup.columns()).map(Column::name));
     }
 
     private Result updated(StoredTable.Update update, String detail, Optional<String> lookUp, boolean withDelta) {

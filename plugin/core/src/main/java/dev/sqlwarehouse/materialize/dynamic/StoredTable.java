@@ -1,25 +1,18 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sqlwarehouse.analysis.algebra.Slot;
-import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
+import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.sql.SqlType;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Represents the table that holds an operator's rows: the dynamic table itself, or an auxiliary table. */
 record StoredTable(StagingArea staging, Relation relation, List<Column> columns, long rows) {
-    private static final int SAMPLE = 10_000;
 
     /**
      * Holds a change to it that is ready to be published.
@@ -28,30 +21,6 @@ record StoredTable(StagingArea staging, Relation relation, List<Column> columns,
      * @param written how many rows the steps write
      */
     record Update(List<Step> steps, List<String> parts, Delta delta, long rows, long written) {}
-
-    /** Returns the column by which a few rows are found soonest, judging by some of them. */
-    static Optional<Column> finest(StagingArea staging, String table, List<Column> columns) {
-        List<Column> keys = columns.stream()
-                .filter(column -> staging.dialect().comparesExactly(column.type())
-                        && !(column.type() instanceof SqlType.Floating))
-                .toList();
-        if (keys.size() < 2) {
-            return keys.stream()
-                    .findFirst()
-                    .or(() -> columns.stream()
-                            .filter(column -> staging.dialect().comparesExactly(column.type()))
-                            .findFirst());
-        }
-        Row counts = staging.query(keys.stream()
-                        .map(column -> "count(distinct " + staging.dialect().name(column) + ")")
-                        .collect(joining(
-                                ", ", "select ", " from (select * from " + table + " limit " + SAMPLE + ") as r")))
-                .get(0);
-        return IntStream.range(0, keys.size())
-                .boxed()
-                .min(Comparator.comparingLong(index -> -counts.count(index)))
-                .map(keys::get);
-    }
 
     String sql() {
         return dialect().name(relation);

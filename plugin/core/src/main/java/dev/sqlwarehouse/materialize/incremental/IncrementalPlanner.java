@@ -11,6 +11,7 @@ import dev.sqlwarehouse.manifest.ChangeStream;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Materialization.Strategy;
+import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
@@ -36,6 +37,7 @@ public final class IncrementalPlanner {
     private final Planning planning;
     private final KeyChecks keys;
     private final Dialect dialect;
+    private final WriteLog log;
 
     public IncrementalPlanner(BuildTarget target, Model model, Materialization.Incremental config, Planning planning) {
         this.planning = planning;
@@ -44,13 +46,14 @@ public final class IncrementalPlanner {
         this.config = config;
         this.keys = new KeyChecks(target, config.key());
         this.dialect = target.dialect();
+        this.log = new WriteLog(planning, dialect, model);
     }
 
     public Plan plan(RunOptions options) {
         IncrementalStart start = IncrementalStart.of(target, model, config.upkeep(), options, planning);
         Map<String, StreamPosition> streams = new TreeMap<>(start.state().streams());
         Map<String, String> changes = new HashMap<>();
-        List<Relation> sideTables = new ArrayList<>();
+        List<Relation> sideTables = new ArrayList<>(List.of(log.relation()));
         List<Step> steps = new ArrayList<>();
         List<String> warnings = new ArrayList<>(start.warnings());
         for (ChangeStream stream : model.streams()) {
@@ -58,7 +61,7 @@ public final class IncrementalPlanner {
             StreamReader.Batch batch = target.staging()
                     .atOneInstant(
                             List.of(Planning.relationOf(planning.manifest().node(stream.inputId()))),
-                            () -> reader.read(Optional.ofNullable(streams.get(stream.name())), options.acceptsGaps()));
+                            () -> reader.read(Optional.ofNullable(streams.get(stream.name())), options));
             changes.put(stream.id(), batch.rows());
             streams.put(stream.name(), batch.position());
             sideTables.add(reader.sideTable());
@@ -104,29 +107,31 @@ public final class IncrementalPlanner {
     private Plan write(Staged batch) {
         var evolution = new SchemaEvolution(target, batch, config.upkeep().onSchemaChange());
         String rows = evolution.batchRows();
-        String insert = dialect.insert(target.relation(), evolution.written(), rows);
-        String appended = "select * from " + evolution.storedRows() + " as t union all select * from " + rows + " as s";
         if (config.key().columns().isEmpty()) {
-            return evolution.publish(List.of(insert), appended, batch.rows(), "append");
+            return append(evolution, batch);
         }
         RowKey key = KeyChecks.observe(target.staging(), rows, keys.in(evolution.written()));
         refuseDuplicates(rows, key.columns());
         var predicates = new Predicates(target, config.predicates());
         predicates.refuseKeysOutside(evolution, key);
         String sameKey = dialect.sameKey(key, "s", "t");
+        String touched = "exists (select 1 from " + rows + " as s where " + sameKey + ")";
         String untouched = "select * from %s as t where not exists (select 1 from %s as s where %s)"
                 .formatted(evolution.storedRows(), rows, sameKey);
         return switch (config.strategy()) {
             case APPEND -> {
                 refuseKnownKeys(evolution, key);
-                yield evolution.publish(List.of(insert), appended, batch.rows(), "append");
+                yield append(evolution, batch);
             }
             case DELETE_INSERT, MICROBATCH ->
-                evolution.publish(
-                        dialect.replaceKeys(target.relation(), key, rows, evolution.written(), rows),
-                        untouched + " union all select * from " + rows + " as s",
-                        batch.rows(),
-                        "delete+insert");
+                log.around(
+                        evolution.publish(
+                                dialect.replaceKeys(target.relation(), key, rows, evolution.written(), rows),
+                                untouched + " union all select * from " + rows + " as s",
+                                batch.rows(),
+                                "delete+insert"),
+                        target,
+                        touched);
             case MERGE -> {
                 List<Column> updated = updatedAmong(evolution.written(), key.columns());
                 var merge = new Merge(
@@ -136,13 +141,26 @@ public final class IncrementalPlanner {
                         updated,
                         evolution.written(),
                         "true");
-                yield evolution.publish(
-                        List.of(dialect.merge(merge)),
-                        untouched + " union all " + merged(evolution, sameKey, updated),
-                        batch.rows(),
-                        "merge");
+                yield log.around(
+                        evolution.publish(
+                                List.of(dialect.merge(merge)),
+                                untouched + " union all " + merged(evolution, sameKey, updated),
+                                batch.rows(),
+                                "merge"),
+                        target,
+                        touched);
             }
         };
+    }
+
+    private Plan append(SchemaEvolution evolution, Staged batch) {
+        String rows = evolution.batchRows();
+        Plan plan = evolution.publish(
+                List.of(dialect.insert(target.relation(), evolution.written(), rows)),
+                "select * from " + evolution.storedRows() + " as t union all select * from " + rows + " as s",
+                batch.rows(),
+                "append");
+        return log.logging(plan, target, Optional.empty(), rows);
     }
 
     private String merged(SchemaEvolution evolution, String sameKey, List<Column> updated) {

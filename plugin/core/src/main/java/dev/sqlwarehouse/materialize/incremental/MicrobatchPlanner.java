@@ -9,6 +9,7 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
@@ -43,6 +44,7 @@ public final class MicrobatchPlanner {
     private final Planning planning;
     private final IncrementalStart start;
     private final List<Instant> periods;
+    private final WriteLog log;
 
     public MicrobatchPlanner(
             BuildTarget target, Model model, Materialization.Microbatch config, RunOptions options, Planning planning) {
@@ -52,6 +54,7 @@ public final class MicrobatchPlanner {
         this.planning = planning;
         this.start = adopting(target, IncrementalStart.of(target, model, config.upkeep(), options, planning));
         this.periods = periods();
+        this.log = new WriteLog(planning, target.dialect(), model);
         refuseOtherZone(target);
     }
 
@@ -166,7 +169,7 @@ public final class MicrobatchPlanner {
         Staged rows = stage(target, period, replaces, replaces, Map.of());
         Plan plan = replaces
                 ? target.replaceWith(rows)
-                : writer(target, rows, period, endOf(period)).plan();
+                : writer(target, rows, period, endOf(period)).plan(log);
         return remember(target, plan, first, period).withDetail(through(period));
     }
 
@@ -186,7 +189,7 @@ public final class MicrobatchPlanner {
                                     : SqlText.nested(
                                             writer(target, first, from, period).result()));
             Staged rows = stage(target, period, false, false, own);
-            target.staging().apply(writer(gathered, rows, period, endOf(period)).plan(), gathered.relation());
+            target.staging().apply(writer(gathered, rows, period, endOf(period)).plan(log), gathered.relation());
             target.staging().discard(rows);
         }
         Instant last = periods.get(periods.size() - 1);
@@ -199,7 +202,7 @@ public final class MicrobatchPlanner {
                         .count(0));
         Plan plan = start.afresh()
                 ? target.replaceWith(all)
-                : writer(target, all, from, endOf(last)).plan();
+                : writer(target, all, from, endOf(last)).plan(log);
         return remember(target, plan, true, last).withDetail(periods.size() + " batches " + through(last));
     }
 

@@ -5,6 +5,7 @@ import static dev.sqlwarehouse.sql.SqlText.literal;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Staged;
@@ -67,9 +68,10 @@ final class PeriodWriter {
         return "(%s >= %s and %s < %s)".formatted(value.apply(from), literal(from), value.apply(to), literal(to));
     }
 
-    Plan plan() {
+    Plan plan(WriteLog log) {
         return target.staging()
-                .hashingJoins(() -> key.map(this::byKey).orElseGet(this::byTime))
+                .hashingJoins(
+                        () -> key.map(own -> byKey(own, log)).orElseGet(() -> log.around(byTime(), target, inSpan)))
                 .hashingJoins();
     }
 
@@ -90,7 +92,7 @@ final class PeriodWriter {
                 writes, result(), batch.rows() > 0 || target.staging().anyRow(target.sql(), inSpan), batch.rows(), "");
     }
 
-    private Plan byKey(RowKey own) {
+    private Plan byKey(RowKey own, WriteLog log) {
         List<Column> identity =
                 Stream.concat(own.columns().stream(), Stream.of(time)).toList();
         Staged outdated = target.staging()
@@ -98,13 +100,16 @@ final class PeriodWriter {
                         "select %1$s from %2$s as t where %3$s union all select %1$s from %2$s as t where not coalesce(%3$s, false) and %4$s"
                                 .formatted(
                                         dialect.names("", identity), evolution.storedRows(), inSpan, comesAgain(own)));
-        List<String> writes = dialect.replaceKeys(
-                target.relation(),
-                KeyChecks.observe(target.staging(), outdated.sql(), identity),
-                outdated.sql(),
-                evolution.written(),
+        RowKey replaced = KeyChecks.observe(target.staging(), outdated.sql(), identity);
+        List<String> writes =
+                dialect.replaceKeys(target.relation(), replaced, outdated.sql(), evolution.written(), incoming());
+        String removed = "(select * from %s as t where exists (select 1 from %s as s where %s))"
+                .formatted(target.sql(), outdated.sql(), dialect.sameKey(replaced, "s", "t"));
+        return log.logging(
+                evolution.publish(writes, result(), batch.rows() + outdated.rows() > 0, batch.rows(), ""),
+                target,
+                Optional.of(removed),
                 incoming());
-        return evolution.publish(writes, result(), batch.rows() + outdated.rows() > 0, batch.rows(), "");
     }
 
     private String comesAgain(RowKey own) {

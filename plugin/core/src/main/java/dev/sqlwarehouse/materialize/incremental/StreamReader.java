@@ -9,15 +9,20 @@ import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.ChangeStream;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.materialize.changes.Delta;
+import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.Staged;
+import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.materialize.schema.RowDifference;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
+import dev.sqlwarehouse.state.position.InputPosition;
 import dev.sqlwarehouse.state.position.StreamPosition;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +37,7 @@ record StreamReader(BuildTarget target, Planning planning, ChangeStream stream) 
     record Batch(String rows, StreamPosition position, List<Step> steps, List<String> warnings) {}
 
     /** A consumer that starts now has no position to go on {@code from}. */
-    Batch read(Optional<StreamPosition> from, boolean acceptsGaps) {
+    Batch read(Optional<StreamPosition> from, RunOptions options) {
         Node input = planning.manifest().node(stream.inputId());
         String table = target.dialect().name(Planning.relationOf(input));
         List<Column> columns = target.staging().describe("select * from " + table);
@@ -45,12 +50,8 @@ record StreamReader(BuildTarget target, Planning planning, ChangeStream stream) 
                         table,
                         columns,
                         from,
-                        acceptsGaps))
-                .orElseGet(() -> byComparison(
-                        new StreamPosition(method, Optional.empty(), Optional.empty()),
-                        input,
-                        columns,
-                        from.isEmpty()));
+                        options.acceptsGaps()))
+                .orElseGet(() -> withoutCursor(method, input, columns, from, options.largeInput()));
         return from.isPresent() || stream.showInitialRows()
                 ? batch
                 : new Batch(
@@ -108,7 +109,7 @@ record StreamReader(BuildTarget target, Planning planning, ChangeStream stream) 
         }
         return new Batch(
                 "(" + labelled("r.*", INSERT, AppendCursor.rowsWhere(table, advance.isAdded())) + ")",
-                new StreamPosition(method, Optional.of(advance.position()), check.checksums()),
+                new StreamPosition(method, Optional.of(advance.position()), check.checksums(), Optional.empty()),
                 check.steps(),
                 acceptsGaps ? gap.stream().toList() : List.of());
     }
@@ -116,6 +117,44 @@ record StreamReader(BuildTarget target, Planning planning, ChangeStream stream) 
     /** Returns the table that holds the stream's copy of its input, or of its cursor values. */
     Relation sideTable() {
         return planning.positions().sideTable(target.relation(), "rows of " + stream.name());
+    }
+
+    private Batch withoutCursor(
+            StreamPosition.Method method, Node input, List<Column> columns, Optional<StreamPosition> from, long large) {
+        StagingArea staging = target.staging();
+        var logged = new LoggedChanges(staging, planning, input, columns);
+        Optional<InputPosition> last = from.flatMap(StreamPosition::log);
+        String table = target.dialect().name(Planning.relationOf(input));
+        Optional<LoggedChanges.Reading> reading =
+                logged.read(last, () -> last.isPresent() || staging.count(table) >= large);
+        var position = new StreamPosition(
+                method, Optional.empty(), Optional.empty(), reading.map(LoggedChanges.Reading::position));
+        Optional<TableChange> change = planning.catalog().existing(sideTable()).isPresent()
+                ? reading.map(LoggedChanges.Reading::change)
+                : Optional.empty();
+        if (change.equals(Optional.of(TableChange.NONE))) {
+            return new Batch("(" + labelled("r.*", INSERT, table) + " where false)", position, List.of(), List.of());
+        }
+        return change.flatMap(known -> known instanceof TableChange.Rows rows
+                        ? logged.apply(rows.delta(), sideTable())
+                        : Optional.empty())
+                .map(applied -> new Batch(
+                        "(select %s, %s as __change_type from %s as r%s)"
+                                .formatted(
+                                        target.dialect().names("", columns),
+                                        target.dialect()
+                                                .cast(
+                                                        "case when " + Delta.SIGN + " > 0 then '" + INSERT
+                                                                + "' else 'DELETE' end",
+                                                        SqlType.TEXT),
+                                        applied.delta().sql(),
+                                        stream.mode() == ChangeStream.Mode.STANDARD
+                                                ? ""
+                                                : " where " + Delta.SIGN + " > 0"),
+                        position,
+                        applied.steps(),
+                        List.of()))
+                .orElseGet(() -> byComparison(position, input, columns, from.isEmpty()));
     }
 
     /** Compares the table with a copy from the last commit. Rows have no identity, so an update is a delete and an insert. */

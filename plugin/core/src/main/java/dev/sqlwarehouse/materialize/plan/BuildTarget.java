@@ -12,6 +12,7 @@ import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -106,6 +107,26 @@ public record BuildTarget(
                                                         : "name plain columns, as in [\"a\", \"b\"], and compute expressions in the query")))
                 .distinct()
                 .toList();
+    }
+
+    /** Refuses a column whose name or values the engine would cut. */
+    public void refuseUnstorable(List<Column> columns) {
+        for (Column column : columns) {
+            if (column.name().getBytes(StandardCharsets.UTF_8).length
+                    > dialect().longestName()) {
+                throw new WarehouseException(
+                        "the column name '" + column.name() + "' is longer than the engine's limit of "
+                                + dialect().longestName() + " bytes",
+                        "shorten it");
+            }
+            if (!dialect().canStore(column.type())) {
+                throw refusal(
+                        "column_types",
+                        "the engine cannot store '" + column.name() + "' as "
+                                + column.type().standardName(),
+                        "use timestamp(6), or varchar to keep every digit");
+            }
+        }
     }
 
     public WarehouseException refusal(String key, String cause, String fix) {

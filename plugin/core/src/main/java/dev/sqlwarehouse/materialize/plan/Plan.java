@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /**
  * Holds the steps that publish a node, all or none. {@code preview} is a table or nested query with the rows that the relation
  * would then hold, for tests to read first. {@code rows} is empty where only the publish can tell. Later runs will find rows by
- * {@code lookUpColumn}.
+ * {@code lookUpColumns}.
  */
 public record Plan(
         List<Step> steps,
@@ -17,10 +17,10 @@ public record Plan(
         OptionalLong rows,
         String detail,
         List<String> warnings,
-        Optional<String> lookUpColumn) {
+        List<String> lookUpColumns) {
 
     public Plan(List<Step> steps, Optional<String> preview, OptionalLong rows, String detail, List<String> warnings) {
-        this(steps, preview, rows, detail, warnings, Optional.empty());
+        this(steps, preview, rows, detail, warnings, List.of());
     }
 
     public static Plan of(List<Step> steps, String preview, long rows) {
@@ -34,7 +34,7 @@ public record Plan(
     }
 
     public Plan withSteps(List<Step> newSteps) {
-        return new Plan(newSteps, preview, rows, detail, warnings, lookUpColumn);
+        return new Plan(newSteps, preview, rows, detail, warnings, lookUpColumns);
     }
 
     /** Returns this plan with writes that join in linear time whatever the statistics say. */
@@ -45,7 +45,7 @@ public record Plan(
     }
 
     public Plan counting(long written) {
-        return new Plan(steps, preview, OptionalLong.of(written), detail, warnings, lookUpColumn);
+        return new Plan(steps, preview, OptionalLong.of(written), detail, warnings, lookUpColumns);
     }
 
     public Plan precededBy(List<Step> earlier) {
@@ -57,7 +57,7 @@ public record Plan(
     }
 
     public Plan withDetail(String newDetail) {
-        return new Plan(steps, preview, rows, newDetail, warnings, lookUpColumn);
+        return new Plan(steps, preview, rows, newDetail, warnings, lookUpColumns);
     }
 
     public Plan warning(List<String> more) {
@@ -67,10 +67,10 @@ public record Plan(
                 rows,
                 detail,
                 Stream.concat(warnings.stream(), more.stream()).toList(),
-                lookUpColumn);
+                lookUpColumns);
     }
 
-    public Plan lookingUpBy(Optional<String> column) {
-        return new Plan(steps, preview, rows, detail, warnings, column);
+    public Plan lookingUpBy(List<String> columns) {
+        return new Plan(steps, preview, rows, detail, warnings, columns);
     }
 }

@@ -14,6 +14,7 @@ import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.InputPosition;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Tells a planner what it may know of the nodes that its own node reads. */
 public record Planning(
@@ -117,6 +119,24 @@ public record Planning(
             }
         }
         return readers;
+    }
+
+    /** Returns how far each dynamic table, and each stream that goes by a log, has read a node. */
+    public Stream<InputPosition> positionsIn(Node input) {
+        Stream<InputPosition> ofTables = dynamicReadersOf(input).stream()
+                .flatMap(reader -> positions.ofDynamic(reader.relation()).get().input(input.id()).stream());
+        Stream<InputPosition> ofStreams =
+                manifest.dag().withDescendants(List.of(input.id()), Integer.MAX_VALUE).stream()
+                        .flatMap(id -> manifest.node(id) instanceof Model model ? Stream.of(model) : Stream.empty())
+                        .flatMap(model -> model.streams().stream()
+                                .filter(stream -> stream.inputId().equals(input.id()))
+                                .flatMap(stream -> Stream.ofNullable(positions
+                                        .ofIncremental(model.relation())
+                                        .get()
+                                        .streams()
+                                        .get(stream.name()))))
+                        .flatMap(stream -> stream.log().stream());
+        return Stream.concat(ofTables, ofStreams);
     }
 
     public static boolean hasHooks(Buildable node) {

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.materialize.plan;
 
+import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Stages rows in a real run. */
@@ -117,6 +119,25 @@ public final class SessionStaging implements StagingArea {
             session.writer().load(empty.table(), columns, rows);
         }
         return new Staged(empty.table(), empty.sql(), rowCount);
+    }
+
+    @Override
+    public Staged fill(Staged empty, List<Column> columns, RowSource rows) {
+        var count = new AtomicLong();
+        RowSource counted = sink -> rows.forEach(row -> {
+            count.incrementAndGet();
+            sink.accept(row);
+        });
+        session.during(Phase.LOAD, () -> {
+            session.writer()
+                    .bulkLoader()
+                    .ifPresentOrElse(
+                            loader -> loader.copy(empty.table(), columns, counted),
+                            () -> session.writer().load(empty.table(), columns, counted));
+            return empty;
+        });
+        session.writer().analyze(empty.table(), count.get());
+        return new Staged(empty.table(), empty.sql(), count.get());
     }
 
     @Override

@@ -69,6 +69,11 @@ public interface StagingArea extends AutoCloseable {
 
     Staged stageReplacement(List<Column> columns, RowSource rows, long rowCount);
 
+    /** Streams any number of rows, which the caller has checked, into a staged table that is empty. A dry run reads none. */
+    default Staged fill(Staged empty, List<Column> columns, RowSource rows) {
+        return empty;
+    }
+
     /** Runs work whose reads must agree with each other. */
     <T> T atOneInstant(List<Relation> inputs, Supplier<T> work);
 

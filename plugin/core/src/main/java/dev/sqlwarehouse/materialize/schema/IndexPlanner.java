@@ -25,12 +25,10 @@ public record IndexPlanner(BuildTarget target) {
         List<IndexSpec> declared = target.node().storage().options().indexes();
         Stream.concat(
                         declared.stream(),
-                        plan
-                                .lookUpColumn()
-                                .filter(column -> dialect.needsIndexForLookUps())
-                                .filter(column -> declared.stream().noneMatch(index -> index.looksUp(column)))
-                                .map(IndexSpec::btree)
-                                .stream())
+                        Stream.of(plan.lookUpColumns())
+                                .filter(columns -> !columns.isEmpty() && dialect.needsIndexForLookUps())
+                                .filter(columns -> declared.stream().noneMatch(index -> index.looksUp(columns.get(0))))
+                                .map(columns -> new IndexSpec(columns, IndexSpec.Type.BTREE, false)))
                 .forEach(index -> wanted.put(index.name(target.relation()), index));
         Set<String> present = target.existing().stream()
                 .flatMap(table -> table.indexes().stream())

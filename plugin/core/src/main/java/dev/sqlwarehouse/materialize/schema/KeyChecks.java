@@ -15,6 +15,7 @@ import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Token;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 /** Enforces a node's {@code unique_key}. */
 public record KeyChecks(BuildTarget target, UniqueKey config) {
     private static final int SAMPLES = 5;
+    private static final int SAMPLED_ROWS = 10_000;
 
     public List<Column> in(List<Column> columns) {
         return target.columnsNamed("unique_key", config.columns(), columns);
@@ -84,6 +86,32 @@ public record KeyChecks(BuildTarget target, UniqueKey config) {
                         .filter(index -> nulls.count(index) > 0)
                         .mapToObj(index -> key.get(index).name())
                         .collect(toSet()));
+    }
+
+    /** Returns the column by which a few rows are found soonest, judging by some of them. */
+    public static Optional<Column> finest(StagingArea staging, String table, List<Column> columns) {
+        List<Column> keys = columns.stream()
+                .filter(column -> staging.dialect().comparesExactly(column.type())
+                        && !(column.type() instanceof SqlType.Floating))
+                .toList();
+        if (keys.size() < 2) {
+            return keys.stream()
+                    .findFirst()
+                    .or(() -> columns.stream()
+                            .filter(column -> staging.dialect().comparesExactly(column.type()))
+                            .findFirst());
+        }
+        Row counts = staging.query(keys.stream()
+                        .map(column -> "count(distinct " + staging.dialect().name(column) + ")")
+                        .collect(joining(
+                                ", ",
+                                "select ",
+                                " from (select * from " + table + " limit " + SAMPLED_ROWS + ") as r")))
+                .get(0);
+        return IntStream.range(0, keys.size())
+                .boxed()
+                .min(Comparator.comparingLong(index -> -counts.count(index)))
+                .map(keys::get);
     }
 
     public void refuseDuplicates(String from, List<Column> key) {

@@ -10,6 +10,7 @@ import dev.sqlwarehouse.engine.dialect.Merge;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig.HardDeletes;
+import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
@@ -68,7 +69,7 @@ final class SnapshotChanges {
         return String.format(Locale.ROOT, "%,d new, %,d changed, %,d deleted", added, changed, deleted);
     }
 
-    Plan plan() {
+    Plan plan(WriteLog log) {
         Staged found = target.staging().stage(events());
         Row counts = target.staging()
                 .query(Stream.of("in ('new', 'returned')", "= 'changed'", "= 'deleted'", "= 'older'")
@@ -91,9 +92,12 @@ final class SnapshotChanges {
         }
         String timed = target.staging().stage(timed(found.sql())).sql();
         refuseRewritingThePast(timed);
-        Plan plan = evolution
-                .publish(List.of(merge(timed)), result(timed), events, detail)
-                .warning(warnings);
+        Plan plan = log.around(
+                evolution
+                        .publish(List.of(merge(timed)), result(timed), events, detail)
+                        .warning(warnings),
+                target,
+                "exists (select 1 from " + timed + " as s where " + sameKey + ")");
         if (config.updatedAt().isEmpty()) {
             return plan;
         }

@@ -10,6 +10,7 @@ import dev.sqlwarehouse.manifest.config.Materialization.OnSchemaChange;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig.HardDeletes;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig.MetaColumns;
+import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
@@ -45,6 +46,7 @@ public final class SnapshotPlanner {
     private final VersionColumns versions;
     private final Positions positions;
     private final Journal journal;
+    private final WriteLog log;
 
     public SnapshotPlanner(BuildTarget target, Snapshot snapshot, RunOptions options, Planning planning) {
         this.target = target;
@@ -55,6 +57,7 @@ public final class SnapshotPlanner {
         this.keys = new KeyChecks(target, config.key());
         this.staging = target.staging();
         this.positions = planning.positions();
+        this.log = new WriteLog(planning, target.dialect(), snapshot);
         this.journal = new Journal(target, config, positions, planning.catalog());
         if (target.holdsTable()) {
             refuseOtherTable(target.storedColumns());
@@ -89,7 +92,7 @@ public final class SnapshotPlanner {
                 lastColumns.isEmpty() || lastColumns.contains(column.name().toLowerCase(Locale.ROOT)));
         // A table's statistics can say that no version is closed, or none open, long after that has changed.
         Plan plan = staging.hashingJoins(
-                () -> new SnapshotChanges(target, versions, journal, evolution, checkTable(evolution)).plan());
+                () -> new SnapshotChanges(target, versions, journal, evolution, checkTable(evolution)).plan(log));
         return remembering(plan.hashingJoins(), previous.started(), columns);
     }
 

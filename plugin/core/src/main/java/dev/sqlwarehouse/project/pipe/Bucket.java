@@ -7,6 +7,8 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Says how to reach a bucket. What is empty comes from the standard environment variables and profile files. */
@@ -17,7 +19,9 @@ public record Bucket(
         boolean pathStyle,
         Optional<String> profile,
         Optional<AccessKeys> keys) {
-    static final List<Key> KEYS = List.of(
+    private static final Pattern PATH = Pattern.compile("s3://([^/*?]+)/(.+)");
+
+    public static final List<Key> KEYS = List.of(
             Key.text("endpoint", "The address of a store other than AWS"),
             Key.text("region", "The bucket's region"),
             Key.flag("path_style", "true puts the bucket in the path, and not in the host name"),
@@ -33,7 +37,31 @@ public record Bucket(
         }
     }
 
-    static Bucket of(String name, Mapping files) {
+    /** Returns the bucket that the mapping's {@code path} lies in, if any. The keys of a bucket are refused beside another path. */
+    public static Optional<Bucket> ofPathIn(Mapping owner) {
+        String path = owner.requiredText("path");
+        Matcher s3 = PATH.matcher(path);
+        if (s3.matches()) {
+            return Optional.of(of(s3.group(1), owner));
+        }
+        if (path.contains("://")) {
+            throw owner.invalid(
+                    "path",
+                    "write a path such as landing/*.csv, or s3://bucket/prefix/*.csv for any store that speaks S3");
+        }
+        KEYS.stream().map(Key::name).filter(key -> owner.get(key).isPresent()).forEach(key -> {
+            throw new WarehouseException(
+                    owner.locationOf(key), key + " applies only to a path that starts with s3://", "remove it");
+        });
+        return Optional.empty();
+    }
+
+    /** Returns a path in this bucket without the bucket's name. */
+    public String keyOf(String path) {
+        return path.substring(("s3://" + name + "/").length());
+    }
+
+    private static Bucket of(String name, Mapping files) {
         boolean explicit = Stream.of("access_key_id", "secret_access_key", "session_token")
                 .anyMatch(key -> files.get(key).isPresent());
         return new Bucket(

@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.project.pipe;
 
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.schema.Key;
@@ -10,8 +9,6 @@ import dev.sqlwarehouse.project.schema.Shape;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Describes files in a folder or a bucket.
@@ -30,8 +27,8 @@ public record FileInput(
         Duration minAge,
         boolean header,
         CsvOptions text)
-        implements PipeInput {
-    private static final Pattern S3_PATH = Pattern.compile("s3://([^/*?]+)/(.+)");
+        implements RecordInput {
+
     static final Key ON_CHANGE =
             Key.choice("on_change", OnChange.class, "What to do when a loaded file has other content; fail by default");
     static final Key ON_DUPLICATE = Key.choice(
@@ -84,24 +81,11 @@ public record FileInput(
     static FileInput of(Mapping files) {
         KEYS.check(files);
         String path = files.requiredText("path");
-        Matcher s3 = S3_PATH.matcher(path);
-        boolean remote = s3.matches();
-        if (!remote && path.contains("://")) {
-            throw files.invalid(
-                    "path",
-                    "write landing/*.csv for a folder, or s3://bucket/prefix/*.csv for any store that speaks S3");
-        }
-        for (Key forBuckets : Bucket.KEYS) {
-            String key = forBuckets.name();
-            if (!remote && files.get(key).isPresent()) {
-                throw new WarehouseException(
-                        files.locationOf(key), key + " applies only to a path that starts with s3://", "remove it");
-            }
-        }
+        Optional<Bucket> bucket = Bucket.ofPathIn(files);
         return new FileInput(
                 files.locationOf("path"),
-                remote ? PathPattern.of(s3.group(2)) : PathPattern.ofLocal(path),
-                remote ? Optional.of(Bucket.of(s3.group(1), files)) : Optional.empty(),
+                bucket.map(remote -> PathPattern.of(remote.keyOf(path))).orElseGet(() -> PathPattern.ofLocal(path)),
+                bucket,
                 files.choice("format", Format.class),
                 files.choice("after_load", AfterLoad.class).orElse(AfterLoad.KEEP) == AfterLoad.PURGE,
                 files.choice("on_change", OnChange.class).orElse(OnChange.FAIL),

@@ -22,7 +22,7 @@ public record KafkaInput(
         OnExpired onExpired,
         Duration timeout,
         CsvOptions text)
-        implements PipeInput {
+        implements RecordInput {
     static final Keys KEYS = Keys.of(
                     "a pipe's kafka",
                     Key.texts("bootstrap_servers", "The brokers, each as HOST:PORT")

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Represents a pipe as YAML describes it. {@code fields} holds only the columns that do not map by name. */
 public record PipeDefinition(
@@ -27,6 +28,7 @@ public record PipeDefinition(
             Key.text("into", "The table to fill, as SOURCE.TABLE").required(),
             Key.of("files", FileInput.KEYS, "The files to read"),
             Key.of("kafka", KafkaInput.KEYS, "The topic to read"),
+            Key.of("database", DatabaseInput.KEYS, "The application's table to mirror"),
             Key.of("columns", Shape.mapOf(PipeField.KEYS), "The columns that do not take the field of their own name"),
             Key.choice("on_error", OnError.class, "What becomes of a bad record; fail by default"),
             FileInput.ON_CHANGE,
@@ -68,9 +70,14 @@ public record PipeDefinition(
     }
 
     private static PipeInput input(Mapping written) {
-        if (written.get("files").isPresent() == written.get("kafka").isPresent()) {
+        if (Stream.of("files", "kafka", "database")
+                        .filter(key -> written.get(key).isPresent())
+                        .count()
+                != 1) {
             throw new WarehouseException(
-                    written.location(), "a pipe reads either 'files' or 'kafka'", "give it exactly one of the two");
+                    written.location(),
+                    "a pipe reads either 'files', 'kafka' or a 'database'",
+                    "give it exactly one of the three");
         }
         Mapping forFiles = written.filter(Set.of("on_change", "on_duplicate")::contains);
         if (written.get("files").isPresent()) {
@@ -79,12 +86,23 @@ public record PipeDefinition(
         forFiles.keys().forEach(key -> {
             throw new WarehouseException(written.locationOf(key), key + " applies only to files", "remove it");
         });
-        return KafkaInput.of(written.mapping("kafka"));
+        if (written.get("kafka").isPresent()) {
+            return KafkaInput.of(written.mapping("kafka"));
+        }
+        written.filter(Set.of("columns", "on_error")::contains).keys().forEach(key -> {
+            throw new WarehouseException(
+                    written.locationOf(key),
+                    key + " does not apply to a database, whose rows are copied as they are",
+                    "remove it; to copy only some columns, declare those in the source's table");
+        });
+        return DatabaseInput.of(written.mapping("database"));
     }
 
-    /** Returns whether what it reads may not be there to read again. */
+    /** Returns whether running it changes what it reads from, as a purge or a replication slot does, or that may not be there to read again. */
     public boolean consumesInput() {
-        return !(input instanceof FileInput files) || files.purges();
+        return input instanceof DatabaseInput database
+                ? database.method() == DatabaseInput.Method.LOG
+                : !(input instanceof FileInput files) || files.purges();
     }
 
     /** Refuses a pipe that could purge a file before another of these has loaded it. */

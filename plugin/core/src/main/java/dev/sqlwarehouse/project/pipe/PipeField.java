@@ -8,14 +8,15 @@ import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.Optional;
 
-/** Says where one column of a pipe's table gets its value. With {@code epoch}, the value counts such units since 1970. */
-public record PipeField(Location location, String column, Origin origin, Optional<Epoch> epoch) {
+/** Says where one column of a pipe's table gets its value. With {@code epoch}, the value counts such units since 1970. A number may be written with its {@code unit}. */
+public record PipeField(Location location, String column, Origin origin, Optional<Epoch> epoch, Optional<String> unit) {
     static final Keys KEYS = Keys.of(
             "a pipe's column",
             Key.text("from", "A field's name, its position from 1, or a JSON path"),
             Key.text("value", "A constant"),
             Key.choice("metadata", Metadata.class, "A fact about the record"),
-            Key.choice("epoch", Epoch.class, "The unit of a time that counts from 1970"));
+            Key.choice("epoch", Epoch.class, "The unit of a time that counts from 1970"),
+            Key.text("unit", "What is written beside a number: %, or a currency such as $ or EUR"));
 
     /** Lists the ways to give a value. */
     public sealed interface Origin {}
@@ -61,15 +62,20 @@ public record PipeField(Location location, String column, Origin origin, Optiona
     static PipeField of(Mapping columns, String column) {
         Location location = columns.locationOf(column);
         Mapping written = KEYS.check(columns.mapping(column));
-        long origins =
-                written.keys().stream().filter(key -> !key.equals("epoch")).count();
+        long origins = written.keys().stream()
+                .filter(key -> !key.equals("epoch") && !key.equals("unit"))
+                .count();
         if (origins > 1 || written.keys().isEmpty()) {
             throw new WarehouseException(
                     location,
                     "the column '" + column + "' needs exactly one of from, value and metadata",
                     "write {from: field}, {from: 3} or {value: text}");
         }
-        return new PipeField(location, column, origin(written, column), written.choice("epoch", Epoch.class));
+        if (written.text("unit").filter(unit -> !unit.matches("[^\\d\\s()+-]+")).isPresent()) {
+            throw written.invalid("unit", "write \"%\", or a currency's sign or code, as in \"$\" or EUR");
+        }
+        return new PipeField(
+                location, column, origin(written, column), written.choice("epoch", Epoch.class), written.text("unit"));
     }
 
     private static Origin origin(Mapping written, String column) {

@@ -21,8 +21,11 @@ final class CsvPrinter implements RowFormat.Printer {
     private final List<Column> columns;
     private final CsvWriter csv;
 
-    CsvPrinter(List<Column> columns, Writer out) {
+    private final boolean escapesFormulas;
+
+    CsvPrinter(List<Column> columns, Writer out, boolean escapesFormulas) {
         this.columns = columns;
+        this.escapesFormulas = escapesFormulas;
         this.csv = CsvWriter.builder()
                 .lineDelimiter(LineDelimiter.LF)
                 .quoteStrategy(QuoteStrategies.EMPTY)
@@ -43,8 +46,8 @@ final class CsvPrinter implements RowFormat.Printer {
     }
 
     // A spreadsheet would run such a cell as a formula.
-    private static String asText(String cell) {
-        return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
+    private String asText(String cell) {
+        return escapesFormulas && FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.CommonType;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Prints rows as a JSON array of objects. */
+/** Prints rows as JSON objects: in an array, or one a line. */
 final class JsonPrinter implements RowFormat.Printer {
     private static final Pattern FINITE = Pattern.compile("-?\\d+(\\.\\d+)?([eE][+-]?\\d+)?");
 
@@ -22,8 +23,11 @@ final class JsonPrinter implements RowFormat.Printer {
     private final List<String> keys = new ArrayList<>();
     private final JsonGenerator json;
 
-    JsonPrinter(List<Column> columns, Writer out) {
+    private final boolean asLines;
+
+    JsonPrinter(List<Column> columns, Writer out, boolean asLines) {
         this.columns = columns;
+        this.asLines = asLines;
         // A reader of JSON would keep only one of two equal keys.
         for (Column column : columns) {
             String key = column.name();
@@ -33,8 +37,10 @@ final class JsonPrinter implements RowFormat.Printer {
             keys.add(key);
         }
         try {
-            json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter();
-            json.writeStartArray();
+            json = new JsonFactory().setRootValueSeparator("").createGenerator(out);
+            if (!asLines) {
+                json.useDefaultPrettyPrinter().writeStartArray();
+            }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -49,6 +55,7 @@ final class JsonPrinter implements RowFormat.Printer {
                 write(row.cells().get(index), columns.get(index).type());
             }
             json.writeEndObject();
+            json.writeRaw(asLines ? "\n" : "");
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -61,6 +68,9 @@ final class JsonPrinter implements RowFormat.Printer {
             json.writeBoolean(Boolean.parseBoolean(cell));
         } else if (Widening.isNumber(type) && FINITE.matcher(cell).matches()) {
             json.writeNumber(cell);
+        } else if (asLines && CommonType.JSON.is(type)) {
+            // A line break in a document can only be white space.
+            json.writeRawValue(cell.replace('\n', ' ').replace('\r', ' '));
         } else {
             json.writeString(cell);
         }
@@ -69,8 +79,10 @@ final class JsonPrinter implements RowFormat.Printer {
     @Override
     public void close() {
         try {
-            json.writeEndArray();
-            json.writeRaw('\n');
+            if (!asLines) {
+                json.writeEndArray();
+                json.writeRaw('\n');
+            }
             json.flush();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

@@ -120,9 +120,13 @@ public final class NodeLocks {
     }
 
     /** Reads the positions alone, which is safe in the middle of a transaction. */
-public void catchUpOnPositions(Session session) { if (!database.isAlone()) { warehouse.positions().catchUp(session); } }
+    public void catchUpOnPositions(Session session) {
+        if (!database.isAlone()) {
+            warehouse.positions().catchUp(session);
+        }
+    }
 
-/** Returns whether there was any need. */
+    /** Returns whether there was any need. */
     public boolean catchUp(Session session) {
         if (database.isAlone()) {
             return false;

@@ -48,8 +48,14 @@ public final class SessionConfinement {
         Relation object = effect.object();
         boolean own = schemas.contains(object.schema()) || (object.schema().isEmpty() && made.contains(object.name()));
         return switch (effect.kind()) {
-            case BEGINS_TRANSACTION, ENDS_TRANSACTION, SETS, SETS_LOCALLY, TUNES, DEFINES_TEMPORARY, CREATES_VIEW ->
-                true;
+            case BEGINS_TRANSACTION,
+                    ENDS_TRANSACTION,
+                    SETS,
+                    SETS_LOCALLY,
+                    TUNES,
+                    DEFINES_TEMPORARY,
+                    CREATES_VIEW,
+                    ATTACHES -> true;
             // Rows that are written to a view go to the table beneath it, which may be production's.
             case WRITES -> own && !(statement.changesRows() && (views.contains(object.name()) || isView.test(object)));
             case ANNOTATES, DEFINES -> own;

@@ -8,11 +8,13 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.run.Outcome;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.sql.Widening;
+import dev.sqlwarehouse.state.RunHistory;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -29,10 +31,10 @@ public final class FreshnessCheck {
 
     private FreshnessCheck() {}
 
-    public static Outcome run(Session session, Source source, Manifest manifest, Instant asOf) {
+    public static Outcome run(Session session, Source source, Manifest manifest, RunHistory history, Instant asOf) {
         Source.Freshness limits = source.freshness().orElseThrow();
         String loadedAt = limits.loadedAt()
-                .or(() -> manifest.isPiped(source) ? Optional.of("_loaded_at") : Optional.empty())
+                .or(() -> manifest.pipesOf(source).stream().findFirst().flatMap(pipe -> arrivalBy(pipe, history)))
                 .orElseThrow(() -> new WarehouseException(
                         "freshness needs a loaded_at_field", "name the column that says when a row arrived"));
         Dialect dialect = session.dialect();
@@ -85,6 +87,13 @@ public final class FreshnessCheck {
                                                         "if loaded_at_field is a local time, convert it to UTC there")
                                                 .toString())
                                 : Outcome.of(Status.PASS, detail, ""));
+    }
+
+    /** All the rows of a mirror are as of its last run. */
+    private static Optional<String> arrivalBy(Pipe pipe, RunHistory history) {
+        return pipe.isMirror()
+                ? history.lastSuccess(pipe.id()).map(run -> literal(run.started()))
+                : Optional.of("_loaded_at");
     }
 
     private static Instant parse(String timestamp) {

@@ -16,6 +16,7 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
     public enum Tracking {
         CURSOR("cursor"),
         CHANGE_FEED("handed on"),
+        WRITE_LOG("write log"),
         COMPARISON("compare");
 
         private final String stored;
@@ -28,6 +29,8 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
     /** Holds what one way of tracking remembers. A table's {@code storage} changes when it is emptied or made anew. */
     public sealed interface Progress {
         long rows();
+
+        Tracking tracking();
     }
 
     /** The second release stored a {@code digest} of the rows where later ones store their {@code hashSum}. */
@@ -37,16 +40,37 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
         public long rows() {
             return cursor.rows();
         }
+
+        @Override
+        public Tracking tracking() {
+            return Tracking.CURSOR;
+        }
     }
 
-    public record ByFeed(long version, long rows) implements Progress {}
+    public record ByFeed(long version, long rows) implements Progress {
+        @Override
+        public Tracking tracking() {
+            return Tracking.CHANGE_FEED;
+        }
+    }
 
-    public record ByComparison(long rows, String digest, String storage) implements Progress {}
+    /** Holds the last version that was read of a write log, and the table's checksum then. */
+    public record ByWrites(long version, long rows, BigInteger hashSum) implements Progress {
+        @Override
+        public Tracking tracking() {
+            return Tracking.WRITE_LOG;
+        }
+    }
+
+    public record ByComparison(long rows, String digest, String storage) implements Progress {
+        @Override
+        public Tracking tracking() {
+            return Tracking.COMPARISON;
+        }
+    }
 
     public Tracking tracking() {
-        return progress instanceof ByCursor
-                ? Tracking.CURSOR
-                : progress instanceof ByFeed ? Tracking.CHANGE_FEED : Tracking.COMPARISON;
+        return progress.tracking();
     }
 
     /** Returns the tracking and the layout as they are stored. The text is also part of the design's fingerprint. */
@@ -75,6 +99,9 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
                         fields.optional("sum of hashes").map(BigInteger::new),
                         fields.optional("digest"));
             case CHANGE_FEED -> new ByFeed(fields.number("version"), fields.number("rows"));
+            case WRITE_LOG ->
+                new ByWrites(
+                        fields.number("version"), fields.number("rows"), new BigInteger(fields.text("sum of hashes")));
             case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest"), fields.text("storage"));
         };
     }
@@ -86,6 +113,8 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
             fields.putIfPresent("sum of hashes", read.hashSum.map(BigInteger::toString));
         } else if (progress instanceof ByFeed read) {
             fields.put("version", read.version);
+        } else if (progress instanceof ByWrites read) {
+            fields.put("version", read.version).put("sum of hashes", read.hashSum.toString());
         } else if (progress instanceof ByComparison read) {
             fields.put("digest", read.digest).put("storage", read.storage);
         }

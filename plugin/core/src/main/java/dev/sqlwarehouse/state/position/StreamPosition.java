@@ -4,8 +4,9 @@ import dev.sqlwarehouse.stored.Fields;
 import java.math.BigInteger;
 import java.util.Optional;
 
-/** Says how far a consumer has read a stream. A stream that compares has its rows in a side table, and no {@code cursor}. */
-public record StreamPosition(Method method, Optional<CursorPosition> cursor, Optional<Checksums> checksums) {
+/** Says how far a consumer has read a stream. A stream that compares has its rows in a side table, and no {@code cursor}. Its input's {@code log} may spare it the comparison. */
+public record StreamPosition(
+        Method method, Optional<CursorPosition> cursor, Optional<Checksums> checksums, Optional<InputPosition> log) {
     private static final String BY = " by ";
     private static final String COMPARISON = "comparison";
 
@@ -31,7 +32,8 @@ public record StreamPosition(Method method, Optional<CursorPosition> cursor, Opt
                 fields.flag("rows") ? Optional.of(CursorPosition.decode(fields)) : Optional.empty(),
                 fields.optional("sum of cursors")
                         .map(sum -> new Checksums(
-                                fields.text("shape"), new BigInteger(sum), new BigInteger(fields.text("last rows")))));
+                                fields.text("shape"), new BigInteger(sum), new BigInteger(fields.text("last rows")))),
+                InputPosition.decode(fields.nested("log")));
     }
 
     Fields encode() {
@@ -39,6 +41,7 @@ public record StreamPosition(Method method, Optional<CursorPosition> cursor, Opt
         checksums.ifPresent(sums -> fields.put("shape", sums.columns)
                 .put("sum of cursors", sums.cursorValues.toString())
                 .put("last rows", sums.lastRows.toString()));
+        log.ifPresent(position -> fields.put("log", position.encode()));
         return fields.put("method", method.describe());
     }
 }

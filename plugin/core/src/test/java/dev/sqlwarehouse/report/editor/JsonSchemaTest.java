@@ -51,16 +51,16 @@ class JsonSchemaTest {
             "|",
             // They take the rest of the project, its macros included.
             "/vars/.*",
-            "/sources(/0(/tables(/0)?)?)?(/name as a word| left out)",
+            "/sources(/0(/tables(/\\d)?)?)?(/name as a word| left out)",
             ".*/(into|model) as a word",
             ".*/overrides/macros.*",
             ".*/data_tests/2( with a key more|/column_name as a list)",
             // They take another key, or another layer of config.
-            ".*/(change_tracking|access_key_id|secret_access_key|event_time|batch_size|begin|format|rows) left out",
+            ".*/(change_tracking|access_key_id|secret_access_key|event_time|batch_size|begin|format|rows|cursor) left out",
             ".*/rows as a word",
             ".*/(arguments|combination_of_columns|values|to|field|expression_is_true/expression) left out",
             // They take a parser.
-            ".*/\\+?(refresh_interval|topic|begin|as_of|delimiter|encoding|decimal_separator|time_zone) as a word",
+            ".*/\\+?(refresh_interval|topic|begin|as_of|delimiter|encoding|decimal_separator|time_zone|external_location|unit|lookback) as a word",
             "/exposures/0/name as a word"));
 
     /** Values that the loader never reads. */
@@ -90,7 +90,11 @@ class JsonSchemaTest {
                 .with("models/kept.sql", "select id from ${ref('merged')}");
         Stream.of("models/merged", "models/batched", "models/excluding", "snapshots/history")
                 .forEach(node -> project.with(node + ".sql", "select 1 as id"));
-        return project.compile().problems().stream().map(Problem::cause).toList();
+        // The project is compiled for PostgreSQL, which refuses a key that is right for DuckDB.
+        return project.compile().problems().stream()
+                .map(Problem::cause)
+                .filter(cause -> !cause.startsWith("only DuckDB"))
+                .toList();
     }
 
     @Test

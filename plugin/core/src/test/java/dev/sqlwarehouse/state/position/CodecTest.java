@@ -3,6 +3,7 @@ package dev.sqlwarehouse.state.position;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +35,9 @@ class CodecTest {
         var stream = new StreamPosition(
                 new StreamPosition.Method("source.shop.a&b=c", Optional.of("größe %20+")),
                 Optional.empty(),
-                Optional.empty());
+                Optional.empty(),
+                Optional.of(new InputPosition(
+                        "x", Optional.empty(), new InputPosition.ByWrites(3, 2, BigInteger.valueOf(-7)))));
         IncrementalState state = IncrementalState.NONE.withStreams(Map.of("new & old", stream));
 
         assertThat(IncrementalState.CODEC.decode(IncrementalState.CODEC.encode(state)))

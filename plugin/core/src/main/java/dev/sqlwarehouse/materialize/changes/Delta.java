@@ -1,4 +1,4 @@
-package dev.sqlwarehouse.materialize.dynamic;
+package dev.sqlwarehouse.materialize.changes;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,37 +11,37 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Holds a query whose last column, the sign, says of each row whether it came or went. An update is both. */
-record Delta(String query, boolean onlyAdds) {
-    static final String SIGN = OperatorSql.SIGN;
+public record Delta(String query, boolean onlyAdds) {
+    public static final String SIGN = OperatorSql.SIGN;
 
-    static Delta added(String rows) {
+    public static Delta added(String rows) {
         return new Delta("select r.*, 1 as " + SIGN + " from (" + rows + ") as r", true);
     }
 
-    static Delta removed(String rows) {
+    public static Delta removed(String rows) {
         return new Delta("select r.*, -1 as " + SIGN + " from (" + rows + ") as r", false);
     }
 
     /** The result is empty if there are no deltas. */
-    static Optional<Delta> union(List<Delta> parts) {
+    public static Optional<Delta> union(List<Delta> parts) {
         return parts.stream().reduce(Delta::plus);
     }
 
-    Delta plus(Delta other) {
+    public Delta plus(Delta other) {
         return new Delta(query + " union all " + other.query, onlyAdds && other.onlyAdds);
     }
 
-    Delta through(UnaryOperator<String> operator) {
+    public Delta through(UnaryOperator<String> operator) {
         return new Delta(operator.apply(query), onlyAdds);
     }
 
-    Delta negated(Dialect dialect, List<Column> columns) {
+    public Delta negated(Dialect dialect, List<Column> columns) {
         return new Delta(
                 "select %s, -%s as %2$s from (%s) as r".formatted(dialect.names("", columns), SIGN, query), false);
     }
 
     /** Returns this delta without the rows that cancel each other. Values that have no dependable equality are compared as text. */
-    Delta net(Dialect dialect, List<Column> columns) {
+    public Delta net(Dialect dialect, List<Column> columns) {
         if (onlyAdds) {
             return this;
         }
@@ -57,7 +57,7 @@ record Delta(String query, boolean onlyAdds) {
     }
 
     /** Nets the delta at less cost, where no row comes or goes twice and all columns compare exactly. */
-    Delta netDistinct(Dialect dialect, List<Column> columns) {
+    public Delta netDistinct(Dialect dialect, List<Column> columns) {
         return new Delta(
                 "select %1$s, max(%2$s) as %2$s from (%3$s) as r group by %1$s having count(*) = 1"
                         .formatted(dialect.names("", columns), SIGN, query),
@@ -72,7 +72,7 @@ record Delta(String query, boolean onlyAdds) {
     }
 
     /** Returns the rows that came, without their signs. */
-    String positive(Dialect dialect, List<Column> columns) {
+    public String positive(Dialect dialect, List<Column> columns) {
         return "select %s from (%s) as r where %s > 0".formatted(dialect.names("", columns), query, SIGN);
     }
 }

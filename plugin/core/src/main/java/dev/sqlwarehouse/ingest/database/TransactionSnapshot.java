@@ -1,0 +1,26 @@
+package dev.sqlwarehouse.ingest.database;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Says which of PostgreSQL's transactions had ended when a snapshot was taken: those below {@code next} that were not {@code running}. */
+record TransactionSnapshot(long next, Set<Long> running) {
+    static TransactionSnapshot parse(String text) {
+        List<String> parts = List.of(text.split(":", -1));
+        return new TransactionSnapshot(
+                Long.parseLong(parts.get(1)),
+                Stream.of(parts.get(2).split(",", -1))
+                        .filter(id -> !id.isEmpty())
+                        .map(Long::valueOf)
+                        .collect(toSet()));
+    }
+
+    /** The log has only the low half of an id, which wraps around. */
+    boolean sees(int transaction) {
+        int distance = transaction - (int) next;
+        return distance < 0 && !running.contains(next + distance);
+    }
+}

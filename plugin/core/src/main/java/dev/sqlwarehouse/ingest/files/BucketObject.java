@@ -1,0 +1,55 @@
+package dev.sqlwarehouse.ingest.files;
+
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.project.pipe.Bucket;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** Represents one object of a bucket, for an export to write. */
+public final class BucketObject implements AutoCloseable {
+    private static final int NOT_FOUND = 404;
+    private static final int FORBIDDEN = 403;
+
+    private final S3Client client;
+    private final String bucket;
+    private final String key;
+
+    public BucketObject(
+            Bucket bucket, String key, Location location, Map<String, String> environment, Secrets secrets) {
+        this.client = BucketLogin.client(bucket, location, environment, secrets);
+        this.bucket = bucket.name();
+        this.key = key;
+    }
+
+    /** A login that may only write cannot tell, and then writes again. */
+    public boolean exists() throws IOException {
+        try {
+            client.headObject(request -> request.bucket(bucket).key(key));
+            return true;
+        } catch (SdkException failure) {
+            if (failure instanceof S3Exception answer
+                    && (answer.statusCode() == NOT_FOUND || answer.statusCode() == FORBIDDEN)) {
+                return false;
+            }
+            throw new IOException(failure.getMessage(), failure);
+        }
+    }
+
+    public void upload(Path file) throws IOException {
+        try {
+            client.putObject(request -> request.bucket(bucket).key(key), file);
+        } catch (SdkException failure) {
+            throw new IOException(failure.getMessage(), failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

@@ -1,0 +1,15 @@
+package dev.sqlwarehouse.materialize.changes;
+
+import dev.sqlwarehouse.analysis.refresh.RebuildReason;
+
+/** Says what lies between two positions in an input. */
+public sealed interface TableChange {
+    TableChange NONE = new None();
+
+    record None() implements TableChange {}
+
+    /** Holds a delta with at least the columns that its reader uses. */
+    record Rows(Delta delta, long count) implements TableChange {}
+
+    record Unknown(RebuildReason reason) implements TableChange {}
+}

@@ -1,0 +1,99 @@
+package dev.sqlwarehouse.report.rows;
+
+import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.ingest.TemporaryCopy;
+import dev.sqlwarehouse.ingest.files.BucketObject;
+import dev.sqlwarehouse.ingest.files.FileStore;
+import dev.sqlwarehouse.libraries.Libraries;
+import dev.sqlwarehouse.libraries.Library;
+import dev.sqlwarehouse.manifest.config.Export;
+import dev.sqlwarehouse.project.Utf8Paths;
+import dev.sqlwarehouse.project.pipe.Bucket;
+import dev.sqlwarehouse.run.exports.ExportStore;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.FileFormat;
+import dev.sqlwarehouse.sql.Relation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Writes exports to folders and buckets. */
+public record ExportFiles(Path baseDirectory, Map<String, String> environment, Secrets secrets, Libraries libraries)
+        implements ExportStore {
+    @Override
+    public boolean exists(Export export) {
+        if (export.bucket().isEmpty()) {
+            return Files.isRegularFile(Utf8Paths.resolve(baseDirectory, export.path()));
+        }
+        try (BucketObject object = objectOf(export)) {
+            return object.exists();
+        } catch (IOException failure) {
+            throw unwritten(export, failure);
+        }
+    }
+
+    @Override
+    public long write(Session session, Relation table, Export export) {
+        String query = "select * from " + session.dialect().name(table);
+        try {
+            if (export.bucket().isEmpty()) {
+                try (var file = new WholeFile(Utf8Paths.resolve(baseDirectory, export.path()))) {
+                    long rows = write(session, query, export, file.partial());
+                    file.finish();
+                    return rows;
+                }
+            }
+            try (BucketObject object = objectOf(export);
+                    var copy = new TemporaryCopy()) {
+                Path file = copy.fill(InputStream.nullInputStream());
+                long rows = write(session, query, export, file);
+                object.upload(file);
+                return rows;
+            }
+        } catch (IOException failure) {
+            throw unwritten(export, failure);
+        } catch (UncheckedIOException failure) {
+            throw unwritten(export, failure.getCause());
+        }
+    }
+
+    private static long write(Session session, String query, Export export, Path file) throws IOException {
+        if (export.format() == FileFormat.PARQUET) {
+            return session.writer().writeParquet(query, file);
+        }
+        String flat = session.writer().flattened(query);
+        List<Column> columns = session.describe(flat);
+        var rows = new AtomicLong();
+        try (Writer out = Files.newBufferedWriter(file);
+                RowFormat.Printer printer = export.format() == FileFormat.CSV
+                        ? new CsvPrinter(columns, out, export.escapesFormulas())
+                        : RowFormat.of(export.format()).open(columns, out)) {
+            session.read(flat, Long.MAX_VALUE, found -> printer.andThen(row -> rows.incrementAndGet()));
+        }
+        return rows.get();
+    }
+
+    private BucketObject objectOf(Export export) {
+        libraries.require(Library.S3);
+        Bucket bucket = export.bucket().orElseThrow();
+        return new BucketObject(bucket, bucket.keyOf(export.path()), export.location(), environment, secrets);
+    }
+
+    private static WarehouseException unwritten(Export export, IOException failure) {
+        return new WarehouseException(
+                export.location(),
+                "cannot export to " + export.path() + ": " + FileStore.describe(failure),
+                (export.bucket().isPresent()
+                                ? "check the bucket's name, endpoint, region, path_style and credentials"
+                                : "check the path and its permissions")
+                        + "; the next run writes the file");
+    }
+}
