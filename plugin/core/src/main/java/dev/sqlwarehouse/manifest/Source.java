@@ -4,17 +4,22 @@ import dev.sqlwarehouse.sql.Relation;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Represents a table that the project reads. It is {@code appendOnly} where the user promises that no row is ever changed. */
+/** Represents a table that the project reads. */
 public record Source(
         NodeInfo info,
         String sourceName,
         Relation relation,
-        boolean appendOnly,
+        Tracking tracking,
         Optional<String> cursor,
         Optional<Freshness> freshness)
         implements Node {
 
-    /** Says how old the newest row that passes {@code filter} may be. */
+    /** Says how its changes are found. With {@code APPEND_ONLY} the user promises that no row is ever changed. */
+public enum Tracking { COMPARE, APPEND_ONLY, TRIGGERS }
+
+public boolean appendOnly() { return tracking == Tracking.APPEND_ONLY; }
+
+/** Says how old the newest row that passes {@code filter} may be. */
     public record Freshness(
             Optional<String> loadedAt, Optional<Duration> warnAfter, Optional<Duration> errorAfter, String filter) {}
 

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.materialize.changes.SourceLog;
+
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -113,6 +115,7 @@ final class BuildAttempt {
         hooks.prepare();
         tests.countBefore(run.planning().catalog().existing(node.relation()).isPresent());
         hooks.runBefore(hooks.outside());
+if (!request.confinement().isSandbox()) { SourceLog.readBy(run.planning(), session.dialect(), node).forEach(log -> log.install(session)); }
 
         // Where the relation stays from run to run, its hooks already allow for what they made before.
         boolean fromNothing =

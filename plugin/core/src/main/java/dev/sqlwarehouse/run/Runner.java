@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.materialize.changes.SourceLog;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.api.Status;
@@ -226,7 +229,10 @@ public final class Runner implements Execution {
                 locks.ifFree(session, model.relation(), () -> publish(session, feed.trim(model)));
             }
         }
-        for (Buildable node : request.manifest().all(Buildable.class)) {
+        for (Source source : request.manifest().all(Source.class)) {
+SourceLog.of(planning, session.dialect(), source).ifPresent(log -> locks.ifFree(session, log.relation(), () -> publish(session, log.trim(session::query))));
+}
+for (Buildable node : request.manifest().all(Buildable.class)) {
             var log = new WriteLog(planning, session.dialect(), node);
             if (node.kind().keepsHistory() && !log.trim(session::query).isEmpty()) {
                 locks.ifFree(session, node.relation(), () -> publish(session, log.trim(session::query)));
@@ -279,7 +285,10 @@ public final class Runner implements Execution {
                 .distinct()
                 .forEach(type -> request.log()
                         .info(dialect.engine() + " has no " + type + " index; queries give the same rows without it"));
-        if (dialect.grantSupport() == Dialect.GrantSupport.NO_USERS
+        if (request.manifest().all(Source.class).stream().anyMatch(source -> source.tracking() == Source.Tracking.TRIGGERS && dialect.triggerLog(source.relation(), source.relation()).isEmpty())) {
+request.log().info(dialect.engine() + " has no triggers, so the sources that ask for them are compared");
+}
+if (dialect.grantSupport() == Dialect.GrantSupport.NO_USERS
                 && nodes.stream().anyMatch(node -> !node.storage().grants().isEmpty())) {
             request.log().info(dialect.engine() + " has no users, so grants are left out");
         }

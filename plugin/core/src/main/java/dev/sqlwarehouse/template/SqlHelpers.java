@@ -119,6 +119,6 @@ public final class SqlHelpers {
                 "today",
                         Binding.textFunction(
                                 "sql.today()",
-                                call -> "date '" + LocalDate.ofInstant(scope.runStartedAt(), globals.zone()) + "'"));
+                                call -> globals.dialect().date(scope.runStartedAt(), globals.zone())));
     }
 }

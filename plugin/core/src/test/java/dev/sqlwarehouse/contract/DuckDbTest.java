@@ -232,4 +232,28 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
         model("m", TABLE, "select absent from ${source('other', 'o')}");
         assertThat(fails("check")).contains("absent");
     }
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+        csv   | integer       | 7.0                  | 7
+        csv   | varchar       | 007                  | 007
+        csv   | integer       | 1.6                  |
+        csv   | decimal(10,2) | 10.555               |
+        jsonl | decimal(10,2) | 10.5                 | 10.50
+        jsonl | varchar       | "2024-01-01"         | 2024-01-01
+        jsonl | decimal(20,2) | 12345678901234567.89 |
+        """)
+void aFileInPlaceHasItsDeclaredTypesAndRoundsNothing(String ending, String type, String written, String expected) {
+project().write("models/sources.yml", "sources: [{name: raw, tables: [{name: t, external_location: a.%s, columns: [{name: n, data_type: '%s'}]}]}]".formatted(ending, type));
+project().write("./a." + ending, (ending.equals("csv") ? "id,n\n1,%s\n" : "{\"id\": 1, \"n\": %s}\n").formatted(written));
+model("m", DYNAMIC, "select t.id, n from ${source('raw', 't')} as t");
+
+if (expected == null) {
+assertThat(fails("build")).contains("in the column n cannot be kept as " + type);
+} else {
+succeeds("build");
+assertRows("select * from analytics.m", "1|" + expected);
+assertThat(project().columns("analytics.m")).contains("n " + type);
+}
+}
 }

@@ -29,7 +29,7 @@ abstract class EngineContract extends ProjectTest
                 SafetyContract,
                 DecidingContract,
                 SideBySideContract,
-                MirrorContract,
+                MirrorContract, ClockContract,
                 ExportContract,
                 FaultContract {
 

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.algebra;
 
+import java.util.stream.Collectors;
+
 import dev.sqlwarehouse.analysis.tree.From;
 import dev.sqlwarehouse.diagnostic.Location;
 import java.util.ArrayList;
@@ -32,7 +34,12 @@ public sealed interface Operator {
         return Optional.empty();
     }
 
-    /** Returns whether it or any operator beneath it is volatile. */
+    /** Returns the clocks that it reads itself. */
+default Set<Clock> clocks() {
+return terms().stream().flatMap(Term::clocks).collect(Collectors.toCollection(LinkedHashSet::new));
+}
+
+/** Returns whether it or any operator beneath it is volatile. */
     default boolean hasVolatilePart() {
         return bottomUp().stream().anyMatch(operator -> operator.volatility().isPresent());
     }
@@ -44,13 +51,14 @@ public sealed interface Operator {
         return order;
     }
 
-    /** Returns the ids of the inputs that it reads, without looking beneath the operators that it {@code stopsAt}. */
+    /** Returns the ids of the inputs that it reads, clocks among them, without looking beneath the operators that it {@code stopsAt}. */
     default Set<String> inputs(Predicate<Operator> stopsAt) {
         Set<String> inputs = new LinkedHashSet<>(this instanceof Opaque opaque ? opaque.reads() : Set.of());
         if (this instanceof Scan scan) {
             inputs.add(scan.inputId());
         }
-        children().stream().filter(stopsAt.negate()).forEach(child -> inputs.addAll(child.inputs(stopsAt)));
+        clocks().forEach(clock -> inputs.add(clock.name()));
+children().stream().filter(stopsAt.negate()).forEach(child -> inputs.addAll(child.inputs(stopsAt)));
         return inputs;
     }
 
@@ -169,7 +177,14 @@ public sealed interface Operator {
         }
     }
 
-    /** Represents an inner, left or full join. */
+    /** Joins each row to those that a function such as UNNEST makes of it. An {@code outer} one keeps a row of which it makes none. */
+record Expand(Operator child, Term call, List<Slot> made, boolean outer) implements Unary {
+@Override public List<Slot> outputs() { return concat(child.outputs(), made.stream()); }
+
+@Override public List<Term> terms() { return List.of(call); }
+}
+
+/** Represents an inner, left or full join. */
     record Join(
             From.Kind kind,
             Operator left,
@@ -263,7 +278,19 @@ public sealed interface Operator {
         }
     }
 
-    /** Represents a digest of the child's rows for each value of the key. */
+    /**
+ * Gives the first of its child's rows in an order: at least the {@code needed} ones, and some to spare. The slot {@code complete} says
+ * whether they are all that the child has.
+ */
+record Candidates(Operator child, Term order, long needed, Slot complete) implements Unary {
+@Override public List<Slot> outputs() { return concat(child.outputs(), Stream.of(complete)); }
+
+@Override public List<Term> terms() { return List.of(order); }
+
+public long most() { return 2 * needed + 100; }
+}
+
+/** Represents a digest of the child's rows for each value of the key. */
     record Digest(Operator child, Slot key, Slot digest) implements Unary {
         @Override
         public List<Slot> outputs() {
@@ -279,8 +306,7 @@ public sealed interface Operator {
             List<Slot> outputs,
             List<String> around,
             List<Operator> children,
-            Set<String> reads,
-            Obstacle obstacle,
+            Set<String> reads, Set<Clock> clocks, Obstacle obstacle,
             Optional<Obstacle> volatility,
             Optional<Promise> promise)
             implements Operator {}

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.algebra;
 
+import java.util.stream.Stream;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.sql.SqlScanner;
@@ -13,7 +15,7 @@ import java.util.function.Function;
 /** Represents an expression in the user's own words, with slots where it names columns. */
 public record Term(List<Piece> pieces) {
     /** Represents a part of a term. */
-    public sealed interface Piece permits Text, Slot, Placeholder, Volatile {}
+    public sealed interface Piece permits Text, Slot, Placeholder, Volatile, Clock {}
 
     /** Represents SQL as it stands. */
     public record Text(String sql) implements Piece {}
@@ -65,7 +67,11 @@ public record Term(List<Piece> pieces) {
                 .toList();
     }
 
-    public Optional<Obstacle> volatility() {
+    public Stream<Clock> clocks() {
+return pieces.stream().filter(Clock.class::isInstance).map(Clock.class::cast);
+}
+
+public Optional<Obstacle> volatility() {
         for (Piece piece : pieces) {
             if (piece instanceof Volatile volatility) {
                 return Optional.of(volatility.obstacle());

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.binding;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
+
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.Expr;
@@ -21,10 +23,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Says what a piece of a query depends on: the {@code inputs} that it reads, through any views that depend on nothing else, and
- * perhaps something {@code beyond} them, or whatever an {@code unread} part of it may hide.
+ * Says what a piece of a query depends on: the {@code inputs} that it reads, through any views that depend on nothing else, the {@code clocks}, and perhaps something {@code beyond} them, or whatever an {@code unread} part of it may hide.
  */
-public record Dependencies(Set<String> inputs, List<Sql> views, Optional<Obstacle> beyond, Optional<Obstacle> unread) {
+public record Dependencies(Set<String> inputs, List<Sql> views, Set<Clock> clocks, Optional<Obstacle> beyond, Optional<Obstacle> unread) {
     /** Returns why its rows may change while its inputs do not. */
     public Optional<Obstacle> volatility() {
         return beyond.or(() -> unread);
@@ -43,20 +44,19 @@ public record Dependencies(Set<String> inputs, List<Sql> views, Optional<Obstacl
                 .map(referent -> ofInput(referent.id(), environment))
                 .forEach(behind -> {
                     parsed.inputs.addAll(behind.inputs);
-                    parsed.views.addAll(behind.views);
+                    parsed.views.addAll(behind.views); parsed.clocks.addAll(behind.clocks);
                 });
         return parsed;
     }
 
     static Dependencies of(Sql query, Syntax piece, Set<String> ctes, Environment environment) {
         var walk = new Walk(
-                query, environment, new LinkedHashSet<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+                query, environment, new LinkedHashSet<>(), new ArrayList<>(), Clock.in(piece.span().in(query.text()), Clock.OF_ENGINES), new ArrayList<>(), new ArrayList<>());
         volatileWord(query, piece.span(), environment).ifPresent(walk.obstacles::add);
         walk.visit(piece, ctes);
         walk.noteHiddenNames(piece.span());
         return new Dependencies(
-                walk.inputs,
-                walk.views,
+                walk.inputs, walk.views, walk.clocks,
                 walk.obstacles.stream().findFirst(),
                 walk.unread.stream().findFirst());
     }
@@ -70,11 +70,14 @@ public record Dependencies(Set<String> inputs, List<Sql> views, Optional<Obstacl
                     behind.views.add(view);
                     return behind.volatility().isEmpty() ? Optional.of(behind) : Optional.empty();
                 })
-                .orElseGet(() -> new Dependencies(Set.of(id), List.of(), Optional.empty(), Optional.empty()));
+                .orElseGet(() -> new Dependencies(Set.of(id), List.of(), Set.of(), Optional.empty(), Optional.empty()));
     }
 
     static Optional<Obstacle> volatileWord(Sql query, Span span, Environment environment) {
-        List<Token> tokens = SqlScanner.tokens(span.in(query.text()));
+String text = span.in(query.text());
+Set<Clock> clocks = Clock.in(text, Clock.OF_ENGINES);
+// Blanks take the place of the clocks, so that each other word stays on its line.
+List<Token> tokens = SqlScanner.tokens(Clock.replace(text, clocks, clock -> " ".repeat(clock.written().length())));
         return KnownFunctions.volatileWord(tokens)
                 .or(() -> usersOperator(tokens, environment))
                 .map(word -> new Obstacle(
@@ -117,8 +120,7 @@ public record Dependencies(Set<String> inputs, List<Sql> views, Optional<Obstacl
             Sql query,
             Environment environment,
             Set<String> inputs,
-            List<Sql> views,
-            List<Obstacle> obstacles,
+            List<Sql> views, Set<Clock> clocks, List<Obstacle> obstacles,
             List<Obstacle> unread) {
         void visit(Syntax piece, Set<String> ctes) {
             var names = new Names(environment.dialect());
@@ -184,7 +186,7 @@ public record Dependencies(Set<String> inputs, List<Sql> views, Optional<Obstacl
                     .ifPresentOrElse(
                             behind -> {
                                 inputs.addAll(behind.inputs());
-                                views.addAll(behind.views());
+                                views.addAll(behind.views()); clocks.addAll(behind.clocks());
                             },
                             () -> note(
                                     table.span().start(),

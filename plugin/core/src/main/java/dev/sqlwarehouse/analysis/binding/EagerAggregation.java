@@ -55,15 +55,7 @@ final class EagerAggregation {
     }
 
     private Measure total(Slot slot, Measure partial) {
-        Term value = Term.of(partial.slot());
-        return new Measure(
-                slot,
-                partial.kind(),
-                switch (partial.kind()) {
-                    case COUNT -> operators.cast(Term.format("coalesce(sum(%s), 0)", value), slot.type());
-                    case SUM -> operators.cast(Term.format("sum(%s)", value), slot.type());
-                    default -> Term.format(partial.kind().function(slot.type()) + "(%s)", value);
-                });
+        return new Measure(slot, partial.kind(), operators.total(partial.kind(), Term.of(partial.slot()), slot.type()));
     }
 
     /** Returns the operator with the {@code wanted} slots and the partial results, if a join within it allows that. */

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.analysis.binding;
 
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.analysis.algebra.Clock;
+
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
@@ -22,7 +25,13 @@ public interface Environment {
     /** Returns the query of an input that is a view, where the database is known to hold just that. */
     Optional<Sql> definitionOf(String inputId);
 
-    /** Returns whether the user has made a function of this name, which may be called in place of the built-in one. */
+    /** Returns the constants by which the query's template has told the run's time. */
+default List<Clock> runClocks() { return List.of(); }
+
+/** Returns whether a type of the user's is an enum. */
+default boolean isEnum(SqlType type) { return false; }
+
+/** Returns whether the user has made a function of this name, which may be called in place of the built-in one. */
     boolean isUsersFunction(String name);
 
     /** Returns whether the engine vouches that this function of its own gives one value for one row, and by its arguments alone. */

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.binding;
 
+import java.util.function.UnaryOperator;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -52,7 +54,25 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
         return of(binder, rows, keys, List.of(), where);
     }
 
-    static Operator.Aggregate of(Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
+    /** Holds grouped rows whose {@code measures} all add up. */
+record Totals(Operator rows, List<Measure> measures) {}
+
+/** Enums are grouped by their text, which unlike their own type is known to compare exactly. */
+private static Operator byText(Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
+OperatorFactory operators = binder.operators();
+Map<Slot, Operator.Output> texts = new LinkedHashMap<>();
+keys.stream().filter(key -> operators.environment().isEnum(key.type())).forEach(key -> texts.put(key, new Operator.Output(operators.slot(SqlType.TEXT, key.label()), operators.cast(Term.of(key), SqlType.TEXT))));
+UnaryOperator<Slot> grouped = key -> texts.containsKey(key) ? texts.get(key).slot() : key;
+return new Operator.Project(
+of(binder, operators.extend(rows, List.copyOf(texts.values())), keys.stream().map(grouped).toList(), measures, where),
+Stream.concat(keys.stream(), measures.stream().map(Measure::slot))
+.map(slot -> new Operator.Output(slot, texts.containsKey(slot) ? operators.cast(Term.of(grouped.apply(slot)), slot.type()) : Term.of(slot))).toList());
+}
+
+static Operator of(Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
+if (keys.stream().anyMatch(key -> binder.operators().environment().isEnum(key.type()))) {
+return byText(binder, rows, keys, measures, where);
+}
         for (Slot key : keys) {
             if (!binder.operators().isKey(key)) {
                 throw new NotUnderstood(
@@ -65,6 +85,15 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
 
     /** Adds the operators, and tells the terms what the keys and calls now stand for. */
     Operator add(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
+return group(rows, keyValues, calls).rows();
+}
+
+/** Does as {@link #add} does. The result is empty unless coarser groups can be added up from these. */
+Optional<Totals> totals(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
+return Optional.of(group(rows, keyValues, calls)).filter(totals -> calls.stream().noneMatch(Expr.Call::distinct) && totals.measures().stream().noneMatch(measure -> measure.kind() == Measure.Kind.OTHER));
+}
+
+private Totals group(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
         Map<String, OperatorFactory.Named> distinctKeys = new LinkedHashMap<>();
         keyValues.forEach(key -> distinctKeys.putIfAbsent(key.term().normal(), key));
         List<Operator.Output> keys = operators().outputs(List.copyOf(distinctKeys.values()));
@@ -72,21 +101,21 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
         List<SqlType> types = operators().typesOf(written);
         Map<Slot, Slot> keySlots = new LinkedHashMap<>();
         keys.forEach(key -> keySlots.put(key.slot(), key.slot()));
-        Operator grouped = additive(rows, keys, calls, types, keySlots).orElseGet(() -> {
+        Totals grouped = additive(rows, keys, calls, types, keySlots).orElseGet(() -> {
             List<Measure> measures = new ArrayList<>();
             for (int index = 0; index < calls.size(); index++) {
                 measures.add(
                         new Measure(operators().slot(types.get(index), ""), Measure.Kind.OTHER, written.get(index)));
                 terms.define(calls.get(index), Term.of(measures.get(index).slot()));
             }
-            return of(binder, operators().extend(rows, keys), List.copyOf(keySlots.keySet()), measures, where);
+            return new Totals(of(binder, operators().extend(rows, keys), List.copyOf(keySlots.keySet()), measures, where), measures);
         });
         terms.groupBy(keys.stream()
                 .collect(toMap(key -> key.term().normal(), key -> requireNonNull(keySlots.get(key.slot())))));
         return grouped;
     }
 
-    private Optional<Operator> additive(
+    private Optional<Totals> additive(
             Operator rows,
             List<Operator.Output> keys,
             List<Expr.Call> calls,
@@ -130,12 +159,10 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
                             before.get(index).type()))
                     .toList();
         }
-        Operator.Aggregate whole = of(binder, source, List.copyOf(keySlots.values()), measures(parts), where);
-        return Optional.of(
-                pairs || calls.stream().anyMatch(binder::mayFailOnSomeRows)
-                        ? whole
-                        : EagerAggregation.of(operators(), whole, rows, keys, arguments)
-                                .orElse(whole));
+        List<Measure> measures = measures(parts);
+Operator whole = of(binder, source, List.copyOf(keySlots.values()), measures, where);
+return Optional.of(new Totals(whole instanceof Operator.Aggregate plain && !pairs && calls.stream().noneMatch(binder::mayFailOnSomeRows)
+? EagerAggregation.of(operators(), plain, rows, keys, arguments).orElse(whole) : whole, measures));
     }
 
     /** Returns the call's argument, which is NULL for the rows that its filter leaves out. */
@@ -157,7 +184,7 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
                                 || argument.equals(SqlType.DOUBLE))
                         && (!part.isDistinct() || operators().isKey(part.argument()))
                 : operators().isKey(part.argument())
-                        || (argument instanceof SqlType.Floating
+                        || (part.call().name().equals("count") && operators().environment().isEnum(argument)) || (argument instanceof SqlType.Floating
                                 && part.call().name().equals("count")
                                 && !part.isDistinct());
     }

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.binding;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -52,8 +54,7 @@ public final class OpaqueBlocks {
                 outputs,
                 List.of(query.text()),
                 List.of(),
-                dependencies.inputs(),
-                obstacle,
+                dependencies.inputs(), dependencies.clocks(), obstacle,
                 dependencies.volatility(),
                 Optional.empty());
     }
@@ -97,9 +98,7 @@ public final class OpaqueBlocks {
                 : Optional.of(new Operator.Opaque(
                         outputs,
                         around,
-                        children,
-                        Set.of(),
-                        obstacle,
+                        children, Set.of(), Dependencies.of(query, environment).clocks(), obstacle,
                         Optional.empty(),
                         Optional.of(new Operator.Promise(own, keyed))));
     }
@@ -109,18 +108,16 @@ public final class OpaqueBlocks {
         List<Column> columns = columnsOf(block, opensSubqueries);
         Dependencies dependencies = Dependencies.of(
                 binder.sql(), block, binder.ctes().keySet(), binder.operators().environment());
-        Set<String> reads = new LinkedHashSet<>();
+        Set<String> reads = new LinkedHashSet<>(); Set<Clock> clocks = new LinkedHashSet<>();
         Optional<Obstacle> volatility = Optional.empty();
         for (Dependencies part : replaced.isEmpty() ? List.of(dependencies) : dependenciesAroundChildren(block)) {
-            reads.addAll(part.inputs());
+            reads.addAll(part.inputs()); clocks.addAll(part.clocks());
             volatility = volatility.or(part::volatility);
         }
         return new Operator.Opaque(
                 binder.operators().slots(columns),
                 around,
-                children,
-                reads,
-                volatility.orElse(obstacle),
+                children, reads, clocks, volatility.orElse(obstacle),
                 volatility,
                 Optional.empty());
     }

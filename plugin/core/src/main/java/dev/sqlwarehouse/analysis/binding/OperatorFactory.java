@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.analysis.binding;
 
+import dev.sqlwarehouse.analysis.algebra.Measure;
+import java.util.function.Predicate;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
@@ -73,12 +76,17 @@ final class OperatorFactory {
     }
 
     /** Returns whether it gives the rows of a large input, and not aggregates of them. */
-    boolean hasManyRows(Operator operator) {
-        return operator instanceof Operator.Scan scan
-                ? !sizes.isSmall(scan.inputId())
-                : !(operator instanceof Operator.Aggregate)
-                        && operator.children().stream().anyMatch(this::hasManyRows);
-    }
+    boolean hasManyRows(Operator operator) { return hasRowsOf(operator, input -> !sizes.isSmall(input)); }
+
+/** Returns whether it gives single rows of an input whose deltas are worth following. */
+boolean hasRowsToFollow(Operator operator) {
+return hasRowsOf(operator, input -> !sizes.isTiny(input)) && !readsLargeComparedInput(operator) && !operator.hasVolatilePart();
+}
+
+private static boolean hasRowsOf(Operator operator, Predicate<String> input) {
+return operator instanceof Operator.Scan scan ? input.test(scan.inputId())
+: !(operator instanceof Operator.Aggregate || operator instanceof Operator.Candidates) && operator.children().stream().anyMatch(child -> hasRowsOf(child, input));
+}
 
     /** Returns the child's rows under new slots, of which the first get these labels. */
     Operator renamed(Operator child, List<String> labels) {
@@ -144,7 +152,7 @@ final class OperatorFactory {
                 .toList();
     }
 
-    private String noRowsOf(Stream<Slot> slots) {
+    String noRowsOf(Stream<Slot> slots) {
         return SqlText.nested(noRows(Stream.concat(Stream.of(Slot.ONE), slots)
                 .distinct()
                 .map(Slot::column)
@@ -160,7 +168,16 @@ final class OperatorFactory {
                 "cast(%s as %s)", value, Term.of(environment.dialect().type(type)));
     }
 
-    /** Casts the child's slots to the types of these columns. */
+    /** Returns the aggregate that combines partial results of one kind. */
+Term total(Measure.Kind kind, Term partial, SqlType type) {
+return switch (kind) {
+case COUNT -> cast(Term.format("coalesce(sum(%s), 0)", partial), type);
+case SUM -> cast(Term.format("sum(%s)", partial), type);
+default -> Term.format(kind.function(type) + "(%s)", partial);
+};
+}
+
+/** Casts the child's slots to the types of these columns. */
     Operator.Project converted(Operator child, List<Column> columns) {
         List<Slot> slots = child.outputs();
         return new Operator.Project(

@@ -1,5 +1,10 @@
 package dev.sqlwarehouse.analysis.binding;
 
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.SqlScanner;
+import java.util.regex.Pattern;
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
@@ -68,7 +73,7 @@ final class SelectBinder {
         rows = subqueries.addValues(rows, later);
         var windows = new Windows(binder, terms, select.windows());
         rows = windows.add(rows, later);
-        filter(select.qualify());
+        filter(select.qualify()); if (select.groupBy().isEmpty()) { rows = new RowFunctions(binder).inSelect(rows, terms, select); }
         List<Operator.Output> columns = operators.outputs(entries.stream()
                 .map(entry -> new OperatorFactory.Named(entry.label(), termOf(entry)))
                 .toList());
@@ -129,11 +134,20 @@ final class SelectBinder {
         Term limit = ordered.limit()
                 .map(new TermBinder(binder, NameScope.empty(binder.names()), List.of())::bind)
                 .orElse(Term.of(""));
-        return new Operator.Sort(
-                rows,
-                keys.isEmpty() ? limit : Term.format("order by %s %s", Term.join(", ", keys), limit),
+        Optional<Long> needed = ordered.limit().filter(clause -> !keys.isEmpty() && binder.operators().hasRowsToFollow(rows)).flatMap(clause -> rowsNeeded(clause.span().in(binder.sql().text())));
+Operator first = needed.<Operator>map(count -> new Operator.Candidates(rows, Term.join(", ", keys), count, binder.operators().slot(SqlType.BOOLEAN, ""))).orElse(rows);
+Operator sorted = new Operator.Sort(first, keys.isEmpty() ? limit : Term.format("order by %s %s", Term.join(", ", keys), limit),
                 ordered.limit().map(clause -> binder.locationOf(clause.span().start())));
-    }
+return needed.isEmpty() ? sorted : new Operator.Project(sorted, rows.outputs().stream().map(slot -> new Operator.Output(slot, Term.of(slot))).toList());
+}
+
+/** Returns the sum of a LIMIT and its OFFSET, where both are small numbers. */
+private static Optional<Long> rowsNeeded(String clause) {
+String words = SqlScanner.tokens(clause).stream().map(Token::name).collect(joining(" "));
+String offset = "(offset \\d{1,5}( rows?)?)";
+return words.matches("(%1$s )?(limit [1-9]\\d{0,4}|fetch (first|next) [1-9]\\d{0,4} rows? only)( %1$s)?".formatted(offset))
+? Optional.of(Pattern.compile("\\d+").matcher(words).results().mapToLong(number -> Long.parseLong(number.group())).sum()) : Optional.empty();
+}
 
     private static Term sortKey(Binder binder, Expr.SortKey key, Function<Expr, Term> value) {
         String direction = new Span(key.value().span().end(), key.span().end())
@@ -251,13 +265,10 @@ final class SelectBinder {
         if (calls.isEmpty() && select.groupBy().isEmpty() && select.having().isEmpty()) {
             return;
         }
-        Block.GroupBy groupBy = select.groupBy().orElse(new Block.GroupBy(List.of(), false, false));
-        if (groupBy.sets()) {
-            throw new NotUnderstood(groupBy.keys().get(0), "grouping sets");
-        }
+        Block.GroupBy groupBy = select.groupBy().orElse(new Block.GroupBy(select.span(), List.of(), false, false));
         List<Entry> keys = groupBy.all()
                 ? entries.stream().filter(this::isKeyOfAll).toList()
-                : groupBy.keys().stream().map(key -> keyOf(key, entries)).toList();
+                : GroupingSets.keysOf(groupBy).stream().map(key -> keyOf(key, entries)).toList();
         rows = subqueries.addValues(rows, List.copyOf(calls));
         List<OperatorFactory.Named> values = keys.stream()
                 .map(key -> {
@@ -265,7 +276,11 @@ final class SelectBinder {
                     return new OperatorFactory.Named(labelOf(key, term, entries), term);
                 })
                 .toList();
-        rows = new Grouping(
+        if (groupBy.sets()) {
+rows = new GroupingSets(binder, terms, groupBy).add(rows, values, calls);
+return;
+}
+rows = new Grouping(
                         binder,
                         terms,
                         groupBy.keys().isEmpty()

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.analysis.binding;
 
+import java.util.stream.Stream;
+import dev.sqlwarehouse.analysis.algebra.Clock;
+
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.tree.Block;
@@ -59,8 +62,11 @@ final class TermBinder {
         return marked(value(expression), expression.span());
     }
 
-    private Term marked(Term term, Span span) {
-        return Dependencies.volatileWord(binder.sql(), span, binder.operators().environment())
+    /** Notes in a term what it depends on beside its slots. */
+Term marked(Term plain, Span span) {
+List<Clock> known = Stream.concat(Clock.OF_ENGINES.stream(), binder.operators().environment().runClocks().stream()).toList();
+var term = new Term(Stream.concat(plain.pieces().stream(), Clock.in(plain.sql(), known).stream()).toList());
+return Dependencies.volatileWord(binder.sql(), span, binder.operators().environment())
                 .map(obstacle -> Term.format("%s%s", term, Term.of(new Term.Volatile(obstacle))))
                 .orElse(term);
     }
@@ -182,7 +188,12 @@ final class TermBinder {
         }
     }
 
-    private Optional<Term> asKey(Term term) {
+    /** Returns the slot that a key has once the rows are grouped. */
+Slot keyOf(Term key, Syntax where) {
+return asKey(key).flatMap(Term::asSlot).orElseThrow(() -> new NotUnderstood(where, "a column that is not in its GROUP BY"));
+}
+
+private Optional<Term> asKey(Term term) {
         return groupKeys.map(keys -> keys.get(term.normal())).map(Term::of);
     }
 

@@ -128,12 +128,10 @@ final class AuxiliaryPlacement {
         }
         boolean small =
                 operator
-                        .inputs(each -> each instanceof Operator.Aggregate
-                                && rules.obstacleOf(each).isEmpty())
+                        .inputs(each -> each instanceof Operator.Candidates || (each instanceof Operator.Aggregate && rules.obstacleOf(each).isEmpty()))
                         .stream()
                         .allMatch(sizes::isSmall);
-        if (rules.addsUp(operator)
-                || (shared.contains(operator)
+        if (rules.addsUp(operator) || operator instanceof Operator.Candidates || (shared.contains(operator)
                         && !rules.isDeterministicThroughout(operator)
                         && (small || operator.hasVolatilePart()))) {
             return true;

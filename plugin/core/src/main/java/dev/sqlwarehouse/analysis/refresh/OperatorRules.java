@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** Says of each operator of one query how its changes can be followed, wherever the auxiliary tables come to lie. */
 public final class OperatorRules {
-    static final String TRACK_IT = "declare the source append_only with a cursor, or set refresh_mode=\"incremental\"";
+    static final String TRACK_IT = "have that input's changes tracked";
 
     private final InputSizes sizes;
     private final RefreshOptions options;
@@ -62,11 +62,10 @@ public final class OperatorRules {
             return Optional.of(opaque.obstacle());
         }
         if (operator instanceof Operator.Sort sort) {
-            return sort.limit().map(place -> new Obstacle(place, "it has a limit", aggregateFirst));
+            return sort.limit().map(place -> new Obstacle(place, "it has a limit", "give it an order by and a number, or " + aggregateFirst));
         }
-        if (operator instanceof Operator.Join join && join.kind() == From.Kind.FULL) {
-            return Optional.of(
-                    new Obstacle(join.location(), "it has a full join", "aggregate both sides before the join"));
+        if (operator instanceof Operator.Join join && join.kind() == From.Kind.FULL && join.equalities().isEmpty()) {
+return Optional.of(new Obstacle(join.location(), "it has a full join without an equality", "join on a column"));
         }
         if (operator instanceof Operator.Window window && window.partition().isEmpty()) {
             return Optional.of(new Obstacle(

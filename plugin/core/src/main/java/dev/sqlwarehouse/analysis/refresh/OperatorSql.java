@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.refresh;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
@@ -29,6 +31,7 @@ public final class OperatorSql {
     private final Dialect dialect;
     private final Function<Operator, List<String>> stored;
     private final BiFunction<Operator.Apply, String, String> applied;
+private final Function<Clock, String> time;
 
     /**
      * Makes a printer.
@@ -36,12 +39,13 @@ public final class OperatorSql {
      * @param stored gives the queries that together hold the rows of an input or an auxiliary table, and none for any other
      *     operator
      * @param applied gives the rows that a subquery reads in the form in which it is to search them
+* @param time gives a clock's value, which must be the same in every statement of a refresh
      */
     public OperatorSql(
             RefreshDesign design,
             Dialect dialect,
             Function<Operator, List<String>> stored,
-            BiFunction<Operator.Apply, String, String> applied) {
+            BiFunction<Operator.Apply, String, String> applied, Function<Clock, String> time) { this.time = time;
         this.design = design;
         this.used = design.used();
         this.dialect = dialect;
@@ -49,7 +53,16 @@ public final class OperatorSql {
         this.applied = applied;
     }
 
-    public String rows(Operator operator) {
+    /** Returns a printer for another time. */
+public OperatorSql at(Function<Clock, String> other) { return new OperatorSql(design, dialect, stored, applied, other); }
+
+public String print(Term term) { return print(term, ""); }
+
+private String print(Term term, String placeholder) {
+return Clock.replace(term.sql(any -> placeholder), term.clocks().distinct().toList(), time);
+}
+
+public String rows(Operator operator) {
         List<String> parts = stored.apply(operator);
         return parts.isEmpty()
                 ? over(operator, operator.children().stream().map(this::rows).toList(), false)
@@ -96,14 +109,21 @@ public final class OperatorSql {
         }
         if (operator instanceof Operator.Apply apply) {
             String right = applied.apply(apply, children.get(1));
-            String term = apply.term().sql(placeholder -> "(" + right + ")");
+            String term = print(apply.term(), "(" + right + ")");
             return apply.result().isEmpty()
                     ? "select " + names(operator) + sign + from + " where " + term
                     : "select "
                             + list(operator, slot -> slot.equals(apply.result().get()) ? term : slot.name()) + sign
                             + from;
         }
-        if (operator instanceof Operator.Project project) {
+        if (operator instanceof Operator.Expand expand) {
+String made = print(expand.call()) + expand.made().stream().map(Slot::name).collect(joining(", ", " as s(", ")"));
+return "select " + names(operator) + sign + from + (expand.outer() ? " left join " + made + " on true" : " cross join " + made);
+}
+if (operator instanceof Operator.Candidates first) {
+return "select %s from (select *%s order by %s limit %s) as r".formatted(list(operator, slot -> slot.equals(first.complete()) ? "count(*) over () < " + first.most() : slot.name()), from, print(first.order()), first.most());
+}
+if (operator instanceof Operator.Project project) {
             return "select " + computed(operator, project.columns(), "") + sign + from;
         }
         if (operator instanceof Operator.Window window) {
@@ -131,7 +151,7 @@ public final class OperatorSql {
             return "select " + digest.key().name() + ", " + value + " as "
                     + digest.digest().name() + from + groupBy(List.of(digest.key()));
         }
-        String clause = operator.terms().get(0).sql();
+        String clause = print(operator.terms().get(0));
         String all = "select " + names(operator) + sign + from;
         return operator instanceof Operator.Filter ? all + " where " + clause : withSign ? all : all + " " + clause;
     }
@@ -146,7 +166,7 @@ public final class OperatorSql {
     public String joined(Operator.Join join, String left, String right) {
         String condition = join.terms().isEmpty()
                 ? "true"
-                : join.terms().stream().map(term -> "(" + term.sql() + ")").collect(joining(" and "));
+                : join.terms().stream().map(term -> "(" + print(term) + ")").collect(joining(" and "));
         return " from (" + left + ") as r " + join.kind().name().toLowerCase(Locale.ROOT) + " join (" + right
                 + ") as s on " + condition;
     }
@@ -175,7 +195,7 @@ public final class OperatorSql {
         return list(
                 operator,
                 slot -> Optional.ofNullable(terms.get(slot))
-                        .map(term -> term.sql(placeholder -> ties))
+                        .map(term -> print(term, ties))
                         .orElse(slot.name()));
     }
 

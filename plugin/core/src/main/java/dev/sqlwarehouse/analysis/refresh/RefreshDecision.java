@@ -27,13 +27,7 @@ public sealed interface RefreshDecision {
         }
     }
 
-    /** The table would have to be rebuilt, which {@code refresh_mode="incremental"} forbids. */
-    record Refused(Obstacle obstacle) implements RefreshDecision {
-        @Override
-        public String describe() {
-            return "refresh_mode is incremental, but the table would have to be rebuilt: " + obstacle.cause();
-        }
-    }
+    
 
     /** Says what a rebuild does with the auxiliary tables. */
     enum Scope {

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.refresh;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
+
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
@@ -77,7 +79,9 @@ public final class RefreshDesign {
                 .toList();
     }
 
-    public boolean hasAuxiliaryTable(Operator operator) {
+    public List<Clock> clocks() { return root.bottomUp().stream().flatMap(operator -> operator.clocks().stream()).distinct().toList(); }
+
+public boolean hasAuxiliaryTable(Operator operator) {
         return placement.stored.contains(operator);
     }
 
@@ -131,7 +135,7 @@ public final class RefreshDesign {
                                 + StoredText.list(
                                         used.of(scan).stream().map(Slot::label).toList()))
                         : List.of(),
-                (apply, rows) -> rows);
+                (apply, rows) -> rows, Clock::name);
         return StoredText.list(Stream.concat(auxiliary.stream(), Stream.of(root))
                 .map(operator -> sql.rows(operator)
                         + StoredText.optional(keyOf(operator).map(Slot::name))

@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.analysis.refresh;
 
+import java.util.Optional;
+import java.util.Set;
+import static java.util.stream.Collectors.toMap;
+
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
@@ -36,7 +40,19 @@ public record RefreshDesigner(
         return design;
     }
 
-    private RefreshDesign analyse(Operator root) {
+    /** Returns what forces a rebuild whichever input is the largest, and even if each brings its own delta. It depends on no rows. */
+public Optional<Obstacle> obstacleAtAnySize() {
+Optional<Obstacle> first = Optional.empty();
+for (String largest : dependencies.inputs().isEmpty() ? Set.of("") : dependencies.inputs()) {
+var supposed = new InputSizes(dependencies.inputs().stream().collect(toMap(id -> id, id -> id.equals(largest) ? 100L : 1L)), Set.of(), 100);
+Optional<Obstacle> forced = new RefreshPolicy(new RefreshDesigner(query, columns, environment, dependencies, supposed, options).design()).forcedRebuild();
+if (forced.isEmpty()) { return forced; }
+first = first.or(() -> forced);
+}
+return first;
+}
+
+private RefreshDesign analyse(Operator root) {
         return RefreshDesign.of(root, sizes, options, environment.dialect());
     }
 

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.analysis.refresh;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
+
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
@@ -18,13 +20,7 @@ import java.util.stream.Stream;
 /** Decides whether a dynamic table is left alone, refreshed by its deltas, or rebuilt. It reads no database. */
 public record RefreshPolicy(RefreshDesign design) {
     public RefreshDecision decide(RefreshFacts facts) {
-        boolean atAnyCost = design.options().atAnyCost();
-        Optional<Obstacle> forced = forcedRebuild();
-        if (atAnyCost && forced.isPresent()) {
-            return new RefreshDecision.Refused(forced.get());
-        }
-        if (facts.stale().isPresent()) {
-            return new Rebuild(permanentCause(facts.stale().get(), forced), Scope.FROM_NOTHING);
+        if (facts.stale().isPresent()) { return new Rebuild(permanentCause(facts.stale().get(), forcedRebuild()), Scope.FROM_NOTHING);
         }
         if (!design.root().hasVolatilePart() && !reads(design.root(), facts.changedInputs()::contains)) {
             return new RefreshDecision.Unchanged();
@@ -33,18 +29,8 @@ public record RefreshPolicy(RefreshDesign design) {
         if (anew.isPresent()) {
             return anew.get();
         }
-        RefreshDecision decision = new RefreshDecision.Incremental();
-        for (RefreshFacts.Recomputed part : facts.recomputed()) {
-            if (isCostly(part.operator())) {
-                RebuildReason reason = reasonFor(part, facts);
-                if (atAnyCost && reason instanceof Blocked blocked) {
-                    return new RefreshDecision.Refused(blocked.obstacle());
-                }
-                decision = decision instanceof Rebuild ? decision : new Rebuild(reason, Scope.COSTLY_PART);
-            }
-        }
-        return decision;
-    }
+        return facts.recomputed().stream().filter(part -> isCostly(part.operator())).findFirst()
+.<RefreshDecision>map(part -> new Rebuild(reasonFor(part, facts), Scope.COSTLY_PART)).orElse(new RefreshDecision.Incremental()); }
 
     /** A table that every run rebuilds is better explained by what forces that than by today's trigger. */
     private RebuildReason permanentCause(RebuildReason trigger, Optional<Obstacle> forced) {
@@ -113,7 +99,7 @@ public record RefreshPolicy(RefreshDesign design) {
     public Optional<Obstacle> forcedRebuild() {
         return results().stream()
                 .filter(this::isCostly)
-                .flatMap(stored -> obstacle(stored, design.sizes().largest()::equals).stream())
+                .flatMap(stored -> obstacle(stored, id -> id.equals(design.sizes().largest()) || Clock.alwaysMoves(id)).stream())
                 .findFirst();
     }
 
@@ -166,7 +152,10 @@ public record RefreshPolicy(RefreshDesign design) {
                             + " that no equality ties to its rows",
                     "join on a column, or aggregate before it"));
         }
-        if (operator instanceof Operator.Scan scan
+        if (!followsClock(operator) && !(operator instanceof Operator.Opaque) && operator.clocks().stream().map(Clock::name).anyMatch(changed)) {
+return Optional.of(new Obstacle(operator instanceof Operator.Binary binary ? binary.location() : Location.NONE, "it reads the clock outside a WHERE or a plain expression", "compare with the clock in a CTE before it"));
+}
+if (operator instanceof Operator.Scan scan
                 && changed.test(scan.inputId())
                 && design.rules().isNotWorthComparing(scan.inputId())) {
             return Optional.of(new Obstacle(
@@ -184,7 +173,12 @@ public record RefreshPolicy(RefreshDesign design) {
                 : Optional.empty();
     }
 
-    static boolean reads(Operator operator, Predicate<String> inputs) {
+    /** Returns whether the rows that a moving clock changes can be picked out of the operator's child. */
+public static boolean followsClock(Operator operator) {
+return operator instanceof Operator.Filter || operator instanceof Operator.Project;
+}
+
+static boolean reads(Operator operator, Predicate<String> inputs) {
         return operator.inputs(child -> false).stream().anyMatch(inputs);
     }
 }

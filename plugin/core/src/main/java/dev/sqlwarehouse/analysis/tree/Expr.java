@@ -67,7 +67,7 @@ public sealed interface Expr extends Syntax {
         }
     }
 
-    /** {@code operator} is "and", "or", "=", "in" or "()" where it is exactly that, and else empty. */
+    /** {@code operator} is "and", "or", "=", "in", "not in" or "()" where it is exactly that, and else empty. */
     record Operation(Span span, String operator, List<Expr> operands) implements Expr {
         public boolean is(String word) {
             return operator.equals(word);

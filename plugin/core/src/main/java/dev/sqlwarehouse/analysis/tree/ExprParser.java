@@ -115,10 +115,10 @@ final class ExprParser {
         for (Optional<String> next = comparedWith(all); next.isPresent(); next = comparedWith(all)) {
             operators.add(next.get());
         }
-        boolean named = operators.equals(List.of("=")) || operators.equals(List.of("in"));
+        boolean named = operators.equals(List.of("=")) || operators.equals(List.of("in")) || operators.equals(List.of("not", "in"));
         return operators.isEmpty()
                 ? all.get(0)
-                : new Expr.Operation(cursor.since(start), named ? operators.get(0) : "", all);
+                : new Expr.Operation(cursor.since(start), named ? String.join(" ", operators) : "", all);
     }
 
     /** Reads one more comparison, if there is one, and adds its operands. */

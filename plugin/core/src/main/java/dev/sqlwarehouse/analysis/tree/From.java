@@ -41,7 +41,7 @@ public sealed interface From extends Syntax {
     }
 
     /** Represents a function that gives rows. */
-    record Generated(Span span, Expr.Call call, Alias alias) implements From {
+    record Generated(Span span, Expr.Call call, boolean ordinality, Alias alias) implements From {
         @Override
         public List<Expr> parts() {
             return List.of(call);

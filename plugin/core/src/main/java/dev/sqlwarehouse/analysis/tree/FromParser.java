@@ -78,9 +78,9 @@ record FromParser(TokenCursor cursor, QueryParser queries, ExprParser expression
         List<Token> name = cursor.dottedName();
         if (cursor.at("(")) {
             Expr.Call call = expressions.call(name);
-            cursor.accept("with", "ordinality");
+            boolean ordinality = cursor.accept("with", "ordinality");
             From.Alias alias = alias();
-            return new From.Generated(cursor.since(start), call, alias);
+            return new From.Generated(cursor.since(start), call, ordinality, alias);
         }
         Span span = cursor.since(start);
         return new From.Table(span, name, alias());

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** Reads a source table's change tracking and freshness. */
 public final class SourceReader {
-    public static final Shape TRACKING = Shape.choice(Tracking.class);
+    public static final Shape TRACKING = Shape.choice(Source.Tracking.class);
     private static final Keys AGE = Keys.of(
             "an age",
             Key.count("count", 0, "How many periods").required(),
@@ -35,10 +35,7 @@ public final class SourceReader {
 
     private SourceReader() {}
 
-    private enum Tracking {
-        COMPARE,
-        APPEND_ONLY
-    }
+    
 
     private enum Period {
         MINUTE,
@@ -48,9 +45,8 @@ public final class SourceReader {
 
     public static Source read(NodeInfo info, SourceTable table, boolean warningFails) {
         Mapping config = table.properties().config();
-        boolean appendOnly =
-                config.choice("change_tracking", Tracking.class).orElse(Tracking.COMPARE) == Tracking.APPEND_ONLY;
-        if (!appendOnly && config.get("cursor").isPresent()) {
+        Source.Tracking tracking = config.choice("change_tracking", Source.Tracking.class).orElse(Source.Tracking.COMPARE);
+if (tracking != Source.Tracking.APPEND_ONLY && config.get("cursor").isPresent()) {
             throw new WarehouseException(
                     config.locationOf("cursor"),
                     "a cursor sees only added rows",
@@ -68,8 +64,7 @@ public final class SourceReader {
         return new Source(
                 info,
                 table.source(),
-                table.relation(),
-                appendOnly,
+                table.relation(), tracking,
                 config.text("cursor"),
                 Optional.of(freshness)
                         .filter(given -> given.warnAfter().isPresent()

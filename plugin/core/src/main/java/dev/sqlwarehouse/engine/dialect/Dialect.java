@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.engine.dialect;
 
+import java.time.LocalDate;
+import dev.sqlwarehouse.engine.catalog.TriggerLog;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.catalog.TableVersion;
@@ -43,7 +46,9 @@ public interface Dialect {
         return cast(SqlText.literal(SqlText.timestamp(instant) + "+00:00"), SqlType.TIMESTAMP_ZONED);
     }
 
-    /** Returns a date or timestamp as a timestamp without zone. An instant becomes the time in {@code zone}, whatever the session's is. */
+    default String date(Instant instant, ZoneId zone) { return "date '" + LocalDate.ofInstant(instant, zone) + "'"; }
+
+/** Returns a date or timestamp as a timestamp without zone. An instant becomes the time in {@code zone}, whatever the session's is. */
     default String localTime(String value, SqlType type, ZoneId zone) {
         return type instanceof SqlType.Timestamp timestamp && timestamp.zoned()
                 ? cast("(" + value + " at time zone " + SqlText.literal(zone.getId()) + ")", SqlType.TIMESTAMP)
@@ -153,7 +158,13 @@ public interface Dialect {
         return Optional.empty();
     }
 
-    /** Returns a query for the names of its own scalar functions whose result depends on their arguments alone. */
+    /** Returns a query that gives a row if a type is an enum, on an engine where its name does not tell that. */
+default Optional<String> isEnum(SqlType type) { return Optional.empty(); }
+
+/** Returns the log in which triggers can keep a table's changes, on an engine that has them. */
+default Optional<TriggerLog> triggerLog(Relation table, Relation log) { return Optional.empty(); }
+
+/** Returns a query for the names of its own scalar functions whose result depends on their arguments alone. */
     default Optional<String> pureFunctions() {
         return Optional.empty();
     }

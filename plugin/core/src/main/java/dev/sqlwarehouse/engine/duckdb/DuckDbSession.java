@@ -34,19 +34,17 @@ final class DuckDbSession extends Session {
     private static final Pattern DRIVER_PREFIX = Pattern.compile(
             "^(java\\.sql\\.SQLException: )?(Invalid Input Error: Attempting to execute an unsuccessful[^\\n]*\\nError: )?");
     private final TableWriter writer;
-    private final Optional<RelativePaths> paths;
+    private final RelativePaths paths;
 
     DuckDbSession(Connection connection, Dialect dialect, ConnectionSettings settings) {
         super(connection, dialect, new Results(dialect), settings);
         this.writer = new DuckDbWriter(this);
-        this.paths = Optional.of(settings.baseDirectory().toAbsolutePath().normalize())
-                .filter(base -> !base.equals(Path.of("").toAbsolutePath()))
-                .map(RelativePaths::new);
+        this.paths = new RelativePaths(settings.baseDirectory().toAbsolutePath().normalize());
     }
 
     @Override
     public String labelled(String sql) {
-        return super.labelled(paths.map(base -> base.resolvedIn(sql)).orElse(sql));
+        return super.labelled(paths.resolvedIn(sql));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import dev.sqlwarehouse.engine.catalog.TriggerLog;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -115,7 +117,15 @@ record PostgresDialect(String database) implements Dialect {
                 "select proname::text from pg_proc where pg_function_is_visible(oid) group by 1 having bool_and(provolatile = 'i' and prokind = 'f' and not proretset)");
     }
 
-    @Override
+    @Override public Optional<String> isEnum(SqlType type) {
+return Optional.of("select 1 from pg_type where typtype = 'e' and oid = to_regtype(" + SqlText.literal(type(type)) + ")");
+}
+
+@Override public Optional<TriggerLog> triggerLog(Relation table, Relation log) {
+return Optional.of(new PostgresTriggerLog(new LoggingTriggers(this, table, log)));
+}
+
+@Override
     public Optional<String> tablesUnder(Relation view) {
         return Optional.of("""
             select n.nspname::text, c.relname::text from pg_rewrite r
@@ -178,7 +188,7 @@ record PostgresDialect(String database) implements Dialect {
         return "hashtextextended(" + rowText(columns) + ", 0)";
     }
 
-    /** A record's hash is linear in its fields', so it is hashed again. Those of numbers ignore a sign, and other types may have none. */
+    /** A record's hash is linear in its fields', so it is hashed again. Those of numbers ignore a sign, that of a bigint folds its halves together, and other types may have none. */
     @Override
     public String valueHash(List<Column> columns) {
         return columns.stream()
@@ -186,8 +196,7 @@ record PostgresDialect(String database) implements Dialect {
                                 || column.type() instanceof SqlType.Other
                                 || column.type() instanceof SqlType.Decimal
                                 || column.type() instanceof SqlType.Floating
-                        ? comparableText(column)
-                        : name(column))
+                        ? comparableText(column) : column.type().equals(SqlType.BIGINT) ? name(column) + ", " + name(column) + " >> 32" : name(column))
                 .collect(joining(", ", "hashint8extended(hash_record_extended(row(", "), 0), 0)"));
     }
 

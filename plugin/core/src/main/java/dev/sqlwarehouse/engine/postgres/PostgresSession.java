@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import dev.sqlwarehouse.engine.lock.LockWait;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -44,7 +46,9 @@ final class PostgresSession extends Session {
         return writer;
     }
 
-    Session configured() {
+    LockWait waitFor(String what) { return new LockWait(settings, what); }
+
+Session configured() {
         configure("set time zone " + SqlText.literal(settings.zone().getId())
                 + "; set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'"
                 + (settings.readOnly() ? "; set default_transaction_read_only = on" : ""));

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.ingest.database;
 
+import dev.sqlwarehouse.stored.StoredText;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.Results;
@@ -65,7 +67,7 @@ class JdbcReader implements RemoteReader {
                 columns = columnsOf(none.getMetaData());
             }
             List<String> key = primaryKey(open);
-            return new RemoteTable(columns, key, Set.of(Set.copyOf(key)), "");
+            return new RemoteTable(columns, key, Set.of(Set.copyOf(key)), StoredText.list(columns.stream().map(RemoteColumn::name).toList()));
         });
     }
 

@@ -141,11 +141,11 @@ final class PostgresReader implements RemoteReader {
         return new RemoteColumn(row.text(0), row.text(0), row.text(1), Optional.of(common), Optional.of(own));
     }
 
-    /** A table gets a new file from TRUNCATE and from any rewrite, and a renamed label changes the text of all its rows. */
+    /** A table gets a new file from TRUNCATE and from any rewrite, and a renamed label or column changes the values of all its rows. */
     private String generation() {
         return connection.query("with " + FAMILY + """
-                select (select string_agg(oid || ' ' || relfilenode, ',' order by oid) from family join pg_class using (oid)),
-                    (select string_agg(concat_ws(' ', attnum, atttypid, atttypmod, pg_get_expr(adbin, adrelid)), ',' order by attnum)
+                select (select string_agg(concat_ws(' ', oid, relfilenode, i.xmin), ',' order by oid, inhparent) from family join pg_class using (oid) left join pg_inherits i on inhrelid = oid),
+                    (select string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod, pg_get_expr(adbin, adrelid)), ',' order by attnum)
                         from pg_attribute a left join pg_attrdef on adrelid = attrelid and adnum = attnum and to_jsonb(a) ->> 'attgenerated' = 'v'
                         where attrelid = ?::regclass and attnum > 0 and not attisdropped),
                     (with recursive used(type) as (

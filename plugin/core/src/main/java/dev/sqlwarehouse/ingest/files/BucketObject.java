@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.ingest.files;
 
+import java.util.Optional;
+
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.project.pipe.Bucket;
@@ -27,14 +29,11 @@ public final class BucketObject implements AutoCloseable {
     }
 
     /** A login that may only write cannot tell, and then writes again. */
-    public boolean exists() throws IOException {
-        try {
-            client.headObject(request -> request.bucket(bucket).key(key));
-            return true;
+    public Optional<String> version() throws IOException { try { return Optional.ofNullable(client.headObject(request -> request.bucket(bucket).key(key)).eTag());
         } catch (SdkException failure) {
             if (failure instanceof S3Exception answer
                     && (answer.statusCode() == NOT_FOUND || answer.statusCode() == FORBIDDEN)) {
-                return false;
+                return Optional.empty();
             }
             throw new IOException(failure.getMessage(), failure);
         }

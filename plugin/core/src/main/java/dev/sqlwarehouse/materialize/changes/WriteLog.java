@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.materialize.changes;
 
+import dev.sqlwarehouse.state.position.InputPosition;
+
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.engine.Row;
@@ -33,7 +35,7 @@ import java.util.stream.Stream;
  * them. People and hooks write to such tables too, so the log is not trusted: a reader takes it only if it accounts for the
  * table's checksum.
  */
-public record WriteLog(Planning planning, Dialect dialect, Buildable writer) {
+public record WriteLog(Planning planning, Dialect dialect, Buildable writer) implements ChangeLog {
     private static final Column SIGN = new Column(Delta.SIGN, SqlType.INTEGER);
     private static final Column VERSION = new Column("__wh_version", SqlType.BIGINT);
 
@@ -100,8 +102,8 @@ public record WriteLog(Planning planning, Dialect dialect, Buildable writer) {
     }
 
     /** The {@code cache} may give an older checksum, which can only cause a needless rebuild, now or in the next run. */
-    public Found since(
-            Optional<ByWrites> from, Node input, List<Column> columns, StagingArea staging, InputCache.Reader cache) {
+    @Override public Found since(Optional<InputPosition.Progress> last, Node input, List<Column> columns, StagingArea staging, InputCache.Reader cache) {
+Optional<ByWrites> from = last.filter(ByWrites.class::isInstance).map(ByWrites.class::cast);
         long seen = from.map(ByWrites::version).orElse(0L);
         String hash = dialect.valueHash(columns);
         String later = name() + " where " + VERSION.name() + " > " + seen;
@@ -118,14 +120,13 @@ public record WriteLog(Planning planning, Dialect dialect, Buildable writer) {
                         "version " + version)
                 .get(0);
         var now = new ByWrites(version, table.count(0), new BigInteger(table.text(1)));
-        if (from.filter(read -> read.rows() == now.rows() && read.hashSum().equals(now.hashSum()))
-                .isPresent()) {
-            return new Found(now, TableChange.NONE);
-        }
+        
         boolean accounted = from.filter(read -> read.rows() + log.count(2) == now.rows()
                         && read.hashSum().add(new BigInteger(log.text(3))).equals(now.hashSum()))
                 .isPresent();
-        return new Found(
+        boolean same = from.filter(read -> read.rows() == now.rows() && read.hashSum().equals(now.hashSum())).isPresent();
+if (same && (log.count(1) == 0 || !accounted)) { return new Found(now, TableChange.NONE); }
+return new Found(
                 now,
                 accounted
                         ? new TableChange.Rows(

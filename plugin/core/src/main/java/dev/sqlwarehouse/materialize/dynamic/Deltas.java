@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import dev.sqlwarehouse.analysis.refresh.RefreshPolicy;
+import dev.sqlwarehouse.analysis.algebra.Clock;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
@@ -51,7 +54,8 @@ final class Deltas {
     private final RefreshDesign design;
     private final OperatorSql sql;
     private final Predicate<String> changedInput;
-    private final OptionalLong mostRows;
+    private final ClockValues clock;
+private final OptionalLong mostRows;
     private final OperatorSql withoutCopies;
     private final IdentityHashMap<Operator, List<String>> inputs = new IdentityHashMap<>();
     private final Map<String, Staged> indexed = new HashMap<>();
@@ -59,7 +63,7 @@ final class Deltas {
     private final IdentityHashMap<Operator, Optional<Delta>> known = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<Kept>> kept = new IdentityHashMap<>();
 
-    Deltas(StagingArea staging, RefreshDesign design, Predicate<String> changedInput) {
+    Deltas(StagingArea staging, RefreshDesign design, Predicate<String> changedInput, ClockValues clock) { this.clock = clock;
         this.staging = staging;
         this.dialect = staging.dialect();
         this.design = design;
@@ -74,13 +78,13 @@ final class Deltas {
                 design,
                 dialect,
                 operator -> sourceOf(operator).map(Source::parts).orElse(List.of()),
-                this::indexed);
+                this::indexed, clock::valueOf);
         this.withoutCopies = new OperatorSql(
                 design,
                 dialect,
                 operator -> inputs.getOrDefault(
                         operator, sourceOf(operator).map(Source::parts).orElse(List.of())),
-                this::indexed);
+                this::indexed, clock::valueOf);
     }
 
     /** A subquery may run once for each row. An input has its own indexes for that; any other rows are given one. */
@@ -155,12 +159,18 @@ final class Deltas {
         return sourceOf(operator)
                 .map(Source::changed)
                 .orElseGet(() -> operator.volatility().isPresent()
-                        || (operator instanceof Operator.Opaque opaque
+                        || clockMoved(operator) || (operator instanceof Operator.Opaque opaque
                                 && opaque.reads().stream().anyMatch(changedInput))
                         || operator.children().stream().anyMatch(this::changed));
     }
 
-    List<Column> columnsOf(Operator operator) {
+    boolean clockMoved(Operator operator) { return operator.clocks().stream().map(Clock::name).anyMatch(changedInput); }
+
+void requireStillClock(Operator operator) {
+if (clockMoved(operator)) { throw new NoDelta(RebuildReason.Plain.CLOCK_MOVED); }
+}
+
+List<Column> columnsOf(Operator operator) {
         return design.used().of(operator).stream().map(Slot::column).toList();
     }
 
@@ -216,7 +226,11 @@ final class Deltas {
         design.rules().obstacleOf(operator).ifPresent(obstacle -> {
             throw new NoDelta(new RebuildReason.Blocked(obstacle));
         });
-        if (operator instanceof Operator.Binary binary) {
+        if (clockMoved(operator) && RefreshPolicy.followsClock(operator)) {
+return new ClockDelta(this, (Operator.Unary) operator, sql.at(clock::lastValueOf)).delta();
+}
+requireStillClock(operator);
+if (operator instanceof Operator.Binary binary) {
             return new JoinDelta(this, binary).delta();
         }
         if (operator instanceof Operator.Union union) {

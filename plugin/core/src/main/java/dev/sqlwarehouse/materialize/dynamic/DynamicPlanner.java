@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.RefreshDecision;
@@ -56,9 +59,9 @@ public record DynamicPlanner(
         boolean atAnyCost = config.mode() == Materialization.RefreshMode.INCREMENTAL && failure.isEmpty();
         RefreshSetup setup = staging()
                 .preferringIndexes(() -> RefreshSetup.of(
-                        target, model, config, planning, cache, options.largeInput(), wholeQueryReason, atAnyCost));
+                        target, model, config, planning, cache, options, wholeQueryReason, atAnyCost));
         var signature = new DynamicState.Signature(
-                Fingerprint.of(model.query().sql().asWritten()),
+                Fingerprint.of(Clock.replace(model.query().sql().asWritten(), WarehouseEnvironment.runClocksOf(model, options, target.dialect()), Clock::name)),
                 model.logic().fingerprint(),
                 Optional.of(settings),
                 Optional.of(setup.fingerprintOf(setup.design(), target)),
@@ -66,12 +69,21 @@ public record DynamicPlanner(
                         || planning.writers().otherThanItsOwn(model).isPresent());
         Optional<RebuildReason> stale = hook.<RebuildReason>map(RebuildReason.Blocked::new)
                 .or(() -> new Staleness(target, model, planning, setup, entry().get(), signature).find(options));
-        return staging().isDryRun()
+        if (atAnyCost && (stale.isPresent() || !planning.logic().isAsBuilt(model))) { refuseIfAlwaysRebuilt(setup); }
+return staging().isDryRun()
                 ? foresee(setup, signature, stale)
                 : publishing(setup, signature, refresh(setup).run(stale));
     }
 
-    /** A dry run supposes that every input has changed, so that the engine binds the statements of a refresh too. */
+    private void refuseIfAlwaysRebuilt(RefreshSetup setup) {
+setup.designer().obstacleAtAnySize().ifPresent(obstacle -> {
+throw new WarehouseException(obstacle.location().line() > 0 ? obstacle.location() : model.info().config().locationOf("refresh_mode"),
+"refresh_mode is incremental, but the table would have to be rebuilt: " + obstacle.cause(),
+(obstacle.advice().isEmpty() ? "" : obstacle.advice() + "; or ") + "set refresh_mode=\"auto\"");
+});
+}
+
+/** A dry run supposes that every input has changed, so that the engine binds the statements of a refresh too. */
     private Plan foresee(RefreshSetup setup, DynamicState.Signature signature, Optional<RebuildReason> stale) {
         RefreshDecision own = new RefreshPolicy(setup.design())
                 .decide(RefreshFacts.ofChanged(Set.of()).staleFor(stale));
@@ -140,7 +152,7 @@ public record DynamicPlanner(
         } else {
             fed = result.changesRows() ? feed.restart() : feed.stay();
         }
-        var next = new DynamicState(signature, result.tables(), setup.positions(), fed.feed(), false);
+        var next = new DynamicState(signature, result.tables(), setup.positions(), setup.clock().now(), fed.feed(), false);
         Plan plan = result.plan().followedBy(fed.steps());
         if (plan.steps().isEmpty() || target.dialect().hasTransactions()) {
             plan = plan.followedBy(plan.steps().isEmpty() ? entry().saveIfChanged(next) : List.of(entry().save(next)));
@@ -161,7 +173,7 @@ public record DynamicPlanner(
                 staging(),
                 planning,
                 cache,
-                new WarehouseEnvironment(staging(), planning, model, cache, true),
+                new WarehouseEnvironment(staging(), planning, model, cache, true, options),
                 options.largeInput());
         return !staging().isDryRun()
                 && setup.inputs().values().stream()

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import dev.sqlwarehouse.materialize.changes.ChangeLog;
+import dev.sqlwarehouse.materialize.changes.SourceLog;
+
 import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason.Event;
 import dev.sqlwarehouse.engine.Row;
@@ -34,31 +37,22 @@ record InputTracker(
         StagingArea staging, Planning planning, InputCache.Reader cache, Environment environment, long large) {
 
     InputChange track(Node input, Optional<InputPosition> last) {
-        if (Planning.cursorOf(input).isPresent()) {
-            return track(input, Tracking.CURSOR, last);
-        }
-        if (planning.standsAsDynamic(input) && feedOf(input).isTrustworthy()) {
-            return track(input, Tracking.CHANGE_FEED, last);
-        }
-        boolean logged = WriteLog.of(planning, staging.dialect(), input).isPresent();
-        if (logged
-                && last.filter(position -> position.tracking() == Tracking.WRITE_LOG)
-                        .isPresent()) {
-            return track(input, Tracking.WRITE_LOG, last);
-        }
-        // A small table is quicker to compare than to log. A large one goes over to its log at a change, so that an
-        // upgrade alone rebuilds nothing.
-        InputChange compared = track(input, Tracking.COMPARISON, last);
-        return logged && compared.changed() && compared.rows() >= large && !staging.isDryRun()
-                ? track(input, Tracking.WRITE_LOG, last)
-                : compared;
-    }
+if (Planning.cursorOf(input).isPresent()) { return track(input, Tracking.CURSOR, Optional.empty(), last); }
+if (planning.standsAsDynamic(input) && feedOf(input).isTrustworthy()) { return track(input, Tracking.CHANGE_FEED, Optional.empty(), last); }
+Optional<SourceLog> triggers = SourceLog.of(planning, staging.dialect(), input);
+Optional<ChangeLog> triggered = triggers.filter(log -> !staging.isDryRun()).flatMap(log -> log.open(staging));
+if (triggered.isPresent() || (triggers.isPresent() && staging.isDryRun())) { return track(input, Tracking.TRIGGERS, triggered, last); }
+Optional<ChangeLog> written = WriteLog.of(planning, staging.dialect(), input).map(ChangeLog.class::cast);
+if (written.isPresent() && last.filter(position -> position.tracking() == Tracking.WRITE_LOG).isPresent()) { return track(input, Tracking.WRITE_LOG, written, last); }
+// A small table is quicker to compare than to log. A large one goes over to its log at a change, so that an upgrade alone rebuilds nothing.
+InputChange compared = track(input, Tracking.COMPARISON, Optional.empty(), last);
+return written.isPresent() && compared.changed() && compared.rows() >= large && !staging.isDryRun() ? track(input, Tracking.WRITE_LOG, written, last) : compared; }
 
     private ChangeFeed feedOf(Node input) {
         return new ChangeFeed(staging.dialect(), planning, Planning.relationOf(input));
     }
 
-    private InputChange track(Node input, Tracking tracking, Optional<InputPosition> last) {
+    private InputChange track(Node input, Tracking tracking, Optional<ChangeLog> log, Optional<InputPosition> last) {
         Relation relation = Planning.relationOf(input);
         Optional<AppendCursor> cursor =
                 Planning.cursorOf(input).map(name -> AppendCursor.on(staging, input, name, columnsOf(input)));
@@ -83,15 +77,7 @@ record InputTracker(
         } else {
             found = switch (tracking) {
                 case CURSOR -> byCursor(input, cursor.orElseThrow(), table, version, from);
-                case WRITE_LOG ->
-                    WriteLog.of(planning, staging.dialect(), input)
-                            .orElseThrow()
-                            .since(
-                                    from.map(position -> (InputPosition.ByWrites) position.progress()),
-                                    input,
-                                    columnsOf(input),
-                                    staging,
-                                    cache);
+                case WRITE_LOG, TRIGGERS -> log.orElseThrow().since(from.map(InputPosition::progress), input, columnsOf(input), staging, cache);
                 case CHANGE_FEED ->
                     feedOf(input)
                             .since(
@@ -140,7 +126,8 @@ record InputTracker(
                 new Found(
                         new InputPosition.ByWrites(0, rows, BigInteger.ZERO),
                         new TableChange.Rows(new Delta(delta, false), 0));
-            case COMPARISON ->
+            case TRIGGERS -> new Found(new InputPosition.ByTriggers("", "", rows), new TableChange.Rows(new Delta(delta, false), 0));
+case COMPARISON ->
                 new Found(
                         new ByComparison(rows, "", ""), new TableChange.Unknown(Event.INPUT_CHANGED.of(input.name())));
         };

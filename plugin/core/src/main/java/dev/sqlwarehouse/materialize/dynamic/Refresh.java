@@ -69,7 +69,7 @@ final class Refresh {
         this.sizes = design.sizes();
         this.planning = planning;
         this.last = planning.positions().ofDynamic(target.relation()).get();
-        this.deltas = new Deltas(staging, design, setup.changedInputs()::contains);
+        this.deltas = new Deltas(staging, design, setup.changedInputs()::contains, setup.clock());
         this.auxiliary = new AuxiliaryTables(
                 deltas, planning, target.relation(), last.tables().auxiliary());
         this.table = new StoredTable(
@@ -79,13 +79,13 @@ final class Refresh {
     Result run(Optional<RebuildReason> stale) {
         RefreshFacts facts =
                 readInputs(RefreshFacts.ofChanged(setup.changedInputs()).staleFor(stale));
-        if (decide(facts).buildsOnStoredRows()) {
+        if (policy.decide(facts).buildsOnStoredRows()) {
             staging.assume(table.relation(), table.columns());
             facts = facts.with(auxiliary.inspect());
         }
         Optional<String> how = Optional.empty();
         for (Operator operator : design.auxiliary()) {
-            if (!decide(facts).buildsOnStoredRows()) {
+            if (!policy.decide(facts).buildsOnStoredRows()) {
                 break;
             }
             if (!deltas.changed(operator)) {
@@ -101,7 +101,7 @@ final class Refresh {
                 how = outcome instanceof DeltaWriter.Written written ? Optional.of(written.how()) : how;
             }
         }
-        RefreshDecision decision = decide(facts);
+        RefreshDecision decision = policy.decide(facts);
         if (decision.buildsOnStoredRows()) {
             return refreshTable(facts, how);
         }
@@ -110,19 +110,7 @@ final class Refresh {
                 : withoutNewRows(List.of(), decision.describe(), last.tables());
     }
 
-    private RefreshDecision decide(RefreshFacts facts) {
-        RefreshDecision decision = policy.decide(facts);
-        if (decision instanceof RefreshDecision.Refused refused) {
-            Obstacle obstacle = refused.obstacle();
-            throw new WarehouseException(
-                    obstacle.location().line() > 0
-                            ? obstacle.location()
-                            : model.info().config().locationOf("refresh_mode"),
-                    refused.describe(),
-                    (obstacle.advice().isEmpty() ? "" : obstacle.advice() + "; or ") + "set refresh_mode=\"auto\"");
-        }
-        return decision;
-    }
+    
 
     private RefreshFacts readInputs(RefreshFacts known) {
         RefreshFacts facts = known;
@@ -191,7 +179,7 @@ final class Refresh {
             auxiliary.update(operator, written.update());
         } else if (outcome instanceof DeltaWriter.Impossible impossible) {
             var part = new Recomputed(operator, impossible.reason());
-            decide(facts.with(part));
+            
             auxiliary.recompute(
                     operator,
                     isWorthComparing(operator) ? Optional.empty() : Optional.of(policy.reasonFor(part, facts)));
@@ -219,14 +207,14 @@ final class Refresh {
         Operator root = design.root();
         Optional<String> lookUp = last.tables().own().lookUpColumn();
         if (deltas.changed(root) && how.isPresent() && isQuickerWhole()) {
-            return recomputeTable(decide(facts), how);
+            return recomputeTable(policy.decide(facts), how);
         }
         DeltaWriter.Outcome outcome =
                 new DeltaWriter(deltas, root, table).write(lookUp.flatMap(name -> Column.find(setup.columns(), name)));
         if (outcome instanceof DeltaWriter.Impossible impossible) {
-            return recomputeTable(decide(facts.with(new Recomputed(root, impossible.reason()))), how);
+            return recomputeTable(policy.decide(facts.with(new Recomputed(root, impossible.reason()))), how);
         }
-        RefreshDecision decision = decide(facts);
+        RefreshDecision decision = policy.decide(facts);
         if (outcome instanceof DeltaWriter.Written written) {
             return updated(
                     written.update(),
@@ -273,13 +261,13 @@ final class Refresh {
         if (!alone) {
             design.auxiliary().forEach(operator -> auxiliary.recompute(operator, Optional.of(decision.reason())));
         }
-        Staged rows = staging.stageReplacement(alone ? model.query().text() : wholeQuery());
+        Staged rows = staging.stageReplacement(alone && design.clocks().isEmpty() ? model.query().text() : wholeQuery());
         Plan plan = target.replaceWith(rows)
                 .precededBy(alone ? List.of() : auxiliary.writes())
                 .precededBy(planning.dropSideTables(target.relation(), staging.dialect(), List.of()));
         var own = new DynamicState.Table(rows.rows(), lookUpColumn(rows));
         return new Result(
-                plan.withDetail(decision.describe()),
+                plan.withDetail(describe(decision, Optional.empty())),
                 true,
                 Optional.empty(),
                 new DynamicState.Tables(own, alone ? List.of() : auxiliary.tables()));
@@ -320,8 +308,17 @@ final class Refresh {
         return new DynamicState.Tables(new DynamicState.Table(rows, lookUp), auxiliary.tables());
     }
 
-    private static String describe(RefreshDecision decision, Optional<String> how) {
-        return decision.describe()
-                + (decision instanceof RefreshDecision.Incremental ? how.orElse(": from its auxiliary tables") : "");
-    }
+    private String describe(RefreshDecision decision, Optional<String> how) {
+if (decision instanceof RefreshDecision.Rebuild rebuild) {
+return rebuild.describe() + wayToDeltas(rebuild).orElse("");
+}
+return decision.describe() + (decision instanceof RefreshDecision.Incremental ? how.orElse(": from its auxiliary tables") : "");
+}
+
+/** Names what would have spared a rebuild that is only for want of an input's delta. */
+private Optional<String> wayToDeltas(RefreshDecision.Rebuild rebuild) {
+return setup.inputs().values().stream()
+.filter(input -> rebuild.reason().isForWantOfDeltas() && input.changed() && sizes.isLargeAndCompared(input.input().id()))
+.flatMap(input -> input.wayToDeltas(staging.dialect()).map(line -> "; to get just its changes, set " + line + " on " + input.input().name()).stream()).findFirst();
+}
 }

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import java.util.stream.Stream;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -40,19 +43,17 @@ record RefreshSetup(
         List<Column> columns,
         Map<String, InputChange> inputs,
         List<Sql> views,
-        RefreshDesign design,
-        InputTracker tracker) {
+        RefreshDesigner designer, RefreshDesign design, ClockValues clock, InputTracker tracker) {
     /** With a {@code wholeQueryReason}, the query is not bound, and no view is looked into. */
     static RefreshSetup of(
             BuildTarget target,
             Model model,
             Materialization.Dynamic config,
             Planning planning,
-            InputCache.Reader cache,
-            long large,
+            InputCache.Reader cache, RunOptions run,
             Optional<Obstacle> wholeQueryReason,
             boolean atAnyCost) {
-        Sql query = model.query().sql();
+        Sql query = model.query().sql(); long large = run.largeInput();
         List<Column> columns = target.staging().describe(query.text());
         Optional<RefreshOptions.Key> key = config.refreshKey()
                 .map(name -> new RefreshOptions.Key(
@@ -60,7 +61,7 @@ record RefreshSetup(
                                 .get(0),
                         model.info().config().locationOf("refresh_key")));
         var environment =
-                new WarehouseEnvironment(target.staging(), planning, model, cache, wholeQueryReason.isEmpty());
+                new WarehouseEnvironment(target.staging(), planning, model, cache, wholeQueryReason.isEmpty(), run);
         Dependencies dependencies = Dependencies.withHoles(query, environment);
 
         var tracker = new InputTracker(target.staging(), planning, cache, environment, large);
@@ -79,7 +80,8 @@ record RefreshSetup(
         boolean feedsReaders =
                 !Planning.hasHooks(model) && !planning.dynamicReadersOf(model).isEmpty();
         var options = new RefreshOptions(key, atAnyCost, keepsDigests, feedsReaders, wholeQueryReason);
-        RefreshDesign design = new RefreshDesigner(query, columns, environment, dependencies, sizes, options).design();
+        var designer = new RefreshDesigner(query, columns, environment, dependencies, sizes, options);
+RefreshDesign design = designer.design();
 
         if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
             // What is about to be read must be what the position says, so another table's answer will not do.
@@ -87,7 +89,7 @@ record RefreshSetup(
             inputs.replaceAll((id, input) ->
                     input.pinned() || (!input.changed() && design.isCopied(id)) ? input : track.apply(id));
         }
-        return new RefreshSetup(columns, inputs, dependencies.views(), design, tracker);
+        return new RefreshSetup(columns, inputs, dependencies.views(), designer, design, ClockValues.read(design.clocks(), last.clocks(), target.staging()), tracker);
     }
 
     /** Among inputs of one size, one that brings its own delta counts as the largest. */
@@ -118,10 +120,7 @@ record RefreshSetup(
     }
 
     Set<String> changedInputs() {
-        return inputs.values().stream()
-                .filter(InputChange::changed)
-                .map(input -> input.input().id())
-                .collect(toSet());
+        return Stream.concat(inputs.values().stream().filter(InputChange::changed).map(input -> input.input().id()), clock.moved()).collect(toSet());
     }
 
     Map<String, InputPosition> positions() {

@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
+import java.time.ZoneId;
+
 import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
@@ -23,12 +27,13 @@ final class WarehouseEnvironment implements Environment {
     private final Planning planning;
     private final InputCache.Reader cache;
     private final boolean opensViews;
+private final List<Clock> runClocks;
     private final Map<Relation, String> idsByName = new HashMap<>();
     private final Map<String, Optional<Sql>> definitions = new HashMap<>();
     private final Map<String, List<Column>> columns = new HashMap<>();
 
     WarehouseEnvironment(
-            StagingArea staging, Planning planning, Model model, InputCache.Reader cache, boolean opensViews) {
+            StagingArea staging, Planning planning, Model model, InputCache.Reader cache, boolean opensViews, RunOptions options) { this.runClocks = runClocksOf(model, options, staging.dialect());
         this.staging = staging;
         this.planning = planning;
         this.cache = cache;
@@ -37,7 +42,20 @@ final class WarehouseEnvironment implements Environment {
                 .forEach(input -> idsByName.putIfAbsent(dialect().identity(Planning.relationOf(input)), input.id()));
     }
 
-    @Override
+    /** A constant that equals one of these by chance does no harm: tomorrow it does not, which counts as a change of the SQL. */
+static List<Clock> runClocksOf(Model model, RunOptions options, Dialect dialect) {
+ZoneId zone = options.zones().session();
+return model.info().definition().isTimed()
+? List.of(new Clock(Clock.RUN_DATE, dialect.date(options.asOf(), zone)), new Clock(Clock.RUN_INSTANT, dialect.instant(options.asOf(), zone))) : List.of();
+}
+
+@Override public List<Clock> runClocks() { return runClocks; }
+
+@Override public boolean isEnum(SqlType type) {
+return type instanceof SqlType.Other && !dialect().comparesExactly(type) && dialect().isEnum(type).filter(sql -> !cache.query(sql, "").isEmpty()).isPresent();
+}
+
+@Override
     public Dialect dialect() {
         return staging.dialect();
     }

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.materialize.incremental;
 
+import dev.sqlwarehouse.materialize.changes.SourceLog;
+
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
@@ -34,14 +36,10 @@ record LoggedChanges(StagingArea staging, Planning planning, Node input, List<Co
         String layout = Fingerprint.of(StoredText.columns(columns));
         Optional<InputPosition.Progress> from =
                 last.filter(position -> position.layout().equals(layout)).map(InputPosition::progress);
-        return WriteLog.of(planning, staging.dialect(), input)
-                .filter(log -> !staging.isDryRun() && large.getAsBoolean())
-                .map(log -> log.since(
-                        from.filter(InputPosition.ByWrites.class::isInstance).map(InputPosition.ByWrites.class::cast),
-                        input,
-                        columns,
-                        staging,
-                        InputCache.unshared(staging)))
+        if (staging.isDryRun()) { return Optional.empty(); }
+return SourceLog.of(planning, staging.dialect(), input).flatMap(log -> log.open(staging))
+.or(() -> WriteLog.of(planning, staging.dialect(), input).filter(log -> large.getAsBoolean()))
+.map(log -> log.since(from, input, columns, staging, InputCache.unshared(staging)))
                 .map(found ->
                         new Reading(new InputPosition(layout, Optional.empty(), found.progress()), found.change()));
     }

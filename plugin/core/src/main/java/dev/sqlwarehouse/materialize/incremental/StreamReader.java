@@ -125,8 +125,8 @@ record StreamReader(BuildTarget target, Planning planning, ChangeStream stream) 
         var logged = new LoggedChanges(staging, planning, input, columns);
         Optional<InputPosition> last = from.flatMap(StreamPosition::log);
         String table = target.dialect().name(Planning.relationOf(input));
-        Optional<LoggedChanges.Reading> reading =
-                logged.read(last, () -> last.isPresent() || staging.count(table) >= large);
+        // Hooks put the consumer in a transaction in which its statements do not share one snapshot.
+Optional<LoggedChanges.Reading> reading = Planning.hasHooks(target.node()) ? Optional.empty() : logged.read(last, () -> last.isPresent() || staging.count(table) >= large);
         var position = new StreamPosition(
                 method, Optional.empty(), Optional.empty(), reading.map(LoggedChanges.Reading::position));
         Optional<TableChange> change = planning.catalog().existing(sideTable()).isPresent()

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.report.rows;
 
+import java.util.Optional;
+
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
@@ -29,16 +31,14 @@ import java.util.concurrent.atomic.AtomicLong;
 public record ExportFiles(Path baseDirectory, Map<String, String> environment, Secrets secrets, Libraries libraries)
         implements ExportStore {
     @Override
-    public boolean exists(Export export) {
-        if (export.bucket().isEmpty()) {
-            return Files.isRegularFile(Utf8Paths.resolve(baseDirectory, export.path()));
-        }
-        try (BucketObject object = objectOf(export)) {
-            return object.exists();
-        } catch (IOException failure) {
-            throw unwritten(export, failure);
-        }
-    }
+    public Optional<String> versionOf(Export export) {
+try {
+if (export.bucket().isEmpty()) {
+Path file = Utf8Paths.resolve(baseDirectory, export.path());
+return Files.isRegularFile(file) ? Optional.of(Files.size(file) + " " + Files.getLastModifiedTime(file)) : Optional.empty();
+}
+try (BucketObject object = objectOf(export)) { return object.version(); }
+} catch (IOException failure) { throw unwritten(export, failure); } }
 
     @Override
     public long write(Session session, Relation table, Export export) {

@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.run.exports;
 
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
+
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.engine.Step;
@@ -24,7 +28,7 @@ public record Exports(Publisher publisher, Buildable node) {
         Optional<Export> due = node.info()
                 .config()
                 .export()
-                .filter(export -> !entry().get().equals(Optional.of(export.signature())) || !store.exists(export));
+                .filter(export -> entry().get().isEmpty() || !entry().get().equals(stampOf(export, store)));
         if (due.isEmpty()) {
             return "";
         }
@@ -33,11 +37,17 @@ public record Exports(Publisher publisher, Buildable node) {
                 .session()
                 .during(Phase.EXPORT, () -> store.write(publisher.session(), node.relation(), due.get()));
         publisher.publish(
-                Plan.withoutPreview(entry().saveIfChanged(Optional.of(due.get().signature()))));
+                Plan.withoutPreview(entry().saveIfChanged(stampOf(due.get(), store))));
         return "exported " + Spelling.count(rows, "row") + " to " + due.get().path();
     }
 
-    private Positions.Entry<Optional<String>> entry() {
+    /** A rename changes the columns without a plan of the node's own, and a build in another schema may write the same file. */
+private Optional<String> stampOf(Export export, ExportStore store) {
+Session session = publisher.session();
+return store.versionOf(export).map(version -> Fingerprint.of(export.signature(), version, StoredText.columns(session.describe("select * from " + session.dialect().name(node.relation())))));
+}
+
+private Positions.Entry<Optional<String>> entry() {
         return publisher.positions().exported(node.relation());
     }
 }

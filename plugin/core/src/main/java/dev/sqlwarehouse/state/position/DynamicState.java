@@ -11,16 +11,17 @@ import java.util.stream.IntStream;
  * Holds all that a dynamic table remembers between refreshes.
  *
  * @param inputs by node id
- * @param interrupted whether a publish began on an engine without transactions, and is not known to have ended
+ * @param clocks the time that each clock of its query told, as a constant in SQL
+* @param interrupted whether a publish began on an engine without transactions, and is not known to have ended
  */
 public record DynamicState(
-        Signature signature, Tables tables, Map<String, InputPosition> inputs, Feed feed, boolean interrupted) {
+        Signature signature, Tables tables, Map<String, InputPosition> inputs, Map<String, String> clocks, Feed feed, boolean interrupted) {
     public static final Codec<DynamicState> CODEC = new Codec<>(DynamicState::decode, DynamicState::encode);
 
     /**
      * Holds fingerprints of all that decides the rows, apart from the inputs' own rows.
      *
-     * @param query of the SQL as it ran, with the run's instant in it
+     * @param query of the SQL as it ran, with the run's instant in it unless that is read as a clock
      * @param logic of the SQL at any instant
      * @param settings of the session; absent from the first two releases
      * @param design of the auxiliary tables and the inputs' layouts; absent from the first release
@@ -47,11 +48,11 @@ public record DynamicState(
     }
 
     public DynamicState with(Feed other) {
-        return new DynamicState(signature, tables, inputs, other, interrupted);
+        return new DynamicState(signature, tables, inputs, clocks, other, interrupted);
     }
 
     public DynamicState asInterrupted() {
-        return new DynamicState(signature, tables, inputs, feed, true);
+        return new DynamicState(signature, tables, inputs, clocks, feed, true);
     }
 
     public Optional<InputPosition> input(String id) {
@@ -75,8 +76,7 @@ public record DynamicState(
                         fields.optional("settings"),
                         fields.optional("design"),
                         fields.flag("hooked")),
-                new Tables(new Table(fields.number("rows"), fields.optional("key")), auxiliary),
-                inputs,
+                new Tables(new Table(fields.number("rows"), fields.optional("key")), auxiliary), inputs, new TreeMap<>(fields.nested("clocks").all()),
                 new Feed(
                         fields.number("version"),
                         fields.optional("rows since").map(Long::parseLong),
@@ -104,6 +104,11 @@ public record DynamicState(
                     new Fields().put("rows", table.rows).put("index", table.lookUpColumn.orElse("")));
         }
         inputs.forEach((id, input) -> fields.put(id, input.encode()));
+if (!clocks.isEmpty()) {
+var times = new Fields();
+clocks.forEach(times::put);
+fields.put("clocks", times);
+}
         return fields;
     }
 }

@@ -29,7 +29,9 @@ class RefreshDesignTest {
     private static final RefreshFacts NEW_EVENTS = RefreshFacts.ofChanged(Set.of("events"));
 
     private static RefreshDesign design(
-            String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) {
+            String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) { return designer(query, atAnyCost, refreshKey, compared).design(); }
+
+private static RefreshDesigner designer(String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) {
         var warehouse = new PaperWarehouse();
         Sql sql = HoleBinder.bind(
                 Sql.of(query.replace("events", "raw.events")),
@@ -48,8 +50,7 @@ class RefreshDesignTest {
                         warehouse,
                         Dependencies.of(sql, warehouse),
                         PaperWarehouse.sizes(compared),
-                        options)
-                .design();
+                        options);
     }
 
     private static RefreshDesign design(String query, String... compared) {
@@ -67,7 +68,11 @@ class RefreshDesignTest {
             select shop, median(amount) from events group by shop => recomputes the changed keys of the table by shop
             select id, shop, rank() over (partition by shop order by day) from events => recomputes the changed keys of the table by shop
             select shop, sum(amount) from events group by 1 order by 2 limit 3 => adds to the partial aggregates by shop, then computes the table again from few rows
-            select id from events order by amount limit 3 => rebuilds the table, since it has a limit
+            select id from events limit 3 => rebuilds the table, since it has a limit
+            select id from events order by amount limit 3 => adds and removes the changed rows of an auxiliary table, then computes the table again from few rows
+            select day, sum(amount) from events group by rollup (day, shop) => adds to the partial aggregates by day, shop, then computes the table again from few rows
+            select id from events where day > current_date => adds and removes the changed rows of the table
+            select id, town from events full join shops using (shop) => adds and removes the changed rows of the table
             select median(amount) from events => rebuilds the table, since it has an aggregate over all rows
             select id, random() from events => rebuilds the table, since it uses random()
             select id from shops left join events on day > town => rebuilds the table, since it has an outer join that no equality ties
@@ -127,7 +132,9 @@ class RefreshDesignTest {
 
     @Test
     void refusesWhatTheIncrementalModeCannotFollow() {
-        assertThat(new RefreshPolicy(design(OVERALL_RANK, true, Optional.empty())).decide(NEW_EVENTS))
-                .isInstanceOf(RefreshDecision.Refused.class);
+        assertThat(designer(OVERALL_RANK, true, Optional.empty()).obstacleAtAnySize()).isPresent();
+assertThat(designer("select town, rank() over (order by town) from shops", true, Optional.empty()).obstacleAtAnySize()).isPresent();
+assertThat(designer("select sum(amount) from events", true, Optional.empty(), "events").obstacleAtAnySize()).isEmpty();
+assertThat(designer("select id from events where amount > (select median(town) from shops)", true, Optional.empty()).obstacleAtAnySize()).isEmpty();
     }
 }

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.contract.queries;
 
+import java.time.Instant;
+import dev.sqlwarehouse.sql.TimeZones;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
@@ -14,8 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Sources that change at random, under dynamic tables that are held to their own queries. The seed also decides whether the
- * main source has a cursor, and whether it counts as large.
+ * Sources that change at random, under dynamic tables that are held to their own queries. The seed also decides whether the main source has a cursor, or triggers, or is read through an incremental model, and whether it counts as large. The clock moves too.
  */
 final class ChangingWarehouse {
     /** What the queries may read: sources, a view, and two dynamic tables. */
@@ -28,17 +30,24 @@ final class ChangingWarehouse {
     private final boolean hasCursor;
     private final String run;
     private final Map<String, String> models = new TreeMap<>();
-    private int sequence;
+    private final boolean isMerged;
+private int day = 1;
+private int sequence;
 
     ChangingWarehouse(TestProject project, TestEngine engine, long seed) {
         this.project = project;
         this.random = new SplittableRandom(seed);
-        this.hasCursor = seed % 2 == 0;
+        this.hasCursor = seed % 2 == 0 && seed % 8 != 6;
+this.isMerged = seed % 8 == 6;
+String tracking = hasCursor ? ", change_tracking: append_only, cursor: seq" : seed % 3 == 0 ? ", change_tracking: triggers" : "";
         this.run = "run -Dwarehouse.threads=2" + (seed % 4 < 2 ? "" : " -Dwarehouse.largeInput=20");
         project.write(
                 "models/sources.yml",
                 "sources: [{name: raw, tables: [{name: u}, {name: d}, {name: caseless}, {name: t"
-                        + (hasCursor ? ", change_tracking: append_only, cursor: seq" : "") + "}]}]");
+                        + tracking + "}]}]");
+if (isMerged) {
+project.write("models/merged.sql", "<@config materialized='incremental' unique_key='seq' incremental_strategy='delete+insert'/> select * from ${source('raw', 't')} <#if is_incremental()> where seq in (select seq from (select * from ${source('raw', 't')} except all select * from ${this}) as r) </#if>");
+}
         project.sql("""
                 create schema if not exists raw;
                 create table raw.t (k int, g int, s varchar, x decimal(8, 2), seq int);
@@ -68,13 +77,18 @@ final class ChangingWarehouse {
         project.write("models/" + name + ".sql", "<@config materialized='dynamic'/> " + template(query));
     }
 
-    private static String template(String query) {
-        return NAME.matcher(query)
+    private String template(String query) { return NAME.matcher(spelled(query, "${sql.today()}", "${sql.now()}"))
                 .replaceAll(name -> name.group(1).equals("@") ? "\\${source('raw', '$2')}" : "\\${ref('$2')}");
     }
 
-    /** Updates would break the promise of an append-only source; deletes, which the plugin notices, are made anyway. */
-    void change() {
+    private String spelled(String query, String today, String now) {
+return (isMerged ? query.replaceAll("@t\\b", "#merged") : query).replace("$day", "extract(day from $today)").replace("$today", today).replace("$now", now);
+}
+
+private String run() { return run + " -DasOf=2024-01-0" + day + "T08:00:00Z"; }
+
+/** Updates would break the promise of an append-only source; deletes, which the plugin notices, are made anyway. */
+    void change() { day = Math.max(1, day + random.nextInt(4) - 1);
         for (int change = random.nextInt(3); change >= 0; change--) {
             String table = List.of("t", "t", "u", "d").get(random.nextInt(4));
             String some = " where k " + (random.nextInt(6) == 0 ? "is null" : "= " + random.nextInt(6))
@@ -94,7 +108,7 @@ final class ChangingWarehouse {
         }
         if (random.nextInt(4) == 0) {
             // Their readers then have more than one version to catch up on.
-            project.succeeds(run + " -Dselect=\"totals ranked\"");
+            project.succeeds(run() + " -Dselect=\"totals ranked\"");
             project.sql("update raw.caseless set x = x + 1");
             insert("t", 1);
         }
@@ -103,7 +117,7 @@ final class ChangingWarehouse {
     /** Returns what the log says of each table. */
     Map<String, String> refresh() {
         return Pattern.compile("OK +(\\w+) +dynamic .*?s +((?:full|incremental|unchanged).*)")
-                .matcher(project.succeeds(run))
+                .matcher(project.succeeds(run()))
                 .results()
                 .collect(toMap(line -> line.group(1), line -> line.group(2)));
     }
@@ -114,8 +128,7 @@ final class ChangingWarehouse {
         return project.withSession(session -> {
             models.forEach((name, query) -> {
                 List<String> expected = rows(
-                        session,
-                        NAME.matcher(query)
+                        session, NAME.matcher(spelled(query, "date '2024-01-0" + day + "'", session.dialect().instant(Instant.parse("2024-01-0" + day + "T08:00:00Z"), TimeZones.UTC)))
                                 .replaceAll(table -> table.group(1).equals("@") ? "raw.$2" : "analytics.$2"));
                 List<String> actual = rows(session, "select * from analytics." + name);
                 if (!actual.equals(expected)) {
