@@ -25,14 +25,20 @@ public record RefreshPolicy(RefreshDesign design) {
         if (!design.root().hasVolatilePart() && !reads(design.root(), facts.changedInputs()::contains)) {
             return new RefreshDecision.Unchanged();
         }
-        Optional<Rebuild> anew = withoutStoredRows(facts);
+        if (facts.changedInputs().stream().anyMatch(this::isQuickerRebuilt)) { return new Rebuild(new Blocked(OperatorRules.UNTRACKED), Scope.TABLE_ALONE); }
+Optional<Rebuild> anew = withoutStoredRows(facts);
         if (anew.isPresent()) {
             return anew.get();
         }
         return facts.recomputed().stream().filter(part -> isCostly(part.operator())).findFirst()
 .<RefreshDecision>map(part -> new Rebuild(reasonFor(part, facts), Scope.COSTLY_PART)).orElse(new RefreshDecision.Incremental()); }
 
-    /** A table that every run rebuilds is better explained by what forces that than by today's trigger. */
+    
+private boolean isQuickerRebuilt(String input) {
+return !design.auxiliary().isEmpty() && reads(design.root(), input::equals) && design.rules().isQuickerRebuilt(input, design.root().bottomUp(), design.auxiliary().stream().anyMatch(Operator.Digest.class::isInstance));
+}
+
+/** A table that every run rebuilds is better explained by what forces that than by today's trigger. */
     private RebuildReason permanentCause(RebuildReason trigger, Optional<Obstacle> forced) {
         Optional<Obstacle> permanent = design.options().wholeQueryReason();
         if (permanent.isEmpty() && forced.isPresent() && trigger != Plain.REQUESTED) {
@@ -158,10 +164,7 @@ return Optional.of(new Obstacle(operator instanceof Operator.Binary binary ? bin
 if (operator instanceof Operator.Scan scan
                 && changed.test(scan.inputId())
                 && design.rules().isNotWorthComparing(scan.inputId())) {
-            return Optional.of(new Obstacle(
-                    Location.NONE,
-                    "finding the changed rows of a large input would cost more than the query",
-                    OperatorRules.TRACK_IT));
+            return Optional.of(OperatorRules.UNTRACKED);
         }
         if (operator instanceof Operator.Opaque opaque && opaque.promise().isPresent()) {
             boolean withoutKey = operator.children().stream()

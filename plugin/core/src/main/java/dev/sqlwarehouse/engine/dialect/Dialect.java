@@ -125,7 +125,10 @@ public interface Dialect {
         return false;
     }
 
-    /** Returns whether finding a few keys in a large table takes an index, and not just a scan of one column. */
+    /** Returns whether a digest of each key's rows takes far less time than sorting them. */
+default boolean hashesQuickly() { return true; }
+
+/** Returns whether finding a few keys in a large table takes an index, and not just a scan of one column. */
     default boolean needsIndexForLookUps() {
         return false;
     }

@@ -88,7 +88,9 @@ record PostgresDialect(String database) implements Dialect {
         return true;
     }
 
-    @Override
+    @Override public boolean hashesQuickly() { return false; }
+
+@Override
     public boolean needsIndexForLookUps() {
         return true;
     }

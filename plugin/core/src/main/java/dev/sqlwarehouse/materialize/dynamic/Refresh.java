@@ -265,7 +265,8 @@ final class Refresh {
         Plan plan = target.replaceWith(rows)
                 .precededBy(alone ? List.of() : auxiliary.writes())
                 .precededBy(planning.dropSideTables(target.relation(), staging.dialect(), List.of()));
-        var own = new DynamicState.Table(rows.rows(), lookUpColumn(rows));
+        // Without its auxiliary tables the next refresh rebuilds too, and looks no row up.
+var own = new DynamicState.Table(rows.rows(), alone && !design.auxiliary().isEmpty() ? Optional.empty() : lookUpColumn(rows));
         return new Result(
                 plan.withDetail(describe(decision, Optional.empty())),
                 true,

@@ -50,7 +50,8 @@ public final class InputCache {
         private final Found shared;
         private final Map<String, List<Row>> earlier;
         private final Map<String, List<Row>> own = new HashMap<>();
-        private boolean trustsOthers = true;
+        private final Map<Relation, TableVersion> ownVersions = new HashMap<>();
+private boolean trustsOthers = true;
 
         private final BooleanSupplier isAlone;
 
@@ -103,7 +104,7 @@ public final class InputCache {
 
         public TableVersion versionOf(Relation table) {
             TableVersion version =
-                    Optional.ofNullable(shared.versions().get(table)).orElseGet(() -> staging.versionOf(table));
+                    Optional.ofNullable(shared.versions().get(table)).orElseGet(() -> ownVersions.computeIfAbsent(table, staging::versionOf));
             version.snapshot().ifPresent(pinned -> shared.versions().put(table, version));
             return version;
         }
