@@ -67,7 +67,7 @@ class InspectionGoalsTest {
             show => -Dselect=MODEL
             show -Dselect=people -Dformat=cvs => did you mean 'csv'?
             show -Dselect=people -Dlimit=ten => whole number
-            show -Dselect=people -Doutput=src => is a folder
+            show -Dselect=people -Dformat=csv -Doutput=src => is a folder
             show -Dsql="drop table t" => not a query
             run -DfullRefresh=maybe => true or false
             run -Dwarehouse.threads=0 => 1 or more

@@ -77,4 +77,17 @@ interface ClockContract extends OnEngine {
         assertThat(succeeds("run")).contains("full: too many of the rows that its limit kept have gone");
         assertRows("select id from analytics.m", "104", "105");
     }
+
+@Test
+@Variant
+default void aConditionThatIsNullAtOneTimeAndADateInACteAreFollowed() {
+source("id int, day date, other date", "(1, date '2024-01-01', null), (2, date '2024-01-02', null), (3, date '2024-01-03', null)");
+model("m", DYNAMIC, "select id from ${source('raw', 't')} where (day < ${sql.today()} and other < day) = false");
+model("n", DYNAMIC, "with run as (select ${sql.today()} as today) select id from ${source('raw', 't')}, run where day >= today");
+succeeds("run -DasOf=2024-01-02");
+
+assertThat(succeeds("run -DasOf=2024-01-03")).doesNotContain("full");
+
+assertRows("select m.id, n.id from analytics.m, analytics.n", "3|3");
+}
 }

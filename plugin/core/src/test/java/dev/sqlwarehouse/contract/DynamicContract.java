@@ -35,8 +35,8 @@ interface DynamicContract extends OnEngine {
         declare(", change_tracking: append_only, cursor: seq", "");
         source("id int, v int, seq int", "(1, 1, 1), (2, 1, 2)");
         model("m", DYNAMIC, TOTALS + " having sum(v) > ${var('least', 0)}");
-        model("clock", DYNAMIC, "select id, current_date as today from ${source('raw', 't')}");
-        assertThat(succeeds("run")).contains("full: first build", "full: it uses current_date");
+        model("clock", DYNAMIC, "select id, current_user as who from ${source('raw', 't')}");
+        assertThat(succeeds("run")).contains("full: first build", "full: it uses current_user");
 
         List<String> writes = new CopyOnWriteArrayList<>();
         project().beforeStatement(writes::add);
@@ -216,11 +216,11 @@ interface DynamicContract extends OnEngine {
     @Test
     default void refreshModeAndTheDryRunNameWhatForcesARebuild() {
         source("id int, v int", "(1, 1)");
-        String top = "select id, v from ${source('raw', 't')}\norder by v limit 3";
+        String top = "select id, v from ${source('raw', 't')}\nlimit 3";
         model("m", DYNAMIC, top);
         assertThat(succeeds("run -DdryRun"))
                 .containsPattern(
-                        "rebuilds the table, since it has a limit at models/m.sql:3; to avoid that, aggregate");
+                        "rebuilds the table, since it has a limit at models/m.sql:3; to avoid that, give it an order");
         model("m", DYNAMIC + " refresh_mode='incremental'", top);
         assertThat(fails("run")).contains("models/m.sql:3: refresh_mode is incremental");
 

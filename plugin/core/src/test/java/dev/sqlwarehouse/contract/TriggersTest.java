@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.contract;
 
+import static java.util.stream.Collectors.joining;
+
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.provider.ValueSource;
 import java.util.List;
@@ -211,4 +213,35 @@ class TriggersTest extends ProjectTest {
 
         assertThat(succeeds("run -Dwarehouse.largeInput=2")).contains("set change_tracking: triggers on raw.t");
     }
+
+@Test
+void severalSourcesGetTheirTriggersAtOnce() {
+List<String> names = List.of("t", "a", "b", "c");
+names.stream().skip(1).forEach(name -> sql("create table raw." + name + " as table raw.t"));
+project().write("models/sources.yml", names.stream().map(name -> "{name: " + name + "}").collect(joining(", ", "sources: [{name: raw, change_tracking: triggers, tables: [", "]}]")));
+names.forEach(name -> model(name, DYNAMIC, "select id from ${source('raw', '" + name + "')}"));
+
+succeeds("run");
+
+assertRows("select count(*) from pg_trigger where tgname like 'warehouse%'", "12");
+}
+
+@ParameterizedTest
+@ValueSource(strings = {"triggers", "compare"})
+void aTypeThatChangesDeepInsideAColumnIsNoticed(String tracking) {
+sql("create domain raw.mood as raw.state; create domain raw.positive as int; create type raw.pair as (s raw.state, n int)");
+sql("alter table raw.t add moods raw.mood[] default '{new}', add p raw.positive default 0; create table raw.u as select cast(row('new', 1) as raw.pair) as pair");
+project().write("models/sources.yml", "sources: [{name: raw, change_tracking: " + tracking + ", tables: [{name: t}, {name: u}]}]\nstreams: [{name: changes, source: raw.t}]");
+model("deep", DYNAMIC, "select distinct moods[1]::text as a, (pair).s::text as b from ${source('raw', 't')}, ${source('raw', 'u')}");
+model("c", "materialized='incremental'", "select id from ${stream('changes')}");
+assertThat(refreshed()).doesNotContain("failed");
+
+sql("alter type raw.state rename value 'new' to 'open'");
+refreshed();
+assertRows("select * from analytics.deep", "open|open");
+
+sql("update raw.t set p = 1; alter domain raw.positive add check (value > 0) not valid");
+refreshed();
+assertRows("select count(*) from analytics.c", "6");
+}
 }

@@ -204,7 +204,7 @@ class PipeFormatsTest {
             files: {path: a, min_ag: 1s}                        | min_age
             files: {path: 'oss://b/a'}                          | s3://
             files: {path: a, region: x}                         | only to a path that starts with s3://
-            on_error: fail                                      | either 'files' or 'kafka'
+            on_error: fail                                      | either 'files'
             kafka: {topic: t}                                   | bootstrap_servers
             files: {path: a}, columns: {id: {from: a, value: b}} | exactly one
             files: {path: a}, columns: {nmae: {from: a}}        | 'name'

@@ -51,7 +51,7 @@ public record Dependencies(Set<String> inputs, List<Sql> views, Set<Clock> clock
 
     static Dependencies of(Sql query, Syntax piece, Set<String> ctes, Environment environment) {
         var walk = new Walk(
-                query, environment, new LinkedHashSet<>(), new ArrayList<>(), Clock.in(piece.span().in(query.text()), Clock.OF_ENGINES), new ArrayList<>(), new ArrayList<>());
+                query, environment, new LinkedHashSet<>(), new ArrayList<>(), Clock.in(piece.span().in(query.text()), environment.clocks()), new ArrayList<>(), new ArrayList<>());
         volatileWord(query, piece.span(), environment).ifPresent(walk.obstacles::add);
         walk.visit(piece, ctes);
         walk.noteHiddenNames(piece.span());

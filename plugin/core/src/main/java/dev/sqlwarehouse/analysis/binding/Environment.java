@@ -25,8 +25,8 @@ public interface Environment {
     /** Returns the query of an input that is a view, where the database is known to hold just that. */
     Optional<Sql> definitionOf(String inputId);
 
-    /** Returns the constants by which the query's template has told the run's time. */
-default List<Clock> runClocks() { return List.of(); }
+    /** Returns the engine's clocks, and the constants by which the query's template has told the run's time. */
+default List<Clock> clocks() { return Clock.OF_ENGINES; }
 
 /** Returns whether a type of the user's is an enum. */
 default boolean isEnum(SqlType type) { return false; }

@@ -68,8 +68,10 @@ record GroupingSets(Binder binder, TermBinder terms, Block.GroupBy clause) {
         for (OperatorFactory.Named key : keys) {
             String text = " " + key.term().normal() + " ";
             boolean ofOtherKeys = text.matches("(?s).* [-+*/%|] .*") && keys.stream().map(other -> " " + other.term().normal() + " ").anyMatch(other -> !other.equals(text) && text.contains(other));
-            if (key.term().slots().isEmpty() || ofOtherKeys) {
-                throw new NotUnderstood(clause.keys().get(0), "grouping sets with a key that is constant, or computed from other keys", "compute the keys in a CTE");
+            long spellings = IntStream.range(0, keys.size()).filter(index -> keys.get(index).term().normal().equals(key.term().normal()))
+.mapToObj(index -> keysOf(clause).get(index).span().in(binder.sql().text())).distinct().count();
+if (key.term().slots().isEmpty() || ofOtherKeys || spellings > 1) {
+                throw new NotUnderstood(clause.keys().get(0), "grouping sets with a key that is constant, written in two ways, or computed from other keys", "compute the keys in a CTE");
             }
         }
     }

@@ -73,7 +73,7 @@ final class SelectBinder {
         rows = subqueries.addValues(rows, later);
         var windows = new Windows(binder, terms, select.windows());
         rows = windows.add(rows, later);
-        filter(select.qualify()); if (select.groupBy().isEmpty()) { rows = new RowFunctions(binder).inSelect(rows, terms, select); }
+        filter(select.qualify()); if (select.groupBy().isEmpty() && select.distinctOn().isEmpty()) { rows = new RowFunctions(binder).inSelect(rows, terms, select); }
         List<Operator.Output> columns = operators.outputs(entries.stream()
                 .map(entry -> new OperatorFactory.Named(entry.label(), termOf(entry)))
                 .toList());

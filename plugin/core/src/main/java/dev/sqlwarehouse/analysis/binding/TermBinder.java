@@ -64,8 +64,7 @@ final class TermBinder {
 
     /** Notes in a term what it depends on beside its slots. */
 Term marked(Term plain, Span span) {
-List<Clock> known = Stream.concat(Clock.OF_ENGINES.stream(), binder.operators().environment().runClocks().stream()).toList();
-var term = new Term(Stream.concat(plain.pieces().stream(), Clock.in(plain.sql(), known).stream()).toList());
+var term = new Term(Stream.concat(plain.pieces().stream(), Clock.in(plain.sql(), binder.operators().environment().clocks()).stream()).toList());
 return Dependencies.volatileWord(binder.sql(), span, binder.operators().environment())
                 .map(obstacle -> Term.format("%s%s", term, Term.of(new Term.Volatile(obstacle))))
                 .orElse(term);
@@ -116,7 +115,9 @@ return Dependencies.volatileWord(binder.sql(), span, binder.operators().environm
         int copied = span.start();
         for (Expr operand : operands) {
             pieces.add(Term.of(sql.substring(copied, operand.span().start())));
-            pieces.add(value(operand));
+            Term value = value(operand);
+// Without its parentheses, a column before a field's name would be taken for a table.
+pieces.add(value.asSlot().isPresent() && sql.startsWith(".", operand.span().end()) ? Term.format("(%s)", value) : value);
             copied = operand.span().end();
         }
         pieces.add(Term.of(sql.substring(copied, span.end())));

@@ -68,7 +68,7 @@ static final Obstacle UNTRACKED = new Obstacle(Location.NONE, "finding the chang
             return sort.limit().map(place -> new Obstacle(place, "it has a limit", "give it an order by and a number, or " + aggregateFirst));
         }
         if (operator instanceof Operator.Join join && join.kind() == From.Kind.FULL && join.equalities().isEmpty()) {
-return Optional.of(new Obstacle(join.location(), "it has a full join without an equality", "join on a column"));
+return Optional.of(new Obstacle(join.location(), "it has a full join without an equality", "join on columns of one type"));
         }
         if (operator instanceof Operator.Window window && window.partition().isEmpty()) {
             return Optional.of(new Obstacle(

@@ -200,11 +200,14 @@ if (operator instanceof Operator.Project project) {
     }
 
     private String opaque(Operator.Opaque opaque, List<String> children) {
-        var text = new StringBuilder(opaque.around().get(0));
+        // The engine's own clocks stay as written, since a column may be named after one.
+List<Clock> constants = opaque.clocks().stream().filter(clock -> !Clock.OF_ENGINES.contains(clock)).toList();
+List<String> around = opaque.around().stream().map(part -> Clock.replace(part, constants, time)).toList();
+var text = new StringBuilder(around.get(0));
         for (int index = 0; index < children.size(); index++) {
             Operator child = opaque.children().get(index);
             text.append(renamed(children.get(index), child.outputs(), OpaqueBlocks.namedColumns(child)))
-                    .append(opaque.around().get(index + 1));
+                    .append(around.get(index + 1));
         }
         return "select " + names(opaque) + " from " + SqlText.nested(text.toString())
                 + opaque.outputs().stream().map(Slot::name).collect(joining(", ", " as r(", ")"));

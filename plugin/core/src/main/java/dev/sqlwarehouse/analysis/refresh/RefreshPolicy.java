@@ -156,7 +156,7 @@ return !design.auxiliary().isEmpty() && reads(design.root(), input::equals) && d
                     binary.location(),
                     "it has " + (operator instanceof Operator.Apply ? "a subquery" : "an outer join")
                             + " that no equality ties to its rows",
-                    "join on a column, or aggregate before it"));
+                    "join on columns of one type, or aggregate before it"));
         }
         if (!followsClock(operator) && !(operator instanceof Operator.Opaque) && operator.clocks().stream().map(Clock::name).anyMatch(changed)) {
 return Optional.of(new Obstacle(operator instanceof Operator.Binary binary ? binary.location() : Location.NONE, "it reads the clock outside a WHERE or a plain expression", "compare with the clock in a CTE before it"));

@@ -36,7 +36,7 @@ record LoggingTriggers(Dialect dialect, Relation table, Relation log) {
      * @param obstacle why triggers cannot see all its changes, or nothing
      * @param parts a digest of all that the log is made of, which a restore or any tampering changes
      * @param stamp the digest as it was when the log was last found whole
-     * @param storage changes with a TRUNCATE, and when a partition is attached
+     * @param storage changes with a TRUNCATE, when a partition is attached, and when a logged text may no longer read as the row that it was
      */
     record State(String obstacle, String columns, String owner, String parts, String stamp, String storage, boolean needsCount, String snapshot) {
         boolean isWhole() { return obstacle.isEmpty() && parts.equals(stamp); }
@@ -73,10 +73,12 @@ record LoggingTriggers(Dialect dialect, Relation table, Relation log) {
                         (select string_agg(concat_ws(' ', c.oid, c.xmin, a.xmin), ',' order by c.oid, attnum) from pg_class c join pg_attribute a on attrelid = c.oid
                          where c.oid in (to_regclass(%2$s), to_regclass(%3$s))))),
                     coalesce(obj_description(to_regprocedure(%1$s), 'pg_proc'), ''),
-                    (select string_agg(concat_ws(' ', relfilenode, i.xmin), ',' order by id) from family join pg_class on oid = id left join pg_inherits i on inhrelid = id),
+                    concat_ws(';', (select string_agg(concat_ws(' ', relfilenode, i.xmin), ',' order by id) from family join pg_class on oid = id left join pg_inherits i on inhrelid = id),
+                        (with %5$s select string_agg(concat_ws(' ', type, enumlabel, k.oid, attnum, attisdropped), ',' order by type, e.oid, k.oid, attnum)
+                         from used join pg_type y on y.oid = type left join pg_enum e on enumtypid = type left join pg_constraint k on contypid = type left join pg_attribute on attrelid = typrelid)),
                     t.relkind = 'p' or t.relpersistence <> 'p',
                     case when current_setting('transaction_isolation') <> 'read committed' then txid_current_snapshot()::text else '' end
-                from t""".formatted(literal(function()), literal(rows()), literal(gaps()), literal(log.schema()))).stream().findFirst()
+                from t""".formatted(literal(function()), literal(rows()), literal(gaps()), literal(log.schema()), PostgresCatalog.usersTypesIn("t.oid"))).stream().findFirst()
                 .map(row -> new State(row.text(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), row.text(6).equals("true"), row.text(7)));
     }
 
@@ -102,7 +104,8 @@ record LoggingTriggers(Dialect dialect, Relation table, Relation log) {
     }
 
     private void unlessWhole(Session session, Consumer<State> work) {
-        session.query("select pg_advisory_xact_lock(hashtextextended(" + literal(rows()) + ", 0))");
+        // All logs of a schema take turns, since two grants on it at once are a conflict.
+session.query("select pg_advisory_xact_lock(hashtextextended(" + literal("triggers of " + log.schema()) + ", 0))");
         inspect(session::query).filter(state -> !state.isWhole()).ifPresent(work);
     }
 

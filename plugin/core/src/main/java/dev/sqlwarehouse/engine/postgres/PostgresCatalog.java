@@ -41,7 +41,15 @@ record PostgresCatalog(Session session) implements CatalogReader {
         return listing;
     }
 
-    static RelationKind kindOf(String relkind) {
+    /** Returns the CTE {@code used}, of the types that users have made and that a table's columns are made of, with how deep each lies. */
+static String usersTypesIn(String table) {
+return """
+        recursive used(type, depth) as (
+            select atttypid, 0 from pg_attribute where attrelid = %s and attnum > 0 and atttypid >= 16384
+            union select part, depth + 1 from used join pg_type y on y.oid = type left join pg_attribute on attrelid = typrelid, unnest(array[typelem, typbasetype, atttypid]) as part where part >= 16384)""".formatted(table);
+}
+
+static RelationKind kindOf(String relkind) {
         return switch (relkind) {
             case "r", "p" -> RelationKind.TABLE;
             case "v" -> RelationKind.VIEW;
@@ -62,13 +70,15 @@ record PostgresCatalog(Session session) implements CatalogReader {
                         when relkind = 'p' and not exists (select 1 from pg_partition_tree(c.oid) join pg_class p on p.oid = relid where p.relkind = 'f')
                             then 'hashtext(xmin::text) # hashtid(ctid) # hashoid(tableoid)'
                         else '' end,
+                    concat_ws(';', (with %s select string_agg(enumlabel, ',' order by type, enumsortorder) from used join pg_enum on enumtypid = type where depth > 1 or (depth = 1 and not exists (
+                        select 1 from pg_attribute join pg_type y on y.oid = atttypid where attrelid = c.oid and type in (y.typelem, y.typbasetype)))),
                     (select string_agg(concat_ws(' ', attnum, attcollation, (
                         select string_agg(enumlabel, ',' order by enumsortorder) from pg_enum where enumtypid in (y.oid, y.typelem, y.typbasetype)), (
                         select pg_get_expr(adbin, adrelid) from pg_attrdef where adrelid = attrelid and adnum = attnum and attgenerated = 'v'), (
                         select string_agg(part.attname, ',' order by part.attnum) from pg_type whole join pg_attribute part on part.attrelid = whole.typrelid
                         where whole.oid in (y.oid, y.typelem, y.typbasetype) and part.attnum > 0)), ';' order by attnum)
-                    from pg_attribute join pg_type y on y.oid = atttypid where attrelid = c.oid and attnum > 0 and not attisdropped)
-                from pg_class c where oid = ?::regclass""", session.dialect().name(table)).get(0);
+                    from pg_attribute join pg_type y on y.oid = atttypid where attrelid = c.oid and attnum > 0 and not attisdropped))
+                from pg_class c where oid = ?::regclass""".replace("%s", usersTypesIn("c.oid")), session.dialect().name(table)).get(0);
         return new TableVersion(
                 Optional.empty(),
                 row.text(0),

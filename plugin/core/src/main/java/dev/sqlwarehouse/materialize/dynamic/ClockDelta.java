@@ -21,8 +21,11 @@ import static java.util.stream.Collectors.joining;
 record ClockDelta(Deltas deltas, Operator.Unary operator, OperatorSql before) {
     private static final int SAMPLED_ROWS = 200;
 
-    /** With these, a condition could be NULL at one time and true at another. */
-    private static final Pattern MAY_TURN_NULL = Pattern.compile("(?s).*(\\b(case|or|not|is|in)\\b|[/%\\[]|\\b(?!(cast|date_trunc|now|today|between|and|timestamp)\\b)\\w+ \\().*");
+    private static final String COLUMN = "(c\\d+|c\\d+ : : date|cast \\( c\\d+ as date \\))";
+private static final String TIME = "( ?([-+(),:]|\\d+\\b|'[^']*'|(cast|as|date|timestamp|with|time|zone|interval|date_trunc|now|today|current_date|current_timestamp|localtimestamp|year|month|day|hour|minute)\\b))++";
+
+/** A comparison of a column with a time is NULL only where the column is, and so at all times or at none. */
+private static final Pattern NULL_AT_ALL_TIMES_OR_NONE = Pattern.compile("%1$s [<>=]( =)?%2$s|%2$s [<>=]( =)? %1$s|%1$s between%2$s and%2$s".formatted(COLUMN, TIME));
 
     Optional<Delta> delta() {
         Optional<Delta> passed = deltas.delta(operator.child()).map(rows -> rows.through(query -> before.over(operator, List.of(query), true)));
@@ -36,7 +39,7 @@ record ClockDelta(Deltas deltas, Operator.Unary operator, OperatorSql before) {
         String is = deltas.sql().print(filter.condition());
         String was = before.print(filter.condition());
         BinaryOperator<String> only = (one, other) -> rows + "(" + one + ") and not "
-                + (MAY_TURN_NULL.matcher(filter.condition().normal()).matches() ? "coalesce(" + other + ", false)" : "(" + other + ")");
+                + (NULL_AT_ALL_TIMES_OR_NONE.matcher(filter.condition().normal()).matches() ? "(" + other + ")" : "coalesce(" + other + ", false)");
         return unlessEmpty(Delta.added(only.apply(is, was)).plus(Delta.removed(only.apply(was, is))).query()).map(staged -> new Delta(staged.selectAll(), false));
     }
 

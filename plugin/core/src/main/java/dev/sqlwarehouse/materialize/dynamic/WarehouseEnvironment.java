@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import java.util.stream.Stream;
+
 import dev.sqlwarehouse.analysis.algebra.Clock;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import java.time.ZoneId;
@@ -49,7 +51,7 @@ return model.info().definition().isTimed()
 ? List.of(new Clock(Clock.RUN_DATE, dialect.date(options.asOf(), zone)), new Clock(Clock.RUN_INSTANT, dialect.instant(options.asOf(), zone))) : List.of();
 }
 
-@Override public List<Clock> runClocks() { return runClocks; }
+@Override public List<Clock> clocks() { return Stream.concat(Clock.OF_ENGINES.stream(), runClocks.stream()).toList(); }
 
 @Override public boolean isEnum(SqlType type) {
 return type instanceof SqlType.Other && !dialect().comparesExactly(type) && dialect().isEnum(type).filter(sql -> !cache.query(sql, "").isEmpty()).isPresent();

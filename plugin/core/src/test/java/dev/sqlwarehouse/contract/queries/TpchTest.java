@@ -108,9 +108,9 @@ class TpchTest {
                 });
             }
             assertThat(changed).as("the queries whose results changed").containsExactlyElementsOf(queries.keySet());
-            // A limit over single rows; a change that reaches a quarter of the rows; an average that every row is held
+            // A change that reaches a quarter of the rows; an average that every row is held
             // against.
-            assertThat(rebuilt).containsOnlyKeys("q2", "q17", "q22");
+            assertThat(rebuilt).containsOnlyKeys("q17", "q22");
         });
     }
 
