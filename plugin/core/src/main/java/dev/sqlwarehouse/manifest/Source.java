@@ -15,11 +15,17 @@ public record Source(
         implements Node {
 
     /** Says how its changes are found. With {@code APPEND_ONLY} the user promises that no row is ever changed. */
-public enum Tracking { COMPARE, APPEND_ONLY, TRIGGERS }
+    public enum Tracking {
+        COMPARE,
+        APPEND_ONLY,
+        TRIGGERS
+    }
 
-public boolean appendOnly() { return tracking == Tracking.APPEND_ONLY; }
+    public boolean appendOnly() {
+        return tracking == Tracking.APPEND_ONLY;
+    }
 
-/** Says how old the newest row that passes {@code filter} may be. */
+    /** Says how old the newest row that passes {@code filter} may be. */
     public record Freshness(
             Optional<String> loadedAt, Optional<Duration> warnAfter, Optional<Duration> errorAfter, String filter) {}
 

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.materialize.changes.SourceLog;
-
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -13,6 +11,7 @@ import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Hooks;
+import dev.sqlwarehouse.materialize.changes.SourceLog;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.run.exports.Exports;
@@ -115,7 +114,9 @@ final class BuildAttempt {
         hooks.prepare();
         tests.countBefore(run.planning().catalog().existing(node.relation()).isPresent());
         hooks.runBefore(hooks.outside());
-if (!request.confinement().isSandbox()) { SourceLog.readBy(run.planning(), session.dialect(), node).forEach(log -> log.install(session)); }
+        if (!request.confinement().isSandbox()) {
+            SourceLog.readBy(run.planning(), session.dialect(), node).forEach(log -> log.install(session));
+        }
 
         // Where the relation stays from run to run, its hooks already allow for what they made before.
         boolean fromNothing =

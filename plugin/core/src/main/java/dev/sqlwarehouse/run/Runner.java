@@ -1,8 +1,5 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.manifest.Source;
-import dev.sqlwarehouse.materialize.changes.SourceLog;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.api.Status;
@@ -17,8 +14,10 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
+import dev.sqlwarehouse.materialize.changes.SourceLog;
 import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.dynamic.ChangeFeed;
 import dev.sqlwarehouse.materialize.plan.Plan;
@@ -230,9 +229,11 @@ public final class Runner implements Execution {
             }
         }
         for (Source source : request.manifest().all(Source.class)) {
-SourceLog.of(planning, session.dialect(), source).ifPresent(log -> locks.ifFree(session, log.relation(), () -> publish(session, log.trim(session::query))));
-}
-for (Buildable node : request.manifest().all(Buildable.class)) {
+            SourceLog.of(planning, session.dialect(), source)
+                    .ifPresent(log ->
+                            locks.ifFree(session, log.relation(), () -> publish(session, log.trim(session::query))));
+        }
+        for (Buildable node : request.manifest().all(Buildable.class)) {
             var log = new WriteLog(planning, session.dialect(), node);
             if (node.kind().keepsHistory() && !log.trim(session::query).isEmpty()) {
                 locks.ifFree(session, node.relation(), () -> publish(session, log.trim(session::query)));
@@ -285,10 +286,13 @@ for (Buildable node : request.manifest().all(Buildable.class)) {
                 .distinct()
                 .forEach(type -> request.log()
                         .info(dialect.engine() + " has no " + type + " index; queries give the same rows without it"));
-        if (request.manifest().all(Source.class).stream().anyMatch(source -> source.tracking() == Source.Tracking.TRIGGERS && dialect.triggerLog(source.relation(), source.relation()).isEmpty())) {
-request.log().info(dialect.engine() + " has no triggers, so the sources that ask for them are compared");
-}
-if (dialect.grantSupport() == Dialect.GrantSupport.NO_USERS
+        if (request.manifest().all(Source.class).stream()
+                .anyMatch(source -> source.tracking() == Source.Tracking.TRIGGERS
+                        && dialect.triggerLog(source.relation(), source.relation())
+                                .isEmpty())) {
+            request.log().info(dialect.engine() + " has no triggers, so the sources that ask for them are compared");
+        }
+        if (dialect.grantSupport() == Dialect.GrantSupport.NO_USERS
                 && nodes.stream().anyMatch(node -> !node.storage().grants().isEmpty())) {
             request.log().info(dialect.engine() + " has no users, so grants are left out");
         }

@@ -239,19 +239,29 @@ public final class Positions {
     }
 
     /** Returns the name of the table in which a project's triggers log the changes of a source. */
-public Relation triggerLog(String project, Relation source) {
-return new Relation(state.name(), triggerLogPrefix(project) + Fingerprint.of(StoredText.relation(source)).substring(0, 12));
-}
+    public Relation triggerLog(String project, Relation source) {
+        return new Relation(
+                state.name(),
+                triggerLogPrefix(project)
+                        + Fingerprint.of(StoredText.relation(source)).substring(0, 12));
+    }
 
-/** A log is also known by its table of gaps, so that one which has been dropped by hand is still cleared up. */
-public List<Relation> triggerLogsOf(String project, Collection<Relation> tables) {
-return tables.stream().filter(table -> table.name().startsWith(triggerLogPrefix(project)) && table.schema().equals(state.name()))
-.map(table -> table.sibling(table.name().replaceFirst("_gaps$", ""))).distinct().sorted(Comparator.comparing(Relation::name)).toList();
-}
+    /** A log is also known by its table of gaps, so that one which has been dropped by hand is still cleared up. */
+    public List<Relation> triggerLogsOf(String project, Collection<Relation> tables) {
+        return tables.stream()
+                .filter(table -> table.name().startsWith(triggerLogPrefix(project))
+                        && table.schema().equals(state.name()))
+                .map(table -> table.sibling(table.name().replaceFirst("_gaps$", "")))
+                .distinct()
+                .sorted(Comparator.comparing(Relation::name))
+                .toList();
+    }
 
-private static String triggerLogPrefix(String project) { return "changes_" + Fingerprint.of(project).substring(0, 8) + "_"; }
+    private static String triggerLogPrefix(String project) {
+        return "changes_" + Fingerprint.of(project).substring(0, 8) + "_";
+    }
 
-public List<Relation> sideTablesOf(Relation reader, Collection<Relation> tables) {
+    public List<Relation> sideTablesOf(Relation reader, Collection<Relation> tables) {
         String prefix = sidePrefix(reader);
         return tables.stream()
                 .filter(table ->

@@ -8,7 +8,6 @@ import dev.sqlwarehouse.engine.dialect.JsonPath;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.SqlType;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -118,7 +117,6 @@ public final class SqlHelpers {
                                 "sql.now()", call -> globals.dialect().instant(scope.runStartedAt(), globals.zone())),
                 "today",
                         Binding.textFunction(
-                                "sql.today()",
-                                call -> globals.dialect().date(scope.runStartedAt(), globals.zone())));
+                                "sql.today()", call -> globals.dialect().date(scope.runStartedAt(), globals.zone())));
     }
 }

@@ -233,8 +233,8 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
         assertThat(fails("check")).contains("absent");
     }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         csv   | integer       | 7.0                  | 7
         csv   | varchar       | 007                  | 007
         csv   | integer       | 1.6                  |
@@ -243,17 +243,24 @@ class DuckDbTest extends EngineContract implements IndexContract, HookContract {
         jsonl | varchar       | "2024-01-01"         | 2024-01-01
         jsonl | decimal(20,2) | 12345678901234567.89 |
         """)
-void aFileInPlaceHasItsDeclaredTypesAndRoundsNothing(String ending, String type, String written, String expected) {
-project().write("models/sources.yml", "sources: [{name: raw, tables: [{name: t, external_location: a.%s, columns: [{name: n, data_type: '%s'}]}]}]".formatted(ending, type));
-project().write("./a." + ending, (ending.equals("csv") ? "id,n\n1,%s\n" : "{\"id\": 1, \"n\": %s}\n").formatted(written));
-model("m", DYNAMIC, "select t.id, n from ${source('raw', 't')} as t");
+    void aFileInPlaceHasItsDeclaredTypesAndRoundsNothing(String ending, String type, String written, String expected) {
+        project()
+                .write(
+                        "models/sources.yml",
+                        "sources: [{name: raw, tables: [{name: t, external_location: a.%s, columns: [{name: n, data_type: '%s'}]}]}]"
+                                .formatted(ending, type));
+        project()
+                .write(
+                        "./a." + ending,
+                        (ending.equals("csv") ? "id,n\n1,%s\n" : "{\"id\": 1, \"n\": %s}\n").formatted(written));
+        model("m", DYNAMIC, "select t.id, n from ${source('raw', 't')} as t");
 
-if (expected == null) {
-assertThat(fails("build")).contains("in the column n cannot be kept as " + type);
-} else {
-succeeds("build");
-assertRows("select * from analytics.m", "1|" + expected);
-assertThat(project().columns("analytics.m")).contains("n " + type);
-}
-}
+        if (expected == null) {
+            assertThat(fails("build")).contains("in the column n cannot be kept as " + type);
+        } else {
+            succeeds("build");
+            assertRows("select * from analytics.m", "1|" + expected);
+            assertThat(project().columns("analytics.m")).contains("n " + type);
+        }
+    }
 }

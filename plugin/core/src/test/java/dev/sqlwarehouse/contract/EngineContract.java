@@ -29,7 +29,8 @@ abstract class EngineContract extends ProjectTest
                 SafetyContract,
                 DecidingContract,
                 SideBySideContract,
-                MirrorContract, ClockContract,
+                MirrorContract,
+                ClockContract,
                 ExportContract,
                 FaultContract {
 

@@ -120,21 +120,22 @@ interface ExportContract extends OnEngine {
         assertRows("select n from pr.m", "4");
     }
 
-@Test
-@Variant
-default void aFileThatAnotherSchemaWroteOrWhoseColumnWasRenamedIsWrittenAgain() {
-source("id int", "(1)");
-String config = "materialized='incremental' export={'path': 'm.csv'}";
-String query = "select id * ${var('factor', 1)} as ${var('name', 'id')} from ${source('raw', 't')} <#if is_incremental()> where false </#if>";
-model("m", config, query);
-succeeds("run");
-succeeds("run -Dwarehouse.schema=dev -Dvar.factor=100");
+    @Test
+    @Variant
+    default void aFileThatAnotherSchemaWroteOrWhoseColumnWasRenamedIsWrittenAgain() {
+        source("id int", "(1)");
+        String config = "materialized='incremental' export={'path': 'm.csv'}";
+        String query =
+                "select id * ${var('factor', 1)} as ${var('name', 'id')} from ${source('raw', 't')} <#if is_incremental()> where false </#if>";
+        model("m", config, query);
+        succeeds("run");
+        succeeds("run -Dwarehouse.schema=dev -Dvar.factor=100");
 
-succeeds("run");
-assertThat(project().read("./m.csv").lines()).containsExactly("id", "1");
+        succeeds("run");
+        assertThat(project().read("./m.csv").lines()).containsExactly("id", "1");
 
-project().write("models/m.yml", "models: [{name: m, columns: [{name: n, renamed_from: id}]}]");
-succeeds("run -Dvar.name=n");
-assertThat(project().read("./m.csv").lines()).containsExactly("n", "1");
-}
+        project().write("models/m.yml", "models: [{name: m, columns: [{name: n, renamed_from: id}]}]");
+        succeeds("run -Dvar.name=n");
+        assertThat(project().read("./m.csv").lines()).containsExactly("n", "1");
+    }
 }

@@ -1,10 +1,9 @@
 package dev.sqlwarehouse.contract;
 
-import dev.sqlwarehouse.testing.PipeProject;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.Application;
+import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.PostgresServer;
 import dev.sqlwarehouse.testing.TestEngine;
 import java.util.List;
@@ -132,21 +131,19 @@ class MirrorFaultsTest extends ProjectTest {
     }
 
     @Test
-void aColumnThatTakesAnothersNameIsCopiedAnew() {
-application.sql("alter table orders add v_new int default 9");
-new PipeProject(project()).table("id integer", "v integer");
-copiedBy("log");
-succeeds("ingest");
+    void aColumnThatTakesAnothersNameIsCopiedAnew() {
+        application.sql("alter table orders add v_new int default 9");
+        new PipeProject(project()).table("id integer", "v integer");
+        copiedBy("log");
+        succeeds("ingest");
 
-application.sql("alter table orders rename v to v_old; alter table orders rename v_new to v");
-succeeds("ingest");
+        application.sql("alter table orders rename v to v_old; alter table orders rename v_new to v");
+        succeeds("ingest");
 
-assertRows("select v from raw.t", "9", "9");
-}
+        assertRows("select v from raw.t", "9", "9");
+    }
 
-
-
-@Test
+    @Test
     void aLostConnectionLosesNothing() {
         copiedBy("log");
         project()
@@ -194,11 +191,12 @@ assertRows("select v from raw.t", "9", "9");
         assertThat(succeeds("ingest")).contains("by the log");
         application.assertMirrored("id, v");
 
-        application.sql("alter table orders detach partition low; update low set v = 7; alter table orders attach partition low for values from (0) to (10)");
-succeeds("ingest");
-application.assertMirrored("id, v");
+        application.sql(
+                "alter table orders detach partition low; update low set v = 7; alter table orders attach partition low for values from (0) to (10)");
+        succeeds("ingest");
+        application.assertMirrored("id, v");
 
-application.sql("alter table orders detach partition low");
+        application.sql("alter table orders detach partition low");
         succeeds("ingest");
         application.assertMirrored("id, v");
     }

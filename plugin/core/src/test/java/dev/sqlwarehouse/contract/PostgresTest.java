@@ -538,12 +538,12 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
         assertRows("select n from analytics.over_quick", "2");
     }
 
-@Test
-void aDecimalThatIsRoundedToHundredsIsExported() {
-model("m", TABLE + " export={'path': 'm.parquet'}", "select cast(1234 as numeric(4, -2)) as n");
+    @Test
+    void aDecimalThatIsRoundedToHundredsIsExported() {
+        model("m", TABLE + " export={'path': 'm.parquet'}", "select cast(1234 as numeric(4, -2)) as n");
 
-succeeds("run");
+        succeeds("run");
 
-assertThat(exported("select n from '%s/m.parquet'")).containsExactly("1200");
-}
+        assertThat(exported("select n from '%s/m.parquet'")).containsExactly("1200");
+    }
 }

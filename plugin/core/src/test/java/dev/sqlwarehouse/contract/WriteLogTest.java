@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.contract;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -122,17 +121,18 @@ class WriteLogTest {
         assertReadersAgree(project);
     }
 
-@Test
-@Tag("postgres")
-void aBigintWhoseBitMovesToItsOtherHalfHasChanged() {
-var project = new TestProject(folder, TestEngine.POSTGRES);
-project.write("models/w.sql", "<@config " + MERGE + "/> select 1 as id, cast(${var('flags')} as bigint) as flags");
-project.write("models/d.sql", "<@config materialized='dynamic'/> select flags from ${ref('w')}");
-Stream.of("2", "1", "4294967296").forEach(flags -> project.succeeds(BUILD + " -Dvar.flags=" + flags));
-assertThat(project.rows("select * from analytics.d")).containsExactly("4294967296");
+    @Test
+    @Tag("postgres")
+    void aBigintWhoseBitMovesToItsOtherHalfHasChanged() {
+        var project = new TestProject(folder, TestEngine.POSTGRES);
+        project.write(
+                "models/w.sql", "<@config " + MERGE + "/> select 1 as id, cast(${var('flags')} as bigint) as flags");
+        project.write("models/d.sql", "<@config materialized='dynamic'/> select flags from ${ref('w')}");
+        Stream.of("2", "1", "4294967296").forEach(flags -> project.succeeds(BUILD + " -Dvar.flags=" + flags));
+        assertThat(project.rows("select * from analytics.d")).containsExactly("4294967296");
 
-project.sql("update analytics.w set flags = 1");
-project.succeeds(BUILD + " -Dselect=d -Dvar.flags=1");
-assertThat(project.rows("select * from analytics.d")).containsExactly("1");
-}
+        project.sql("update analytics.w set flags = 1");
+        project.succeeds(BUILD + " -Dselect=d -Dvar.flags=1");
+        assertThat(project.rows("select * from analytics.d")).containsExactly("1");
+    }
 }

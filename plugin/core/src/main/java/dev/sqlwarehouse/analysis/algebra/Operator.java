@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.analysis.algebra;
 
-import java.util.stream.Collectors;
-
 import dev.sqlwarehouse.analysis.tree.From;
 import dev.sqlwarehouse.diagnostic.Location;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Represents one operation of a query, such as a filter or a join. Operators may share a child, so maps and sets of them go by identity. */
@@ -35,11 +34,11 @@ public sealed interface Operator {
     }
 
     /** Returns the clocks that it reads itself. */
-default Set<Clock> clocks() {
-return terms().stream().flatMap(Term::clocks).collect(Collectors.toCollection(LinkedHashSet::new));
-}
+    default Set<Clock> clocks() {
+        return terms().stream().flatMap(Term::clocks).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
 
-/** Returns whether it or any operator beneath it is volatile. */
+    /** Returns whether it or any operator beneath it is volatile. */
     default boolean hasVolatilePart() {
         return bottomUp().stream().anyMatch(operator -> operator.volatility().isPresent());
     }
@@ -58,7 +57,7 @@ return terms().stream().flatMap(Term::clocks).collect(Collectors.toCollection(Li
             inputs.add(scan.inputId());
         }
         clocks().forEach(clock -> inputs.add(clock.name()));
-children().stream().filter(stopsAt.negate()).forEach(child -> inputs.addAll(child.inputs(stopsAt)));
+        children().stream().filter(stopsAt.negate()).forEach(child -> inputs.addAll(child.inputs(stopsAt)));
         return inputs;
     }
 
@@ -178,13 +177,19 @@ children().stream().filter(stopsAt.negate()).forEach(child -> inputs.addAll(chil
     }
 
     /** Joins each row to those that a function such as UNNEST makes of it. An {@code outer} one keeps a row of which it makes none. */
-record Expand(Operator child, Term call, List<Slot> made, boolean outer) implements Unary {
-@Override public List<Slot> outputs() { return concat(child.outputs(), made.stream()); }
+    record Expand(Operator child, Term call, List<Slot> made, boolean outer) implements Unary {
+        @Override
+        public List<Slot> outputs() {
+            return concat(child.outputs(), made.stream());
+        }
 
-@Override public List<Term> terms() { return List.of(call); }
-}
+        @Override
+        public List<Term> terms() {
+            return List.of(call);
+        }
+    }
 
-/** Represents an inner, left or full join. */
+    /** Represents an inner, left or full join. */
     record Join(
             From.Kind kind,
             Operator left,
@@ -279,18 +284,26 @@ record Expand(Operator child, Term call, List<Slot> made, boolean outer) impleme
     }
 
     /**
- * Gives the first of its child's rows in an order: at least the {@code needed} ones, and some to spare. The slot {@code complete} says
- * whether they are all that the child has.
- */
-record Candidates(Operator child, Term order, long needed, Slot complete) implements Unary {
-@Override public List<Slot> outputs() { return concat(child.outputs(), Stream.of(complete)); }
+     * Gives the first of its child's rows in an order: at least the {@code needed} ones, and some to spare. The slot {@code complete} says
+     * whether they are all that the child has.
+     */
+    record Candidates(Operator child, Term order, long needed, Slot complete) implements Unary {
+        @Override
+        public List<Slot> outputs() {
+            return concat(child.outputs(), Stream.of(complete));
+        }
 
-@Override public List<Term> terms() { return List.of(order); }
+        @Override
+        public List<Term> terms() {
+            return List.of(order);
+        }
 
-public long most() { return 2 * needed + 100; }
-}
+        public long most() {
+            return 2 * needed + 100;
+        }
+    }
 
-/** Represents a digest of the child's rows for each value of the key. */
+    /** Represents a digest of the child's rows for each value of the key. */
     record Digest(Operator child, Slot key, Slot digest) implements Unary {
         @Override
         public List<Slot> outputs() {
@@ -306,7 +319,9 @@ public long most() { return 2 * needed + 100; }
             List<Slot> outputs,
             List<String> around,
             List<Operator> children,
-            Set<String> reads, Set<Clock> clocks, Obstacle obstacle,
+            Set<String> reads,
+            Set<Clock> clocks,
+            Obstacle obstacle,
             Optional<Obstacle> volatility,
             Optional<Promise> promise)
             implements Operator {}

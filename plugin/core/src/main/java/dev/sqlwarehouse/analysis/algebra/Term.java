@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.analysis.algebra;
 
-import java.util.stream.Stream;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.sql.SqlScanner;
@@ -11,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Represents an expression in the user's own words, with slots where it names columns. */
 public record Term(List<Piece> pieces) {
@@ -68,10 +67,10 @@ public record Term(List<Piece> pieces) {
     }
 
     public Stream<Clock> clocks() {
-return pieces.stream().filter(Clock.class::isInstance).map(Clock.class::cast);
-}
+        return pieces.stream().filter(Clock.class::isInstance).map(Clock.class::cast);
+    }
 
-public Optional<Obstacle> volatility() {
+    public Optional<Obstacle> volatility() {
         for (Piece piece : pieces) {
             if (piece instanceof Volatile volatility) {
                 return Optional.of(volatility.obstacle());

@@ -17,9 +17,11 @@ record Conditions(OperatorFactory operators) {
 
     /** Applies a condition of WHERE. */
     Operator filter(Operator rows, Condition condition) {
-if (rows instanceof Operator.Expand expand && condition.term().volatility().isEmpty() && isOver(expand.child(), condition.term())) {
-return new Operator.Expand(filter(expand.child(), condition), expand.call(), expand.made(), expand.outer());
-}
+        if (rows instanceof Operator.Expand expand
+                && condition.term().volatility().isEmpty()
+                && isOver(expand.child(), condition.term())) {
+            return new Operator.Expand(filter(expand.child(), condition), expand.call(), expand.made(), expand.outer());
+        }
         if (rows instanceof Operator.Join join
                 && join.kind() != From.Kind.FULL
                 && condition.term().volatility().isEmpty()) {
@@ -27,7 +29,10 @@ return new Operator.Expand(filter(expand.child(), condition), expand.call(), exp
                 return join.withSides(filter(join.left(), condition), join.right());
             }
             // A filter can follow the clock, and a join's condition cannot.
-if (join.isInner() && (condition.term().clocks().findAny().isEmpty() || isOver(join.right(), condition.term()))) { return addTo(join, condition); }
+            if (join.isInner()
+                    && (condition.term().clocks().findAny().isEmpty() || isOver(join.right(), condition.term()))) {
+                return addTo(join, condition);
+            }
         }
         return new Operator.Filter(rows, condition.term());
     }

@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.analysis.binding;
 
 import dev.sqlwarehouse.analysis.algebra.Clock;
-
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.Expr;
@@ -25,7 +24,8 @@ import java.util.Set;
 /**
  * Says what a piece of a query depends on: the {@code inputs} that it reads, through any views that depend on nothing else, the {@code clocks}, and perhaps something {@code beyond} them, or whatever an {@code unread} part of it may hide.
  */
-public record Dependencies(Set<String> inputs, List<Sql> views, Set<Clock> clocks, Optional<Obstacle> beyond, Optional<Obstacle> unread) {
+public record Dependencies(
+        Set<String> inputs, List<Sql> views, Set<Clock> clocks, Optional<Obstacle> beyond, Optional<Obstacle> unread) {
     /** Returns why its rows may change while its inputs do not. */
     public Optional<Obstacle> volatility() {
         return beyond.or(() -> unread);
@@ -44,19 +44,28 @@ public record Dependencies(Set<String> inputs, List<Sql> views, Set<Clock> clock
                 .map(referent -> ofInput(referent.id(), environment))
                 .forEach(behind -> {
                     parsed.inputs.addAll(behind.inputs);
-                    parsed.views.addAll(behind.views); parsed.clocks.addAll(behind.clocks);
+                    parsed.views.addAll(behind.views);
+                    parsed.clocks.addAll(behind.clocks);
                 });
         return parsed;
     }
 
     static Dependencies of(Sql query, Syntax piece, Set<String> ctes, Environment environment) {
         var walk = new Walk(
-                query, environment, new LinkedHashSet<>(), new ArrayList<>(), Clock.in(piece.span().in(query.text()), environment.clocks()), new ArrayList<>(), new ArrayList<>());
+                query,
+                environment,
+                new LinkedHashSet<>(),
+                new ArrayList<>(),
+                Clock.in(piece.span().in(query.text()), environment.clocks()),
+                new ArrayList<>(),
+                new ArrayList<>());
         volatileWord(query, piece.span(), environment).ifPresent(walk.obstacles::add);
         walk.visit(piece, ctes);
         walk.noteHiddenNames(piece.span());
         return new Dependencies(
-                walk.inputs, walk.views, walk.clocks,
+                walk.inputs,
+                walk.views,
+                walk.clocks,
                 walk.obstacles.stream().findFirst(),
                 walk.unread.stream().findFirst());
     }
@@ -74,10 +83,11 @@ public record Dependencies(Set<String> inputs, List<Sql> views, Set<Clock> clock
     }
 
     static Optional<Obstacle> volatileWord(Sql query, Span span, Environment environment) {
-String text = span.in(query.text());
-Set<Clock> clocks = Clock.in(text, Clock.OF_ENGINES);
-// Blanks take the place of the clocks, so that each other word stays on its line.
-List<Token> tokens = SqlScanner.tokens(Clock.replace(text, clocks, clock -> " ".repeat(clock.written().length())));
+        String text = span.in(query.text());
+        Set<Clock> clocks = Clock.in(text, Clock.OF_ENGINES);
+        // Blanks take the place of the clocks, so that each other word stays on its line.
+        List<Token> tokens = SqlScanner.tokens(
+                Clock.replace(text, clocks, clock -> " ".repeat(clock.written().length())));
         return KnownFunctions.volatileWord(tokens)
                 .or(() -> usersOperator(tokens, environment))
                 .map(word -> new Obstacle(
@@ -120,7 +130,9 @@ List<Token> tokens = SqlScanner.tokens(Clock.replace(text, clocks, clock -> " ".
             Sql query,
             Environment environment,
             Set<String> inputs,
-            List<Sql> views, Set<Clock> clocks, List<Obstacle> obstacles,
+            List<Sql> views,
+            Set<Clock> clocks,
+            List<Obstacle> obstacles,
             List<Obstacle> unread) {
         void visit(Syntax piece, Set<String> ctes) {
             var names = new Names(environment.dialect());
@@ -186,7 +198,8 @@ List<Token> tokens = SqlScanner.tokens(Clock.replace(text, clocks, clock -> " ".
                     .ifPresentOrElse(
                             behind -> {
                                 inputs.addAll(behind.inputs());
-                                views.addAll(behind.views()); clocks.addAll(behind.clocks());
+                                views.addAll(behind.views());
+                                clocks.addAll(behind.clocks());
                             },
                             () -> note(
                                     table.span().start(),

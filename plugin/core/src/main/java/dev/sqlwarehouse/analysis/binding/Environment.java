@@ -1,12 +1,11 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.analysis.algebra.Clock;
-
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
+import dev.sqlwarehouse.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -26,12 +25,16 @@ public interface Environment {
     Optional<Sql> definitionOf(String inputId);
 
     /** Returns the engine's clocks, and the constants by which the query's template has told the run's time. */
-default List<Clock> clocks() { return Clock.OF_ENGINES; }
+    default List<Clock> clocks() {
+        return Clock.OF_ENGINES;
+    }
 
-/** Returns whether a type of the user's is an enum. */
-default boolean isEnum(SqlType type) { return false; }
+    /** Returns whether a type of the user's is an enum. */
+    default boolean isEnum(SqlType type) {
+        return false;
+    }
 
-/** Returns whether the user has made a function of this name, which may be called in place of the built-in one. */
+    /** Returns whether the user has made a function of this name, which may be called in place of the built-in one. */
     boolean isUsersFunction(String name);
 
     /** Returns whether the engine vouches that this function of its own gives one value for one row, and by its arguments alone. */

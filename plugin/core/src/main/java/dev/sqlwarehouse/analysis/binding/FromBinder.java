@@ -23,7 +23,7 @@ record FromBinder(Binder binder) {
     /** The conditions of WHERE decide in which order the items between commas are joined, so that few are crossed. */
     Bound bind(From from, List<Expr> where) {
         List<Operator> waiting = new ArrayList<>();
-NameScope scope = listed(from, waiting);
+        NameScope scope = listed(from, waiting);
         List<List<Slot>> links = where.stream()
                 .filter(condition -> condition.bare() instanceof Expr.Operation equality && equality.is("="))
                 .map(condition -> condition
@@ -31,7 +31,7 @@ NameScope scope = listed(from, waiting);
                         .flatMap(part -> part instanceof Expr.Name name ? scope.resolve(name).stream() : Stream.empty())
                         .toList())
                 .toList();
-        
+
         Operator all = waiting.remove(0);
         while (!waiting.isEmpty()) {
             List<Slot> joined = all.outputs();
@@ -54,36 +54,51 @@ NameScope scope = listed(from, waiting);
     }
 
     /** Binds the items between commas into {@code rows}. A function that makes rows joins the one item that it reads. */
-private NameScope listed(From from, List<Operator> rows) {
-if (!(from instanceof From.Join join) || join.kind() != From.Kind.COMMA) {
-return added(item(from), rows);
-}
-NameScope before = listed(join.left(), rows);
-if (!(join.right() instanceof From.Generated function)) {
-return before.beside(added(item(join.right()), rows));
-}
-Bound made = new RowFunctions(binder).inFrom(rows.get(0), before, function, false);
-var expand = (Operator.Expand) made.rows();
-int read = IntStream.range(0, rows.size()).filter(index -> Conditions.isOver(rows.get(index), expand.call())).findFirst()
-.orElseThrow(() -> new NotUnderstood(function, "a function that makes rows of two tables", "join them with JOIN before it"));
-rows.set(read, new Operator.Expand(rows.get(read), expand.call(), expand.made(), false));
-return before.beside(made.scope());
-}
+    private NameScope listed(From from, List<Operator> rows) {
+        if (!(from instanceof From.Join join) || join.kind() != From.Kind.COMMA) {
+            return added(item(from), rows);
+        }
+        NameScope before = listed(join.left(), rows);
+        if (!(join.right() instanceof From.Generated function)) {
+            return before.beside(added(item(join.right()), rows));
+        }
+        Bound made = new RowFunctions(binder).inFrom(rows.get(0), before, function, false);
+        var expand = (Operator.Expand) made.rows();
+        int read = IntStream.range(0, rows.size())
+                .filter(index -> Conditions.isOver(rows.get(index), expand.call()))
+                .findFirst()
+                .orElseThrow(() -> new NotUnderstood(
+                        function, "a function that makes rows of two tables", "join them with JOIN before it"));
+        rows.set(read, new Operator.Expand(rows.get(read), expand.call(), expand.made(), false));
+        return before.beside(made.scope());
+    }
 
-private static NameScope added(Bound item, List<Operator> rows) {
-rows.add(item.rows());
-return item.scope();
-}
+    private static NameScope added(Bound item, List<Operator> rows) {
+        rows.add(item.rows());
+        return item.scope();
+    }
 
-private Bound expanded(Bound left, From.Join join, From.Generated function) {
-boolean always = join.on().map(on -> on.bare().span().in(binder.sql().text()).equalsIgnoreCase("true")).orElse(true);
-if (join.natural() || !join.using().isEmpty() || !(join.kind() == From.Kind.INNER || (join.kind() == From.Kind.LEFT && always))) {
-throw new NotUnderstood(function, "such a join to a function that gives rows");
-}
-Bound made = new RowFunctions(binder).inFrom(left.rows(), left.scope(), function, join.kind() == From.Kind.LEFT);
-NameScope scope = left.scope().beside(made.scope());
-return new Bound(always ? made.rows() : new Operator.Filter(made.rows(), new TermBinder(binder, scope, List.of()).bind(join.on().orElseThrow())), scope);
-}
+    private Bound expanded(Bound left, From.Join join, From.Generated function) {
+        boolean always = join.on()
+                .map(on -> on.bare().span().in(binder.sql().text()).equalsIgnoreCase("true"))
+                .orElse(true);
+        if (join.natural()
+                || !join.using().isEmpty()
+                || !(join.kind() == From.Kind.INNER || (join.kind() == From.Kind.LEFT && always))) {
+            throw new NotUnderstood(function, "such a join to a function that gives rows");
+        }
+        Bound made =
+                new RowFunctions(binder).inFrom(left.rows(), left.scope(), function, join.kind() == From.Kind.LEFT);
+        NameScope scope = left.scope().beside(made.scope());
+        return new Bound(
+                always
+                        ? made.rows()
+                        : new Operator.Filter(
+                                made.rows(),
+                                new TermBinder(binder, scope, List.of())
+                                        .bind(join.on().orElseThrow())),
+                scope);
+    }
 
     private Bound item(From from) {
         if (from instanceof From.Join join) {
@@ -142,7 +157,10 @@ return new Bound(always ? made.rows() : new Operator.Filter(made.rows(), new Ter
     }
 
     private Bound join(From.Join join) {
-        Bound left = item(join.left()); if (join.right() instanceof From.Generated function) { return expanded(left, join, function); }
+        Bound left = item(join.left());
+        if (join.right() instanceof From.Generated function) {
+            return expanded(left, join, function);
+        }
         Bound right = item(join.right());
         boolean swapped = join.kind() == From.Kind.RIGHT;
         var result = new Operator.Join(

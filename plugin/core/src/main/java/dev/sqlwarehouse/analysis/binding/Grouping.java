@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import java.util.function.UnaryOperator;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -21,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -55,24 +54,42 @@ record Grouping(Binder binder, TermBinder terms, Syntax where) {
     }
 
     /** Holds grouped rows whose {@code measures} all add up. */
-record Totals(Operator rows, List<Measure> measures) {}
+    record Totals(Operator rows, List<Measure> measures) {}
 
-/** Enums are grouped by their text, which unlike their own type is known to compare exactly. */
-private static Operator byText(Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
-OperatorFactory operators = binder.operators();
-Map<Slot, Operator.Output> texts = new LinkedHashMap<>();
-keys.stream().filter(key -> operators.environment().isEnum(key.type())).forEach(key -> texts.put(key, new Operator.Output(operators.slot(SqlType.TEXT, key.label()), operators.cast(Term.of(key), SqlType.TEXT))));
-UnaryOperator<Slot> grouped = key -> texts.containsKey(key) ? texts.get(key).slot() : key;
-return new Operator.Project(
-of(binder, operators.extend(rows, List.copyOf(texts.values())), keys.stream().map(grouped).toList(), measures, where),
-Stream.concat(keys.stream(), measures.stream().map(Measure::slot))
-.map(slot -> new Operator.Output(slot, texts.containsKey(slot) ? operators.cast(Term.of(grouped.apply(slot)), slot.type()) : Term.of(slot))).toList());
-}
+    /** Enums are grouped by their text, which unlike their own type is known to compare exactly. */
+    private static Operator byText(
+            Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
+        OperatorFactory operators = binder.operators();
+        Map<Slot, Operator.Output> texts = new LinkedHashMap<>();
+        keys.stream()
+                .filter(key -> operators.environment().isEnum(key.type()))
+                .forEach(key -> texts.put(
+                        key,
+                        new Operator.Output(
+                                operators.slot(SqlType.TEXT, key.label()),
+                                operators.cast(Term.of(key), SqlType.TEXT))));
+        UnaryOperator<Slot> grouped =
+                key -> texts.containsKey(key) ? texts.get(key).slot() : key;
+        return new Operator.Project(
+                of(
+                        binder,
+                        operators.extend(rows, List.copyOf(texts.values())),
+                        keys.stream().map(grouped).toList(),
+                        measures,
+                        where),
+                Stream.concat(keys.stream(), measures.stream().map(Measure::slot))
+                        .map(slot -> new Operator.Output(
+                                slot,
+                                texts.containsKey(slot)
+                                        ? operators.cast(Term.of(grouped.apply(slot)), slot.type())
+                                        : Term.of(slot)))
+                        .toList());
+    }
 
-static Operator of(Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
-if (keys.stream().anyMatch(key -> binder.operators().environment().isEnum(key.type()))) {
-return byText(binder, rows, keys, measures, where);
-}
+    static Operator of(Binder binder, Operator rows, List<Slot> keys, List<Measure> measures, Syntax where) {
+        if (keys.stream().anyMatch(key -> binder.operators().environment().isEnum(key.type()))) {
+            return byText(binder, rows, keys, measures, where);
+        }
         for (Slot key : keys) {
             if (!binder.operators().isKey(key)) {
                 throw new NotUnderstood(
@@ -85,15 +102,17 @@ return byText(binder, rows, keys, measures, where);
 
     /** Adds the operators, and tells the terms what the keys and calls now stand for. */
     Operator add(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
-return group(rows, keyValues, calls).rows();
-}
+        return group(rows, keyValues, calls).rows();
+    }
 
-/** Does as {@link #add} does. The result is empty unless coarser groups can be added up from these. */
-Optional<Totals> totals(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
-return Optional.of(group(rows, keyValues, calls)).filter(totals -> calls.stream().noneMatch(Expr.Call::distinct) && totals.measures().stream().noneMatch(measure -> measure.kind() == Measure.Kind.OTHER));
-}
+    /** Does as {@link #add} does. The result is empty unless coarser groups can be added up from these. */
+    Optional<Totals> totals(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
+        return Optional.of(group(rows, keyValues, calls))
+                .filter(totals -> calls.stream().noneMatch(Expr.Call::distinct)
+                        && totals.measures().stream().noneMatch(measure -> measure.kind() == Measure.Kind.OTHER));
+    }
 
-private Totals group(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
+    private Totals group(Operator rows, List<OperatorFactory.Named> keyValues, List<Expr.Call> calls) {
         Map<String, OperatorFactory.Named> distinctKeys = new LinkedHashMap<>();
         keyValues.forEach(key -> distinctKeys.putIfAbsent(key.term().normal(), key));
         List<Operator.Output> keys = operators().outputs(List.copyOf(distinctKeys.values()));
@@ -108,7 +127,9 @@ private Totals group(Operator rows, List<OperatorFactory.Named> keyValues, List<
                         new Measure(operators().slot(types.get(index), ""), Measure.Kind.OTHER, written.get(index)));
                 terms.define(calls.get(index), Term.of(measures.get(index).slot()));
             }
-            return new Totals(of(binder, operators().extend(rows, keys), List.copyOf(keySlots.keySet()), measures, where), measures);
+            return new Totals(
+                    of(binder, operators().extend(rows, keys), List.copyOf(keySlots.keySet()), measures, where),
+                    measures);
         });
         terms.groupBy(keys.stream()
                 .collect(toMap(key -> key.term().normal(), key -> requireNonNull(keySlots.get(key.slot())))));
@@ -160,9 +181,15 @@ private Totals group(Operator rows, List<OperatorFactory.Named> keyValues, List<
                     .toList();
         }
         List<Measure> measures = measures(parts);
-Operator whole = of(binder, source, List.copyOf(keySlots.values()), measures, where);
-return Optional.of(new Totals(whole instanceof Operator.Aggregate plain && !pairs && calls.stream().noneMatch(binder::mayFailOnSomeRows)
-? EagerAggregation.of(operators(), plain, rows, keys, arguments).orElse(whole) : whole, measures));
+        Operator whole = of(binder, source, List.copyOf(keySlots.values()), measures, where);
+        return Optional.of(new Totals(
+                whole instanceof Operator.Aggregate plain
+                                && !pairs
+                                && calls.stream().noneMatch(binder::mayFailOnSomeRows)
+                        ? EagerAggregation.of(operators(), plain, rows, keys, arguments)
+                                .orElse(whole)
+                        : whole,
+                measures));
     }
 
     /** Returns the call's argument, which is NULL for the rows that its filter leaves out. */
@@ -184,7 +211,9 @@ return Optional.of(new Totals(whole instanceof Operator.Aggregate plain && !pair
                                 || argument.equals(SqlType.DOUBLE))
                         && (!part.isDistinct() || operators().isKey(part.argument()))
                 : operators().isKey(part.argument())
-                        || (part.call().name().equals("count") && operators().environment().isEnum(argument)) || (argument instanceof SqlType.Floating
+                        || (part.call().name().equals("count")
+                                && operators().environment().isEnum(argument))
+                        || (argument instanceof SqlType.Floating
                                 && part.call().name().equals("count")
                                 && !part.isDistinct());
     }

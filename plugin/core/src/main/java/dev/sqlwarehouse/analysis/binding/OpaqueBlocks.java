@@ -1,10 +1,9 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import dev.sqlwarehouse.analysis.algebra.Clock;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
@@ -54,7 +53,9 @@ public final class OpaqueBlocks {
                 outputs,
                 List.of(query.text()),
                 List.of(),
-                dependencies.inputs(), dependencies.clocks(), obstacle,
+                dependencies.inputs(),
+                dependencies.clocks(),
+                obstacle,
                 dependencies.volatility(),
                 Optional.empty());
     }
@@ -98,7 +99,10 @@ public final class OpaqueBlocks {
                 : Optional.of(new Operator.Opaque(
                         outputs,
                         around,
-                        children, Set.of(), Dependencies.of(query, environment).clocks(), obstacle,
+                        children,
+                        Set.of(),
+                        Dependencies.of(query, environment).clocks(),
+                        obstacle,
                         Optional.empty(),
                         Optional.of(new Operator.Promise(own, keyed))));
     }
@@ -108,16 +112,21 @@ public final class OpaqueBlocks {
         List<Column> columns = columnsOf(block, opensSubqueries);
         Dependencies dependencies = Dependencies.of(
                 binder.sql(), block, binder.ctes().keySet(), binder.operators().environment());
-        Set<String> reads = new LinkedHashSet<>(); Set<Clock> clocks = new LinkedHashSet<>();
+        Set<String> reads = new LinkedHashSet<>();
+        Set<Clock> clocks = new LinkedHashSet<>();
         Optional<Obstacle> volatility = Optional.empty();
         for (Dependencies part : replaced.isEmpty() ? List.of(dependencies) : dependenciesAroundChildren(block)) {
-            reads.addAll(part.inputs()); clocks.addAll(part.clocks());
+            reads.addAll(part.inputs());
+            clocks.addAll(part.clocks());
             volatility = volatility.or(part::volatility);
         }
         return new Operator.Opaque(
                 binder.operators().slots(columns),
                 around,
-                children, reads, clocks, volatility.orElse(obstacle),
+                children,
+                reads,
+                clocks,
+                volatility.orElse(obstacle),
                 volatility,
                 Optional.empty());
     }

@@ -1,11 +1,9 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import dev.sqlwarehouse.analysis.algebra.Measure;
-import java.util.function.Predicate;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
+import dev.sqlwarehouse.analysis.algebra.Measure;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
@@ -16,6 +14,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -76,17 +75,23 @@ final class OperatorFactory {
     }
 
     /** Returns whether it gives the rows of a large input, and not aggregates of them. */
-    boolean hasManyRows(Operator operator) { return hasRowsOf(operator, input -> !sizes.isSmall(input)); }
+    boolean hasManyRows(Operator operator) {
+        return hasRowsOf(operator, input -> !sizes.isSmall(input));
+    }
 
-/** Returns whether it gives single rows of an input whose deltas are worth following. */
-boolean hasRowsToFollow(Operator operator) {
-return hasRowsOf(operator, input -> !sizes.isTiny(input)) && !readsLargeComparedInput(operator) && !operator.hasVolatilePart();
-}
+    /** Returns whether it gives single rows of an input whose deltas are worth following. */
+    boolean hasRowsToFollow(Operator operator) {
+        return hasRowsOf(operator, input -> !sizes.isTiny(input))
+                && !readsLargeComparedInput(operator)
+                && !operator.hasVolatilePart();
+    }
 
-private static boolean hasRowsOf(Operator operator, Predicate<String> input) {
-return operator instanceof Operator.Scan scan ? input.test(scan.inputId())
-: !(operator instanceof Operator.Aggregate || operator instanceof Operator.Candidates) && operator.children().stream().anyMatch(child -> hasRowsOf(child, input));
-}
+    private static boolean hasRowsOf(Operator operator, Predicate<String> input) {
+        return operator instanceof Operator.Scan scan
+                ? input.test(scan.inputId())
+                : !(operator instanceof Operator.Aggregate || operator instanceof Operator.Candidates)
+                        && operator.children().stream().anyMatch(child -> hasRowsOf(child, input));
+    }
 
     /** Returns the child's rows under new slots, of which the first get these labels. */
     Operator renamed(Operator child, List<String> labels) {
@@ -169,15 +174,15 @@ return operator instanceof Operator.Scan scan ? input.test(scan.inputId())
     }
 
     /** Returns the aggregate that combines partial results of one kind. */
-Term total(Measure.Kind kind, Term partial, SqlType type) {
-return switch (kind) {
-case COUNT -> cast(Term.format("coalesce(sum(%s), 0)", partial), type);
-case SUM -> cast(Term.format("sum(%s)", partial), type);
-default -> Term.format(kind.function(type) + "(%s)", partial);
-};
-}
+    Term total(Measure.Kind kind, Term partial, SqlType type) {
+        return switch (kind) {
+            case COUNT -> cast(Term.format("coalesce(sum(%s), 0)", partial), type);
+            case SUM -> cast(Term.format("sum(%s)", partial), type);
+            default -> Term.format(kind.function(type) + "(%s)", partial);
+        };
+    }
 
-/** Casts the child's slots to the types of these columns. */
+    /** Casts the child's slots to the types of these columns. */
     Operator.Project converted(Operator child, List<Column> columns) {
         List<Slot> slots = child.outputs();
         return new Operator.Project(

@@ -1,8 +1,5 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import dev.sqlwarehouse.sql.SqlType;
-import dev.sqlwarehouse.sql.SqlScanner;
-import java.util.regex.Pattern;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.analysis.algebra.Operator;
@@ -13,11 +10,14 @@ import dev.sqlwarehouse.analysis.tree.Expr;
 import dev.sqlwarehouse.analysis.tree.Span;
 import dev.sqlwarehouse.analysis.tree.Syntax;
 import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -73,7 +73,10 @@ final class SelectBinder {
         rows = subqueries.addValues(rows, later);
         var windows = new Windows(binder, terms, select.windows());
         rows = windows.add(rows, later);
-        filter(select.qualify()); if (select.groupBy().isEmpty() && select.distinctOn().isEmpty()) { rows = new RowFunctions(binder).inSelect(rows, terms, select); }
+        filter(select.qualify());
+        if (select.groupBy().isEmpty() && select.distinctOn().isEmpty()) {
+            rows = new RowFunctions(binder).inSelect(rows, terms, select);
+        }
         List<Operator.Output> columns = operators.outputs(entries.stream()
                 .map(entry -> new OperatorFactory.Named(entry.label(), termOf(entry)))
                 .toList());
@@ -134,20 +137,38 @@ final class SelectBinder {
         Term limit = ordered.limit()
                 .map(new TermBinder(binder, NameScope.empty(binder.names()), List.of())::bind)
                 .orElse(Term.of(""));
-        Optional<Long> needed = ordered.limit().filter(clause -> !keys.isEmpty() && binder.operators().hasRowsToFollow(rows)).flatMap(clause -> rowsNeeded(clause.span().in(binder.sql().text())));
-Operator first = needed.<Operator>map(count -> new Operator.Candidates(rows, Term.join(", ", keys), count, binder.operators().slot(SqlType.BOOLEAN, ""))).orElse(rows);
-Operator sorted = new Operator.Sort(first, keys.isEmpty() ? limit : Term.format("order by %s %s", Term.join(", ", keys), limit),
+        Optional<Long> needed = ordered.limit()
+                .filter(clause -> !keys.isEmpty() && binder.operators().hasRowsToFollow(rows))
+                .flatMap(clause -> rowsNeeded(clause.span().in(binder.sql().text())));
+        Operator first = needed.<Operator>map(count -> new Operator.Candidates(
+                        rows, Term.join(", ", keys), count, binder.operators().slot(SqlType.BOOLEAN, "")))
+                .orElse(rows);
+        Operator sorted = new Operator.Sort(
+                first,
+                keys.isEmpty() ? limit : Term.format("order by %s %s", Term.join(", ", keys), limit),
                 ordered.limit().map(clause -> binder.locationOf(clause.span().start())));
-return needed.isEmpty() ? sorted : new Operator.Project(sorted, rows.outputs().stream().map(slot -> new Operator.Output(slot, Term.of(slot))).toList());
-}
+        return needed.isEmpty()
+                ? sorted
+                : new Operator.Project(
+                        sorted,
+                        rows.outputs().stream()
+                                .map(slot -> new Operator.Output(slot, Term.of(slot)))
+                                .toList());
+    }
 
-/** Returns the sum of a LIMIT and its OFFSET, where both are small numbers. */
-private static Optional<Long> rowsNeeded(String clause) {
-String words = SqlScanner.tokens(clause).stream().map(Token::name).collect(joining(" "));
-String offset = "(offset \\d{1,5}( rows?)?)";
-return words.matches("(%1$s )?(limit [1-9]\\d{0,4}|fetch (first|next) [1-9]\\d{0,4} rows? only)( %1$s)?".formatted(offset))
-? Optional.of(Pattern.compile("\\d+").matcher(words).results().mapToLong(number -> Long.parseLong(number.group())).sum()) : Optional.empty();
-}
+    /** Returns the sum of a LIMIT and its OFFSET, where both are small numbers. */
+    private static Optional<Long> rowsNeeded(String clause) {
+        String words = SqlScanner.tokens(clause).stream().map(Token::name).collect(joining(" "));
+        String offset = "(offset \\d{1,5}( rows?)?)";
+        return words.matches("(%1$s )?(limit [1-9]\\d{0,4}|fetch (first|next) [1-9]\\d{0,4} rows? only)( %1$s)?"
+                        .formatted(offset))
+                ? Optional.of(Pattern.compile("\\d+")
+                        .matcher(words)
+                        .results()
+                        .mapToLong(number -> Long.parseLong(number.group()))
+                        .sum())
+                : Optional.empty();
+    }
 
     private static Term sortKey(Binder binder, Expr.SortKey key, Function<Expr, Term> value) {
         String direction = new Span(key.value().span().end(), key.span().end())
@@ -268,7 +289,9 @@ return words.matches("(%1$s )?(limit [1-9]\\d{0,4}|fetch (first|next) [1-9]\\d{0
         Block.GroupBy groupBy = select.groupBy().orElse(new Block.GroupBy(select.span(), List.of(), false, false));
         List<Entry> keys = groupBy.all()
                 ? entries.stream().filter(this::isKeyOfAll).toList()
-                : GroupingSets.keysOf(groupBy).stream().map(key -> keyOf(key, entries)).toList();
+                : GroupingSets.keysOf(groupBy).stream()
+                        .map(key -> keyOf(key, entries))
+                        .toList();
         rows = subqueries.addValues(rows, List.copyOf(calls));
         List<OperatorFactory.Named> values = keys.stream()
                 .map(key -> {
@@ -277,10 +300,10 @@ return words.matches("(%1$s )?(limit [1-9]\\d{0,4}|fetch (first|next) [1-9]\\d{0
                 })
                 .toList();
         if (groupBy.sets()) {
-rows = new GroupingSets(binder, terms, groupBy).add(rows, values, calls);
-return;
-}
-rows = new Grouping(
+            rows = new GroupingSets(binder, terms, groupBy).add(rows, values, calls);
+            return;
+        }
+        rows = new Grouping(
                         binder,
                         terms,
                         groupBy.keys().isEmpty()

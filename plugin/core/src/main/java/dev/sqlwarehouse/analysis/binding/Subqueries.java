@@ -1,15 +1,14 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import dev.sqlwarehouse.analysis.tree.From;
-import dev.sqlwarehouse.diagnostic.Location;
-
 import dev.sqlwarehouse.analysis.algebra.Measure;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.tree.Block;
 import dev.sqlwarehouse.analysis.tree.Expr;
+import dev.sqlwarehouse.analysis.tree.From;
 import dev.sqlwarehouse.analysis.tree.Syntax;
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,11 +60,17 @@ record Subqueries(Binder binder, TermBinder terms) {
         }
         Expr.Subquery nested = open.get(0);
         Bound bound = bind(nested);
-        if (condition.bare() instanceof Expr.Operation among && among.is("not in") && among.operands().get(1).equals(nested) && !bound.correlated() && bound.rows().outputs().size() == 1) {
-Optional<Operator> rest = notIn(rows, among.operands().get(0), bound.rows(), nested);
-if (rest.isPresent()) { return rest.get(); }
-}
-terms.define(nested, bound.query());
+        if (condition.bare() instanceof Expr.Operation among
+                && among.is("not in")
+                && among.operands().get(1).equals(nested)
+                && !bound.correlated()
+                && bound.rows().outputs().size() == 1) {
+            Optional<Operator> rest = notIn(rows, among.operands().get(0), bound.rows(), nested);
+            if (rest.isPresent()) {
+                return rest.get();
+            }
+        }
+        terms.define(nested, bound.query());
         Term whole = terms.bind(condition);
         terms.undefine(nested);
         List<List<Term>> equalities = new ArrayList<>(bound.equalities());
@@ -83,32 +88,59 @@ terms.define(nested, bound.query());
     }
 
     /**
- * Takes NOT IN apart. A row stays if no value equals its own, which an equality can follow, and if the values are none, or else
- * neither they nor its own have a NULL, which seldom changes.
- */
-private Optional<Operator> notIn(Operator rows, Expr own, Operator values, Syntax where) {
-OperatorFactory operators = binder.operators();
-if (own.bare() instanceof Expr.Operation row && row.is("()")) { return Optional.empty(); }
-Term value = terms.bind(own);
-var equated = new Conditions(operators).equate(rows, values, List.of(), List.of(value, Term.of(values.outputs().get(0))));
-if (equated.equalities().isEmpty() || equated.left().hasVolatilePart() || Stream.of(rows, values).anyMatch(operators::readsLargeComparedInput)) { return Optional.empty(); }
-Operator.Equality pair = equated.equalities().get(0);
-// Both tests must see the same values, so these are grouped, which gives them a table.
-Operator distinct = operators.hasRowsToFollow(values) ? Grouping.by(binder, values, values.outputs(), where) : values;
-Term missing = Term.format("not exists (select 1 from %s as s where %s = %s)", Term.of(Term.Placeholder.ROWS), Term.of(pair.right()), Term.of(pair.left()));
-Location location = binder.locationOf(where.span().start());
-Operator unmatched = new Operator.Apply(equated.left(), distinct, missing, Optional.empty(), List.of(pair), true, location);
-Operator counted = operators.renamed(distinct, List.of());
-List<Measure> counts = Stream.of(Term.of("count(*)"), Term.format("count(%s)", Term.of(counted.outputs().get(0))))
-.map(call -> new Measure(operators.slot(SqlType.BIGINT, ""), Measure.Kind.COUNT, call)).toList();
-Term all = Term.of(counts.get(0).slot());
-var none = new Operator.Output(operators.slot(SqlType.BOOLEAN, ""), Term.format("%s = 0", all));
-var noNull = new Operator.Output(operators.slot(SqlType.BOOLEAN, ""), Term.format("%s = %s", all, Term.of(counts.get(1).slot())));
-Term decided = Term.format("%s or (%s and %s is not null)", Term.of(none.slot()), Term.of(noNull.slot()), Term.of(pair.left()));
-return Optional.of(new Operator.Join(From.Kind.INNER, unmatched, new Operator.Project(Grouping.of(binder, counted, List.of(), counts, where), List.of(none, noNull)), List.of(decided), List.of(), location));
-}
+     * Takes NOT IN apart. A row stays if no value equals its own, which an equality can follow, and if the values are none, or else
+     * neither they nor its own have a NULL, which seldom changes.
+     */
+    private Optional<Operator> notIn(Operator rows, Expr own, Operator values, Syntax where) {
+        OperatorFactory operators = binder.operators();
+        if (own.bare() instanceof Expr.Operation row && row.is("()")) {
+            return Optional.empty();
+        }
+        Term value = terms.bind(own);
+        var equated = new Conditions(operators)
+                .equate(
+                        rows,
+                        values,
+                        List.of(),
+                        List.of(value, Term.of(values.outputs().get(0))));
+        if (equated.equalities().isEmpty()
+                || equated.left().hasVolatilePart()
+                || Stream.of(rows, values).anyMatch(operators::readsLargeComparedInput)) {
+            return Optional.empty();
+        }
+        Operator.Equality pair = equated.equalities().get(0);
+        // Both tests must see the same values, so these are grouped, which gives them a table.
+        Operator distinct =
+                operators.hasRowsToFollow(values) ? Grouping.by(binder, values, values.outputs(), where) : values;
+        Term missing = Term.format(
+                "not exists (select 1 from %s as s where %s = %s)",
+                Term.of(Term.Placeholder.ROWS), Term.of(pair.right()), Term.of(pair.left()));
+        Location location = binder.locationOf(where.span().start());
+        Operator unmatched =
+                new Operator.Apply(equated.left(), distinct, missing, Optional.empty(), List.of(pair), true, location);
+        Operator counted = operators.renamed(distinct, List.of());
+        List<Measure> counts = Stream.of(
+                        Term.of("count(*)"),
+                        Term.format("count(%s)", Term.of(counted.outputs().get(0))))
+                .map(call -> new Measure(operators.slot(SqlType.BIGINT, ""), Measure.Kind.COUNT, call))
+                .toList();
+        Term all = Term.of(counts.get(0).slot());
+        var none = new Operator.Output(operators.slot(SqlType.BOOLEAN, ""), Term.format("%s = 0", all));
+        var noNull = new Operator.Output(
+                operators.slot(SqlType.BOOLEAN, ""),
+                Term.format("%s = %s", all, Term.of(counts.get(1).slot())));
+        Term decided = Term.format(
+                "%s or (%s and %s is not null)", Term.of(none.slot()), Term.of(noNull.slot()), Term.of(pair.left()));
+        return Optional.of(new Operator.Join(
+                From.Kind.INNER,
+                unmatched,
+                new Operator.Project(Grouping.of(binder, counted, List.of(), counts, where), List.of(none, noNull)),
+                List.of(decided),
+                List.of(),
+                location));
+    }
 
-private Operator apply(
+    private Operator apply(
             Operator rows, Bound bound, Term term, Optional<Slot> result, List<List<Term>> equalities, Syntax where) {
         var equated = new Conditions.Equated(rows, bound.rows(), List.of());
         for (List<Term> sides : equalities) {

@@ -1,8 +1,6 @@
 package dev.sqlwarehouse.analysis.binding;
 
-import java.util.stream.Stream;
 import dev.sqlwarehouse.analysis.algebra.Clock;
-
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
 import dev.sqlwarehouse.analysis.tree.Block;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Binds the expressions of one SELECT. Aggregates, windows and subqueries must first have been given their own operators. */
 final class TermBinder {
@@ -63,9 +62,12 @@ final class TermBinder {
     }
 
     /** Notes in a term what it depends on beside its slots. */
-Term marked(Term plain, Span span) {
-var term = new Term(Stream.concat(plain.pieces().stream(), Clock.in(plain.sql(), binder.operators().environment().clocks()).stream()).toList());
-return Dependencies.volatileWord(binder.sql(), span, binder.operators().environment())
+    Term marked(Term plain, Span span) {
+        var term = new Term(Stream.concat(
+                        plain.pieces().stream(),
+                        Clock.in(plain.sql(), binder.operators().environment().clocks()).stream())
+                .toList());
+        return Dependencies.volatileWord(binder.sql(), span, binder.operators().environment())
                 .map(obstacle -> Term.format("%s%s", term, Term.of(new Term.Volatile(obstacle))))
                 .orElse(term);
     }
@@ -116,8 +118,12 @@ return Dependencies.volatileWord(binder.sql(), span, binder.operators().environm
         for (Expr operand : operands) {
             pieces.add(Term.of(sql.substring(copied, operand.span().start())));
             Term value = value(operand);
-// Without its parentheses, a column before a field's name would be taken for a table.
-pieces.add(value.asSlot().isPresent() && sql.startsWith(".", operand.span().end()) ? Term.format("(%s)", value) : value);
+            // Without its parentheses, a column before a field's name would be taken for a table.
+            pieces.add(
+                    value.asSlot().isPresent()
+                                    && sql.startsWith(".", operand.span().end())
+                            ? Term.format("(%s)", value)
+                            : value);
             copied = operand.span().end();
         }
         pieces.add(Term.of(sql.substring(copied, span.end())));
@@ -190,11 +196,13 @@ pieces.add(value.asSlot().isPresent() && sql.startsWith(".", operand.span().end(
     }
 
     /** Returns the slot that a key has once the rows are grouped. */
-Slot keyOf(Term key, Syntax where) {
-return asKey(key).flatMap(Term::asSlot).orElseThrow(() -> new NotUnderstood(where, "a column that is not in its GROUP BY"));
-}
+    Slot keyOf(Term key, Syntax where) {
+        return asKey(key)
+                .flatMap(Term::asSlot)
+                .orElseThrow(() -> new NotUnderstood(where, "a column that is not in its GROUP BY"));
+    }
 
-private Optional<Term> asKey(Term term) {
+    private Optional<Term> asKey(Term term) {
         return groupKeys.map(keys -> keys.get(term.normal())).map(Term::of);
     }
 

@@ -126,12 +126,15 @@ final class AuxiliaryPlacement {
         if (operator instanceof Operator.Scan scan) {
             return need.any() && sizes.compared().contains(scan.inputId()) && sizes.isSmall(scan.inputId());
         }
-        boolean small =
-                operator
-                        .inputs(each -> each instanceof Operator.Candidates || (each instanceof Operator.Aggregate && rules.obstacleOf(each).isEmpty()))
-                        .stream()
-                        .allMatch(sizes::isSmall);
-        if (rules.addsUp(operator) || operator instanceof Operator.Candidates || (shared.contains(operator)
+        boolean small = operator
+                .inputs(each -> each instanceof Operator.Candidates
+                        || (each instanceof Operator.Aggregate
+                                && rules.obstacleOf(each).isEmpty()))
+                .stream()
+                .allMatch(sizes::isSmall);
+        if (rules.addsUp(operator)
+                || operator instanceof Operator.Candidates
+                || (shared.contains(operator)
                         && !rules.isDeterministicThroughout(operator)
                         && (small || operator.hasVolatilePart()))) {
             return true;

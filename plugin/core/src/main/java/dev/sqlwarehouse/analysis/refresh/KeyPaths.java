@@ -51,7 +51,8 @@ public final class KeyPaths {
                     .flatMap(promise -> promise.of(child));
         }
         boolean splits = operator instanceof Operator.Filter
-                || (operator instanceof Operator.Expand expand && !expand.made().contains(slot)) || (operator instanceof Operator.Sort sort && sort.limit().isEmpty())
+                || (operator instanceof Operator.Expand expand && !expand.made().contains(slot))
+                || (operator instanceof Operator.Sort sort && sort.limit().isEmpty())
                 || (operator instanceof Operator.Window window
                         && window.partition().contains(slot))
                 || (operator instanceof Operator.Aggregate aggregate
@@ -75,10 +76,13 @@ public final class KeyPaths {
         return operator.volatility().isEmpty()
                 && (operator instanceof Operator.Project
                         || operator instanceof Operator.Filter
-                        || operator instanceof Operator.Union || operator instanceof Operator.Expand
+                        || operator instanceof Operator.Union
+                        || operator instanceof Operator.Expand
                         || (operator instanceof Operator.Sort sort
                                 && sort.limit().isEmpty())
                         || (operator instanceof Operator.Binary
-                                && !(operator instanceof Operator.Join join && join.kind() == From.Kind.FULL && join.equalities().isEmpty())));
+                                && !(operator instanceof Operator.Join join
+                                        && join.kind() == From.Kind.FULL
+                                        && join.equalities().isEmpty())));
     }
 }

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.analysis.refresh;
 
-import dev.sqlwarehouse.diagnostic.Location;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
@@ -9,6 +7,7 @@ import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.tree.From;
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.SqlType;
 import java.util.IdentityHashMap;
@@ -18,7 +17,8 @@ import java.util.Optional;
 /** Says of each operator of one query how its changes can be followed, wherever the auxiliary tables come to lie. */
 public final class OperatorRules {
     static final String TRACK_IT = "have that input's changes tracked";
-static final Obstacle UNTRACKED = new Obstacle(Location.NONE, "finding the changed rows of a large input would cost more than the query", TRACK_IT);
+    static final Obstacle UNTRACKED = new Obstacle(
+            Location.NONE, "finding the changed rows of a large input would cost more than the query", TRACK_IT);
 
     private final InputSizes sizes;
     private final RefreshOptions options;
@@ -65,10 +65,15 @@ static final Obstacle UNTRACKED = new Obstacle(Location.NONE, "finding the chang
             return Optional.of(opaque.obstacle());
         }
         if (operator instanceof Operator.Sort sort) {
-            return sort.limit().map(place -> new Obstacle(place, "it has a limit", "give it an order by and a number, or " + aggregateFirst));
+            return sort.limit()
+                    .map(place -> new Obstacle(
+                            place, "it has a limit", "give it an order by and a number, or " + aggregateFirst));
         }
-        if (operator instanceof Operator.Join join && join.kind() == From.Kind.FULL && join.equalities().isEmpty()) {
-return Optional.of(new Obstacle(join.location(), "it has a full join without an equality", "join on columns of one type"));
+        if (operator instanceof Operator.Join join
+                && join.kind() == From.Kind.FULL
+                && join.equalities().isEmpty()) {
+            return Optional.of(new Obstacle(
+                    join.location(), "it has a full join without an equality", "join on columns of one type"));
         }
         if (operator instanceof Operator.Window window && window.partition().isEmpty()) {
             return Optional.of(new Obstacle(
@@ -137,18 +142,24 @@ return Optional.of(new Obstacle(join.location(), "it has a full join without an 
     }
 
     /**
- * Returns whether a change of this input is best met by running the query as it is written. Auxiliary tables would all be computed
- * again, or need digests that cost as much as one sort. Only a reader that takes the table's delta makes up for that.
- */
-boolean isQuickerRebuilt(String input, List<Operator> operators, boolean hasDigests) {
-long sorts = operators.stream()
-.filter(operator -> (operator instanceof Operator.Window || (operator instanceof Operator.Aggregate aggregate && !aggregate.isAdditive()))
-&& operator.inputs(Operator.Aggregate.class::isInstance).contains(input)).count();
-return !options.atAnyCost() && !options.feedsReaders() && options.refreshKey().isEmpty() && sizes.isLargeAndCompared(input) && sizes.rowsOf(input) > InputSizes.FEW_CHANGES
-&& (!hasDigests || (!dialect.hashesQuickly() && sorts < 2));
-}
+     * Returns whether a change of this input is best met by running the query as it is written. Auxiliary tables would all be computed
+     * again, or need digests that cost as much as one sort. Only a reader that takes the table's delta makes up for that.
+     */
+    boolean isQuickerRebuilt(String input, List<Operator> operators, boolean hasDigests) {
+        long sorts = operators.stream()
+                .filter(operator -> (operator instanceof Operator.Window
+                                || (operator instanceof Operator.Aggregate aggregate && !aggregate.isAdditive()))
+                        && operator.inputs(Operator.Aggregate.class::isInstance).contains(input))
+                .count();
+        return !options.atAnyCost()
+                && !options.feedsReaders()
+                && options.refreshKey().isEmpty()
+                && sizes.isLargeAndCompared(input)
+                && sizes.rowsOf(input) > InputSizes.FEW_CHANGES
+                && (!hasDigests || (!dialect.hashesQuickly() && sorts < 2));
+    }
 
-/** Finding the changes in a large table takes two scans, so a query that needs only one is rebuilt. */
+    /** Finding the changes in a large table takes two scans, so a query that needs only one is rebuilt. */
     boolean isNotWorthComparing(String input) {
         return cheaperThanDigests && sizes.isLargeAndCompared(input);
     }

@@ -1,10 +1,9 @@
 package dev.sqlwarehouse.analysis.refresh;
 
-import dev.sqlwarehouse.analysis.algebra.Clock;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
@@ -31,7 +30,7 @@ public final class OperatorSql {
     private final Dialect dialect;
     private final Function<Operator, List<String>> stored;
     private final BiFunction<Operator.Apply, String, String> applied;
-private final Function<Clock, String> time;
+    private final Function<Clock, String> time;
 
     /**
      * Makes a printer.
@@ -39,13 +38,15 @@ private final Function<Clock, String> time;
      * @param stored gives the queries that together hold the rows of an input or an auxiliary table, and none for any other
      *     operator
      * @param applied gives the rows that a subquery reads in the form in which it is to search them
-* @param time gives a clock's value, which must be the same in every statement of a refresh
+     * @param time gives a clock's value, which must be the same in every statement of a refresh
      */
     public OperatorSql(
             RefreshDesign design,
             Dialect dialect,
             Function<Operator, List<String>> stored,
-            BiFunction<Operator.Apply, String, String> applied, Function<Clock, String> time) { this.time = time;
+            BiFunction<Operator.Apply, String, String> applied,
+            Function<Clock, String> time) {
+        this.time = time;
         this.design = design;
         this.used = design.used();
         this.dialect = dialect;
@@ -54,15 +55,20 @@ private final Function<Clock, String> time;
     }
 
     /** Returns a printer for another time. */
-public OperatorSql at(Function<Clock, String> other) { return new OperatorSql(design, dialect, stored, applied, other); }
+    public OperatorSql at(Function<Clock, String> other) {
+        return new OperatorSql(design, dialect, stored, applied, other);
+    }
 
-public String print(Term term) { return print(term, ""); }
+    public String print(Term term) {
+        return print(term, "");
+    }
 
-private String print(Term term, String placeholder) {
-return Clock.replace(term.sql(any -> placeholder), term.clocks().distinct().toList(), time);
-}
+    private String print(Term term, String placeholder) {
+        return Clock.replace(
+                term.sql(any -> placeholder), term.clocks().distinct().toList(), time);
+    }
 
-public String rows(Operator operator) {
+    public String rows(Operator operator) {
         List<String> parts = stored.apply(operator);
         return parts.isEmpty()
                 ? over(operator, operator.children().stream().map(this::rows).toList(), false)
@@ -117,13 +123,24 @@ public String rows(Operator operator) {
                             + from;
         }
         if (operator instanceof Operator.Expand expand) {
-String made = print(expand.call()) + expand.made().stream().map(Slot::name).collect(joining(", ", " as s(", ")"));
-return "select " + names(operator) + sign + from + (expand.outer() ? " left join " + made + " on true" : " cross join " + made);
-}
-if (operator instanceof Operator.Candidates first) {
-return "select %s from (select *%s order by %s limit %s) as r".formatted(list(operator, slot -> slot.equals(first.complete()) ? "count(*) over () < " + first.most() : slot.name()), from, print(first.order()), first.most());
-}
-if (operator instanceof Operator.Project project) {
+            String made = print(expand.call())
+                    + expand.made().stream().map(Slot::name).collect(joining(", ", " as s(", ")"));
+            return "select " + names(operator) + sign + from
+                    + (expand.outer() ? " left join " + made + " on true" : " cross join " + made);
+        }
+        if (operator instanceof Operator.Candidates first) {
+            return "select %s from (select *%s order by %s limit %s) as r"
+                    .formatted(
+                            list(
+                                    operator,
+                                    slot -> slot.equals(first.complete())
+                                            ? "count(*) over () < " + first.most()
+                                            : slot.name()),
+                            from,
+                            print(first.order()),
+                            first.most());
+        }
+        if (operator instanceof Operator.Project project) {
             return "select " + computed(operator, project.columns(), "") + sign + from;
         }
         if (operator instanceof Operator.Window window) {
@@ -201,9 +218,13 @@ if (operator instanceof Operator.Project project) {
 
     private String opaque(Operator.Opaque opaque, List<String> children) {
         // The engine's own clocks stay as written, since a column may be named after one.
-List<Clock> constants = opaque.clocks().stream().filter(clock -> !Clock.OF_ENGINES.contains(clock)).toList();
-List<String> around = opaque.around().stream().map(part -> Clock.replace(part, constants, time)).toList();
-var text = new StringBuilder(around.get(0));
+        List<Clock> constants = opaque.clocks().stream()
+                .filter(clock -> !Clock.OF_ENGINES.contains(clock))
+                .toList();
+        List<String> around = opaque.around().stream()
+                .map(part -> Clock.replace(part, constants, time))
+                .toList();
+        var text = new StringBuilder(around.get(0));
         for (int index = 0; index < children.size(); index++) {
             Operator child = opaque.children().get(index);
             text.append(renamed(children.get(index), child.outputs(), OpaqueBlocks.namedColumns(child)))

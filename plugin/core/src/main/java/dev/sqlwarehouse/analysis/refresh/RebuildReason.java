@@ -6,10 +6,12 @@ import dev.sqlwarehouse.analysis.algebra.Obstacle;
 public sealed interface RebuildReason {
     String describe();
 
-/** Returns whether an input that brought its own delta might have spared the rebuild. */
-default boolean isForWantOfDeltas() {
-return this == Plain.TOO_MUCH || (this instanceof Blocked blocked && blocked.obstacle.advice().equals(OperatorRules.TRACK_IT)) || (this instanceof About about && about.event == Event.INPUT_CHANGED);
-}
+    /** Returns whether an input that brought its own delta might have spared the rebuild. */
+    default boolean isForWantOfDeltas() {
+        return this == Plain.TOO_MUCH
+                || (this instanceof Blocked blocked && blocked.obstacle.advice().equals(OperatorRules.TRACK_IT))
+                || (this instanceof About about && about.event == Event.INPUT_CHANGED);
+    }
 
     /** The query or its config allows nothing else, whatever has changed. */
     record Blocked(Obstacle obstacle) implements RebuildReason {
@@ -42,8 +44,9 @@ return this == Plain.TOO_MUCH || (this instanceof Blocked blocked && blocked.obs
         INPUT_CHANGED("%s changed"),
         INPUT_REBUILT("%s was rebuilt"),
         UNLOGGED("%s was rebuilt, or written to by something other than its own node"),
-        LOG_BROKEN("the triggers of %s have missed changes, as after a truncate, a restore or a time when they were off"),
-INPUT_RELOADED("%s was emptied or made anew"),
+        LOG_BROKEN(
+                "the triggers of %s have missed changes, as after a truncate, a restore or a time when they were off"),
+        INPUT_RELOADED("%s was emptied or made anew"),
         ROWS_DELETED("rows of %s were deleted behind its cursor"),
         ROWS_LATE("rows of %s were added behind its cursor"),
         ROWS_UPDATED("rows of %s were changed behind its cursor"),
@@ -81,7 +84,7 @@ INPUT_RELOADED("%s was emptied or made anew"),
         AUXILIARY_ALTERED("something else wrote to an auxiliary table"),
         TOO_MUCH("so much changed that a rebuild is cheaper"),
         CANDIDATES_SPENT("too many of the rows that its limit kept have gone"),
-NOT_REPEATABLE("rows that changed meet others that cannot be computed again just as they were"),
+        NOT_REPEATABLE("rows that changed meet others that cannot be computed again just as they were"),
         REACHES_ALL_ROWS("a change reaches every row of a subquery or an outer join"),
         NO_LOOK_UP_COLUMN("it has no column by which to find its rows"),
         ROWS_MISSING("its tables lacked rows that were to be removed");

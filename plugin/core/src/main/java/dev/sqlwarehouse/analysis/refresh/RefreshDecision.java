@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.analysis.refresh;
 
-import dev.sqlwarehouse.analysis.algebra.Obstacle;
-
 /** Says what becomes of a dynamic table in one run. The log, a dry run and the site all print its {@link #describe}. */
 public sealed interface RefreshDecision {
     String describe();
@@ -26,8 +24,6 @@ public sealed interface RefreshDecision {
             return "full: " + reason.describe();
         }
     }
-
-    
 
     /** Says what a rebuild does with the auxiliary tables. */
     enum Scope {

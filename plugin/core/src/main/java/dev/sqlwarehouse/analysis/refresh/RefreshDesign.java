@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.analysis.refresh;
 
 import dev.sqlwarehouse.analysis.algebra.Clock;
-
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
@@ -79,9 +78,14 @@ public final class RefreshDesign {
                 .toList();
     }
 
-    public List<Clock> clocks() { return root.bottomUp().stream().flatMap(operator -> operator.clocks().stream()).distinct().toList(); }
+    public List<Clock> clocks() {
+        return root.bottomUp().stream()
+                .flatMap(operator -> operator.clocks().stream())
+                .distinct()
+                .toList();
+    }
 
-public boolean hasAuxiliaryTable(Operator operator) {
+    public boolean hasAuxiliaryTable(Operator operator) {
         return placement.stored.contains(operator);
     }
 
@@ -135,7 +139,8 @@ public boolean hasAuxiliaryTable(Operator operator) {
                                 + StoredText.list(
                                         used.of(scan).stream().map(Slot::label).toList()))
                         : List.of(),
-                (apply, rows) -> rows, Clock::name);
+                (apply, rows) -> rows,
+                Clock::name);
         return StoredText.list(Stream.concat(auxiliary.stream(), Stream.of(root))
                 .map(operator -> sql.rows(operator)
                         + StoredText.optional(keyOf(operator).map(Slot::name))

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.analysis.refresh;
 
-import java.util.Optional;
-import java.util.Set;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
@@ -16,6 +14,8 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -41,18 +41,25 @@ public record RefreshDesigner(
     }
 
     /** Returns what forces a rebuild whichever input is the largest, and even if each brings its own delta. It depends on no rows. */
-public Optional<Obstacle> obstacleAtAnySize() {
-Optional<Obstacle> first = Optional.empty();
-for (String largest : dependencies.inputs().isEmpty() ? Set.of("") : dependencies.inputs()) {
-var supposed = new InputSizes(dependencies.inputs().stream().collect(toMap(id -> id, id -> id.equals(largest) ? 100L : 1L)), Set.of(), 100);
-Optional<Obstacle> forced = new RefreshPolicy(new RefreshDesigner(query, columns, environment, dependencies, supposed, options).design()).forcedRebuild();
-if (forced.isEmpty()) { return forced; }
-first = first.or(() -> forced);
-}
-return first;
-}
+    public Optional<Obstacle> obstacleAtAnySize() {
+        Optional<Obstacle> first = Optional.empty();
+        for (String largest : dependencies.inputs().isEmpty() ? Set.of("") : dependencies.inputs()) {
+            var supposed = new InputSizes(
+                    dependencies.inputs().stream().collect(toMap(id -> id, id -> id.equals(largest) ? 100L : 1L)),
+                    Set.of(),
+                    100);
+            Optional<Obstacle> forced = new RefreshPolicy(
+                            new RefreshDesigner(query, columns, environment, dependencies, supposed, options).design())
+                    .forcedRebuild();
+            if (forced.isEmpty()) {
+                return forced;
+            }
+            first = first.or(() -> forced);
+        }
+        return first;
+    }
 
-private RefreshDesign analyse(Operator root) {
+    private RefreshDesign analyse(Operator root) {
         return RefreshDesign.of(root, sizes, options, environment.dialect());
     }
 

@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.analysis.refresh;
 
 import dev.sqlwarehouse.analysis.algebra.Clock;
-
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
@@ -20,25 +19,37 @@ import java.util.stream.Stream;
 /** Decides whether a dynamic table is left alone, refreshed by its deltas, or rebuilt. It reads no database. */
 public record RefreshPolicy(RefreshDesign design) {
     public RefreshDecision decide(RefreshFacts facts) {
-        if (facts.stale().isPresent()) { return new Rebuild(permanentCause(facts.stale().get(), forcedRebuild()), Scope.FROM_NOTHING);
+        if (facts.stale().isPresent()) {
+            return new Rebuild(permanentCause(facts.stale().get(), forcedRebuild()), Scope.FROM_NOTHING);
         }
         if (!design.root().hasVolatilePart() && !reads(design.root(), facts.changedInputs()::contains)) {
             return new RefreshDecision.Unchanged();
         }
-        if (facts.changedInputs().stream().anyMatch(this::isQuickerRebuilt)) { return new Rebuild(new Blocked(OperatorRules.UNTRACKED), Scope.TABLE_ALONE); }
-Optional<Rebuild> anew = withoutStoredRows(facts);
+        if (facts.changedInputs().stream().anyMatch(this::isQuickerRebuilt)) {
+            return new Rebuild(new Blocked(OperatorRules.UNTRACKED), Scope.TABLE_ALONE);
+        }
+        Optional<Rebuild> anew = withoutStoredRows(facts);
         if (anew.isPresent()) {
             return anew.get();
         }
-        return facts.recomputed().stream().filter(part -> isCostly(part.operator())).findFirst()
-.<RefreshDecision>map(part -> new Rebuild(reasonFor(part, facts), Scope.COSTLY_PART)).orElse(new RefreshDecision.Incremental()); }
+        return facts.recomputed().stream()
+                .filter(part -> isCostly(part.operator()))
+                .findFirst()
+                .<RefreshDecision>map(part -> new Rebuild(reasonFor(part, facts), Scope.COSTLY_PART))
+                .orElse(new RefreshDecision.Incremental());
+    }
 
-    
-private boolean isQuickerRebuilt(String input) {
-return !design.auxiliary().isEmpty() && reads(design.root(), input::equals) && design.rules().isQuickerRebuilt(input, design.root().bottomUp(), design.auxiliary().stream().anyMatch(Operator.Digest.class::isInstance));
-}
+    private boolean isQuickerRebuilt(String input) {
+        return !design.auxiliary().isEmpty()
+                && reads(design.root(), input::equals)
+                && design.rules()
+                        .isQuickerRebuilt(
+                                input,
+                                design.root().bottomUp(),
+                                design.auxiliary().stream().anyMatch(Operator.Digest.class::isInstance));
+    }
 
-/** A table that every run rebuilds is better explained by what forces that than by today's trigger. */
+    /** A table that every run rebuilds is better explained by what forces that than by today's trigger. */
     private RebuildReason permanentCause(RebuildReason trigger, Optional<Obstacle> forced) {
         Optional<Obstacle> permanent = design.options().wholeQueryReason();
         if (permanent.isEmpty() && forced.isPresent() && trigger != Plain.REQUESTED) {
@@ -105,7 +116,8 @@ return !design.auxiliary().isEmpty() && reads(design.root(), input::equals) && d
     public Optional<Obstacle> forcedRebuild() {
         return results().stream()
                 .filter(this::isCostly)
-                .flatMap(stored -> obstacle(stored, id -> id.equals(design.sizes().largest()) || Clock.alwaysMoves(id)).stream())
+                .flatMap(stored ->
+                        obstacle(stored, id -> id.equals(design.sizes().largest()) || Clock.alwaysMoves(id)).stream())
                 .findFirst();
     }
 
@@ -158,10 +170,15 @@ return !design.auxiliary().isEmpty() && reads(design.root(), input::equals) && d
                             + " that no equality ties to its rows",
                     "join on columns of one type, or aggregate before it"));
         }
-        if (!followsClock(operator) && !(operator instanceof Operator.Opaque) && operator.clocks().stream().map(Clock::name).anyMatch(changed)) {
-return Optional.of(new Obstacle(operator instanceof Operator.Binary binary ? binary.location() : Location.NONE, "it reads the clock outside a WHERE or a plain expression", "compare with the clock in a CTE before it"));
-}
-if (operator instanceof Operator.Scan scan
+        if (!followsClock(operator)
+                && !(operator instanceof Operator.Opaque)
+                && operator.clocks().stream().map(Clock::name).anyMatch(changed)) {
+            return Optional.of(new Obstacle(
+                    operator instanceof Operator.Binary binary ? binary.location() : Location.NONE,
+                    "it reads the clock outside a WHERE or a plain expression",
+                    "compare with the clock in a CTE before it"));
+        }
+        if (operator instanceof Operator.Scan scan
                 && changed.test(scan.inputId())
                 && design.rules().isNotWorthComparing(scan.inputId())) {
             return Optional.of(OperatorRules.UNTRACKED);
@@ -177,11 +194,11 @@ if (operator instanceof Operator.Scan scan
     }
 
     /** Returns whether the rows that a moving clock changes can be picked out of the operator's child. */
-public static boolean followsClock(Operator operator) {
-return operator instanceof Operator.Filter || operator instanceof Operator.Project;
-}
+    public static boolean followsClock(Operator operator) {
+        return operator instanceof Operator.Filter || operator instanceof Operator.Project;
+    }
 
-static boolean reads(Operator operator, Predicate<String> inputs) {
+    static boolean reads(Operator operator, Predicate<String> inputs) {
         return operator.inputs(child -> false).stream().anyMatch(inputs);
     }
 }

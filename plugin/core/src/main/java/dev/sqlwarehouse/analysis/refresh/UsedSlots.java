@@ -56,8 +56,10 @@ public final class UsedSlots {
         } else {
             operator.terms().forEach(term -> used.addAll(term.slots()));
         }
-        if (operator instanceof Operator.Candidates candidates) { used.add(candidates.complete()); }
-if (operator instanceof Operator.Binary binary) {
+        if (operator instanceof Operator.Candidates candidates) {
+            used.add(candidates.complete());
+        }
+        if (operator instanceof Operator.Binary binary) {
             binary.equalities().forEach(pair -> used.addAll(List.of(pair.left(), pair.right())));
         }
     }

@@ -55,7 +55,8 @@ public sealed interface Block extends Syntax {
         }
     }
 
-    /** {@code all} is GROUP BY ALL, and {@code sets} stands for ROLLUP, CUBE and GROUPING SETS. */ record GroupBy(Span span, List<Expr> keys, boolean all, boolean sets) {}
+    /** {@code all} is GROUP BY ALL, and {@code sets} stands for ROLLUP, CUBE and GROUPING SETS. */
+    record GroupBy(Span span, List<Expr> keys, boolean all, boolean sets) {}
 
     /** Represents UNION, INTERSECT or EXCEPT. */
     record SetOperation(Span span, Token operator, boolean keepsDuplicates, boolean byName, Block left, Block right)

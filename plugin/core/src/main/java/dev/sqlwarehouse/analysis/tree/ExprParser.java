@@ -115,7 +115,9 @@ final class ExprParser {
         for (Optional<String> next = comparedWith(all); next.isPresent(); next = comparedWith(all)) {
             operators.add(next.get());
         }
-        boolean named = operators.equals(List.of("=")) || operators.equals(List.of("in")) || operators.equals(List.of("not", "in"));
+        boolean named = operators.equals(List.of("="))
+                || operators.equals(List.of("in"))
+                || operators.equals(List.of("not", "in"));
         return operators.isEmpty()
                 ? all.get(0)
                 : new Expr.Operation(cursor.since(start), named ? String.join(" ", operators) : "", all);

@@ -142,9 +142,10 @@ public final class QueryParser {
         return cursor.accept(keyword) ? Optional.of(expressions.expression()) : Optional.empty();
     }
 
-    private Block.GroupBy groupBy() { int start = cursor.start();
+    private Block.GroupBy groupBy() {
+        int start = cursor.start();
         if (cursor.accept("all")) {
-            return new Block.GroupBy(cursor.since(start),List.of(), true, false);
+            return new Block.GroupBy(cursor.since(start), List.of(), true, false);
         }
         List<Expr> keys = new ArrayList<>();
         List<Boolean> sets = cursor.separated(() -> {
@@ -154,6 +155,6 @@ public final class QueryParser {
             keys.add(key);
             return set || (key.bare() instanceof Expr.Operation row && row.is("()"));
         });
-        return new Block.GroupBy(cursor.since(start),keys, false, sets.contains(true));
+        return new Block.GroupBy(cursor.since(start), keys, false, sets.contains(true));
     }
 }

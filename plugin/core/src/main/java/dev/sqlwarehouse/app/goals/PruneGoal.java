@@ -1,9 +1,5 @@
 package dev.sqlwarehouse.app.goals;
 
-import dev.sqlwarehouse.materialize.plan.Planning;
-import java.util.Set;
-import dev.sqlwarehouse.materialize.changes.SourceLog;
-
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.app.Connector;
 import dev.sqlwarehouse.app.ProjectLoader;
@@ -14,7 +10,9 @@ import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.materialize.changes.SourceLog;
 import dev.sqlwarehouse.materialize.mirror.Mirrors;
+import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.run.Pruner;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
@@ -24,6 +22,7 @@ import dev.sqlwarehouse.state.position.MirrorState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -39,7 +38,10 @@ public record PruneGoal(ProjectLoader project, Connector connector, Mirrors mirr
             database.useSession(session -> {
                 WarehouseState warehouse = WarehouseState.read(session, manifest, connector.stateSchema());
                 int found = prune(new Pruner(session, manifest, warehouse, connector.stateSchema()), names, drops)
-                        + (names.isEmpty() ? pruneSlots(session, manifest, warehouse.positions(), drops) + pruneTriggers(session, warehouse.planning(session, manifest, Set.of()), drops) : 0);
+                        + (names.isEmpty()
+                                ? pruneSlots(session, manifest, warehouse.positions(), drops)
+                                        + pruneTriggers(session, warehouse.planning(session, manifest, Set.of()), drops)
+                                : 0);
                 if (found == 0 || !drops) {
                     log.info(found == 0 ? "Nothing to prune" : "Pass -Ddrop to drop these");
                 }
@@ -68,15 +70,18 @@ public record PruneGoal(ProjectLoader project, Connector connector, Mirrors mirr
     }
 
     private int pruneTriggers(Session session, Planning planning, boolean drops) {
-List<Relation> unused = SourceLog.unused(planning, session.dialect());
-for (Relation name : unused) {
-session.dialect().triggerLog(name, name).filter(triggers -> drops).ifPresent(triggers -> triggers.drop(session));
-log.info((drops ? "Dropped " : "No longer used: ") + name + ", and the triggers that fill it");
-}
-return unused.size();
-}
+        List<Relation> unused = SourceLog.unused(planning, session.dialect());
+        for (Relation name : unused) {
+            session.dialect()
+                    .triggerLog(name, name)
+                    .filter(triggers -> drops)
+                    .ifPresent(triggers -> triggers.drop(session));
+            log.info((drops ? "Dropped " : "No longer used: ") + name + ", and the triggers that fill it");
+        }
+        return unused.size();
+    }
 
-/** Returns how many relations it found. */
+    /** Returns how many relations it found. */
     private int prune(Pruner pruner, List<String> names, boolean drops) {
         for (String name : names) {
             if (pruner.orphans().stream().noneMatch(orphan -> isCalled(orphan, name))) {

@@ -1,19 +1,18 @@
 package dev.sqlwarehouse.app.packaging;
 
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.sql.SqlScanner;
-import java.util.regex.Matcher;
-
 import dev.sqlwarehouse.app.settings.Settings;
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.ProjectDirectory;
 import dev.sqlwarehouse.project.TextFile;
+import dev.sqlwarehouse.sql.SqlScanner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,9 +25,10 @@ record PackagedSources(Path sources, Path into, Log log) {
     private static final Pattern WRITTEN_SECRET = Pattern.compile(
             "(?i)\\w*(pass|password|secret|token|key)\\W?\\s*:[ \\t]*(?:(?![\"']?\\{\\{|\\s|\"\"|'')|.*env_var\\([^,)]*,\\s*(?:default\\s*=\\s*)?[\"'][^\"'])|://[^\\s/]*:[^\\s/{]+@");
 
-    private static final Pattern WRITTEN_LOGIN = Pattern.compile("(?m)^[^#\\n]*(?:\\b(?:password|secret_access_key|session_token)[\"']?\\s*:[ \\t]*[\"']?|[?&;]password=)(?!\\$\\{|\\{\\{|env_var|var\\()[^\\s\"',}]");
+    private static final Pattern WRITTEN_LOGIN = Pattern.compile(
+            "(?m)^[^#\\n]*(?:\\b(?:password|secret_access_key|session_token)[\"']?\\s*:[ \\t]*[\"']?|[?&;]password=)(?!\\$\\{|\\{\\{|env_var|var\\()[^\\s\"',}]");
 
-boolean isDbtProject() {
+    boolean isDbtProject() {
         return Files.isRegularFile(sources.resolve(Settings.DBT_PROJECT));
     }
 
@@ -48,22 +48,26 @@ boolean isDbtProject() {
                     Files.createDirectory(copy);
                     copy(each);
                 } else {
-                    refuseWrittenLogin(each); Files.copy(each, copy);
+                    refuseWrittenLogin(each);
+                    Files.copy(each, copy);
                 }
             }
         }
     }
 
     /** A pipe or an export cannot do without its file, so that is refused and not left out. */
-private void refuseWrittenLogin(Path file) throws IOException {
-String text = isDbtProject() ? "" : textOf(List.of(file));
-Matcher login = WRITTEN_LOGIN.matcher(text);
-if (text.matches("(?s).*\\b(pipes|export)\\W?\\s*[:=].*") && login.find()) {
-throw new WarehouseException(new Location(sources.relativize(file).toString(), SqlScanner.lineAt(text, login.start())), "a password or a secret key is written here, and would be in the package", "read it with env_var()");
-}
-}
+    private void refuseWrittenLogin(Path file) throws IOException {
+        String text = isDbtProject() ? "" : textOf(List.of(file));
+        Matcher login = WRITTEN_LOGIN.matcher(text);
+        if (text.matches("(?s).*\\b(pipes|export)\\W?\\s*[:=].*") && login.find()) {
+            throw new WarehouseException(
+                    new Location(sources.relativize(file).toString(), SqlScanner.lineAt(text, login.start())),
+                    "a password or a secret key is written here, and would be in the package",
+                    "read it with env_var()");
+        }
+    }
 
-private boolean isLeftOut(Path path) throws IOException {
+    private boolean isLeftOut(Path path) throws IOException {
         String name = path.getFileName().toString();
         if (name.equals("profiles.yml")
                 && WRITTEN_SECRET.matcher(textOf(List.of(path))).find()) {

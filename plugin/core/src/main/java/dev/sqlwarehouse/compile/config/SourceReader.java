@@ -35,8 +35,6 @@ public final class SourceReader {
 
     private SourceReader() {}
 
-    
-
     private enum Period {
         MINUTE,
         HOUR,
@@ -45,8 +43,9 @@ public final class SourceReader {
 
     public static Source read(NodeInfo info, SourceTable table, boolean warningFails) {
         Mapping config = table.properties().config();
-        Source.Tracking tracking = config.choice("change_tracking", Source.Tracking.class).orElse(Source.Tracking.COMPARE);
-if (tracking != Source.Tracking.APPEND_ONLY && config.get("cursor").isPresent()) {
+        Source.Tracking tracking =
+                config.choice("change_tracking", Source.Tracking.class).orElse(Source.Tracking.COMPARE);
+        if (tracking != Source.Tracking.APPEND_ONLY && config.get("cursor").isPresent()) {
             throw new WarehouseException(
                     config.locationOf("cursor"),
                     "a cursor sees only added rows",
@@ -64,7 +63,8 @@ if (tracking != Source.Tracking.APPEND_ONLY && config.get("cursor").isPresent())
         return new Source(
                 info,
                 table.source(),
-                table.relation(), tracking,
+                table.relation(),
+                tracking,
                 config.text("cursor"),
                 Optional.of(freshness)
                         .filter(given -> given.warnAfter().isPresent()

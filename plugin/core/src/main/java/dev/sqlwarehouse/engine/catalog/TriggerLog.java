@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.engine.catalog;
 
+import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.engine.Row;
-import java.util.List;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
-import java.util.function.Function;
-import dev.sqlwarehouse.diagnostic.Location;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Represents a table in which triggers log each row that another table gains or loses, with the transaction that wrote it. */
 public interface TriggerLog {

@@ -1,11 +1,9 @@
 package dev.sqlwarehouse.engine.dialect;
 
-import java.time.LocalDate;
-import dev.sqlwarehouse.engine.catalog.TriggerLog;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.catalog.TableVersion;
+import dev.sqlwarehouse.engine.catalog.TriggerLog;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.CommonType;
 import dev.sqlwarehouse.sql.FileFormat;
@@ -15,6 +13,7 @@ import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.sql.Widening;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -46,9 +45,11 @@ public interface Dialect {
         return cast(SqlText.literal(SqlText.timestamp(instant) + "+00:00"), SqlType.TIMESTAMP_ZONED);
     }
 
-    default String date(Instant instant, ZoneId zone) { return "date '" + LocalDate.ofInstant(instant, zone) + "'"; }
+    default String date(Instant instant, ZoneId zone) {
+        return "date '" + LocalDate.ofInstant(instant, zone) + "'";
+    }
 
-/** Returns a date or timestamp as a timestamp without zone. An instant becomes the time in {@code zone}, whatever the session's is. */
+    /** Returns a date or timestamp as a timestamp without zone. An instant becomes the time in {@code zone}, whatever the session's is. */
     default String localTime(String value, SqlType type, ZoneId zone) {
         return type instanceof SqlType.Timestamp timestamp && timestamp.zoned()
                 ? cast("(" + value + " at time zone " + SqlText.literal(zone.getId()) + ")", SqlType.TIMESTAMP)
@@ -126,9 +127,11 @@ public interface Dialect {
     }
 
     /** Returns whether a digest of each key's rows takes far less time than sorting them. */
-default boolean hashesQuickly() { return true; }
+    default boolean hashesQuickly() {
+        return true;
+    }
 
-/** Returns whether finding a few keys in a large table takes an index, and not just a scan of one column. */
+    /** Returns whether finding a few keys in a large table takes an index, and not just a scan of one column. */
     default boolean needsIndexForLookUps() {
         return false;
     }
@@ -162,12 +165,16 @@ default boolean hashesQuickly() { return true; }
     }
 
     /** Returns a query that gives a row if a type is an enum, on an engine where its name does not tell that. */
-default Optional<String> isEnum(SqlType type) { return Optional.empty(); }
+    default Optional<String> isEnum(SqlType type) {
+        return Optional.empty();
+    }
 
-/** Returns the log in which triggers can keep a table's changes, on an engine that has them. */
-default Optional<TriggerLog> triggerLog(Relation table, Relation log) { return Optional.empty(); }
+    /** Returns the log in which triggers can keep a table's changes, on an engine that has them. */
+    default Optional<TriggerLog> triggerLog(Relation table, Relation log) {
+        return Optional.empty();
+    }
 
-/** Returns a query for the names of its own scalar functions whose result depends on their arguments alone. */
+    /** Returns a query for the names of its own scalar functions whose result depends on their arguments alone. */
     default Optional<String> pureFunctions() {
         return Optional.empty();
     }

@@ -252,15 +252,26 @@ record DuckDbDialect(String database) implements Dialect {
     public Optional<Relation> filesAt(String location, FileFormat format, List<Column> types) {
         String path = SqlText.literal(location);
         String dates = ", sample_size = -1, dateformat = '%Y-%m-%d'";
-        String asText = types.stream().map(column -> SqlText.literal(column.name()) + ": 'varchar'").collect(joining(", ", ", types = {", "}"));
-String files = switch (format) {
-case PARQUET -> "read_parquet(" + path;
-case CSV -> "read_csv(" + path + ", header = true, skip = 0, delim = " + (location.matches("(?is).*\\.tsv(\\.gz)?") ? "'\\t'" : "','")
-+ ", quote = '\"', escape = '\"', comment = '', timestampformat = 'iso'" + dates + (types.isEmpty() ? "" : asText);
-case JSON, JSONL -> "read_json(" + path + ", timestampformat = 'iso'" + dates;
-} + ", union_by_name = true)";
-return Optional.of(Relation.ofFiles(types.isEmpty() || format == FileFormat.PARQUET ? files
-: types.stream().map(column -> ExactCasts.declared(this, column) + " as " + name(column)).collect(joining(", ", "(select * replace (", ") from " + files + ")")))); }
+        String asText = types.stream()
+                .map(column -> SqlText.literal(column.name()) + ": 'varchar'")
+                .collect(joining(", ", ", types = {", "}"));
+        String files = switch (format) {
+                    case PARQUET -> "read_parquet(" + path;
+                    case CSV ->
+                        "read_csv(" + path + ", header = true, skip = 0, delim = "
+                                + (location.matches("(?is).*\\.tsv(\\.gz)?") ? "'\\t'" : "','")
+                                + ", quote = '\"', escape = '\"', comment = '', timestampformat = 'iso'" + dates
+                                + (types.isEmpty() ? "" : asText);
+                    case JSON, JSONL -> "read_json(" + path + ", timestampformat = 'iso'" + dates;
+                }
+                + ", union_by_name = true)";
+        return Optional.of(Relation.ofFiles(
+                types.isEmpty() || format == FileFormat.PARQUET
+                        ? files
+                        : types.stream()
+                                .map(column -> ExactCasts.declared(this, column) + " as " + name(column))
+                                .collect(joining(", ", "(select * replace (", ") from " + files + ")"))));
+    }
 
     @Override
     public Optional<String> nestedAsJson(Column column) {

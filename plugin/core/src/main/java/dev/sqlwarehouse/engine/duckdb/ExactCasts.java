@@ -1,9 +1,8 @@
 package dev.sqlwarehouse.engine.duckdb;
 
-import dev.sqlwarehouse.sql.SqlText;
-import dev.sqlwarehouse.sql.Column;
-
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Widening;
 import java.util.Optional;
@@ -48,17 +47,27 @@ final class ExactCasts {
     }
 
     /** Returns a column of a file in its declared type. A number that this would round, or that JSON's reader already may have, is an error. */
-static String declared(Dialect dialect, Column column) {
-String value = dialect.name(column);
-String text = dialect.cast(value, SqlType.TEXT);
-if (!(column.type() instanceof SqlType.Whole || column.type() instanceof SqlType.Decimal)) { return dialect.cast(value, column.type()); }
-// DuckDB gives a decimal without a size three places.
-int scale = column.type() instanceof SqlType.Decimal decimal ? decimal.scale() == SqlType.UNBOUNDED ? 3 : decimal.scale() : 0;
-return "case when not regexp_full_match(trim(%1$s), '[-+]?\\d*(\\.\\d{0,%2$s}0*)?') or (typeof(%3$s) = 'DOUBLE' and length(trim(%1$s, '-0.')) > 16) then error(%1$s || %4$s) else %5$s end"
-.formatted(text, scale, value, SqlText.literal(" in the column " + column.name() + " cannot be kept as " + column.type().standardName()), dialect.cast(text, column.type()));
-}
+    static String declared(Dialect dialect, Column column) {
+        String value = dialect.name(column);
+        String text = dialect.cast(value, SqlType.TEXT);
+        if (!(column.type() instanceof SqlType.Whole || column.type() instanceof SqlType.Decimal)) {
+            return dialect.cast(value, column.type());
+        }
+        // DuckDB gives a decimal without a size three places.
+        int scale = column.type() instanceof SqlType.Decimal decimal
+                ? decimal.scale() == SqlType.UNBOUNDED ? 3 : decimal.scale()
+                : 0;
+        return "case when not regexp_full_match(trim(%1$s), '[-+]?\\d*(\\.\\d{0,%2$s}0*)?') or (typeof(%3$s) = 'DOUBLE' and length(trim(%1$s, '-0.')) > 16) then error(%1$s || %4$s) else %5$s end"
+                .formatted(
+                        text,
+                        scale,
+                        value,
+                        SqlText.literal(" in the column " + column.name() + " cannot be kept as "
+                                + column.type().standardName()),
+                        dialect.cast(text, column.type()));
+    }
 
-private static boolean isFinerThanMicros(SqlType type) {
+    private static boolean isFinerThanMicros(SqlType type) {
         return type instanceof SqlType.Timestamp time && time.precision() > 6;
     }
 

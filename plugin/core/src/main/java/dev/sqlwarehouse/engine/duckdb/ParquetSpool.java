@@ -101,7 +101,8 @@ final class ParquetSpool {
 
     /** Parquet has no decimal without a size, so such a column gets the scale that its values need. */
     private static boolean hasNoSize(SqlType type) {
-        return type instanceof SqlType.Decimal decimal && (decimal.precision() > DIALECT.widestDecimal() || decimal.scale() > decimal.precision());
+        return type instanceof SqlType.Decimal decimal
+                && (decimal.precision() > DIALECT.widestDecimal() || decimal.scale() > decimal.precision());
     }
 
     private void convert(Path spool, Path file) throws SQLException {

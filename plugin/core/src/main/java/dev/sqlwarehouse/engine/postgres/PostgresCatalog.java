@@ -42,14 +42,14 @@ record PostgresCatalog(Session session) implements CatalogReader {
     }
 
     /** Returns the CTE {@code used}, of the types that users have made and that a table's columns are made of, with how deep each lies. */
-static String usersTypesIn(String table) {
-return """
+    static String usersTypesIn(String table) {
+        return """
         recursive used(type, depth) as (
             select atttypid, 0 from pg_attribute where attrelid = %s and attnum > 0 and atttypid >= 16384
             union select part, depth + 1 from used join pg_type y on y.oid = type left join pg_attribute on attrelid = typrelid, unnest(array[typelem, typbasetype, atttypid]) as part where part >= 16384)""".formatted(table);
-}
+    }
 
-static RelationKind kindOf(String relkind) {
+    static RelationKind kindOf(String relkind) {
         return switch (relkind) {
             case "r", "p" -> RelationKind.TABLE;
             case "v" -> RelationKind.VIEW;
@@ -60,7 +60,8 @@ static RelationKind kindOf(String relkind) {
     /** Each write leaves its transaction's id in rows at new places, unless they lie elsewhere or a policy picks among them. A value of a composite type, or an object's name, can change without a write. */
     @Override
     public TableVersion versionOf(Relation table) {
-        Row row = session.lookUp("""
+        Row row = session.lookUp(
+                        """
                 select coalesce(pg_relation_filenode(oid)::text, ''),
                     case when relrowsecurity or not has_table_privilege(oid, 'select') or exists (
                             select 1 from pg_attribute a join pg_type y on y.oid = a.atttypid
@@ -78,7 +79,9 @@ static RelationKind kindOf(String relkind) {
                         select string_agg(part.attname, ',' order by part.attnum) from pg_type whole join pg_attribute part on part.attrelid = whole.typrelid
                         where whole.oid in (y.oid, y.typelem, y.typbasetype) and part.attnum > 0)), ';' order by attnum)
                     from pg_attribute join pg_type y on y.oid = atttypid where attrelid = c.oid and attnum > 0 and not attisdropped))
-                from pg_class c where oid = ?::regclass""".replace("%s", usersTypesIn("c.oid")), session.dialect().name(table)).get(0);
+                from pg_class c where oid = ?::regclass""".replace("%s", usersTypesIn("c.oid")),
+                        session.dialect().name(table))
+                .get(0);
         return new TableVersion(
                 Optional.empty(),
                 row.text(0),

@@ -1,9 +1,8 @@
 package dev.sqlwarehouse.engine.postgres;
 
-import dev.sqlwarehouse.engine.catalog.TriggerLog;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.engine.catalog.TriggerLog;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
@@ -88,9 +87,12 @@ record PostgresDialect(String database) implements Dialect {
         return true;
     }
 
-    @Override public boolean hashesQuickly() { return false; }
+    @Override
+    public boolean hashesQuickly() {
+        return false;
+    }
 
-@Override
+    @Override
     public boolean needsIndexForLookUps() {
         return true;
     }
@@ -119,15 +121,18 @@ record PostgresDialect(String database) implements Dialect {
                 "select proname::text from pg_proc where pg_function_is_visible(oid) group by 1 having bool_and(provolatile = 'i' and prokind = 'f' and not proretset)");
     }
 
-    @Override public Optional<String> isEnum(SqlType type) {
-return Optional.of("select 1 from pg_type where typtype = 'e' and oid = to_regtype(" + SqlText.literal(type(type)) + ")");
-}
+    @Override
+    public Optional<String> isEnum(SqlType type) {
+        return Optional.of(
+                "select 1 from pg_type where typtype = 'e' and oid = to_regtype(" + SqlText.literal(type(type)) + ")");
+    }
 
-@Override public Optional<TriggerLog> triggerLog(Relation table, Relation log) {
-return Optional.of(new PostgresTriggerLog(new LoggingTriggers(this, table, log)));
-}
+    @Override
+    public Optional<TriggerLog> triggerLog(Relation table, Relation log) {
+        return Optional.of(new PostgresTriggerLog(new LoggingTriggers(this, table, log)));
+    }
 
-@Override
+    @Override
     public Optional<String> tablesUnder(Relation view) {
         return Optional.of("""
             select n.nspname::text, c.relname::text from pg_rewrite r
@@ -198,7 +203,10 @@ return Optional.of(new PostgresTriggerLog(new LoggingTriggers(this, table, log))
                                 || column.type() instanceof SqlType.Other
                                 || column.type() instanceof SqlType.Decimal
                                 || column.type() instanceof SqlType.Floating
-                        ? comparableText(column) : column.type().equals(SqlType.BIGINT) ? name(column) + ", " + name(column) + " >> 32" : name(column))
+                        ? comparableText(column)
+                        : column.type().equals(SqlType.BIGINT)
+                                ? name(column) + ", " + name(column) + " >> 32"
+                                : name(column))
                 .collect(joining(", ", "hashint8extended(hash_record_extended(row(", "), 0), 0)"));
     }
 

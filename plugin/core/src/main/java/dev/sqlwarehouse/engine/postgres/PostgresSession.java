@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.engine.postgres;
 
-import dev.sqlwarehouse.engine.lock.LockWait;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +10,7 @@ import dev.sqlwarehouse.engine.SessionSettings;
 import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.lock.LockWait;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.SqlText;
@@ -46,9 +45,11 @@ final class PostgresSession extends Session {
         return writer;
     }
 
-    LockWait waitFor(String what) { return new LockWait(settings, what); }
+    LockWait waitFor(String what) {
+        return new LockWait(settings, what);
+    }
 
-Session configured() {
+    Session configured() {
         configure("set time zone " + SqlText.literal(settings.zone().getId())
                 + "; set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'"
                 + (settings.readOnly() ? "; set default_transaction_read_only = on" : ""));

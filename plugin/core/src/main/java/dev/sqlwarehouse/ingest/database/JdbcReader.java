@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.ingest.database;
 
-import dev.sqlwarehouse.stored.StoredText;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.Results;
 import dev.sqlwarehouse.project.pipe.DatabaseInput;
 import dev.sqlwarehouse.sql.CommonType;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.stored.StoredText;
 import java.math.BigDecimal;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -67,7 +66,11 @@ class JdbcReader implements RemoteReader {
                 columns = columnsOf(none.getMetaData());
             }
             List<String> key = primaryKey(open);
-            return new RemoteTable(columns, key, Set.of(Set.copyOf(key)), StoredText.list(columns.stream().map(RemoteColumn::name).toList()));
+            return new RemoteTable(
+                    columns,
+                    key,
+                    Set.of(Set.copyOf(key)),
+                    StoredText.list(columns.stream().map(RemoteColumn::name).toList()));
         });
     }
 

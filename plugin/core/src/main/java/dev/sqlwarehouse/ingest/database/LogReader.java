@@ -1,8 +1,7 @@
 package dev.sqlwarehouse.ingest.database;
 
-import dev.sqlwarehouse.engine.catalog.TransactionSnapshot;
-
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.catalog.TransactionSnapshot;
 import dev.sqlwarehouse.project.pipe.DatabaseInput;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;

@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.ingest.files;
 
-import java.util.Optional;
-
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.project.pipe.Bucket;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -29,7 +28,11 @@ public final class BucketObject implements AutoCloseable {
     }
 
     /** A login that may only write cannot tell, and then writes again. */
-    public Optional<String> version() throws IOException { try { return Optional.ofNullable(client.headObject(request -> request.bucket(bucket).key(key)).eTag());
+    public Optional<String> version() throws IOException {
+        try {
+            return Optional.ofNullable(
+                    client.headObject(request -> request.bucket(bucket).key(key))
+                            .eTag());
         } catch (SdkException failure) {
             if (failure instanceof S3Exception answer
                     && (answer.statusCode() == NOT_FOUND || answer.statusCode() == FORBIDDEN)) {

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.materialize.changes;
 
-import dev.sqlwarehouse.state.position.InputPosition;
-
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.engine.Row;
@@ -20,6 +18,7 @@ import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.state.position.InputPosition;
 import dev.sqlwarehouse.state.position.InputPosition.ByWrites;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -102,8 +101,14 @@ public record WriteLog(Planning planning, Dialect dialect, Buildable writer) imp
     }
 
     /** The {@code cache} may give an older checksum, which can only cause a needless rebuild, now or in the next run. */
-    @Override public Found since(Optional<InputPosition.Progress> last, Node input, List<Column> columns, StagingArea staging, InputCache.Reader cache) {
-Optional<ByWrites> from = last.filter(ByWrites.class::isInstance).map(ByWrites.class::cast);
+    @Override
+    public Found since(
+            Optional<InputPosition.Progress> last,
+            Node input,
+            List<Column> columns,
+            StagingArea staging,
+            InputCache.Reader cache) {
+        Optional<ByWrites> from = last.filter(ByWrites.class::isInstance).map(ByWrites.class::cast);
         long seen = from.map(ByWrites::version).orElse(0L);
         String hash = dialect.valueHash(columns);
         String later = name() + " where " + VERSION.name() + " > " + seen;
@@ -120,13 +125,17 @@ Optional<ByWrites> from = last.filter(ByWrites.class::isInstance).map(ByWrites.c
                         "version " + version)
                 .get(0);
         var now = new ByWrites(version, table.count(0), new BigInteger(table.text(1)));
-        
+
         boolean accounted = from.filter(read -> read.rows() + log.count(2) == now.rows()
                         && read.hashSum().add(new BigInteger(log.text(3))).equals(now.hashSum()))
                 .isPresent();
-        boolean same = from.filter(read -> read.rows() == now.rows() && read.hashSum().equals(now.hashSum())).isPresent();
-if (same && (log.count(1) == 0 || !accounted)) { return new Found(now, TableChange.NONE); }
-return new Found(
+        boolean same = from.filter(
+                        read -> read.rows() == now.rows() && read.hashSum().equals(now.hashSum()))
+                .isPresent();
+        if (same && (log.count(1) == 0 || !accounted)) {
+            return new Found(now, TableChange.NONE);
+        }
+        return new Found(
                 now,
                 accounted
                         ? new TableChange.Rows(

@@ -23,7 +23,8 @@ record ChangedKeys(Deltas deltas) {
         }
         List<KeyPaths.Place> places = KeyPaths.beneath(operator, slot);
         if (places.isEmpty()
-                || deltas.clockMoved(operator) || deltas.sourceOf(operator).isPresent()
+                || deltas.clockMoved(operator)
+                || deltas.sourceOf(operator).isPresent()
                 || passesOnSignedRows(operator)
                 || deltas.design().rules().obstacleOf(operator).isPresent()) {
             return fromSigned(operator, slot);
@@ -75,8 +76,8 @@ record ChangedKeys(Deltas deltas) {
 
     /** Looks as low as both slots are passed on unchanged, so that no window has to be computed. */
     private String keysWith(Operator operator, Slot key, Restriction restriction) {
-        
-if (deltas.sourceOf(operator).isEmpty()) {
+
+        if (deltas.sourceOf(operator).isEmpty()) {
             for (Operator child : operator.children()) {
                 Optional<Slot> ownKey = passedOn(operator, child, key);
                 Optional<Slot> value = passedOn(operator, child, restriction.slot());

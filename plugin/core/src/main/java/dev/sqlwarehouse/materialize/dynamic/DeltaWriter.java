@@ -59,10 +59,13 @@ record DeltaWriter(Deltas deltas, Operator operator, StoredTable table) {
                                             merged.groups(), aggregate.keys().size() == 1 ? "key" : "group")));
         }
         if (operator instanceof Operator.Candidates candidates) {
-deltas.requireStillClock(candidates);
-return deltas.keep(candidates.child()).map(rows -> new Written(new CandidateRows(deltas, candidates, table).merge(rows), ": " + Spelling.count(rows.table().rows(), "row") + " held against its limit"));
-}
-Optional<Slot> key = deltas.design().keyOf(operator);
+            deltas.requireStillClock(candidates);
+            return deltas.keep(candidates.child())
+                    .map(rows -> new Written(
+                            new CandidateRows(deltas, candidates, table).merge(rows),
+                            ": " + Spelling.count(rows.table().rows(), "row") + " held against its limit"));
+        }
+        Optional<Slot> key = deltas.design().keyOf(operator);
         return key.isPresent() ? byKey(key.get()) : deltas.keep(operator).map(rows -> byRows(rows, lookUp));
     }
 

@@ -1,10 +1,8 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.analysis.refresh.RefreshPolicy;
-import dev.sqlwarehouse.analysis.algebra.Clock;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.sqlwarehouse.analysis.algebra.Clock;
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
@@ -12,6 +10,7 @@ import dev.sqlwarehouse.analysis.refresh.KeyPaths;
 import dev.sqlwarehouse.analysis.refresh.OperatorSql;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
+import dev.sqlwarehouse.analysis.refresh.RefreshPolicy;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.changes.TableChange;
@@ -55,7 +54,7 @@ final class Deltas {
     private final OperatorSql sql;
     private final Predicate<String> changedInput;
     private final ClockValues clock;
-private final OptionalLong mostRows;
+    private final OptionalLong mostRows;
     private final OperatorSql withoutCopies;
     private final IdentityHashMap<Operator, List<String>> inputs = new IdentityHashMap<>();
     private final Map<String, Staged> indexed = new HashMap<>();
@@ -63,7 +62,8 @@ private final OptionalLong mostRows;
     private final IdentityHashMap<Operator, Optional<Delta>> known = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<Kept>> kept = new IdentityHashMap<>();
 
-    Deltas(StagingArea staging, RefreshDesign design, Predicate<String> changedInput, ClockValues clock) { this.clock = clock;
+    Deltas(StagingArea staging, RefreshDesign design, Predicate<String> changedInput, ClockValues clock) {
+        this.clock = clock;
         this.staging = staging;
         this.dialect = staging.dialect();
         this.design = design;
@@ -78,13 +78,15 @@ private final OptionalLong mostRows;
                 design,
                 dialect,
                 operator -> sourceOf(operator).map(Source::parts).orElse(List.of()),
-                this::indexed, clock::valueOf);
+                this::indexed,
+                clock::valueOf);
         this.withoutCopies = new OperatorSql(
                 design,
                 dialect,
                 operator -> inputs.getOrDefault(
                         operator, sourceOf(operator).map(Source::parts).orElse(List.of())),
-                this::indexed, clock::valueOf);
+                this::indexed,
+                clock::valueOf);
     }
 
     /** A subquery may run once for each row. An input has its own indexes for that; any other rows are given one. */
@@ -159,18 +161,23 @@ private final OptionalLong mostRows;
         return sourceOf(operator)
                 .map(Source::changed)
                 .orElseGet(() -> operator.volatility().isPresent()
-                        || clockMoved(operator) || (operator instanceof Operator.Opaque opaque
+                        || clockMoved(operator)
+                        || (operator instanceof Operator.Opaque opaque
                                 && opaque.reads().stream().anyMatch(changedInput))
                         || operator.children().stream().anyMatch(this::changed));
     }
 
-    boolean clockMoved(Operator operator) { return operator.clocks().stream().map(Clock::name).anyMatch(changedInput); }
+    boolean clockMoved(Operator operator) {
+        return operator.clocks().stream().map(Clock::name).anyMatch(changedInput);
+    }
 
-void requireStillClock(Operator operator) {
-if (clockMoved(operator)) { throw new NoDelta(RebuildReason.Plain.CLOCK_MOVED); }
-}
+    void requireStillClock(Operator operator) {
+        if (clockMoved(operator)) {
+            throw new NoDelta(RebuildReason.Plain.CLOCK_MOVED);
+        }
+    }
 
-List<Column> columnsOf(Operator operator) {
+    List<Column> columnsOf(Operator operator) {
         return design.used().of(operator).stream().map(Slot::column).toList();
     }
 
@@ -227,10 +234,10 @@ List<Column> columnsOf(Operator operator) {
             throw new NoDelta(new RebuildReason.Blocked(obstacle));
         });
         if (clockMoved(operator) && RefreshPolicy.followsClock(operator)) {
-return new ClockDelta(this, (Operator.Unary) operator, sql.at(clock::lastValueOf)).delta();
-}
-requireStillClock(operator);
-if (operator instanceof Operator.Binary binary) {
+            return new ClockDelta(this, (Operator.Unary) operator, sql.at(clock::lastValueOf)).delta();
+        }
+        requireStillClock(operator);
+        if (operator instanceof Operator.Binary binary) {
             return new JoinDelta(this, binary).delta();
         }
         if (operator instanceof Operator.Union union) {

@@ -1,8 +1,6 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
 import dev.sqlwarehouse.analysis.algebra.Clock;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.RefreshDecision;
@@ -10,6 +8,7 @@ import dev.sqlwarehouse.analysis.refresh.RefreshFacts;
 import dev.sqlwarehouse.analysis.refresh.RefreshOutline;
 import dev.sqlwarehouse.analysis.refresh.RefreshPolicy;
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.manifest.Model;
@@ -58,10 +57,13 @@ public record DynamicPlanner(
                         : Optional.empty());
         boolean atAnyCost = config.mode() == Materialization.RefreshMode.INCREMENTAL && failure.isEmpty();
         RefreshSetup setup = staging()
-                .preferringIndexes(() -> RefreshSetup.of(
-                        target, model, config, planning, cache, options, wholeQueryReason, atAnyCost));
+                .preferringIndexes(() ->
+                        RefreshSetup.of(target, model, config, planning, cache, options, wholeQueryReason, atAnyCost));
         var signature = new DynamicState.Signature(
-                Fingerprint.of(Clock.replace(model.query().sql().asWritten(), WarehouseEnvironment.runClocksOf(model, options, target.dialect()), Clock::name)),
+                Fingerprint.of(Clock.replace(
+                        model.query().sql().asWritten(),
+                        WarehouseEnvironment.runClocksOf(model, options, target.dialect()),
+                        Clock::name)),
                 model.logic().fingerprint(),
                 Optional.of(settings),
                 Optional.of(setup.fingerprintOf(setup.design(), target)),
@@ -69,21 +71,26 @@ public record DynamicPlanner(
                         || planning.writers().otherThanItsOwn(model).isPresent());
         Optional<RebuildReason> stale = hook.<RebuildReason>map(RebuildReason.Blocked::new)
                 .or(() -> new Staleness(target, model, planning, setup, entry().get(), signature).find(options));
-        if (atAnyCost && (stale.isPresent() || !planning.logic().isAsBuilt(model))) { refuseIfAlwaysRebuilt(setup); }
-return staging().isDryRun()
+        if (atAnyCost && (stale.isPresent() || !planning.logic().isAsBuilt(model))) {
+            refuseIfAlwaysRebuilt(setup);
+        }
+        return staging().isDryRun()
                 ? foresee(setup, signature, stale)
                 : publishing(setup, signature, refresh(setup).run(stale));
     }
 
     private void refuseIfAlwaysRebuilt(RefreshSetup setup) {
-setup.designer().obstacleAtAnySize().ifPresent(obstacle -> {
-throw new WarehouseException(obstacle.location().line() > 0 ? obstacle.location() : model.info().config().locationOf("refresh_mode"),
-"refresh_mode is incremental, but the table would have to be rebuilt: " + obstacle.cause(),
-(obstacle.advice().isEmpty() ? "" : obstacle.advice() + "; or ") + "set refresh_mode=\"auto\"");
-});
-}
+        setup.designer().obstacleAtAnySize().ifPresent(obstacle -> {
+            throw new WarehouseException(
+                    obstacle.location().line() > 0
+                            ? obstacle.location()
+                            : model.info().config().locationOf("refresh_mode"),
+                    "refresh_mode is incremental, but the table would have to be rebuilt: " + obstacle.cause(),
+                    (obstacle.advice().isEmpty() ? "" : obstacle.advice() + "; or ") + "set refresh_mode=\"auto\"");
+        });
+    }
 
-/** A dry run supposes that every input has changed, so that the engine binds the statements of a refresh too. */
+    /** A dry run supposes that every input has changed, so that the engine binds the statements of a refresh too. */
     private Plan foresee(RefreshSetup setup, DynamicState.Signature signature, Optional<RebuildReason> stale) {
         RefreshDecision own = new RefreshPolicy(setup.design())
                 .decide(RefreshFacts.ofChanged(Set.of()).staleFor(stale));
@@ -152,7 +159,8 @@ throw new WarehouseException(obstacle.location().line() > 0 ? obstacle.location(
         } else {
             fed = result.changesRows() ? feed.restart() : feed.stay();
         }
-        var next = new DynamicState(signature, result.tables(), setup.positions(), setup.clock().now(), fed.feed(), false);
+        var next = new DynamicState(
+                signature, result.tables(), setup.positions(), setup.clock().now(), fed.feed(), false);
         Plan plan = result.plan().followedBy(fed.steps());
         if (plan.steps().isEmpty() || target.dialect().hasTransactions()) {
             plan = plan.followedBy(plan.steps().isEmpty() ? entry().saveIfChanged(next) : List.of(entry().save(next)));

@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.manifest.NodeKind;
-import java.util.Optional;
-import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.engine.dialect.Dialect;
-
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.state.position.InputPosition;
+import java.util.Optional;
 
 /**
  * Says how one input stands against the position that a dynamic table last reached in it.
@@ -34,15 +33,21 @@ record InputChange(Node input, String table, boolean pinned, InputPosition posit
             case CURSOR -> "its new rows are read by its cursor";
             case CHANGE_FEED -> "its change feed has the rows that it added and removed";
             case WRITE_LOG -> "the run that writes it logs the rows that it adds and removes";
-            case TRIGGERS -> "its triggers log the rows that it gains and loses"; case COMPARISON -> "it is compared with what it held before";
+            case TRIGGERS -> "its triggers log the rows that it gains and loses";
+            case COMPARISON -> "it is compared with what it held before";
         };
     }
 
-/** Returns the one line that would give its readers deltas, if there is one. */
-Optional<String> wayToDeltas(Dialect dialect) {
-if (input instanceof Source source && source.tracking() == Source.Tracking.COMPARE && !source.relation().isFiles()) {
-return Optional.of(dialect.triggerLog(source.relation(), source.relation()).isPresent() ? "change_tracking: triggers" : "change_tracking: append_only and a cursor, if it only gains rows,");
-}
-return input.kind() == NodeKind.TABLE ? Optional.of("materialized=\"dynamic\"") : Optional.empty();
-}
+    /** Returns the one line that would give its readers deltas, if there is one. */
+    Optional<String> wayToDeltas(Dialect dialect) {
+        if (input instanceof Source source
+                && source.tracking() == Source.Tracking.COMPARE
+                && !source.relation().isFiles()) {
+            return Optional.of(
+                    dialect.triggerLog(source.relation(), source.relation()).isPresent()
+                            ? "change_tracking: triggers"
+                            : "change_tracking: append_only and a cursor, if it only gains rows,");
+        }
+        return input.kind() == NodeKind.TABLE ? Optional.of("materialized=\"dynamic\"") : Optional.empty();
+    }
 }

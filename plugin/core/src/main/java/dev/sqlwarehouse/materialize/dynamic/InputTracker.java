@@ -1,15 +1,14 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.materialize.changes.ChangeLog;
-import dev.sqlwarehouse.materialize.changes.SourceLog;
-
 import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason.Event;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.materialize.changes.ChangeLog;
 import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.changes.Found;
+import dev.sqlwarehouse.materialize.changes.SourceLog;
 import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.incremental.AppendCursor;
@@ -37,16 +36,32 @@ record InputTracker(
         StagingArea staging, Planning planning, InputCache.Reader cache, Environment environment, long large) {
 
     InputChange track(Node input, Optional<InputPosition> last) {
-if (Planning.cursorOf(input).isPresent()) { return track(input, Tracking.CURSOR, Optional.empty(), last); }
-if (planning.standsAsDynamic(input) && feedOf(input).isTrustworthy()) { return track(input, Tracking.CHANGE_FEED, Optional.empty(), last); }
-Optional<SourceLog> triggers = SourceLog.of(planning, staging.dialect(), input);
-Optional<ChangeLog> triggered = triggers.filter(log -> !staging.isDryRun()).flatMap(log -> log.open(staging));
-if (triggered.isPresent() || (triggers.isPresent() && staging.isDryRun())) { return track(input, Tracking.TRIGGERS, triggered, last); }
-Optional<ChangeLog> written = WriteLog.of(planning, staging.dialect(), input).map(ChangeLog.class::cast);
-if (written.isPresent() && last.filter(position -> position.tracking() == Tracking.WRITE_LOG).isPresent()) { return track(input, Tracking.WRITE_LOG, written, last); }
-// A small table is quicker to compare than to log. A large one goes over to its log at a change, so that an upgrade alone rebuilds nothing.
-InputChange compared = track(input, Tracking.COMPARISON, Optional.empty(), last);
-return written.isPresent() && compared.changed() && compared.rows() >= large && !staging.isDryRun() ? track(input, Tracking.WRITE_LOG, written, last) : compared; }
+        if (Planning.cursorOf(input).isPresent()) {
+            return track(input, Tracking.CURSOR, Optional.empty(), last);
+        }
+        if (planning.standsAsDynamic(input) && feedOf(input).isTrustworthy()) {
+            return track(input, Tracking.CHANGE_FEED, Optional.empty(), last);
+        }
+        Optional<SourceLog> triggers = SourceLog.of(planning, staging.dialect(), input);
+        Optional<ChangeLog> triggered =
+                triggers.filter(log -> !staging.isDryRun()).flatMap(log -> log.open(staging));
+        if (triggered.isPresent() || (triggers.isPresent() && staging.isDryRun())) {
+            return track(input, Tracking.TRIGGERS, triggered, last);
+        }
+        Optional<ChangeLog> written =
+                WriteLog.of(planning, staging.dialect(), input).map(ChangeLog.class::cast);
+        if (written.isPresent()
+                && last.filter(position -> position.tracking() == Tracking.WRITE_LOG)
+                        .isPresent()) {
+            return track(input, Tracking.WRITE_LOG, written, last);
+        }
+        // A small table is quicker to compare than to log. A large one goes over to its log at a change, so that an
+        // upgrade alone rebuilds nothing.
+        InputChange compared = track(input, Tracking.COMPARISON, Optional.empty(), last);
+        return written.isPresent() && compared.changed() && compared.rows() >= large && !staging.isDryRun()
+                ? track(input, Tracking.WRITE_LOG, written, last)
+                : compared;
+    }
 
     private ChangeFeed feedOf(Node input) {
         return new ChangeFeed(staging.dialect(), planning, Planning.relationOf(input));
@@ -77,7 +92,8 @@ return written.isPresent() && compared.changed() && compared.rows() >= large && 
         } else {
             found = switch (tracking) {
                 case CURSOR -> byCursor(input, cursor.orElseThrow(), table, version, from);
-                case WRITE_LOG, TRIGGERS -> log.orElseThrow().since(from.map(InputPosition::progress), input, columnsOf(input), staging, cache);
+                case WRITE_LOG, TRIGGERS ->
+                    log.orElseThrow().since(from.map(InputPosition::progress), input, columnsOf(input), staging, cache);
                 case CHANGE_FEED ->
                     feedOf(input)
                             .since(
@@ -126,8 +142,9 @@ return written.isPresent() && compared.changed() && compared.rows() >= large && 
                 new Found(
                         new InputPosition.ByWrites(0, rows, BigInteger.ZERO),
                         new TableChange.Rows(new Delta(delta, false), 0));
-            case TRIGGERS -> new Found(new InputPosition.ByTriggers("", "", rows), new TableChange.Rows(new Delta(delta, false), 0));
-case COMPARISON ->
+            case TRIGGERS ->
+                new Found(new InputPosition.ByTriggers("", "", rows), new TableChange.Rows(new Delta(delta, false), 0));
+            case COMPARISON ->
                 new Found(
                         new ByComparison(rows, "", ""), new TableChange.Unknown(Event.INPUT_CHANGED.of(input.name())));
         };

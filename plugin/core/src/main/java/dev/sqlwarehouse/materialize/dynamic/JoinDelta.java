@@ -1,11 +1,9 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import java.util.stream.Stream;
-import dev.sqlwarehouse.analysis.tree.From;
-
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
+import dev.sqlwarehouse.analysis.tree.From;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.plan.Staged;
@@ -14,6 +12,7 @@ import dev.sqlwarehouse.sql.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Works out the delta of a join, or of an operator with a subquery. */
 record JoinDelta(Deltas deltas, Operator.Binary operator) {
@@ -24,9 +23,9 @@ record JoinDelta(Deltas deltas, Operator.Binary operator) {
             deltas.requireRepeatable(operator);
         }
         if (operator instanceof Operator.Join join && join.kind() == From.Kind.FULL) {
-return full(left, right);
-}
-List<Delta> parts = new ArrayList<>();
+            return full(left, right);
+        }
+        List<Delta> parts = new ArrayList<>();
         left.ifPresent(rows -> parts.add(over(rows.rows(), near(rows, true))));
         if (right.isPresent() && operator instanceof Operator.Join join && join.isInner()) {
             parts.add(inner(join, Delta.added(near(right.get(), false)), right.get()));
@@ -79,28 +78,48 @@ List<Delta> parts = new ArrayList<>();
     }
 
     /** Joins the rows of both sides that have a changed value of the join's key, as they are and as they were. */
-private Optional<Delta> full(Optional<Deltas.Kept> left, Optional<Deltas.Kept> right) {
-Operator.Equality pair = finestEquality();
-List<String> values = Stream.concat(left.stream().map(rows -> "select " + pair.left().name() + " from " + rows.table().sql()), right.stream().map(rows -> "select " + pair.right().name() + " from " + rows.table().sql())).toList();
-if (values.isEmpty()) { return Optional.empty(); }
-Restriction touched = Restriction.among(pair.left(), KeySet.of(deltas.staging(), values, pair.left().column()).table().sql(), pair.left().column());
-Versions ofLeft = versions(operator.left(), touched, left);
-Versions ofRight = versions(operator.right(), touched.on(pair.right()), right);
-return Optional.of(Delta.added(deltas.sql().over(operator, List.of(ofLeft.now(), ofRight.now()), false))
-.plus(Delta.removed(deltas.sql().over(operator, List.of(ofLeft.before(), ofRight.before()), false))));
-}
+    private Optional<Delta> full(Optional<Deltas.Kept> left, Optional<Deltas.Kept> right) {
+        Operator.Equality pair = finestEquality();
+        List<String> values = Stream.concat(
+                        left.stream()
+                                .map(rows -> "select " + pair.left().name() + " from "
+                                        + rows.table().sql()),
+                        right.stream()
+                                .map(rows -> "select " + pair.right().name() + " from "
+                                        + rows.table().sql()))
+                .toList();
+        if (values.isEmpty()) {
+            return Optional.empty();
+        }
+        Restriction touched = Restriction.among(
+                pair.left(),
+                KeySet.of(deltas.staging(), values, pair.left().column())
+                        .table()
+                        .sql(),
+                pair.left().column());
+        Versions ofLeft = versions(operator.left(), touched, left);
+        Versions ofRight = versions(operator.right(), touched.on(pair.right()), right);
+        return Optional.of(Delta.added(deltas.sql().over(operator, List.of(ofLeft.now(), ofRight.now()), false))
+                .plus(Delta.removed(deltas.sql().over(operator, List.of(ofLeft.before(), ofRight.before()), false))));
+    }
 
-private record Versions(String now, String before) {}
+    private record Versions(String now, String before) {}
 
-/** A row whose key is NULL meets no other, so of those only the changed ones count. */
-private Versions versions(Operator side, Restriction touched, Optional<Deltas.Kept> changed) {
-deltas.requireRepeatable(side);
-String alone = changed.map(rows -> " union all " + rows.rows().positive(dialect(), deltas.columnsOf(side)) + " and " + touched.slot().name() + " is null").orElse("");
-Staged now = deltas.stage("select * from (" + deltas.sql().rows(side, touched) + ") as r" + alone);
-return new Versions(now.selectAll(), changed.map(rows -> deltas.stage(deltas.before(side, now, rows))).orElse(now).selectAll());
-}
+    /** A row whose key is NULL meets no other, so of those only the changed ones count. */
+    private Versions versions(Operator side, Restriction touched, Optional<Deltas.Kept> changed) {
+        deltas.requireRepeatable(side);
+        String alone = changed.map(rows -> " union all " + rows.rows().positive(dialect(), deltas.columnsOf(side))
+                        + " and " + touched.slot().name() + " is null")
+                .orElse("");
+        Staged now = deltas.stage("select * from (" + deltas.sql().rows(side, touched) + ") as r" + alone);
+        return new Versions(
+                now.selectAll(),
+                changed.map(rows -> deltas.stage(deltas.before(side, now, rows)))
+                        .orElse(now)
+                        .selectAll());
+    }
 
-/** Returns the rows of the other side that these may meet, and perhaps more. */
+    /** Returns the rows of the other side that these may meet, and perhaps more. */
     private String near(Deltas.Kept rows, boolean areLeft) {
         Operator other = areLeft ? operator.right() : operator.left();
         deltas.requireRepeatable(other);

@@ -3,7 +3,6 @@ package dev.sqlwarehouse.materialize.dynamic;
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
-import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
@@ -15,7 +14,6 @@ import dev.sqlwarehouse.analysis.refresh.RefreshFacts.Auxiliary;
 import dev.sqlwarehouse.analysis.refresh.RefreshFacts.Recomputed;
 import dev.sqlwarehouse.analysis.refresh.RefreshPolicy;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.materialize.changes.Delta;
@@ -110,8 +108,6 @@ final class Refresh {
                 : withoutNewRows(List.of(), decision.describe(), last.tables());
     }
 
-    
-
     private RefreshFacts readInputs(RefreshFacts known) {
         RefreshFacts facts = known;
         for (Operator operator : design.root().bottomUp()) {
@@ -179,7 +175,7 @@ final class Refresh {
             auxiliary.update(operator, written.update());
         } else if (outcome instanceof DeltaWriter.Impossible impossible) {
             var part = new Recomputed(operator, impossible.reason());
-            
+
             auxiliary.recompute(
                     operator,
                     isWorthComparing(operator) ? Optional.empty() : Optional.of(policy.reasonFor(part, facts)));
@@ -261,12 +257,14 @@ final class Refresh {
         if (!alone) {
             design.auxiliary().forEach(operator -> auxiliary.recompute(operator, Optional.of(decision.reason())));
         }
-        Staged rows = staging.stageReplacement(alone && design.clocks().isEmpty() ? model.query().text() : wholeQuery());
+        Staged rows = staging.stageReplacement(
+                alone && design.clocks().isEmpty() ? model.query().text() : wholeQuery());
         Plan plan = target.replaceWith(rows)
                 .precededBy(alone ? List.of() : auxiliary.writes())
                 .precededBy(planning.dropSideTables(target.relation(), staging.dialect(), List.of()));
         // Without its auxiliary tables the next refresh rebuilds too, and looks no row up.
-var own = new DynamicState.Table(rows.rows(), alone && !design.auxiliary().isEmpty() ? Optional.empty() : lookUpColumn(rows));
+        var own = new DynamicState.Table(
+                rows.rows(), alone && !design.auxiliary().isEmpty() ? Optional.empty() : lookUpColumn(rows));
         return new Result(
                 plan.withDetail(describe(decision, Optional.empty())),
                 true,
@@ -310,16 +308,24 @@ var own = new DynamicState.Table(rows.rows(), alone && !design.auxiliary().isEmp
     }
 
     private String describe(RefreshDecision decision, Optional<String> how) {
-if (decision instanceof RefreshDecision.Rebuild rebuild) {
-return rebuild.describe() + wayToDeltas(rebuild).orElse("");
-}
-return decision.describe() + (decision instanceof RefreshDecision.Incremental ? how.orElse(": from its auxiliary tables") : "");
-}
+        if (decision instanceof RefreshDecision.Rebuild rebuild) {
+            return rebuild.describe() + wayToDeltas(rebuild).orElse("");
+        }
+        return decision.describe()
+                + (decision instanceof RefreshDecision.Incremental ? how.orElse(": from its auxiliary tables") : "");
+    }
 
-/** Names what would have spared a rebuild that is only for want of an input's delta. */
-private Optional<String> wayToDeltas(RefreshDecision.Rebuild rebuild) {
-return setup.inputs().values().stream()
-.filter(input -> rebuild.reason().isForWantOfDeltas() && input.changed() && sizes.isLargeAndCompared(input.input().id()))
-.flatMap(input -> input.wayToDeltas(staging.dialect()).map(line -> "; to get just its changes, set " + line + " on " + input.input().name()).stream()).findFirst();
-}
+    /** Names what would have spared a rebuild that is only for want of an input's delta. */
+    private Optional<String> wayToDeltas(RefreshDecision.Rebuild rebuild) {
+        return setup.inputs().values().stream()
+                .filter(input -> rebuild.reason().isForWantOfDeltas()
+                        && input.changed()
+                        && sizes.isLargeAndCompared(input.input().id()))
+                .flatMap(input -> input
+                        .wayToDeltas(staging.dialect())
+                        .map(line -> "; to get just its changes, set " + line + " on "
+                                + input.input().name())
+                        .stream())
+                .findFirst();
+    }
 }

@@ -1,8 +1,5 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import java.util.stream.Stream;
-import dev.sqlwarehouse.materialize.plan.RunOptions;
-
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -17,6 +14,7 @@ import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.InputCache;
 import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.state.position.DynamicState;
@@ -32,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /**
  * Holds the design of a dynamic table's refresh, and what has become of each input.
@@ -43,17 +42,22 @@ record RefreshSetup(
         List<Column> columns,
         Map<String, InputChange> inputs,
         List<Sql> views,
-        RefreshDesigner designer, RefreshDesign design, ClockValues clock, InputTracker tracker) {
+        RefreshDesigner designer,
+        RefreshDesign design,
+        ClockValues clock,
+        InputTracker tracker) {
     /** With a {@code wholeQueryReason}, the query is not bound, and no view is looked into. */
     static RefreshSetup of(
             BuildTarget target,
             Model model,
             Materialization.Dynamic config,
             Planning planning,
-            InputCache.Reader cache, RunOptions run,
+            InputCache.Reader cache,
+            RunOptions run,
             Optional<Obstacle> wholeQueryReason,
             boolean atAnyCost) {
-        Sql query = model.query().sql(); long large = run.largeInput();
+        Sql query = model.query().sql();
+        long large = run.largeInput();
         List<Column> columns = target.staging().describe(query.text());
         Optional<RefreshOptions.Key> key = config.refreshKey()
                 .map(name -> new RefreshOptions.Key(
@@ -81,7 +85,7 @@ record RefreshSetup(
                 !Planning.hasHooks(model) && !planning.dynamicReadersOf(model).isEmpty();
         var options = new RefreshOptions(key, atAnyCost, keepsDigests, feedsReaders, wholeQueryReason);
         var designer = new RefreshDesigner(query, columns, environment, dependencies, sizes, options);
-RefreshDesign design = designer.design();
+        RefreshDesign design = designer.design();
 
         if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
             // What is about to be read must be what the position says, so another table's answer will not do.
@@ -89,7 +93,14 @@ RefreshDesign design = designer.design();
             inputs.replaceAll((id, input) ->
                     input.pinned() || (!input.changed() && design.isCopied(id)) ? input : track.apply(id));
         }
-        return new RefreshSetup(columns, inputs, dependencies.views(), designer, design, ClockValues.read(design.clocks(), last.clocks(), target.staging()), tracker);
+        return new RefreshSetup(
+                columns,
+                inputs,
+                dependencies.views(),
+                designer,
+                design,
+                ClockValues.read(design.clocks(), last.clocks(), target.staging()),
+                tracker);
     }
 
     /** Among inputs of one size, one that brings its own delta counts as the largest. */
@@ -120,7 +131,12 @@ RefreshDesign design = designer.design();
     }
 
     Set<String> changedInputs() {
-        return Stream.concat(inputs.values().stream().filter(InputChange::changed).map(input -> input.input().id()), clock.moved()).collect(toSet());
+        return Stream.concat(
+                        inputs.values().stream()
+                                .filter(InputChange::changed)
+                                .map(input -> input.input().id()),
+                        clock.moved())
+                .collect(toSet());
     }
 
     Map<String, InputPosition> positions() {

@@ -86,7 +86,9 @@ record Staleness(
                         .findFirst())
                 .or(this::readerChange)
                 .or(this::sizeChange)
-                .or(this::viewChange) .or(() -> Optional.<RebuildReason>of(Plain.CLOCK_MOVED).filter(reason -> model.info().definition().isTimed()))
+                .or(this::viewChange)
+                .or(() -> Optional.<RebuildReason>of(Plain.CLOCK_MOVED)
+                        .filter(reason -> model.info().definition().isTimed()))
                 .orElseGet(() -> target.storedColumns().equals(setup.columns())
                         ? Plain.DESIGN_CHANGED
                         : Plain.OWN_COLUMNS_CHANGED);

@@ -1,27 +1,25 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import java.util.stream.Stream;
-
 import dev.sqlwarehouse.analysis.algebra.Clock;
-import dev.sqlwarehouse.materialize.plan.RunOptions;
-import java.time.ZoneId;
-
 import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.materialize.plan.InputCache;
 import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlType;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Shows the binder the warehouse as one dynamic table's query meets it. */
 final class WarehouseEnvironment implements Environment {
@@ -29,13 +27,19 @@ final class WarehouseEnvironment implements Environment {
     private final Planning planning;
     private final InputCache.Reader cache;
     private final boolean opensViews;
-private final List<Clock> runClocks;
+    private final List<Clock> runClocks;
     private final Map<Relation, String> idsByName = new HashMap<>();
     private final Map<String, Optional<Sql>> definitions = new HashMap<>();
     private final Map<String, List<Column>> columns = new HashMap<>();
 
     WarehouseEnvironment(
-            StagingArea staging, Planning planning, Model model, InputCache.Reader cache, boolean opensViews, RunOptions options) { this.runClocks = runClocksOf(model, options, staging.dialect());
+            StagingArea staging,
+            Planning planning,
+            Model model,
+            InputCache.Reader cache,
+            boolean opensViews,
+            RunOptions options) {
+        this.runClocks = runClocksOf(model, options, staging.dialect());
         this.staging = staging;
         this.planning = planning;
         this.cache = cache;
@@ -45,19 +49,31 @@ private final List<Clock> runClocks;
     }
 
     /** A constant that equals one of these by chance does no harm: tomorrow it does not, which counts as a change of the SQL. */
-static List<Clock> runClocksOf(Model model, RunOptions options, Dialect dialect) {
-ZoneId zone = options.zones().session();
-return model.info().definition().isTimed()
-? List.of(new Clock(Clock.RUN_DATE, dialect.date(options.asOf(), zone)), new Clock(Clock.RUN_INSTANT, dialect.instant(options.asOf(), zone))) : List.of();
-}
+    static List<Clock> runClocksOf(Model model, RunOptions options, Dialect dialect) {
+        ZoneId zone = options.zones().session();
+        return model.info().definition().isTimed()
+                ? List.of(
+                        new Clock(Clock.RUN_DATE, dialect.date(options.asOf(), zone)),
+                        new Clock(Clock.RUN_INSTANT, dialect.instant(options.asOf(), zone)))
+                : List.of();
+    }
 
-@Override public List<Clock> clocks() { return Stream.concat(Clock.OF_ENGINES.stream(), runClocks.stream()).toList(); }
+    @Override
+    public List<Clock> clocks() {
+        return Stream.concat(Clock.OF_ENGINES.stream(), runClocks.stream()).toList();
+    }
 
-@Override public boolean isEnum(SqlType type) {
-return type instanceof SqlType.Other && !dialect().comparesExactly(type) && dialect().isEnum(type).filter(sql -> !cache.query(sql, "").isEmpty()).isPresent();
-}
+    @Override
+    public boolean isEnum(SqlType type) {
+        return type instanceof SqlType.Other
+                && !dialect().comparesExactly(type)
+                && dialect()
+                        .isEnum(type)
+                        .filter(sql -> !cache.query(sql, "").isEmpty())
+                        .isPresent();
+    }
 
-@Override
+    @Override
     public Dialect dialect() {
         return staging.dialect();
     }

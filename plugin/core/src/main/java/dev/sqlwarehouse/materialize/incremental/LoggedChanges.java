@@ -1,12 +1,11 @@
 package dev.sqlwarehouse.materialize.incremental;
 
-import dev.sqlwarehouse.materialize.changes.SourceLog;
-
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.materialize.changes.Delta;
+import dev.sqlwarehouse.materialize.changes.SourceLog;
 import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.plan.InputCache;
@@ -36,10 +35,13 @@ record LoggedChanges(StagingArea staging, Planning planning, Node input, List<Co
         String layout = Fingerprint.of(StoredText.columns(columns));
         Optional<InputPosition.Progress> from =
                 last.filter(position -> position.layout().equals(layout)).map(InputPosition::progress);
-        if (staging.isDryRun()) { return Optional.empty(); }
-return SourceLog.of(planning, staging.dialect(), input).flatMap(log -> log.open(staging))
-.or(() -> WriteLog.of(planning, staging.dialect(), input).filter(log -> large.getAsBoolean()))
-.map(log -> log.since(from, input, columns, staging, InputCache.unshared(staging)))
+        if (staging.isDryRun()) {
+            return Optional.empty();
+        }
+        return SourceLog.of(planning, staging.dialect(), input)
+                .flatMap(log -> log.open(staging))
+                .or(() -> WriteLog.of(planning, staging.dialect(), input).filter(log -> large.getAsBoolean()))
+                .map(log -> log.since(from, input, columns, staging, InputCache.unshared(staging)))
                 .map(found ->
                         new Reading(new InputPosition(layout, Optional.empty(), found.progress()), found.change()));
     }

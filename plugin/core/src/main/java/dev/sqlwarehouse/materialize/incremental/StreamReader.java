@@ -126,7 +126,9 @@ record StreamReader(BuildTarget target, Planning planning, ChangeStream stream) 
         Optional<InputPosition> last = from.flatMap(StreamPosition::log);
         String table = target.dialect().name(Planning.relationOf(input));
         // Hooks put the consumer in a transaction in which its statements do not share one snapshot.
-Optional<LoggedChanges.Reading> reading = Planning.hasHooks(target.node()) ? Optional.empty() : logged.read(last, () -> last.isPresent() || staging.count(table) >= large);
+        Optional<LoggedChanges.Reading> reading = Planning.hasHooks(target.node())
+                ? Optional.empty()
+                : logged.read(last, () -> last.isPresent() || staging.count(table) >= large);
         var position = new StreamPosition(
                 method, Optional.empty(), Optional.empty(), reading.map(LoggedChanges.Reading::position));
         Optional<TableChange> change = planning.catalog().existing(sideTable()).isPresent()

@@ -126,8 +126,8 @@ public final class MirrorPlanner {
                     input.locationOf("table"),
                     input.tableName() + " no longer has the column " + String.join(", ", lost)
                             + "; the copy is as it was",
-                    "if it has a new name, declare the columns with renamed_from; otherwise, once no model needs it, pass -DfullRefresh, or run: alter table " + target.relation()
-                            + " drop column " + dialect.quote(lost.get(0)));
+                    "if it has a new name, declare the columns with renamed_from; otherwise, once no model needs it, pass -DfullRefresh, or run: alter table "
+                            + target.relation() + " drop column " + dialect.quote(lost.get(0)));
         }
         return Set.copyOf(stored).equals(Set.copyOf(wanted));
     }

@@ -51,7 +51,7 @@ public final class InputCache {
         private final Map<String, List<Row>> earlier;
         private final Map<String, List<Row>> own = new HashMap<>();
         private final Map<Relation, TableVersion> ownVersions = new HashMap<>();
-private boolean trustsOthers = true;
+        private boolean trustsOthers = true;
 
         private final BooleanSupplier isAlone;
 
@@ -103,8 +103,8 @@ private boolean trustsOthers = true;
         }
 
         public TableVersion versionOf(Relation table) {
-            TableVersion version =
-                    Optional.ofNullable(shared.versions().get(table)).orElseGet(() -> ownVersions.computeIfAbsent(table, staging::versionOf));
+            TableVersion version = Optional.ofNullable(shared.versions().get(table))
+                    .orElseGet(() -> ownVersions.computeIfAbsent(table, staging::versionOf));
             version.snapshot().ifPresent(pinned -> shared.versions().put(table, version));
             return version;
         }

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.report.rows;
 
-import java.util.Optional;
-
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
@@ -25,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Writes exports to folders and buckets. */
@@ -32,13 +31,20 @@ public record ExportFiles(Path baseDirectory, Map<String, String> environment, S
         implements ExportStore {
     @Override
     public Optional<String> versionOf(Export export) {
-try {
-if (export.bucket().isEmpty()) {
-Path file = Utf8Paths.resolve(baseDirectory, export.path());
-return Files.isRegularFile(file) ? Optional.of(Files.size(file) + " " + Files.getLastModifiedTime(file)) : Optional.empty();
-}
-try (BucketObject object = objectOf(export)) { return object.version(); }
-} catch (IOException failure) { throw unwritten(export, failure); } }
+        try {
+            if (export.bucket().isEmpty()) {
+                Path file = Utf8Paths.resolve(baseDirectory, export.path());
+                return Files.isRegularFile(file)
+                        ? Optional.of(Files.size(file) + " " + Files.getLastModifiedTime(file))
+                        : Optional.empty();
+            }
+            try (BucketObject object = objectOf(export)) {
+                return object.version();
+            }
+        } catch (IOException failure) {
+            throw unwritten(export, failure);
+        }
+    }
 
     @Override
     public long write(Session session, Relation table, Export export) {

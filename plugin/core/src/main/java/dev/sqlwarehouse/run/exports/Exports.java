@@ -1,17 +1,16 @@
 package dev.sqlwarehouse.run.exports;
 
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.stored.Fingerprint;
-import dev.sqlwarehouse.stored.StoredText;
-
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.config.Export;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
 import java.util.Optional;
 
 /** Keeps a node's export up with its published rows, across failures and crashes. */
@@ -36,18 +35,22 @@ public record Exports(Publisher publisher, Buildable node) {
         long rows = publisher
                 .session()
                 .during(Phase.EXPORT, () -> store.write(publisher.session(), node.relation(), due.get()));
-        publisher.publish(
-                Plan.withoutPreview(entry().saveIfChanged(stampOf(due.get(), store))));
+        publisher.publish(Plan.withoutPreview(entry().saveIfChanged(stampOf(due.get(), store))));
         return "exported " + Spelling.count(rows, "row") + " to " + due.get().path();
     }
 
     /** A rename changes the columns without a plan of the node's own, and a build in another schema may write the same file. */
-private Optional<String> stampOf(Export export, ExportStore store) {
-Session session = publisher.session();
-return store.versionOf(export).map(version -> Fingerprint.of(export.signature(), version, StoredText.columns(session.describe("select * from " + session.dialect().name(node.relation())))));
-}
+    private Optional<String> stampOf(Export export, ExportStore store) {
+        Session session = publisher.session();
+        return store.versionOf(export)
+                .map(version -> Fingerprint.of(
+                        export.signature(),
+                        version,
+                        StoredText.columns(session.describe(
+                                "select * from " + session.dialect().name(node.relation())))));
+    }
 
-private Positions.Entry<Optional<String>> entry() {
+    private Positions.Entry<Optional<String>> entry() {
         return publisher.positions().exported(node.relation());
     }
 }

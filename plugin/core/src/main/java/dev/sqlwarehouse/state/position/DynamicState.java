@@ -12,10 +12,15 @@ import java.util.stream.IntStream;
  *
  * @param inputs by node id
  * @param clocks the time that each clock of its query told, as a constant in SQL
-* @param interrupted whether a publish began on an engine without transactions, and is not known to have ended
+ * @param interrupted whether a publish began on an engine without transactions, and is not known to have ended
  */
 public record DynamicState(
-        Signature signature, Tables tables, Map<String, InputPosition> inputs, Map<String, String> clocks, Feed feed, boolean interrupted) {
+        Signature signature,
+        Tables tables,
+        Map<String, InputPosition> inputs,
+        Map<String, String> clocks,
+        Feed feed,
+        boolean interrupted) {
     public static final Codec<DynamicState> CODEC = new Codec<>(DynamicState::decode, DynamicState::encode);
 
     /**
@@ -76,7 +81,9 @@ public record DynamicState(
                         fields.optional("settings"),
                         fields.optional("design"),
                         fields.flag("hooked")),
-                new Tables(new Table(fields.number("rows"), fields.optional("key")), auxiliary), inputs, new TreeMap<>(fields.nested("clocks").all()),
+                new Tables(new Table(fields.number("rows"), fields.optional("key")), auxiliary),
+                inputs,
+                new TreeMap<>(fields.nested("clocks").all()),
                 new Feed(
                         fields.number("version"),
                         fields.optional("rows since").map(Long::parseLong),
@@ -104,11 +111,11 @@ public record DynamicState(
                     new Fields().put("rows", table.rows).put("index", table.lookUpColumn.orElse("")));
         }
         inputs.forEach((id, input) -> fields.put(id, input.encode()));
-if (!clocks.isEmpty()) {
-var times = new Fields();
-clocks.forEach(times::put);
-fields.put("clocks", times);
-}
+        if (!clocks.isEmpty()) {
+            var times = new Fields();
+            clocks.forEach(times::put);
+            fields.put("clocks", times);
+        }
         return fields;
     }
 }

@@ -17,7 +17,8 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
         CURSOR("cursor"),
         CHANGE_FEED("handed on"),
         WRITE_LOG("write log"),
-        TRIGGERS("triggers"), COMPARISON("compare");
+        TRIGGERS("triggers"),
+        COMPARISON("compare");
 
         private final String stored;
 
@@ -63,11 +64,14 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
     }
 
     /** Holds the snapshot at which the log of a source's triggers was last read, within one {@code generation} of that log. */
-public record ByTriggers(String generation, String snapshot, long rows) implements Progress {
-@Override public Tracking tracking() { return Tracking.TRIGGERS; }
-}
+    public record ByTriggers(String generation, String snapshot, long rows) implements Progress {
+        @Override
+        public Tracking tracking() {
+            return Tracking.TRIGGERS;
+        }
+    }
 
-public record ByComparison(long rows, String digest, String storage) implements Progress {
+    public record ByComparison(long rows, String digest, String storage) implements Progress {
         @Override
         public Tracking tracking() {
             return Tracking.COMPARISON;
@@ -107,8 +111,9 @@ public record ByComparison(long rows, String digest, String storage) implements 
             case WRITE_LOG ->
                 new ByWrites(
                         fields.number("version"), fields.number("rows"), new BigInteger(fields.text("sum of hashes")));
-            case TRIGGERS -> new ByTriggers(fields.text("generation"), fields.text("transactions"), fields.number("rows"));
-case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest"), fields.text("storage"));
+            case TRIGGERS ->
+                new ByTriggers(fields.text("generation"), fields.text("transactions"), fields.number("rows"));
+            case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest"), fields.text("storage"));
         };
     }
 
@@ -121,8 +126,9 @@ case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest")
             fields.put("version", read.version);
         } else if (progress instanceof ByWrites read) {
             fields.put("version", read.version).put("sum of hashes", read.hashSum.toString());
-        } else if (progress instanceof ByTriggers read) { fields.put("generation", read.generation).put("transactions", read.snapshot);
-} else if (progress instanceof ByComparison read) {
+        } else if (progress instanceof ByTriggers read) {
+            fields.put("generation", read.generation).put("transactions", read.snapshot);
+        } else if (progress instanceof ByComparison read) {
             fields.put("digest", read.digest).put("storage", read.storage);
         }
         return fields.put("rows", progress.rows()).put("method", method()).put("snapshot", snapshot.orElse(""));

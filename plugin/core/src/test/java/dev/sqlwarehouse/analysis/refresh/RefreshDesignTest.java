@@ -29,9 +29,12 @@ class RefreshDesignTest {
     private static final RefreshFacts NEW_EVENTS = RefreshFacts.ofChanged(Set.of("events"));
 
     private static RefreshDesign design(
-            String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) { return designer(query, atAnyCost, refreshKey, compared).design(); }
+            String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) {
+        return designer(query, atAnyCost, refreshKey, compared).design();
+    }
 
-private static RefreshDesigner designer(String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) {
+    private static RefreshDesigner designer(
+            String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) {
         var warehouse = new PaperWarehouse();
         Sql sql = HoleBinder.bind(
                 Sql.of(query.replace("events", "raw.events")),
@@ -45,12 +48,12 @@ private static RefreshDesigner designer(String query, boolean atAnyCost, Optiona
                 false,
                 Optional.empty());
         return new RefreshDesigner(
-                        sql,
-                        warehouse.describe(query),
-                        warehouse,
-                        Dependencies.of(sql, warehouse),
-                        PaperWarehouse.sizes(compared),
-                        options);
+                sql,
+                warehouse.describe(query),
+                warehouse,
+                Dependencies.of(sql, warehouse),
+                PaperWarehouse.sizes(compared),
+                options);
     }
 
     private static RefreshDesign design(String query, String... compared) {
@@ -132,9 +135,19 @@ private static RefreshDesigner designer(String query, boolean atAnyCost, Optiona
 
     @Test
     void refusesWhatTheIncrementalModeCannotFollow() {
-        assertThat(designer(OVERALL_RANK, true, Optional.empty()).obstacleAtAnySize()).isPresent();
-assertThat(designer("select town, rank() over (order by town) from shops", true, Optional.empty()).obstacleAtAnySize()).isPresent();
-assertThat(designer("select sum(amount) from events", true, Optional.empty(), "events").obstacleAtAnySize()).isEmpty();
-assertThat(designer("select id from events where amount > (select median(town) from shops)", true, Optional.empty()).obstacleAtAnySize()).isEmpty();
+        assertThat(designer(OVERALL_RANK, true, Optional.empty()).obstacleAtAnySize())
+                .isPresent();
+        assertThat(designer("select town, rank() over (order by town) from shops", true, Optional.empty())
+                        .obstacleAtAnySize())
+                .isPresent();
+        assertThat(designer("select sum(amount) from events", true, Optional.empty(), "events")
+                        .obstacleAtAnySize())
+                .isEmpty();
+        assertThat(designer(
+                                "select id from events where amount > (select median(town) from shops)",
+                                true,
+                                Optional.empty())
+                        .obstacleAtAnySize())
+                .isEmpty();
     }
 }

@@ -46,7 +46,8 @@ class AwkwardQueriesTest {
                 TestEngine.DUCKDB,
                 List.of(
                         "select to_json(struct_pack(id, other := k)) as named, to_json({'id': id}) as spelled from @t",
-                        "with x as (select k, sum(id) from @t group by k) select k, \"sum(id)\" as total from x", "select t.k, count(*) as n from @t as t group by grouping sets ((t.k), (k, id))",
+                        "with x as (select k, sum(id) from @t group by k) select k, \"sum(id)\" as total from x",
+                        "select t.k, count(*) as n from @t as t group by grouping sets ((t.k), (k, id))",
                         "with x as (select k, sum(id), min(id) + sum(k) from @t group by k) select * from x unpivot (v for what in (columns(* exclude k)))"));
     }
 
@@ -60,7 +61,8 @@ class AwkwardQueriesTest {
                         "with x as (select id::text, k from @t order by id limit 2) select k, count(*) as n from x group by k",
                         "with x as (select k::bigint, count(*) from @t group by k) select k, count from x",
                         "with \"X\" as (select id from @t), x as (select uid as id from @u) select id from \"X\"",
-                        "select * from @t natural join @u", "select distinct on (k) k, unnest(array[id, 0]) as n from @t order by k, id", 
+                        "select * from @t natural join @u",
+                        "select distinct on (k) k, unnest(array[id, 0]) as n from @t order by k, id",
                         "select id::bit(3) as b from @t union all select uid::bit(4) from @u"));
     }
 

@@ -1,14 +1,13 @@
 package dev.sqlwarehouse.contract.queries;
 
-import java.time.Instant;
-import dev.sqlwarehouse.sql.TimeZones;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -31,23 +30,26 @@ final class ChangingWarehouse {
     private final String run;
     private final Map<String, String> models = new TreeMap<>();
     private final boolean isMerged;
-private int day = 1;
-private int sequence;
+    private int day = 1;
+    private int sequence;
 
     ChangingWarehouse(TestProject project, TestEngine engine, long seed) {
         this.project = project;
         this.random = new SplittableRandom(seed);
         this.hasCursor = seed % 2 == 0 && seed % 8 != 6;
-this.isMerged = seed % 8 == 6;
-String tracking = hasCursor ? ", change_tracking: append_only, cursor: seq" : seed % 3 == 0 ? ", change_tracking: triggers" : "";
+        this.isMerged = seed % 8 == 6;
+        String tracking = hasCursor
+                ? ", change_tracking: append_only, cursor: seq"
+                : seed % 3 == 0 ? ", change_tracking: triggers" : "";
         this.run = "run -Dwarehouse.threads=2" + (seed % 4 < 2 ? "" : " -Dwarehouse.largeInput=20");
         project.write(
                 "models/sources.yml",
-                "sources: [{name: raw, tables: [{name: u}, {name: d}, {name: caseless}, {name: t"
-                        + tracking + "}]}]");
-if (isMerged) {
-project.write("models/merged.sql", "<@config materialized='incremental' unique_key='seq' incremental_strategy='delete+insert'/> select * from ${source('raw', 't')} <#if is_incremental()> where seq in (select seq from (select * from ${source('raw', 't')} except all select * from ${this}) as r) </#if>");
-}
+                "sources: [{name: raw, tables: [{name: u}, {name: d}, {name: caseless}, {name: t" + tracking + "}]}]");
+        if (isMerged) {
+            project.write(
+                    "models/merged.sql",
+                    "<@config materialized='incremental' unique_key='seq' incremental_strategy='delete+insert'/> select * from ${source('raw', 't')} <#if is_incremental()> where seq in (select seq from (select * from ${source('raw', 't')} except all select * from ${this}) as r) </#if>");
+        }
         project.sql("""
                 create schema if not exists raw;
                 create table raw.t (k int, g int, s varchar, x decimal(8, 2), seq int);
@@ -77,18 +79,25 @@ project.write("models/merged.sql", "<@config materialized='incremental' unique_k
         project.write("models/" + name + ".sql", "<@config materialized='dynamic'/> " + template(query));
     }
 
-    private String template(String query) { return NAME.matcher(spelled(query, "${sql.today()}", "${sql.now()}"))
+    private String template(String query) {
+        return NAME.matcher(spelled(query, "${sql.today()}", "${sql.now()}"))
                 .replaceAll(name -> name.group(1).equals("@") ? "\\${source('raw', '$2')}" : "\\${ref('$2')}");
     }
 
     private String spelled(String query, String today, String now) {
-return (isMerged ? query.replaceAll("@t\\b", "#merged") : query).replace("$day", "extract(day from $today)").replace("$today", today).replace("$now", now);
-}
+        return (isMerged ? query.replaceAll("@t\\b", "#merged") : query)
+                .replace("$day", "extract(day from $today)")
+                .replace("$today", today)
+                .replace("$now", now);
+    }
 
-private String run() { return run + " -DasOf=2024-01-0" + day + "T08:00:00Z"; }
+    private String run() {
+        return run + " -DasOf=2024-01-0" + day + "T08:00:00Z";
+    }
 
-/** Updates would break the promise of an append-only source; deletes, which the plugin notices, are made anyway. */
-    void change() { day = Math.max(1, day + random.nextInt(4) - 1);
+    /** Updates would break the promise of an append-only source; deletes, which the plugin notices, are made anyway. */
+    void change() {
+        day = Math.max(1, day + random.nextInt(4) - 1);
         for (int change = random.nextInt(3); change >= 0; change--) {
             String table = List.of("t", "t", "u", "d").get(random.nextInt(4));
             String some = " where k " + (random.nextInt(6) == 0 ? "is null" : "= " + random.nextInt(6))
@@ -128,7 +137,14 @@ private String run() { return run + " -DasOf=2024-01-0" + day + "T08:00:00Z"; }
         return project.withSession(session -> {
             models.forEach((name, query) -> {
                 List<String> expected = rows(
-                        session, NAME.matcher(spelled(query, "date '2024-01-0" + day + "'", session.dialect().instant(Instant.parse("2024-01-0" + day + "T08:00:00Z"), TimeZones.UTC)))
+                        session,
+                        NAME.matcher(spelled(
+                                        query,
+                                        "date '2024-01-0" + day + "'",
+                                        session.dialect()
+                                                .instant(
+                                                        Instant.parse("2024-01-0" + day + "T08:00:00Z"),
+                                                        TimeZones.UTC)))
                                 .replaceAll(table -> table.group(1).equals("@") ? "raw.$2" : "analytics.$2"));
                 List<String> actual = rows(session, "select * from analytics." + name);
                 if (!actual.equals(expected)) {

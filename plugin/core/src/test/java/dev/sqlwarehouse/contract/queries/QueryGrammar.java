@@ -39,8 +39,19 @@ record QueryGrammar(SplittableRandom random, TestEngine engine, List<String> tab
                         "(%s) " + pick("union all", "union all", "union", "except", "intersect") + " (%s)",
                         one,
                         query(random.nextInt(depth)));
-            case 17, 18 -> subquery(one, side()); case 19, 20 -> timed(one); case 21, 22 -> sets(one); case 23 -> unnested(one);
-case 24, 25 -> of("select " + ALL + " from (%s) as a order by " + pick("x desc, k, g, s", "g, s desc, x, k", "k + g, 1, 2, 3, 4") + pick(" limit 5", " limit 1", engine == TestEngine.TRINO ? " offset 2 limit 3" : " limit 3 offset 2"), one);
+            case 17, 18 -> subquery(one, side());
+            case 19, 20 -> timed(one);
+            case 21, 22 -> sets(one);
+            case 23 -> unnested(one);
+            case 24, 25 ->
+                of(
+                        "select " + ALL + " from (%s) as a order by "
+                                + pick("x desc, k, g, s", "g, s desc, x, k", "k + g, 1, 2, 3, 4")
+                                + pick(
+                                        " limit 5",
+                                        " limit 1",
+                                        engine == TestEngine.TRINO ? " offset 2 limit 3" : " limit 3 offset 2"),
+                        one);
             default -> rare(one);
         };
     }
@@ -208,32 +219,64 @@ case 24, 25 -> of("select " + ALL + " from (%s) as a order by " + pick("x desc, 
     }
 
     /** {@code $day} is the day of the month of the run. */
-private Query timed(Query rows) {
-return of(pick(
-"select " + ALL + " from (%s) as a where " + pick("k >= $day", "k + g < $day", "g between $day - 2 and $day", "(x > $day or s = 'a')", "nullif(k, $day) > 1"),
-"select " + ALL + " from (%s) as a where date '2024-01-01' + interval '1' day * k > " + pick("$today - interval '2' day", "$now", "current_date - (current_date - date '2024-01-03')"),
-"select k, case when g < $day then 0 else g end as g, s, " + pick("x", "x + $day") + " as x from (%s) as a",
-"select case when k < $day then 0 else 1 end as k, " + pick("count(*)", "$day") + " as g, min(s) as s, sum(case when g >= $day then x end) as x from (%s) as a group by 1",
-"select k, g, s, sum(x) over (partition by k, g < $day) as x from (%s) as a",
-"select a.k, b.g, a.s, a.x from (%s) as a " + pick("", "left", "full") + " join @d as b on a.k = b.k and a.g + b.g > $day"), rows);
-}
+    private Query timed(Query rows) {
+        return of(
+                pick(
+                        "select " + ALL + " from (%s) as a where "
+                                + pick(
+                                        "k >= $day",
+                                        "k + g < $day",
+                                        "g between $day - 2 and $day",
+                                        "(x > $day or s = 'a')",
+                                        "nullif(k, $day) > 1"),
+                        "select " + ALL + " from (%s) as a where date '2024-01-01' + interval '1' day * k > "
+                                + pick(
+                                        "$today - interval '2' day",
+                                        "$now",
+                                        "current_date - (current_date - date '2024-01-03')"),
+                        "select k, case when g < $day then 0 else g end as g, s, " + pick("x", "x + $day")
+                                + " as x from (%s) as a",
+                        "select case when k < $day then 0 else 1 end as k, " + pick("count(*)", "$day")
+                                + " as g, min(s) as s, sum(case when g >= $day then x end) as x from (%s) as a group by 1",
+                        "select k, g, s, sum(x) over (partition by k, g < $day) as x from (%s) as a",
+                        "select a.k, b.g, a.s, a.x from (%s) as a " + pick("", "left", "full")
+                                + " join @d as b on a.k = b.k and a.g + b.g > $day"),
+                rows);
+    }
 
-private Query sets(Query rows) {
-return of("select k, " + pick("g", "grouping(k, g)", "coalesce(g, -1)") + " as g, " + pick("min(s)", "'z'") + " as s, " + pick("sum(x)", "count(*)", "floor(avg(x))", "max(x) - count(s)", "count(distinct s)")
-+ " as x from (%s) as a group by " + pick("rollup (k, g)", "cube (k, g)", "k, rollup (g)", "grouping sets ((k, g), (g), (), ())", "rollup ((k, g), s)") + pick("", "", " having count(*) > 1"), rows);
-}
+    private Query sets(Query rows) {
+        return of(
+                "select k, " + pick("g", "grouping(k, g)", "coalesce(g, -1)") + " as g, " + pick("min(s)", "'z'")
+                        + " as s, "
+                        + pick("sum(x)", "count(*)", "floor(avg(x))", "max(x) - count(s)", "count(distinct s)")
+                        + " as x from (%s) as a group by "
+                        + pick(
+                                "rollup (k, g)",
+                                "cube (k, g)",
+                                "k, rollup (g)",
+                                "grouping sets ((k, g), (g), (), ())",
+                                "rollup ((k, g), s)")
+                        + pick("", "", " having count(*) > 1"),
+                rows);
+    }
 
-private Query unnested(Query rows) {
-return of(switch (random.nextInt(engine == TestEngine.TRINO ? 3 : 5)) {
-case 0 -> "select k, n as g, s, x from (%s) as a, unnest(array[g, k, 1]) as b(n) where " + condition("");
-case 1 -> "select n as k, place as g, s, x from (%s) as a cross join unnest(array[k, k]) with ordinality as b(n, place)";
-case 2 -> "select k, n as g, s, x from (%s) as a left join unnest(case when g > 1 then array[g, 0] end) as b(n) on true";
-case 3 -> "select unnest(array[k, g]) as k, g, s, x from (%s) as a";
-default -> "select a.k, c.g, a.s, c.x from (%s) as a, unnest(array[a.k, a.g]) as b(n), @d as c where c.k = b.n";
-}, rows);
-}
+    private Query unnested(Query rows) {
+        return of(
+                switch (random.nextInt(engine == TestEngine.TRINO ? 3 : 5)) {
+                    case 0 ->
+                        "select k, n as g, s, x from (%s) as a, unnest(array[g, k, 1]) as b(n) where " + condition("");
+                    case 1 ->
+                        "select n as k, place as g, s, x from (%s) as a cross join unnest(array[k, k]) with ordinality as b(n, place)";
+                    case 2 ->
+                        "select k, n as g, s, x from (%s) as a left join unnest(case when g > 1 then array[g, 0] end) as b(n) on true";
+                    case 3 -> "select unnest(array[k, g]) as k, g, s, x from (%s) as a";
+                    default ->
+                        "select a.k, c.g, a.s, c.x from (%s) as a, unnest(array[a.k, a.g]) as b(n), @d as c where c.k = b.n";
+                },
+                rows);
+    }
 
-private Query rare(Query rows) {
+    private Query rare(Query rows) {
         return of(
                 switch (random.nextInt(engine == TestEngine.TRINO ? 3 : 5)) {
                     case 0, 1, 2 ->

@@ -20,7 +20,8 @@ class RelativePathsTest {
                 "select * from 'BASE/a.csv' join 'BASE/b/c.parquet' using (id)",
                 "from read_csv(['BASE/a', 'BASE/b'], delim = ';', names = ['x'])",
                 "attach if not exists 'BASE/other.duckdb' as other; copy (select 'a.csv' from read_json('BASE/in')) to 'BASE/out' (format 'csv')",
-                "export database 'BASE/dump'", "from (select 1, 'b.csv') as x, 'BASE/a.csv' as b, glob('BASE/*') join c on c.n in ['a', 'b.csv']"
+                "export database 'BASE/dump'",
+                "from (select 1, 'b.csv') as x, 'BASE/a.csv' as b, glob('BASE/*') join c on c.n in ['a', 'b.csv']"
             })
     void aRelativePathStartsAtTheProject(String expected) {
         assertThat(resolved(expected.replace("BASE/", ""))).isEqualTo(expected);
@@ -31,7 +32,8 @@ class RelativePathsTest {
             strings = {
                 "select 'a.csv', trim('x' from 'b.csv'), name is distinct from 'c.csv' from t",
                 "from read_csv('/a.csv'), read_parquet('s3://b/c.parquet'), 'C:\\d.csv'",
-                "attach ':memory:' as m; attach '' as n", "select a, 'b.csv' from t where v glob ('*.csv') order by 1, 'c.csv'",
+                "attach ':memory:' as m; attach '' as n",
+                "select a, 'b.csv' from t where v glob ('*.csv') order by 1, 'c.csv'",
                 "-- from 'a.csv'\nselect 1"
             })
     void otherTextStays(String sql) {
