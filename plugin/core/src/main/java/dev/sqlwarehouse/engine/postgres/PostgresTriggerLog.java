@@ -41,7 +41,7 @@ final class PostgresTriggerLog implements TriggerLog {
                 .isEmpty()) {
             return Optional.empty();
         }
-        queries.apply("select 1 from " + triggers.rows() + " limit 0");
+        var unused = queries.apply("select 1 from " + triggers.rows() + " limit 0");
         Optional<LoggingTriggers.State> whole = triggers.inspect(queries)
                 .filter(state -> state.isWhole() && !state.snapshot().isEmpty());
         whole.ifPresent(state -> rowColumn = state.rowColumn());

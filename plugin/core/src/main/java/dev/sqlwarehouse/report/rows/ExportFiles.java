@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.report.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Session;
@@ -67,7 +69,7 @@ public record ExportFiles(Path baseDirectory, Map<String, String> environment, S
         } catch (IOException failure) {
             throw unwritten(export, failure);
         } catch (UncheckedIOException failure) {
-            throw unwritten(export, failure.getCause());
+            throw unwritten(export, requireNonNull(failure.getCause()));
         }
     }
 
