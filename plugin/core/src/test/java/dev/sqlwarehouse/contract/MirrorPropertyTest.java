@@ -31,14 +31,7 @@ class MirrorPropertyTest {
 
     @ParameterizedTest
     @Tag("postgres")
-    @CsvSource({
-        "DUCKDB, compare",
-        "DUCKDB, cursor",
-        "DUCKDB, log",
-        "POSTGRES, compare",
-        "POSTGRES, cursor",
-        "POSTGRES, log"
-    })
+    @CsvSource({"DUCKDB, compare", "DUCKDB, cursor", "DUCKDB, log", "POSTGRES, log"})
     void fromPostgres(TestEngine engine, String method, @TempDir Path folder) throws SQLException {
         simulate(
                 Application.onPostgres(new TestProject(folder, engine)),

@@ -28,7 +28,6 @@ final class TrinoSession extends Session {
     private static final int ICEBERG_COMMIT_ERROR = 84_148_236;
 
     private final TrinoConnection connection;
-    private final TrinoDialect dialect;
     private final ConnectionSettings settings;
     private final TableWriter writer;
     private final String zoneAsFound;
@@ -39,7 +38,6 @@ final class TrinoSession extends Session {
         super(connection, dialect, new TrinoResults(dialect), settings);
         this.writer = new TrinoWriter(this, settings);
         this.connection = connection.unwrap(TrinoConnection.class);
-        this.dialect = dialect;
         this.settings = settings;
         this.zoneAsFound = this.connection.getTimeZoneId();
         this.clientAsFound = this.connection.getClientInfo();
