@@ -93,7 +93,8 @@ public record CopiedColumn(RemoteColumn remote, Column column, Optional<UnaryOpe
                 || (isExact(known) && isExact(wanted))
                 || (known instanceof SqlType.Timestamp time
                         ? wanted instanceof SqlType.Timestamp other && time.zoned() == other.zoned()
-                        : wanted instanceof SqlType.Floating floating && known instanceof SqlType.Whole whole
+                        : wanted instanceof SqlType.Floating floating
+                                && known instanceof SqlType.Whole whole
                                 && whole.bits() < floating.bits());
         if (!keeps) {
             throw new WarehouseException(
