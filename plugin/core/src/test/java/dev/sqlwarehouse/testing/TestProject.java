@@ -186,7 +186,8 @@ public final class TestProject {
             @Override
             public void message(Level level, String message) {
                 if (level == Level.DEBUG) {
-                    beforeStatement.accept(message);
+                    // The folder's random digits could match a number that a test waits for.
+                    beforeStatement.accept(message.replaceFirst("; set file_search_path = .*", ""));
                 } else {
                     output.append("[" + level + "] " + message + "\n");
                     onMessage.accept(message);
