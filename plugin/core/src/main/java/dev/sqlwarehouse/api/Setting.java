@@ -41,7 +41,11 @@ public enum Setting {
     EXCLUDE("exclude", true, "", "the nodes to leave out"),
     SELECTOR("selector", true, "", "in a dbt project, a selector of selectors.yml"),
     FULL_REFRESH("fullRefresh", true, "false", "rebuild incremental models from nothing"),
-    ADOPT("adopt", true, "false", "let nodes replace tables that have rows and that no run here built"),
+    ADOPT(
+            "adopt",
+            true,
+            "false",
+            "let nodes replace tables that have rows and that no run here built, and another schema's exports"),
     ACCEPT_GAP("acceptGap", true, "false", "let a stream's consumer go on past rows that its cursor has missed"),
     FAIL_FAST("failFast", true, "false", "stop at the first failure"),
     AS_OF("asOf", true, "", "the run's instant, ISO-8601, UTC without an offset; now by default"),

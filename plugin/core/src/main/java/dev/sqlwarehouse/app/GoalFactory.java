@@ -292,7 +292,13 @@ final class GoalFactory {
         var pipes = new RunRequest.Pipes(
                 inputs,
                 mirrors(),
-                new ExportFiles(invocation.baseDirectory(), environment, secrets, invocation.host()),
+                new ExportFiles(
+                        invocation.baseDirectory(),
+                        project.settings().schema(),
+                        settings.flag(Setting.ADOPT),
+                        environment,
+                        secrets,
+                        invocation.host()),
                 settings.flag(Setting.ALLOW_PURGE),
                 settings.largeFile());
         return new RunRequest(

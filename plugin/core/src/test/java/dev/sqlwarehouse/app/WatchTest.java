@@ -101,6 +101,18 @@ class WatchTest {
     }
 
     @Test
+    void writesAViewsExportAgainWhenItsInputsMove() {
+        TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
+        project.write("models/v.sql", "<@config export={'path': 'v.csv'}/> select * from ${ref('below')}");
+        project.succeeds("build");
+        project.write("./landing/1.csv", "id\n2\n");
+
+        project.succeeds("watch -Dcycles=1");
+
+        assertThat(project.read("./v.csv").lines()).containsExactly("n", "2");
+    }
+
+    @Test
     void refreshesWhatIsDueAndAlertsOnceOnFailureAndOnceOnRecovery() {
         TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
         onCycle(project, cycle -> {

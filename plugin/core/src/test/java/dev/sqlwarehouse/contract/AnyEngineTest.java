@@ -11,6 +11,7 @@ import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.TestEngine;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -135,6 +136,7 @@ class AnyEngineTest extends ProjectTest {
     }
 
     @Test
+    @Tag("slow")
     void conflictsAreRetriedABoundedNumberOfTimes() {
         model("m", "materialized='table'", "select 4711 as v");
         var conflictsLeft = new AtomicInteger(2);

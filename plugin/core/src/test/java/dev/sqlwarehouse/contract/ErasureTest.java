@@ -6,6 +6,7 @@ import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,6 +15,7 @@ class ErasureTest {
     private static final String PERSON = "ann@example.com";
 
     @Test
+    @Tag("slow")
     void noTableHoldsThePersonAfterwards(@TempDir Path folder) {
         var project = new TestProject(folder, TestEngine.DUCKDB);
         project.write("models/all.yml", """

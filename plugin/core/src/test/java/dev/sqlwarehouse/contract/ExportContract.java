@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sqlwarehouse.testing.Application;
 import dev.sqlwarehouse.testing.Server;
 import dev.sqlwarehouse.testing.TestEngine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** An export holds a node's published rows, whole and with exact values. */
 interface ExportContract extends OnEngine {
@@ -118,6 +122,22 @@ interface ExportContract extends OnEngine {
         succeeds("plan" + IN_SANDBOX);
         succeeds("build" + IN_SANDBOX);
         assertRows("select n from pr.m", "4");
+    }
+
+    @Test
+    @Variant
+    default void aSharedFileIsKeptFromAnotherSchemaUntilThatAdoptsIt(@TempDir Path shared) throws IOException {
+        Path file = shared.resolve("m.csv");
+        model("m", TABLE + " export={'path': '" + file + "'}", "select ${var('n', 1)} as n");
+        succeeds("run");
+
+        assertThat(fails("run -Dwarehouse.schema=dev -Dvar.n=2"))
+                .contains("models/m.sql:1", ".analytics, and this run builds", "target.schema");
+        assertThat(Files.readAllLines(file)).containsExactly("n", "1");
+
+        succeeds("run -Dwarehouse.schema=dev -Dvar.n=2 -Dadopt");
+        assertThat(Files.readAllLines(file)).containsExactly("n", "2");
+        assertThat(fails("run")).contains(".dev, and this run builds");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** After any fault, readers see the old rows or the new, and the next run needs no help. */
@@ -70,6 +71,7 @@ interface FaultContract extends OnEngine {
     /** Each day is published by itself, so the first may be new while the second is still old, but neither may be half done. */
     @Test
     @Variant
+    @Tag("slow")
     default void faultsInAMicrobatch() {
         source(
                 "v int, seen date",
@@ -88,12 +90,14 @@ interface FaultContract extends OnEngine {
 
     @Test
     @Variant
+    @Tag("slow")
     default void faultsInADeleteInsert() {
         failEveryStatementOf("materialized='incremental' unique_key='id' incremental_strategy='delete+insert'", FROM_T);
     }
 
     @Test
     @Variant
+    @Tag("slow")
     default void faultsInARewriteForAWiderType() {
         model("m", "materialized='incremental' unique_key='id'", FROM_T);
         failEveryStatement(
@@ -106,11 +110,13 @@ interface FaultContract extends OnEngine {
     }
 
     @Test
+    @Tag("slow")
     default void faultsInADynamicRefresh() {
         failEveryStatementOf("materialized='dynamic'", FROM_T);
     }
 
     @Test
+    @Tag("slow")
     default void faultsInAStreamsConsumer() {
         project().write("models/streams.yml", "streams: [{name: changes, source: raw.t, show_initial_rows: true}]");
         failEveryStatementOf(
@@ -120,6 +126,7 @@ interface FaultContract extends OnEngine {
 
     @Test
     @Variant
+    @Tag("slow")
     default void faultsInASeed() {
         failEveryStatement(
                 "seed",
@@ -133,6 +140,7 @@ interface FaultContract extends OnEngine {
 
     @Test
     @Variant
+    @Tag("slow")
     default void faultsInASnapshot() {
         source("id int, v int", "(1, 0), (2, 0)");
         snapshot("unique_key='id' strategy='check' check_cols='all'");

@@ -130,4 +130,26 @@ interface MirrorContract extends OnEngine {
 
         assertRows("select id, v, w from raw.t", "1|1|NULL", "2|2|7");
     }
+
+    @Test
+    @Variant
+    default void freshnessAndLineageReadAMirrorLikeAnySource() {
+        var application = Application.onAnyJdbc(project());
+        application.sql(
+                "create table orders (id int primary key, v int, seen timestamp); insert into orders values (1, 1, '2024-01-01 00:00')");
+        application.mirror("");
+        project()
+                .write(
+                        "models/sources.yml",
+                        "sources: [{name: raw, tables: [{name: t, loaded_at_field: seen, freshness: {error_after: {count: 1, period: hour}}}]}]");
+        model("reader", "", "select v from ${source('raw', 't')}");
+        model("other", "", "select id from ${source('raw', 't')}");
+        succeeds("build");
+
+        assertThat(fails("freshness -DasOf=2024-01-02")).contains("raw.t is stale");
+        application.sql("update orders set seen = '2024-01-01 23:30'");
+        succeeds("ingest");
+        assertThat(succeeds("freshness -DasOf=2024-01-02")).contains("1 test passed");
+        assertThat(succeeds("ls -Dselect=column:raw.t.v+")).contains("reader").doesNotContain("other");
+    }
 }

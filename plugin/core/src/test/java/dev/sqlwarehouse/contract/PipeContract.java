@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A pipe lands each record exactly once. */
@@ -64,6 +65,7 @@ interface PipeContract extends FaultContract {
 
     /** Each run gets new files and dies one write later, so it also has to mend what the one before left. */
     @Test
+    @Tag("slow")
     default void faultsInAPipe() {
         PipeProject pipes = pipe("files: {path: landing/*.csv, after_load: purge}, on_error: quarantine", "id integer");
         String goal = "ingest -Dwarehouse.allowPurge";

@@ -4,6 +4,7 @@ import dev.sqlwarehouse.testing.TestEngine;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -19,12 +20,14 @@ class RefreshPropertyTest extends ProjectTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
+    @Tag("slow")
     void comparedTablesEqualARebuild(long seed) {
         project().keepingOpen(() -> simulate(seed, false));
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
+    @Tag("slow")
     void tablesFollowedByCursorEqualARebuild(long seed) {
         project().keepingOpen(() -> simulate(seed, true));
     }

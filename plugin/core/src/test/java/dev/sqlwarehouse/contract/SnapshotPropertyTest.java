@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -25,6 +26,7 @@ class SnapshotPropertyTest extends ProjectTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
+    @Tag("slow")
     void snapshotEqualsItsModel(long seed) {
         var random = new Random(seed);
         List<Map<Integer, Integer>> days =

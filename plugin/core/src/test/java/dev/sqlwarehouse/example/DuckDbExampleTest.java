@@ -51,6 +51,7 @@ class DuckDbExampleTest extends ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void checkPassesWithNoDatabaseAndHoldsTheRoiContract() {
         example().project().succeeds("check");
         String model = "models/attribution/ads/ads_campaign_roi.sql";
@@ -61,6 +62,7 @@ class DuckDbExampleTest extends ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void runAndSnapshotWorkWithNoDatabase() {
         example.project().succeeds("snapshot");
         example.project().succeeds("run");
@@ -70,6 +72,7 @@ class DuckDbExampleTest extends ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void anExportThatLostRowsIsHeldBack() throws IOException {
         example.build("-Dselect=+silver_user_sessions");
         example.refillData("product_events.csv", "U001,S001,page_view,2026-05-10 10:00:00,/home,{}\n");
@@ -80,6 +83,7 @@ class DuckDbExampleTest extends ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void spendCountedOnceForEachActionFailsTheReconciliation() {
         String model = "models/paid_media/intermediate/meta_ads__ad_daily_int.sql";
         example.project()
@@ -121,6 +125,7 @@ class DuckDbExampleTest extends ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void collidingIdsStayApartAndUnknownCampaignsKeepTheirSpend() throws IOException {
         example.editData("rtb_house_campaigns.csv", "f3Tn8Qw1Rz5C", "20145000001");
         example.editData("rtb_house_stats.csv", "f3Tn8Qw1Rz5C", "20145000001");

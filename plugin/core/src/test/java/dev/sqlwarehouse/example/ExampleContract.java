@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -73,6 +74,7 @@ abstract class ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void newFilesRefreshOnlyTheirUsersAndEqualARebuild() throws IOException {
         example.build(EVENT_DOMAINS);
         example.project().write("./landing/ad_events/late.csv", """
@@ -107,6 +109,7 @@ abstract class ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void emptyFilesBuild() throws IOException {
         for (String name : example.dataFileNames()) {
             example.refillData(name, "");
@@ -119,6 +122,7 @@ abstract class ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void gapsAndRepeatsWarnAndLoseNothing() throws IOException {
         example.appendToData("bronze_campaign_meta.csv", """
                 camp_001,Google Search Spring Promo,google,50000,2024-01-01,2024-01-31,cr_g1,text
@@ -151,6 +155,7 @@ abstract class ExampleContract {
     }
 
     @Test
+    @Tag("slow")
     void creditEqualsASlowComputationUnderEachWindow() throws IOException {
         var events = new RandomAdEvents(1);
         example.replaceData("bronze_ad_events.csv", events.csv());
@@ -223,6 +228,7 @@ abstract class ExampleContract {
 
     /** Every row would be a new version, or a changed key, if the engine's text for a value were not steady. */
     @Test
+    @Tag("slow")
     void aSecondBuildAddsNoHistory() {
         SampleBuild built = SampleBuild.on(engine());
         String log = built.example().build("-DasOf=2024-01-04 -Dexclude=resource_type:test");

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,7 @@ class GuidesTest {
                 "ci.md",
                 "state.md"
             })
+    @Tag("slow")
     void aPageRunsAsPrintedInTheArchetypesProject(String page) throws IOException {
         project.copyFrom(ARCHETYPE);
         Transcript.follow(page, project);

@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +31,7 @@ class ConditionalPurgeTest {
     }
 
     @Test
+    @Tag("slow")
     void aPurgeNeedsNoRightToListVersions(@TempDir Path folder) throws IOException {
         assertThat(purge(folder, "\"loaded\"")).contains("1 purged");
         assertThat(deleted).isTrue();

@@ -30,6 +30,7 @@ class DirectLoadTest {
             Pattern.compile("\\[ *\\d+/\\d+]|\\d+\\.\\d+s|jdbc:\\S+|/tmp\\S*|__wh_\\w+");
 
     @Test
+    @Tag("slow")
     void onDuckDb(@TempDir Path folder) {
         compare(folder, TestEngine.DUCKDB);
     }

@@ -23,6 +23,7 @@ import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -161,6 +162,7 @@ class ExportTotalsTest {
     }
 
     @Test
+    @Tag("slow")
     void generatedExportsLoseTheirTotalAndNoOtherRow() {
         var random = new Random(1);
         List<String> names = List.of("Tents", "Stoves", "Maps", "Ropes", "Lamps", "Flasks", "Socks", "Kayaks");
@@ -185,6 +187,7 @@ class ExportTotalsTest {
     }
 
     @Test
+    @Tag("slow")
     void generatedDataWithTheWordsOfTotalsIsNeitherCutNorRefused() {
         var random = new Random(2);
         List<String> products =
@@ -220,6 +223,7 @@ class ExportTotalsTest {
 
     @ParameterizedTest
     @CsvSource({"3, true, true", "3, false, false", "60000, true, true", "60000, false, true", "60000, false, false"})
+    @Tag("slow")
     void aPipeRefusesATotalUntilItMayLeaveItOut(int rows, boolean atTop, boolean header) {
         PipeProject pipes = PipeProject.onDuckDb(folder);
         pipes.table("ad varchar", "taps integer");

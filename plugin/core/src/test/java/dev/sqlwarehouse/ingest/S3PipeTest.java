@@ -161,6 +161,8 @@ class S3PipeTest {
         assertThat(pipes.project().succeeds("run")).doesNotContain("exported");
         server.delete(bucket, "out/m.parquet");
         pipes.project().succeeds("run");
+        assertThat(pipes.project().fails("run -Dwarehouse.schema=dev"))
+                .contains("is the export of the schema warehouse.analytics");
 
         assertThat(pipes.project().read("./target/warehouse/manifest.json")).doesNotContain(S3Server.SECRET);
         pipe("out/*.parquet", "access_key_id: %s, secret_access_key: %s".formatted(S3Server.KEY_ID, S3Server.SECRET));

@@ -102,12 +102,19 @@ public final class WatchGoal {
 
     private static List<Node> watched(Manifest manifest, Set<String> selected) {
         return manifest.inOrder(selected).stream()
-                .filter(node -> node.runs() && node.kind() != NodeKind.VIEW)
-                .filter(node -> node instanceof Pipe
-                        || node.kind() == NodeKind.DYNAMIC
-                        || (node instanceof Model model && !model.streams().isEmpty())
-                        || node.info().config().cadence().isPresent())
+                .filter(node -> node.runs() && goesOutOfDate(node))
                 .toList();
+    }
+
+    /** A view is always current, but the file that it exports is not. */
+    private static boolean goesOutOfDate(Node node) {
+        if (node.kind() == NodeKind.VIEW) {
+            return node.info().config().export().isPresent();
+        }
+        return node instanceof Pipe
+                || node.kind() == NodeKind.DYNAMIC
+                || (node instanceof Model model && !model.streams().isEmpty())
+                || node.info().config().cadence().isPresent();
     }
 
     /** Returns false if the goal is stopped first. */

@@ -9,6 +9,7 @@ import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.TriggerLog;
+import dev.sqlwarehouse.engine.catalog.UsersTypes;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.stored.Fingerprint;
@@ -106,7 +107,7 @@ record LoggingTriggers(Dialect dialect, Relation table, Relation log) {
                                         literal(rows()),
                                         literal(gaps()),
                                         literal(log.schema()),
-                                        PostgresCatalog.usersTypesIn("t.oid")))
+                                        UsersTypes.in("t.oid")))
                 .stream()
                 .findFirst()
                 .map(row -> new State(

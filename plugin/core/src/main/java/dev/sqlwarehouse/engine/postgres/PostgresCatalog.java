@@ -7,6 +7,7 @@ import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
+import dev.sqlwarehouse.engine.catalog.UsersTypes;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -41,14 +42,6 @@ record PostgresCatalog(Session session) implements CatalogReader {
         return listing;
     }
 
-    /** Returns the CTE {@code used}, of the types that users have made and that a table's columns are made of, with how deep each lies. */
-    static String usersTypesIn(String table) {
-        return """
-        recursive used(type, depth) as (
-            select atttypid, 0 from pg_attribute where attrelid = %s and attnum > 0 and atttypid >= 16384
-            union select part, depth + 1 from used join pg_type y on y.oid = type left join pg_attribute on attrelid = typrelid, unnest(array[typelem, typbasetype, atttypid]) as part where part >= 16384)""".formatted(table);
-    }
-
     static RelationKind kindOf(String relkind) {
         return switch (relkind) {
             case "r", "p" -> RelationKind.TABLE;
@@ -79,7 +72,7 @@ record PostgresCatalog(Session session) implements CatalogReader {
                         select string_agg(part.attname, ',' order by part.attnum) from pg_type whole join pg_attribute part on part.attrelid = whole.typrelid
                         where whole.oid in (y.oid, y.typelem, y.typbasetype) and part.attnum > 0)), ';' order by attnum)
                     from pg_attribute join pg_type y on y.oid = atttypid where attrelid = c.oid and attnum > 0 and not attisdropped))
-                from pg_class c where oid = ?::regclass""".replace("%s", usersTypesIn("c.oid")),
+                from pg_class c where oid = ?::regclass""".replace("%s", UsersTypes.in("c.oid")),
                         session.dialect().name(table))
                 .get(0);
         return new TableVersion(

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.catalog.UsersTypes;
 import dev.sqlwarehouse.project.pipe.DatabaseInput;
 import dev.sqlwarehouse.sql.CommonType;
 import dev.sqlwarehouse.sql.SqlText;
@@ -143,17 +144,18 @@ final class PostgresReader implements RemoteReader {
 
     /** A table gets a new file from TRUNCATE and from any rewrite, and a renamed label or column changes the values of all its rows. */
     private String generation() {
-        return connection.query("with " + FAMILY + """
+        return connection
+                .query("with " + FAMILY + """
                 select (select string_agg(concat_ws(' ', oid, relfilenode, i.xmin), ',' order by oid, inhparent) from family join pg_class using (oid) left join pg_inherits i on inhrelid = oid),
                     (select string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod, pg_get_expr(adbin, adrelid)), ',' order by attnum)
                         from pg_attribute a left join pg_attrdef on adrelid = attrelid and adnum = attnum and to_jsonb(a) ->> 'attgenerated' = 'v'
                         where attrelid = ?::regclass and attnum > 0 and not attisdropped),
-                    (with recursive used(type) as (
-                        select atttypid from pg_attribute where attrelid = ?::regclass and attnum > 0 and atttypid >= 10000
-                        union select part from used join pg_type y on y.oid = type left join pg_attribute on attrelid = typrelid,
-                            unnest(array[typelem, typbasetype, atttypid]) as part where part >= 10000)
+                    (with %s
                     select string_agg(concat_ws(' ', type, enumlabel, attnum, attisdropped), ',' order by type, e.oid, attnum)
-                    from used join pg_type y on y.oid = type left join pg_enum e on enumtypid = type left join pg_attribute on attrelid = typrelid)""", grant(), table, table, table).get(0).cells().stream()
+                    from used join pg_type y on y.oid = type left join pg_enum e on enumtypid = type left join pg_attribute on attrelid = typrelid)""".formatted(UsersTypes.in("?::regclass")), grant(), table, table, table)
+                .get(0)
+                .cells()
+                .stream()
                 .map(String::valueOf)
                 .collect(joining(";"));
     }

@@ -4,17 +4,22 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.project.pipe.Bucket;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Represents one object of a bucket, for an export to write. */
 public final class BucketObject implements AutoCloseable {
     private static final int NOT_FOUND = 404;
     private static final int FORBIDDEN = 403;
+    private static final String WRITER = "warehouse-writer";
 
     private final S3Client client;
     private final String bucket;
@@ -29,10 +34,19 @@ public final class BucketObject implements AutoCloseable {
 
     /** A login that may only write cannot tell, and then writes again. */
     public Optional<String> version() throws IOException {
+        return head().map(HeadObjectResponse::eTag);
+    }
+
+    /** Returns the name that the last upload gave for its writer. */
+    public Optional<String> writer() throws IOException {
+        return head().map(head -> head.metadata().get(WRITER))
+                .map(name -> URLDecoder.decode(name, StandardCharsets.UTF_8));
+    }
+
+    private Optional<HeadObjectResponse> head() throws IOException {
         try {
-            return Optional.ofNullable(
-                    client.headObject(request -> request.bucket(bucket).key(key))
-                            .eTag());
+            return Optional.of(
+                    client.headObject(request -> request.bucket(bucket).key(key)));
         } catch (SdkException failure) {
             if (failure instanceof S3Exception answer
                     && (answer.statusCode() == NOT_FOUND || answer.statusCode() == FORBIDDEN)) {
@@ -42,9 +56,13 @@ public final class BucketObject implements AutoCloseable {
         }
     }
 
-    public void upload(Path file) throws IOException {
+    public void upload(Path file, String writer) throws IOException {
         try {
-            client.putObject(request -> request.bucket(bucket).key(key), file);
+            client.putObject(
+                    request -> request.bucket(bucket)
+                            .key(key)
+                            .metadata(Map.of(WRITER, URLEncoder.encode(writer, StandardCharsets.UTF_8))),
+                    file);
         } catch (SdkException failure) {
             throw new IOException(failure.getMessage(), failure);
         }

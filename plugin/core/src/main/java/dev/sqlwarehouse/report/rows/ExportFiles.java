@@ -28,8 +28,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Writes exports to folders and buckets. */
-public record ExportFiles(Path baseDirectory, Map<String, String> environment, Secrets secrets, Libraries libraries)
+/**
+ * Writes exports to folders and buckets. A file outside the project's folder may be shared, so it records the warehouse that writes
+ * it, and another one replaces it only if it {@code adopts} it.
+ */
+public record ExportFiles(
+        Path baseDirectory,
+        String schema,
+        boolean adopts,
+        Map<String, String> environment,
+        Secrets secrets,
+        Libraries libraries)
         implements ExportStore {
     @Override
     public Optional<String> versionOf(Export export) {
@@ -53,7 +62,13 @@ public record ExportFiles(Path baseDirectory, Map<String, String> environment, S
         String query = "select * from " + session.dialect().name(table);
         try {
             if (export.bucket().isEmpty()) {
-                try (var file = new WholeFile(Utf8Paths.resolve(baseDirectory, export.path()))) {
+                Path path = Utf8Paths.resolve(baseDirectory, export.path())
+                        .toAbsolutePath()
+                        .normalize();
+                if (!path.startsWith(baseDirectory.toAbsolutePath().normalize())) {
+                    claim(path, writerOf(session), export);
+                }
+                try (var file = new WholeFile(path)) {
                     long rows = write(session, query, export, file.partial());
                     file.finish();
                     return rows;
@@ -61,15 +76,43 @@ public record ExportFiles(Path baseDirectory, Map<String, String> environment, S
             }
             try (BucketObject object = objectOf(export);
                     var copy = new TemporaryCopy()) {
+                String writer = writerOf(session);
+                refuseIfAnothers(object.writer(), writer, export);
                 Path file = copy.fill(InputStream.nullInputStream());
                 long rows = write(session, query, export, file);
-                object.upload(file);
+                object.upload(file, writer);
                 return rows;
             }
         } catch (IOException failure) {
             throw unwritten(export, failure);
         } catch (UncheckedIOException failure) {
             throw unwritten(export, requireNonNull(failure.getCause()));
+        }
+    }
+
+    private String writerOf(Session session) {
+        return session.query("select current_catalog").get(0).text(0) + "." + schema;
+    }
+
+    /** The writer's name lies in a hidden file beside the export, and stays there when a reader takes the export away. */
+    private void claim(Path file, String writer, Export export) throws IOException {
+        Path mark = WholeFile.hiddenBeside(file, "writer");
+        Optional<String> last = Files.exists(mark) ? Optional.of(Files.readString(mark)) : Optional.empty();
+        refuseIfAnothers(last, writer, export);
+        if (!last.equals(Optional.of(writer))) {
+            try (var whole = new WholeFile(mark)) {
+                Files.writeString(whole.partial(), writer);
+                whole.finish();
+            }
+        }
+    }
+
+    private void refuseIfAnothers(Optional<String> last, String writer, Export export) {
+        if (!adopts && last.isPresent() && !last.get().equals(writer)) {
+            throw new WarehouseException(
+                    export.location(),
+                    export.path() + " is the export of the schema " + last.get() + ", and this run builds " + writer,
+                    "put target.schema into the path, so that each schema has its own file; or pass -Dadopt to take this one over");
         }
     }
 

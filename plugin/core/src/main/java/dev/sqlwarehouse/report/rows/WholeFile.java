@@ -17,9 +17,15 @@ public final class WholeFile implements AutoCloseable {
 
     public WholeFile(Path file) throws IOException {
         this.file = file.toAbsolutePath();
-        Path folder = Files.createDirectories(requireNonNull(this.file.getParent()));
+        Files.createDirectories(requireNonNull(this.file.getParent()));
         // The name is always the same, so that the next attempt takes the place of what a killed one left.
-        this.partial = Utf8Paths.resolve(folder, "." + Utf8Paths.text(requireNonNull(file.getFileName())) + ".partial");
+        this.partial = hiddenBeside(this.file, "partial");
+    }
+
+    static Path hiddenBeside(Path file, String ending) {
+        return Utf8Paths.resolve(
+                requireNonNull(file.getParent()),
+                "." + Utf8Paths.text(requireNonNull(file.getFileName())) + "." + ending);
     }
 
     public Path partial() {

@@ -64,6 +64,7 @@ class TpchTest {
     private TestProject project;
 
     @Test
+    @Tag("slow")
     void onDuckDb(@TempDir Path folder) throws IOException {
         check(folder, TestEngine.DUCKDB);
     }
