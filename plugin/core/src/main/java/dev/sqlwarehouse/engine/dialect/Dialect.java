@@ -305,6 +305,11 @@ public interface Dialect {
                 .formatted(rows, keys, name(column), name);
     }
 
+    /** Returns an item of a select list that repeats its row so many times, on an engine that has one. */
+    default Optional<String> repeatsRow(String times) {
+        return Optional.empty();
+    }
+
     default String addColumn(Relation table, Column column) {
         return "alter table " + name(table) + " add column " + name(column) + " " + type(column.type());
     }

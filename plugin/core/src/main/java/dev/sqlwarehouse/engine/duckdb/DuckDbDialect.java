@@ -279,4 +279,9 @@ record DuckDbDialect(String database) implements Dialect {
                 ? Optional.of("to_json(" + name(column) + ")")
                 : Optional.empty();
     }
+
+    @Override
+    public Optional<String> repeatsRow(String times) {
+        return Optional.of("unnest(range(" + cast(times, SqlType.BIGINT) + "))");
+    }
 }

@@ -289,4 +289,9 @@ record PostgresDialect(String database) implements Dialect {
                 ? Optional.of("to_json(" + name(column) + ")")
                 : Optional.empty();
     }
+
+    @Override
+    public Optional<String> repeatsRow(String times) {
+        return Optional.of("generate_series(1, " + times + ")");
+    }
 }

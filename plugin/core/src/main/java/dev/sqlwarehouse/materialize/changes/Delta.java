@@ -45,6 +45,13 @@ public record Delta(String query, boolean onlyAdds) {
         if (onlyAdds) {
             return this;
         }
+        Optional<String> copies = dialect.repeatsRow("abs(sum(" + SIGN + "))");
+        if (copies.isPresent() && columns.stream().allMatch(column -> isItsValue(dialect, column.type()))) {
+            // Grouping takes a third of the time that the windows below do.
+            return new Delta("""
+        select %1$s, case when __wh_net > 0 then 1 else -1 end as %2$s from (
+            select %1$s, sum(%2$s) as __wh_net, %3$s as __wh_copy from (%4$s) as r group by %1$s having sum(%2$s) <> 0) as r""".formatted(dialect.names("", columns), SIGN, copies.get(), query), false);
+        }
         String identity = columns.stream()
                 .map(column ->
                         isItsValue(dialect, column.type()) ? dialect.name(column) : dialect.rowText(List.of(column)))
@@ -64,11 +71,11 @@ public record Delta(String query, boolean onlyAdds) {
                 false);
     }
 
-    // A decimal without a fixed scale may be 1.0 or 1.00.
-    private static boolean isItsValue(Dialect dialect, SqlType type) {
+    /** Returns whether equal values are the same. A decimal without a fixed scale may be 1.0 or 1.00, and a float 0.0 or -0.0. */
+    public static boolean isItsValue(Dialect dialect, SqlType type) {
         return type instanceof SqlType.Decimal decimal
                 ? decimal.scale() != SqlType.UNBOUNDED
-                : type instanceof SqlType.Floating || dialect.comparesExactly(type);
+                : !(type instanceof SqlType.Floating) && dialect.comparesExactly(type);
     }
 
     /** Returns the rows that came, without their signs. */

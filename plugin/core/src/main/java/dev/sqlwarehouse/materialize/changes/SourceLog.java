@@ -77,7 +77,10 @@ public record SourceLog(Planning planning, Source source, TriggerLog log) {
     }
 
     public void install(Session session) {
-        log.install(session, source.info().config().locationOf("change_tracking"));
+        planning.cache()
+                .installOnce(
+                        relation(),
+                        () -> log.install(session, source.info().config().locationOf("change_tracking")));
     }
 
     /** The result is empty where the source has to be compared, as in a sandbox, which puts no triggers on it. */

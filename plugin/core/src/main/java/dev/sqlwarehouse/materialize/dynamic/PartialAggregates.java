@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.analysis.algebra.Measure;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.algebra.Spellings;
 import dev.sqlwarehouse.analysis.refresh.OperatorSql;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.engine.Row;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 
 /**
  * Keeps counts, sums, minima and maxima for each group, and adds deltas to them. A group is computed again where that cannot be
- * exact: when it loses its minimum or maximum, or when rounding could start to show in a sum of floats.
+ * exact: when it loses its minimum or maximum, or the row whose spelling its key has, or when rounding could start to show in a sum of floats.
  */
 final class PartialAggregates {
     /** With a double's 16 digits, this keeps about 12. */
@@ -60,6 +61,12 @@ final class PartialAggregates {
         operator.measures().stream()
                 .filter(measure -> deltas.design().used().has(measure.slot()))
                 .forEach(this::add);
+        operator.keys().stream()
+                .flatMap(key -> Spellings.mayDiffer(operator, key).stream())
+                .forEach(condition -> {
+                    doubts.add("min(%s) < 0 and %s".formatted(SIGN, condition));
+                    mindsRemovals = true;
+                });
     }
 
     private void add(Measure measure) {
@@ -76,8 +83,19 @@ final class PartialAggregates {
             String function = measure.kind().function(column.type());
             String best = "%s(case when %s > 0 then %s end)".formatted(function, SIGN, column.name());
             stored.add(new Stored(column, call, call, best));
-            doubts.add("%s(case when %s < 0 then %s end) %s %s"
-                    .formatted(function, SIGN, column.name(), measure.kind() == Measure.Kind.MIN ? "<=" : ">=", best));
+            // A row that has just come with the same value takes the place of the one that went.
+            String replaced = Delta.isItsValue(dialect, column.type())
+                    ? " and %s(case when %s > 0 and __stored = 0 then %s end) is distinct from %s"
+                            .formatted(function, SIGN, column.name(), best)
+                    : "";
+            doubts.add("%s(case when %s < 0 then %s end) %s %s%s"
+                    .formatted(
+                            function,
+                            SIGN,
+                            column.name(),
+                            measure.kind() == Measure.Kind.MIN ? "<=" : ">=",
+                            best,
+                            replaced));
             mindsRemovals = true;
         }
     }
@@ -91,7 +109,8 @@ final class PartialAggregates {
         addCount(values, "count(" + argument + ")");
         String sum = "case when %s > 0 then %s end".formatted(signedSum(values), signedSum(column));
         stored.add(new Stored(column, call, call, sum));
-        if (!(column.type() instanceof SqlType.Whole)) {
+        if (column.type() instanceof SqlType.Floating
+                || (dialect.hasPostgresTypes() && !(column.type() instanceof SqlType.Whole))) {
             // What is not a number cannot be taken out of a sum again.
             doubts.add("min(%s) < 0 and lower(%s) in ('nan', '-nan', 'inf', '-inf', 'infinity', '-infinity')"
                     .formatted(SIGN, dialect.cast(sum, SqlType.TEXT)));

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -15,9 +16,16 @@ import java.util.function.Function;
 /** Caches what a run has found out about the inputs of its dynamic tables, so that each is queried once and not once a reader. */
 public final class InputCache {
     private record Found(
-            Map<String, List<Row>> answers, Map<Relation, TableVersion> versions, Map<String, List<Column>> columns) {
+            Map<String, List<Row>> answers,
+            Map<Relation, TableVersion> versions,
+            Map<String, List<Column>> columns,
+            Set<Relation> installedLogs) {
         Found() {
-            this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+            this(
+                    new ConcurrentHashMap<>(),
+                    new ConcurrentHashMap<>(),
+                    new ConcurrentHashMap<>(),
+                    ConcurrentHashMap.newKeySet());
         }
     }
 
@@ -32,6 +40,15 @@ public final class InputCache {
     /** Returns a reader that shares no answers. */
     public static Reader unshared(StagingArea staging) {
         return new Reader(staging, new Found(), () -> true);
+    }
+
+    /** Has a log installed, unless that has been done in this run. Each reader still checks that it is whole. */
+    public void installOnce(Relation log, Runnable install) {
+        Set<Relation> installed = shared.installedLogs();
+        if (!installed.contains(log)) {
+            install.run();
+            installed.add(log);
+        }
     }
 
     /** A hook may have written anywhere. */

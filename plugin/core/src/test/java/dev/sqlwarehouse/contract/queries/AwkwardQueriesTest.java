@@ -85,6 +85,7 @@ class AwkwardQueriesTest {
             select min(s) from @t => alter table raw.t alter s type text collate "en-x-icu"
             select id from @t => alter table raw.t rename to old; alter table raw.u rename to t; alter table raw.old rename to u
             select sum(n)::text, avg(n)::text from @t => delete from raw.t where id = 2
+            select n::text, count(*) from @t group by t.n => update raw.t set n = 1.0 where id = 1
             """)
     void aChangeThatWritesNoRowOrLeavesAScaleBehind(String query, String change) {
         start(TestEngine.POSTGRES, """
@@ -133,6 +134,17 @@ class AwkwardQueriesTest {
         project.sql(change + "; insert into raw.u values (3)");
         project.succeeds("run -Dselect=m");
         assertEqualsItsQuery("m", "select * from analytics.v");
+    }
+
+    @Test
+    void aNegativeZeroKeepsItsSign() {
+        start(TestEngine.DUCKDB, "create schema raw; create table raw.t as select 1 as id, 1.5::double as x");
+        model("m", "", "select id, x from @t");
+        project.succeeds("run");
+        project.sql("insert into raw.t values (2, '-0.0'), (3, 2); delete from raw.t where id = 1");
+
+        assertThat(project.succeeds("run")).contains("incremental");
+        assertThat(project.rows("select cast(x as varchar) from analytics.m")).containsExactlyInAnyOrder("-0.0", "2.0");
     }
 
     @Test
