@@ -23,6 +23,7 @@
     <argLine>-XX:TieredStopAtLevel=1 -XX:-DontCompileHugeMethods -XX:+UseSerialGC</argLine>
     <excludedGroups>trino &amp; variant</excludedGroups>
     <test.keepFilesOpen>false</test.keepFilesOpen>
+    <test.trino.deployed>false</test.trino.deployed>
     <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
   </properties>
@@ -82,6 +83,7 @@
           <systemPropertyVariables>
             <junit.jupiter.extensions.autodetection.enabled>${test.keepFilesOpen}</junit.jupiter.extensions.autodetection.enabled>
             <test.maven.home>${maven.home}</test.maven.home>
+            <test.trino.deployed>${test.trino.deployed}</test.trino.deployed>
             <test.plugin.version>${project.version}</test.plugin.version>
           </systemPropertyVariables>
         </configuration>
@@ -119,6 +121,14 @@
       <id>exhaustive</id>
       <properties>
         <excludedGroups/>
+      </properties>
+    </profile>
+    <!-- Runs Trino's tests on a coordinator with two workers, with Iceberg's JDBC catalog and MinIO. -->
+    <profile>
+      <id>deployed</id>
+      <properties>
+        <groups>trino</groups>
+        <test.trino.deployed>true</test.trino.deployed>
       </properties>
     </profile>
     <profile>

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A Trino of one node on loopback, with the Iceberg connector and the catalog {@code memory}. It takes a port,
+ * A Trino on loopback, with the Iceberg connector and the catalog {@code memory}. It takes a port and a number of workers,
  * and runs until its standard input closes, which happens however its parent ends.
  */
 public final class TrinoMain {
@@ -44,7 +44,7 @@ public final class TrinoMain {
         Thread.ofPlatform().daemon().start(TrinoMain::stopWhenInputCloses);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(data)));
         try {
-            start(arguments[0], data);
+            start(arguments[0], Integer.parseInt(arguments[1]), data);
         } catch (Exception | Error failure) {
             failure.printStackTrace(ERRORS);
             System.exit(1);
@@ -52,13 +52,14 @@ public final class TrinoMain {
         Thread.currentThread().join();
     }
 
-    private static void start(String port, Path data) throws Exception {
+    private static void start(String port, int workers, Path data) throws Exception {
         Logging.initialize().setRootLevel(Level.WARN);
         var trino = DistributedQueryRunner.builder(TestingSession.testSessionBuilder().build())
-                .setWorkerCount(0)
+                .setWorkerCount(workers)
                 .setBaseDataDir(Optional.of(data))
                 .setExtraProperties(FOR_SMALL_STATEMENTS)
-                .setCoordinatorProperties(Map.of("http-server.http.port", port))
+                .setCoordinatorProperties(Map.of(
+                        "http-server.http.port", port, "node-scheduler.include-coordinator", "" + (workers == 0)))
                 .build();
         trino.installPlugin(new IcebergPlugin());
         // Last, because TrinoServer takes this catalog as the sign that all is ready.

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.app;
 
+import dev.sqlwarehouse.ingest.files.StagingFolders;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.api.Goal;
@@ -105,8 +107,8 @@ final class GoalFactory {
                 credential(Setting.USER, Login::user),
                 password,
                 invocation.host().dataSource(),
-                invocation.baseDirectory(),
-                settings.duration(Setting.LOCK_TIMEOUT),
+settings.stagingLocation().map(address -> new StagingFolders(address, environment, secrets, invocation.host())),
+invocation.baseDirectory(), settings.duration(Setting.LOCK_TIMEOUT),
                 settings.duration(Setting.QUERY_TIMEOUT),
                 TimeZones.UTC,
                 false,

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.engine.load.StagingLocation;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Log;
@@ -21,8 +23,7 @@ public record ConnectionSettings(
         String url,
         String user,
         String password,
-        Optional<DataSource> pool,
-        Path baseDirectory,
+        Optional<DataSource> pool, Optional<StagingLocation> staging, Path baseDirectory,
         Duration lockTimeout,
         Duration queryTimeout,
         ZoneId zone,
@@ -32,16 +33,14 @@ public record ConnectionSettings(
 
     public ConnectionSettings forReading() {
         return new ConnectionSettings(
-                url, user, password, pool, baseDirectory, lockTimeout, queryTimeout, zone, true, cancellation, log);
+                url, user, password, pool, staging, baseDirectory, lockTimeout, queryTimeout, zone, true, cancellation, log);
     }
 
     public ConnectionSettings in(ZoneId other) {
         return new ConnectionSettings(
                 url,
                 user,
-                password,
-                pool,
-                baseDirectory,
+                password, pool, staging, baseDirectory,
                 lockTimeout,
                 queryTimeout,
                 other,

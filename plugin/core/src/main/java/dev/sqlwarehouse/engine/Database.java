@@ -141,6 +141,10 @@ public final class Database implements AutoCloseable {
         return lock.isAlone();
     }
 
+public boolean excludesOthers() {
+    return lock.excludesOthers();
+}
+
     /** Stops all running statements. Safe to call from any thread. */
     public void cancel() {
         cancelled = true;

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine;
 
+import java.sql.ResultSet;
+
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -177,8 +179,14 @@ public abstract class Session implements AutoCloseable {
     /** Runs SQL untouched, bypassing Jdbi, whose parser would read parameters into it. Returns the rows written. */
     public final long execute(String sql) {
         return run(sql, statement -> {
-            statement.execute(labelled(sql));
-            return statement.getLargeUpdateCount();
+            if (statement.execute(labelled(sql))) {
+    // A query runs only as far as it is read, and Trino counts one that is closed sooner as cancelled.
+    try (ResultSet unread = statement.getResultSet()) {
+        while (unread.next()) {}
+    }
+    return -1L;
+}
+return statement.getLargeUpdateCount();
         });
     }
 
@@ -257,7 +265,7 @@ public abstract class Session implements AutoCloseable {
 
     /** Returns the columns of a query without reading its rows. */
     public List<Column> describe(String query) {
-        return stream("select * from " + SqlText.nested(query) + " as q where false limit 0", 0, columns -> row -> {});
+        return stream("select * from " + SqlText.nested(query) + " as q where false limit 0", 1, columns -> row -> {});
     }
 
     /** Returns why the engine rejects the query, if it does. */

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine;
 
+import dev.sqlwarehouse.sql.SqlType;
+
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
@@ -58,11 +60,13 @@ public sealed interface Step {
         }
     }
 
-    /** Records how far a reader has come. */
-    record SavePosition(Relation table, long number, String reader, String content) implements Step {
+    /** Records how far a reader has come. One that is {@code deferred} is only remembered, until its run stores several at once. */
+record SavePosition(Relation table, long number, String reader, String content, boolean deferred) implements Step {
+public static final List<Column> COLUMNS = List.of(
+        new Column("position_number", SqlType.BIGINT), new Column("reader", SqlType.TEXT), new Column("content", SqlType.TEXT));
         @Override
         public List<String> outline(Dialect dialect) {
-            return List.of("insert into %s (position_number, reader, content) values (%s, %s, %s)"
+            return deferred ? List.of() : List.of("insert into %s (position_number, reader, content) values (%s, %s, %s)"
                     .formatted(dialect.name(table), number, literal(reader), literal(content)));
         }
     }

@@ -39,10 +39,20 @@ public abstract class TableWriter {
     /** Merges the small files of a table that grows by many small writes, on an engine that leaves them. */
     public void compact(Relation table) {}
 
+/** Deletes what only the old snapshots of one of the plugin's own tables need. */
+public void expireSnapshots(Relation table) {}
+
     /** Streams rows into a table that has exactly these columns. */
     public abstract void load(Relation table, List<Column> columns, RowSource rows);
 
-    /** Writes a query's rows to a local file with their exact values, and returns their number. */
+    /** Makes a scratch table of these rows, and returns what reads them in a FROM clause. */
+public String stage(Relation scratch, List<Column> columns, RowSource rows) {
+    session.execute(dialect.createTemporary(scratch, dialect.noRows(columns)));
+    load(scratch, columns, rows);
+    return dialect.name(scratch);
+}
+
+/** Writes a query's rows to a local file with their exact values, and returns their number. */
     public long writeParquet(String query, Path file) throws IOException {
         String flat = flattened(query);
         return ParquetFile.service()
@@ -68,7 +78,7 @@ public abstract class TableWriter {
     /** Returns the rows that it wrote, or -1 where it moved a staged table or made a view. */
     protected abstract long replace(Step.Replace step);
 
-    /** Applies the steps, all or none. Returns the rows that a replacement wrote, or -1 if that is unknown. */
+    /** Applies the steps, all or none. Returns the rows that a replacement wrote, or else the most that any step did, or -1 if that is unknown. */
     public long publish(List<Step> steps) {
         return session.atomically(() -> applyAll(steps));
     }
@@ -83,7 +93,7 @@ public abstract class TableWriter {
             } else if (step instanceof Step.Write write && write.joins() == Step.Joins.HASHED) {
                 session.hashingJoins(() -> session.execute(write.sql()));
             } else if (step instanceof Step.Write write && write.joins() == Step.Joins.BY_INDEX) {
-                session.preferringIndexes(() -> session.execute(write.sql()));
+                rows = Math.max(rows, session.preferringIndexes(() -> session.execute(write.sql())));
             } else if (step instanceof Step.Replace replace) {
                 // Rows that were not staged are only now computed.
                 rows = replace.staged().isEmpty() && replace.kind() == RelationKind.TABLE
@@ -99,7 +109,9 @@ public abstract class TableWriter {
                 rename(rename);
             } else if (step instanceof Step.AddColumns add) {
                 addColumns(add);
-            } else {
+            } else if (step instanceof Step.Write write) {
+    rows = Math.max(rows, session.execute(write.sql()));
+} else {
                 step.outline(dialect).forEach(session::execute);
             }
         }
@@ -150,7 +162,10 @@ public abstract class TableWriter {
         return session.execute(statement);
     }
 
-    public void createSchema(String schema) {
+    /** Fails on an engine whose catalog turns out to have no views. It may use the scratch name to find out. */
+public void requireViews(Relation scratch) {}
+
+public void createSchema(String schema) {
         session.execute("create schema if not exists " + dialect.quote(schema));
     }
 

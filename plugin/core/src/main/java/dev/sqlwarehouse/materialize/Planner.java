@@ -82,8 +82,7 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
                 && model.materialization() instanceof Materialization.Dynamic dynamic) {
             return Optional.of(target -> complete(
                     target,
-                    new DynamicPlanner(target, model, dynamic, planning, options)
-                            .plan(Optional.of(failure.getMessage()))));
+                    new DynamicPlanner(target, model, dynamic, planning, options, true).plan(Optional.of(failure.getMessage()))));
         }
         return Optional.empty();
     }
@@ -120,7 +119,7 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
             return new IncrementalPlanner(target, model, incremental, planning).plan(options);
         }
         if (model.materialization() instanceof Materialization.Dynamic dynamic) {
-            return new DynamicPlanner(target, model, dynamic, planning, options).plan(Optional.empty());
+            return new DynamicPlanner(target, model, dynamic, planning, options, tested).plan(Optional.empty());
         }
         String query = model.query().text();
         if (model.materialization() instanceof Materialization.View) {
@@ -131,22 +130,11 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
                     "",
                     List.of());
         }
-        return !tested && needsNoStage(target)
-                ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
+        return !tested && target.takesUnstagedRows() ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
                 : target.replaceWith(target.staging().stageReplacement(query));
     }
 
-    // A view in the table's way must not go before the rows are there, and indexes and contracts are checked on staged
-    // rows.
-    private static boolean needsNoStage(BuildTarget target) {
-        Storage storage = target.node().storage();
-        return target.dialect().replacesTableFromQuery()
-                && storage.options().indexes().isEmpty()
-                && storage.contract().columns().isEmpty()
-                && target.existing()
-                        .map(present -> target.holdsTable() && present.indexes().isEmpty())
-                        .orElse(true);
-    }
+    
 
     private static Plan seed(BuildTarget target, Seed seed) {
         SeedTable table = SeedTable.read(seed.file(), seed.info().location().path(), seed.options());

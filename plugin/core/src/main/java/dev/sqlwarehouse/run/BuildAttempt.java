@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.materialize.lake.ExactlyOnce;
+
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -97,7 +99,8 @@ final class BuildAttempt {
     }
 
     private void build() {
-        RunRequest request = run.request();
+        session.catalog().iceberg().ifPresent(metadata -> publish(new ExactlyOnce(metadata, session.dialect(), run.planning(), node.relation()).recovery()));
+RunRequest request = run.request();
         List<Round> rounds =
                 run.withTarget(session, node, target -> run.plannerOf(node).rounds(target, tests.readRows()));
         boolean incremental = run.withTarget(session, node, run.planner()::isIncremental);

@@ -68,7 +68,7 @@ public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, 
     private void add(Database database, RunHistory history, List<RunHistory.Entry> entries) {
         try {
             database.useSession(session -> database.inTurn(session, "the run history", () -> {
-                history.record(session, goal, arguments, entries);
+                history.record(session, goal, arguments, entries, !database.excludesOthers());
                 return entries;
             }));
         } catch (WarehouseException failure) {

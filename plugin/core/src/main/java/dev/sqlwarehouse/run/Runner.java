@@ -1,5 +1,11 @@
 package dev.sqlwarehouse.run;
 
+import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
+
+import dev.sqlwarehouse.materialize.lake.Settlement;
+import dev.sqlwarehouse.run.locks.Compaction;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.api.Status;
@@ -99,7 +105,7 @@ public final class Runner implements Execution {
         records.rendered(renderer.rendered());
         records.built(results);
         if (warehouse.history().isEvery(RUNS_BETWEEN_COMPACTIONS)) {
-            compactState();
+            compact();
         }
         Manifest manifest = request.manifest();
         if (!manifest.onRunEnd().isEmpty()) {
@@ -138,7 +144,10 @@ public final class Runner implements Execution {
                 .distinct()
                 .filter(schema -> !warehouse.hasSchema(schema))
                 .forEach(session.writer()::createSchema);
-        warehouse.state().createTables(session);
+        if (nodes.stream().anyMatch(node -> node.kind() == NodeKind.VIEW) && !warehouse.listing().relations().containsValue(RelationKind.VIEW)) {
+    session.writer().requireViews(new ScratchNames(request.stateSchema()).beside(new Relation(request.stateSchema(), "views")));
+}
+warehouse.state().createTables(session);
         warehouse.positions().prepare(session);
         // Each node would claim its own table with its rows. That is slower, but safe where another run may be building
         // it.
@@ -174,15 +183,20 @@ public final class Runner implements Execution {
     private void tidy(List<NodeResult> results) {
         try {
             database.useSession(session -> {
-                giveUpClaims(session, results);
+                settle(session);
+giveUpClaims(session, results);
                 trimFeeds(session);
             });
         } catch (WarehouseException failure) {
-            request.log().warn("The next run will trim the change feeds: " + failure.getMessage());
+            request.log().warn("The next run will finish what this one could not tidy up: " + failure.getMessage());
         }
     }
 
-    /** A claim without a table would let a later run take a table that someone else has made meanwhile for its own. */
+    private void settle(Session session) {
+    session.catalog().iceberg().ifPresent(metadata -> publish(session, new Settlement(planning, metadata).steps()));
+}
+
+/** A claim without a table would let a later run take a table that someone else has made meanwhile for its own. */
     private void giveUpClaims(Session session, List<NodeResult> results) {
         List<Relation> unbuilt = results.stream()
                 .filter(result -> !result.status().isSuccess())
@@ -310,14 +324,11 @@ public final class Runner implements Execution {
         }
     }
 
-    private void compactState() {
-        try {
-            database.useSession(session ->
-                    warehouse.state().growingTables(warehouse.listing()).forEach(session.writer()::compact));
-        } catch (WarehouseException failure) {
-            request.log()
-                    .warn("The tables in " + request.stateSchema() + " could not be compacted: "
-                            + failure.getMessage());
-        }
+    private void compact() {
+    try {
+        database.useSession(session -> new Compaction(session, planning, locks).run(warehouse.state().growingTables(warehouse.listing())));
+    } catch (WarehouseException failure) {
+        request.log().warn("The tables could not be compacted: " + failure.getMessage());
     }
+}
 }

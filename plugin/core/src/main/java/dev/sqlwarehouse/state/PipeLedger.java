@@ -148,7 +148,11 @@ public final class PipeLedger {
                         + Fingerprint.of(StoredText.relation(target)).substring(0, 8));
     }
 
-    /** Every load up to this one is entered in full. */
+    public Relation table() {
+    return table;
+}
+
+/** Every load up to this one is entered in full. */
     public long lastLoadId() {
         return lastLoadId;
     }

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.state;
 
+import dev.sqlwarehouse.state.position.BatchInFlight;
+
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.catalog.Attachment;
@@ -63,7 +65,16 @@ public final class Positions {
             return stepFor(reader, codec.encode(value));
         }
 
-        /** Returns no step where the position is already that, so that a run without changes writes nothing. */
+        /** Returns the step by which this run alone knows the value, until it is saved. */
+public Step defer(T value) {
+    return stepFor(reader, codec.encode(value), true);
+}
+
+public boolean isDeferred() {
+    return Optional.ofNullable(latest.get(reader)).filter(Step.SavePosition::deferred).isPresent();
+}
+
+/** Returns no step where the position is already that, so that a run without changes writes nothing. */
         public List<Step> saveIfChanged(T value) {
             return value.equals(get()) ? List.of() : List.of(save(value));
         }
@@ -81,7 +92,7 @@ public final class Positions {
                 session,
                 StateTable.POSITIONS,
                 (row, context) -> new Step.SavePosition(
-                        table, row.getLong("position_number"), row.getString("reader"), row.getString("content")),
+                        table, row.getLong("position_number"), row.getString("reader"), row.getString("content"), false),
                 "select * from %s where position_number >= " + number);
         committed(saved);
         return saved.size();
@@ -112,7 +123,11 @@ public final class Positions {
         return new Entry<>(nameOf(table), IncrementalState.CODEC);
     }
 
-    public Entry<SnapshotState> ofSnapshot(Relation table) {
+    public Entry<Optional<BatchInFlight>> batchInFlight(Relation table) {
+    return new Entry<>("batch of " + nameOf(table), BatchInFlight.CODEC);
+}
+
+public Entry<SnapshotState> ofSnapshot(Relation table) {
         return new Entry<>(nameOf(table), SnapshotState.CODEC);
     }
 
@@ -285,7 +300,10 @@ public final class Positions {
     }
 
     private Step stepFor(String reader, String content) {
-        return new Step.SavePosition(
-                StateTable.POSITIONS.in(state.name()), lastNumber.incrementAndGet(), reader, content);
-    }
+    return stepFor(reader, content, false);
+}
+
+private Step stepFor(String reader, String content, boolean deferred) {
+    return new Step.SavePosition(StateTable.POSITIONS.in(state.name()), lastNumber.incrementAndGet(), reader, content, deferred);
+}
 }

@@ -178,8 +178,7 @@ public final class RunHistory {
     }
 
     /** An entry is left out where another run has built that node since, so that the latest entry is that of the latest build. */
-    public void record(Session session, String goal, RunArguments arguments, List<Entry> entries) {
-        List<Run> meanwhile = state.read(
+    public void record(Session session, String goal, RunArguments arguments, List<Entry> entries, boolean othersMayHaveRun) { List<Run> meanwhile = !othersMayHaveRun ? List.of() : state.read(
                 session,
                 StateTable.NODE_RUNS,
                 RunHistory::runOfOneNode,

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.contract;
 
+import dev.sqlwarehouse.testing.TestEngine;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,7 +27,7 @@ interface DecidingContract extends OnEngine {
         assertThat(succeeds("run -Dwarehouse.largeInput=50")).doesNotContain("full:");
         sql("update raw.t set x = 0 where id = 2");
 
-        assertThat(succeeds("run -Dwarehouse.largeInput=50")).contains("behind its cursor");
+        assertThat(succeeds("run -Dwarehouse.largeInput=50")).contains(engine() == TestEngine.TRINO ? "so much changed" : "behind its cursor");
 
         assertRows("select n from analytics.m", "200");
     }

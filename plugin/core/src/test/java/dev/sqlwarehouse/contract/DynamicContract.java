@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.contract;
 
+import dev.sqlwarehouse.testing.TestEngine;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -45,9 +47,9 @@ interface DynamicContract extends OnEngine {
                 .noneMatch(sql -> sql.matches("(?s)(insert|delete|merge|create).*(\"analytics\"\\.|positions).*"));
 
         sql("insert into raw.t values (1, 2, 3), (null, 5, 4)");
-        assertThat(succeeds("run -Dselect=m")).contains("incremental by id: 2 keys");
+        assertThat(succeeds("run -Dselect=m")).contains(byTotals("id", "2 keys"));
         sql("insert into raw.t values (2, 7, 1)");
-        assertThat(succeeds("run -Dselect=m")).contains("full: rows of raw.t were added behind its cursor");
+        assertThat(succeeds("run -Dselect=m")).contains(unlessOnIceberg("full: rows of raw.t were added behind its cursor"));
         sql("delete from analytics.m where id = 1");
         assertThat(succeeds("run -Dselect=m")).contains("full: something else wrote to the table");
         assertThat(succeeds("run -Dselect=m -Dvar.least=3")).contains("full: its SQL changed");
@@ -138,16 +140,14 @@ interface DynamicContract extends OnEngine {
         succeeds("run");
         Map.of(
                         "delete from ",
-                        "something else wrote to an auxiliary table",
-                        "drop table ",
-                        "an auxiliary table was lost")
+                        unlessOnIceberg("full: something else wrote to an auxiliary table"), "drop table ", "full: an auxiliary table was lost")
                 .forEach((damage, reason) -> {
                     assertThat(stages()).hasSize(2).allSatisfy(table -> sql(damage + "analytics__state." + table));
                     sql("insert into raw.t values (2, 1)");
-                    assertThat(succeeds("run")).contains("full: " + reason);
+                    assertThat(succeeds("run")).contains(reason);
                 });
         sql("insert into raw.t values (1, 5)");
-        assertThat(succeeds("run")).contains("incremental by id: 1 key");
+        assertThat(succeeds("run")).contains(byTotals("id", "1 key"));
         assertRows("select * from analytics.m", "1|6");
 
         model("m", TABLE, TOTALS);
@@ -171,7 +171,7 @@ interface DynamicContract extends OnEngine {
         succeeds("run");
         sql("delete from raw.t where v <> 0.25");
 
-        assertThat(succeeds("run")).contains("incremental by id: 2 keys");
+        assertThat(succeeds("run")).contains(byTotals("id", "2 keys"));
         assertRows("select * from analytics.m", "1|0.25", "2|0.25");
     }
 
@@ -186,7 +186,7 @@ interface DynamicContract extends OnEngine {
         model("doubled", DYNAMIC + " post_hook='update ${this} set v = v * 2'", FROM_T);
         succeeds("run");
         sql("delete from raw.t; insert into raw.t values (7, 1, 1), (2, 2, 2)");
-        assertThat(succeeds("run")).contains("rows of raw.t were changed behind its cursor", "changes its rows");
+        assertThat(succeeds("run")).contains(unlessOnIceberg("rows of raw.t were changed behind its cursor"), "changes its rows");
         sql("insert into raw.t values (7, 8, 3)");
         succeeds("run");
 
@@ -255,21 +255,25 @@ interface DynamicContract extends OnEngine {
         source(
                 "id int, v int",
                 IntStream.range(0, 400).mapToObj(n -> "(" + n + ", 1)").collect(joining(", ")));
+if (engine() == TestEngine.TRINO) {
+    // Only what is no Iceberg table is compared there.
+    sql("create table raw.u as table raw.t; drop table raw.t; create view raw.t as table raw.u");
+}
+String update = "update raw." + (engine() == TestEngine.TRINO ? "u" : "t");
         model("m", DYNAMIC, "select id, v from ${source('raw', 't')} where id > 0");
         String run = "run -Dwarehouse.largeInput=100";
         succeeds(run);
-        sql("update raw.t set v = 2 where id = 1");
-        assertThat(succeeds(run))
-                .contains("full: finding the changed rows of a large input would cost more than the query");
+        sql(update + " set v = 2 where id = 1"); assertThat(succeeds(run)).contains("full: finding the changed rows of a large input would cost more than the query");
         assertThat(stages()).isEmpty();
 
         model("total", DYNAMIC, "select sum(v) as v from ${ref('m')}");
         succeeds(run);
-        sql("update raw.t set v = 3 where id = 1");
-        assertThat(succeeds(run)).doesNotContain("full");
+        sql(update + " set v = 3 where id = 1");
+// Without a snapshot, a large input could change between the reading of its digests and of its rows.
+assertThat(succeeds(run).contains("full")).isEqualTo(engine() == TestEngine.TRINO);
         assertRows("select * from analytics.total", "401");
 
-        sql("update raw.t set v = 2 where id >= 200");
+        sql(update + " set v = 2 where id >= 200");
         assertThat(succeeds(run)).contains("full: so much changed");
         assertRows("select * from analytics.total", "601");
     }
@@ -284,7 +288,7 @@ interface DynamicContract extends OnEngine {
         succeeds("run");
         sql("insert into raw.t values (1, 1)");
 
-        assertThat(succeeds("run")).contains("incremental by id: 1 key");
+        assertThat(succeeds("run")).contains(byTotals("id", "1 key"));
         assertRows("select * from analytics.m", "1|2|true");
     }
 
@@ -315,7 +319,7 @@ interface DynamicContract extends OnEngine {
         assertThat(succeeds(run)).contains("incremental");
         assertThat(statements).noneMatch(sql -> sql.matches("(?s)create.*\"raw\"\\.\"t\".*"));
         sql("insert into raw.t values (3, 1000, 800), (9, null, 801)");
-        assertThat(succeeds(run)).contains("incremental by id: 2 keys");
+        assertThat(succeeds(run)).contains(byTotals("id", "2 keys"));
         assertRows(
                 "select * from analytics.m",
                 project().rows(query.formatted("raw.t", "raw.u")).toArray(String[]::new));
@@ -341,7 +345,7 @@ interface DynamicContract extends OnEngine {
         String run = "run -Dwarehouse.largeInput=10";
         succeeds(run);
         sql("insert into raw.t values (1, 40), (null, 41)");
-        assertThat(succeeds(run)).contains("incremental by id: 2 keys");
+        assertThat(succeeds(run)).contains(byTotals("id", "2 keys"));
         assertRows("select * from analytics.m", "1|21", "2|0", "NULL|0");
         assertThat(stages())
                 .hasSize(2)

@@ -119,9 +119,13 @@ interface FaultContract extends OnEngine {
     @Tag("slow")
     default void faultsInAStreamsConsumer() {
         project().write("models/streams.yml", "streams: [{name: changes, source: raw.t, show_initial_rows: true}]");
-        failEveryStatementOf(
-                "materialized='incremental' unique_key='id'",
-                "select id, v from ${stream('changes')} where __change_type = 'INSERT'");
+        source("v int", "(0)");
+model("m", "materialized='incremental'", "select v from ${stream('changes')} where __change_type = 'INSERT'");
+failEveryStatement(
+        "run",
+        "select max(v), count(*) from analytics.m",
+        generation -> "update raw.t set v = " + generation,
+        generation -> generation + "|" + generation);
     }
 
     @Test

@@ -32,7 +32,7 @@ interface HoleContract extends OnEngine {
         succeeds("build -DasOf=2024-06-01");
         sql("insert into raw.t values (2, date '2024-01-02')");
 
-        assertThat(succeeds("build -DasOf=2024-06-01")).contains("incremental by id: 1 key");
+        assertThat(succeeds("build -DasOf=2024-06-01")).contains(byTotals("id", "1 key"));
         assertRows(
                 "select id from analytics.keyed join analytics.batched using (id) join analytics.streamed using (id)",
                 "1",

@@ -370,7 +370,7 @@ class PostgresTest extends EngineContract implements IndexContract, HookContract
                 project().server().url(),
                 project().server().user(),
                 project().server().password(),
-                Optional.empty(),
+                Optional.empty(), Optional.empty(),
                 Path.of(""),
                 Duration.ZERO,
                 Duration.ofSeconds(1),

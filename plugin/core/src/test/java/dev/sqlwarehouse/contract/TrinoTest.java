@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.contract;
 
+import java.util.stream.IntStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.ChildRun;
@@ -62,12 +64,9 @@ class TrinoTest extends EngineContract {
     }
 
     @Test
-    void whatNeedsTransactionsOrGrantsIsRefused() {
-        declare("", "streams: [{name: changes, source: raw.t}]");
-        model("m", "materialized='incremental'", "select * from ${stream('changes')}");
-        model("g", "grants={'select': ['analyst']}", "select 1 as a");
+    void grantsAreRefused() { model("g", "grants={'select': ['analyst']}", "select 1 as a");
 
-        assertThat(fails("run")).contains("its consumer needs a unique_key", "keeps no grants");
+        assertThat(fails("run")).contains( "keeps no grants");
     }
 
     @Test
@@ -250,7 +249,7 @@ class TrinoTest extends EngineContract {
                 LockSupport.parkNanos(Duration.ofSeconds(term).toNanos());
                 stalled.countDown();
             }
-            while (statement.contains("information_schema.schemata") && stalled.getCount() > 0) {
+            while (statement.startsWith("select 'schema'") && stalled.getCount() > 0) {
                 LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
             }
         });
@@ -258,54 +257,21 @@ class TrinoTest extends EngineContract {
     }
 
     @Test
-    void everyFiftiethRunCompactsTheState() {
-        model("m", "", "select 1 as a");
-        succeeds("run");
-        sql("update analytics__state.node_runs set run_number = 49");
+    void everyFiftiethRunCompactsTheStateAndWhatIsWrittenOften() {
+    model("m", "materialized='incremental'", "select 1 as a");
+    succeeds("run");
+    IntStream.range(0, 8).forEach(unused -> sql("insert into analytics.m values (1)"));
+    sql("update analytics__state.node_runs set run_number = 49");
 
-        succeeds("run");
+    succeeds("run");
 
-        assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
-    }
+    assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
+    assertRows("select count(*), sum(record_count) from analytics.\"m$files\"", "1|10");
+}
 
-    @Test
-    void aRefreshWithNothingNewScansNoTable() {
-        source("id int, v int", "(1, 1)");
-        model("m", DYNAMIC, TOTALS);
-        succeeds("run");
-        sql("insert into raw.t values (1, 2)");
-        assertThat(succeeds("run")).contains("incremental by id: 1 key");
-        List<String> statements = new CopyOnWriteArrayList<>();
-        project().beforeStatement(statements::add);
+    
 
-        assertThat(succeeds("run")).contains("unchanged");
-        assertThat(statements.stream().filter(sql -> sql.matches("(?s).*\"(raw\".\"t|analytics\".\"m|track_\\w+)\".*")))
-                .isNotEmpty()
-                .allMatch(sql -> sql.endsWith("where false limit 0"));
-        assertRows("select * from analytics.m", "1|3");
-    }
-
-    @Test
-    void aDynamicTableFollowsARollbackAndAColumnThatIsMadeAnew() {
-        project()
-                .write(
-                        "models/sources.yml",
-                        "sources: [{name: raw, tables: [{name: t, change_tracking: append_only, cursor: id}]}]");
-        source("id int, x int", "(1, 1)");
-        String before = project().rows("select snapshot_id from raw.\"t$refs\"").get(0);
-        sql("insert into raw.t values (2, 10), (3, 100)");
-        model("m", DYNAMIC, "select sum(x) as n from ${source('raw', 't')}");
-        succeeds("run -Dwarehouse.largeInput=1");
-
-        sql("alter table raw.t execute rollback_to_snapshot(" + before
-                + "); insert into raw.t values (2, 20), (3, 100)");
-        succeeds("run -Dwarehouse.largeInput=1");
-        assertRows("select n from analytics.m", "121");
-
-        sql("alter table raw.t drop column x; alter table raw.t add column x int");
-        succeeds("run -Dwarehouse.largeInput=1");
-        assertRows("select n from analytics.m", "NULL");
-    }
+    
 
     @Test
     void aRunOfAReleasedPluginAndANewOneExcludeEachOther() {

@@ -34,7 +34,7 @@ public final class MemoryProject implements ProjectSource {
                     URL,
                     "",
                     "",
-                    Optional.empty(),
+                    Optional.empty(), Optional.empty(),
                     Path.of(""),
                     Duration.ZERO,
                     Duration.ZERO,

@@ -296,7 +296,7 @@ public final class TestProject {
                         server.url(),
                         server.user(),
                         server.password(),
-                        Optional.empty(),
+                        Optional.empty(), Optional.empty(),
                         folder,
                         Duration.ofMinutes(10),
                         Duration.ZERO,

@@ -18,7 +18,10 @@ public final class TrinoServer {
     // The test server fixes these at 4 and 2, which only adds work on tiny tables.
     private static final String ONE_TASK = "task_concurrency:1;task_min_writer_count:1;task_max_writer_count:1";
 
-    private final String address;
+    /** Says whether the server has two workers, and each test a catalog of the kind that is deployed. */
+static final boolean DEPLOYED = Boolean.getBoolean("test.trino.deployed");
+
+private final String address;
     // Held for good, because the child ends when its input is closed, by the garbage collector too.
     private final BooleanSupplier starting;
 
@@ -53,8 +56,12 @@ public final class TrinoServer {
 
     /** An empty Iceberg catalog of its own, with its files in {@code folder}. */
     public Server newCatalog(Path folder) {
-        return newCatalog(folder, "test_" + UUID.randomUUID().toString().replace("-", ""));
-    }
+    return DEPLOYED ? newCatalogIn(S3Server.get().newBucket()) : newCatalog(folder, newName());
+}
+
+private static String newName() {
+    return "test_" + UUID.randomUUID().toString().replace("-", "");
+}
 
     /** A stored view names its catalog, so files that were written elsewhere need that name again. */
     public Server newCatalog(Path folder, String name) {
@@ -64,7 +71,7 @@ public final class TrinoServer {
                     create catalog %s using iceberg with (
                       "iceberg.catalog.type" = 'TESTING_FILE_METASTORE', "hive.metastore.catalog.dir" = 'local:///warehouse',
                       "fs.local.enabled" = 'true', "local.location" = %s,
-                      "iceberg.table-statistics-enabled" = 'false',
+                      "iceberg.table-statistics-enabled" = 'false', "iceberg.expire-snapshots.min-retention" = '0s',
                       "iceberg.extended-statistics.collect-on-write" = 'false')""".formatted(name, literal(folder.toString())));
         } catch (SQLException failure) {
             throw new IllegalStateException("cannot create a catalog", failure);
@@ -72,7 +79,34 @@ public final class TrinoServer {
         return catalog(name + "?sessionProperties=" + ONE_TASK);
     }
 
-    /** The memory connector, which lacks MERGE and DELETE, for testing refusals. */
+    /** An empty catalog as it is deployed: Iceberg's JDBC catalog in PostgreSQL, with its files in a bucket of MinIO's. */
+public Server newCatalogIn(String bucket) {
+    String name = newName();
+    Server database = PostgresServer.get().newDatabase();
+    try {
+        Loopback.execute(database, """
+                create table iceberg_namespace_properties (catalog_name text, namespace text, property_key text, property_value text,
+                    primary key (catalog_name, namespace, property_key));
+                create table iceberg_tables (catalog_name text, table_namespace text, table_name text, metadata_location text,
+                    previous_metadata_location text, iceberg_type text, primary key (catalog_name, table_namespace, table_name))""");
+        Loopback.execute(memory(), """
+                create catalog %s using iceberg with (
+                    "iceberg.catalog.type" = 'jdbc', "iceberg.jdbc-catalog.catalog-name" = 'lake', "iceberg.jdbc-catalog.schema-version" = 'V1',
+                    "iceberg.jdbc-catalog.driver-class" = 'org.postgresql.Driver', "iceberg.jdbc-catalog.connection-url" = %s,
+                    "iceberg.jdbc-catalog.connection-user" = %s, "iceberg.jdbc-catalog.connection-password" = %s,
+                    "iceberg.jdbc-catalog.default-warehouse-dir" = 's3://%s/warehouse',
+                    "fs.s3.enabled" = 'true', "s3.endpoint" = '%s', "s3.region" = 'us-east-1', "s3.path-style-access" = 'true',
+                    "s3.aws-access-key" = '%s', "s3.aws-secret-key" = '%s', "iceberg.add-files-procedure.enabled" = 'true',
+                    "iceberg.expire-snapshots.min-retention" = '0s', "iceberg.extended-statistics.collect-on-write" = 'false')"""
+                .formatted(name,  literal(database.url()), literal(database.user()), literal(database.password()),
+                        bucket, S3Server.get().endpoint(), S3Server.KEY_ID, S3Server.SECRET));
+    } catch (SQLException failure) {
+        throw new IllegalStateException("cannot create a catalog", failure);
+    }
+    return catalog(name + "?sessionProperties=" + ONE_TASK);
+}
+
+/** The memory connector, which lacks MERGE and DELETE, for testing refusals. */
     public Server memory() {
         return catalog("memory");
     }

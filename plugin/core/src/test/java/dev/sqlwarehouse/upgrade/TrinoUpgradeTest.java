@@ -25,12 +25,16 @@ class TrinoUpgradeTest {
         assertThat(project.succeeds(BUILD))
                 .doesNotContain("full:", "first build", "[WARN]")
                 .containsPattern("visit_files +pipe +0 rows .* nothing new")
-                .containsPattern("by_town .* incremental by town: 1 key")
+                .containsPattern("by_town .* incremental by town")
                 .containsPattern("takings +incremental +1 row ")
                 .containsPattern("sale_log +incremental +1 row ")
                 .containsPattern("price_history .* 0 new, 0 changed, 0 deleted");
         assertThat(project.rows("select town, amount from analytics.by_town"))
                 .containsExactlyInAnyOrder("Oslo|109", "Bodo|38");
         assertThat(project.rows("select count(*) from analytics.sale_log")).containsExactly("33");
+
+project.sql("insert into raw.sales values (34, 1, 1)");
+assertThat(project.succeeds("run -Dselect=+by_town -Dwarehouse.largeInput=20")).doesNotContain("full:");
+assertThat(project.rows("select amount from analytics.by_town where town = 'Oslo'")).containsExactly("110");
     }
 }

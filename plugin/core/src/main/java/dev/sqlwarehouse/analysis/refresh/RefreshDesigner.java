@@ -32,7 +32,7 @@ public record RefreshDesigner(
         if (options.wholeQueryReason().isPresent()) {
             return asWritten(options.wholeQueryReason().get());
         }
-        List<UnaryOperator<RefreshDesign>> passes = List.of(this::splitByRefreshKey, this::avoidLooseCollations);
+        List<UnaryOperator<RefreshDesign>> passes = List.of(this::keepFirstRows, this::splitByRefreshKey, this::avoidLooseCollations);
         RefreshDesign design = analyse(Binder.bind(query, columns, environment, sizes));
         for (UnaryOperator<RefreshDesign> pass : passes) {
             design = pass.apply(design);
@@ -67,7 +67,11 @@ public record RefreshDesigner(
         return analyse(OpaqueBlocks.whole(query, columns, dependencies, why));
     }
 
-    /** The user's promise is relied on only where the query would otherwise be rebuilt. */
+    private RefreshDesign keepFirstRows(RefreshDesign design) {
+    return options.keepsFirstRows() ? analyse(new FirstRows(design.rules()::ranksManyRows).rewrite(design.root())) : design;
+}
+
+/** The user's promise is relied on only where the query would otherwise be rebuilt. */
     private RefreshDesign splitByRefreshKey(RefreshDesign design) {
         if (options.refreshKey().isEmpty()
                 || dependencies.beyond().isPresent()

@@ -44,7 +44,7 @@ public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log 
             files.copy();
             new PackagedSettings(pom, secrets, log).write(host.project(), app.resolve("warehouse.properties"));
             var program = new ProgramFolder(app);
-            program.addLibraries(libraries(files));
+            program.addLibraries(libraries(files, pom));
             program.addLaunchers();
             program.zip(app.resolveSibling(NAME + ".zip"));
         } catch (IOException | UncheckedIOException failure) {
@@ -55,7 +55,7 @@ public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log 
     }
 
     /** The URL and the vars of production are not known yet, so the files are searched and not compiled. */
-    private List<Path> libraries(PackagedSources files) throws IOException {
+    private List<Path> libraries(PackagedSources files, Map<String, String> pom) throws IOException {
         var text = new StringBuilder(files.text());
         for (ModelPackage each : ModelPackage.unpackAll(
                 Thread.currentThread().getContextClassLoader(), outputDirectory.resolve("packages"))) {
@@ -68,7 +68,7 @@ public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log 
         if (DATABASE.matcher(text).find()) {
             wanted.add(Library.MARIADB);
         }
-        if (BUCKET.matcher(text).find()) {
+        if (BUCKET.matcher(text).find() || pom.values().stream().anyMatch(value -> value.startsWith("s3://"))) {
             wanted.add(Library.S3);
         }
         if (files.isDbtProject()) {

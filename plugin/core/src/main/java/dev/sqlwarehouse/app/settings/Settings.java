@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.app.settings;
 
+import java.net.URI;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -160,7 +162,15 @@ public final class Settings {
         return values.duration(setting.flag()).orElseThrow();
     }
 
-    public Duration leaseTerm() {
+    public Optional<URI> stagingLocation() {
+    String address = text(Setting.STAGING_LOCATION);
+    if (!address.isEmpty() && !address.matches("(s3://[\\w.-]+|file://(?=/))(/[\\w.=/-]*)?")) {
+        throw values.invalid(Setting.STAGING_LOCATION.flag(), "write s3://bucket/prefix or file:///folder, with letters, digits and . _ - = in its names");
+    }
+    return address.isEmpty() ? Optional.empty() : Optional.of(URI.create(address));
+}
+
+public Duration leaseTerm() {
         Duration term = duration(Setting.LEASE_TERM);
         if (term.toSeconds() < 1) {
             throw values.invalid(Setting.LEASE_TERM.flag(), "use 1s or more");

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads how a model is kept. */
-public record MaterializationReader(Mapping config, boolean readsStreams, Dialect dialect) {
+public record MaterializationReader(Mapping config, boolean readsStreams) {
     static final List<Key> KEYS = List.of(
             Key.choice("materialized", Kind.class, "How the model is kept; a view by default"),
             NodeConfigReader.UNIQUE_KEY,
@@ -113,12 +113,7 @@ public record MaterializationReader(Mapping config, boolean readsStreams, Dialec
                     "the strategy " + strategy + " needs a unique_key",
                     "add one, or use incremental_strategy=\"append\"");
         }
-        if (readsStreams && strategy == Strategy.APPEND && !dialect.hasTransactions()) {
-            throw refusal(
-                    "materialized",
-                    "without transactions a stream's changes may come twice, so its consumer needs a unique_key",
-                    "add one, and merge");
-        }
+        
         List<String> update = config.texts("merge_update_columns");
         List<String> exclude = config.texts("merge_exclude_columns");
         String listed = update.isEmpty() ? "merge_exclude_columns" : "merge_update_columns";

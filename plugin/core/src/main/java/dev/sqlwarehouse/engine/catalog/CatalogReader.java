@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.catalog;
 
+import java.util.Optional;
+
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.OptionalLong;
@@ -24,10 +26,10 @@ public interface CatalogReader {
         return TableVersion.UNKNOWN;
     }
 
-    /** Returns whether a table's metadata shows that rows were only added between two of its snapshots. */
-    default boolean onlyGrew(Relation table, String from, String to) {
-        return false;
-    }
+    /** The result is empty on an engine that keeps no Iceberg tables. */
+default Optional<IcebergReader> iceberg() {
+    return Optional.empty();
+}
 
     /** Returns a table's rows as its metadata counts them, where that spares a scan. The count may be wrong. */
     default OptionalLong recordedRows(Relation table) {

@@ -202,7 +202,12 @@ public interface Dialect {
         return Optional.empty();
     }
 
-    /** Returns a table as it was at one of its {@link TableVersion#snapshot snapshots}. */
+    /** Returns whether its tables are Iceberg's, whose snapshots tell what changed. */
+default boolean keepsIcebergTables() {
+    return false;
+}
+
+/** Returns an Iceberg table as it was at one of its snapshots. */
     default String atSnapshot(Relation table, String snapshot) {
         return name(table);
     }

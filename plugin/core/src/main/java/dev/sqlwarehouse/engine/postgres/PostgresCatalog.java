@@ -76,7 +76,6 @@ record PostgresCatalog(Session session) implements CatalogReader {
                         session.dialect().name(table))
                 .get(0);
         return new TableVersion(
-                Optional.empty(),
                 row.text(0),
                 row.text(2),
                 Optional.of(row.text(1)).filter(hash -> !hash.isEmpty()));

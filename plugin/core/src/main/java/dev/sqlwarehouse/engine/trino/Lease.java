@@ -32,7 +32,13 @@ import java.util.function.UnaryOperator;
  * them in the background, and the last run drops the table.
  */
 final class Lease extends TableLock {
-    private static final int MOST_ATTEMPTS = 50;
+    /**
+ * This condition stands in each statement that adds rows. It is true as it is, and a session under a lease has it fail the statement
+ * once another run has taken that lease. Such a run cancels the statements that began before.
+ */
+static final String FENCE = "'__wh_lease' is not null";
+
+private static final int MOST_ATTEMPTS = 50;
 
     private final Session session;
     private final Claim claim;
@@ -40,6 +46,8 @@ final class Lease extends TableLock {
     private final String table;
     private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor();
     private volatile long renewedAt;
+private volatile boolean entered;
+private volatile boolean hasSchema;
 
     /** Holds the row as it was read, and the server's time then. There is no {@code text} while the table does not exist. */
     private record Reading(Optional<String> text, LockTable locks, Instant now) {}
@@ -59,6 +67,7 @@ final class Lease extends TableLock {
 
     RunLock acquire() {
         new LockWait(settings).until(this::tryToEnter);
+entered = true;
         long period = claim.term().dividedBy(4).toMillis();
         Future<?> unused = renewals.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
         return this;
@@ -93,23 +102,40 @@ final class Lease extends TableLock {
         throw new WarehouseException("other runs keep changing " + table, "run again, with fewer runs at once");
     }
 
-    private Reading read() {
-        String query = "select %s, token, holder, %s from %s"
-                .formatted(millis("current_timestamp"), millis("expires_at"), table);
-        try {
-            return readingOf(session.query(query).get(0));
-        } catch (DatabaseException failure) {
-            // The last run may drop the table at any moment, so only the catalog can say whether the failure is real.
-            Row row = session.lookUp(
-                            "select " + millis("current_timestamp")
-                                    + ", count(*) from information_schema.tables where table_schema = lower(?) and table_name = 'run_lease'",
-                            claim.stateSchema())
-                    .get(0);
-            return row.count(1) > 0
-                    ? readingOf(session.query(query).get(0))
-                    : new Reading(Optional.empty(), LockTable.EMPTY, Instant.ofEpochMilli(row.count(0)));
+    /** A statement that fails raises operators' alarms, so the table is read only where it is expected. */
+private Reading read() {
+    String query = "select %s, token, holder, %s from %s".formatted(millis("current_timestamp"), millis("expires_at"), table);
+    if (!entered) {
+        Optional<Reading> absent = readIfAbsent();
+        if (absent.isPresent()) {
+            return absent.get();
         }
     }
+    try {
+        return readingOf(session.query(query).get(0));
+    } catch (DatabaseException failure) {
+        // The last run may drop the table at any moment, so only the catalog can say whether the failure is real.
+        return readIfAbsent().orElseGet(() -> readingOf(session.query(query).get(0)));
+    }
+}
+
+private Optional<Reading> readIfAbsent() {
+    Row row = session.lookUp(
+                    "select " + millis("current_timestamp")
+                            + ", (select count(*) from information_schema.tables where table_schema = lower(?) and table_name = 'run_lease')"
+                            + ", (select count(*) from information_schema.schemata where schema_name = lower(?))"
+                            + ", (select connector_name from system.metadata.catalogs where catalog_name = current_catalog)",
+                    claim.stateSchema(),
+                    claim.stateSchema())
+            .get(0);
+    if (!row.text(3).equals("iceberg")) {
+        throw new WarehouseException(
+                "the catalog '" + session.dialect().database() + "' uses the " + row.text(3) + " connector, and atomic MERGE and table replacement need Iceberg",
+                "name an Iceberg catalog in warehouse.url; a source may lie in any catalog, through its 'database'");
+    }
+    hasSchema = row.count(2) > 0;
+    return row.count(1) > 0 ? Optional.empty() : Optional.of(new Reading(Optional.empty(), LockTable.EMPTY, Instant.ofEpochMilli(row.count(0))));
+}
 
     private static String millis(String instant) {
         return "cast(to_unixtime(" + instant + ") * 1000 as bigint)";
@@ -133,7 +159,9 @@ final class Lease extends TableLock {
         String expiry = session.dialect().instant(last.expiry(), TimeZones.UTC);
         try {
             if (read.text().isEmpty()) {
-                session.writer().createSchema(claim.stateSchema());
+                if (!hasSchema) {
+    session.writer().createSchema(claim.stateSchema());
+}
                 return session.execute("create table %s as select %s as token, %s as holder, %s as expires_at"
                                 .formatted(table, literal(next.encode()), literal(last.holder()), expiry))
                         > 0;
@@ -205,7 +233,7 @@ final class Lease extends TableLock {
 
     @Override
     public void admit(Session other) {
-        ((TrinoSession) other).label(run);
+        ((TrinoSession) other).workUnder(run, "coalesce((select true from %s where strpos(token, %s) > 0), cast(fail('another run has taken this run''s lease') as boolean))".formatted(table, literal(run)));
     }
 
     @Override
@@ -220,6 +248,11 @@ final class Lease extends TableLock {
     public boolean needsTurns() {
         return false;
     }
+
+@Override
+public boolean excludesOthers() {
+    return keysOf(claim).isEmpty();
+}
 
     @Override
     public synchronized void close() {

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.trino;
 
+import dev.sqlwarehouse.engine.catalog.RelationKind;
+
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
@@ -21,17 +23,32 @@ import java.util.function.Supplier;
 
 /** A Trino view keeps the columns that it was made with, and stops working when those of its query change. */
 record StaleViews(Session session, List<Catalog.View> views) {
+private static final String BETWEEN = Catalog.SCRATCH_PREFIX + "between";
     /**
      * Returns the views that will have to be defined again once the relation has its new columns. Refuses columns that one
      * could not read, and a view that would pass to another owner. Listing views is slow on a large catalog, so that is done
      * only where the columns change.
      */
     static Optional<StaleViews> of(Session session, ExistingRelation existing, Supplier<List<Column>> newColumns) {
-        Dialect dialect = session.dialect();
         List<Column> columns = newColumns.get();
-        if (stored(dialect, columns).equals(stored(dialect, presentColumns(session, existing.relation())))) {
-            return Optional.empty();
-        }
+return of(session, existing, columns, presentColumns(session, existing.relation()));
+}
+
+/** Asks for a query's columns and a table's in one statement. */
+static Optional<StaleViews> of(Session session, ExistingRelation existing, String query) {
+    if (existing.kind() != RelationKind.TABLE) {
+        return of(session, existing, () -> session.describe(query));
+    }
+    List<Column> both = session.describe("select t.*, true as " + BETWEEN + ", q.* from " + session.dialect().name(existing.relation()) + " as t, " + SqlText.nested(query) + " as q");
+    int between = Column.names(both).indexOf(BETWEEN);
+    return of(session, existing, both.subList(between + 1, both.size()), both.subList(0, between));
+}
+
+private static Optional<StaleViews> of(Session session, ExistingRelation existing, List<Column> columns, List<Column> present) {
+    Dialect dialect = session.dialect();
+    if (stored(dialect, columns).equals(stored(dialect, present))) {
+        return Optional.empty();
+    }
         List<Catalog.View> stale = changedBy(session, keptOver(session, existing), existing.relation(), columns);
         stale.forEach(view -> refuseIfAnothers(session, view.name(), existing));
         return Optional.of(new StaleViews(session, stale));

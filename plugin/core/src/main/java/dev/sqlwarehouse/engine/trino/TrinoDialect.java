@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.trino;
 
+import dev.sqlwarehouse.engine.dialect.Merge;
+
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 
@@ -87,6 +89,17 @@ record TrinoDialect(String catalog) implements Dialect {
     public boolean hasTransactions() {
         return false;
     }
+
+@Override
+public boolean keepsIcebergTables() {
+    return true;
+}
+
+/** Trino plans IN as a semi-join, and EXISTS as an outer join and an aggregate. */
+@Override
+public String among(String rows, String name, String keys, Column column) {
+    return "select * from (%s) as r where r.%s in (select %s from %s as wanted)".formatted(rows, name, name(column), keys);
+}
 
     @Override
     public boolean hasStructureFor(IndexSpec index) {
@@ -205,7 +218,18 @@ record TrinoDialect(String catalog) implements Dialect {
         return Dialect.super.isAnyOf(functions().text(expression), values);
     }
 
-    /** Returns one MERGE, whose source holds each key once to delete by, and then the rows to insert. */
+    @Override
+public String insert(Relation table, List<Column> columns, String source) {
+    return Dialect.super.insert(table, columns, source) + " where " + Lease.FENCE;
+}
+
+@Override
+public String merge(Merge merge) {
+    String source = "(select * from " + merge.source() + " as s where " + Lease.FENCE + ")";
+    return Dialect.super.merge(new Merge(merge.target(), source, merge.on(), merge.updated(), merge.inserted(), merge.insertIf()));
+}
+
+/** Returns one MERGE, whose source holds each key once to delete by, and then the rows to insert. */
     @Override
     public List<String> replaceKeys(Relation table, RowKey key, String keys, List<Column> columns, String rows) {
         String deletions = columns.stream()
@@ -213,9 +237,9 @@ record TrinoDialect(String catalog) implements Dialect {
                         + name(column))
                 .collect(joining(", "));
         return List.of("""
-                merge into %s as t using (
+                merge into %s as t using (select * from (
                   select %s, true as __deletes from (select distinct %s from %s as k) as k
-                  union all select %s, false from %s as r) as s
+                  union all select %s, false from %s as r) as s where %s) as s
                 on s.__deletes and %s
                 when matched then delete
                 when not matched and not s.__deletes then insert (%s) values (%s)""".formatted(
@@ -224,8 +248,7 @@ record TrinoDialect(String catalog) implements Dialect {
                         names("", key.columns()),
                         keys,
                         names("", columns),
-                        rows,
-                        sameKey(key, "s", "t"),
+                        rows, Lease.FENCE, sameKey(key, "s", "t"),
                         names("", columns),
                         names("s.", columns)));
     }

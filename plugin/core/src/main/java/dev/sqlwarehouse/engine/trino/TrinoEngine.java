@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.engine.trino;
 
+import java.util.Set;
+import dev.sqlwarehouse.engine.DatabaseException;
+import static java.util.stream.Collectors.toSet;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
@@ -72,29 +76,22 @@ public final class TrinoEngine implements Engine {
     public RunLock lock(ConnectionSettings settings, RunLock.Claim claim) {
         Session session = connect(settings);
         try {
-            refuseOtherConnectors(session, dialect(settings).catalog());
             return new Lease(session, claim, settings).acquire();
-        } catch (RuntimeException failure) {
-            session.close();
-            throw failure;
+} catch (RuntimeException failure) {
+    try (session) {
+        if (failure instanceof DatabaseException refusal && refusal.kind() == DatabaseException.Kind.REJECTED) {
+            refuseUnknownCatalog(session);
         }
     }
+    throw failure;
+}
+}
 
-    private static void refuseOtherConnectors(Session session, String catalog) {
-        Map<String, String> connectors =
-                session.lookUp("select catalog_name, connector_name from system.metadata.catalogs").stream()
-                        .collect(toMap(row -> row.text(0), row -> row.text(1)));
-        String connector = connectors.get(catalog);
-        if (connector == null) {
-            throw new WarehouseException(
-                    "Trino shows this user no catalog named '" + catalog + "'",
-                    Spelling.suggest(catalog, connectors.keySet(), "check warehouse.url"));
-        }
-        if (!connector.equals("iceberg")) {
-            throw new WarehouseException(
-                    "the catalog '" + catalog + "' uses the " + connector
-                            + " connector, and atomic MERGE and table replacement need Iceberg",
-                    "name an Iceberg catalog in warehouse.url; a source may lie in any catalog, through its 'database'");
-        }
+private static void refuseUnknownCatalog(Session session) {
+    String catalog = session.dialect().database();
+    Set<String> catalogs = session.lookUp("select catalog_name from system.metadata.catalogs").stream().map(row -> row.text(0)).collect(toSet());
+    if (!catalogs.contains(catalog)) {
+        throw new WarehouseException("Trino shows this user no catalog named '" + catalog + "'", Spelling.suggest(catalog, catalogs, "check warehouse.url"));
     }
+}
 }

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.trino;
 
+import dev.sqlwarehouse.sql.SqlScanner;
+
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.engine.ConnectionSettings;
@@ -31,6 +33,7 @@ final class TrinoSession extends Session {
     private final ConnectionSettings settings;
     private final TableWriter writer;
     private final String zoneAsFound;
+private volatile String fence = Lease.FENCE;
     private final Properties clientAsFound;
     private volatile OptionalDouble percentDone = OptionalDouble.empty();
 
@@ -55,8 +58,22 @@ final class TrinoSession extends Session {
         return writer;
     }
 
-    /** Marks this session's queries in {@code system.runtime.queries}. */
-    void label(String source) {
+    /** Only tokens are looked at, so that no text of a user's can be taken for the fence. */
+@Override
+public String labelled(String sql) {
+    var text = new StringBuilder(sql);
+    if (sql.contains(Lease.FENCE)) {
+        SqlScanner.tokens(sql).stream()
+                .filter(token -> sql.startsWith(Lease.FENCE, token.start()))
+                .reduce((earlier, later) -> later)
+                .ifPresent(token -> text.replace(token.start(), token.start() + Lease.FENCE.length(), fence));
+    }
+    return super.labelled(text.toString());
+}
+
+/** Marks this session's queries in {@code system.runtime.queries}, and has its writes check the condition that their lease is {@code held}. */
+void workUnder(String source, String held) {
+fence = held;
         run("-- label queries " + source, statement -> {
             connection.setClientInfo("ApplicationName", source);
             return source;

@@ -1,5 +1,12 @@
 package dev.sqlwarehouse.engine.trino;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+
+import dev.sqlwarehouse.engine.catalog.Catalog;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
@@ -25,19 +32,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies steps on Trino, where each statement commits by itself. */
 final class TrinoWriter extends TableWriter {
-    /** This is under the 1,000,000 characters that a statement may have by default. */
-    private static final int BATCH_CHARACTERS = 800_000;
+    private final TrinoLoader loader;
 
     private final ConnectionSettings settings;
 
     TrinoWriter(Session session, ConnectionSettings settings) {
         super(session);
-        this.settings = settings;
-    }
+        this.settings = settings; this.loader = new TrinoLoader(session, settings); }
 
     /** Once a step has taken effect the plan must not be made anew, so a later step that clashes is tried again by itself. */
     @Override
-    public long publish(List<Step> steps) {
+    public long publish(List<Step> planned) {
+    List<Step> steps = withPositionsTogether(planned);
         long rows = applyAll(steps.subList(0, Math.min(1, steps.size())));
         for (int index = 1; index < steps.size(); index++) {
             List<Step> step = List.of(steps.get(index));
@@ -50,18 +56,52 @@ final class TrinoWriter extends TableWriter {
         return rows;
     }
 
-    /** Seven days are the least that Trino lets snapshots be kept by default. */
-    @Override
-    public void compact(Relation table) {
-        for (String procedure : List.of("optimize", "expire_snapshots(retention_threshold => '7d')")) {
-            session.execute("alter table " + dialect.name(table) + " execute " + procedure);
+    /** Positions that follow each other take one statement. */
+private static List<Step> withPositionsTogether(List<Step> steps) {
+    List<Step> together = new ArrayList<>();
+    List<List<@Nullable String>> rows = new ArrayList<>();
+    for (Step step : steps) {
+        if (!(step instanceof Step.SavePosition position)) {
+            together.add(step);
+            rows = new ArrayList<>();
+        } else if (!position.deferred()) {
+            if (rows.isEmpty()) {
+                together.add(new Step.Append(position.table(), Step.SavePosition.COLUMNS, rows));
+            }
+            rows.add(Arrays.asList(String.valueOf(position.number()), position.reader(), position.content()));
         }
     }
+    return together;
+}
+
+@Override
+public void compact(Relation table) {
+    session.execute("alter table " + dialect.name(table) + " execute optimize");
+}
+
+/** Seven days are the least that Trino lets snapshots be kept by default. */
+@Override
+public void expireSnapshots(Relation table) {
+    session.execute("alter table " + dialect.name(table) + " execute expire_snapshots(retention_threshold => '7d')");
+}
 
     @Override
-    protected long replace(Step.Replace step) {
+    public void requireViews(Relation scratch) {
+    try {
+        session.execute("create view " + dialect.name(scratch) + " as select 1 as n");
+    } catch (DatabaseException failure) {
+        failure.rethrowUnlessRejected();
+        throw new WarehouseException(
+                "the catalog " + dialect.database() + " takes no view, so nothing was built: " + failure.getMessage(),
+                "make the project's views ephemeral models or tables, or use a catalog that has views");
+    }
+    discard(scratch, RelationKind.VIEW);
+}
+
+@Override
+protected long replace(Step.Replace step) {
         Optional<StaleViews> stale = step.existing()
-                .flatMap(existing -> StaleViews.of(session, existing, () -> session.describe(step.query())));
+                .flatMap(existing -> StaleViews.of(session, existing, step.query()));
         long rows = put(step);
         stale.ifPresent(StaleViews::redefine);
         return rows;
@@ -86,10 +126,7 @@ final class TrinoWriter extends TableWriter {
             return session.execute(
                     "create or replace view " + name + " security " + security.name() + " as\n" + step.query() + "\n");
         }
-        if (step.staged().isPresent() && (step.existing().isEmpty() || otherKind.isPresent())) {
-            session.execute("alter table " + dialect.name(step.staged().get()) + " rename to " + name);
-            return -1;
-        }
+        // Staged rows are copied and not renamed, since some catalogs cannot rename a table in one step.
         return session.execute(
                 "create or replace " + ((TrinoDialect) dialect).tableAs(step.target(), step.query(), step.options()));
     }
@@ -123,39 +160,30 @@ final class TrinoWriter extends TableWriter {
         stale.ifPresent(StaleViews::redefine);
     }
 
-    /** Rows travel as one JSON text a statement, which Trino reads many times faster than VALUES. */
     @Override
-    public void load(Relation table, List<Column> columns, RowSource rows) {
-        String values = IntStream.range(0, columns.size())
-                .mapToObj(index -> fromText(
-                        "cells[" + (index + 1) + "]", columns.get(index).type()))
-                .collect(joining(", "));
-        Consumer<String> insert = json -> session.execute(
-                "insert into %s (%s) select %s from unnest(cast(json_parse('[%s]') as array(array(varchar)))) as t(cells)"
-                        .formatted(dialect.name(table), dialect.names("", columns), values, json));
-        var batch = new StringBuilder();
-        rows.forEach(row -> {
-            String json = row.stream().map(TrinoWriter::json).collect(joining(",", "[", "]"));
-            if (!batch.isEmpty() && batch.length() + json.length() > BATCH_CHARACTERS) {
-                insert.accept(batch.toString());
-                batch.setLength(0);
-            }
-            batch.append(batch.isEmpty() ? "" : ",").append(json);
-        });
-        if (!batch.isEmpty()) {
-            insert.accept(batch.toString());
-        }
+public void load(Relation table, List<Column> columns, RowSource rows) {
+    if (settings.staging().isEmpty() || !table.name().startsWith(Catalog.SCRATCH_PREFIX)) {
+        loader.insert(table, columns, rows);
+        return;
     }
+    Relation texts = table.sibling(table.name() + "_text");
+    try {
+        loader.throughFile(settings.staging().get(), texts, columns, rows, few -> loader.insert(table, columns, few))
+                .ifPresent(query -> session.execute(dialect.insert(table, columns, query)));
+    } finally {
+        discard(texts, RelationKind.TABLE);
+    }
+}
 
-    private String fromText(String cell, SqlType type) {
-        return type.standardName().equalsIgnoreCase("varbinary")
-                ? "if(starts_with(%1$s, '\\x'), from_hex(substr(%1$s, 3)), to_utf8(%1$s))".formatted(cell)
-                : dialect.cast(cell, type);
+@Override
+public String stage(Relation scratch, List<Column> columns, RowSource rows) {
+    Consumer<RowSource> inStatements = some -> {
+        session.execute(dialect.createTemporary(scratch, dialect.noRows(columns)));
+        loader.insert(scratch, columns, some);
+    };
+    if (settings.staging().isEmpty()) {
+        inStatements.accept(rows);
     }
-
-    private static String json(@Nullable String cell) {
-        return cell == null
-                ? "null"
-                : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(cell)).replace("'", "''") + '"';
-    }
+    return settings.staging().flatMap(location -> loader.throughFile(location, scratch, columns, rows, inStatements)).orElse(dialect.name(scratch));
+}
 }

@@ -68,7 +68,15 @@ public final class BucketObject implements AutoCloseable {
         }
     }
 
-    @Override
+    void delete() throws IOException {
+    try {
+        client.deleteObject(request -> request.bucket(bucket).key(key));
+    } catch (SdkException failure) {
+        throw new IOException(failure.getMessage(), failure);
+    }
+}
+
+@Override
     public void close() {
         client.close();
     }

@@ -1,5 +1,15 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.engine.catalog.IcebergLog;
+
+import java.util.HashMap;
+import java.util.Map;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.IcebergCache;
+import java.util.stream.Stream;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.analysis.algebra.Operator;
@@ -25,7 +35,10 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Gathers the writes to the auxiliary tables of one dynamic table, and tells {@link Deltas} what each will then hold. */
+/**
+ * Gathers the writes to the auxiliary tables of one dynamic table, and tells {@link Deltas} what each will then hold. On Iceberg
+ * it makes them at once, since the position names the snapshot that counts, and a refresh that fails leaves that one readable.
+ */
 final class AuxiliaryTables {
     private static final long INDEXED_FROM_ROWS = 10_000;
     private static final DynamicState.Table ABSENT = new DynamicState.Table(0, Optional.empty());
@@ -40,8 +53,11 @@ final class AuxiliaryTables {
     private final IdentityHashMap<Operator, Integer> numbers = new IdentityHashMap<>();
     private final SortedMap<Integer, DynamicState.Table> after = new TreeMap<>();
     private final List<Step> writes = new ArrayList<>();
+private final Optional<IcebergCache.Reader> iceberg;
+private final Map<Relation, String> snapshots = new HashMap<>();
 
-    AuxiliaryTables(Deltas deltas, Planning planning, Relation owner, List<DynamicState.Table> before) {
+    AuxiliaryTables(Deltas deltas, Planning planning, Optional<IcebergCache.Reader> iceberg, Relation owner, List<DynamicState.Table> before) {
+this.iceberg = iceberg;
         this.deltas = deltas;
         this.design = deltas.design();
         this.staging = deltas.staging();
@@ -60,15 +76,21 @@ final class AuxiliaryTables {
         return List.copyOf(after.values());
     }
 
-    StoredTable tableOf(Operator operator) {
-        return new StoredTable(
-                staging,
-                planning.positions().sideTable(owner, DynamicState.auxiliaryName(numberOf(operator))),
-                design.rules().addsUp(operator)
-                        ? new PartialAggregates(deltas, (Operator.Aggregate) operator).columns()
-                        : deltas.columnsOf(operator),
-                before(operator).rows());
-    }
+    /** Returns the tables that have been written already. */
+List<Relation> written() {
+    return iceberg.isEmpty() ? List.of() : design.auxiliary().stream().map(operator -> tableOf(operator).relation()).toList();
+}
+
+StoredTable tableOf(Operator operator) {
+Relation table = planning.positions().sideTable(owner, DynamicState.auxiliaryName(numberOf(operator)));
+Optional<PartialAggregates> partial = design.rules().addsUp(operator) ? Optional.of(new PartialAggregates(deltas, (Operator.Aggregate) operator)) : Optional.empty();
+return new StoredTable(
+        staging,
+        table,
+        Optional.ofNullable(snapshots.get(table)),
+        partial.filter(PartialAggregates::repeatsGroups).isPresent(),
+        partial.map(PartialAggregates::columns).orElseGet(() -> deltas.columnsOf(operator)),
+        before(operator).rows()); }
 
     /** Checks that each table still has the rows that it was left with, as far as their number tells. */
     Auxiliary inspect() {
@@ -77,16 +99,21 @@ final class AuxiliaryTables {
             all.forEach(table -> staging.assume(table.relation(), table.columns()));
             return Auxiliary.SMALL;
         }
-        if (before.size() < all.size()) {
+        if (before.size() < all.size() ) {
             return Auxiliary.DROPPED;
         }
         if (all.stream()
                 .anyMatch(table -> planning.catalog().existing(table.relation()).isEmpty())) {
             return Auxiliary.LOST;
         }
-        if (!all.stream().allMatch(table -> staging.hasRows(table.relation(), table.rows()))) {
+        if (!design.auxiliary().stream().allMatch(this::isAsLeft)) {
             return Auxiliary.ALTERED;
         }
+if (iceberg.isPresent() && before.stream().anyMatch(table -> table.version().isEmpty())) {
+    // Without a version to go back to, only a mark can show that a write has come and its position has not.
+    Positions.Entry<DynamicState> position = planning.positions().ofDynamic(owner);
+    staging.apply(Plan.withoutPreview(List.of(position.save(position.get().asInterrupted()))), owner);
+}
         return design.intermediateResults().stream()
                         .anyMatch(operator ->
                                 before(operator).rows() >= design.sizes().large())
@@ -94,7 +121,48 @@ final class AuxiliaryTables {
                 : Auxiliary.SMALL;
     }
 
-    void leave(Operator operator) {
+    /** On Iceberg, a table that was written since is put back as it was left. */
+private boolean isAsLeft(Operator operator) {
+    Relation table = tableOf(operator).relation();
+    if (iceberg.isEmpty()) {
+        return staging.hasRows(table, before(operator).rows());
+    }
+    if (before(operator).version().isEmpty()) {
+    return adopt(table, before(operator).rows());
+}
+IcebergVersion left = before(operator).version().orElseThrow();
+    if (iceberg.get().commitOf(table).equals(Optional.of(left.commit()))) {
+        snapshots.put(table, left.snapshot());
+        return true;
+    }
+    if (!iceberg.get().isAsLeft(table, left)) {
+        if (iceberg.get().logOf(table, true).filter(log -> log.snapshots().containsKey(left.snapshot())).isEmpty()) {
+            return false;
+        }
+        writeNow(table, Step.writes(dialect.overwrite(table, "select * from " + dialect.atSnapshot(table, left.snapshot()))));
+    }
+    snapshots.put(table, iceberg.get().logOf(table, true).orElseThrow().version().snapshot());
+    return true;
+}
+
+/** A release that stored no versions left only a count of the rows. */
+private boolean adopt(Relation table, long rows) {
+    IcebergCache.Reader cache = iceberg.orElseThrow();
+    Optional<IcebergLog> log = cache.logOf(table, true);
+    if (cache.isWritten(table) || log.isEmpty() || !staging.hasRows(table, rows)) {
+        return false;
+    }
+    snapshots.put(table, log.get().version().snapshot());
+    cache.beforeWriting(table, true);
+    return true;
+}
+
+private void writeNow(Relation table, List<Step> steps) {
+    iceberg.orElseThrow().beforeWriting(table, planning.catalog().existing(table).isPresent());
+    staging.apply(Plan.withoutPreview(steps), table);
+}
+
+void leave(Operator operator) {
         StoredTable table = tableOf(operator);
         after.put(numberOf(operator), before(operator));
         deltas.put(
@@ -107,7 +175,11 @@ final class AuxiliaryTables {
     }
 
     void update(Operator operator, StoredTable.Update update) {
-        writes.addAll(update.steps());
+if (iceberg.isPresent()) {
+    writeNow(tableOf(operator).relation(), update.steps());
+} else {
+    writes.addAll(update.steps());
+}
         record(
                 operator,
                 update.rows(),
@@ -116,8 +188,7 @@ final class AuxiliaryTables {
         deltas.put(
                 operator,
                 new Deltas.Source(
-                        update.parts().stream()
-                                .map(part -> visible(operator, part))
+                        (iceberg.isPresent() ? Stream.of(tableOf(operator).selectLatest()) : update.parts().stream()).map(part -> visible(operator, part))
                                 .toList(),
                         update.rows(),
                         Optional.of(update.delta()
@@ -132,15 +203,18 @@ final class AuxiliaryTables {
      */
     long recompute(Operator operator, Optional<RebuildReason> withoutDelta) {
         StoredTable table = tableOf(operator);
-        Staged rows = staging.stageBeside(
-                table.relation(),
-                design.rules().addsUp(operator)
-                        ? new PartialAggregates(deltas, (Operator.Aggregate) operator)
-                                .over(deltas.sql().rows(operator.children().get(0)))
-                        : deltas.sql().rows(operator));
-        writes.addAll(Step.writes(
-                List.of("drop table if exists " + table.sql(), dialect.rename(rows.table(), table.relation()))));
-        record(operator, rows.rows(), Optional.empty(), rows.sql());
+        String query = design.rules().addsUp(operator)
+        ? new PartialAggregates(deltas, (Operator.Aggregate) operator).over(deltas.sql().rows(operator.children().get(0)))
+        : deltas.sql().rows(operator);
+Staged rows;
+if (iceberg.isPresent()) {
+    writeNow(table.relation(), Step.writes(dialect.overwrite(table.relation(), query)));
+    rows = new Staged(table.relation(), dialect.name(table.relation()), table.rows());
+} else {
+    rows = staging.stageBeside(table.relation(), query);
+    writes.addAll(Step.writes(List.of("drop table if exists " + table.sql(), dialect.rename(rows.table(), table.relation()))));
+}
+record(operator, rows.rows(), Optional.empty(), rows.sql());
         String now = visible(operator, rows.selectAll());
         Optional<Staged> delta = Optional.empty();
         if (withoutDelta.isEmpty()) {
@@ -149,7 +223,9 @@ final class AuxiliaryTables {
             Delta net = operator instanceof Operator.Digest
                     ? both.netDistinct(dialect, columns)
                     : both.net(dialect, columns);
-            delta = Optional.of(staging.stage(net.query())).filter(staged -> !staging.isNothing(staged.rows()));
+            // A copy or a digest is there to tell whether anything has changed, so its delta is always counted.
+boolean uncounted = iceberg.isPresent() && !(operator instanceof Operator.Scan || operator instanceof Operator.Digest) && table.rows() <= design.sizes().large();
+delta = Optional.of(uncounted ? Staged.inline(net.query()) : staging.stage(net.query())).filter(staged -> !staging.isNothing(staged.rows()));
         }
         deltas.put(
                 operator,

@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+import dev.sqlwarehouse.materialize.plan.IcebergCache;
+
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.engine.Row;
@@ -31,17 +34,19 @@ public record ChangeFeed(Dialect dialect, Planning planning, Relation table) {
     record Next(Feed feed, List<Step> steps) {}
 
     /** A feed is not to be trusted while its last publish is in doubt, nor where hooks may have changed the table. */
-    boolean isTrustworthy() {
-        DynamicState state = state();
-        return state.feed().version() > 0
-                && !state.interrupted()
-                && !state.signature().hooked();
-    }
+    boolean isTrustworthy(Optional<IcebergCache.Reader> iceberg) {
+    boolean ofThisRun = planning.positions().ofDynamic(table).isDeferred();
+    DynamicState state = state();
+    Optional<IcebergVersion> left = state.tables().own().version();
+    return state.feed().version() > 0
+            && !state.signature().hooked()
+            && (ofThisRun || (!state.interrupted() && (iceberg.isEmpty() || left.isEmpty() || iceberg.get().isAsLeft(table, left.get()))));
+}
 
     Found since(long seen, Node input, StagingArea staging) {
         Feed feed = state().feed();
-        var now =
-                new InputPosition.ByFeed(feed.version(), state().tables().own().rows());
+        long size = state().tables().own().rows();
+var now = new InputPosition.ByFeed(feed.version(), size == Staged.UNCOUNTED ? staging.count(dialect.name(table)) : size);
         if (seen == feed.version()) {
             return new Found(now, TableChange.NONE);
         }
@@ -95,7 +100,7 @@ public record ChangeFeed(Dialect dialect, Planning planning, Relation table) {
     /** Returns the steps that delete what all its readers have taken, so that no deleted row lingers here. */
     public List<Step> trim(Model model) {
         Feed feed = state().feed();
-        if (feed.rows() == 0 || !planning.standsAsDynamic(model)) {
+        if (feed.rows() == 0 || !planning.standsAsDynamic(model) || planning.positions().ofDynamic(table).isDeferred()) {
             return List.of();
         }
         long taken = versionsRead(model).reduce(feed.version(), Math::min);

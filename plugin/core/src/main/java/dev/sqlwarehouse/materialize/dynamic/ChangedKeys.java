@@ -17,7 +17,11 @@ record ChangedKeys(Deltas deltas) {
         if (!deltas.changed(operator)) {
             return List.of();
         }
-        Optional<Operator.Digest> digest = deltas.design().digestOf(operator, slot);
+        Optional<KeySet> written = deltas.keysOf(operator, slot);
+if (written.isPresent()) {
+    return List.of(written.get().table().selectAll());
+}
+Optional<Operator.Digest> digest = deltas.design().digestOf(operator, slot);
         if (digest.isPresent()) {
             return fromSigned(digest.get(), slot);
         }
@@ -44,7 +48,7 @@ record ChangedKeys(Deltas deltas) {
     // Its filters then leave out the rows that do not count.
     private boolean passesOnSignedRows(Operator operator) {
         return deltas.sourceOf(operator)
-                .map(source -> source.delta().isPresent())
+                .map(source -> source.delta().isPresent() && !deltas.design().rules().keepsFirstRows(operator))
                 .orElseGet(() -> (operator instanceof Operator.Project || operator instanceof Operator.Filter)
                         && passesOnSignedRows(operator.children().get(0)));
     }
@@ -64,7 +68,7 @@ record ChangedKeys(Deltas deltas) {
             return List.of();
         }
         Staged values =
-                KeySet.of(deltas.staging(), joinValues, other.slot().column()).table();
+                KeySet.of(deltas, joinValues, other.slot().column()).table();
         return List.of(keysWith(
                 own.operator(),
                 own.slot(),

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import java.util.regex.Pattern;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.analysis.algebra.Clock;
@@ -41,14 +43,18 @@ final class Deltas {
         }
     }
 
-    /** Holds a delta that has been netted and staged. */
+    /** Holds a delta that has been netted, and is cheap to read again. */
     record Kept(Staged table, boolean onlyAdds) {
         Delta rows() {
             return new Delta(table.selectAll(), onlyAdds);
         }
     }
 
-    private final StagingArea staging;
+    private static final Pattern JOIN_OR_WINDOW = Pattern.compile("(?i)\\b(join|exists|over)\\b| in \\(select ");
+private static final int MOST_INLINE_JOINS = 4;
+private static final int MOST_INLINE_CHARACTERS = 100_000;
+
+private final StagingArea staging;
     private final Dialect dialect;
     private final RefreshDesign design;
     private final OperatorSql sql;
@@ -61,6 +67,7 @@ final class Deltas {
     private final IdentityHashMap<Operator, Source> sources = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<Delta>> known = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<Kept>> kept = new IdentityHashMap<>();
+private final IdentityHashMap<Operator, KeySet> writtenKeys = new IdentityHashMap<>();
 
     Deltas(StagingArea staging, RefreshDesign design, Predicate<String> changedInput, ClockValues clock) {
         this.clock = clock;
@@ -140,13 +147,34 @@ final class Deltas {
         put(scan, source);
     }
 
-    void put(Operator operator, Source source) {
+    /** Nets an input's delta by the columns that are used, and returns why it has none if too much is left. */
+Optional<RebuildReason> net(Operator.Scan scan) {
+    Source gross = sourceOf(scan).orElseThrow();
+    try {
+        put(scan, new Source(gross.parts(), gross.rows(), keep(scan).map(Kept::rows), Optional.empty()));
+        return Optional.empty();
+    } catch (NoDelta much) {
+        put(scan, new Source(gross.parts(), gross.rows(), Optional.empty(), Optional.of(much.reason())));
+        return Optional.of(much.reason());
+    }
+}
+
+void put(Operator operator, Source source) {
         sources.put(operator, source);
         known.remove(operator);
         kept.remove(operator);
     }
 
-    Optional<Source> sourceOf(Operator operator) {
+    /** Keeps the values of its key that an auxiliary table was written for, which are cheaper to read than its delta. */
+void putKeys(Operator operator, KeySet keys) {
+    writtenKeys.put(operator, keys);
+}
+
+Optional<KeySet> keysOf(Operator operator, Slot key) {
+    return Optional.ofNullable(writtenKeys.get(operator)).filter(keys -> keys.column().equals(key.column()));
+}
+
+Optional<Source> sourceOf(Operator operator) {
         return Optional.ofNullable(sources.get(operator));
     }
 
@@ -195,14 +223,25 @@ final class Deltas {
             kept.put(
                     operator,
                     delta(operator)
-                            .map(rows -> new Kept(
-                                    stage(rows.net(dialect, columnsOf(operator)).query()), rows.onlyAdds()))
+                            .map(rows -> new Kept(rows.onlyAdds() ? reuse(rows.query(), 2) : stage(rows.net(dialect, columnsOf(operator)).query()), rows.onlyAdds()))
                             .filter(rows -> !staging.isNothing(rows.table().rows())));
         }
         return requireNonNull(kept.get(operator));
     }
 
-    Staged stage(String query) {
+    /** Returns whether a statement costs more than computing a few rows again, as it does on Iceberg. */
+boolean sparesStatements() {
+    return staging.iceberg().isPresent();
+}
+
+/** Returns rows that come out the same each time, to be read about so often. They are staged unless that costs more than it spares. */
+Staged reuse(String query, int reads) {
+    boolean light = (long) query.length() * reads <= MOST_INLINE_CHARACTERS
+            && JOIN_OR_WINDOW.matcher(query).results().count() * reads <= MOST_INLINE_JOINS;
+    return sparesStatements() && light ? Staged.inline(query) : stage(query);
+}
+
+Staged stage(String query) {
         Staged rows = staging.stage(
                 mostRows.isEmpty() ? query : "select * from (" + query + ") as r limit " + (mostRows.getAsLong() + 1));
         if (rows.rows() > mostRows.orElse(Long.MAX_VALUE)) {

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import dev.sqlwarehouse.engine.catalog.RelationKind;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
@@ -56,8 +58,11 @@ final class Refresh {
     private final Deltas deltas;
     private final AuxiliaryTables auxiliary;
     private final StoredTable table;
+/** Says whether new rows go straight into the table, since nothing else reads them and staging would cost statements. */
+private final boolean writesDirectly;
+private final boolean replacesDirectly;
 
-    Refresh(BuildTarget target, Model model, RefreshSetup setup, Planning planning) {
+    Refresh(BuildTarget target, Model model, RefreshSetup setup, Planning planning, boolean tested) {
         this.target = target;
         this.staging = target.staging();
         this.model = model;
@@ -69,9 +74,12 @@ final class Refresh {
         this.last = planning.positions().ofDynamic(target.relation()).get();
         this.deltas = new Deltas(staging, design, setup.changedInputs()::contains, setup.clock());
         this.auxiliary = new AuxiliaryTables(
-                deltas, planning, target.relation(), last.tables().auxiliary());
-        this.table = new StoredTable(
-                staging, target.relation(), setup.columns(), last.tables().own().rows());
+                deltas, planning, setup.iceberg(), target.relation(), last.tables().auxiliary());
+this.table = new StoredTable( staging, target.relation(), Optional.empty(), false, setup.columns(), last.tables().own().rows());
+// An input without a snapshot is looked at once more before the publish, so its rows must have been read by then.
+this.replacesDirectly = deltas.sparesStatements() && !tested && target.takesUnstagedRows() && model.storage().contract().constraints().isEmpty()
+        && setup.inputs().values().stream().allMatch(InputChange::pinned);
+this.writesDirectly = replacesDirectly && !design.options().feedsReaders();
     }
 
     Result run(Optional<RebuildReason> stale) {
@@ -81,6 +89,7 @@ final class Refresh {
             staging.assume(table.relation(), table.columns());
             facts = facts.with(auxiliary.inspect());
         }
+facts = netInputs(facts);
         Optional<String> how = Optional.empty();
         for (Operator operator : design.auxiliary()) {
             if (!policy.decide(facts).buildsOnStoredRows()) {
@@ -92,9 +101,9 @@ final class Refresh {
                 facts = compareWithCopy(scan, facts);
             } else if (operator instanceof Operator.Digest digest) {
                 facts = compareDigests(digest, facts);
-            } else {
-                DeltaWriter.Outcome outcome =
-                        new DeltaWriter(deltas, operator, auxiliary.tableOf(operator)).write(Optional.empty());
+            } else if (deltas.sparesStatements() && how.isPresent() && isQuickerWhole(operator, auxiliary.tableOf(operator))) {
+    auxiliary.recompute(operator, Optional.empty());
+} else { DeltaWriter.Outcome outcome = new DeltaWriter(deltas, operator, auxiliary.tableOf(operator), false).write(Optional.empty());
                 facts = store(operator, outcome, facts);
                 how = outcome instanceof DeltaWriter.Written written ? Optional.of(written.how()) : how;
             }
@@ -123,7 +132,22 @@ final class Refresh {
         return facts;
     }
 
-    /** Of an input that is compared, only its count tells anything so far. */
+    private RefreshFacts netInputs(RefreshFacts known) {
+    RefreshFacts facts = known;
+    for (Operator operator : design.root().bottomUp()) {
+        if (operator instanceof Operator.Scan scan
+                && requireNonNull(setup.inputs().get(scan.inputId())).change() instanceof TableChange.Rows rows
+                && rows.gross()
+                && !facts.withoutDelta().containsKey(scan.inputId())
+                && policy.decide(facts).buildsOnStoredRows()) {
+            Optional<RebuildReason> lacking = deltas.net(scan);
+            facts = lacking.isPresent() ? facts.lackingDelta(scan.inputId(), lacking.get()) : facts;
+        }
+    }
+    return facts;
+}
+
+/** Of an input that is compared, only its count tells anything so far. */
     private boolean isMostlyChanged(InputChange input) {
         long before = last.input(input.input().id())
                 .map(position -> position.progress().rows())
@@ -202,11 +226,11 @@ final class Refresh {
     private Result refreshTable(RefreshFacts facts, Optional<String> how) {
         Operator root = design.root();
         Optional<String> lookUp = last.tables().own().lookUpColumn();
-        if (deltas.changed(root) && how.isPresent() && isQuickerWhole()) {
+        if (deltas.changed(root) && how.isPresent() && isQuickerWhole(root, table)) {
             return recomputeTable(policy.decide(facts), how);
         }
         DeltaWriter.Outcome outcome =
-                new DeltaWriter(deltas, root, table).write(lookUp.flatMap(name -> Column.find(setup.columns(), name)));
+                new DeltaWriter(deltas, root, table, writesDirectly).write(lookUp.flatMap(name -> Column.find(setup.columns(), name)));
         if (outcome instanceof DeltaWriter.Impossible impossible) {
             return recomputeTable(policy.decide(facts.with(new Recomputed(root, impossible.reason()))), how);
         }
@@ -228,15 +252,19 @@ final class Refresh {
     }
 
     /** A few rows over small auxiliary tables take fewer statements to compute than to follow. */
-    private boolean isQuickerWhole() {
-        return table.rows() <= sizes.few() / 2
-                && design.rules().obstacleAtOrUnder(design.root()).isEmpty()
-                && deltas.sourcesBeneath(design.root())
-                        .allMatch(operator ->
-                                deltas.sourceOf(operator).orElseThrow().rows() <= sizes.few());
-    }
+    private boolean isQuickerWhole(Operator stored, StoredTable own) {
+    long few = deltas.sparesStatements() ? sizes.large() : sizes.few();
+    return own.rows() <= few / 2
+            && design.rules().obstacleAtOrUnder(stored).isEmpty()
+            && deltas.sourcesBeneath(stored).allMatch(operator -> deltas.sourceOf(operator).orElseThrow().rows() <= few);
+}
 
     private Result recomputeTable(RefreshDecision decision, Optional<String> how) {
+if (deltas.sparesStatements() && !model.storage().contract().ordered()) { // Its columns stay as they are, so nothing that is attached to it needs a look.
+    Staged rows = writesDirectly ? Staged.inline(wholeQuery()) : staging.stage(wholeQuery());
+    var replace = new Step.Replace(target.relation(), RelationKind.TABLE, rows.selectAll(), Optional.empty(), staging.spareName(), model.storage().options(), Optional.empty());
+    return updated(table.replaceAll(List.of(replace), rows.selectAll(), rows.rows()), describe(decision, how), Optional.empty(), isComparable(Math.max(table.rows(), rows.rows())));
+}
         boolean inPlace = staging.dialect().hasTransactions()
                 && table.rows() <= InputSizes.FEW_CHANGES
                 && decision instanceof RefreshDecision.Incremental;
@@ -257,12 +285,17 @@ final class Refresh {
         if (!alone) {
             design.auxiliary().forEach(operator -> auxiliary.recompute(operator, Optional.of(decision.reason())));
         }
-        Staged rows = staging.stageReplacement(
-                alone && design.clocks().isEmpty() ? model.query().text() : wholeQuery());
-        Plan plan = target.replaceWith(rows)
-                .precededBy(alone ? List.of() : auxiliary.writes())
-                .precededBy(planning.dropSideTables(target.relation(), staging.dialect(), List.of()));
-        // Without its auxiliary tables the next refresh rebuilds too, and looks no row up.
+        // As it was written, the query would read its inputs past the snapshots that the position names.
+String query = alone && design.clocks().isEmpty() && !deltas.sparesStatements() ? model.query().text() : wholeQuery();
+Staged rows = replacesDirectly ? Staged.inline(query) : staging.stageReplacement(query);
+Plan replacement = replacesDirectly
+        ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
+        : target.replaceWith(rows);
+List<Step> drops = planning.dropSideTables(target.relation(), staging.dialect(), alone ? List.of() : auxiliary.written());
+Plan plan = deltas.sparesStatements()
+        ? replacement.followedBy(drops)
+        : replacement.precededBy(alone ? List.of() : auxiliary.writes()).precededBy(drops);
+// Without its auxiliary tables the next refresh rebuilds too, and looks no row up.
         var own = new DynamicState.Table(
                 rows.rows(), alone && !design.auxiliary().isEmpty() ? Optional.empty() : lookUpColumn(rows));
         return new Result(
@@ -285,7 +318,7 @@ final class Refresh {
     private Optional<String> lookUpColumn(Staged rows) {
         return design.keyOf(design.root())
                 .map(Slot::label)
-                .or(() -> design.rules().obstacleAtOrUnder(design.root()).isPresent()
+                .or(() -> design.rules().obstacleAtOrUnder(design.root()).isPresent() || deltas.sparesStatements()
                         ? Optional.empty()
                         : KeyChecks.finest(staging, rows.sql(), setup.columns()).map(Column::name));
     }
@@ -304,7 +337,7 @@ final class Refresh {
     }
 
     private DynamicState.Tables tables(long rows, Optional<String> lookUp) {
-        return new DynamicState.Tables(new DynamicState.Table(rows, lookUp), auxiliary.tables());
+        return new DynamicState.Tables(new DynamicState.Table(rows, lookUp, last.tables().own().version()), auxiliary.tables());
     }
 
     private String describe(RefreshDecision decision, Optional<String> how) {

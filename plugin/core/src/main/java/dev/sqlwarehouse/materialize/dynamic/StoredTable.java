@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
+import java.util.Optional;
+
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -11,8 +13,9 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 
-/** Represents the table that holds an operator's rows: the dynamic table itself, or an auxiliary table. */
-record StoredTable(StagingArea staging, Relation relation, List<Column> columns, long rows) {
+/** Represents the table that holds an operator's rows: the dynamic table itself, or an auxiliary table. It is read at its {@code snapshot}, if it has one.
+ * One that {@code repeatsGroups} may hold several rows for a value of all its other columns, whose counts in the last add up. */
+record StoredTable(StagingArea staging, Relation relation, Optional<String> snapshot, boolean repeatsGroups, List<Column> columns, long rows) {
 
     /**
      * Holds a change to it that is ready to be published.
@@ -23,8 +26,38 @@ record StoredTable(StagingArea staging, Relation relation, List<Column> columns,
     record Update(List<Step> steps, List<String> parts, Delta delta, long rows, long written) {}
 
     String sql() {
-        return dialect().name(relation);
-    }
+    return addedUp(asStored());
+}
+
+String asStored() {
+    return snapshot.map(id -> dialect().atSnapshot(relation, id)).orElse(dialect().name(relation));
+}
+
+private String addedUp(String table) {
+    return repeatsGroups
+            ? "(select %1$s, sum(%2$s) as %2$s from %3$s group by %1$s)"
+                    .formatted(dialect().names("", columns.subList(0, columns.size() - 1)), dialect().name(columns.get(columns.size() - 1)), table)
+            : table;
+}
+
+/** Returns its rows as they are when they are read, and so after any write that has come by then. */
+String selectLatest() {
+    return "select " + dialect().names("", columns) + " from " + addedUp(dialect().name(relation)); }
+
+/** Returns the update that puts a query's rows in place of its own. Its delta can be read only after its steps. */
+Update overwrite(String query) {
+    return new Update(
+            Step.writes(dialect().overwrite(relation, query)),
+            List.of(selectLatest()),
+            Delta.added(selectLatest()).plus(Delta.removed(selectAll())).net(dialect(), columns),
+            rows,
+            Staged.UNCOUNTED);
+}
+
+/** A write that was not counted is taken to leave about as many rows as there were. */
+private long rowsAfter(long removed, long added) {
+    return removed == Staged.UNCOUNTED || added == Staged.UNCOUNTED ? rows : rows - removed + added;
+}
 
     String selectAll() {
         return "select " + dialect().names("", columns) + " from " + sql();
@@ -51,9 +84,7 @@ record StoredTable(StagingArea staging, Relation relation, List<Column> columns,
                         .toList(),
                 List.of(matching("not", keys, key), newRows),
                 Delta.added(newRows).plus(Delta.removed(matching("", keys, key))),
-                rows - replaced + count,
-                count);
-    }
+                rowsAfter(replaced, count), count); }
 
     /** Replaces rows that have been staged already, so that the table is not searched for them again. */
     Update replace(Staged old, RowKey key, String newRows, long count) {
@@ -73,9 +104,7 @@ record StoredTable(StagingArea staging, Relation relation, List<Column> columns,
         return new Update(
                 Step.writes(List.of(dialect().insert(relation, columns, "(" + newRows + ")"))),
                 List.of(selectAll(), newRows),
-                Delta.added(newRows),
-                rows + count,
-                count);
+                Delta.added(newRows), rowsAfter(0, count), count);
     }
 
     /** Returns the update whose {@code steps} put all these rows in place of the table's own. */

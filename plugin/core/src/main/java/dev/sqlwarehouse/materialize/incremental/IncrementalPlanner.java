@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.materialize.incremental;
 
+import dev.sqlwarehouse.materialize.lake.ExactlyOnce;
+import java.util.stream.Stream;
+import dev.sqlwarehouse.state.position.IncrementalState;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -53,7 +57,7 @@ public final class IncrementalPlanner {
         IncrementalStart start = IncrementalStart.of(target, model, config.upkeep(), options, planning);
         Map<String, StreamPosition> streams = new TreeMap<>(start.state().streams());
         Map<String, String> changes = new HashMap<>();
-        List<Relation> sideTables = new ArrayList<>(List.of(log.relation()));
+        List<Relation> sideTables = new ArrayList<>();
         List<Step> steps = new ArrayList<>();
         List<String> warnings = new ArrayList<>(start.warnings());
         for (ChangeStream stream : model.streams()) {
@@ -69,16 +73,18 @@ public final class IncrementalPlanner {
             warnings.addAll(batch.warnings());
         }
         // The copy of a stream that is no longer read would keep rows that its source has deleted.
-        steps.addAll(planning.dropSideTables(target.relation(), dialect, sideTables));
-        steps.addAll(planning.positions()
-                .ofIncremental(target.relation())
-                .saveIfChanged(start.state().withStreams(streams)));
-        Plan plan = start.afresh()
+List<Step> drops = planning.dropSideTables(target.relation(), dialect, Stream.concat(sideTables.stream(), Stream.of(log.relation())).toList());
+IncrementalState next = start.state().withStreams(streams);
+Plan plan = start.afresh()
                 ? DatabaseException.filling(model.query().sql(), changes, this::build)
                         .withDetail(start.rebuild().orElseThrow())
                 : DatabaseException.filling(model.incrementalQuery().sql(), changes, this::addBatch);
-        return plan.followedBy(steps).warning(warnings);
-    }
+        return target.staging()
+        .iceberg()
+        .filter(metadata -> !model.streams().isEmpty() && !plan.steps().isEmpty())
+        .map(metadata -> new ExactlyOnce(metadata, dialect, planning, target.relation()).publish(plan, sideTables, steps, next).followedBy(drops))
+        .orElseGet(() -> plan.followedBy(steps).followedBy(drops).followedBy(planning.positions().ofIncremental(target.relation()).saveIfChanged(next)))
+        .warning(warnings); }
 
     private Plan build(String query) {
         Staged rows = target.staging().stageReplacement(keys.deduplicated(query));

@@ -37,6 +37,7 @@ final class PipeBatch implements AutoCloseable {
     private final boolean quarantines;
     private final List<Column> staged;
     private final List<Part> parts = new ArrayList<>();
+private String stagedRows = "";
 
     PipeBatch(
             Session session,
@@ -140,10 +141,7 @@ final class PipeBatch implements AutoCloseable {
 
     /** The reader must not use the session, which is busy taking its records. */
     void stage(Consumer<Intake> reader) {
-        Dialect dialect = session.dialect();
-        session.execute(dialect.createTemporary(scratch, dialect.noRows(staged)));
-        session.writer()
-                .load(
+        stagedRows = session.writer().stage(
                         scratch,
                         staged,
                         rows -> reader.accept((origin, version, refusal) -> {
@@ -165,7 +163,7 @@ final class PipeBatch implements AutoCloseable {
                 .collect(joining(
                         ", ",
                         "select r.*, p._origin, p._origin_version from "
-                                + session.dialect().name(scratch) + " as r join (values ",
+                                + stagedRows + " as r join (values ",
                         ") as p(__part, _origin, _origin_version) on r.__part = p.__part"));
         long good = kept.stream().mapToLong(part -> part.good).sum();
         long bad = kept.stream().mapToLong(part -> part.bad).sum();

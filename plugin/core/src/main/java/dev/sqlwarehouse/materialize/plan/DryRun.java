@@ -84,13 +84,11 @@ public final class DryRun {
             return true;
         }
 
-        /** Stand-ins are found by name, so no snapshot is read. */
+        /** A table that is yet to be built has none. */
         @Override
         public TableVersion versionOf(Relation table) {
-            return session.bindFailure("select * from " + dialect().name(table)).isPresent()
-                    ? TableVersion.UNKNOWN
+            return dialect().keepsIcebergTables() || session.bindFailure("select * from " + dialect().name(table)).isPresent() ? TableVersion.UNKNOWN
                     : new TableVersion(
-                            Optional.empty(),
                             "",
                             session.catalog().versionOf(table).shape(),
                             Optional.empty());

@@ -17,20 +17,18 @@ import java.util.function.Function;
 public final class InputCache {
     private record Found(
             Map<String, List<Row>> answers,
-            Map<Relation, TableVersion> versions,
+            
             Map<String, List<Column>> columns,
             Set<Relation> installedLogs) {
         Found() {
-            this(
-                    new ConcurrentHashMap<>(),
-                    new ConcurrentHashMap<>(),
-                    new ConcurrentHashMap<>(),
+            this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>(),
                     ConcurrentHashMap.newKeySet());
         }
     }
 
     private final BooleanSupplier isAlone;
     private volatile Found shared = new Found();
+private final IcebergCache iceberg = new IcebergCache();
 
     /** {@code isAlone} says whether the run has had the warehouse to itself so far. */
     public InputCache(BooleanSupplier isAlone) {
@@ -52,9 +50,11 @@ public final class InputCache {
     }
 
     /** A hook may have written anywhere. */
-    public void forget() {
-        shared = new Found();
-    }
+    public void forget() { shared = new Found(); iceberg.forget(); }
+
+public IcebergCache iceberg() {
+    return iceberg;
+}
 
     /** Must be called before the reader's snapshot is taken, so that it is never told of rows that it cannot see. */
     public Reader reader(StagingArea staging) {
@@ -120,10 +120,7 @@ public final class InputCache {
         }
 
         public TableVersion versionOf(Relation table) {
-            TableVersion version = Optional.ofNullable(shared.versions().get(table))
-                    .orElseGet(() -> ownVersions.computeIfAbsent(table, staging::versionOf));
-            version.snapshot().ifPresent(pinned -> shared.versions().put(table, version));
-            return version;
+            return ownVersions.computeIfAbsent(table, staging::versionOf);
         }
     }
 }

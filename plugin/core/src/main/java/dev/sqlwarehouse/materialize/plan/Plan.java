@@ -23,9 +23,8 @@ public record Plan(
         this(steps, preview, rows, detail, warnings, List.of());
     }
 
-    public static Plan of(List<Step> steps, String preview, long rows) {
-        return new Plan(
-                steps, steps.isEmpty() ? Optional.empty() : Optional.of(preview), OptionalLong.of(rows), "", List.of());
+    /** The {@code rows} may be {@link Staged#UNCOUNTED}. */
+public static Plan of(List<Step> steps, String preview, long rows) { return new Plan( steps, steps.isEmpty() ? Optional.empty() : Optional.of(preview), rows == Staged.UNCOUNTED ? OptionalLong.empty() : OptionalLong.of(rows), "", List.of());
     }
 
     /** Returns a plan with nothing for tests to read. */

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.materialize.plan;
 
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
+
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -89,9 +91,9 @@ public final class SessionStaging implements StagingArea {
     }
 
     @Override
-    public boolean onlyGrew(Relation table, String fromSnapshot, String toSnapshot) {
-        return session.catalog().onlyGrew(table, fromSnapshot, toSnapshot);
-    }
+    public Optional<IcebergReader> iceberg() {
+    return session.catalog().iceberg();
+}
 
     @Override
     public boolean hasRows(Relation table, long rows) {

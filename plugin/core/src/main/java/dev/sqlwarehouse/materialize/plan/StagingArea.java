@@ -1,5 +1,8 @@
 package dev.sqlwarehouse.materialize.plan;
 
+import java.util.Optional;
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
+
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -36,9 +39,10 @@ public interface StagingArea extends AutoCloseable {
         return TableVersion.UNKNOWN;
     }
 
-    default boolean onlyGrew(Relation table, String fromSnapshot, String toSnapshot) {
-        return false;
-    }
+    /** The result is empty on other engines, and in a dry run, whose stand-ins have no snapshots. */
+default Optional<IcebergReader> iceberg() {
+    return Optional.empty();
+}
 
     /** Returns whether a table has just so many rows. */
     default boolean hasRows(Relation table, long rows) {
@@ -82,7 +86,7 @@ public interface StagingArea extends AutoCloseable {
         return work.get();
     }
 
-    /** Applies a plan to a scratch table. A dry run has none to apply it to. */
+    /** Applies a plan to a table that no user reads. A dry run has none to apply it to. */
     default void apply(Plan plan, Relation scratch) {
         throw new UnsupportedOperationException();
     }

@@ -1,5 +1,9 @@
 package dev.sqlwarehouse.state.position;
 
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.sql.Column;
+
 import dev.sqlwarehouse.stored.Fields;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +16,7 @@ import java.util.stream.IntStream;
  *
  * @param inputs by node id
  * @param clocks the time that each clock of its query told, as a constant in SQL
+ * @param types the columns of the queries that its design asked about, by a digest of each; kept only where asking is slow
  * @param interrupted whether a publish began on an engine without transactions, and is not known to have ended
  */
 public record DynamicState(
@@ -19,8 +24,7 @@ public record DynamicState(
         Tables tables,
         Map<String, InputPosition> inputs,
         Map<String, String> clocks,
-        Feed feed,
-        boolean interrupted) {
+        Feed feed, Map<String, List<Column>> types, boolean interrupted) {
     public static final Codec<DynamicState> CODEC = new Codec<>(DynamicState::decode, DynamicState::encode);
 
     /**
@@ -38,8 +42,21 @@ public record DynamicState(
     /** Describes the table itself, and its auxiliary tables in the design's order. */
     public record Tables(Table own, List<Table> auxiliary) {}
 
-    /** Holds a table's row count, and the column by which refreshes look its rows up. */
-    public record Table(long rows, Optional<String> lookUpColumn) {}
+    /** Holds a table's row count, the column by which refreshes look its rows up, and on Iceberg the version that it was left at. */
+public record Table(long rows, Optional<String> lookUpColumn, Optional<IcebergVersion> version) {
+    public Table(long rows, Optional<String> lookUpColumn) {
+        this(rows, lookUpColumn, Optional.empty());
+    }
+
+    private static Optional<IcebergVersion> versionIn(Fields fields) {
+        return fields.optional("commit").map(commit -> new IcebergVersion(commit, fields.text("snapshot"), fields.text("schema")));
+    }
+
+    private Fields putVersionInto(Fields fields) {
+        version.ifPresent(left -> fields.put("commit", left.commit()).put("snapshot", left.snapshot()).put("schema", left.schema()));
+        return fields;
+    }
+}
 
     /**
      * Describes the change feed. The {@code version} rises with each change and is 0 before the first build. The feed's
@@ -53,11 +70,15 @@ public record DynamicState(
     }
 
     public DynamicState with(Feed other) {
-        return new DynamicState(signature, tables, inputs, clocks, other, interrupted);
-    }
+        return new DynamicState(signature, tables, inputs, clocks, other, types, interrupted); }
+
+/** Returns the state of a refresh that is known to have ended, and to have left these tables. */
+public DynamicState endedWith(Tables left) {
+    return new DynamicState(signature, left, inputs, clocks, feed, types, false);
+}
 
     public DynamicState asInterrupted() {
-        return new DynamicState(signature, tables, inputs, clocks, feed, true);
+        return new DynamicState(signature, tables, inputs, clocks, feed, types, true);
     }
 
     public Optional<InputPosition> input(String id) {
@@ -67,7 +88,7 @@ public record DynamicState(
     private static DynamicState decode(Fields fields) {
         List<Table> auxiliary = IntStream.iterate(0, index -> fields.flag(auxiliaryName(index)), index -> index + 1)
                 .mapToObj(index -> fields.nested(auxiliaryName(index)))
-                .map(table -> new Table(table.number("rows"), table.optional("index")))
+                .map(table -> new Table(table.number("rows"), table.optional("index"), Table.versionIn(table)))
                 .toList();
         Map<String, InputPosition> inputs = new TreeMap<>();
         // Only a node's id has dots in it.
@@ -81,15 +102,38 @@ public record DynamicState(
                         fields.optional("settings"),
                         fields.optional("design"),
                         fields.flag("hooked")),
-                new Tables(new Table(fields.number("rows"), fields.optional("key")), auxiliary),
+                new Tables(new Table(fields.number("rows"), fields.optional("key"), Table.versionIn(fields)), auxiliary),
                 inputs,
                 new TreeMap<>(fields.nested("clocks").all()),
                 new Feed(
                         fields.number("version"),
                         fields.optional("rows since").map(Long::parseLong),
                         fields.number("logged rows")),
-                fields.flag("unsettled"));
+                decodeTypes(fields.nested("types")),
+fields.flag("unsettled"));
     }
+
+private static Map<String, List<Column>> decodeTypes(Fields fields) {
+    Map<String, List<Column>> types = new TreeMap<>();
+    fields.all().keySet().forEach(query -> {
+        Fields columns = fields.nested(query);
+        types.put(query, IntStream.iterate(0, index -> columns.flag("t" + index), index -> index + 1)
+                .mapToObj(index -> new Column(columns.text("n" + index), SqlType.parse(columns.text("t" + index))))
+                .toList());
+    });
+    return types;
+}
+
+private Fields encodeTypes() {
+    var fields = new Fields();
+    types.forEach((query, columns) -> {
+        var own = new Fields();
+        IntStream.range(0, columns.size())
+                .forEach(index -> own.put("n" + index, columns.get(index).name()).put("t" + index, columns.get(index).type().standardName()));
+        fields.put(query, own);
+    });
+    return fields;
+}
 
     private Fields encode() {
         Fields fields = new Fields()
@@ -108,14 +152,16 @@ public record DynamicState(
             Table table = tables.auxiliary.get(index);
             fields.put(
                     auxiliaryName(index),
-                    new Fields().put("rows", table.rows).put("index", table.lookUpColumn.orElse("")));
+                    table.putVersionInto(new Fields().put("rows", table.rows).put("index", table.lookUpColumn.orElse(""))));
         }
         inputs.forEach((id, input) -> fields.put(id, input.encode()));
         if (!clocks.isEmpty()) {
             var times = new Fields();
             clocks.forEach(times::put);
-            fields.put("clocks", times);
-        }
-        return fields;
+            fields.put("clocks", times); }
+if (!types.isEmpty()) {
+    fields.put("types", encodeTypes());
+}
+return tables.own.putVersionInto(fields);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.state.position;
 
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+
 import dev.sqlwarehouse.stored.Fields;
 import java.math.BigInteger;
 import java.util.Optional;
@@ -18,6 +20,7 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
         CHANGE_FEED("handed on"),
         WRITE_LOG("write log"),
         TRIGGERS("triggers"),
+SNAPSHOTS("snapshots"),
         COMPARISON("compare");
 
         private final String stored;
@@ -71,7 +74,15 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
         }
     }
 
-    public record ByComparison(long rows, String digest, String storage) implements Progress {
+    /** Holds the rest of the {@link IcebergVersion} whose snapshot was read. */
+public record BySnapshots(String commit, String schema, long rows) implements Progress {
+    @Override
+    public Tracking tracking() {
+        return Tracking.SNAPSHOTS;
+    }
+}
+
+public record ByComparison(long rows, String digest, String storage) implements Progress {
         @Override
         public Tracking tracking() {
             return Tracking.COMPARISON;
@@ -82,7 +93,12 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
         return progress.tracking();
     }
 
-    /** Returns the tracking and the layout as they are stored. The text is also part of the design's fingerprint. */
+    /** The result is empty unless the input is tracked by its snapshots. */
+public Optional<IcebergVersion> version() {
+    return snapshot.flatMap(id -> progress instanceof BySnapshots read ? Optional.of(new IcebergVersion(read.commit, id, read.schema)) : Optional.empty());
+}
+
+/** Returns the tracking and the layout as they are stored. The text is also part of the design's fingerprint. */
     public String method() {
         return tracking().stored + " " + layout;
     }
@@ -113,7 +129,8 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
                         fields.number("version"), fields.number("rows"), new BigInteger(fields.text("sum of hashes")));
             case TRIGGERS ->
                 new ByTriggers(fields.text("generation"), fields.text("transactions"), fields.number("rows"));
-            case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest"), fields.text("storage"));
+            case SNAPSHOTS -> new BySnapshots(fields.text("commit"), fields.text("schema"), fields.number("rows"));
+case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest"), fields.text("storage"));
         };
     }
 
@@ -128,7 +145,9 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
             fields.put("version", read.version).put("sum of hashes", read.hashSum.toString());
         } else if (progress instanceof ByTriggers read) {
             fields.put("generation", read.generation).put("transactions", read.snapshot);
-        } else if (progress instanceof ByComparison read) {
+        } else if (progress instanceof BySnapshots read) {
+    fields.put("commit", read.commit).put("schema", read.schema);
+} else if (progress instanceof ByComparison read) {
             fields.put("digest", read.digest).put("storage", read.storage);
         }
         return fields.put("rows", progress.rows()).put("method", method()).put("snapshot", snapshot.orElse(""));

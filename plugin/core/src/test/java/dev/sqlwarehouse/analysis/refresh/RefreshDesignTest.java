@@ -35,6 +35,26 @@ class RefreshDesignTest {
 
     private static RefreshDesigner designer(
             String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) {
+return designer(query, atAnyCost, false, refreshKey, compared);
+}
+
+@ParameterizedTest
+@CsvSource(delimiterString = " => ", textBlock = """
+    row_number() over (partition by shop order by day) as n from events) as r where n = 1 => 1
+    rank() over (partition by shop order by day) as n from events) as r where id > 0 and n < 4 => 1
+    row_number() over (partition by shop order by day) as n from events) as r where n > 1 => 0
+    row_number() over (partition by shop order by day) as n from events) as r where n = 1 or id = 2 => 0
+    row_number() over (partition by shop order by day) + 1 as n from events) as r where n = 2 => 0
+    dense_rank() over (partition by shop order by day) as n from events) as r where id = 1 => 0
+    row_number() over (partition by shop order by day) as n, count(*) over (partition by shop) as m from events) as r where n = 1 => 0
+    """)
+void keepsTheFirstRowsOfAWindowOnlyWhereNoLaterOneCounts(String rest, int tables) {
+    RefreshDesign design = designer("select * from (select id, shop, " + rest, false, true, Optional.empty()).design();
+
+    assertThat(design.auxiliary()).filteredOn(design.rules()::keepsFirstRows).hasSize(tables);
+}
+
+private static RefreshDesigner designer(String query, boolean atAnyCost, boolean keepsFirstRows, Optional<String> refreshKey, String... compared) {
         var warehouse = new PaperWarehouse();
         Sql sql = HoleBinder.bind(
                 Sql.of(query.replace("events", "raw.events")),
@@ -44,7 +64,7 @@ class RefreshDesignTest {
         var options = new RefreshOptions(
                 refreshKey.map(name -> new RefreshOptions.Key(new Column(name, SqlType.BIGINT), Location.NONE)),
                 atAnyCost,
-                true,
+                true, keepsFirstRows,
                 false,
                 Optional.empty());
         return new RefreshDesigner(

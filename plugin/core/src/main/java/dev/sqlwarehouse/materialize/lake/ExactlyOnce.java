@@ -1,0 +1,93 @@
+package dev.sqlwarehouse.materialize.lake;
+
+import java.util.ArrayList;
+import dev.sqlwarehouse.state.position.IncrementalState;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+import java.util.function.Function;
+import dev.sqlwarehouse.engine.Step;
+import java.util.Optional;
+import java.util.List;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import java.util.stream.Stream;
+import java.util.Map;
+import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.engine.catalog.IcebergLog;
+import dev.sqlwarehouse.state.position.BatchInFlight;
+import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import static java.util.stream.Collectors.toMap;
+
+/**
+ * Gives a stream's consumer each batch once, without transactions. The publish first records what it is about to do, and writes the
+ * rows after the stream's side tables. After a crash the table's snapshots show whether they landed.
+ */
+public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning planning, Relation table) {
+    /** Returns the plan that writes these {@code rows}, the stream's side tables and its {@code next} position. */
+    public Plan publish(Plan rows, List<Relation> sideTables, List<Step> sideSteps, IncrementalState next) {
+        Map<Relation, IcebergLog> logs = metadata.logsOf(Stream.concat(Stream.of(table), sideTables.stream()).filter(each -> WantedTables.isTable(planning.catalog(), each)).toList());
+        Function<Relation, Optional<IcebergVersion>> versionOf = each -> Optional.ofNullable(logs.get(each)).map(IcebergLog::version);
+        boolean replaces = rows.steps().stream().anyMatch(Step.Replace.class::isInstance);
+        var batch = new BatchInFlight(
+                replaces ? Optional.empty() : versionOf.apply(table).map(IcebergVersion::snapshot),
+                versionOf.apply(table).map(IcebergVersion::commit),
+                rows.rows().orElseThrow(),
+                sideTables.stream().collect(toMap(Relation::name, each -> versionOf.apply(each).map(IcebergVersion::snapshot).orElse(""))),
+                next);
+        return rows.precededBy(sideSteps).precededBy(List.of(inFlight().save(Optional.of(batch)))).followedBy(landed(next));
+    }
+
+    /** Returns the steps that finish or undo a publish that broke off, if there was one. */
+    public List<Step> recovery() {
+        return inFlight().get().map(batch -> hasLanded(batch) ? landed(batch.next()) : undone(batch)).orElse(List.of());
+    }
+
+    /** A merge that adds fewer rows than its batch has only passes over known keys, and so may come again. */
+    private boolean hasLanded(BatchInFlight batch) {
+        if (!WantedTables.isTable(planning.catalog(), table)) {
+            return false;
+        }
+        IcebergLog log = Optional.ofNullable(metadata.logsOf(List.of(table)).get(table))
+                .orElseThrow(() -> new WarehouseException("the snapshots of " + table + " cannot be read, and its last batch is in doubt", "run again"));
+        if (batch.snapshot().isEmpty()) {
+            return batch.commit().isEmpty() || log.commits().stream()
+                    .dropWhile(each -> !each.commit().equals(batch.commit().get()))
+                    .findFirst()
+                    .flatMap(before -> log.since(before.snapshot()))
+                    .isEmpty();
+        }
+        return log.since(batch.snapshot().get())
+                .map(line -> line.stream().anyMatch(step -> step.operation() != IcebergLog.Operation.COMPACTION && step.addedRows() == batch.rows()))
+                .orElseGet(() -> {
+                    if (!log.snapshots().containsKey(batch.snapshot().get())) {
+                        throw new WarehouseException(
+                                "a batch of " + table + " broke off, and the snapshots that would tell whether it landed have expired",
+                                "drop the table, so that its streams start afresh");
+                    }
+                    return false;
+                });
+    }
+
+    private List<Step> landed(IncrementalState next) {
+        return List.of(planning.positions().ofIncremental(table).save(next), inFlight().save(Optional.empty()));
+    }
+
+    private List<Step> undone(BatchInFlight batch) {
+        Relation neighbour = planning.positions().sideTable(table, "");
+        List<Step> steps = new ArrayList<>();
+        batch.sideTables().forEach((name, snapshot) -> {
+            Relation side = neighbour.sibling(name);
+            steps.addAll(snapshot.isEmpty()
+                    ? List.of(new Step.Write("drop table if exists " + dialect.name(side)))
+                    : Step.writes(dialect.overwrite(side, "select * from " + dialect.atSnapshot(side, snapshot))));
+        });
+        steps.add(inFlight().save(Optional.empty()));
+        return steps;
+    }
+
+    private Positions.Entry<Optional<BatchInFlight>> inFlight() {
+        return planning.positions().batchInFlight(table);
+    }
+}
