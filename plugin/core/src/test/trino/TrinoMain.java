@@ -24,6 +24,7 @@ public final class TrinoMain {
             Map.entry("query.min-hash-partition-count", "1"),
             Map.entry("query.max-hash-partition-count", "1"),
             Map.entry("query.max-history", "20"),
+            Map.entry("query.min-expire-age", "3m"),
             Map.entry("redistribute-writes", "false"),
             Map.entry("scale-writers", "false"),
             Map.entry("distributed-sort", "false"),
@@ -33,6 +34,14 @@ public final class TrinoMain {
             Map.entry("task.scale-writers.enabled", "false"),
             // The runner would keep every span in memory.
             Map.entry("otel.tracing.sampling-ratio", "0"));
+
+    // A benchmark leaves the planner as it is, and reads the statistics of all its statements afterwards.
+    private static final Map<String, String> FOR_BENCHMARKS = Map.of(
+            "query.min-hash-partition-count", "1",
+            "query.max-hash-partition-count", "1",
+            "query.max-history", "20",
+            "query.min-expire-age", "1h",
+            "otel.tracing.sampling-ratio", "0");
 
     // Kept, because Trino turns System.err into a log at a level that is switched off here.
     private static final PrintStream ERRORS = System.err;
@@ -57,7 +66,7 @@ public final class TrinoMain {
         var trino = DistributedQueryRunner.builder(TestingSession.testSessionBuilder().build())
                 .setWorkerCount(workers)
                 .setBaseDataDir(Optional.of(data))
-                .setExtraProperties(FOR_SMALL_STATEMENTS)
+                .setExtraProperties(Boolean.getBoolean("benchmark") ? FOR_BENCHMARKS : FOR_SMALL_STATEMENTS)
                 .setCoordinatorProperties(Map.of(
                         "http-server.http.port", port, "node-scheduler.include-coordinator", "" + (workers == 0)))
                 .build();

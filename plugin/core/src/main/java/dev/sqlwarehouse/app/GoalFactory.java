@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.app;
 
-import dev.sqlwarehouse.ingest.files.StagingFolders;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.api.Goal;
@@ -41,6 +39,7 @@ import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.database.RemoteConnection;
+import dev.sqlwarehouse.ingest.files.StagingFolders;
 import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.mirror.Mirrors;
@@ -107,8 +106,10 @@ final class GoalFactory {
                 credential(Setting.USER, Login::user),
                 password,
                 invocation.host().dataSource(),
-settings.stagingLocation().map(address -> new StagingFolders(address, environment, secrets, invocation.host())),
-invocation.baseDirectory(), settings.duration(Setting.LOCK_TIMEOUT),
+                settings.stagingLocation()
+                        .map(address -> new StagingFolders(address, environment, secrets, invocation.host())),
+                invocation.baseDirectory(),
+                settings.duration(Setting.LOCK_TIMEOUT),
                 settings.duration(Setting.QUERY_TIMEOUT),
                 TimeZones.UTC,
                 false,

@@ -1,11 +1,10 @@
 package dev.sqlwarehouse.engine;
 
-import dev.sqlwarehouse.engine.load.StagingLocation;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.load.StagingLocation;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,7 +22,9 @@ public record ConnectionSettings(
         String url,
         String user,
         String password,
-        Optional<DataSource> pool, Optional<StagingLocation> staging, Path baseDirectory,
+        Optional<DataSource> pool,
+        Optional<StagingLocation> staging,
+        Path baseDirectory,
         Duration lockTimeout,
         Duration queryTimeout,
         ZoneId zone,
@@ -33,14 +34,28 @@ public record ConnectionSettings(
 
     public ConnectionSettings forReading() {
         return new ConnectionSettings(
-                url, user, password, pool, staging, baseDirectory, lockTimeout, queryTimeout, zone, true, cancellation, log);
+                url,
+                user,
+                password,
+                pool,
+                staging,
+                baseDirectory,
+                lockTimeout,
+                queryTimeout,
+                zone,
+                true,
+                cancellation,
+                log);
     }
 
     public ConnectionSettings in(ZoneId other) {
         return new ConnectionSettings(
                 url,
                 user,
-                password, pool, staging, baseDirectory,
+                password,
+                pool,
+                staging,
+                baseDirectory,
                 lockTimeout,
                 queryTimeout,
                 other,

@@ -141,9 +141,9 @@ public final class Database implements AutoCloseable {
         return lock.isAlone();
     }
 
-public boolean excludesOthers() {
-    return lock.excludesOthers();
-}
+    public boolean excludesOthers() {
+        return lock.excludesOthers();
+    }
 
     /** Stops all running statements. Safe to call from any thread. */
     public void cancel() {

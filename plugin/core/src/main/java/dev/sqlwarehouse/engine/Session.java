@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.engine;
 
-import java.sql.ResultSet;
-
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -10,6 +8,7 @@ import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -180,13 +179,13 @@ public abstract class Session implements AutoCloseable {
     public final long execute(String sql) {
         return run(sql, statement -> {
             if (statement.execute(labelled(sql))) {
-    // A query runs only as far as it is read, and Trino counts one that is closed sooner as cancelled.
-    try (ResultSet unread = statement.getResultSet()) {
-        while (unread.next()) {}
-    }
-    return -1L;
-}
-return statement.getLargeUpdateCount();
+                // A query runs only as far as it is read, and Trino counts one that is closed sooner as cancelled.
+                try (ResultSet unread = statement.getResultSet()) {
+                    while (unread.next()) {}
+                }
+                return -1L;
+            }
+            return statement.getLargeUpdateCount();
         });
     }
 

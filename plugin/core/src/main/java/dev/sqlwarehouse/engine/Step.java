@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.engine;
 
-import dev.sqlwarehouse.sql.SqlType;
-
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
@@ -15,6 +13,7 @@ import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlScanner;
+import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Token;
 import java.util.List;
 import java.util.Map;
@@ -61,13 +60,18 @@ public sealed interface Step {
     }
 
     /** Records how far a reader has come. One that is {@code deferred} is only remembered, until its run stores several at once. */
-record SavePosition(Relation table, long number, String reader, String content, boolean deferred) implements Step {
-public static final List<Column> COLUMNS = List.of(
-        new Column("position_number", SqlType.BIGINT), new Column("reader", SqlType.TEXT), new Column("content", SqlType.TEXT));
+    record SavePosition(Relation table, long number, String reader, String content, boolean deferred) implements Step {
+        public static final List<Column> COLUMNS = List.of(
+                new Column("position_number", SqlType.BIGINT),
+                new Column("reader", SqlType.TEXT),
+                new Column("content", SqlType.TEXT));
+
         @Override
         public List<String> outline(Dialect dialect) {
-            return deferred ? List.of() : List.of("insert into %s (position_number, reader, content) values (%s, %s, %s)"
-                    .formatted(dialect.name(table), number, literal(reader), literal(content)));
+            return deferred
+                    ? List.of()
+                    : List.of("insert into %s (position_number, reader, content) values (%s, %s, %s)"
+                            .formatted(dialect.name(table), number, literal(reader), literal(content)));
         }
     }
 

@@ -39,20 +39,20 @@ public abstract class TableWriter {
     /** Merges the small files of a table that grows by many small writes, on an engine that leaves them. */
     public void compact(Relation table) {}
 
-/** Deletes what only the old snapshots of one of the plugin's own tables need. */
-public void expireSnapshots(Relation table) {}
+    /** Deletes what only the old snapshots of one of the plugin's own tables need. */
+    public void expireSnapshots(Relation table) {}
 
     /** Streams rows into a table that has exactly these columns. */
     public abstract void load(Relation table, List<Column> columns, RowSource rows);
 
     /** Makes a scratch table of these rows, and returns what reads them in a FROM clause. */
-public String stage(Relation scratch, List<Column> columns, RowSource rows) {
-    session.execute(dialect.createTemporary(scratch, dialect.noRows(columns)));
-    load(scratch, columns, rows);
-    return dialect.name(scratch);
-}
+    public String stage(Relation scratch, List<Column> columns, RowSource rows) {
+        session.execute(dialect.createTemporary(scratch, dialect.noRows(columns)));
+        load(scratch, columns, rows);
+        return dialect.name(scratch);
+    }
 
-/** Writes a query's rows to a local file with their exact values, and returns their number. */
+    /** Writes a query's rows to a local file with their exact values, and returns their number. */
     public long writeParquet(String query, Path file) throws IOException {
         String flat = flattened(query);
         return ParquetFile.service()
@@ -110,8 +110,8 @@ public String stage(Relation scratch, List<Column> columns, RowSource rows) {
             } else if (step instanceof Step.AddColumns add) {
                 addColumns(add);
             } else if (step instanceof Step.Write write) {
-    rows = Math.max(rows, session.execute(write.sql()));
-} else {
+                rows = Math.max(rows, session.execute(write.sql()));
+            } else {
                 step.outline(dialect).forEach(session::execute);
             }
         }
@@ -163,9 +163,9 @@ public String stage(Relation scratch, List<Column> columns, RowSource rows) {
     }
 
     /** Fails on an engine whose catalog turns out to have no views. It may use the scratch name to find out. */
-public void requireViews(Relation scratch) {}
+    public void requireViews(Relation scratch) {}
 
-public void createSchema(String schema) {
+    public void createSchema(String schema) {
         session.execute("create schema if not exists " + dialect.quote(schema));
     }
 

@@ -11,7 +11,6 @@ import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
 import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.config.Materialization;
-import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.materialize.dynamic.DynamicPlanner;
 import dev.sqlwarehouse.materialize.incremental.IncrementalPlanner;
 import dev.sqlwarehouse.materialize.incremental.IncrementalStart;
@@ -82,7 +81,8 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
                 && model.materialization() instanceof Materialization.Dynamic dynamic) {
             return Optional.of(target -> complete(
                     target,
-                    new DynamicPlanner(target, model, dynamic, planning, options, true).plan(Optional.of(failure.getMessage()))));
+                    new DynamicPlanner(target, model, dynamic, planning, options, true)
+                            .plan(Optional.of(failure.getMessage()))));
         }
         return Optional.empty();
     }
@@ -130,11 +130,10 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
                     "",
                     List.of());
         }
-        return !tested && target.takesUnstagedRows() ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
+        return !tested && target.takesUnstagedRows()
+                ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
                 : target.replaceWith(target.staging().stageReplacement(query));
     }
-
-    
 
     private static Plan seed(BuildTarget target, Seed seed) {
         SeedTable table = SeedTable.read(seed.file(), seed.info().location().path(), seed.options());

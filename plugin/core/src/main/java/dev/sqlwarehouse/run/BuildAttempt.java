@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.materialize.lake.ExactlyOnce;
-
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -14,6 +12,7 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.materialize.changes.SourceLog;
+import dev.sqlwarehouse.materialize.lake.ExactlyOnce;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.run.exports.Exports;
@@ -99,8 +98,11 @@ final class BuildAttempt {
     }
 
     private void build() {
-        session.catalog().iceberg().ifPresent(metadata -> publish(new ExactlyOnce(metadata, session.dialect(), run.planning(), node.relation()).recovery()));
-RunRequest request = run.request();
+        session.catalog()
+                .iceberg()
+                .ifPresent(metadata -> publish(
+                        new ExactlyOnce(metadata, session.dialect(), run.planning(), node.relation()).recovery()));
+        RunRequest request = run.request();
         List<Round> rounds =
                 run.withTarget(session, node, target -> run.plannerOf(node).rounds(target, tests.readRows()));
         boolean incremental = run.withTarget(session, node, run.planner()::isIncremental);

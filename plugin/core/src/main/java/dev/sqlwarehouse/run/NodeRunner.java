@@ -78,6 +78,7 @@ final class NodeRunner implements ReadyQueue.Work {
                     .run(() -> new BuildAttempt(run, session, rendered(session, built), tests));
         } finally {
             results.addAll(tests.results());
+            run.deferred().storeIfDue(session, request.log());
         }
     }
 

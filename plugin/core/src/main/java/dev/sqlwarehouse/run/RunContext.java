@@ -12,6 +12,7 @@ import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
 import dev.sqlwarehouse.materialize.plan.SessionStaging;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.run.locks.DeferredPositions;
 import dev.sqlwarehouse.run.locks.NodeLocks;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import java.time.temporal.ChronoUnit;
@@ -26,7 +27,8 @@ record RunContext(
         ScratchNames scratchNames,
         NodeRenderer renderer,
         SqlRecords sqlRecords,
-        NodeLocks locks) {
+        NodeLocks locks,
+        DeferredPositions deferred) {
     Publisher publisher(Session session) {
         return new Publisher(session, database, planning.catalog(), warehouse.positions());
     }

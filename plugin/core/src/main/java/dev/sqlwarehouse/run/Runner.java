@@ -1,11 +1,5 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.manifest.NodeKind;
-import dev.sqlwarehouse.engine.catalog.RelationKind;
-
-import dev.sqlwarehouse.materialize.lake.Settlement;
-import dev.sqlwarehouse.run.locks.Compaction;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.api.Status;
@@ -14,12 +8,14 @@ import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Source;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.manifest.config.Hook;
@@ -30,6 +26,8 @@ import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.materialize.plan.ScratchNames;
+import dev.sqlwarehouse.run.locks.Compaction;
+import dev.sqlwarehouse.run.locks.DeferredPositions;
 import dev.sqlwarehouse.run.locks.NodeLocks;
 import dev.sqlwarehouse.run.queue.Execution;
 import dev.sqlwarehouse.run.queue.Progress;
@@ -59,6 +57,7 @@ public final class Runner implements Execution {
     private final NodeRenderer renderer;
     private final SqlRecords records;
     private final NodeLocks locks;
+    private final DeferredPositions deferred;
 
     public Runner(
             RunRequest request, Database database, WarehouseState warehouse, RunRecorder recorder, Progress progress) {
@@ -74,8 +73,9 @@ public final class Runner implements Execution {
         warehouse.renames(planning).refuseClashes(request.selected());
         this.renderer = new NodeRenderer(planning);
         this.records = new SqlRecords(request, database, warehouse, request.secrets(), locks);
-        var builder = new NodeRunner(
-                new RunContext(request, database, warehouse, planning, scratchNames, renderer, records, locks));
+        this.deferred = new DeferredPositions(planning, database);
+        var builder = new NodeRunner(new RunContext(
+                request, database, warehouse, planning, scratchNames, renderer, records, locks, deferred));
         this.queue = new ReadyQueue(
                 request, Schedule.of(request.manifest(), request.selected()), builder, database::cancel, progress);
     }
@@ -144,10 +144,13 @@ public final class Runner implements Execution {
                 .distinct()
                 .filter(schema -> !warehouse.hasSchema(schema))
                 .forEach(session.writer()::createSchema);
-        if (nodes.stream().anyMatch(node -> node.kind() == NodeKind.VIEW) && !warehouse.listing().relations().containsValue(RelationKind.VIEW)) {
-    session.writer().requireViews(new ScratchNames(request.stateSchema()).beside(new Relation(request.stateSchema(), "views")));
-}
-warehouse.state().createTables(session);
+        if (nodes.stream().anyMatch(node -> node.kind() == NodeKind.VIEW)
+                && !warehouse.listing().relations().containsValue(RelationKind.VIEW)) {
+            session.writer()
+                    .requireViews(new ScratchNames(request.stateSchema())
+                            .beside(new Relation(request.stateSchema(), "views")));
+        }
+        warehouse.state().createTables(session);
         warehouse.positions().prepare(session);
         // Each node would claim its own table with its rows. That is slower, but safe where another run may be building
         // it.
@@ -183,8 +186,8 @@ warehouse.state().createTables(session);
     private void tidy(List<NodeResult> results) {
         try {
             database.useSession(session -> {
-                settle(session);
-giveUpClaims(session, results);
+                deferred.store(session);
+                giveUpClaims(session, results);
                 trimFeeds(session);
             });
         } catch (WarehouseException failure) {
@@ -192,11 +195,7 @@ giveUpClaims(session, results);
         }
     }
 
-    private void settle(Session session) {
-    session.catalog().iceberg().ifPresent(metadata -> publish(session, new Settlement(planning, metadata).steps()));
-}
-
-/** A claim without a table would let a later run take a table that someone else has made meanwhile for its own. */
+    /** A claim without a table would let a later run take a table that someone else has made meanwhile for its own. */
     private void giveUpClaims(Session session, List<NodeResult> results) {
         List<Relation> unbuilt = results.stream()
                 .filter(result -> !result.status().isSuccess())
@@ -325,10 +324,11 @@ giveUpClaims(session, results);
     }
 
     private void compact() {
-    try {
-        database.useSession(session -> new Compaction(session, planning, locks).run(warehouse.state().growingTables(warehouse.listing())));
-    } catch (WarehouseException failure) {
-        request.log().warn("The tables could not be compacted: " + failure.getMessage());
+        try {
+            database.useSession(session -> new Compaction(session, planning, locks)
+                    .run(warehouse.state().growingTables(warehouse.listing())));
+        } catch (WarehouseException failure) {
+            request.log().warn("The tables could not be compacted: " + failure.getMessage());
+        }
     }
-}
 }

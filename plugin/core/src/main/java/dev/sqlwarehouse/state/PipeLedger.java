@@ -149,10 +149,10 @@ public final class PipeLedger {
     }
 
     public Relation table() {
-    return table;
-}
+        return table;
+    }
 
-/** Every load up to this one is entered in full. */
+    /** Every load up to this one is entered in full. */
     public long lastLoadId() {
         return lastLoadId;
     }

@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.state;
 
-import dev.sqlwarehouse.state.position.BatchInFlight;
-
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.engine.catalog.Attachment;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.position.AppliedConstraints;
+import dev.sqlwarehouse.state.position.BatchInFlight;
 import dev.sqlwarehouse.state.position.Codec;
 import dev.sqlwarehouse.state.position.DynamicState;
 import dev.sqlwarehouse.state.position.IncrementalState;
@@ -66,15 +65,17 @@ public final class Positions {
         }
 
         /** Returns the step by which this run alone knows the value, until it is saved. */
-public Step defer(T value) {
-    return stepFor(reader, codec.encode(value), true);
-}
+        public Step defer(T value) {
+            return stepFor(reader, codec.encode(value), true);
+        }
 
-public boolean isDeferred() {
-    return Optional.ofNullable(latest.get(reader)).filter(Step.SavePosition::deferred).isPresent();
-}
+        public boolean isDeferred() {
+            return Optional.ofNullable(latest.get(reader))
+                    .filter(Step.SavePosition::deferred)
+                    .isPresent();
+        }
 
-/** Returns no step where the position is already that, so that a run without changes writes nothing. */
+        /** Returns no step where the position is already that, so that a run without changes writes nothing. */
         public List<Step> saveIfChanged(T value) {
             return value.equals(get()) ? List.of() : List.of(save(value));
         }
@@ -92,7 +93,11 @@ public boolean isDeferred() {
                 session,
                 StateTable.POSITIONS,
                 (row, context) -> new Step.SavePosition(
-                        table, row.getLong("position_number"), row.getString("reader"), row.getString("content"), false),
+                        table,
+                        row.getLong("position_number"),
+                        row.getString("reader"),
+                        row.getString("content"),
+                        false),
                 "select * from %s where position_number >= " + number);
         committed(saved);
         return saved.size();
@@ -124,10 +129,10 @@ public boolean isDeferred() {
     }
 
     public Entry<Optional<BatchInFlight>> batchInFlight(Relation table) {
-    return new Entry<>("batch of " + nameOf(table), BatchInFlight.CODEC);
-}
+        return new Entry<>("batch of " + nameOf(table), BatchInFlight.CODEC);
+    }
 
-public Entry<SnapshotState> ofSnapshot(Relation table) {
+    public Entry<SnapshotState> ofSnapshot(Relation table) {
         return new Entry<>(nameOf(table), SnapshotState.CODEC);
     }
 
@@ -300,10 +305,11 @@ public Entry<SnapshotState> ofSnapshot(Relation table) {
     }
 
     private Step stepFor(String reader, String content) {
-    return stepFor(reader, content, false);
-}
+        return stepFor(reader, content, false);
+    }
 
-private Step stepFor(String reader, String content, boolean deferred) {
-    return new Step.SavePosition(StateTable.POSITIONS.in(state.name()), lastNumber.incrementAndGet(), reader, content, deferred);
-}
+    private Step stepFor(String reader, String content, boolean deferred) {
+        return new Step.SavePosition(
+                StateTable.POSITIONS.in(state.name()), lastNumber.incrementAndGet(), reader, content, deferred);
+    }
 }

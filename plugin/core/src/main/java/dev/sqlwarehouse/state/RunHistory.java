@@ -178,13 +178,17 @@ public final class RunHistory {
     }
 
     /** An entry is left out where another run has built that node since, so that the latest entry is that of the latest build. */
-    public void record(Session session, String goal, RunArguments arguments, List<Entry> entries, boolean othersMayHaveRun) { List<Run> meanwhile = !othersMayHaveRun ? List.of() : state.read(
-                session,
-                StateTable.NODE_RUNS,
-                RunHistory::runOfOneNode,
-                "select " + COLUMNS + " from %s where project = ? and run_number > ?",
-                project,
-                lastRun.number());
+    public void record(
+            Session session, String goal, RunArguments arguments, List<Entry> entries, boolean othersMayHaveRun) {
+        List<Run> meanwhile = !othersMayHaveRun
+                ? List.of()
+                : state.read(
+                        session,
+                        StateTable.NODE_RUNS,
+                        RunHistory::runOfOneNode,
+                        "select " + COLUMNS + " from %s where project = ? and run_number > ?",
+                        project,
+                        lastRun.number());
         Map<String, Instant> built = meanwhile.stream()
                 .map(run -> run.entries().get(0))
                 .filter(entry -> entry.status().isSuccess())

@@ -1,10 +1,9 @@
 package dev.sqlwarehouse.contract;
 
-import dev.sqlwarehouse.testing.TestEngine;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlwarehouse.testing.TestEngine;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -13,6 +12,7 @@ interface DecidingContract extends OnEngine {
     String SUM_OF_A = "select sum(x) as n from ${ref('a')}";
 
     @Test
+    @Variant
     default void anUpdateOfALargeAppendOnlySourceIsNoticed() {
         project()
                 .write(
@@ -27,7 +27,8 @@ interface DecidingContract extends OnEngine {
         assertThat(succeeds("run -Dwarehouse.largeInput=50")).doesNotContain("full:");
         sql("update raw.t set x = 0 where id = 2");
 
-        assertThat(succeeds("run -Dwarehouse.largeInput=50")).contains(engine() == TestEngine.TRINO ? "so much changed" : "behind its cursor");
+        assertThat(succeeds("run -Dwarehouse.largeInput=50"))
+                .contains(engine() == TestEngine.TRINO ? "so much changed" : "behind its cursor");
 
         assertRows("select n from analytics.m", "200");
     }

@@ -61,6 +61,7 @@ interface DeployContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void auditFindsLateRowsAndBrokenHistory() {
         source("id int, v decimal(5,1)", "(9000, 1.5)");
         model(
@@ -158,6 +159,7 @@ interface DeployContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void failuresAreStoredAndADropInRowsIsHeldBack() {
         source("id int", "(1), (2), (3), (null)");
         model("m", "materialized='table'", FROM_T);

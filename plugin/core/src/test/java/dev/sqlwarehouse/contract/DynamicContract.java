@@ -1,10 +1,9 @@
 package dev.sqlwarehouse.contract;
 
-import dev.sqlwarehouse.testing.TestEngine;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlwarehouse.testing.TestEngine;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -49,7 +48,8 @@ interface DynamicContract extends OnEngine {
         sql("insert into raw.t values (1, 2, 3), (null, 5, 4)");
         assertThat(succeeds("run -Dselect=m")).contains(byTotals("id", "2 keys"));
         sql("insert into raw.t values (2, 7, 1)");
-        assertThat(succeeds("run -Dselect=m")).contains(unlessOnIceberg("full: rows of raw.t were added behind its cursor"));
+        assertThat(succeeds("run -Dselect=m"))
+                .contains(unlessOnIceberg("full: rows of raw.t were added behind its cursor"));
         sql("delete from analytics.m where id = 1");
         assertThat(succeeds("run -Dselect=m")).contains("full: something else wrote to the table");
         assertThat(succeeds("run -Dselect=m -Dvar.least=3")).contains("full: its SQL changed");
@@ -89,6 +89,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void streamByCursorStopsAtRowsBehindIt() {
         declare(
                 ", change_tracking: append_only, cursor: seq",
@@ -140,9 +141,13 @@ interface DynamicContract extends OnEngine {
         succeeds("run");
         Map.of(
                         "delete from ",
-                        unlessOnIceberg("full: something else wrote to an auxiliary table"), "drop table ", "full: an auxiliary table was lost")
+                        unlessOnIceberg("full: something else wrote to an auxiliary table"),
+                        "drop table ",
+                        "full: an auxiliary table was lost")
                 .forEach((damage, reason) -> {
-                    assertThat(stages()).hasSize(2).allSatisfy(table -> sql(damage + "analytics__state." + table));
+                    assertThat(stages())
+                            .hasSize(1 + copies())
+                            .allSatisfy(table -> sql(damage + "analytics__state." + table));
                     sql("insert into raw.t values (2, 1)");
                     assertThat(succeeds("run")).contains(reason);
                 });
@@ -186,7 +191,8 @@ interface DynamicContract extends OnEngine {
         model("doubled", DYNAMIC + " post_hook='update ${this} set v = v * 2'", FROM_T);
         succeeds("run");
         sql("delete from raw.t; insert into raw.t values (7, 1, 1), (2, 2, 2)");
-        assertThat(succeeds("run")).contains(unlessOnIceberg("rows of raw.t were changed behind its cursor"), "changes its rows");
+        assertThat(succeeds("run"))
+                .contains(unlessOnIceberg("rows of raw.t were changed behind its cursor"), "changes its rows");
         sql("insert into raw.t values (7, 8, 3)");
         succeeds("run");
 
@@ -196,6 +202,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void validSqlNeverFailsForTheWayItIsRefreshed() {
         source("id int, v int", "(1, 1)");
         sql("create table raw.u (id int, v int); insert into raw.u values (1, 2)");
@@ -214,6 +221,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void refreshModeAndTheDryRunNameWhatForcesARebuild() {
         source("id int, v int", "(1, 1)");
         String top = "select id, v from ${source('raw', 't')}\nlimit 3";
@@ -232,6 +240,7 @@ interface DynamicContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aLargeChangeIsRebuiltWithoutItsLargeStages() {
         declare(", change_tracking: append_only, cursor: seq", "");
         source("id int, v int, seq int", "(1, 1, 1), (2, 1, 2), (3, 1, 3), (4, 1, 4)");
@@ -255,22 +264,24 @@ interface DynamicContract extends OnEngine {
         source(
                 "id int, v int",
                 IntStream.range(0, 400).mapToObj(n -> "(" + n + ", 1)").collect(joining(", ")));
-if (engine() == TestEngine.TRINO) {
-    // Only what is no Iceberg table is compared there.
-    sql("create table raw.u as table raw.t; drop table raw.t; create view raw.t as table raw.u");
-}
-String update = "update raw." + (engine() == TestEngine.TRINO ? "u" : "t");
+        if (engine() == TestEngine.TRINO) {
+            // Only what is no Iceberg table is compared there.
+            sql("create table raw.u as table raw.t; drop table raw.t; create view raw.t as table raw.u");
+        }
+        String update = "update raw." + (engine() == TestEngine.TRINO ? "u" : "t");
         model("m", DYNAMIC, "select id, v from ${source('raw', 't')} where id > 0");
         String run = "run -Dwarehouse.largeInput=100";
         succeeds(run);
-        sql(update + " set v = 2 where id = 1"); assertThat(succeeds(run)).contains("full: finding the changed rows of a large input would cost more than the query");
+        sql(update + " set v = 2 where id = 1");
+        assertThat(succeeds(run))
+                .contains("full: finding the changed rows of a large input would cost more than the query");
         assertThat(stages()).isEmpty();
 
         model("total", DYNAMIC, "select sum(v) as v from ${ref('m')}");
         succeeds(run);
         sql(update + " set v = 3 where id = 1");
-// Without a snapshot, a large input could change between the reading of its digests and of its rows.
-assertThat(succeeds(run).contains("full")).isEqualTo(engine() == TestEngine.TRINO);
+        // Without a snapshot, a large input could change between the reading of its digests and of its rows.
+        assertThat(succeeds(run).contains("full")).isEqualTo(engine() == TestEngine.TRINO);
         assertRows("select * from analytics.total", "401");
 
         sql(update + " set v = 2 where id >= 200");
@@ -279,6 +290,7 @@ assertThat(succeeds(run).contains("full")).isEqualTo(engine() == TestEngine.TRIN
     }
 
     @Test
+    @Variant
     default void theClockCostsOnlyThePartThatReadsIt() {
         source("id int, v int", "(1, 1)");
         model(
@@ -348,7 +360,7 @@ assertThat(succeeds(run).contains("full")).isEqualTo(engine() == TestEngine.TRIN
         assertThat(succeeds(run)).contains(byTotals("id", "2 keys"));
         assertRows("select * from analytics.m", "1|21", "2|0", "NULL|0");
         assertThat(stages())
-                .hasSize(2)
+                .hasSize(1 + copies())
                 .allSatisfy(stage -> assertRows("select count(*) from analytics__state." + stage, "3"));
     }
 
@@ -382,5 +394,10 @@ assertThat(succeeds(run).contains("full")).isEqualTo(engine() == TestEngine.TRIN
         sql("insert into raw.t values (4, 6)");
         succeeds("run");
         assertRows("select * from analytics.m", "1|6|6|false|6");
+    }
+
+    /** Returns how many copies a table keeps of a small source. An Iceberg table has its snapshots in their place. */
+    private int copies() {
+        return engine() == TestEngine.TRINO ? 0 : 1;
     }
 }

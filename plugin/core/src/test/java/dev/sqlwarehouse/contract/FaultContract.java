@@ -58,6 +58,7 @@ interface FaultContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void faultsInAnAppend() {
         source("v int", "(0)");
         model("m", "materialized='incremental'", FROM_T);
@@ -120,12 +121,12 @@ interface FaultContract extends OnEngine {
     default void faultsInAStreamsConsumer() {
         project().write("models/streams.yml", "streams: [{name: changes, source: raw.t, show_initial_rows: true}]");
         source("v int", "(0)");
-model("m", "materialized='incremental'", "select v from ${stream('changes')} where __change_type = 'INSERT'");
-failEveryStatement(
-        "run",
-        "select max(v), count(*) from analytics.m",
-        generation -> "update raw.t set v = " + generation,
-        generation -> generation + "|" + generation);
+        model("m", "materialized='incremental'", "select v from ${stream('changes')} where __change_type = 'INSERT'");
+        failEveryStatement(
+                "run",
+                "select max(v), count(*) from analytics.m",
+                generation -> "update raw.t set v = " + generation,
+                generation -> generation + "|" + generation);
     }
 
     @Test

@@ -16,6 +16,7 @@ interface MicrobatchContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void keyIsHeldOnceInItsLatestPeriodAndAFailedRebuildKeepsTheTable() {
         source(
                 "id int, v varchar, seen date",

@@ -59,13 +59,13 @@ interface OnEngine {
         return engine() == TestEngine.TRINO ? "security invoker" : "";
     }
 
-/** Returns how the log words a refresh by a key. On Trino, counting the keys of a total would take a statement. */
-default String byTotals(String key, String count) {
-    return "incremental by " + key + (engine() == TestEngine.TRINO ? "" : ": " + count);
-}
+    /** Returns how the log words a refresh by a key. On Trino, counting the keys of a total would take a statement. */
+    default String byTotals(String key, String count) {
+        return "incremental by " + key + (engine() == TestEngine.TRINO ? "" : ": " + count);
+    }
 
-/** Returns what the log says of an input that breaks its promise. An Iceberg table needs none, so its refresh goes on. */
-default String unlessOnIceberg(String breach) {
-    return engine() == TestEngine.TRINO ? "incremental" : breach;
-}
+    /** Returns what the log says of an input that breaks its promise. An Iceberg table needs none, so its refresh goes on. */
+    default String unlessOnIceberg(String breach) {
+        return engine() == TestEngine.TRINO ? "incremental" : breach;
+    }
 }

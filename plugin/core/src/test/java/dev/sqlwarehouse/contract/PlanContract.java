@@ -23,6 +23,7 @@ interface PlanContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aPlanTellsWhatAChangeReachesAndWritesNothing() throws IOException {
         incrementalOverAView("");
         assertThat(succeeds("plan")).contains("no changes; 4 unchanged");
@@ -62,6 +63,7 @@ interface PlanContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void anIncrementalModelHearsOnceOfAChangeThatReachesIt() {
         incrementalOverAView("");
         assertThat(succeeds("run -Dvar.b=2")).doesNotContain("[WARN]");

@@ -124,6 +124,7 @@ interface ReadingContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aDynamicTableLooksThroughAViewThatReadsTheWarehouseAndFollowsItsSql() {
         source("k int, n int", "(1, 1), (1, 5), (2, 4)");
         sql("create table raw.u (bound int); insert into raw.u values (0)");

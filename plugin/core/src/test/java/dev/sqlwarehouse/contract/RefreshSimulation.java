@@ -148,8 +148,8 @@ final class RefreshSimulation {
                     .containsPattern(cases.get(index).incremental() ? "incremental|unchanged" : "full: ");
         }
         assertThat(log)
-                .containsPattern("same_key .* incremental by k:")
-                .containsPattern("other_key .* incremental by v:");
+                .containsPattern("same_key .* incremental by k(?!,)")
+                .containsPattern("other_key .* incremental by v(?!,)");
     }
 
     /** Updates would break the promise of an append-only source; deletes, which the plugin notices, are made anyway. */

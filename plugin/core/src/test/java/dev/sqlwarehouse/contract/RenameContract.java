@@ -49,6 +49,7 @@ interface RenameContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aRenameIsTakenBackIfItsBuildFails() {
         source("id int, v varchar", "(1, 'a')");
         model("m", KEYED + "alias='old' indexes=[{'columns': ['v']}]", FROM_T);

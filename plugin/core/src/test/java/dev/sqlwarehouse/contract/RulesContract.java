@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 /** Constraints, incremental predicates, and how tests count and keep their bad rows. */
 interface RulesContract extends OnEngine {
     @Test
+    @Variant
     default void constraintsHoldOnEveryWrite() {
         source("id int, n int, boss int, shop int", "(1, 1, null, 7)");
         model("shops", TABLE, "select 7 as id");
@@ -41,6 +42,7 @@ interface RulesContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void predicatesNeverDoubleAKey() {
         source("id int, day int, v int", "(1, 1, 0), (2, 5, 0)");
         String config =
@@ -62,6 +64,7 @@ interface RulesContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aViewOfBadRowsFollowsItsTableAndNeverBlocksIt() {
         source("id int, extra int", "(1, 0), (null, 0)");
         model("m", TABLE, FROM_T);

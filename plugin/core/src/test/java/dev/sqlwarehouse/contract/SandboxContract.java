@@ -16,6 +16,7 @@ interface SandboxContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aSandboxBuildsWhatAChangeReachesAndForgetsAnEarlierPush() {
         sums();
         model("stg", "", "select id, a * 2 as a, b from ${source('raw', 't')}");

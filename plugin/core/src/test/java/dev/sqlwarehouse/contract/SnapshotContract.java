@@ -127,6 +127,7 @@ interface SnapshotContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void continuesDbtsTableAndFollowsChangedSettings() {
         sql("""
                 create schema analytics;

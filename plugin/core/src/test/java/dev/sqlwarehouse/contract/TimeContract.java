@@ -100,6 +100,7 @@ interface TimeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void aSnapshotKeepsItsClockWhateverTheSessionsZone() {
         source("id int, changed timestamp with time zone", "(1, " + instant("2024-03-01 02:00:00") + ")");
         snapshot(
@@ -169,6 +170,7 @@ interface TimeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void rewindGoesByWhenAVersionWasRecorded() {
         snapshot("unique_key='id' strategy='timestamp' updated_at='seen' hard_deletes='new_record'");
         source("id int, v int, seen date", "(1, 90, date '2023-12-30'), (2, 1, date '2024-01-02')");

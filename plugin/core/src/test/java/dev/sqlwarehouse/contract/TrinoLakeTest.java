@@ -1,26 +1,27 @@
 package dev.sqlwarehouse.contract;
 
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import dev.sqlwarehouse.testing.S3Server;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AfterEach;
-import dev.sqlwarehouse.testing.Server;
-import org.junit.jupiter.api.Tag;
-import dev.sqlwarehouse.testing.TrinoServer;
-import dev.sqlwarehouse.testing.PipeProject;
-import dev.sqlwarehouse.engine.DatabaseException;
-import java.util.UUID;
-import dev.sqlwarehouse.testing.TestEngine;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sqlwarehouse.testing.TestProject;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.testing.PipeProject;
+import dev.sqlwarehouse.testing.S3Server;
+import dev.sqlwarehouse.testing.Server;
+import dev.sqlwarehouse.testing.TestEngine;
+import dev.sqlwarehouse.testing.TestProject;
+import dev.sqlwarehouse.testing.TrinoServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Refreshes, streams and loads on Iceberg: how few statements they take, and that they stay right whatever is done to a table. */
 @Tag("trino")
@@ -29,7 +30,8 @@ class TrinoLakeTest {
     private static final Map<String, String> REPORTS = Map.of(
             "totals", "select k, sum(x) as x, max(x) as most from %s group by k",
             "kept", "select id, x from %s where x > 0",
-            "latest", "select k, x from (select k, x, row_number() over (partition by k order by id desc) as n from %s) where n = 1",
+            "latest",
+                    "select k, x from (select k, x, row_number() over (partition by k order by id desc) as n from %s) where n = 1",
             "reach", "select k, count(distinct x) as n from %s group by k");
     private static final String LARGE = " -Dwarehouse.largeInput=1000";
 
@@ -44,7 +46,8 @@ class TrinoLakeTest {
         // Trino lists all its queries, and the user tells this test's from the others.
         project = new TestProject(folder, new Server(catalog.url(), "u" + UUID.randomUUID(), ""));
         project.write("models/sources.yml", "sources: [{name: raw, tables: [{name: t}]}]");
-        project.sql("create schema raw; create table raw.t as select * from (values (1, 1, 1), (2, 2, 2), (3, 2, 3), (4, null, 4)) as v(id, k, x)");
+        project.sql(
+                "create schema raw; create table raw.t as select * from (values (1, 1, 1), (2, 2, 2), (3, 2, 3), (4, null, 4)) as v(id, k, x)");
     }
 
     @AfterEach
@@ -53,12 +56,19 @@ class TrinoLakeTest {
     }
 
     private void declare(String config, String... names) {
-        Stream.of(names).forEach(name -> project.write("models/" + name + ".sql", "<@config materialized='dynamic' " + config + "/> " + REPORTS.get(name).formatted(T)));
+        Stream.of(names)
+                .forEach(name -> project.write(
+                        "models/" + name + ".sql",
+                        "<@config materialized='dynamic' " + config + "/> "
+                                + REPORTS.get(name).formatted(T)));
     }
 
     private void assertEqualToTheirQueries(String... names) {
         for (String name : names) {
-            assertThat(project.rows("select * from analytics." + name)).as(name).containsExactlyInAnyOrderElementsOf(project.rows(REPORTS.get(name).formatted("raw.t")));
+            assertThat(project.rows("select * from analytics." + name))
+                    .as(name)
+                    .containsExactlyInAnyOrderElementsOf(
+                            project.rows(REPORTS.get(name).formatted("raw.t")));
         }
     }
 
@@ -74,7 +84,7 @@ class TrinoLakeTest {
     void aRefreshTakesFewStatementsAndReadsOnlyNewFilesAndNoneFails() {
         String[] all = REPORTS.keySet().toArray(String[]::new);
         declare("", all);
-project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 3000)) as s(n)");
+        project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 3000)) as s(n)");
         project.succeeds("run" + LARGE);
         project.sql("insert into raw.t values (5, 2, 3), (6, null, 9), (7, 3, -1)");
 
@@ -82,9 +92,17 @@ project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 
 
         assertEqualToTheirQueries(all);
         assertThat(refresh).hasSizeLessThanOrEqualTo(8 * all.length);
-        assertThat(refresh).filteredOn(sql -> sql.contains("\"raw\".\"t\"") && !sql.endsWith("limit 0")).allMatch(sql -> sql.contains("\"$path\" in"));
-        assertThat(statementsOf("run" + LARGE)).hasSizeLessThanOrEqualTo(12).noneMatch(sql -> sql.matches("(?s).*\"(raw\".\"t|track_\\w+)\".*"));
-        assertThat(project.rows("select query from system.runtime.queries where \"user\" = current_user and state = 'FAILED'")).isEmpty();
+        assertThat(refresh)
+                .filteredOn(sql -> sql.contains("\"raw\".\"t\"") && !sql.endsWith("limit 0"))
+                .allMatch(sql -> sql.contains("\"$path\" in"));
+        assertThat(statementsOf("run" + LARGE))
+                .hasSizeLessThanOrEqualTo(12)
+                .noneMatch(sql -> sql.matches("(?s).*\"(raw\".\"t|track_\\w+)\".*"));
+        assertThat(
+                        project.rows(
+                                "select state, substr(query, 1, 200) from system.runtime.queries where \"user\" = current_user"))
+                .hasSizeGreaterThan(refresh.size() + 12)
+                .noneMatch(row -> row.startsWith("FAILED"));
 
         project.sql("delete from raw.t where id in (3, 6); insert into raw.t values (8, 2, 3)");
         statementsOf("run" + LARGE);
@@ -99,8 +117,13 @@ project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 
         String optimize = "alter table raw.t execute optimize; ";
         String expire = "alter table raw.t execute expire_snapshots(retention_threshold => '0s'); ";
 
-        follows("insert into raw.t values (5, 1, 5); update raw.t set x = 7 where id = 2; " + optimize + "insert into raw.t values (6, 1, 6); delete from raw.t where id = 5", "incremental");
-        follows("alter table raw.t execute rollback_to_snapshot(" + first + "); insert into raw.t values (5, 1, 50)", "incremental");
+        follows(
+                "insert into raw.t values (5, 1, 5); update raw.t set x = 7 where id = 2; " + optimize
+                        + "insert into raw.t values (6, 1, 6); delete from raw.t where id = 5",
+                "incremental");
+        follows(
+                "alter table raw.t execute rollback_to_snapshot(" + first + "); insert into raw.t values (5, 1, 50)",
+                "incremental");
         follows(optimize + expire + "alter table analytics.totals execute optimize", "unchanged");
         follows("insert into raw.t values (6, 3, 6); " + expire + "select 1", "incremental");
         follows("update raw.t set x = 0 where id = 1; " + expire + "select 1", "has expired");
@@ -119,7 +142,9 @@ project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 
     @Test
     void aRefreshThatFailsItsTestLeavesTheNextOneIncremental() {
         declare("", "totals");
-        project.write("models/m.yml", "models: [{name: totals, columns: [{name: x, data_tests: [{accepted_range: {max_value: 50}}]}]}]");
+        project.write(
+                "models/m.yml",
+                "models: [{name: totals, columns: [{name: x, data_tests: [{accepted_range: {max_value: 50}}]}]}]");
         project.succeeds("build");
         project.sql("insert into raw.t values (5, 1, 100)");
         project.fails("build");
@@ -129,7 +154,10 @@ project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 
 
     @Test
     void aRunThatStallsPastItsLeaseAddsNoRowsBesideItsSuccessor() {
-        project.write("models/m.sql", "<@config materialized='incremental'/> select id from " + T + " <#if is_incremental()> where id > (select max(id) from ${this}) </#if>");
+        project.write(
+                "models/m.sql",
+                "<@config materialized='incremental'/> select id from " + T
+                        + " <#if is_incremental()> where id > (select max(id) from ${this}) </#if>");
         project.succeeds("run");
         project.sql("insert into raw.t values (5, 1, 1)");
         project.interleave("insert into \"analytics\".\"m\"", () -> project.sql("""
@@ -137,7 +165,8 @@ project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 
                 insert into analytics.m values (5)"""));
 
         assertThat(project.fails("run -Dwarehouse.leaseTerm=1h")).contains("another run has taken this run's lease");
-        assertThat(project.rows("select count(*) from analytics.m where id = 5")).containsExactly("1");
+        assertThat(project.rows("select count(*) from analytics.m where id = 5"))
+                .containsExactly("1");
     }
 
     @Test
@@ -149,7 +178,9 @@ project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 
         pipes.land("a.csv", "id\n1\n");
         project.beforeStatement(statement -> {
             if (statement.matches("(?s)insert into \\S*loads_.*")) {
-                throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.CONNECTION_LOST, "injected", 0), statement);
+                throw new DatabaseException(
+                        new DatabaseException.Diagnosis(DatabaseException.Kind.CONNECTION_LOST, "injected", 0),
+                        statement);
             }
         });
         project.fails("ingest");
@@ -164,41 +195,59 @@ project.sql("insert into raw.t select -n, 10 + n % 7, n from unnest(sequence(1, 
     }
 
     @Test
-    @Tag("s3") @Tag("postgres") void largeLoadsTravelAsOneFileWhichIsThenGone() {
+    @Tag("s3")
+    @Tag("postgres")
+    void largeLoadsTravelAsOneFileWhichIsThenGone() {
         S3Server store = S3Server.get();
         String bucket = store.newBucket();
-        var far = new PipeProject(new TestProject(folder.resolve("far"), TrinoServer.get().newCatalogIn(bucket)));
-        Map.of("AWS_ENDPOINT_URL", store.endpoint(), "AWS_ACCESS_KEY_ID", S3Server.KEY_ID, "AWS_SECRET_ACCESS_KEY", S3Server.SECRET).forEach(far.project()::setEnvironment);
-        String rows = IntStream.rangeClosed(1, 30_000).mapToObj(id -> id + ",2024-02-29 08:00:00.123456,\"it's \"\"" + id + "\"\"\"").collect(joining("\n", "id,seen,note\n", "\n0,,\n"));
+        var far = new PipeProject(
+                new TestProject(folder.resolve("far"), TrinoServer.get().newCatalogIn(bucket)));
+        Map.of(
+                        "AWS_ENDPOINT_URL",
+                        store.endpoint(),
+                        "AWS_ACCESS_KEY_ID",
+                        S3Server.KEY_ID,
+                        "AWS_SECRET_ACCESS_KEY",
+                        S3Server.SECRET)
+                .forEach(far.project()::setEnvironment);
+        String rows = IntStream.rangeClosed(1, 30_000)
+                .mapToObj(id -> id + ",2024-02-29 08:00:00.123456,\"it's \"\"" + id + "\"\"\"")
+                .collect(joining("\n", "id,seen,note\n", "\n0,,\n"));
         far.table("id integer", "seen timestamp", "note varchar");
         far.pipe("files: {path: landing/*.csv}");
         far.land("a.csv", rows);
         far.project().write("seeds/s.csv", rows);
-        
-List<String> statements = new CopyOnWriteArrayList<>();
+
+        List<String> statements = new CopyOnWriteArrayList<>();
         far.project().beforeStatement(statements::add);
 
         far.project().succeeds("build -Dwarehouse.stagingLocation=s3://" + bucket + "/staging");
 
         for (String table : List.of("raw.t", "analytics.s")) {
-            assertThat(far.project().rows("select count(*), count(note), max(seen), min(note) from " + table)).containsExactly("30001|30000|2024-02-29 08:00:00.123456|it's \"1\"");
+            assertThat(far.project().rows("select count(*), count(note), max(seen), min(note) from " + table))
+                    .containsExactly("30001|30000|2024-02-29 08:00:00.123456|it's \"1\"");
         }
         assertThat(statements).filteredOn(sql -> sql.contains("add_files")).hasSize(2);
         assertThat(store.keys(bucket)).noneMatch(key -> key.startsWith("staging"));
-        far.project().sql("drop catalog " + far.project().rows("select current_catalog").get(0));
+        far.project()
+                .sql("drop catalog "
+                        + far.project().rows("select current_catalog").get(0));
     }
 
-@Test
-void aCatalogWithoutViewsIsNamedBeforeAnythingIsBuilt() {
-    declare("", "kept");
-    project.write("models/v.sql", "select * from ${ref('kept')}");
-    project.beforeStatement(statement -> {
-        if (statement.startsWith("create view")) {
-            throw new DatabaseException(new DatabaseException.Diagnosis(DatabaseException.Kind.REJECTED, "createView is not supported", 0), statement);
-        }
-    });
+    @Test
+    void aCatalogWithoutViewsIsNamedBeforeAnythingIsBuilt() {
+        declare("", "kept");
+        project.write("models/v.sql", "select * from ${ref('kept')}");
+        project.beforeStatement(statement -> {
+            if (statement.startsWith("create view")) {
+                throw new DatabaseException(
+                        new DatabaseException.Diagnosis(
+                                DatabaseException.Kind.REJECTED, "createView is not supported", 0),
+                        statement);
+            }
+        });
 
-    assertThat(project.fails("run")).contains("takes no view, so nothing was built", "ephemeral");
-    assertThat(project.relations("analytics")).isEmpty();
-}
+        assertThat(project.fails("run")).contains("takes no view, so nothing was built", "ephemeral");
+        assertThat(project.relations("analytics")).isEmpty();
+    }
 }

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.contract;
 
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.ChildRun;
@@ -21,6 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -64,9 +63,10 @@ class TrinoTest extends EngineContract {
     }
 
     @Test
-    void grantsAreRefused() { model("g", "grants={'select': ['analyst']}", "select 1 as a");
+    void grantsAreRefused() {
+        model("g", "grants={'select': ['analyst']}", "select 1 as a");
 
-        assertThat(fails("run")).contains( "keeps no grants");
+        assertThat(fails("run")).contains("keeps no grants");
     }
 
     @Test
@@ -258,20 +258,16 @@ class TrinoTest extends EngineContract {
 
     @Test
     void everyFiftiethRunCompactsTheStateAndWhatIsWrittenOften() {
-    model("m", "materialized='incremental'", "select 1 as a");
-    succeeds("run");
-    IntStream.range(0, 8).forEach(unused -> sql("insert into analytics.m values (1)"));
-    sql("update analytics__state.node_runs set run_number = 49");
+        model("m", "materialized='incremental'", "select 1 as a");
+        succeeds("run");
+        IntStream.range(0, 8).forEach(unused -> sql("insert into analytics.m values (1)"));
+        sql("update analytics__state.node_runs set run_number = 49");
 
-    succeeds("run");
+        succeeds("run");
 
-    assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
-    assertRows("select count(*), sum(record_count) from analytics.\"m$files\"", "1|10");
-}
-
-    
-
-    
+        assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
+        assertRows("select count(*), sum(record_count) from analytics.\"m$files\"", "1|10");
+    }
 
     @Test
     void aRunOfAReleasedPluginAndANewOneExcludeEachOther() {

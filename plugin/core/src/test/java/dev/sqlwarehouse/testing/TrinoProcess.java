@@ -24,7 +24,13 @@ final class TrinoProcess {
                     WORK.resolve("classpath.options"),
                     "-cp \"" + ServerJars.of("trino").replace("\\", "\\\\") + "\"");
             return new ProcessBuilder(
-                            java.toString(), "@jvm.options", "@" + classPath, "TrinoMain.java", String.valueOf(port), TrinoServer.DEPLOYED ? "2" : "0")
+                            java.toString(),
+                            "@jvm.options",
+                            TrinoServer.FULL_SIZE ? "@benchmarks.options" : "@tests.options",
+                            "@" + classPath,
+                            "TrinoMain.java",
+                            String.valueOf(port),
+                            TrinoServer.DEPLOYED ? "2" : "0")
                     .directory(SOURCE.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(LOG.toFile())

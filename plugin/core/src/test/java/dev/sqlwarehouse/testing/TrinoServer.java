@@ -1,12 +1,20 @@
 package dev.sqlwarehouse.testing;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.toMap;
 
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 
 /**
  * One real Trino for all the tests of a JVM, which carry {@code @Tag("trino")} and keep apart by schema: the running one
@@ -16,12 +24,16 @@ public final class TrinoServer {
     private static final OnDemand<TrinoServer> SHARED = new OnDemand<>("Trino", TrinoServer::start);
 
     // The test server fixes these at 4 and 2, which only adds work on tiny tables.
-    private static final String ONE_TASK = "task_concurrency:1;task_min_writer_count:1;task_max_writer_count:1";
+    private static final String ONE_TASK = "task_concurrency:" + (Boolean.getBoolean("benchmark.trino") ? 2 : 1)
+            + ";task_min_writer_count:1;task_max_writer_count:1";
 
     /** Says whether the server has two workers, and each test a catalog of the kind that is deployed. */
-static final boolean DEPLOYED = Boolean.getBoolean("test.trino.deployed");
+    static final boolean DEPLOYED = Boolean.getBoolean("test.trino.deployed");
 
-private final String address;
+    /** Says whether it runs with the whole JIT and its usual planner. The tests' own settings slow scans, and so flatter a refresh. */
+    public static final boolean FULL_SIZE = Boolean.getBoolean("benchmark.trino");
+
+    private final String address;
     // Held for good, because the child ends when its input is closed, by the garbage collector too.
     private final BooleanSupplier starting;
 
@@ -56,12 +68,12 @@ private final String address;
 
     /** An empty Iceberg catalog of its own, with its files in {@code folder}. */
     public Server newCatalog(Path folder) {
-    return DEPLOYED ? newCatalogIn(S3Server.get().newBucket()) : newCatalog(folder, newName());
-}
+        return DEPLOYED ? newCatalogIn(S3Server.get().newBucket()) : newCatalog(folder, newName());
+    }
 
-private static String newName() {
-    return "test_" + UUID.randomUUID().toString().replace("-", "");
-}
+    private static String newName() {
+        return "test_" + UUID.randomUUID().toString().replace("-", "");
+    }
 
     /** A stored view names its catalog, so files that were written elsewhere need that name again. */
     public Server newCatalog(Path folder, String name) {
@@ -71,8 +83,8 @@ private static String newName() {
                     create catalog %s using iceberg with (
                       "iceberg.catalog.type" = 'TESTING_FILE_METASTORE', "hive.metastore.catalog.dir" = 'local:///warehouse',
                       "fs.local.enabled" = 'true', "local.location" = %s,
-                      "iceberg.table-statistics-enabled" = 'false', "iceberg.expire-snapshots.min-retention" = '0s',
-                      "iceberg.extended-statistics.collect-on-write" = 'false')""".formatted(name, literal(folder.toString())));
+                      "iceberg.table-statistics-enabled" = '%3$s', "iceberg.expire-snapshots.min-retention" = '0s',
+                      "iceberg.extended-statistics.collect-on-write" = 'false')""".formatted(name, literal(folder.toString()), FULL_SIZE));
         } catch (SQLException failure) {
             throw new IllegalStateException("cannot create a catalog", failure);
         }
@@ -80,16 +92,16 @@ private static String newName() {
     }
 
     /** An empty catalog as it is deployed: Iceberg's JDBC catalog in PostgreSQL, with its files in a bucket of MinIO's. */
-public Server newCatalogIn(String bucket) {
-    String name = newName();
-    Server database = PostgresServer.get().newDatabase();
-    try {
-        Loopback.execute(database, """
+    public Server newCatalogIn(String bucket) {
+        String name = newName();
+        Server database = PostgresServer.get().newDatabase();
+        try {
+            Loopback.execute(database, """
                 create table iceberg_namespace_properties (catalog_name text, namespace text, property_key text, property_value text,
                     primary key (catalog_name, namespace, property_key));
                 create table iceberg_tables (catalog_name text, table_namespace text, table_name text, metadata_location text,
                     previous_metadata_location text, iceberg_type text, primary key (catalog_name, table_namespace, table_name))""");
-        Loopback.execute(memory(), """
+            Loopback.execute(memory(), """
                 create catalog %s using iceberg with (
                     "iceberg.catalog.type" = 'jdbc', "iceberg.jdbc-catalog.catalog-name" = 'lake', "iceberg.jdbc-catalog.schema-version" = 'V1',
                     "iceberg.jdbc-catalog.driver-class" = 'org.postgresql.Driver', "iceberg.jdbc-catalog.connection-url" = %s,
@@ -97,16 +109,37 @@ public Server newCatalogIn(String bucket) {
                     "iceberg.jdbc-catalog.default-warehouse-dir" = 's3://%s/warehouse',
                     "fs.s3.enabled" = 'true', "s3.endpoint" = '%s', "s3.region" = 'us-east-1', "s3.path-style-access" = 'true',
                     "s3.aws-access-key" = '%s', "s3.aws-secret-key" = '%s', "iceberg.add-files-procedure.enabled" = 'true',
-                    "iceberg.expire-snapshots.min-retention" = '0s', "iceberg.extended-statistics.collect-on-write" = 'false')"""
-                .formatted(name,  literal(database.url()), literal(database.user()), literal(database.password()),
-                        bucket, S3Server.get().endpoint(), S3Server.KEY_ID, S3Server.SECRET));
-    } catch (SQLException failure) {
-        throw new IllegalStateException("cannot create a catalog", failure);
+                    "iceberg.expire-snapshots.min-retention" = '0s', "iceberg.extended-statistics.collect-on-write" = 'false')""".formatted(
+                            name,
+                            literal(database.url()),
+                            literal(database.user()),
+                            literal(database.password()),
+                            bucket,
+                            S3Server.get().endpoint(),
+                            S3Server.KEY_ID,
+                            S3Server.SECRET));
+        } catch (SQLException failure) {
+            throw new IllegalStateException("cannot create a catalog", failure);
+        }
+        return catalog(name + "?sessionProperties=" + ONE_TASK);
     }
-    return catalog(name + "?sessionProperties=" + ONE_TASK);
-}
 
-/** The memory connector, which lacks MERGE and DELETE, for testing refusals. */
+    /** Returns the rows that each statement which the server still lists has read, by its id. */
+    public Map<String, Long> rowsRead() throws IOException, InterruptedException {
+        String list = HttpClient.newHttpClient()
+                .send(
+                        HttpRequest.newBuilder(URI.create("http://" + address + "/v1/query"))
+                                .header("X-Trino-User", "warehouse")
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString())
+                .body();
+        return Pattern.compile("(?s)\\{\"queryId\":\"(\\w+)\",\"session\".*?\"processedInputPositions\":(\\d+)")
+                .matcher(list)
+                .results()
+                .collect(toMap(found -> found.group(1), found -> Long.valueOf(found.group(2))));
+    }
+
+    /** The memory connector, which lacks MERGE and DELETE, for testing refusals. */
     public Server memory() {
         return catalog("memory");
     }

@@ -33,8 +33,10 @@ class TrinoUpgradeTest {
                 .containsExactlyInAnyOrder("Oslo|109", "Bodo|38");
         assertThat(project.rows("select count(*) from analytics.sale_log")).containsExactly("33");
 
-project.sql("insert into raw.sales values (34, 1, 1)");
-assertThat(project.succeeds("run -Dselect=+by_town -Dwarehouse.largeInput=20")).doesNotContain("full:");
-assertThat(project.rows("select amount from analytics.by_town where town = 'Oslo'")).containsExactly("110");
+        project.sql("insert into raw.sales values (34, 1, 1)");
+        assertThat(project.succeeds("run -Dselect=+by_town -Dwarehouse.largeInput=20"))
+                .doesNotContain("full:");
+        assertThat(project.rows("select amount from analytics.by_town where town = 'Oslo'"))
+                .containsExactly("110");
     }
 }

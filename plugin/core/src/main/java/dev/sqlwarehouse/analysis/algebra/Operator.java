@@ -62,39 +62,48 @@ public sealed interface Operator {
     }
 
     /** Returns the same operation over other children, which have the slots of its own. */
-default Operator withChildren(List<Operator> others) {
-    if (others.isEmpty()) {
-        return this;
+    default Operator withChildren(List<Operator> others) {
+        if (others.isEmpty()) {
+            return this;
+        }
+        Operator first = others.get(0);
+        if (this instanceof Project project) {
+            return new Project(first, project.columns);
+        } else if (this instanceof Filter filter) {
+            return new Filter(first, filter.condition);
+        } else if (this instanceof Expand expand) {
+            return new Expand(first, expand.call, expand.made, expand.outer);
+        } else if (this instanceof Join join) {
+            return join.withSides(first, others.get(1));
+        } else if (this instanceof Apply apply) {
+            return new Apply(
+                    first, others.get(1), apply.term, apply.result, apply.equalities, apply.repeatable, apply.location);
+        } else if (this instanceof Union union) {
+            return new Union(others, union.outputs);
+        } else if (this instanceof Aggregate aggregate) {
+            return new Aggregate(first, aggregate.keys, aggregate.measures, aggregate.location);
+        } else if (this instanceof Window window) {
+            return new Window(first, window.calls, window.partition, window.repeatable, window.location);
+        } else if (this instanceof Sort sort) {
+            return new Sort(first, sort.clauses, sort.limit);
+        } else if (this instanceof Candidates candidates) {
+            return new Candidates(first, candidates.order, candidates.needed, candidates.complete);
+        } else if (this instanceof Digest digest) {
+            return new Digest(first, digest.key, digest.digest);
+        }
+        var opaque = (Opaque) this;
+        return new Opaque(
+                opaque.outputs,
+                opaque.around,
+                others,
+                opaque.reads,
+                opaque.clocks,
+                opaque.obstacle,
+                opaque.volatility,
+                opaque.promise);
     }
-    Operator first = others.get(0);
-    if (this instanceof Project project) {
-        return new Project(first, project.columns);
-    } else if (this instanceof Filter filter) {
-        return new Filter(first, filter.condition);
-    } else if (this instanceof Expand expand) {
-        return new Expand(first, expand.call, expand.made, expand.outer);
-    } else if (this instanceof Join join) {
-        return join.withSides(first, others.get(1));
-    } else if (this instanceof Apply apply) {
-        return new Apply(first, others.get(1), apply.term, apply.result, apply.equalities, apply.repeatable, apply.location);
-    } else if (this instanceof Union union) {
-        return new Union(others, union.outputs);
-    } else if (this instanceof Aggregate aggregate) {
-        return new Aggregate(first, aggregate.keys, aggregate.measures, aggregate.location);
-    } else if (this instanceof Window window) {
-        return new Window(first, window.calls, window.partition, window.repeatable, window.location);
-    } else if (this instanceof Sort sort) {
-        return new Sort(first, sort.clauses, sort.limit);
-    } else if (this instanceof Candidates candidates) {
-        return new Candidates(first, candidates.order, candidates.needed, candidates.complete);
-    } else if (this instanceof Digest digest) {
-        return new Digest(first, digest.key, digest.digest);
-    }
-    var opaque = (Opaque) this;
-    return new Opaque(opaque.outputs, opaque.around, others, opaque.reads, opaque.clocks, opaque.obstacle, opaque.volatility, opaque.promise);
-}
 
-/** Returns an empty set of operators, which tells them apart by identity. */
+    /** Returns an empty set of operators, which tells them apart by identity. */
     static Set<Operator> newSet() {
         return Collections.newSetFromMap(new IdentityHashMap<>());
     }

@@ -74,9 +74,10 @@ final class AuxiliaryPlacement {
         }
         Optional<Slot> key = rules.addsUp(operator) ? Optional.empty() : bestKey(operator);
         key.ifPresent(slot -> keys.put(operator, slot));
-if (rules.keepsFirstRows(operator) && rules.isDeterministic(operator.children().get(0))) {
-    breakingTies.add(operator.children().get(0));
-}
+        if (rules.keepsFirstRows(operator)
+                && rules.isDeterministic(operator.children().get(0))) {
+            breakingTies.add(operator.children().get(0));
+        }
         descend(operator, key.map(Need::keysOf).orElse(Need.DELTA));
     }
 
@@ -135,7 +136,9 @@ if (rules.keepsFirstRows(operator) && rules.isDeterministic(operator.children().
                                 && rules.obstacleOf(each).isEmpty()))
                 .stream()
                 .allMatch(sizes::isSmall);
-        if (rules.addsUp(operator) || rules.keepsFirstRows(operator) || operator instanceof Operator.Candidates
+        if (rules.addsUp(operator)
+                || rules.keepsFirstRows(operator)
+                || operator instanceof Operator.Candidates
                 || (shared.contains(operator)
                         && !rules.isDeterministicThroughout(operator)
                         && (small || operator.hasVolatilePart()))) {

@@ -1,14 +1,14 @@
 package dev.sqlwarehouse.analysis.refresh;
 
-import java.util.regex.Pattern;
-import java.util.IdentityHashMap;
-import java.util.regex.Matcher;
-import dev.sqlwarehouse.analysis.algebra.Slot;
-import java.util.function.Predicate;
-import java.util.List;
 import dev.sqlwarehouse.analysis.algebra.Operator;
+import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.algebra.Term;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Finds the filters that keep only the first few rows of each partition of a window, such as each user's latest event. With those
@@ -46,8 +46,10 @@ final class FirstRows {
     Operator rewrite(Operator operator) {
         Operator known = rewritten.get(operator);
         if (known == null) {
-            known = operator.withChildren(operator.children().stream().map(this::rewrite).toList());
-            if (known instanceof Operator.Filter filter && filter.condition().slots().size() == 1) {
+            known = operator.withChildren(
+                    operator.children().stream().map(this::rewrite).toList());
+            if (known instanceof Operator.Filter filter
+                    && filter.condition().slots().size() == 1) {
                 Matcher bound = BOUND.matcher(filter.condition().normal());
                 if (bound.matches()) {
                     known = bounded(filter.child(), filter.condition().slots().get(0), bound.group(2))
@@ -69,6 +71,7 @@ final class FirstRows {
         Optional<Slot> beneath = operator instanceof Operator.Project project
                 ? project.sourceOf(rank)
                 : operator instanceof Operator.Filter && !keepsThem(operator) ? Optional.of(rank) : Optional.empty();
-        return beneath.flatMap(slot -> bounded(operator.children().get(0), slot, most)).map(child -> operator.withChildren(List.of(child)));
+        return beneath.flatMap(slot -> bounded(operator.children().get(0), slot, most))
+                .map(child -> operator.withChildren(List.of(child)));
     }
 }

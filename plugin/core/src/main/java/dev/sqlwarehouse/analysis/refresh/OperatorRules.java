@@ -56,15 +56,19 @@ public final class OperatorRules {
     }
 
     /** Returns whether its stored rows are the first of each partition, which new rows need only be held against. */
-public boolean keepsFirstRows(Operator operator) {
-    return options.keepsFirstRows() && FirstRows.keepsThem(operator) && ranksManyRows((Operator.Window) operator.children().get(0));
-}
+    public boolean keepsFirstRows(Operator operator) {
+        return options.keepsFirstRows()
+                && FirstRows.keepsThem(operator)
+                && ranksManyRows((Operator.Window) operator.children().get(0));
+    }
 
-boolean ranksManyRows(Operator.Window window) {
-    return !isOverComparedRows(window.child()) && window.inputs(Operator.Aggregate.class::isInstance).stream().anyMatch(input -> !sizes.isSmall(input));
-}
+    boolean ranksManyRows(Operator.Window window) {
+        return !isOverComparedRows(window.child())
+                && window.inputs(Operator.Aggregate.class::isInstance).stream()
+                        .anyMatch(input -> !sizes.isSmall(input));
+    }
 
-/** Returns why any change makes this very operator compute all its rows again. */
+    /** Returns why any change makes this very operator compute all its rows again. */
     public Optional<Obstacle> obstacleOf(Operator operator) {
         if (operator.volatility().isPresent()) {
             return operator.volatility();

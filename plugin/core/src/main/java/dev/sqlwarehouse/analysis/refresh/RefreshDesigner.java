@@ -32,7 +32,8 @@ public record RefreshDesigner(
         if (options.wholeQueryReason().isPresent()) {
             return asWritten(options.wholeQueryReason().get());
         }
-        List<UnaryOperator<RefreshDesign>> passes = List.of(this::keepFirstRows, this::splitByRefreshKey, this::avoidLooseCollations);
+        List<UnaryOperator<RefreshDesign>> passes =
+                List.of(this::keepFirstRows, this::splitByRefreshKey, this::avoidLooseCollations);
         RefreshDesign design = analyse(Binder.bind(query, columns, environment, sizes));
         for (UnaryOperator<RefreshDesign> pass : passes) {
             design = pass.apply(design);
@@ -68,10 +69,12 @@ public record RefreshDesigner(
     }
 
     private RefreshDesign keepFirstRows(RefreshDesign design) {
-    return options.keepsFirstRows() ? analyse(new FirstRows(design.rules()::ranksManyRows).rewrite(design.root())) : design;
-}
+        return options.keepsFirstRows()
+                ? analyse(new FirstRows(design.rules()::ranksManyRows).rewrite(design.root()))
+                : design;
+    }
 
-/** The user's promise is relied on only where the query would otherwise be rebuilt. */
+    /** The user's promise is relied on only where the query would otherwise be rebuilt. */
     private RefreshDesign splitByRefreshKey(RefreshDesign design) {
         if (options.refreshKey().isEmpty()
                 || dependencies.beyond().isPresent()

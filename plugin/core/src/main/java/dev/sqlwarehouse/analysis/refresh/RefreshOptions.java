@@ -17,7 +17,9 @@ import java.util.Optional;
 public record RefreshOptions(
         Optional<Key> refreshKey,
         boolean atAnyCost,
-        boolean keepsDigests, boolean keepsFirstRows, boolean feedsReaders,
+        boolean keepsDigests,
+        boolean keepsFirstRows,
+        boolean feedsReaders,
         Optional<Obstacle> wholeQueryReason) {
     /** Holds the column that {@code refresh_key} names, and where it does. */
     public record Key(Column column, Location location) {}

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.app.settings;
 
-import java.net.URI;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +15,7 @@ import dev.sqlwarehouse.report.change.ReportFormat;
 import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.sql.FileFormat;
 import dev.sqlwarehouse.sql.TimeZones;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -163,14 +162,16 @@ public final class Settings {
     }
 
     public Optional<URI> stagingLocation() {
-    String address = text(Setting.STAGING_LOCATION);
-    if (!address.isEmpty() && !address.matches("(s3://[\\w.-]+|file://(?=/))(/[\\w.=/-]*)?")) {
-        throw values.invalid(Setting.STAGING_LOCATION.flag(), "write s3://bucket/prefix or file:///folder, with letters, digits and . _ - = in its names");
+        String address = text(Setting.STAGING_LOCATION);
+        if (!address.isEmpty() && !address.matches("(s3://[\\w.-]+|file://(?=/))(/[\\w.=/-]*)?")) {
+            throw values.invalid(
+                    Setting.STAGING_LOCATION.flag(),
+                    "write s3://bucket/prefix or file:///folder, with letters, digits and . _ - = in its names");
+        }
+        return address.isEmpty() ? Optional.empty() : Optional.of(URI.create(address));
     }
-    return address.isEmpty() ? Optional.empty() : Optional.of(URI.create(address));
-}
 
-public Duration leaseTerm() {
+    public Duration leaseTerm() {
         Duration term = duration(Setting.LEASE_TERM);
         if (term.toSeconds() < 1) {
             throw values.invalid(Setting.LEASE_TERM.flag(), "use 1s or more");

@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.compile.config;
 
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Materialization.OnLogicChange;
 import dev.sqlwarehouse.manifest.config.Materialization.OnSchemaChange;
@@ -113,7 +112,7 @@ public record MaterializationReader(Mapping config, boolean readsStreams) {
                     "the strategy " + strategy + " needs a unique_key",
                     "add one, or use incremental_strategy=\"append\"");
         }
-        
+
         List<String> update = config.texts("merge_update_columns");
         List<String> exclude = config.texts("merge_exclude_columns");
         String listed = update.isEmpty() ? "merge_exclude_columns" : "merge_update_columns";

@@ -1,9 +1,8 @@
 package dev.sqlwarehouse.engine.catalog;
 
-import java.util.Optional;
-
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -27,9 +26,9 @@ public interface CatalogReader {
     }
 
     /** The result is empty on an engine that keeps no Iceberg tables. */
-default Optional<IcebergReader> iceberg() {
-    return Optional.empty();
-}
+    default Optional<IcebergReader> iceberg() {
+        return Optional.empty();
+    }
 
     /** Returns a table's rows as its metadata counts them, where that spares a scan. The count may be wrong. */
     default OptionalLong recordedRows(Relation table) {

@@ -2,10 +2,10 @@ package dev.sqlwarehouse.engine.catalog;
 
 import dev.sqlwarehouse.sql.Relation;
 import java.util.Collection;
-import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Reads the metadata of Iceberg tables. Statements are what costs there, so each method takes many tables in one. */
 public interface IcebergReader {

@@ -2,7 +2,6 @@ package dev.sqlwarehouse.engine.dialect;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.engine.catalog.TriggerLog;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.CommonType;
@@ -203,11 +202,11 @@ public interface Dialect {
     }
 
     /** Returns whether its tables are Iceberg's, whose snapshots tell what changed. */
-default boolean keepsIcebergTables() {
-    return false;
-}
+    default boolean keepsIcebergTables() {
+        return false;
+    }
 
-/** Returns an Iceberg table as it was at one of its snapshots. */
+    /** Returns an Iceberg table as it was at one of its snapshots. */
     default String atSnapshot(Relation table, String snapshot) {
         return name(table);
     }

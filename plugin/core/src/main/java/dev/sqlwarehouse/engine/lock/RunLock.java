@@ -37,11 +37,11 @@ public interface RunLock extends AutoCloseable {
     }
 
     /** Returns whether no other run can write while it is held. */
-default boolean excludesOthers() {
-    return false;
-}
+    default boolean excludesOthers() {
+        return false;
+    }
 
-/** Returns whether two runs that create or grant the same object at once would make one of them fail. */
+    /** Returns whether two runs that create or grant the same object at once would make one of them fail. */
     default boolean needsTurns() {
         return true;
     }

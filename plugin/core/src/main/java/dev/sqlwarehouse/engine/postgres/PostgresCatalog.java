@@ -76,9 +76,7 @@ record PostgresCatalog(Session session) implements CatalogReader {
                         session.dialect().name(table))
                 .get(0);
         return new TableVersion(
-                row.text(0),
-                row.text(2),
-                Optional.of(row.text(1)).filter(hash -> !hash.isEmpty()));
+                row.text(0), row.text(2), Optional.of(row.text(1)).filter(hash -> !hash.isEmpty()));
     }
 
     /** The server's counters lag by some seconds and miss a TRUNCATE, so they serve only for a table that is costly to count. */

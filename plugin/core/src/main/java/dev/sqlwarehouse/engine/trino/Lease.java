@@ -33,12 +33,12 @@ import java.util.function.UnaryOperator;
  */
 final class Lease extends TableLock {
     /**
- * This condition stands in each statement that adds rows. It is true as it is, and a session under a lease has it fail the statement
- * once another run has taken that lease. Such a run cancels the statements that began before.
- */
-static final String FENCE = "'__wh_lease' is not null";
+     * This condition stands in each statement that adds rows. It is true as it is, and a session under a lease has it fail the statement
+     * once another run has taken that lease. Such a run cancels the statements that began before.
+     */
+    static final String FENCE = "'__wh_lease' is not null";
 
-private static final int MOST_ATTEMPTS = 50;
+    private static final int MOST_ATTEMPTS = 50;
 
     private final Session session;
     private final Claim claim;
@@ -46,8 +46,8 @@ private static final int MOST_ATTEMPTS = 50;
     private final String table;
     private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor();
     private volatile long renewedAt;
-private volatile boolean entered;
-private volatile boolean hasSchema;
+    private volatile boolean entered;
+    private volatile boolean hasSchema;
 
     /** Holds the row as it was read, and the server's time then. There is no {@code text} while the table does not exist. */
     private record Reading(Optional<String> text, LockTable locks, Instant now) {}
@@ -67,7 +67,7 @@ private volatile boolean hasSchema;
 
     RunLock acquire() {
         new LockWait(settings).until(this::tryToEnter);
-entered = true;
+        entered = true;
         long period = claim.term().dividedBy(4).toMillis();
         Future<?> unused = renewals.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
         return this;
@@ -103,39 +103,43 @@ entered = true;
     }
 
     /** A statement that fails raises operators' alarms, so the table is read only where it is expected. */
-private Reading read() {
-    String query = "select %s, token, holder, %s from %s".formatted(millis("current_timestamp"), millis("expires_at"), table);
-    if (!entered) {
-        Optional<Reading> absent = readIfAbsent();
-        if (absent.isPresent()) {
-            return absent.get();
+    private Reading read() {
+        String query = "select %s, token, holder, %s from %s"
+                .formatted(millis("current_timestamp"), millis("expires_at"), table);
+        if (!entered) {
+            Optional<Reading> absent = readIfAbsent();
+            if (absent.isPresent()) {
+                return absent.get();
+            }
+        }
+        try {
+            return readingOf(session.query(query).get(0));
+        } catch (DatabaseException failure) {
+            // The last run may drop the table at any moment, so only the catalog can say whether the failure is real.
+            return readIfAbsent().orElseGet(() -> readingOf(session.query(query).get(0)));
         }
     }
-    try {
-        return readingOf(session.query(query).get(0));
-    } catch (DatabaseException failure) {
-        // The last run may drop the table at any moment, so only the catalog can say whether the failure is real.
-        return readIfAbsent().orElseGet(() -> readingOf(session.query(query).get(0)));
-    }
-}
 
-private Optional<Reading> readIfAbsent() {
-    Row row = session.lookUp(
-                    "select " + millis("current_timestamp")
-                            + ", (select count(*) from information_schema.tables where table_schema = lower(?) and table_name = 'run_lease')"
-                            + ", (select count(*) from information_schema.schemata where schema_name = lower(?))"
-                            + ", (select connector_name from system.metadata.catalogs where catalog_name = current_catalog)",
-                    claim.stateSchema(),
-                    claim.stateSchema())
-            .get(0);
-    if (!row.text(3).equals("iceberg")) {
-        throw new WarehouseException(
-                "the catalog '" + session.dialect().database() + "' uses the " + row.text(3) + " connector, and atomic MERGE and table replacement need Iceberg",
-                "name an Iceberg catalog in warehouse.url; a source may lie in any catalog, through its 'database'");
+    private Optional<Reading> readIfAbsent() {
+        Row row = session.lookUp(
+                        "select " + millis("current_timestamp")
+                                + ", (select count(*) from information_schema.tables where table_schema = lower(?) and table_name = 'run_lease')"
+                                + ", (select count(*) from information_schema.schemata where schema_name = lower(?))"
+                                + ", (select connector_name from system.metadata.catalogs where catalog_name = current_catalog)",
+                        claim.stateSchema(),
+                        claim.stateSchema())
+                .get(0);
+        if (!row.text(3).equals("iceberg")) {
+            throw new WarehouseException(
+                    "the catalog '" + session.dialect().database() + "' uses the " + row.text(3)
+                            + " connector, and atomic MERGE and table replacement need Iceberg",
+                    "name an Iceberg catalog in warehouse.url; a source may lie in any catalog, through its 'database'");
+        }
+        hasSchema = row.count(2) > 0;
+        return row.count(1) > 0
+                ? Optional.empty()
+                : Optional.of(new Reading(Optional.empty(), LockTable.EMPTY, Instant.ofEpochMilli(row.count(0))));
     }
-    hasSchema = row.count(2) > 0;
-    return row.count(1) > 0 ? Optional.empty() : Optional.of(new Reading(Optional.empty(), LockTable.EMPTY, Instant.ofEpochMilli(row.count(0))));
-}
 
     private static String millis(String instant) {
         return "cast(to_unixtime(" + instant + ") * 1000 as bigint)";
@@ -160,8 +164,8 @@ private Optional<Reading> readIfAbsent() {
         try {
             if (read.text().isEmpty()) {
                 if (!hasSchema) {
-    session.writer().createSchema(claim.stateSchema());
-}
+                    session.writer().createSchema(claim.stateSchema());
+                }
                 return session.execute("create table %s as select %s as token, %s as holder, %s as expires_at"
                                 .formatted(table, literal(next.encode()), literal(last.holder()), expiry))
                         > 0;
@@ -233,7 +237,11 @@ private Optional<Reading> readIfAbsent() {
 
     @Override
     public void admit(Session other) {
-        ((TrinoSession) other).workUnder(run, "coalesce((select true from %s where strpos(token, %s) > 0), cast(fail('another run has taken this run''s lease') as boolean))".formatted(table, literal(run)));
+        ((TrinoSession) other)
+                .workUnder(
+                        run,
+                        "coalesce((select true from %s where strpos(token, %s) > 0), cast(fail('another run has taken this run''s lease') as boolean))"
+                                .formatted(table, literal(run)));
     }
 
     @Override
@@ -249,10 +257,10 @@ private Optional<Reading> readIfAbsent() {
         return false;
     }
 
-@Override
-public boolean excludesOthers() {
-    return keysOf(claim).isEmpty();
-}
+    @Override
+    public boolean excludesOthers() {
+        return keysOf(claim).isEmpty();
+    }
 
     @Override
     public synchronized void close() {

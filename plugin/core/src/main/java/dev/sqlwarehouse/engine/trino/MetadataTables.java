@@ -1,32 +1,32 @@
 package dev.sqlwarehouse.engine.trino;
 
-import java.time.Instant;
-
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.catalog.IcebergLog;
-import dev.sqlwarehouse.sql.Relation;
-import java.util.HashMap;
-import java.util.Optional;
-import dev.sqlwarehouse.sql.Column;
-import java.util.Collection;
-import java.util.stream.IntStream;
-import java.util.function.Function;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import java.util.List;
-import java.util.Comparator;
-import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.catalog.IcebergReader;
-import dev.sqlwarehouse.engine.dialect.Dialect;
-import dev.sqlwarehouse.sql.SqlText;
-import java.util.Set;
-import java.util.Map;
-import dev.sqlwarehouse.stored.Fingerprint;
 import static dev.sqlwarehouse.sql.SqlText.literal;
-import static java.util.stream.Collectors.toSet;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.IcebergLog;
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.stored.Fingerprint;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Reads Iceberg's metadata through the tables that Trino shows beside each of its own, such as {@code "orders$snapshots"}. */
 record MetadataTables(Session session) implements IcebergReader {
@@ -54,7 +54,10 @@ record MetadataTables(Session session) implements IcebergReader {
                     return !tolerantly("""
                             select 1 from %s.information_schema.tables where table_schema = %s and table_name = %s and table_type = 'BASE TABLE'
                             and exists (select 1 from system.metadata.catalogs where catalog_name = %s and connector_name = 'iceberg')""".formatted(
-                                    dialect.quote(catalog), literal(name.schema()), literal(name.name()), literal(catalog)))
+                                            dialect.quote(catalog),
+                                            literal(name.schema()),
+                                            literal(name.name()),
+                                            literal(catalog)))
                             .orElse(List.of())
                             .isEmpty();
                 })
@@ -64,8 +67,12 @@ record MetadataTables(Session session) implements IcebergReader {
     @Override
     public Map<Relation, String> commitsOf(List<Relation> tables) {
         Map<Relation, String> commits = new HashMap<>();
-        forEach(tables, table -> "select max_by(%s, row(%s, \"timestamp\")) from %s".formatted(COMMIT, NUMBER, beside(table, "metadata_log_entries")))
-                .forEach((table, rows) -> commits.put(table, Fingerprint.of(rows.get(0).text(1))));
+        forEach(
+                        tables,
+                        table -> "select max_by(%s, row(%s, \"timestamp\")) from %s"
+                                .formatted(COMMIT, NUMBER, beside(table, "metadata_log_entries")))
+                .forEach((table, rows) ->
+                        commits.put(table, Fingerprint.of(rows.get(0).text(1))));
         return commits;
     }
 
@@ -75,8 +82,14 @@ record MetadataTables(Session session) implements IcebergReader {
         forEach(tables, table -> """
                 select %s, latest_snapshot_id, latest_schema_id, %s, %s, null, null from %s union all
                 select null, snapshot_id, parent_id, %s - %s, %s, operation, cast(to_unixtime(committed_at) * 1000 as bigint) from %s""".formatted(
-                        COMMIT, NUMBER, TIME, beside(table, "metadata_log_entries"),
-                        summary("total-records"), summary("total-position-deletes"),  summary("added-records"), beside(table, "snapshots")))
+                                COMMIT,
+                                NUMBER,
+                                TIME,
+                                beside(table, "metadata_log_entries"),
+                                summary("total-records"),
+                                summary("total-position-deletes"),
+                                summary("added-records"),
+                                beside(table, "snapshots")))
                 .forEach((table, rows) -> logOf(rows).ifPresent(log -> logs.put(table, log)));
         return logs;
     }
@@ -89,7 +102,8 @@ record MetadataTables(Session session) implements IcebergReader {
         var log = new IcebergLog(
                 rows.stream()
                         .filter(row -> row.cells().get(1) != null)
-                        .sorted(Comparator.<Row>comparingLong(row -> row.count(4)).thenComparingLong(row -> row.count(5)))
+                        .sorted(Comparator.<Row>comparingLong(row -> row.count(4))
+                                .thenComparingLong(row -> row.count(5)))
                         .map(row -> new IcebergVersion(Fingerprint.of(row.text(1)), row.text(2), row.text(3)))
                         .toList(),
                 rows.stream()
@@ -103,7 +117,8 @@ record MetadataTables(Session session) implements IcebergReader {
                                     default -> IcebergLog.Operation.REWRITE;
                                 },
                                 Math.max(0, row.count(4)),
-                                row.count(5), Instant.ofEpochMilli(row.count(7))))
+                                row.count(5),
+                                Instant.ofEpochMilli(row.count(7))))
                         .collect(toMap(IcebergLog.Snapshot::id, snapshot -> snapshot)));
         return log.snapshots().containsKey(log.version().snapshot()) ? Optional.of(log) : Optional.empty();
     }
@@ -137,7 +152,8 @@ record MetadataTables(Session session) implements IcebergReader {
     @Override
     public List<FileChange> filesOf(Relation table, List<String> snapshots, boolean onlyAppended) {
         String marked = "element_at(data_file.%s_bounds, " + FILE_PATH_FIELD + ")";
-        return session.query("""
+        return session
+                .query("""
                 select distinct snapshot_id, marks, removed, file_rows, path from (
                     select *, max(if(not marks, record_count)) over (partition by path) as file_rows from (
                         select snapshot_id, data_file.content > 0 as marks, status = 2 as removed, data_file.record_count,

@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.engine.trino;
 
-import dev.sqlwarehouse.engine.catalog.RelationKind;
-
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.StandIns;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.ExistingRelation;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.catalog.ViewGraph;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.ViewSecurity;
@@ -23,7 +22,7 @@ import java.util.function.Supplier;
 
 /** A Trino view keeps the columns that it was made with, and stops working when those of its query change. */
 record StaleViews(Session session, List<Catalog.View> views) {
-private static final String BETWEEN = Catalog.SCRATCH_PREFIX + "between";
+    private static final String BETWEEN = Catalog.SCRATCH_PREFIX + "between";
     /**
      * Returns the views that will have to be defined again once the relation has its new columns. Refuses columns that one
      * could not read, and a view that would pass to another owner. Listing views is slow on a large catalog, so that is done
@@ -31,24 +30,26 @@ private static final String BETWEEN = Catalog.SCRATCH_PREFIX + "between";
      */
     static Optional<StaleViews> of(Session session, ExistingRelation existing, Supplier<List<Column>> newColumns) {
         List<Column> columns = newColumns.get();
-return of(session, existing, columns, presentColumns(session, existing.relation()));
-}
-
-/** Asks for a query's columns and a table's in one statement. */
-static Optional<StaleViews> of(Session session, ExistingRelation existing, String query) {
-    if (existing.kind() != RelationKind.TABLE) {
-        return of(session, existing, () -> session.describe(query));
+        return of(session, existing, columns, presentColumns(session, existing.relation()));
     }
-    List<Column> both = session.describe("select t.*, true as " + BETWEEN + ", q.* from " + session.dialect().name(existing.relation()) + " as t, " + SqlText.nested(query) + " as q");
-    int between = Column.names(both).indexOf(BETWEEN);
-    return of(session, existing, both.subList(between + 1, both.size()), both.subList(0, between));
-}
 
-private static Optional<StaleViews> of(Session session, ExistingRelation existing, List<Column> columns, List<Column> present) {
-    Dialect dialect = session.dialect();
-    if (stored(dialect, columns).equals(stored(dialect, present))) {
-        return Optional.empty();
+    /** Asks for a query's columns and a table's in one statement. */
+    static Optional<StaleViews> of(Session session, ExistingRelation existing, String query) {
+        if (existing.kind() != RelationKind.TABLE) {
+            return of(session, existing, () -> session.describe(query));
+        }
+        List<Column> both = session.describe("select t.*, true as " + BETWEEN + ", q.* from "
+                + session.dialect().name(existing.relation()) + " as t, " + SqlText.nested(query) + " as q");
+        int between = Column.names(both).indexOf(BETWEEN);
+        return of(session, existing, both.subList(between + 1, both.size()), both.subList(0, between));
     }
+
+    private static Optional<StaleViews> of(
+            Session session, ExistingRelation existing, List<Column> columns, List<Column> present) {
+        Dialect dialect = session.dialect();
+        if (stored(dialect, columns).equals(stored(dialect, present))) {
+            return Optional.empty();
+        }
         List<Catalog.View> stale = changedBy(session, keptOver(session, existing), existing.relation(), columns);
         stale.forEach(view -> refuseIfAnothers(session, view.name(), existing));
         return Optional.of(new StaleViews(session, stale));

@@ -1,26 +1,20 @@
 package dev.sqlwarehouse.engine.trino;
 
-import dev.sqlwarehouse.engine.catalog.IcebergReader;
-
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
-import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
-import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Reads what Trino knows of its own tables and views. */
 record TrinoCatalog(Session session) implements CatalogReader {
@@ -54,11 +48,14 @@ record TrinoCatalog(Session session) implements CatalogReader {
 
     @Override
     public Optional<IcebergReader> iceberg() {
-    return Optional.of(new MetadataTables(session));
-}
+        return Optional.of(new MetadataTables(session));
+    }
 
-@Override
-public OptionalLong recordedRows(Relation table) {
-    return new MetadataTables(session).logsOf(List.of(table)).values().stream().mapToLong(log -> log.head().rows()).findFirst();
-}
+    @Override
+    public OptionalLong recordedRows(Relation table) {
+        return new MetadataTables(session)
+                .logsOf(List.of(table)).values().stream()
+                        .mapToLong(log -> log.head().rows())
+                        .findFirst();
+    }
 }

@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.engine.trino;
 
-import dev.sqlwarehouse.engine.dialect.Merge;
-
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.IndexSpec;
+import dev.sqlwarehouse.engine.dialect.Merge;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.engine.dialect.TableOptions;
 import dev.sqlwarehouse.sql.Column;
@@ -90,16 +89,17 @@ record TrinoDialect(String catalog) implements Dialect {
         return false;
     }
 
-@Override
-public boolean keepsIcebergTables() {
-    return true;
-}
+    @Override
+    public boolean keepsIcebergTables() {
+        return true;
+    }
 
-/** Trino plans IN as a semi-join, and EXISTS as an outer join and an aggregate. */
-@Override
-public String among(String rows, String name, String keys, Column column) {
-    return "select * from (%s) as r where r.%s in (select %s from %s as wanted)".formatted(rows, name, name(column), keys);
-}
+    /** Trino plans IN as a semi-join, and EXISTS as an outer join and an aggregate. */
+    @Override
+    public String among(String rows, String name, String keys, Column column) {
+        return "select * from (%s) as r where r.%s in (select %s from %s as wanted)"
+                .formatted(rows, name, name(column), keys);
+    }
 
     @Override
     public boolean hasStructureFor(IndexSpec index) {
@@ -219,17 +219,18 @@ public String among(String rows, String name, String keys, Column column) {
     }
 
     @Override
-public String insert(Relation table, List<Column> columns, String source) {
-    return Dialect.super.insert(table, columns, source) + " where " + Lease.FENCE;
-}
+    public String insert(Relation table, List<Column> columns, String source) {
+        return Dialect.super.insert(table, columns, source) + " where " + Lease.FENCE;
+    }
 
-@Override
-public String merge(Merge merge) {
-    String source = "(select * from " + merge.source() + " as s where " + Lease.FENCE + ")";
-    return Dialect.super.merge(new Merge(merge.target(), source, merge.on(), merge.updated(), merge.inserted(), merge.insertIf()));
-}
+    @Override
+    public String merge(Merge merge) {
+        String source = "(select * from " + merge.source() + " as s where " + Lease.FENCE + ")";
+        return Dialect.super.merge(
+                new Merge(merge.target(), source, merge.on(), merge.updated(), merge.inserted(), merge.insertIf()));
+    }
 
-/** Returns one MERGE, whose source holds each key once to delete by, and then the rows to insert. */
+    /** Returns one MERGE, whose source holds each key once to delete by, and then the rows to insert. */
     @Override
     public List<String> replaceKeys(Relation table, RowKey key, String keys, List<Column> columns, String rows) {
         String deletions = columns.stream()
@@ -248,7 +249,9 @@ public String merge(Merge merge) {
                         names("", key.columns()),
                         keys,
                         names("", columns),
-                        rows, Lease.FENCE, sameKey(key, "s", "t"),
+                        rows,
+                        Lease.FENCE,
+                        sameKey(key, "s", "t"),
                         names("", columns),
                         names("s.", columns)));
     }

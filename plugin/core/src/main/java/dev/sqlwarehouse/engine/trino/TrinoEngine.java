@@ -1,14 +1,11 @@
 package dev.sqlwarehouse.engine.trino;
 
-import java.util.Set;
-import dev.sqlwarehouse.engine.DatabaseException;
 import static java.util.stream.Collectors.toSet;
-
-import static java.util.stream.Collectors.toMap;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.lock.RunLock;
@@ -17,9 +14,9 @@ import io.trino.jdbc.TrinoDriver;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -77,21 +74,25 @@ public final class TrinoEngine implements Engine {
         Session session = connect(settings);
         try {
             return new Lease(session, claim, settings).acquire();
-} catch (RuntimeException failure) {
-    try (session) {
-        if (failure instanceof DatabaseException refusal && refusal.kind() == DatabaseException.Kind.REJECTED) {
-            refuseUnknownCatalog(session);
+        } catch (RuntimeException failure) {
+            try (session) {
+                if (failure instanceof DatabaseException refusal && refusal.kind() == DatabaseException.Kind.REJECTED) {
+                    refuseUnknownCatalog(session);
+                }
+            }
+            throw failure;
         }
     }
-    throw failure;
-}
-}
 
-private static void refuseUnknownCatalog(Session session) {
-    String catalog = session.dialect().database();
-    Set<String> catalogs = session.lookUp("select catalog_name from system.metadata.catalogs").stream().map(row -> row.text(0)).collect(toSet());
-    if (!catalogs.contains(catalog)) {
-        throw new WarehouseException("Trino shows this user no catalog named '" + catalog + "'", Spelling.suggest(catalog, catalogs, "check warehouse.url"));
+    private static void refuseUnknownCatalog(Session session) {
+        String catalog = session.dialect().database();
+        Set<String> catalogs = session.lookUp("select catalog_name from system.metadata.catalogs").stream()
+                .map(row -> row.text(0))
+                .collect(toSet());
+        if (!catalogs.contains(catalog)) {
+            throw new WarehouseException(
+                    "Trino shows this user no catalog named '" + catalog + "'",
+                    Spelling.suggest(catalog, catalogs, "check warehouse.url"));
+        }
     }
-}
 }

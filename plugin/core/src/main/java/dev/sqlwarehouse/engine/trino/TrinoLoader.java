@@ -1,32 +1,33 @@
 package dev.sqlwarehouse.engine.trino;
 
-import dev.sqlwarehouse.engine.load.StagingLocation;
-import java.util.function.IntFunction;
-import dev.sqlwarehouse.engine.Session;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sqlwarehouse.sql.Column;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sqlwarehouse.engine.load.ParquetFile;
-import dev.sqlwarehouse.sql.Relation;
-import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.sqlwarehouse.engine.catalog.Catalog;
-import dev.sqlwarehouse.engine.DatabaseException;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import dev.sqlwarehouse.engine.dialect.Dialect;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.sql.RowSource;
-import java.util.ArrayList;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.ConnectionSettings;
-import dev.sqlwarehouse.sql.SqlType;
-import java.io.IOException;
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.ConnectionSettings;
+import dev.sqlwarehouse.engine.DatabaseException;
+import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.Catalog;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.engine.load.ParquetFile;
+import dev.sqlwarehouse.engine.load.StagingLocation;
+import dev.sqlwarehouse.sql.Column;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Brings rows from the JVM into Trino as text: inside statements, or in a Parquet file where they are many and it has a staging location. */
 record TrinoLoader(Session session, ConnectionSettings settings) {
@@ -59,20 +60,30 @@ record TrinoLoader(Session session, ConnectionSettings settings) {
      * Makes the scratch table {@code texts} of the rows, and returns a query that gives them their types. Rows that would fit one
      * statement go to {@code few} instead.
      */
-    Optional<String> throughFile(StagingLocation location, Relation texts, List<Column> columns, RowSource rows, Consumer<RowSource> few) {
-        List<Column> asText = IntStream.range(0, columns.size()).mapToObj(index -> new Column("c" + index, SqlType.TEXT)).toList();
+    Optional<String> throughFile(
+            StagingLocation location, Relation texts, List<Column> columns, RowSource rows, Consumer<RowSource> few) {
+        List<Column> asText = IntStream.range(0, columns.size())
+                .mapToObj(index -> new Column("c" + index, SqlType.TEXT))
+                .toList();
         List<List<@Nullable String>> first = new ArrayList<>();
         var characters = new AtomicLong();
         try {
             Path file = Files.createTempFile("warehouse-load", ".parquet");
             try {
-                ParquetFile.service().write(file, asText, sink -> rows.forEach(row -> {
-                    if (characters.get() <= BATCH_CHARACTERS) {
-                        first.add(new ArrayList<>(row));
-                        characters.addAndGet(row.stream().mapToInt(cell -> 3 + String.valueOf(cell).length()).sum());
-                    }
-                    sink.accept(new Row(row));
-                }));
+                ParquetFile.service()
+                        .write(
+                                file,
+                                asText,
+                                sink -> rows.forEach(row -> {
+                                    if (characters.get() <= BATCH_CHARACTERS) {
+                                        first.add(new ArrayList<>(row));
+                                        characters.addAndGet(row.stream()
+                                                .mapToInt(cell ->
+                                                        3 + String.valueOf(cell).length())
+                                                .sum());
+                                    }
+                                    sink.accept(new Row(row));
+                                }));
                 if (characters.get() <= BATCH_CHARACTERS) {
                     few.accept(first::forEach);
                     return Optional.empty();
@@ -82,9 +93,12 @@ record TrinoLoader(Session session, ConnectionSettings settings) {
                 Files.deleteIfExists(file);
             }
         } catch (IOException failure) {
-            throw new WarehouseException("cannot write to warehouse.stagingLocation: " + failure.getMessage(), "check its address, and the AWS_* variables");
+            throw new WarehouseException(
+                    "cannot write to warehouse.stagingLocation: " + failure.getMessage(),
+                    "check its address, and the AWS_* variables");
         }
-        return Optional.of("(select " + typed(columns, index -> "c" + index) + " from " + session.dialect().name(texts) + ")");
+        return Optional.of("(select " + typed(columns, index -> "c" + index) + " from "
+                + session.dialect().name(texts) + ")");
     }
 
     /** From then on the file is the table's, and goes when that is dropped. */
@@ -92,9 +106,10 @@ record TrinoLoader(Session session, ConnectionSettings settings) {
         Dialect dialect = session.dialect();
         session.execute(dialect.createTemporary(texts, dialect.noRows(asText)));
         String name = texts.name().substring(Catalog.SCRATCH_PREFIX.length()) + ".parquet";
-String address = location.put(name, file);
+        String address = location.put(name, file);
         try {
-            session.execute("alter table %s execute add_files(location => %s, format => 'PARQUET')".formatted(dialect.name(texts), literal(address)));
+            session.execute("alter table %s execute add_files(location => %s, format => 'PARQUET')"
+                    .formatted(dialect.name(texts), literal(address)));
         } catch (DatabaseException failure) {
             location.remove(name);
             failure.rethrowUnlessRejected();
@@ -106,7 +121,9 @@ String address = location.put(name, file);
 
     private String typed(List<Column> columns, IntFunction<String> cell) {
         return IntStream.range(0, columns.size())
-                .mapToObj(index -> fromText(cell.apply(index), columns.get(index).type()) + " as " + session.dialect().name(columns.get(index)))
+                .mapToObj(
+                        index -> fromText(cell.apply(index), columns.get(index).type()) + " as "
+                                + session.dialect().name(columns.get(index)))
                 .collect(joining(", "));
     }
 
@@ -117,6 +134,8 @@ String address = location.put(name, file);
     }
 
     private static String json(@Nullable String cell) {
-        return cell == null ? "null" : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(cell)).replace("'", "''") + '"';
+        return cell == null
+                ? "null"
+                : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(cell)).replace("'", "''") + '"';
     }
 }

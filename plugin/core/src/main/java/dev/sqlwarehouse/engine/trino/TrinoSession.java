@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.engine.trino;
 
-import dev.sqlwarehouse.sql.SqlScanner;
-
 import static dev.sqlwarehouse.sql.SqlText.literal;
 
 import dev.sqlwarehouse.engine.ConnectionSettings;
@@ -11,6 +9,7 @@ import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.SessionSettings;
 import dev.sqlwarehouse.engine.TableWriter;
 import dev.sqlwarehouse.engine.catalog.CatalogReader;
+import dev.sqlwarehouse.sql.SqlScanner;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoStatement;
 import java.sql.Connection;
@@ -33,7 +32,7 @@ final class TrinoSession extends Session {
     private final ConnectionSettings settings;
     private final TableWriter writer;
     private final String zoneAsFound;
-private volatile String fence = Lease.FENCE;
+    private volatile String fence = Lease.FENCE;
     private final Properties clientAsFound;
     private volatile OptionalDouble percentDone = OptionalDouble.empty();
 
@@ -59,21 +58,21 @@ private volatile String fence = Lease.FENCE;
     }
 
     /** Only tokens are looked at, so that no text of a user's can be taken for the fence. */
-@Override
-public String labelled(String sql) {
-    var text = new StringBuilder(sql);
-    if (sql.contains(Lease.FENCE)) {
-        SqlScanner.tokens(sql).stream()
-                .filter(token -> sql.startsWith(Lease.FENCE, token.start()))
-                .reduce((earlier, later) -> later)
-                .ifPresent(token -> text.replace(token.start(), token.start() + Lease.FENCE.length(), fence));
+    @Override
+    public String labelled(String sql) {
+        var text = new StringBuilder(sql);
+        if (sql.contains(Lease.FENCE)) {
+            SqlScanner.tokens(sql).stream()
+                    .filter(token -> sql.startsWith(Lease.FENCE, token.start()))
+                    .reduce((earlier, later) -> later)
+                    .ifPresent(token -> text.replace(token.start(), token.start() + Lease.FENCE.length(), fence));
+        }
+        return super.labelled(text.toString());
     }
-    return super.labelled(text.toString());
-}
 
-/** Marks this session's queries in {@code system.runtime.queries}, and has its writes check the condition that their lease is {@code held}. */
-void workUnder(String source, String held) {
-fence = held;
+    /** Marks this session's queries in {@code system.runtime.queries}, and has its writes check the condition that their lease is {@code held}. */
+    void workUnder(String source, String held) {
+        fence = held;
         run("-- label queries " + source, statement -> {
             connection.setClientInfo("ApplicationName", source);
             return source;

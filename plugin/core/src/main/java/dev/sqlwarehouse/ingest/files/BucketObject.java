@@ -69,14 +69,14 @@ public final class BucketObject implements AutoCloseable {
     }
 
     void delete() throws IOException {
-    try {
-        client.deleteObject(request -> request.bucket(bucket).key(key));
-    } catch (SdkException failure) {
-        throw new IOException(failure.getMessage(), failure);
+        try {
+            client.deleteObject(request -> request.bucket(bucket).key(key));
+        } catch (SdkException failure) {
+            throw new IOException(failure.getMessage(), failure);
+        }
     }
-}
 
-@Override
+    @Override
     public void close() {
         client.close();
     }

@@ -1,21 +1,21 @@
 package dev.sqlwarehouse.ingest.files;
 
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.engine.load.StagingLocation;
+import dev.sqlwarehouse.libraries.Libraries;
 import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.project.pipe.Bucket;
-import java.net.URI;
-import dev.sqlwarehouse.diagnostic.Secrets;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Optional;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.sqlwarehouse.libraries.Libraries;
 import java.util.Map;
-import dev.sqlwarehouse.diagnostic.Location;
+import java.util.Optional;
 
 /** Stages files under an address in S3, or in a directory of this machine. */
-public record StagingFolders(URI address, Map<String, String> environment, Secrets secrets, Libraries libraries) implements StagingLocation {
-    
+public record StagingFolders(URI address, Map<String, String> environment, Secrets secrets, Libraries libraries)
+        implements StagingLocation {
 
     @Override
     public String put(String name, Path file) throws IOException {
@@ -32,7 +32,7 @@ public record StagingFolders(URI address, Map<String, String> environment, Secre
     @Override
     public void remove(String name) throws IOException {
         if (isLocal()) {
-            
+
             Files.deleteIfExists(Path.of(address).resolve(name));
         } else {
             try (BucketObject object = objectIn(name)) {
@@ -48,8 +48,20 @@ public record StagingFolders(URI address, Map<String, String> environment, Secre
     /** A store other than AWS seldom has a host name for each bucket. */
     private BucketObject objectIn(String name) {
         libraries.require(Library.S3);
-        boolean pathStyle = environment.containsKey("AWS_ENDPOINT_URL_S3") || environment.containsKey("AWS_ENDPOINT_URL");
-        var bucket = new Bucket(address.getAuthority(), Optional.empty(), Optional.empty(), pathStyle, Optional.empty(), Optional.empty());
-        return new BucketObject(bucket, (address.getPath() + "/" + name).replaceAll("/+", "/").substring(1), Location.NONE, environment, secrets);
+        boolean pathStyle =
+                environment.containsKey("AWS_ENDPOINT_URL_S3") || environment.containsKey("AWS_ENDPOINT_URL");
+        var bucket = new Bucket(
+                address.getAuthority(),
+                Optional.empty(),
+                Optional.empty(),
+                pathStyle,
+                Optional.empty(),
+                Optional.empty());
+        return new BucketObject(
+                bucket,
+                (address.getPath() + "/" + name).replaceAll("/+", "/").substring(1),
+                Location.NONE,
+                environment,
+                secrets);
     }
 }

@@ -9,11 +9,11 @@ public sealed interface TableChange {
     record None() implements TableChange {}
 
     /** Holds a delta with at least the columns that its reader uses. Most rows of a {@code gross} one may cancel each other. */
-record Rows(Delta delta, long count, boolean gross) implements TableChange {
-    public Rows(Delta delta, long count) {
-        this(delta, count, false);
+    record Rows(Delta delta, long count, boolean gross) implements TableChange {
+        public Rows(Delta delta, long count) {
+            this(delta, count, false);
+        }
     }
-}
 
     record Unknown(RebuildReason reason) implements TableChange {}
 }

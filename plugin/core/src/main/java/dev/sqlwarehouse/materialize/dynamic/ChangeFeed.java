@@ -1,18 +1,17 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import dev.sqlwarehouse.materialize.plan.IcebergCache;
-
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.changes.Found;
 import dev.sqlwarehouse.materialize.changes.TableChange;
+import dev.sqlwarehouse.materialize.plan.IcebergCache;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
@@ -35,18 +34,23 @@ public record ChangeFeed(Dialect dialect, Planning planning, Relation table) {
 
     /** A feed is not to be trusted while its last publish is in doubt, nor where hooks may have changed the table. */
     boolean isTrustworthy(Optional<IcebergCache.Reader> iceberg) {
-    boolean ofThisRun = planning.positions().ofDynamic(table).isDeferred();
-    DynamicState state = state();
-    Optional<IcebergVersion> left = state.tables().own().version();
-    return state.feed().version() > 0
-            && !state.signature().hooked()
-            && (ofThisRun || (!state.interrupted() && (iceberg.isEmpty() || left.isEmpty() || iceberg.get().isAsLeft(table, left.get()))));
-}
+        boolean ofThisRun = planning.positions().ofDynamic(table).isDeferred();
+        DynamicState state = state();
+        Optional<IcebergVersion> left = state.tables().own().version();
+        return state.feed().version() > 0
+                && !state.signature().hooked()
+                && (ofThisRun
+                        || (!state.interrupted()
+                                && (iceberg.isEmpty()
+                                        || left.isEmpty()
+                                        || iceberg.get().isAsLeft(table, left.get()))));
+    }
 
     Found since(long seen, Node input, StagingArea staging) {
         Feed feed = state().feed();
         long size = state().tables().own().rows();
-var now = new InputPosition.ByFeed(feed.version(), size == Staged.UNCOUNTED ? staging.count(dialect.name(table)) : size);
+        var now = new InputPosition.ByFeed(
+                feed.version(), size == Staged.UNCOUNTED ? staging.count(dialect.name(table)) : size);
         if (seen == feed.version()) {
             return new Found(now, TableChange.NONE);
         }
@@ -100,7 +104,9 @@ var now = new InputPosition.ByFeed(feed.version(), size == Staged.UNCOUNTED ? st
     /** Returns the steps that delete what all its readers have taken, so that no deleted row lingers here. */
     public List<Step> trim(Model model) {
         Feed feed = state().feed();
-        if (feed.rows() == 0 || !planning.standsAsDynamic(model) || planning.positions().ofDynamic(table).isDeferred()) {
+        if (feed.rows() == 0
+                || !planning.standsAsDynamic(model)
+                || planning.positions().ofDynamic(table).isDeferred()) {
             return List.of();
         }
         long taken = versionsRead(model).reduce(feed.version(), Math::min);

@@ -18,10 +18,10 @@ record ChangedKeys(Deltas deltas) {
             return List.of();
         }
         Optional<KeySet> written = deltas.keysOf(operator, slot);
-if (written.isPresent()) {
-    return List.of(written.get().table().selectAll());
-}
-Optional<Operator.Digest> digest = deltas.design().digestOf(operator, slot);
+        if (written.isPresent()) {
+            return List.of(written.get().table().selectAll());
+        }
+        Optional<Operator.Digest> digest = deltas.design().digestOf(operator, slot);
         if (digest.isPresent()) {
             return fromSigned(digest.get(), slot);
         }
@@ -48,7 +48,8 @@ Optional<Operator.Digest> digest = deltas.design().digestOf(operator, slot);
     // Its filters then leave out the rows that do not count.
     private boolean passesOnSignedRows(Operator operator) {
         return deltas.sourceOf(operator)
-                .map(source -> source.delta().isPresent() && !deltas.design().rules().keepsFirstRows(operator))
+                .map(source ->
+                        source.delta().isPresent() && !deltas.design().rules().keepsFirstRows(operator))
                 .orElseGet(() -> (operator instanceof Operator.Project || operator instanceof Operator.Filter)
                         && passesOnSignedRows(operator.children().get(0)));
     }
@@ -67,8 +68,7 @@ Optional<Operator.Digest> digest = deltas.design().digestOf(operator, slot);
         if (joinValues.isEmpty()) {
             return List.of();
         }
-        Staged values =
-                KeySet.of(deltas, joinValues, other.slot().column()).table();
+        Staged values = KeySet.of(deltas, joinValues, other.slot().column()).table();
         return List.of(keysWith(
                 own.operator(),
                 own.slot(),

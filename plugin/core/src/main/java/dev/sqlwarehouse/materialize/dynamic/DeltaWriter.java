@@ -1,12 +1,9 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.analysis.refresh.OperatorSql;
-
-import dev.sqlwarehouse.materialize.schema.KeyChecks;
-
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.algebra.Operator;
 import dev.sqlwarehouse.analysis.algebra.Slot;
+import dev.sqlwarehouse.analysis.refresh.OperatorSql;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.RefreshOutline;
 import dev.sqlwarehouse.diagnostic.Spelling;
@@ -14,6 +11,7 @@ import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
+import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.sql.Column;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +56,8 @@ record DeltaWriter(Deltas deltas, Operator operator, StoredTable table, boolean 
                     .merge(table)
                     .map(merged -> new Written(
                             merged.update(),
-                            RefreshOutline.by(aggregate.keys()) + counted(merged.groups(), aggregate.keys().size() == 1 ? "key" : "group", "")));
+                            RefreshOutline.by(aggregate.keys())
+                                    + counted(merged.groups(), aggregate.keys().size() == 1 ? "key" : "group", "")));
         }
         if (operator instanceof Operator.Candidates candidates) {
             deltas.requireStillClock(candidates);
@@ -69,43 +68,54 @@ record DeltaWriter(Deltas deltas, Operator operator, StoredTable table, boolean 
         }
         Optional<Slot> key = deltas.design().keyOf(operator);
         if (key.isPresent() && deltas.design().rules().keepsFirstRows(operator)) {
-    var window = (Operator.Window) operator.children().get(0);
-    Optional<Deltas.Kept> added = onlyAddedRowsOf(window.child());
-    if (added.isPresent()) {
-        return amongFirstRows(window, key.get(), added.get());
-    }
-}
-return key.isPresent() ? byKey(key.get()) : deltas.keep(operator).map(rows -> byRows(rows, lookUp));
+            var window = (Operator.Window) operator.children().get(0);
+            Optional<Deltas.Kept> added = onlyAddedRowsOf(window.child());
+            if (added.isPresent()) {
+                return amongFirstRows(window, key.get(), added.get());
+            }
+        }
+        return key.isPresent() ? byKey(key.get()) : deltas.keep(operator).map(rows -> byRows(rows, lookUp));
     }
 
     /** The design has provided for finding the changed keys here, and a delta may be out of reach. */
-private Optional<Deltas.Kept> onlyAddedRowsOf(Operator child) {
-    boolean promising = deltas.sourcesBeneath(child)
-            .map(source -> deltas.sourceOf(source).orElseThrow())
-            .allMatch(source -> !source.changed() || source.delta().filter(Delta::onlyAdds).isPresent());
-    try {
-        return promising && deltas.delta(child).filter(Delta::onlyAdds).isPresent() ? deltas.keep(child) : Optional.empty();
-    } catch (NoDelta outOfReach) {
-        return Optional.empty();
+    private Optional<Deltas.Kept> onlyAddedRowsOf(Operator child) {
+        boolean promising = deltas.sourcesBeneath(child)
+                .map(source -> deltas.sourceOf(source).orElseThrow())
+                .allMatch(source -> !source.changed()
+                        || source.delta().filter(Delta::onlyAdds).isPresent());
+        try {
+            return promising && deltas.delta(child).filter(Delta::onlyAdds).isPresent()
+                    ? deltas.keep(child)
+                    : Optional.empty();
+        } catch (NoDelta outOfReach) {
+            return Optional.empty();
+        }
     }
-}
 
-/** A row that was not among the first of its partition cannot be after more have come. */
-private Optional<Written> amongFirstRows(Operator.Window window, Slot key, Deltas.Kept added) {
-    OperatorSql sql = deltas.sql();
-    KeySet keys = KeySet.of(deltas, List.of("select " + key.name() + " from " + added.table().sql()), key.column());
-    if (staging().isNothing(keys.table().rows())) {
-        return Optional.empty();
+    /** A row that was not among the first of its partition cannot be after more have come. */
+    private Optional<Written> amongFirstRows(Operator.Window window, Slot key, Deltas.Kept added) {
+        OperatorSql sql = deltas.sql();
+        KeySet keys = KeySet.of(
+                deltas,
+                List.of("select " + key.name() + " from " + added.table().sql()),
+                key.column());
+        if (staging().isNothing(keys.table().rows())) {
+            return Optional.empty();
+        }
+        String rivals = "select %1$s from (%2$s) as r union all select %1$s from %3$s as r"
+                .formatted(
+                        sql.names(window.child()),
+                        table.matching(keys),
+                        added.table().sql());
+        String query = sql.over(operator, List.of(sql.over(window, List.of(rivals), false)), false);
+        Staged rows = deltas.design().breaksTies(window)
+                ? Staged.inline(query)
+                : staging().stage(query);
+        deltas.putKeys(operator, keys);
+        return Optional.of(replacing(key, keys, Staged.UNCOUNTED, rows));
     }
-    String rivals = "select %1$s from (%2$s) as r union all select %1$s from %3$s as r"
-            .formatted(sql.names(window.child()), table.matching(keys), added.table().sql());
-    String query = sql.over(operator, List.of(sql.over(window, List.of(rivals), false)), false);
-    Staged rows = deltas.design().breaksTies(window) ? Staged.inline(query) : staging().stage(query);
-    deltas.putKeys(operator, keys);
-    return Optional.of(replacing(key, keys, Staged.UNCOUNTED, rows));
-}
 
-private Optional<Written> byKey(Slot key) {
+    private Optional<Written> byKey(Slot key) {
         List<String> found = new ChangedKeys(deltas).of(operator, key);
         if (found.isEmpty()) {
             return Optional.empty();
@@ -115,18 +125,20 @@ private Optional<Written> byKey(Slot key) {
             return Optional.empty();
         }
         // On Iceberg the count would take a scan of the table.
-long replaced = deltas.sparesStatements() ? Staged.UNCOUNTED : staging().count("(" + table.matching(keys) + ")");
-deltas.refuseShare(replaced, table.rows());
-String query = named(keys.select(key, wanted -> deltas.sql().rows(operator, wanted)));
-Staged rows = readOnce ? Staged.inline(query) : staging().stage(query);
+        long replaced =
+                deltas.sparesStatements() ? Staged.UNCOUNTED : staging().count("(" + table.matching(keys) + ")");
+        deltas.refuseShare(replaced, table.rows());
+        String query = named(keys.select(key, wanted -> deltas.sql().rows(operator, wanted)));
+        Staged rows = readOnce ? Staged.inline(query) : staging().stage(query);
         return Optional.of(replacing(key, keys, replaced, rows));
-}
+    }
 
-private Written replacing(Slot key, KeySet keys, long replaced, Staged rows) {
-    return new Written(
-            table.replace(keys.table().sql(), keys.asRowKey(), replaced, rows.selectAll(), rows.rows()),
-            RefreshOutline.by(List.of(key)) + ": " + Spelling.count(keys.table().rows(), "key"));
-}
+    private Written replacing(Slot key, KeySet keys, long replaced, Staged rows) {
+        return new Written(
+                table.replace(keys.table().sql(), keys.asRowKey(), replaced, rows.selectAll(), rows.rows()),
+                RefreshOutline.by(List.of(key)) + ": "
+                        + Spelling.count(keys.table().rows(), "key"));
+    }
 
     private Written byRows(Deltas.Kept changed, Optional<Column> lookUp) {
         long removed = changed.onlyAdds() ? 0 : removals(changed.table());
@@ -136,10 +148,13 @@ private Written replacing(Slot key, KeySet keys, long replaced, Staged rows) {
             return new Written(table.append(named(changed.table().selectAll()), added), how);
         }
         // Equal rows cannot be told apart, so all that share a value with a changed one are written again.
-        Column column = lookUp.or(() -> finestOf(changed)).orElseThrow(() -> new NoDelta(RebuildReason.Plain.NO_LOOK_UP_COLUMN));
+        Column column = lookUp.or(() -> finestOf(changed))
+                .orElseThrow(() -> new NoDelta(RebuildReason.Plain.NO_LOOK_UP_COLUMN));
         Dialect dialect = staging().dialect();
         Slot slot = slots().get(table.columns().indexOf(column));
-        KeySet keys = KeySet.of(deltas, List.of("select " + slot.name() + " from " + changed.table().sql()),
+        KeySet keys = KeySet.of(
+                deltas,
+                List.of("select " + slot.name() + " from " + changed.table().sql()),
                 column);
         Delta own = changed.rows().through(rows -> deltas.sql().renamed(rows, slots(), table.columns(), true));
         Staged rows = deltas.stage(Delta.added(table.matching(keys))
@@ -160,17 +175,17 @@ private Written replacing(Slot key, KeySet keys, long replaced, Staged rows) {
     }
 
     /** Without indexes any column serves as well as one that was chosen when the table was built. */
-private Optional<Column> finestOf(Deltas.Kept changed) {
-    return deltas.sparesStatements()
-            ? KeyChecks.finest(staging(), "(" + named(changed.table().selectAll()) + ")", table.columns())
-            : Optional.empty();
-}
+    private Optional<Column> finestOf(Deltas.Kept changed) {
+        return deltas.sparesStatements()
+                ? KeyChecks.finest(staging(), "(" + named(changed.table().selectAll()) + ")", table.columns())
+                : Optional.empty();
+    }
 
-private static String counted(long count, String noun, String rest) {
-    return count == Staged.UNCOUNTED ? "" : ": " + Spelling.count(count, noun) + rest;
-}
+    private static String counted(long count, String noun, String rest) {
+        return count == Staged.UNCOUNTED ? "" : ": " + Spelling.count(count, noun) + rest;
+    }
 
-private long removals(Staged delta) {
+    private long removals(Staged delta) {
         return staging().count("(" + delta.selectAll() + " where " + Delta.SIGN + " < 0)");
     }
 

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import java.util.regex.Pattern;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.analysis.algebra.Clock;
@@ -27,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Works out the delta of any operator from those of the inputs and auxiliary tables beneath it. */
@@ -51,10 +50,10 @@ final class Deltas {
     }
 
     private static final Pattern JOIN_OR_WINDOW = Pattern.compile("(?i)\\b(join|exists|over)\\b| in \\(select ");
-private static final int MOST_INLINE_JOINS = 4;
-private static final int MOST_INLINE_CHARACTERS = 100_000;
+    private static final int MOST_INLINE_JOINS = 4;
+    private static final int MOST_INLINE_CHARACTERS = 100_000;
 
-private final StagingArea staging;
+    private final StagingArea staging;
     private final Dialect dialect;
     private final RefreshDesign design;
     private final OperatorSql sql;
@@ -67,7 +66,7 @@ private final StagingArea staging;
     private final IdentityHashMap<Operator, Source> sources = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<Delta>> known = new IdentityHashMap<>();
     private final IdentityHashMap<Operator, Optional<Kept>> kept = new IdentityHashMap<>();
-private final IdentityHashMap<Operator, KeySet> writtenKeys = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, KeySet> writtenKeys = new IdentityHashMap<>();
 
     Deltas(StagingArea staging, RefreshDesign design, Predicate<String> changedInput, ClockValues clock) {
         this.clock = clock;
@@ -148,33 +147,34 @@ private final IdentityHashMap<Operator, KeySet> writtenKeys = new IdentityHashMa
     }
 
     /** Nets an input's delta by the columns that are used, and returns why it has none if too much is left. */
-Optional<RebuildReason> net(Operator.Scan scan) {
-    Source gross = sourceOf(scan).orElseThrow();
-    try {
-        put(scan, new Source(gross.parts(), gross.rows(), keep(scan).map(Kept::rows), Optional.empty()));
-        return Optional.empty();
-    } catch (NoDelta much) {
-        put(scan, new Source(gross.parts(), gross.rows(), Optional.empty(), Optional.of(much.reason())));
-        return Optional.of(much.reason());
+    Optional<RebuildReason> net(Operator.Scan scan) {
+        Source gross = sourceOf(scan).orElseThrow();
+        try {
+            put(scan, new Source(gross.parts(), gross.rows(), keep(scan).map(Kept::rows), Optional.empty()));
+            return Optional.empty();
+        } catch (NoDelta much) {
+            put(scan, new Source(gross.parts(), gross.rows(), Optional.empty(), Optional.of(much.reason())));
+            return Optional.of(much.reason());
+        }
     }
-}
 
-void put(Operator operator, Source source) {
+    void put(Operator operator, Source source) {
         sources.put(operator, source);
         known.remove(operator);
         kept.remove(operator);
     }
 
     /** Keeps the values of its key that an auxiliary table was written for, which are cheaper to read than its delta. */
-void putKeys(Operator operator, KeySet keys) {
-    writtenKeys.put(operator, keys);
-}
+    void putKeys(Operator operator, KeySet keys) {
+        writtenKeys.put(operator, keys);
+    }
 
-Optional<KeySet> keysOf(Operator operator, Slot key) {
-    return Optional.ofNullable(writtenKeys.get(operator)).filter(keys -> keys.column().equals(key.column()));
-}
+    Optional<KeySet> keysOf(Operator operator, Slot key) {
+        return Optional.ofNullable(writtenKeys.get(operator))
+                .filter(keys -> keys.column().equals(key.column()));
+    }
 
-Optional<Source> sourceOf(Operator operator) {
+    Optional<Source> sourceOf(Operator operator) {
         return Optional.ofNullable(sources.get(operator));
     }
 
@@ -223,25 +223,30 @@ Optional<Source> sourceOf(Operator operator) {
             kept.put(
                     operator,
                     delta(operator)
-                            .map(rows -> new Kept(rows.onlyAdds() ? reuse(rows.query(), 2) : stage(rows.net(dialect, columnsOf(operator)).query()), rows.onlyAdds()))
+                            .map(rows -> new Kept(
+                                    rows.onlyAdds()
+                                            ? reuse(rows.query(), 2)
+                                            : stage(rows.net(dialect, columnsOf(operator))
+                                                    .query()),
+                                    rows.onlyAdds()))
                             .filter(rows -> !staging.isNothing(rows.table().rows())));
         }
         return requireNonNull(kept.get(operator));
     }
 
     /** Returns whether a statement costs more than computing a few rows again, as it does on Iceberg. */
-boolean sparesStatements() {
-    return staging.iceberg().isPresent();
-}
+    boolean sparesStatements() {
+        return staging.iceberg().isPresent();
+    }
 
-/** Returns rows that come out the same each time, to be read about so often. They are staged unless that costs more than it spares. */
-Staged reuse(String query, int reads) {
-    boolean light = (long) query.length() * reads <= MOST_INLINE_CHARACTERS
-            && JOIN_OR_WINDOW.matcher(query).results().count() * reads <= MOST_INLINE_JOINS;
-    return sparesStatements() && light ? Staged.inline(query) : stage(query);
-}
+    /** Returns rows that come out the same each time, to be read about so often. They are staged unless that costs more than it spares. */
+    Staged reuse(String query, int reads) {
+        boolean light = (long) query.length() * reads <= MOST_INLINE_CHARACTERS
+                && JOIN_OR_WINDOW.matcher(query).results().count() * reads <= MOST_INLINE_JOINS;
+        return sparesStatements() && light ? Staged.inline(query) : stage(query);
+    }
 
-Staged stage(String query) {
+    Staged stage(String query) {
         Staged rows = staging.stage(
                 mostRows.isEmpty() ? query : "select * from (" + query + ") as r limit " + (mostRows.getAsLong() + 1));
         if (rows.rows() > mostRows.orElse(Long.MAX_VALUE)) {

@@ -1,10 +1,5 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.materialize.lake.WantedTables;
-import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import java.util.Map;
-import dev.sqlwarehouse.materialize.plan.IcebergCache;
-
 import dev.sqlwarehouse.analysis.algebra.Clock;
 import dev.sqlwarehouse.analysis.algebra.Obstacle;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
@@ -16,9 +11,12 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.materialize.lake.WantedTables;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.IcebergCache;
 import dev.sqlwarehouse.materialize.plan.InputCache;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
@@ -28,6 +26,7 @@ import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.position.DynamicState;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -40,7 +39,12 @@ import java.util.stream.Stream;
  * Where it is {@code tested}, its new rows are read once before they are published.
  */
 public record DynamicPlanner(
-        BuildTarget target, Model model, Materialization.Dynamic config, Planning planning, RunOptions options, boolean tested) {
+        BuildTarget target,
+        Model model,
+        Materialization.Dynamic config,
+        Planning planning,
+        RunOptions options,
+        boolean tested) {
     private static final long INDEXED_FROM_ROWS = 10_000;
 
     /** After the {@code failure} of a first attempt, the query is run just as it was written. */
@@ -54,10 +58,14 @@ public record DynamicPlanner(
 
     private Plan plan(InputCache.Reader cache, Optional<String> failure) {
         if (Planning.hasHooks(model)) {
-    planning.cache().iceberg().forget();
-}
-Optional<IcebergCache.Reader> iceberg = planning.cache().iceberg().reader(staging(), () -> WantedTables.of(planning));
-String settings = sessionSettings(iceberg.isPresent() && !Planning.hasHooks(model) ? iceberg.get()::queryOnce : sql -> cache.query(sql, ""));
+            planning.cache().iceberg().forget();
+        }
+        Optional<IcebergCache.Reader> iceberg =
+                planning.cache().iceberg().reader(staging(), () -> WantedTables.of(planning));
+        String settings = sessionSettings(
+                iceberg.isPresent() && !Planning.hasHooks(model)
+                        ? iceberg.get()::queryOnce
+                        : sql -> cache.query(sql, ""));
         Optional<Obstacle> hook = writingHook();
         Optional<Obstacle> wholeQueryReason = failure.map(
                         message -> obstacle("refreshing it failed (" + firstLine(message) + ")"))
@@ -67,8 +75,8 @@ String settings = sessionSettings(iceberg.isPresent() && !Planning.hasHooks(mode
                         : Optional.empty());
         boolean atAnyCost = config.mode() == Materialization.RefreshMode.INCREMENTAL && failure.isEmpty();
         RefreshSetup setup = staging()
-                .preferringIndexes(() ->
-                        RefreshSetup.of(target, model, config, planning, cache, iceberg, options, wholeQueryReason, atAnyCost));
+                .preferringIndexes(() -> RefreshSetup.of(
+                        target, model, config, planning, cache, iceberg, options, wholeQueryReason, atAnyCost));
         var signature = new DynamicState.Signature(
                 Fingerprint.of(Clock.replace(
                         model.query().sql().asWritten(),
@@ -146,7 +154,8 @@ String settings = sessionSettings(iceberg.isPresent() && !Planning.hasHooks(mode
     }
 
     /** Returns a fingerprint of what the query means in this session: the engine's settings, and the hooks that may change others. */
-    private String sessionSettings(Function<String, List<Row>> query) { Row values = query.apply(target.dialect().sessionSettings()).get(0);
+    private String sessionSettings(Function<String, List<Row>> query) {
+        Row values = query.apply(target.dialect().sessionSettings()).get(0);
         return Fingerprint.of(Stream.of(
                         IntStream.range(0, values.cells().size()).mapToObj(values::text),
                         model.storage().hooks().before().stream()
@@ -169,39 +178,58 @@ String settings = sessionSettings(iceberg.isPresent() && !Planning.hasHooks(mode
             fed = result.changesRows() ? feed.restart() : feed.stay();
         }
         var next = new DynamicState(
-                signature, result.tables(), setup.positions(), setup.clock().now(), fed.feed(), setup.iceberg().isPresent() ? setup.types().asked() : Map.of(), false);
-Plan written = result.plan().followedBy(fed.steps());
-Plan plan = setup.iceberg()
-        .map(iceberg -> deferringPosition(written, next, setup, iceberg))
-        .orElseGet(() -> written.followedBy(written.steps().isEmpty() ? entry().saveIfChanged(next) : List.of(entry().save(next))));
+                signature,
+                result.tables(),
+                setup.positions(),
+                setup.clock().now(),
+                fed.feed(),
+                setup.iceberg().isPresent() ? setup.types().asked() : Map.of(),
+                false);
+        Plan written = result.plan().followedBy(fed.steps());
+        Plan plan = setup.iceberg()
+                .map(iceberg -> deferringPosition(written, next, setup, iceberg))
+                .orElseGet(() -> written.followedBy(
+                        written.steps().isEmpty() ? entry().saveIfChanged(next) : List.of(entry().save(next))));
         DynamicState.Table own = result.tables().own();
         boolean indexed = setup.design().keyOf(setup.design().root()).isPresent() || own.rows() >= INDEXED_FROM_ROWS;
         return plan.lookingUpBy(indexed ? own.lookUpColumn().stream().toList() : List.of());
     }
 
     /** Rows and position cannot commit together on Iceberg. The position counts as broken off until {@link Settlement} has stored it. */
-private Plan deferringPosition(Plan plan, DynamicState next, RefreshSetup setup, IcebergCache.Reader iceberg) {
-    DynamicState last = entry().get();
-    Optional<String> left = last.tables().own().version().map(IcebergVersion::commit);
-    boolean writes = !plan.steps().isEmpty();
-    if (writes || (left.isPresent() && !left.equals(iceberg.commitOf(target.relation())))) {
-        iceberg.beforeWriting(target.relation(), target.holdsTable());
-    } else if (next.equals(last) && !setup.design().root().hasVolatilePart()) {
-        return plan;
+    private Plan deferringPosition(Plan plan, DynamicState next, RefreshSetup setup, IcebergCache.Reader iceberg) {
+        DynamicState last = entry().get();
+        Optional<String> left = last.tables().own().version().map(IcebergVersion::commit);
+        boolean writes = !plan.steps().isEmpty();
+        if (writes || (left.isPresent() && !left.equals(iceberg.commitOf(target.relation())))) {
+            iceberg.beforeWriting(target.relation(), target.holdsTable());
+        } else if (next.equals(last) && !setup.design().root().hasVolatilePart()) {
+            return plan;
+        }
+        // Without a version to differ from, only a mark can show that a write has come and its position has not.
+        boolean marks = writes && left.isEmpty() && last.feed().version() > 0;
+        return plan.precededBy(marks ? List.of(entry().save(last.asInterrupted())) : List.of())
+                .followedBy(List.of(
+                        changedMeanwhile(setup)
+                                ? entry().save(next.asInterrupted())
+                                : entry().defer(next.asInterrupted())));
     }
-    // Without a version to differ from, only a mark can show that a write has come and its position has not.
-    boolean marks = writes && left.isEmpty() && last.feed().version() > 0;
-    return plan.precededBy(marks ? List.of(entry().save(last.asInterrupted())) : List.of())
-            .followedBy(List.of(changedMeanwhile(setup) ? entry().save(next.asInterrupted()) : entry().defer(next.asInterrupted())));
-}
 
-/** Without a snapshot, an input may change between its tracking and the reading of its rows. */
-private boolean changedMeanwhile(RefreshSetup setup) {
-    InputTracker used = setup.tracker();
-    var tracker = new InputTracker(staging(), planning, InputCache.unshared(staging()), Optional.empty(), used.environment(), used.large());
-    return !setup.changedInputs().isEmpty() && setup.inputs().values().stream()
-            .anyMatch(input -> !input.pinned() && tracker.track(input.input(), Optional.of(input.position())).changed());
-}
+    /** Without a snapshot, an input may change between its tracking and the reading of its rows. */
+    private boolean changedMeanwhile(RefreshSetup setup) {
+        InputTracker used = setup.tracker();
+        var tracker = new InputTracker(
+                staging(),
+                planning,
+                InputCache.unshared(staging()),
+                Optional.empty(),
+                used.environment(),
+                used.large());
+        return !setup.changedInputs().isEmpty()
+                && setup.inputs().values().stream()
+                        .anyMatch(input -> !input.pinned()
+                                && tracker.track(input.input(), Optional.of(input.position()))
+                                        .changed());
+    }
 
     private Positions.Entry<DynamicState> entry() {
         return planning.positions().ofDynamic(target.relation());

@@ -35,7 +35,7 @@ record InputChange(Node input, String table, boolean pinned, InputPosition posit
             case WRITE_LOG -> "the run that writes it logs the rows that it adds and removes";
             case TRIGGERS -> "its triggers log the rows that it gains and loses";
             case SNAPSHOTS -> "its snapshots tell which files it has gained and lost";
-case COMPARISON -> "it is compared with what it held before";
+            case COMPARISON -> "it is compared with what it held before";
         };
     }
 

@@ -1,15 +1,12 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.manifest.NodeKind;
-import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import dev.sqlwarehouse.materialize.lake.IcebergInputs;
-import dev.sqlwarehouse.materialize.lake.IcebergDelta;
-
 import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason.Event;
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.materialize.changes.ChangeLog;
 import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.changes.Found;
@@ -17,6 +14,8 @@ import dev.sqlwarehouse.materialize.changes.SourceLog;
 import dev.sqlwarehouse.materialize.changes.TableChange;
 import dev.sqlwarehouse.materialize.changes.WriteLog;
 import dev.sqlwarehouse.materialize.incremental.AppendCursor;
+import dev.sqlwarehouse.materialize.lake.IcebergDelta;
+import dev.sqlwarehouse.materialize.lake.IcebergInputs;
 import dev.sqlwarehouse.materialize.plan.InputCache;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
@@ -38,55 +37,78 @@ import java.util.function.Function;
 
 /** Finds out what has changed in an input, by the cheapest way that is exact. */
 record InputTracker(
-        StagingArea staging, Planning planning, InputCache.Reader cache, Optional<IcebergInputs> onIceberg, Environment environment, long large) {
-/** Follows an Iceberg table under the method that its position has from a release which went by cursors and comparisons there. */
-Optional<InputChange> keepingItsMethod(Node input, InputPosition last) {
-    if (last.snapshot().isEmpty() || last.version().isPresent() || !last.layout().equals(layout(input, Planning.cursorOf(input), TableVersion.UNKNOWN))) {
-        return Optional.empty();
+        StagingArea staging,
+        Planning planning,
+        InputCache.Reader cache,
+        Optional<IcebergInputs> onIceberg,
+        Environment environment,
+        long large) {
+    /** Follows an Iceberg table under the method that its position has from a release which went by cursors and comparisons there. */
+    Optional<InputChange> keepingItsMethod(Node input, InputPosition last) {
+        if (last.snapshot().isEmpty()
+                || last.version().isPresent()
+                || !last.layout().equals(layout(input, Planning.cursorOf(input), TableVersion.UNKNOWN))) {
+            return Optional.empty();
+        }
+        String from = last.snapshot().get();
+        return onIceberg
+                .flatMap(inputs -> inputs.of(input))
+                .flatMap(IcebergInputs.Seen::log)
+                .map(log -> {
+                    String now = log.version().snapshot();
+                    String table = staging.dialect().atSnapshot(Planning.relationOf(input), now);
+                    if (now.equals(from)) {
+                        return new InputChange(input, table, true, last, TableChange.NONE);
+                    }
+                    long rows = log.head().rows();
+                    if (last.progress() instanceof ByCursor read) {
+                        String schema = log.commits().stream()
+                                .filter(each -> each.snapshot().equals(from))
+                                .map(IcebergVersion::schema)
+                                .findFirst()
+                                .orElse("");
+                        return new InputChange(
+                                input,
+                                table,
+                                true,
+                                new InputPosition(
+                                        last.layout(),
+                                        Optional.of(now),
+                                        new ByCursor(
+                                                new CursorPosition(Optional.empty(), rows),
+                                                "",
+                                                Optional.empty(),
+                                                Optional.empty())),
+                                new IcebergDelta(onIceberg.orElseThrow().iceberg(), staging.dialect(), input, log)
+                                        .since(new IcebergVersion("", from, schema), read.rows()));
+                    }
+                    return new InputChange(
+                            input,
+                            table,
+                            true,
+                            new InputPosition(last.layout(), Optional.of(now), new ByComparison(rows, now, "")),
+                            new TableChange.Unknown(Event.INPUT_CHANGED.of(input.name())));
+                });
     }
-    String from = last.snapshot().get();
-    return onIceberg.flatMap(inputs -> inputs.of(input)).flatMap(IcebergInputs.Seen::log).map(log -> {
-        String now = log.version().snapshot();
-        String table = staging.dialect().atSnapshot(Planning.relationOf(input), now);
-        if (now.equals(from)) {
-            return new InputChange(input, table, true, last, TableChange.NONE);
-        }
-        long rows = log.head().rows();
-        if (last.progress() instanceof ByCursor read) {
-            String schema = log.commits().stream().filter(each -> each.snapshot().equals(from)).map(IcebergVersion::schema).findFirst().orElse("");
-            return new InputChange(
-                    input,
-                    table,
-                    true,
-                    new InputPosition(last.layout(), Optional.of(now), new ByCursor(new CursorPosition(Optional.empty(), rows), "", Optional.empty(), Optional.empty())),
-                    new IcebergDelta(onIceberg.orElseThrow().iceberg(), staging.dialect(), input, log).since(new IcebergVersion("", from, schema), read.rows()));
-        }
-        return new InputChange(
-                input,
-                table,
-                true,
-                new InputPosition(last.layout(), Optional.of(now), new ByComparison(rows, now, "")),
-                new TableChange.Unknown(Event.INPUT_CHANGED.of(input.name())));
-    });
-}
 
-InputChange track(Node input, Optional<InputPosition> last) {
-    if (planning.standsAsDynamic(input) && feedOf(input).isTrustworthy(onIceberg.map(IcebergInputs::iceberg))) {
-        return track(input, Tracking.CHANGE_FEED, Optional.empty(), last);
-    }
-    Optional<IcebergInputs.Seen> seen = onIceberg.flatMap(inputs -> inputs.of(input));
-    if (seen.isPresent()) {
-        return bySnapshots(input, seen.get(), last);
-    }
-    if (staging.isDryRun()
-            && staging.dialect().keepsIcebergTables()
-            && last.map(position -> position.tracking() == Tracking.SNAPSHOTS).orElse(input.kind() != NodeKind.VIEW)) {
-        return track(input, Tracking.SNAPSHOTS, Optional.empty(), last);
-    }
-    if (Planning.cursorOf(input).isPresent()) {
-        return track(input, Tracking.CURSOR, Optional.empty(), last);
-    }
-    Optional<SourceLog> triggers = SourceLog.of(planning, staging.dialect(), input);
+    InputChange track(Node input, Optional<InputPosition> last) {
+        if (planning.standsAsDynamic(input) && feedOf(input).isTrustworthy(onIceberg.map(IcebergInputs::iceberg))) {
+            return track(input, Tracking.CHANGE_FEED, Optional.empty(), last);
+        }
+        Optional<IcebergInputs.Seen> seen = onIceberg.flatMap(inputs -> inputs.of(input));
+        if (seen.isPresent()) {
+            return bySnapshots(input, seen.get(), last);
+        }
+        if (staging.isDryRun()
+                && staging.dialect().keepsIcebergTables()
+                && last.map(position -> position.tracking() == Tracking.SNAPSHOTS)
+                        .orElse(input.kind() != NodeKind.VIEW)) {
+            return track(input, Tracking.SNAPSHOTS, Optional.empty(), last);
+        }
+        if (Planning.cursorOf(input).isPresent()) {
+            return track(input, Tracking.CURSOR, Optional.empty(), last);
+        }
+        Optional<SourceLog> triggers = SourceLog.of(planning, staging.dialect(), input);
         Optional<ChangeLog> triggered =
                 triggers.filter(log -> !staging.isDryRun()).flatMap(log -> log.open(staging));
         if (triggered.isPresent() || (triggers.isPresent() && staging.isDryRun())) {
@@ -108,34 +130,39 @@ InputChange track(Node input, Optional<InputPosition> last) {
     }
 
     private InputChange bySnapshots(Node input, IcebergInputs.Seen seen, Optional<InputPosition> last) {
-    IcebergVersion now = seen.version();
-    String layout = layout(input, Optional.empty(), TableVersion.UNKNOWN);
-    long rowsThen = last.map(position -> position.progress().rows()).orElse(0L);
-    TableChange change = last.filter(position -> position.layout().equals(layout))
-            .flatMap(InputPosition::version)
-            .map(from -> seen.log()
-                    .map(log -> new IcebergDelta(onIceberg.orElseThrow().iceberg(), staging.dialect(), input, log).since(from, rowsThen))
-                    .orElse(TableChange.NONE))
-            .orElse(new TableChange.Unknown(Event.NO_POSITION.of(input.name())));
-    long rows = seen.log().map(log -> log.head().rows()).orElse(rowsThen);
-    return new InputChange(
-            input,
-            staging.dialect().atSnapshot(Planning.relationOf(input), now.snapshot()),
-            true,
-            new InputPosition(layout, Optional.of(now.snapshot()), new InputPosition.BySnapshots(now.commit(), now.schema(), rows)),
-            change);
-}
+        IcebergVersion now = seen.version();
+        String layout = layout(input, Optional.empty(), TableVersion.UNKNOWN);
+        long rowsThen = last.map(position -> position.progress().rows()).orElse(0L);
+        TableChange change = last.filter(position -> position.layout().equals(layout))
+                .flatMap(InputPosition::version)
+                .map(from -> seen.log()
+                        .map(log -> new IcebergDelta(onIceberg.orElseThrow().iceberg(), staging.dialect(), input, log)
+                                .since(from, rowsThen))
+                        .orElse(TableChange.NONE))
+                .orElse(new TableChange.Unknown(Event.NO_POSITION.of(input.name())));
+        long rows = seen.log().map(log -> log.head().rows()).orElse(rowsThen);
+        return new InputChange(
+                input,
+                staging.dialect().atSnapshot(Planning.relationOf(input), now.snapshot()),
+                true,
+                new InputPosition(
+                        layout,
+                        Optional.of(now.snapshot()),
+                        new InputPosition.BySnapshots(now.commit(), now.schema(), rows)),
+                change);
+    }
 
-private ChangeFeed feedOf(Node input) {
+    private ChangeFeed feedOf(Node input) {
         return new ChangeFeed(staging.dialect(), planning, Planning.relationOf(input));
     }
 
     private InputChange track(Node input, Tracking tracking, Optional<ChangeLog> log, Optional<InputPosition> last) {
         Relation relation = Planning.relationOf(input);
         Optional<String> cursorName = tracking == Tracking.CURSOR ? Planning.cursorOf(input) : Optional.empty();
-Optional<AppendCursor> cursor = cursorName.map(name -> AppendCursor.on(staging, input, name, columnsOf(input)));
+        Optional<AppendCursor> cursor = cursorName.map(name -> AppendCursor.on(staging, input, name, columnsOf(input)));
         TableVersion version = tracking == Tracking.CHANGE_FEED ? TableVersion.UNKNOWN : cache.versionOf(relation);
-        String layout = layout(input, cursorName, version); Optional<InputPosition> from = last.filter(
+        String layout = layout(input, cursorName, version);
+        Optional<InputPosition> from = last.filter(
                 position -> position.tracking() == tracking && position.layout().equals(layout));
         String table = staging.dialect().name(relation);
 
@@ -159,7 +186,7 @@ Optional<AppendCursor> cursor = cursorName.map(name -> AppendCursor.on(staging, 
                                     input,
                                     staging);
                 case SNAPSHOTS -> throw new IllegalStateException("a real run reads snapshots by their versions");
-case COMPARISON -> byComparison(input, table, version, from.map(InputPosition::progress));
+                case COMPARISON -> byComparison(input, table, version, from.map(InputPosition::progress));
             };
         }
         return new InputChange(
@@ -167,7 +194,8 @@ case COMPARISON -> byComparison(input, table, version, from.map(InputPosition::p
                 found.progress() instanceof ByCursor read
                         ? AppendCursor.rowsWhere(table, cursor.orElseThrow().passed(read.cursor()))
                         : table,
-                tracking != Tracking.COMPARISON, new InputPosition(layout, Optional.empty(), found.progress()),
+                tracking != Tracking.COMPARISON,
+                new InputPosition(layout, Optional.empty(), found.progress()),
                 from.isPresent() || staging.isDryRun()
                         ? found.change()
                         : new TableChange.Unknown(Event.NO_POSITION.of(input.name())));
@@ -199,8 +227,10 @@ case COMPARISON -> byComparison(input, table, version, from.map(InputPosition::p
                 new Found(
                         new InputPosition.ByWrites(0, rows, BigInteger.ZERO),
                         new TableChange.Rows(new Delta(delta, false), 0));
-            case SNAPSHOTS -> new Found(new InputPosition.BySnapshots("", "", rows), new TableChange.Rows(new Delta(delta, false), 0));
-case TRIGGERS ->
+            case SNAPSHOTS ->
+                new Found(
+                        new InputPosition.BySnapshots("", "", rows), new TableChange.Rows(new Delta(delta, false), 0));
+            case TRIGGERS ->
                 new Found(new InputPosition.ByTriggers("", "", rows), new TableChange.Rows(new Delta(delta, false), 0));
             case COMPARISON ->
                 new Found(
@@ -209,7 +239,8 @@ case TRIGGERS ->
     }
 
     private Found byComparison(Node input, String table, TableVersion version, Optional<Progress> from) {
-        String digest = version.rowHash().map(hash -> "sum(" + hash + ")")
+        String digest = version.rowHash()
+                .map(hash -> "sum(" + hash + ")")
                 .orElseGet(() -> staging.dialect().digest(columnsOf(input)));
         String sql = "select count(*), " + digest + " from " + table;
         Function<List<Row>, Progress> read =
@@ -237,16 +268,18 @@ case TRIGGERS ->
         Function<String, List<Row>> query = sql -> cache.query(sql, version.storage());
         AppendCursor.Advance advance = cursor.advance(from.map(ByCursor::cursor), table, query);
         String hash = version.rowHash().orElseGet(() -> staging.dialect().rowHash(columnsOf(input)));
-            // A row's version never comes back, so a sum of versions from earlier in the run can only cause a needless
-            // rebuild.
-            Function<String, List<Row>> shared =
-                    version.rowHash().isPresent() ? sql -> cache.queryOnce(sql, version.storage()) : query;
-            Function<String, BigInteger> sumWhere =
-                    condition -> AppendCursor.hashSum(hash, table + " where " + condition, shared);
-            BigInteger behind = from.map(read -> sumWhere.apply(cursor.passed(read.cursor())))
-                    .orElse(BigInteger.ZERO);
-            Optional<BigInteger> hashSum = Optional.of(behind.add(sumWhere.apply(advance.isAdded())));
-boolean intact = from.filter(read -> read.hashSum().map(behind::equals).orElseGet(() -> hasItsDigest(input, cursor, table, read))).isPresent();
+        // A row's version never comes back, so a sum of versions from earlier in the run can only cause a needless
+        // rebuild.
+        Function<String, List<Row>> shared =
+                version.rowHash().isPresent() ? sql -> cache.queryOnce(sql, version.storage()) : query;
+        Function<String, BigInteger> sumWhere =
+                condition -> AppendCursor.hashSum(hash, table + " where " + condition, shared);
+        BigInteger behind =
+                from.map(read -> sumWhere.apply(cursor.passed(read.cursor()))).orElse(BigInteger.ZERO);
+        Optional<BigInteger> hashSum = Optional.of(behind.add(sumWhere.apply(advance.isAdded())));
+        boolean intact = from.filter(read ->
+                        read.hashSum().map(behind::equals).orElseGet(() -> hasItsDigest(input, cursor, table, read)))
+                .isPresent();
         var now = new ByCursor(advance.position(), version.storage(), hashSum, Optional.empty());
         if (advance.drift() != 0 || !intact || !from.orElseThrow().storage().equals(version.storage())) {
             Event breach = from.filter(read -> !read.storage().equals(version.storage()))

@@ -93,9 +93,7 @@ record JoinDelta(Deltas deltas, Operator.Binary operator) {
         }
         Restriction touched = Restriction.among(
                 pair.left(),
-                KeySet.of(deltas, values, pair.left().column())
-                        .table()
-                        .sql(),
+                KeySet.of(deltas, values, pair.left().column()).table().sql(),
                 pair.left().column());
         Versions ofLeft = versions(operator.left(), touched, left);
         Versions ofRight = versions(operator.right(), touched.on(pair.right()), right);
@@ -127,8 +125,12 @@ record JoinDelta(Deltas deltas, Operator.Binary operator) {
             return deltas.sql().rows(other);
         }
         Operator.Equality pair = finestEquality();
-        Restriction near = Restriction.among(areLeft ? pair.right() : pair.left(), rows.table().sql(), (areLeft ? pair.left() : pair.right()).column());
-return deltas.reuse(deltas.sql().rows(other, near), 1).selectAll(); }
+        Restriction near = Restriction.among(
+                areLeft ? pair.right() : pair.left(),
+                rows.table().sql(),
+                (areLeft ? pair.left() : pair.right()).column());
+        return deltas.reuse(deltas.sql().rows(other, near), 1).selectAll();
+    }
 
     /** Returns the equality that picks out the fewest rows, where a sample of a side is quick to take. */
     private Operator.Equality finestEquality() {

@@ -1,9 +1,8 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.engine.Row;
-
 import dev.sqlwarehouse.analysis.algebra.Slot;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.materialize.plan.Staged;
 import dev.sqlwarehouse.materialize.plan.StagingArea;
@@ -28,16 +27,19 @@ record KeySet(Staged table, Column column, boolean hasNull) {
 
     /** Returns the values that any of these one-column queries gives. */
     static KeySet of(Deltas deltas, List<String> queries, Column column) {
-    StagingArea staging = deltas.staging();
-    String name = staging.dialect().name(column);
-    String query = "select distinct k as " + name + " from (" + String.join(" union all ", queries) + ") as found(k)";
-    Staged keys = deltas.sparesStatements() ? deltas.reuse(query, 5) : staging.stage(query);
-    if (keys.rows() != Staged.UNCOUNTED) {
-        return in(staging, keys, column);
+        StagingArea staging = deltas.staging();
+        String name = staging.dialect().name(column);
+        String query =
+                "select distinct k as " + name + " from (" + String.join(" union all ", queries) + ") as found(k)";
+        Staged keys = deltas.sparesStatements() ? deltas.reuse(query, 5) : staging.stage(query);
+        if (keys.rows() != Staged.UNCOUNTED) {
+            return in(staging, keys, column);
+        }
+        Row counts = staging.query("select count(*), count(" + name + ") from " + keys.sql() + " as r")
+                .get(0);
+        return new KeySet(
+                new Staged(keys.table(), keys.sql(), counts.count(0)), column, counts.count(0) > counts.count(1));
     }
-    Row counts = staging.query("select count(*), count(" + name + ") from " + keys.sql() + " as r").get(0);
-    return new KeySet(new Staged(keys.table(), keys.sql(), counts.count(0)), column, counts.count(0) > counts.count(1));
-}
 
     /** Returns the rows that have one of the values. NULL is looked up apart, since no index serves an OR. */
     String select(Slot slot, Function<Restriction, String> rows) {

@@ -50,7 +50,7 @@ final class PartialAggregates {
     private final List<Stored> stored = new ArrayList<>();
     private final List<String> doubts = new ArrayList<>(List.of("false"));
     private boolean mindsRemovals;
-private boolean rounds;
+    private boolean rounds;
 
     PartialAggregates(Deltas deltas, Operator.Aggregate operator) {
         this.deltas = deltas;
@@ -123,7 +123,7 @@ private boolean rounds;
                     .formatted(signedSum(values), turnover.name(), sum);
             stored.add(new Stored(turnover, dialect.cast("0", SqlType.DOUBLE), "sum(abs(" + argument + "))", total));
             doubts.add("%s > %s * abs(%s)".formatted(total, MOST_ROUNDINGS, sum));
-rounds = true;
+            rounds = true;
             mindsRemovals = true;
         }
     }
@@ -149,11 +149,11 @@ rounds = true;
     }
 
     /** Groups that are only counted take new rows by an insert, which unlike a merge need not read an Iceberg table. */
-boolean repeatsGroups() {
-    return deltas.sparesStatements() && !keys.isEmpty() && stored.size() == 1;
-}
+    boolean repeatsGroups() {
+        return deltas.sparesStatements() && !keys.isEmpty() && stored.size() == 1;
+    }
 
-/** Returns the auxiliary table's rows for these rows of the child. */
+    /** Returns the auxiliary table's rows for these rows of the child. */
     String over(String rows) {
         return "select " + list(Stored::ofRows) + " from (" + rows + ") as r" + OperatorSql.groupBy(operator.keys());
     }
@@ -177,45 +177,64 @@ boolean repeatsGroups() {
                         ? deltas.keep(operator.child()).map(Deltas.Kept::rows)
                         : Optional.of(rows));
         return delta.flatMap(rows -> {
-    String partial = "select %s, %s from (%s) as r group by %s"
-            .formatted(list(Stored::ofChange), SIGN, rows.query(), Stream.concat(keys.stream().map(Column::name), Stream.of(SIGN)).collect(joining(", ")));
-    // Where no group can be in doubt, nothing has to be looked at before it is written.
-    boolean unseen = deltas.sparesStatements() && (doubts.size() == 1 || (rows.onlyAdds() && !rounds));
-    if (unseen && table.rows() <= deltas.design().sizes().large()) {
-        String all = mergedGroups(table.selectAll(), "(" + partial + ")");
-        return Optional.of(new Merged(table.overwrite(sure("(" + all + ")")), Staged.UNCOUNTED));
+            String partial = "select %s, %s from (%s) as r group by %s"
+                    .formatted(
+                            list(Stored::ofChange),
+                            SIGN,
+                            rows.query(),
+                            Stream.concat(keys.stream().map(Column::name), Stream.of(SIGN))
+                                    .collect(joining(", ")));
+            // Where no group can be in doubt, nothing has to be looked at before it is written.
+            boolean unseen = deltas.sparesStatements() && (doubts.size() == 1 || (rows.onlyAdds() && !rounds));
+            if (unseen && table.rows() <= deltas.design().sizes().large()) {
+                String all = mergedGroups(table.selectAll(), "(" + partial + ")");
+                return Optional.of(new Merged(table.overwrite(sure("(" + all + ")")), Staged.UNCOUNTED));
+            }
+            if (rows.onlyAdds() && repeatsGroups()) {
+                return Optional.of(append(table, deltas.reuse(partial, 4)));
+            }
+            return Optional.of(deltas.reuse(partial, 4))
+                    .filter(staged -> !staging.isNothing(staged.rows()))
+                    .map(staged -> merge(table, staged, unseen));
+        });
     }
-    if (rows.onlyAdds() && repeatsGroups()) {
-    return Optional.of(append(table, deltas.reuse(partial, 4)));
-}
-return Optional.of(deltas.reuse(partial, 4)).filter(staged -> !staging.isNothing(staged.rows())).map(staged -> merge(table, staged, unseen));
-}); }
 
-/** Its readers see only the groups that the table lacked. */
-private Merged append(StoredTable table, Staged partial) {
-    String sameKey = dialect.sameKey(KeyChecks.observe(staging, partial.sql(), keys), "s", "t");
-    String names = dialect.names("", keys);
-    String known = "select %s from %s as t where exists (select 1 from %s as s where %s)".formatted(names, table.asStored(), partial.sql(), sameKey);
-    String fresh = "select %1$s from %2$s as r except select %1$s from (%3$s) as r".formatted(names, partial.sql(), known);
-    StoredTable.Update all = table.append(partial.selectAll(), partial.rows());
-    return new Merged(new StoredTable.Update(all.steps(), all.parts(), Delta.added(fresh), all.rows(), all.written()), partial.rows());
-}
+    /** Its readers see only the groups that the table lacked. */
+    private Merged append(StoredTable table, Staged partial) {
+        String sameKey = dialect.sameKey(KeyChecks.observe(staging, partial.sql(), keys), "s", "t");
+        String names = dialect.names("", keys);
+        String known = "select %s from %s as t where exists (select 1 from %s as s where %s)"
+                .formatted(names, table.asStored(), partial.sql(), sameKey);
+        String fresh =
+                "select %1$s from %2$s as r except select %1$s from (%3$s) as r".formatted(names, partial.sql(), known);
+        StoredTable.Update all = table.append(partial.selectAll(), partial.rows());
+        return new Merged(
+                new StoredTable.Update(all.steps(), all.parts(), Delta.added(fresh), all.rows(), all.written()),
+                partial.rows());
+    }
 
-private String mergedGroups(String old, String partial) {
-    return """
+    private String mergedGroups(String old, String partial) {
+        return """
         select %s, max(__stored) as __stored, coalesce(%s and (%s), false) as __in_doubt
         from (select r.*, 1 as %s, 1 as __stored from (%s) as r union all select r.*, 0 from %s as r) as r%s""".formatted(
-            list(each -> dialect.cast(each.merged(), each.column().type())), stays(signedSum(ROWS)), String.join(" or ", doubts), SIGN, old, partial, OperatorSql.groupBy(operator.keys()));
-}
+                        list(each -> dialect.cast(each.merged(), each.column().type())),
+                        stays(signedSum(ROWS)),
+                        String.join(" or ", doubts),
+                        SIGN,
+                        old,
+                        partial,
+                        OperatorSql.groupBy(operator.keys()));
+    }
 
-/** Without a GROUP BY, the one group stays when its last row has gone. */
-private String stays(String rows) {
-    return rows + (keys.isEmpty() ? " >= 0" : " > 0");
-}
+    /** Without a GROUP BY, the one group stays when its last row has gone. */
+    private String stays(String rows) {
+        return rows + (keys.isEmpty() ? " >= 0" : " > 0");
+    }
 
-private String sure(String merged) {
-    return "select " + dialect.names("", columns()) + " from " + merged + " where not __in_doubt and " + stays(ROWS.name());
-}
+    private String sure(String merged) {
+        return "select " + dialect.names("", columns()) + " from " + merged + " where not __in_doubt and "
+                + stays(ROWS.name());
+    }
 
     private Merged merge(StoredTable table, Staged partial, boolean unseen) {
         // Only the search of a large auxiliary table is worth statements that make it quicker.
@@ -227,11 +246,12 @@ private String sure(String merged) {
         String matching = keys.isEmpty() ? table.selectAll() : table.matching("", partial.sql(), key);
         Optional<Staged> old = observed.isPresent() ? Optional.of(staging.stage(matching)) : Optional.empty();
         String groups = mergedGroups(old.map(Staged::selectAll).orElse(matching), partial.sql());
-if (unseen && old.isPresent()) {
-    return new Merged(table.replace(old.get(), key, sure("(" + groups + ")"), Staged.UNCOUNTED), Staged.UNCOUNTED);
-}
-Staged merged = staging.stage(groups);
-String lives = stays(ROWS.name());
+        if (unseen && old.isPresent()) {
+            return new Merged(
+                    table.replace(old.get(), key, sure("(" + groups + ")"), Staged.UNCOUNTED), Staged.UNCOUNTED);
+        }
+        Staged merged = staging.stage(groups);
+        String lives = stays(ROWS.name());
         Row counts = staging.query(
                         "select sum(__stored), count(case when %s then 1 end), count(case when __in_doubt then 1 end), min(%s) from %s"
                                 .formatted(lives, ROWS.name(), merged.sql()))

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.engine.catalog.RelationKind;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
@@ -17,6 +15,7 @@ import dev.sqlwarehouse.analysis.refresh.RefreshFacts.Recomputed;
 import dev.sqlwarehouse.analysis.refresh.RefreshPolicy;
 import dev.sqlwarehouse.analysis.refresh.Restriction;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.materialize.changes.Delta;
 import dev.sqlwarehouse.materialize.changes.TableChange;
@@ -58,9 +57,10 @@ final class Refresh {
     private final Deltas deltas;
     private final AuxiliaryTables auxiliary;
     private final StoredTable table;
-/** Says whether new rows go straight into the table, since nothing else reads them and staging would cost statements. */
-private final boolean writesDirectly;
-private final boolean replacesDirectly;
+    /** Says whether new rows go straight into the table, since nothing else reads them and staging would cost statements. */
+    private final boolean writesDirectly;
+
+    private final boolean replacesDirectly;
 
     Refresh(BuildTarget target, Model model, RefreshSetup setup, Planning planning, boolean tested) {
         this.target = target;
@@ -74,12 +74,26 @@ private final boolean replacesDirectly;
         this.last = planning.positions().ofDynamic(target.relation()).get();
         this.deltas = new Deltas(staging, design, setup.changedInputs()::contains, setup.clock());
         this.auxiliary = new AuxiliaryTables(
-                deltas, planning, setup.iceberg(), target.relation(), last.tables().auxiliary());
-this.table = new StoredTable( staging, target.relation(), Optional.empty(), false, setup.columns(), last.tables().own().rows());
-// An input without a snapshot is looked at once more before the publish, so its rows must have been read by then.
-this.replacesDirectly = deltas.sparesStatements() && !tested && target.takesUnstagedRows() && model.storage().contract().constraints().isEmpty()
-        && setup.inputs().values().stream().allMatch(InputChange::pinned);
-this.writesDirectly = replacesDirectly && !design.options().feedsReaders();
+                deltas,
+                planning,
+                setup.iceberg(),
+                target.relation(),
+                last.tables().auxiliary());
+        this.table = new StoredTable(
+                staging,
+                target.relation(),
+                Optional.empty(),
+                false,
+                setup.columns(),
+                last.tables().own().rows());
+        // An input without a snapshot is looked at once more before the publish, so its rows must have been read by
+        // then.
+        this.replacesDirectly = deltas.sparesStatements()
+                && !tested
+                && target.takesUnstagedRows()
+                && model.storage().contract().constraints().isEmpty()
+                && setup.inputs().values().stream().allMatch(InputChange::pinned);
+        this.writesDirectly = replacesDirectly && !design.options().feedsReaders();
     }
 
     Result run(Optional<RebuildReason> stale) {
@@ -89,7 +103,7 @@ this.writesDirectly = replacesDirectly && !design.options().feedsReaders();
             staging.assume(table.relation(), table.columns());
             facts = facts.with(auxiliary.inspect());
         }
-facts = netInputs(facts);
+        facts = netInputs(facts);
         Optional<String> how = Optional.empty();
         for (Operator operator : design.auxiliary()) {
             if (!policy.decide(facts).buildsOnStoredRows()) {
@@ -101,9 +115,13 @@ facts = netInputs(facts);
                 facts = compareWithCopy(scan, facts);
             } else if (operator instanceof Operator.Digest digest) {
                 facts = compareDigests(digest, facts);
-            } else if (deltas.sparesStatements() && how.isPresent() && isQuickerWhole(operator, auxiliary.tableOf(operator))) {
-    auxiliary.recompute(operator, Optional.empty());
-} else { DeltaWriter.Outcome outcome = new DeltaWriter(deltas, operator, auxiliary.tableOf(operator), false).write(Optional.empty());
+            } else if (deltas.sparesStatements()
+                    && how.isPresent()
+                    && isQuickerWhole(operator, auxiliary.tableOf(operator))) {
+                auxiliary.recompute(operator, Optional.empty());
+            } else {
+                DeltaWriter.Outcome outcome =
+                        new DeltaWriter(deltas, operator, auxiliary.tableOf(operator), false).write(Optional.empty());
                 facts = store(operator, outcome, facts);
                 how = outcome instanceof DeltaWriter.Written written ? Optional.of(written.how()) : how;
             }
@@ -133,21 +151,21 @@ facts = netInputs(facts);
     }
 
     private RefreshFacts netInputs(RefreshFacts known) {
-    RefreshFacts facts = known;
-    for (Operator operator : design.root().bottomUp()) {
-        if (operator instanceof Operator.Scan scan
-                && requireNonNull(setup.inputs().get(scan.inputId())).change() instanceof TableChange.Rows rows
-                && rows.gross()
-                && !facts.withoutDelta().containsKey(scan.inputId())
-                && policy.decide(facts).buildsOnStoredRows()) {
-            Optional<RebuildReason> lacking = deltas.net(scan);
-            facts = lacking.isPresent() ? facts.lackingDelta(scan.inputId(), lacking.get()) : facts;
+        RefreshFacts facts = known;
+        for (Operator operator : design.root().bottomUp()) {
+            if (operator instanceof Operator.Scan scan
+                    && requireNonNull(setup.inputs().get(scan.inputId())).change() instanceof TableChange.Rows rows
+                    && rows.gross()
+                    && !facts.withoutDelta().containsKey(scan.inputId())
+                    && policy.decide(facts).buildsOnStoredRows()) {
+                Optional<RebuildReason> lacking = deltas.net(scan);
+                facts = lacking.isPresent() ? facts.lackingDelta(scan.inputId(), lacking.get()) : facts;
+            }
         }
+        return facts;
     }
-    return facts;
-}
 
-/** Of an input that is compared, only its count tells anything so far. */
+    /** Of an input that is compared, only its count tells anything so far. */
     private boolean isMostlyChanged(InputChange input) {
         long before = last.input(input.input().id())
                 .map(position -> position.progress().rows())
@@ -229,8 +247,8 @@ facts = netInputs(facts);
         if (deltas.changed(root) && how.isPresent() && isQuickerWhole(root, table)) {
             return recomputeTable(policy.decide(facts), how);
         }
-        DeltaWriter.Outcome outcome =
-                new DeltaWriter(deltas, root, table, writesDirectly).write(lookUp.flatMap(name -> Column.find(setup.columns(), name)));
+        DeltaWriter.Outcome outcome = new DeltaWriter(deltas, root, table, writesDirectly)
+                .write(lookUp.flatMap(name -> Column.find(setup.columns(), name)));
         if (outcome instanceof DeltaWriter.Impossible impossible) {
             return recomputeTable(policy.decide(facts.with(new Recomputed(root, impossible.reason()))), how);
         }
@@ -253,18 +271,34 @@ facts = netInputs(facts);
 
     /** A few rows over small auxiliary tables take fewer statements to compute than to follow. */
     private boolean isQuickerWhole(Operator stored, StoredTable own) {
-    long few = deltas.sparesStatements() ? sizes.large() : sizes.few();
-    return own.rows() <= few / 2
-            && design.rules().obstacleAtOrUnder(stored).isEmpty()
-            && deltas.sourcesBeneath(stored).allMatch(operator -> deltas.sourceOf(operator).orElseThrow().rows() <= few);
-}
+        long few = deltas.sparesStatements() ? sizes.large() : sizes.few();
+        return own.rows() <= few / 2
+                && design.rules().obstacleAtOrUnder(stored).isEmpty()
+                && deltas.sourcesBeneath(stored)
+                        .allMatch(operator ->
+                                deltas.sourceOf(operator).orElseThrow().rows() <= few);
+    }
 
     private Result recomputeTable(RefreshDecision decision, Optional<String> how) {
-if (deltas.sparesStatements() && !model.storage().contract().ordered()) { // Its columns stay as they are, so nothing that is attached to it needs a look.
-    Staged rows = writesDirectly ? Staged.inline(wholeQuery()) : staging.stage(wholeQuery());
-    var replace = new Step.Replace(target.relation(), RelationKind.TABLE, rows.selectAll(), Optional.empty(), staging.spareName(), model.storage().options(), Optional.empty());
-    return updated(table.replaceAll(List.of(replace), rows.selectAll(), rows.rows()), describe(decision, how), Optional.empty(), isComparable(Math.max(table.rows(), rows.rows())));
-}
+        if (deltas.sparesStatements()
+                && !model.storage()
+                        .contract()
+                        .ordered()) { // Its columns stay as they are, so nothing that is attached to it needs a look.
+            Staged rows = writesDirectly ? Staged.inline(wholeQuery()) : staging.stage(wholeQuery());
+            var replace = new Step.Replace(
+                    target.relation(),
+                    RelationKind.TABLE,
+                    rows.selectAll(),
+                    Optional.empty(),
+                    staging.spareName(),
+                    model.storage().options(),
+                    Optional.empty());
+            return updated(
+                    table.replaceAll(List.of(replace), rows.selectAll(), rows.rows()),
+                    describe(decision, how),
+                    Optional.empty(),
+                    isComparable(Math.max(table.rows(), rows.rows())));
+        }
         boolean inPlace = staging.dialect().hasTransactions()
                 && table.rows() <= InputSizes.FEW_CHANGES
                 && decision instanceof RefreshDecision.Incremental;
@@ -286,16 +320,19 @@ if (deltas.sparesStatements() && !model.storage().contract().ordered()) { // Its
             design.auxiliary().forEach(operator -> auxiliary.recompute(operator, Optional.of(decision.reason())));
         }
         // As it was written, the query would read its inputs past the snapshots that the position names.
-String query = alone && design.clocks().isEmpty() && !deltas.sparesStatements() ? model.query().text() : wholeQuery();
-Staged rows = replacesDirectly ? Staged.inline(query) : staging.stageReplacement(query);
-Plan replacement = replacesDirectly
-        ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
-        : target.replaceWith(rows);
-List<Step> drops = planning.dropSideTables(target.relation(), staging.dialect(), alone ? List.of() : auxiliary.written());
-Plan plan = deltas.sparesStatements()
-        ? replacement.followedBy(drops)
-        : replacement.precededBy(alone ? List.of() : auxiliary.writes()).precededBy(drops);
-// Without its auxiliary tables the next refresh rebuilds too, and looks no row up.
+        String query = alone && design.clocks().isEmpty() && !deltas.sparesStatements()
+                ? model.query().text()
+                : wholeQuery();
+        Staged rows = replacesDirectly ? Staged.inline(query) : staging.stageReplacement(query);
+        Plan replacement = replacesDirectly
+                ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
+                : target.replaceWith(rows);
+        List<Step> drops =
+                planning.dropSideTables(target.relation(), staging.dialect(), alone ? List.of() : auxiliary.written());
+        Plan plan = deltas.sparesStatements()
+                ? replacement.followedBy(drops)
+                : replacement.precededBy(alone ? List.of() : auxiliary.writes()).precededBy(drops);
+        // Without its auxiliary tables the next refresh rebuilds too, and looks no row up.
         var own = new DynamicState.Table(
                 rows.rows(), alone && !design.auxiliary().isEmpty() ? Optional.empty() : lookUpColumn(rows));
         return new Result(
@@ -337,7 +374,8 @@ Plan plan = deltas.sparesStatements()
     }
 
     private DynamicState.Tables tables(long rows, Optional<String> lookUp) {
-        return new DynamicState.Tables(new DynamicState.Table(rows, lookUp, last.tables().own().version()), auxiliary.tables());
+        return new DynamicState.Tables(
+                new DynamicState.Table(rows, lookUp, last.tables().own().version()), auxiliary.tables());
     }
 
     private String describe(RefreshDecision decision, Optional<String> how) {

@@ -1,9 +1,5 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.materialize.lake.IcebergInputs;
-import dev.sqlwarehouse.materialize.plan.IcebergCache;
-import dev.sqlwarehouse.materialize.lake.KnownTypes;
-
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -15,7 +11,10 @@ import dev.sqlwarehouse.analysis.refresh.RefreshDesigner;
 import dev.sqlwarehouse.analysis.refresh.RefreshOptions;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.materialize.lake.IcebergInputs;
+import dev.sqlwarehouse.materialize.lake.KnownTypes;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.IcebergCache;
 import dev.sqlwarehouse.materialize.plan.InputCache;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
@@ -48,75 +47,114 @@ record RefreshSetup(
         List<Sql> views,
         RefreshDesigner designer,
         RefreshDesign design,
-        ClockValues clock, InputTracker tracker, KnownTypes types) {
+        ClockValues clock,
+        InputTracker tracker,
+        KnownTypes types) {
     /** With a {@code wholeQueryReason}, the query is not bound, and no view is looked into. */
     static RefreshSetup of(
             BuildTarget target,
             Model model,
             Materialization.Dynamic config,
             Planning planning,
-            InputCache.Reader cache, Optional<IcebergCache.Reader> iceberg, RunOptions run,
+            InputCache.Reader cache,
+            Optional<IcebergCache.Reader> iceberg,
+            RunOptions run,
             Optional<Obstacle> wholeQueryReason,
             boolean atAnyCost) {
         Sql query = model.query().sql();
         long large = run.largeInput();
         DynamicState last = planning.positions().ofDynamic(target.relation()).get();
-boolean asBefore = !last.types().isEmpty() && model.logic().matches(last.signature().logic()) && wholeQueryReason.isEmpty() && !run.fullRefresh();
-// A mistake in a query is best reported by the query itself, so one that is new is bound before anything else.
-Optional<List<Column>> bound = asBefore ? Optional.empty() : Optional.of(target.staging().describe(query.text()));
-var types = new KnownTypes(asBefore ? last.types() : Map.of());
-Optional<IcebergInputs> onIceberg = iceberg.map(reader -> new IcebergInputs(reader, planning, last));
-var environment = new WarehouseEnvironment(target.staging(), planning, model, cache, onIceberg, types, wholeQueryReason.isEmpty(), run);
-Dependencies dependencies = Dependencies.withHoles(query, environment);
-if (dependencies.volatility().isEmpty()) {
-    environment.rememberTypes();
-}
-List<Column> columns = environment.describe(query.text(), bound);
+        boolean asBefore = !last.types().isEmpty()
+                && model.logic().matches(last.signature().logic())
+                && wholeQueryReason.isEmpty()
+                && !run.fullRefresh();
+        // A mistake in a query is best reported by the query itself, so one that is new is bound before anything else.
+        Optional<List<Column>> bound =
+                asBefore ? Optional.empty() : Optional.of(target.staging().describe(query.text()));
+        var types = new KnownTypes(asBefore ? last.types() : Map.of());
+        Optional<IcebergInputs> onIceberg = iceberg.map(reader -> new IcebergInputs(reader, planning, last));
+        var environment = new WarehouseEnvironment(
+                target.staging(), planning, model, cache, onIceberg, types, wholeQueryReason.isEmpty(), run);
+        Dependencies dependencies = Dependencies.withHoles(query, environment);
+        if (dependencies.volatility().isEmpty()) {
+            environment.rememberTypes();
+        }
+        List<Column> columns = environment.describe(query.text(), bound);
         Optional<RefreshOptions.Key> key = config.refreshKey()
                 .map(name -> new RefreshOptions.Key(
                         target.columnsNamed("refresh_key", List.of(name), columns)
                                 .get(0),
                         model.info().config().locationOf("refresh_key")));
         var tracker = new InputTracker(target.staging(), planning, cache, onIceberg, environment, large);
-Function<String, InputChange> track = id -> tracker.track(planning.manifest().node(id), last.input(id));
-Function<Boolean, RefreshSetup> setUp = asBeforeUpgrade -> {
-    Map<String, InputChange> inputs = new LinkedHashMap<>();
-    for (String id : dependencies.inputs()) {
-        Optional<InputPosition> old = asBeforeUpgrade ? last.input(id) : Optional.empty();
-        inputs.put(id, old.flatMap(position -> tracker.keepingItsMethod(planning.manifest().node(id), position)).orElseGet(() -> track.apply(id)));
+        Function<String, InputChange> track =
+                id -> tracker.track(planning.manifest().node(id), last.input(id));
+        Function<Boolean, RefreshSetup> setUp = asBeforeUpgrade -> {
+            Map<String, InputChange> inputs = new LinkedHashMap<>();
+            for (String id : dependencies.inputs()) {
+                Optional<InputPosition> old = asBeforeUpgrade ? last.input(id) : Optional.empty();
+                inputs.put(
+                        id,
+                        old.flatMap(position -> tracker.keepingItsMethod(
+                                        planning.manifest().node(id), position))
+                                .orElseGet(() -> track.apply(id)));
+            }
+            InputSizes sizes = sizesOf(inputs.values(), InputChange::rows, large);
+            boolean keepsDigests = target.dialect().hasTransactions()
+                    || inputs.values().stream()
+                            .allMatch(input -> input.pinned()
+                                    || sizes.isSmall(input.input().id()));
+            // A hook may change rows, and those changes would be missing from a feed.
+            boolean feedsReaders = !Planning.hasHooks(model)
+                    && !planning.dynamicReadersOf(model).isEmpty();
+            var options = new RefreshOptions(
+                    key,
+                    atAnyCost,
+                    keepsDigests,
+                    target.dialect().keepsIcebergTables() && !asBeforeUpgrade,
+                    feedsReaders,
+                    wholeQueryReason);
+            var designer = new RefreshDesigner(query, columns, environment, dependencies, sizes, options);
+            RefreshDesign design = designer.design();
+            if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
+                // What is about to be read must be what the position says, so another table's answer will not do.
+                cache.distrustOthers();
+                inputs.replaceAll((id, input) ->
+                        input.pinned() || (!input.changed() && design.isCopied(id)) ? input : track.apply(id));
+            }
+            return new RefreshSetup(
+                    columns,
+                    inputs,
+                    dependencies.views(),
+                    designer,
+                    design,
+                    ClockValues.read(design.clocks(), last.clocks(), target.staging()),
+                    tracker,
+                    types);
+        };
+        RefreshSetup setup = setUp.apply(false);
+        if (!target.dialect().keepsIcebergTables()
+                || last.signature().design().isEmpty()
+                || run.fullRefresh()
+                || setup.isDesignOf(last, target)) {
+            return setup;
+        }
+        // So that an upgrade rebuilds nothing, a table keeps the design that a release gave it, unless that has no
+        // deltas for what changed.
+        RefreshSetup old = setUp.apply(true);
+        return old.isDesignOf(last, target)
+                        && old.changedInputs().stream().noneMatch(old.design().sizes()::isLargeAndCompared)
+                ? old
+                : setup;
     }
-    InputSizes sizes = sizesOf(inputs.values(), InputChange::rows, large);
-    boolean keepsDigests = target.dialect().hasTransactions()
-            || inputs.values().stream().allMatch(input -> input.pinned() || sizes.isSmall(input.input().id()));
-    // A hook may change rows, and those changes would be missing from a feed.
-    boolean feedsReaders = !Planning.hasHooks(model) && !planning.dynamicReadersOf(model).isEmpty();
-    var options = new RefreshOptions(key, atAnyCost, keepsDigests, target.dialect().keepsIcebergTables() && !asBeforeUpgrade, feedsReaders, wholeQueryReason);
-    var designer = new RefreshDesigner(query, columns, environment, dependencies, sizes, options);
-    RefreshDesign design = designer.design();
-    if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
-        // What is about to be read must be what the position says, so another table's answer will not do.
-        cache.distrustOthers();
-        inputs.replaceAll((id, input) -> input.pinned() || (!input.changed() && design.isCopied(id)) ? input : track.apply(id));
+
+    private boolean isDesignOf(DynamicState state, BuildTarget target) {
+        return state.signature().design().equals(Optional.of(fingerprintOf(design, target)));
     }
-    return new RefreshSetup(columns, inputs, dependencies.views(), designer, design, ClockValues.read(design.clocks(), last.clocks(), target.staging()), tracker, types);
-};
-RefreshSetup setup = setUp.apply(false);
-if (!target.dialect().keepsIcebergTables() || last.signature().design().isEmpty() || run.fullRefresh() || setup.isDesignOf(last, target)) {
-    return setup;
-}
-// So that an upgrade rebuilds nothing, a table keeps the design that a release gave it, unless that has no deltas for what changed.
-RefreshSetup old = setUp.apply(true);
-return old.isDesignOf(last, target) && old.changedInputs().stream().noneMatch(old.design().sizes()::isLargeAndCompared) ? old : setup;
-}
 
-private boolean isDesignOf(DynamicState state, BuildTarget target) {
-    return state.signature().design().equals(Optional.of(fingerprintOf(design, target)));
-}
-
-/** The result is empty on other engines, and in a dry run. */
-Optional<IcebergCache.Reader> iceberg() {
-    return tracker.onIceberg().map(IcebergInputs::iceberg);
-}
+    /** The result is empty on other engines, and in a dry run. */
+    Optional<IcebergCache.Reader> iceberg() {
+        return tracker.onIceberg().map(IcebergInputs::iceberg);
+    }
 
     /** Among inputs of one size, one that brings its own delta counts as the largest. */
     static InputSizes sizesOf(Collection<InputChange> inputs, ToLongFunction<InputChange> count, long large) {

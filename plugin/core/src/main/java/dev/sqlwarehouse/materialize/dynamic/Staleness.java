@@ -1,17 +1,16 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import dev.sqlwarehouse.materialize.plan.IcebergCache;
-
 import dev.sqlwarehouse.analysis.algebra.InputSizes;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason.Event;
 import dev.sqlwarehouse.analysis.refresh.RebuildReason.Plain;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Surroundings;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
+import dev.sqlwarehouse.materialize.plan.IcebergCache;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.sql.TimeZones;
@@ -63,21 +62,26 @@ record Staleness(
         if (!before.design().equals(now.design())) {
             return Optional.of(designChange());
         }
-        return isIntact() ? Optional.empty() : Optional.of(last.tables().own().version().isPresent() ? Plain.NOT_AS_LEFT : Plain.TAMPERED); }
-
-private boolean isIntact() {
-    Optional<IcebergVersion> left = last.tables().own().version();
-    if (setup.iceberg().isEmpty() || left.isEmpty()) {
-        return target.staging().hasRows(target.relation(), last.tables().own().rows()) && hasItsColumns();
+        return isIntact()
+                ? Optional.empty()
+                : Optional.of(last.tables().own().version().isPresent() ? Plain.NOT_AS_LEFT : Plain.TAMPERED);
     }
-    IcebergCache.Reader iceberg = setup.iceberg().get();
-    return iceberg.commitOf(target.relation()).equals(left.map(IcebergVersion::commit))
-            || (iceberg.isAsLeft(target.relation(), left.get()) && hasItsColumns());
-}
 
-private boolean hasItsColumns() {
-    return target.storedColumns().size() == setup.columns().size();
-}
+    private boolean isIntact() {
+        Optional<IcebergVersion> left = last.tables().own().version();
+        if (setup.iceberg().isEmpty() || left.isEmpty()) {
+            return target.staging()
+                            .hasRows(target.relation(), last.tables().own().rows())
+                    && hasItsColumns();
+        }
+        IcebergCache.Reader iceberg = setup.iceberg().get();
+        return iceberg.commitOf(target.relation()).equals(left.map(IcebergVersion::commit))
+                || (iceberg.isAsLeft(target.relation(), left.get()) && hasItsColumns());
+    }
+
+    private boolean hasItsColumns() {
+        return target.storedColumns().size() == setup.columns().size();
+    }
 
     /** A position without settings is from a release whose sessions were in UTC, unless a hook said otherwise. */
     private boolean hasItsSettings(RunOptions options) {

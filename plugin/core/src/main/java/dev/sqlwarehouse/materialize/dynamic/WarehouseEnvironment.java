@@ -1,16 +1,12 @@
 package dev.sqlwarehouse.materialize.dynamic;
 
-import dev.sqlwarehouse.materialize.lake.KnownTypes;
-import java.util.function.Supplier;
-import dev.sqlwarehouse.manifest.Node;
-import dev.sqlwarehouse.materialize.lake.IcebergInputs;
-import dev.sqlwarehouse.stored.Fingerprint;
-import dev.sqlwarehouse.stored.StoredText;
-
 import dev.sqlwarehouse.analysis.algebra.Clock;
 import dev.sqlwarehouse.analysis.binding.Environment;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.materialize.lake.IcebergInputs;
+import dev.sqlwarehouse.materialize.lake.KnownTypes;
 import dev.sqlwarehouse.materialize.plan.InputCache;
 import dev.sqlwarehouse.materialize.plan.Planning;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
@@ -19,12 +15,15 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.sql.SqlType;
+import dev.sqlwarehouse.stored.Fingerprint;
+import dev.sqlwarehouse.stored.StoredText;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -38,18 +37,21 @@ final class WarehouseEnvironment implements Environment {
     private final Map<Relation, String> idsByName = new HashMap<>();
     private final Map<String, Optional<Sql>> definitions = new HashMap<>();
     private final Map<String, List<Column>> columns = new HashMap<>();
-private final Optional<IcebergInputs> onIceberg;
-private final KnownTypes types;
-private Optional<String> allColumns = Optional.empty();
+    private final Optional<IcebergInputs> onIceberg;
+    private final KnownTypes types;
+    private Optional<String> allColumns = Optional.empty();
 
     WarehouseEnvironment(
             StagingArea staging,
             Planning planning,
             Model model,
             InputCache.Reader cache,
-            Optional<IcebergInputs> onIceberg, KnownTypes types, boolean opensViews, RunOptions options) {
-this.onIceberg = onIceberg;
-this.types = types;
+            Optional<IcebergInputs> onIceberg,
+            KnownTypes types,
+            boolean opensViews,
+            RunOptions options) {
+        this.onIceberg = onIceberg;
+        this.types = types;
         this.runClocks = runClocksOf(model, options, staging.dialect());
         this.staging = staging;
         this.planning = planning;
@@ -91,19 +93,22 @@ this.types = types;
 
     @Override
     public List<Column> describe(String query) {
-    return describe(query, Optional.empty());
-}
+        return describe(query, Optional.empty());
+    }
 
-/** The engine is not asked again for columns that are {@code known}. */
-List<Column> describe(String query, Optional<List<Column>> known) {
-    Supplier<List<Column>> engine = () -> known.orElseGet(() -> staging.describe(query));
-    return allColumns.map(inputs -> types.answer(inputs + query, engine)).orElseGet(engine);
-}
+    /** The engine is not asked again for columns that are {@code known}. */
+    List<Column> describe(String query, Optional<List<Column>> known) {
+        Supplier<List<Column>> engine = () -> known.orElseGet(() -> staging.describe(query));
+        return allColumns.map(inputs -> types.answer(inputs + query, engine)).orElseGet(engine);
+    }
 
-/** From now on a query's types are taken to depend on nothing but its text and the columns of the table's inputs. */
-void rememberTypes() {
-    allColumns = onIceberg.map(unused -> Fingerprint.of(idsByName.values().stream().sorted().map(id -> id + StoredText.columns(columnsOf(id))).toArray(String[]::new)));
-}
+    /** From now on a query's types are taken to depend on nothing but its text and the columns of the table's inputs. */
+    void rememberTypes() {
+        allColumns = onIceberg.map(unused -> Fingerprint.of(idsByName.values().stream()
+                .sorted()
+                .map(id -> id + StoredText.columns(columnsOf(id)))
+                .toArray(String[]::new)));
+    }
 
     @Override
     public Optional<String> inputNamed(Relation name) {
@@ -112,20 +117,33 @@ void rememberTypes() {
 
     @Override
     public List<Column> columnsOf(String inputId) {
-        return columns.computeIfAbsent(inputId, id -> onIceberg.map(inputs -> columnsOf(planning.manifest().node(id), inputs)).orElseGet(() -> cache.columnsOf(nameOf(id)))); }
-
-private List<Column> columnsOf(Node input, IcebergInputs inputs) {
-    Relation table = Planning.relationOf(input);
-    String name = dialect().name(table);
-    if (planning.standsAsDynamic(input) && new ChangeFeed(dialect(), planning, table).isTrustworthy(Optional.of(inputs.iceberg()))) {
-        String design = planning.positions().ofDynamic(table).get().signature().design().orElse("");
-        return types.answer(name + design, () -> inputs.iceberg().columnsOf(name));
+        return columns.computeIfAbsent(
+                inputId,
+                id -> onIceberg
+                        .map(inputs -> columnsOf(planning.manifest().node(id), inputs))
+                        .orElseGet(() -> cache.columnsOf(nameOf(id))));
     }
-    return inputs.of(input)
-            .map(IcebergInputs.Seen::version)
-            .map(version -> types.answer(name + version.commit(), () -> inputs.iceberg().columnsOf(dialect().atSnapshot(table, version.snapshot()))))
-            .orElseGet(() -> inputs.iceberg().columnsOf(name));
-}
+
+    private List<Column> columnsOf(Node input, IcebergInputs inputs) {
+        Relation table = Planning.relationOf(input);
+        String name = dialect().name(table);
+        if (planning.standsAsDynamic(input)
+                && new ChangeFeed(dialect(), planning, table).isTrustworthy(Optional.of(inputs.iceberg()))) {
+            String design = planning.positions()
+                    .ofDynamic(table)
+                    .get()
+                    .signature()
+                    .design()
+                    .orElse("");
+            return types.answer(name + design, () -> inputs.iceberg().columnsOf(name));
+        }
+        return inputs.of(input)
+                .map(IcebergInputs.Seen::version)
+                .map(version -> types.answer(
+                        name + version.commit(),
+                        () -> inputs.iceberg().columnsOf(dialect().atSnapshot(table, version.snapshot()))))
+                .orElseGet(() -> inputs.iceberg().columnsOf(name));
+    }
 
     @Override
     public Optional<Sql> definitionOf(String inputId) {

@@ -1,9 +1,5 @@
 package dev.sqlwarehouse.materialize.incremental;
 
-import dev.sqlwarehouse.materialize.lake.ExactlyOnce;
-import java.util.stream.Stream;
-import dev.sqlwarehouse.state.position.IncrementalState;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.engine.DatabaseException;
@@ -16,6 +12,7 @@ import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Materialization.Strategy;
 import dev.sqlwarehouse.materialize.changes.WriteLog;
+import dev.sqlwarehouse.materialize.lake.ExactlyOnce;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
@@ -25,6 +22,7 @@ import dev.sqlwarehouse.materialize.schema.KeyChecks;
 import dev.sqlwarehouse.materialize.schema.SchemaEvolution;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.position.IncrementalState;
 import dev.sqlwarehouse.state.position.StreamPosition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Adds a batch to a table by merging, appending, or replacing the rows of its keys. */
 public final class IncrementalPlanner {
@@ -73,18 +72,28 @@ public final class IncrementalPlanner {
             warnings.addAll(batch.warnings());
         }
         // The copy of a stream that is no longer read would keep rows that its source has deleted.
-List<Step> drops = planning.dropSideTables(target.relation(), dialect, Stream.concat(sideTables.stream(), Stream.of(log.relation())).toList());
-IncrementalState next = start.state().withStreams(streams);
-Plan plan = start.afresh()
+        List<Step> drops = planning.dropSideTables(
+                target.relation(),
+                dialect,
+                Stream.concat(sideTables.stream(), Stream.of(log.relation())).toList());
+        IncrementalState next = start.state().withStreams(streams);
+        Plan plan = start.afresh()
                 ? DatabaseException.filling(model.query().sql(), changes, this::build)
                         .withDetail(start.rebuild().orElseThrow())
                 : DatabaseException.filling(model.incrementalQuery().sql(), changes, this::addBatch);
         return target.staging()
-        .iceberg()
-        .filter(metadata -> !model.streams().isEmpty() && !plan.steps().isEmpty())
-        .map(metadata -> new ExactlyOnce(metadata, dialect, planning, target.relation()).publish(plan, sideTables, steps, next).followedBy(drops))
-        .orElseGet(() -> plan.followedBy(steps).followedBy(drops).followedBy(planning.positions().ofIncremental(target.relation()).saveIfChanged(next)))
-        .warning(warnings); }
+                .iceberg()
+                .filter(metadata -> !model.streams().isEmpty() && !plan.steps().isEmpty())
+                .map(metadata -> new ExactlyOnce(metadata, dialect, planning, target.relation())
+                        .publish(plan, sideTables, steps, next)
+                        .followedBy(drops))
+                .orElseGet(() -> plan.followedBy(steps)
+                        .followedBy(drops)
+                        .followedBy(planning.positions()
+                                .ofIncremental(target.relation())
+                                .saveIfChanged(next)))
+                .warning(warnings);
+    }
 
     private Plan build(String query) {
         Staged rows = target.staging().stageReplacement(keys.deduplicated(query));

@@ -1,24 +1,25 @@
 package dev.sqlwarehouse.materialize.lake;
 
-import java.util.ArrayList;
-import dev.sqlwarehouse.state.position.IncrementalState;
-import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import java.util.function.Function;
-import dev.sqlwarehouse.engine.Step;
-import java.util.Optional;
-import java.util.List;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.engine.dialect.Dialect;
-import java.util.stream.Stream;
-import java.util.Map;
-import dev.sqlwarehouse.state.Positions;
-import dev.sqlwarehouse.engine.catalog.IcebergLog;
-import dev.sqlwarehouse.state.position.BatchInFlight;
-import dev.sqlwarehouse.materialize.plan.Planning;
-import dev.sqlwarehouse.engine.catalog.IcebergReader;
-import dev.sqlwarehouse.materialize.plan.Plan;
 import static java.util.stream.Collectors.toMap;
+
+import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.IcebergLog;
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.materialize.plan.Plan;
+import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.BatchInFlight;
+import dev.sqlwarehouse.state.position.IncrementalState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Gives a stream's consumer each batch once, without transactions. The publish first records what it is about to do, and writes the
@@ -27,21 +28,35 @@ import static java.util.stream.Collectors.toMap;
 public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning planning, Relation table) {
     /** Returns the plan that writes these {@code rows}, the stream's side tables and its {@code next} position. */
     public Plan publish(Plan rows, List<Relation> sideTables, List<Step> sideSteps, IncrementalState next) {
-        Map<Relation, IcebergLog> logs = metadata.logsOf(Stream.concat(Stream.of(table), sideTables.stream()).filter(each -> WantedTables.isTable(planning.catalog(), each)).toList());
-        Function<Relation, Optional<IcebergVersion>> versionOf = each -> Optional.ofNullable(logs.get(each)).map(IcebergLog::version);
+        Map<Relation, IcebergLog> logs = metadata.logsOf(Stream.concat(Stream.of(table), sideTables.stream())
+                .filter(each -> WantedTables.isTable(planning.catalog(), each))
+                .toList());
+        Function<Relation, Optional<IcebergVersion>> versionOf =
+                each -> Optional.ofNullable(logs.get(each)).map(IcebergLog::version);
         boolean replaces = rows.steps().stream().anyMatch(Step.Replace.class::isInstance);
         var batch = new BatchInFlight(
                 replaces ? Optional.empty() : versionOf.apply(table).map(IcebergVersion::snapshot),
                 versionOf.apply(table).map(IcebergVersion::commit),
                 rows.rows().orElseThrow(),
-                sideTables.stream().collect(toMap(Relation::name, each -> versionOf.apply(each).map(IcebergVersion::snapshot).orElse(""))),
+                sideTables.stream()
+                        .collect(toMap(
+                                Relation::name,
+                                each -> versionOf
+                                        .apply(each)
+                                        .map(IcebergVersion::snapshot)
+                                        .orElse(""))),
                 next);
-        return rows.precededBy(sideSteps).precededBy(List.of(inFlight().save(Optional.of(batch)))).followedBy(landed(next));
+        return rows.precededBy(sideSteps)
+                .precededBy(List.of(inFlight().save(Optional.of(batch))))
+                .followedBy(landed(next));
     }
 
     /** Returns the steps that finish or undo a publish that broke off, if there was one. */
     public List<Step> recovery() {
-        return inFlight().get().map(batch -> hasLanded(batch) ? landed(batch.next()) : undone(batch)).orElse(List.of());
+        return inFlight()
+                .get()
+                .map(batch -> hasLanded(batch) ? landed(batch.next()) : undone(batch))
+                .orElse(List.of());
     }
 
     /** A merge that adds fewer rows than its batch has only passes over known keys, and so may come again. */
@@ -50,20 +65,26 @@ public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning plan
             return false;
         }
         IcebergLog log = Optional.ofNullable(metadata.logsOf(List.of(table)).get(table))
-                .orElseThrow(() -> new WarehouseException("the snapshots of " + table + " cannot be read, and its last batch is in doubt", "run again"));
+                .orElseThrow(() -> new WarehouseException(
+                        "the snapshots of " + table + " cannot be read, and its last batch is in doubt", "run again"));
         if (batch.snapshot().isEmpty()) {
-            return batch.commit().isEmpty() || log.commits().stream()
-                    .dropWhile(each -> !each.commit().equals(batch.commit().get()))
-                    .findFirst()
-                    .flatMap(before -> log.since(before.snapshot()))
-                    .isEmpty();
+            return batch.commit().isEmpty()
+                    || log.commits().stream()
+                            .dropWhile(
+                                    each -> !each.commit().equals(batch.commit().get()))
+                            .findFirst()
+                            .flatMap(before -> log.since(before.snapshot()))
+                            .isEmpty();
         }
         return log.since(batch.snapshot().get())
-                .map(line -> line.stream().anyMatch(step -> step.operation() != IcebergLog.Operation.COMPACTION && step.addedRows() == batch.rows()))
+                .map(line -> line.stream()
+                        .anyMatch(step -> step.operation() != IcebergLog.Operation.COMPACTION
+                                && step.addedRows() == batch.rows()))
                 .orElseGet(() -> {
                     if (!log.snapshots().containsKey(batch.snapshot().get())) {
                         throw new WarehouseException(
-                                "a batch of " + table + " broke off, and the snapshots that would tell whether it landed have expired",
+                                "a batch of " + table
+                                        + " broke off, and the snapshots that would tell whether it landed have expired",
                                 "drop the table, so that its streams start afresh");
                     }
                     return false;
@@ -71,7 +92,8 @@ public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning plan
     }
 
     private List<Step> landed(IncrementalState next) {
-        return List.of(planning.positions().ofIncremental(table).save(next), inFlight().save(Optional.empty()));
+        return List.of(
+                planning.positions().ofIncremental(table).save(next), inFlight().save(Optional.empty()));
     }
 
     private List<Step> undone(BatchInFlight batch) {
@@ -79,9 +101,11 @@ public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning plan
         List<Step> steps = new ArrayList<>();
         batch.sideTables().forEach((name, snapshot) -> {
             Relation side = neighbour.sibling(name);
-            steps.addAll(snapshot.isEmpty()
-                    ? List.of(new Step.Write("drop table if exists " + dialect.name(side)))
-                    : Step.writes(dialect.overwrite(side, "select * from " + dialect.atSnapshot(side, snapshot))));
+            steps.addAll(
+                    snapshot.isEmpty()
+                            ? List.of(new Step.Write("drop table if exists " + dialect.name(side)))
+                            : Step.writes(
+                                    dialect.overwrite(side, "select * from " + dialect.atSnapshot(side, snapshot))));
         });
         steps.add(inFlight().save(Optional.empty()));
         return steps;

@@ -1,15 +1,15 @@
 package dev.sqlwarehouse.materialize.lake;
 
-import dev.sqlwarehouse.state.position.InputPosition;
-import dev.sqlwarehouse.state.position.DynamicState;
 import dev.sqlwarehouse.engine.catalog.IcebergLog;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
 import dev.sqlwarehouse.manifest.Node;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.materialize.plan.IcebergCache;
-import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import java.util.Optional;
 import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.position.DynamicState;
+import dev.sqlwarehouse.state.position.InputPosition;
+import java.util.Optional;
 
 /** Finds the version at which a refresh reads each input that is an Iceberg table. */
 public record IcebergInputs(IcebergCache.Reader iceberg, Planning planning, DynamicState last) {

@@ -1,13 +1,13 @@
 package dev.sqlwarehouse.materialize.lake;
 
 import dev.sqlwarehouse.sql.Column;
-import java.util.TreeMap;
-import java.util.function.Supplier;
-import java.util.Map;
 import dev.sqlwarehouse.sql.SqlType;
-import java.util.Optional;
 import dev.sqlwarehouse.stored.Fingerprint;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** Answers from a dynamic table's position what its last refresh asked about types, and keeps what this one asks. */
 public final class KnownTypes {
@@ -21,8 +21,11 @@ public final class KnownTypes {
     /** The {@code question} must hold all that the answer depends on. */
     public List<Column> answer(String question, Supplier<List<Column>> engine) {
         String key = Fingerprint.of(question).substring(0, 16);
-        List<Column> columns = Optional.ofNullable(asked.getOrDefault(key, before.get(key))).orElseGet(engine);
-        if (columns.stream().map(Column::type).allMatch(type -> SqlType.parse(type.standardName()).equals(type))) {
+        List<Column> columns =
+                Optional.ofNullable(asked.getOrDefault(key, before.get(key))).orElseGet(engine);
+        if (columns.stream()
+                .map(Column::type)
+                .allMatch(type -> SqlType.parse(type.standardName()).equals(type))) {
             asked.put(key, columns);
         }
         return columns;

@@ -1,23 +1,24 @@
 package dev.sqlwarehouse.materialize.lake;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.IcebergLog;
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
+import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.position.DynamicState;
 import java.util.ArrayList;
-import dev.sqlwarehouse.engine.catalog.IcebergLog;
-import java.util.LinkedHashMap;
-import java.util.stream.IntStream;
-import dev.sqlwarehouse.engine.catalog.IcebergReader;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.manifest.Model;
-import dev.sqlwarehouse.engine.Step;
-import dev.sqlwarehouse.state.Positions;
-import java.util.Set;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.List;
-import dev.sqlwarehouse.materialize.plan.Planning;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Stores the positions of a run's dynamic tables, all in one write, with the versions that their tables were left at. A table that
@@ -31,10 +32,14 @@ public record Settlement(Planning planning, IcebergReader metadata) {
                 .map(Model::relation)
                 .filter(own -> entryOf(own).isDeferred())
                 .forEach(own -> tables.put(own, tablesOf(planning, own)));
-        Map<Relation, Optional<String>> written = planning.cache().iceberg().takeWritten(tables.values().stream().flatMap(List::stream).toList());
+        Map<Relation, Optional<String>> written = planning.cache()
+                .iceberg()
+                .writtenAmong(tables.values().stream().flatMap(List::stream).toList());
         Map<Relation, IcebergLog> logs = new HashMap<>(metadata.logsOf(List.copyOf(written.keySet())));
         logs.entrySet().removeIf(log -> !log.getValue().wasWrittenOnceAfter(requireNonNull(written.get(log.getKey()))));
-        return tables.entrySet().stream().map(each -> settle(each.getKey(), each.getValue(), written.keySet(), logs)).toList();
+        return tables.entrySet().stream()
+                .map(each -> settle(each.getKey(), each.getValue(), written.keySet(), logs))
+                .toList();
     }
 
     /** Where something else has written meanwhile, the position stays that of a refresh which broke off. */
@@ -48,10 +53,14 @@ public record Settlement(Planning planning, IcebergReader metadata) {
         for (int index = 0; index < tables.size(); index++) {
             IcebergLog log = logs.get(tables.get(index));
             if (log != null) {
-                left.set(index, new DynamicState.Table(log.head().rows(), left.get(index).lookUpColumn(), Optional.of(log.version())));
+                left.set(
+                        index,
+                        new DynamicState.Table(
+                                log.head().rows(), left.get(index).lookUpColumn(), Optional.of(log.version())));
             }
         }
-        return entryOf(own).save(state.endedWith(new DynamicState.Tables(left.get(0), List.copyOf(left.subList(1, left.size())))));
+        return entryOf(own)
+                .save(state.endedWith(new DynamicState.Tables(left.get(0), List.copyOf(left.subList(1, left.size())))));
     }
 
     /** Returns a dynamic table, and then its auxiliary tables. */
@@ -59,7 +68,14 @@ public record Settlement(Planning planning, IcebergReader metadata) {
         Positions positions = planning.positions();
         return Stream.concat(
                         Stream.of(own),
-                        IntStream.range(0, positions.ofDynamic(own).get().tables().auxiliary().size())
+                        IntStream.range(
+                                        0,
+                                        positions
+                                                .ofDynamic(own)
+                                                .get()
+                                                .tables()
+                                                .auxiliary()
+                                                .size())
                                 .mapToObj(index -> positions.sideTable(own, DynamicState.auxiliaryName(index))))
                 .toList();
     }

@@ -1,12 +1,12 @@
 package dev.sqlwarehouse.materialize.lake;
 
-import dev.sqlwarehouse.state.position.InputPosition;
-import dev.sqlwarehouse.state.position.DynamicState;
 import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
-import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.position.DynamicState;
+import dev.sqlwarehouse.state.position.InputPosition;
 import java.util.stream.Stream;
 
 /** Lists the Iceberg tables that a run's refreshes will ask about, so that one statement can look them all up. */
@@ -19,18 +19,22 @@ public final class WantedTables {
         return planning.manifest().all(Model.class).stream()
                 .filter(model -> planning.standsAsDynamic(model) && catalog.isBuiltInRun(model.relation()))
                 .flatMap(model -> Stream.concat(
-                        Settlement.tablesOf(planning, model.relation()).stream().filter(table -> isTable(catalog, table)),
+                        Settlement.tablesOf(planning, model.relation()).stream()
+                                .filter(table -> isTable(catalog, table)),
                         inputsOf(planning, model).filter(input -> !catalog.isBuiltInRun(input))));
     }
 
     public static boolean isTable(Catalog catalog, Relation relation) {
-        return catalog.existing(relation).filter(present -> present.kind() == RelationKind.TABLE).isPresent();
+        return catalog.existing(relation)
+                .filter(present -> present.kind() == RelationKind.TABLE)
+                .isPresent();
     }
 
     private static Stream<Relation> inputsOf(Planning planning, Model model) {
         DynamicState last = planning.positions().ofDynamic(model.relation()).get();
         return planning.readInPlanning(model).stream()
-                .filter(input -> last.input(input.id()).flatMap(InputPosition::version).isPresent())
+                .filter(input ->
+                        last.input(input.id()).flatMap(InputPosition::version).isPresent())
                 .map(Planning::relationOf);
     }
 }

@@ -7,7 +7,6 @@ import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
-import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.records.BadRecord;
 import dev.sqlwarehouse.ingest.records.RecordSink;
 import dev.sqlwarehouse.project.pipe.PipeDefinition;
@@ -37,7 +36,7 @@ final class PipeBatch implements AutoCloseable {
     private final boolean quarantines;
     private final List<Column> staged;
     private final List<Part> parts = new ArrayList<>();
-private String stagedRows = "";
+    private String stagedRows = "";
 
     PipeBatch(
             Session session,
@@ -141,7 +140,8 @@ private String stagedRows = "";
 
     /** The reader must not use the session, which is busy taking its records. */
     void stage(Consumer<Intake> reader) {
-        stagedRows = session.writer().stage(
+        stagedRows = session.writer()
+                .stage(
                         scratch,
                         staged,
                         rows -> reader.accept((origin, version, refusal) -> {
@@ -162,8 +162,7 @@ private String stagedRows = "";
                 .map(part -> "(" + part.number + ", " + literal(part.origin) + ", " + literal(part.version) + ")")
                 .collect(joining(
                         ", ",
-                        "select r.*, p._origin, p._origin_version from "
-                                + stagedRows + " as r join (values ",
+                        "select r.*, p._origin, p._origin_version from " + stagedRows + " as r join (values ",
                         ") as p(__part, _origin, _origin_version) on r.__part = p.__part"));
         long good = kept.stream().mapToLong(part -> part.good).sum();
         long bad = kept.stream().mapToLong(part -> part.bad).sum();

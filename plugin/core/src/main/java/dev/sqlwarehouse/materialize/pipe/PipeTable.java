@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.materialize.pipe;
 
-import dev.sqlwarehouse.engine.catalog.IcebergLog;
-
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -10,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
+import dev.sqlwarehouse.engine.catalog.IcebergLog;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.RowKey;
 import dev.sqlwarehouse.engine.load.BulkLoader;
@@ -169,7 +168,8 @@ final class PipeTable {
     void catchUp() {
         String origins =
                 "select _load_id, _pipe, _origin, _origin_version, max(_position) + 1, %s from %s where _load_id > %s group by 1, 2, 3, 4";
-        List<Row> unentered = new ArrayList<>(session.query(origins.formatted("0", rowsSinceTheLedger(), ledger.lastLoadId())));
+        List<Row> unentered =
+                new ArrayList<>(session.query(origins.formatted("0", rowsSinceTheLedger(), ledger.lastLoadId())));
         long lastLanded =
                 unentered.stream().mapToLong(row -> row.count(0)).max().orElse(0);
         if (hasQuarantine()) {
@@ -205,28 +205,37 @@ final class PipeTable {
     }
 
     /** A load whose entries were lost may have had its rows deleted since, and an Iceberg table still has them in a snapshot. */
-private String rowsSinceTheLedger() {
-    Relation table = destination.table();
-    Map<Relation, IcebergLog> logs = session.catalog().iceberg()
-            .filter(metadata -> destination.publisher().catalog().existing(ledger.table()).isPresent())
-            .map(metadata -> metadata.logsOf(List.of(table, ledger.table())))
-            .orElse(Map.of());
-    IcebergLog own = logs.get(table);
-    Optional<Instant> entered = Optional.ofNullable(logs.get(ledger.table())).flatMap(IcebergLog::lastWrite).map(IcebergLog.Snapshot::committed);
-    if (own == null || entered.isEmpty()) {
-        return dialect.name(table);
+    private String rowsSinceTheLedger() {
+        Relation table = destination.table();
+        Map<Relation, IcebergLog> logs = session.catalog()
+                .iceberg()
+                .filter(metadata -> destination
+                        .publisher()
+                        .catalog()
+                        .existing(ledger.table())
+                        .isPresent())
+                .map(metadata -> metadata.logsOf(List.of(table, ledger.table())))
+                .orElse(Map.of());
+        IcebergLog own = logs.get(table);
+        Optional<Instant> entered = Optional.ofNullable(logs.get(ledger.table()))
+                .flatMap(IcebergLog::lastWrite)
+                .map(IcebergLog.Snapshot::committed);
+        if (own == null || entered.isEmpty()) {
+            return dialect.name(table);
+        }
+        Stream<String> earlier = own.snapshots().values().stream()
+                .filter(snapshot -> snapshot.addedRows() > 0
+                        && snapshot.committed().isAfter(entered.get())
+                        && !snapshot.equals(own.head()))
+                .min(Comparator.comparing(IcebergLog.Snapshot::committed))
+                .map(snapshot -> dialect.atSnapshot(table, snapshot.id()))
+                .stream();
+        return Stream.concat(Stream.of(dialect.name(table)), earlier)
+                .map(rows -> "select _load_id, _pipe, _origin, _origin_version, _position from " + rows)
+                .collect(joining(" union all ", "(", ") as t"));
     }
-    Stream<String> earlier = own.snapshots().values().stream()
-            .filter(snapshot -> snapshot.addedRows() > 0 && snapshot.committed().isAfter(entered.get()) && !snapshot.equals(own.head()))
-            .min(Comparator.comparing(IcebergLog.Snapshot::committed))
-            .map(snapshot -> dialect.atSnapshot(table, snapshot.id()))
-            .stream();
-    return Stream.concat(Stream.of(dialect.name(table)), earlier)
-            .map(rows -> "select _load_id, _pipe, _origin, _origin_version, _position from " + rows)
-            .collect(joining(" union all ", "(", ") as t"));
-}
 
-/** Enters what no row shows. Losing these entries costs only the work of finding them out again. */
+    /** Enters what no row shows. Losing these entries costs only the work of finding them out again. */
     void note(List<PipeLedger.Entry> entries) {
         if (!entries.isEmpty()) {
             enter(ledger.append(entries, ledger.lastLoadId()));

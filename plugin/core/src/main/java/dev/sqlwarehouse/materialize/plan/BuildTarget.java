@@ -57,15 +57,16 @@ public record BuildTarget(
     }
 
     /** A view in the table's way must not go before the rows are there, and indexes and contracts are checked on staged rows. */
-public boolean takesUnstagedRows() {
-    Storage storage = node.storage();
-    return dialect().replacesTableFromQuery()
-            && storage.options().indexes().isEmpty()
-            && storage.contract().columns().isEmpty()
-            && existing.map(present -> holdsTable() && present.indexes().isEmpty()).orElse(true);
-}
+    public boolean takesUnstagedRows() {
+        Storage storage = node.storage();
+        return dialect().replacesTableFromQuery()
+                && storage.options().indexes().isEmpty()
+                && storage.contract().columns().isEmpty()
+                && existing.map(present -> holdsTable() && present.indexes().isEmpty())
+                        .orElse(true);
+    }
 
-public Plan replaceWith(Staged staged) {
+    public Plan replaceWith(Staged staged) {
         Staged rows = inContractOrder(staged);
         return Plan.of(
                 List.of(replace(RelationKind.TABLE, rows.selectAll(), Optional.of(rows.table()))),

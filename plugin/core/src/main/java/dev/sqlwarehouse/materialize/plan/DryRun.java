@@ -87,11 +87,11 @@ public final class DryRun {
         /** A table that is yet to be built has none. */
         @Override
         public TableVersion versionOf(Relation table) {
-            return dialect().keepsIcebergTables() || session.bindFailure("select * from " + dialect().name(table)).isPresent() ? TableVersion.UNKNOWN
-                    : new TableVersion(
-                            "",
-                            session.catalog().versionOf(table).shape(),
-                            Optional.empty());
+            return dialect().keepsIcebergTables()
+                            || session.bindFailure("select * from " + dialect().name(table))
+                                    .isPresent()
+                    ? TableVersion.UNKNOWN
+                    : new TableVersion("", session.catalog().versionOf(table).shape(), Optional.empty());
         }
 
         @Override

@@ -1,20 +1,21 @@
 package dev.sqlwarehouse.materialize.plan;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.catalog.IcebergLog;
-import dev.sqlwarehouse.sql.Column;
-import java.util.function.Supplier;
 import dev.sqlwarehouse.engine.catalog.IcebergReader;
+import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.Collection;
-import java.util.Map;
 import java.util.HashMap;
-import dev.sqlwarehouse.engine.Row;
-import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import java.util.Optional;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.toMap;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Holds what a run knows of the Iceberg tables that its dynamic tables read and write. The tables are looked up many at once, and
@@ -39,12 +40,10 @@ public final class IcebergCache {
         columns.clear();
     }
 
-    /** Returns those of the tables that the run has written since it last asked, each with the commit that it had before, if it stood. */
-    public synchronized Map<Relation, Optional<String>> takeWritten(Collection<Relation> tables) {
-        Map<Relation, Optional<String>> written = tables.stream().filter(beforeWrites::containsKey).collect(toMap(table -> table, beforeWrites::get));
+    /** Returns those of the tables that the run has written, each with the commit that it had before, if it stood. */
+    public synchronized Map<Relation, Optional<String>> writtenAmong(Collection<Relation> tables) {
         tables.forEach(this::forget);
-        beforeWrites.keySet().removeAll(written.keySet());
-        return written;
+        return tables.stream().filter(beforeWrites::containsKey).collect(toMap(table -> table, beforeWrites::get));
     }
 
     private void forget(Relation table) {
@@ -75,7 +74,10 @@ public final class IcebergCache {
                 if (!commits.containsKey(table)) {
                     List<Relation> tables = Stream.concat(
                                     Stream.of(table),
-                                    wantedSoon.get().filter(other -> !commits.containsKey(other) && !beforeWrites.containsKey(other)))
+                                    wantedSoon
+                                            .get()
+                                            .filter(other ->
+                                                    !commits.containsKey(other) && !beforeWrites.containsKey(other)))
                             .distinct()
                             .limit(LOOKED_UP_AT_ONCE)
                             .toList();
@@ -90,8 +92,10 @@ public final class IcebergCache {
         public Optional<IcebergLog> logOf(Relation relation, boolean aTable) {
             synchronized (IcebergCache.this) {
                 if (!logs.containsKey(relation)) {
-                    List<Relation> table = aTable ? List.of(relation) : List.copyOf(metadata.tablesAmong(List.of(relation)));
-                    Optional<IcebergLog> log = Optional.ofNullable(metadata.logsOf(table).get(relation));
+                    List<Relation> table =
+                            aTable ? List.of(relation) : List.copyOf(metadata.tablesAmong(List.of(relation)));
+                    Optional<IcebergLog> log =
+                            Optional.ofNullable(metadata.logsOf(table).get(relation));
                     logs.put(relation, log);
                     commits.put(relation, log.map(found -> found.version().commit()));
                 }
@@ -103,7 +107,8 @@ public final class IcebergCache {
         public boolean readsAsItsSnapshot(Relation table, IcebergLog log) {
             synchronized (IcebergCache.this) {
                 return log.endsWithItsSnapshot()
-                        || readAsTheirSnapshots.computeIfAbsent(log.version(), version -> metadata.readsAs(table, version.snapshot()));
+                        || readAsTheirSnapshots.computeIfAbsent(
+                                log.version(), version -> metadata.readsAs(table, version.snapshot()));
             }
         }
 
@@ -114,12 +119,12 @@ public final class IcebergCache {
         }
 
         public boolean isWritten(Relation table) {
-    synchronized (IcebergCache.this) {
-        return beforeWrites.containsKey(table);
-    }
-}
+            synchronized (IcebergCache.this) {
+                return beforeWrites.containsKey(table);
+            }
+        }
 
-/** Must be called before each write. Where the table {@code stands}, its next commit is then taken for this run's. */
+        /** Must be called before each write. Where the table {@code stands}, its next commit is then taken for this run's. */
         public void beforeWriting(Relation table, boolean stands) {
             synchronized (IcebergCache.this) {
                 beforeWrites.put(table, stands ? commitOf(table) : Optional.empty());
@@ -129,7 +134,8 @@ public final class IcebergCache {
 
         public List<IcebergReader.FileChange> filesOf(Relation table, List<String> snapshots, boolean onlyAppended) {
             synchronized (IcebergCache.this) {
-                return files.computeIfAbsent(table + " " + snapshots, unused -> metadata.filesOf(table, snapshots, onlyAppended));
+                return files.computeIfAbsent(
+                        table + " " + snapshots, unused -> metadata.filesOf(table, snapshots, onlyAppended));
             }
         }
 

@@ -16,19 +16,16 @@ import java.util.function.Function;
 /** Caches what a run has found out about the inputs of its dynamic tables, so that each is queried once and not once a reader. */
 public final class InputCache {
     private record Found(
-            Map<String, List<Row>> answers,
-            
-            Map<String, List<Column>> columns,
-            Set<Relation> installedLogs) {
+            Map<String, List<Row>> answers, Map<String, List<Column>> columns, Set<Relation> installedLogs) {
+
         Found() {
-            this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>(),
-                    ConcurrentHashMap.newKeySet());
+            this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>(), ConcurrentHashMap.newKeySet());
         }
     }
 
     private final BooleanSupplier isAlone;
     private volatile Found shared = new Found();
-private final IcebergCache iceberg = new IcebergCache();
+    private final IcebergCache iceberg = new IcebergCache();
 
     /** {@code isAlone} says whether the run has had the warehouse to itself so far. */
     public InputCache(BooleanSupplier isAlone) {
@@ -50,11 +47,14 @@ private final IcebergCache iceberg = new IcebergCache();
     }
 
     /** A hook may have written anywhere. */
-    public void forget() { shared = new Found(); iceberg.forget(); }
+    public void forget() {
+        shared = new Found();
+        iceberg.forget();
+    }
 
-public IcebergCache iceberg() {
-    return iceberg;
-}
+    public IcebergCache iceberg() {
+        return iceberg;
+    }
 
     /** Must be called before the reader's snapshot is taken, so that it is never told of rows that it cannot see. */
     public Reader reader(StagingArea staging) {

@@ -24,7 +24,13 @@ public record Plan(
     }
 
     /** The {@code rows} may be {@link Staged#UNCOUNTED}. */
-public static Plan of(List<Step> steps, String preview, long rows) { return new Plan( steps, steps.isEmpty() ? Optional.empty() : Optional.of(preview), rows == Staged.UNCOUNTED ? OptionalLong.empty() : OptionalLong.of(rows), "", List.of());
+    public static Plan of(List<Step> steps, String preview, long rows) {
+        return new Plan(
+                steps,
+                steps.isEmpty() ? Optional.empty() : Optional.of(preview),
+                rows == Staged.UNCOUNTED ? OptionalLong.empty() : OptionalLong.of(rows),
+                "",
+                List.of());
     }
 
     /** Returns a plan with nothing for tests to read. */

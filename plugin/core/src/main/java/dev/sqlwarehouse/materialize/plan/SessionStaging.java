@@ -1,12 +1,11 @@
 package dev.sqlwarehouse.materialize.plan;
 
-import dev.sqlwarehouse.engine.catalog.IcebergReader;
-
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -92,8 +91,8 @@ public final class SessionStaging implements StagingArea {
 
     @Override
     public Optional<IcebergReader> iceberg() {
-    return session.catalog().iceberg();
-}
+        return session.catalog().iceberg();
+    }
 
     @Override
     public boolean hasRows(Relation table, long rows) {

@@ -1,15 +1,14 @@
 package dev.sqlwarehouse.materialize.plan;
 
-import java.util.Optional;
-import dev.sqlwarehouse.engine.catalog.IcebergReader;
-
 import dev.sqlwarehouse.engine.Row;
+import dev.sqlwarehouse.engine.catalog.IcebergReader;
 import dev.sqlwarehouse.engine.catalog.TableVersion;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Offers all that a planner may do before it publishes: read, and fill scratch tables, which closing drops. */
@@ -40,9 +39,9 @@ public interface StagingArea extends AutoCloseable {
     }
 
     /** The result is empty on other engines, and in a dry run, whose stand-ins have no snapshots. */
-default Optional<IcebergReader> iceberg() {
-    return Optional.empty();
-}
+    default Optional<IcebergReader> iceberg() {
+        return Optional.empty();
+    }
 
     /** Returns whether a table has just so many rows. */
     default boolean hasRows(Relation table, long rows) {

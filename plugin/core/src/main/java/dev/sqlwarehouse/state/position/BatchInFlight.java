@@ -1,7 +1,7 @@
 package dev.sqlwarehouse.state.position;
 
-import java.util.Map;
 import dev.sqlwarehouse.stored.Fields;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -13,14 +13,20 @@ import java.util.Optional;
  * @param sideTables by name, the snapshot that each had beforehand, or an empty text where it did not exist
  * @param next the position that holds once the rows have landed
  */
-public record BatchInFlight(Optional<String> snapshot, Optional<String> commit, long rows, Map<String, String> sideTables, IncrementalState next) {
+public record BatchInFlight(
+        Optional<String> snapshot,
+        Optional<String> commit,
+        long rows,
+        Map<String, String> sideTables,
+        IncrementalState next) {
     public static final Codec<Optional<BatchInFlight>> CODEC = new Codec<>(
-            fields -> fields.optional("rows").map(rows -> new BatchInFlight(
-                    fields.optional("snapshot"),
-                    fields.optional("commit"),
-                    Long.parseLong(rows),
-                    fields.nested("side tables").all(),
-                    IncrementalState.CODEC.decode(fields.text("next")))),
+            fields -> fields.optional("rows")
+                    .map(rows -> new BatchInFlight(
+                            fields.optional("snapshot"),
+                            fields.optional("commit"),
+                            Long.parseLong(rows),
+                            fields.nested("side tables").all(),
+                            IncrementalState.CODEC.decode(fields.text("next")))),
             batch -> batch.map(BatchInFlight::encode).orElseGet(Fields::new));
 
     private Fields encode() {

@@ -1,9 +1,8 @@
 package dev.sqlwarehouse.state.position;
 
 import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.sql.Column;
-
+import dev.sqlwarehouse.sql.SqlType;
 import dev.sqlwarehouse.stored.Fields;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,9 @@ public record DynamicState(
         Tables tables,
         Map<String, InputPosition> inputs,
         Map<String, String> clocks,
-        Feed feed, Map<String, List<Column>> types, boolean interrupted) {
+        Feed feed,
+        Map<String, List<Column>> types,
+        boolean interrupted) {
     public static final Codec<DynamicState> CODEC = new Codec<>(DynamicState::decode, DynamicState::encode);
 
     /**
@@ -43,20 +44,23 @@ public record DynamicState(
     public record Tables(Table own, List<Table> auxiliary) {}
 
     /** Holds a table's row count, the column by which refreshes look its rows up, and on Iceberg the version that it was left at. */
-public record Table(long rows, Optional<String> lookUpColumn, Optional<IcebergVersion> version) {
-    public Table(long rows, Optional<String> lookUpColumn) {
-        this(rows, lookUpColumn, Optional.empty());
-    }
+    public record Table(long rows, Optional<String> lookUpColumn, Optional<IcebergVersion> version) {
+        public Table(long rows, Optional<String> lookUpColumn) {
+            this(rows, lookUpColumn, Optional.empty());
+        }
 
-    private static Optional<IcebergVersion> versionIn(Fields fields) {
-        return fields.optional("commit").map(commit -> new IcebergVersion(commit, fields.text("snapshot"), fields.text("schema")));
-    }
+        private static Optional<IcebergVersion> versionIn(Fields fields) {
+            return fields.optional("commit")
+                    .map(commit -> new IcebergVersion(commit, fields.text("snapshot"), fields.text("schema")));
+        }
 
-    private Fields putVersionInto(Fields fields) {
-        version.ifPresent(left -> fields.put("commit", left.commit()).put("snapshot", left.snapshot()).put("schema", left.schema()));
-        return fields;
+        private Fields putVersionInto(Fields fields) {
+            version.ifPresent(left -> fields.put("commit", left.commit())
+                    .put("snapshot", left.snapshot())
+                    .put("schema", left.schema()));
+            return fields;
+        }
     }
-}
 
     /**
      * Describes the change feed. The {@code version} rises with each change and is 0 before the first build. The feed's
@@ -70,12 +74,13 @@ public record Table(long rows, Optional<String> lookUpColumn, Optional<IcebergVe
     }
 
     public DynamicState with(Feed other) {
-        return new DynamicState(signature, tables, inputs, clocks, other, types, interrupted); }
+        return new DynamicState(signature, tables, inputs, clocks, other, types, interrupted);
+    }
 
-/** Returns the state of a refresh that is known to have ended, and to have left these tables. */
-public DynamicState endedWith(Tables left) {
-    return new DynamicState(signature, left, inputs, clocks, feed, types, false);
-}
+    /** Returns the state of a refresh that is known to have ended, and to have left these tables. */
+    public DynamicState endedWith(Tables left) {
+        return new DynamicState(signature, left, inputs, clocks, feed, types, false);
+    }
 
     public DynamicState asInterrupted() {
         return new DynamicState(signature, tables, inputs, clocks, feed, types, true);
@@ -102,7 +107,8 @@ public DynamicState endedWith(Tables left) {
                         fields.optional("settings"),
                         fields.optional("design"),
                         fields.flag("hooked")),
-                new Tables(new Table(fields.number("rows"), fields.optional("key"), Table.versionIn(fields)), auxiliary),
+                new Tables(
+                        new Table(fields.number("rows"), fields.optional("key"), Table.versionIn(fields)), auxiliary),
                 inputs,
                 new TreeMap<>(fields.nested("clocks").all()),
                 new Feed(
@@ -110,30 +116,34 @@ public DynamicState endedWith(Tables left) {
                         fields.optional("rows since").map(Long::parseLong),
                         fields.number("logged rows")),
                 decodeTypes(fields.nested("types")),
-fields.flag("unsettled"));
+                fields.flag("unsettled"));
     }
 
-private static Map<String, List<Column>> decodeTypes(Fields fields) {
-    Map<String, List<Column>> types = new TreeMap<>();
-    fields.all().keySet().forEach(query -> {
-        Fields columns = fields.nested(query);
-        types.put(query, IntStream.iterate(0, index -> columns.flag("t" + index), index -> index + 1)
-                .mapToObj(index -> new Column(columns.text("n" + index), SqlType.parse(columns.text("t" + index))))
-                .toList());
-    });
-    return types;
-}
+    private static Map<String, List<Column>> decodeTypes(Fields fields) {
+        Map<String, List<Column>> types = new TreeMap<>();
+        fields.all().keySet().forEach(query -> {
+            Fields columns = fields.nested(query);
+            types.put(
+                    query,
+                    IntStream.iterate(0, index -> columns.flag("t" + index), index -> index + 1)
+                            .mapToObj(index ->
+                                    new Column(columns.text("n" + index), SqlType.parse(columns.text("t" + index))))
+                            .toList());
+        });
+        return types;
+    }
 
-private Fields encodeTypes() {
-    var fields = new Fields();
-    types.forEach((query, columns) -> {
-        var own = new Fields();
-        IntStream.range(0, columns.size())
-                .forEach(index -> own.put("n" + index, columns.get(index).name()).put("t" + index, columns.get(index).type().standardName()));
-        fields.put(query, own);
-    });
-    return fields;
-}
+    private Fields encodeTypes() {
+        var fields = new Fields();
+        types.forEach((query, columns) -> {
+            var own = new Fields();
+            IntStream.range(0, columns.size())
+                    .forEach(index -> own.put("n" + index, columns.get(index).name())
+                            .put("t" + index, columns.get(index).type().standardName()));
+            fields.put(query, own);
+        });
+        return fields;
+    }
 
     private Fields encode() {
         Fields fields = new Fields()
@@ -152,16 +162,18 @@ private Fields encodeTypes() {
             Table table = tables.auxiliary.get(index);
             fields.put(
                     auxiliaryName(index),
-                    table.putVersionInto(new Fields().put("rows", table.rows).put("index", table.lookUpColumn.orElse(""))));
+                    table.putVersionInto(
+                            new Fields().put("rows", table.rows).put("index", table.lookUpColumn.orElse(""))));
         }
         inputs.forEach((id, input) -> fields.put(id, input.encode()));
         if (!clocks.isEmpty()) {
             var times = new Fields();
             clocks.forEach(times::put);
-            fields.put("clocks", times); }
-if (!types.isEmpty()) {
-    fields.put("types", encodeTypes());
-}
-return tables.own.putVersionInto(fields);
+            fields.put("clocks", times);
+        }
+        if (!types.isEmpty()) {
+            fields.put("types", encodeTypes());
+        }
+        return tables.own.putVersionInto(fields);
     }
 }

@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.state.position;
 
 import dev.sqlwarehouse.engine.catalog.IcebergVersion;
-
 import dev.sqlwarehouse.stored.Fields;
 import java.math.BigInteger;
 import java.util.Optional;
@@ -20,7 +19,7 @@ public record InputPosition(String layout, Optional<String> snapshot, Progress p
         CHANGE_FEED("handed on"),
         WRITE_LOG("write log"),
         TRIGGERS("triggers"),
-SNAPSHOTS("snapshots"),
+        SNAPSHOTS("snapshots"),
         COMPARISON("compare");
 
         private final String stored;
@@ -75,14 +74,14 @@ SNAPSHOTS("snapshots"),
     }
 
     /** Holds the rest of the {@link IcebergVersion} whose snapshot was read. */
-public record BySnapshots(String commit, String schema, long rows) implements Progress {
-    @Override
-    public Tracking tracking() {
-        return Tracking.SNAPSHOTS;
+    public record BySnapshots(String commit, String schema, long rows) implements Progress {
+        @Override
+        public Tracking tracking() {
+            return Tracking.SNAPSHOTS;
+        }
     }
-}
 
-public record ByComparison(long rows, String digest, String storage) implements Progress {
+    public record ByComparison(long rows, String digest, String storage) implements Progress {
         @Override
         public Tracking tracking() {
             return Tracking.COMPARISON;
@@ -94,11 +93,13 @@ public record ByComparison(long rows, String digest, String storage) implements 
     }
 
     /** The result is empty unless the input is tracked by its snapshots. */
-public Optional<IcebergVersion> version() {
-    return snapshot.flatMap(id -> progress instanceof BySnapshots read ? Optional.of(new IcebergVersion(read.commit, id, read.schema)) : Optional.empty());
-}
+    public Optional<IcebergVersion> version() {
+        return snapshot.flatMap(id -> progress instanceof BySnapshots read
+                ? Optional.of(new IcebergVersion(read.commit, id, read.schema))
+                : Optional.empty());
+    }
 
-/** Returns the tracking and the layout as they are stored. The text is also part of the design's fingerprint. */
+    /** Returns the tracking and the layout as they are stored. The text is also part of the design's fingerprint. */
     public String method() {
         return tracking().stored + " " + layout;
     }
@@ -130,7 +131,7 @@ public Optional<IcebergVersion> version() {
             case TRIGGERS ->
                 new ByTriggers(fields.text("generation"), fields.text("transactions"), fields.number("rows"));
             case SNAPSHOTS -> new BySnapshots(fields.text("commit"), fields.text("schema"), fields.number("rows"));
-case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest"), fields.text("storage"));
+            case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest"), fields.text("storage"));
         };
     }
 
@@ -146,8 +147,8 @@ case COMPARISON -> new ByComparison(fields.number("rows"), fields.text("digest")
         } else if (progress instanceof ByTriggers read) {
             fields.put("generation", read.generation).put("transactions", read.snapshot);
         } else if (progress instanceof BySnapshots read) {
-    fields.put("commit", read.commit).put("schema", read.schema);
-} else if (progress instanceof ByComparison read) {
+            fields.put("commit", read.commit).put("schema", read.schema);
+        } else if (progress instanceof ByComparison read) {
             fields.put("digest", read.digest).put("storage", read.storage);
         }
         return fields.put("rows", progress.rows()).put("method", method()).put("snapshot", snapshot.orElse(""));

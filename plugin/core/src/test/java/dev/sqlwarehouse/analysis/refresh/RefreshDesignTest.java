@@ -35,11 +35,11 @@ class RefreshDesignTest {
 
     private static RefreshDesigner designer(
             String query, boolean atAnyCost, Optional<String> refreshKey, String... compared) {
-return designer(query, atAnyCost, false, refreshKey, compared);
-}
+        return designer(query, atAnyCost, false, refreshKey, compared);
+    }
 
-@ParameterizedTest
-@CsvSource(delimiterString = " => ", textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
     row_number() over (partition by shop order by day) as n from events) as r where n = 1 => 1
     rank() over (partition by shop order by day) as n from events) as r where id > 0 and n < 4 => 1
     row_number() over (partition by shop order by day) as n from events) as r where n > 1 => 0
@@ -48,13 +48,17 @@ return designer(query, atAnyCost, false, refreshKey, compared);
     dense_rank() over (partition by shop order by day) as n from events) as r where id = 1 => 0
     row_number() over (partition by shop order by day) as n, count(*) over (partition by shop) as m from events) as r where n = 1 => 0
     """)
-void keepsTheFirstRowsOfAWindowOnlyWhereNoLaterOneCounts(String rest, int tables) {
-    RefreshDesign design = designer("select * from (select id, shop, " + rest, false, true, Optional.empty()).design();
+    void keepsTheFirstRowsOfAWindowOnlyWhereNoLaterOneCounts(String rest, int tables) {
+        RefreshDesign design = designer("select * from (select id, shop, " + rest, false, true, Optional.empty())
+                .design();
 
-    assertThat(design.auxiliary()).filteredOn(design.rules()::keepsFirstRows).hasSize(tables);
-}
+        assertThat(design.auxiliary())
+                .filteredOn(design.rules()::keepsFirstRows)
+                .hasSize(tables);
+    }
 
-private static RefreshDesigner designer(String query, boolean atAnyCost, boolean keepsFirstRows, Optional<String> refreshKey, String... compared) {
+    private static RefreshDesigner designer(
+            String query, boolean atAnyCost, boolean keepsFirstRows, Optional<String> refreshKey, String... compared) {
         var warehouse = new PaperWarehouse();
         Sql sql = HoleBinder.bind(
                 Sql.of(query.replace("events", "raw.events")),
@@ -64,7 +68,8 @@ private static RefreshDesigner designer(String query, boolean atAnyCost, boolean
         var options = new RefreshOptions(
                 refreshKey.map(name -> new RefreshOptions.Key(new Column(name, SqlType.BIGINT), Location.NONE)),
                 atAnyCost,
-                true, keepsFirstRows,
+                true,
+                keepsFirstRows,
                 false,
                 Optional.empty());
         return new RefreshDesigner(

@@ -233,7 +233,9 @@ record QueryGrammar(SplittableRandom random, TestEngine engine, List<String> tab
                                 + pick(
                                         "$today - interval '2' day",
                                         "$now",
-                                        "current_date - cast(current_date - date '2024-01-03' as int)"),
+                                        engine == TestEngine.TRINO
+                                                ? "current_date - (current_date - date '2024-01-03')"
+                                                : "current_date - cast(current_date - date '2024-01-03' as int)"),
                         "select k, case when g < $day then 0 else g end as g, s, " + pick("x", "x + $day")
                                 + " as x from (%s) as a",
                         "select case when k < $day then 0 else 1 end as k, " + pick("count(*)", "$day")
