@@ -151,7 +151,9 @@ final class BuildAttempt {
             Round other = run.planner().fallback(node, failure).orElseThrow(() -> failure);
             published.add(retries.of(() -> publisher.apply(other)));
         }
-        if (published.get(published.size() - 1).steps().stream().anyMatch(Step.Write.class::isInstance)) {
+        List<Step> steps = published.get(published.size() - 1).steps();
+// A table that was replaced got its statistics as it was staged.
+if (steps.stream().anyMatch(Step.Write.class::isInstance) && steps.stream().noneMatch(Step.Replace.class::isInstance)) {
             retries.run(() -> session.writer().refreshStatistics(node.relation()));
         }
     }
