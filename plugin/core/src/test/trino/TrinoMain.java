@@ -24,7 +24,6 @@ public final class TrinoMain {
             Map.entry("query.min-hash-partition-count", "1"),
             Map.entry("query.max-hash-partition-count", "1"),
             Map.entry("query.max-history", "20"),
-            Map.entry("query.min-expire-age", "3m"),
             Map.entry("redistribute-writes", "false"),
             Map.entry("scale-writers", "false"),
             Map.entry("distributed-sort", "false"),
@@ -39,8 +38,7 @@ public final class TrinoMain {
     private static final Map<String, String> FOR_BENCHMARKS = Map.of(
             "query.min-hash-partition-count", "1",
             "query.max-hash-partition-count", "1",
-            "query.max-history", "20",
-            "query.min-expire-age", "1h",
+            "query.max-history", "100",
             "otel.tracing.sampling-ratio", "0");
 
     // Kept, because Trino turns System.err into a log at a level that is switched off here.

@@ -119,6 +119,12 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
     private void copy(Session session, Relation table, Buildable node) {
         WarehouseState base = sandbox.base().warehouse();
         Dialect dialect = session.dialect();
+        if (base.positions().batchInFlight(table).get().isPresent()) {
+            throw new WarehouseException(
+                    node.info().location(),
+                    "the last batch of " + table + " has not ended, so a sandbox cannot go on from it",
+                    "run that model in the base first");
+        }
         List<Relation> sides =
                 base.positions().sideTablesOf(table, base.listing().relations().keySet());
         session.atOneInstant(Stream.concat(Stream.of(table), sides.stream()).toList(), () -> {

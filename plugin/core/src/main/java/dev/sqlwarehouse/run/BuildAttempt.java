@@ -12,7 +12,6 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.materialize.changes.SourceLog;
-import dev.sqlwarehouse.materialize.lake.ExactlyOnce;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.run.exports.Exports;
@@ -98,10 +97,7 @@ final class BuildAttempt {
     }
 
     private void build() {
-        session.catalog()
-                .iceberg()
-                .ifPresent(metadata -> publish(
-                        new ExactlyOnce(metadata, session.dialect(), run.planning(), node.relation()).recovery()));
+
         RunRequest request = run.request();
         List<Round> rounds =
                 run.withTarget(session, node, target -> run.plannerOf(node).rounds(target, tests.readRows()));
@@ -152,8 +148,9 @@ final class BuildAttempt {
             published.add(retries.of(() -> publisher.apply(other)));
         }
         List<Step> steps = published.get(published.size() - 1).steps();
-// A table that was replaced got its statistics as it was staged.
-if (steps.stream().anyMatch(Step.Write.class::isInstance) && steps.stream().noneMatch(Step.Replace.class::isInstance)) {
+        // A table that was replaced got its statistics as it was staged.
+        if (steps.stream().anyMatch(Step.Write.class::isInstance)
+                && steps.stream().noneMatch(Step.Replace.class::isInstance)) {
             retries.run(() -> session.writer().refreshStatistics(node.relation()));
         }
     }

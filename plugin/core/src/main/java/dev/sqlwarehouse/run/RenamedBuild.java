@@ -5,8 +5,11 @@ import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.Step;
 import dev.sqlwarehouse.manifest.Buildable;
+import dev.sqlwarehouse.materialize.lake.ExactlyOnce;
+import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.rename.PendingRenames;
 import dev.sqlwarehouse.materialize.rename.Renamer;
+import dev.sqlwarehouse.sql.Relation;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -16,10 +19,14 @@ record RenamedBuild(RunContext run, Session session, Buildable node) {
     Outcome run(Supplier<BuildAttempt> attempt) {
         PendingRenames renames = run.warehouse().renames(run.planning());
         renames.movedFrom(node, run.request().options(), session.catalog()::list)
-                .ifPresent(old ->
-                        Renamer.follow(run.publisher(session), run.warehouse().owners(), old, node));
+                .ifPresent(old -> {
+                    recoverBatch(old, node.relation());
+                    Renamer.follow(run.publisher(session), run.warehouse().owners(), old, node);
+                });
         String warnings = FailureMessages.warnings(node, renames.warnings(node));
         Optional<Step.Rename> step = renames.of(node, session::describe);
+        Relation present = step.map(rename -> rename.existing().relation()).orElse(node.relation());
+        recoverBatch(present, present);
         if (step.isEmpty()) {
             return attempt.get().run().noting("", warnings);
         }
@@ -35,6 +42,15 @@ record RenamedBuild(RunContext run, Session session, Buildable node) {
                 undo(renamer, step.get());
             }
         }
+    }
+
+    /** A stream's side tables may be ahead of its rows, and their history does not move with them. */
+    private void recoverBatch(Relation then, Relation now) {
+        session.catalog()
+                .iceberg()
+                .ifPresent(metadata -> run.publisher(session)
+                        .publish(Plan.withoutPreview(
+                                new ExactlyOnce(metadata, session.dialect(), run.planning(), then).recovery(now))));
     }
 
     private void undo(Renamer renamer, Step.Rename step) {

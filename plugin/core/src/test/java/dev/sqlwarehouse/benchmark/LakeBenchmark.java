@@ -50,7 +50,7 @@ class LakeBenchmark {
 
     /** The table grows from size to size, while the people and the new hits stay as many. */
     @Test
-    void reports(@TempDir Path folder) throws IOException, InterruptedException {
+    void reports(@TempDir Path folder) throws IOException {
         project = new TestProject(folder, TestEngine.TRINO);
         project.sql("""
                 create schema raw; create table raw.hits as %s;
@@ -96,7 +96,7 @@ class LakeBenchmark {
                 "select count(*), " + session.dialect().digest(session.describe("table " + table)) + " from " + table));
     }
 
-    private String measure(String what, String schema, String kind) throws IOException, InterruptedException {
+    private String measure(String what, String schema, String kind) {
         Set<String> earlier = TrinoServer.get().rowsRead().keySet();
         long start = System.nanoTime();
         String log =

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.contract;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.testing.PipeProject;
@@ -13,7 +14,9 @@ import dev.sqlwarehouse.testing.TrinoServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,6 +42,7 @@ class TrinoLakeTest {
     private Path folder;
 
     private TestProject project;
+    private final Set<String> failedStatements = ConcurrentHashMap.newKeySet();
 
     @BeforeEach
     void start() {
@@ -74,7 +78,11 @@ class TrinoLakeTest {
 
     private List<String> statementsOf(String goal) {
         List<String> statements = new CopyOnWriteArrayList<>();
-        project.beforeStatement(statements::add);
+        project.beforeStatement(statement -> {
+            statements.add(statement);
+            failedStatements.addAll(
+                    TrinoServer.get().recentFailuresOf(project.server().user()));
+        });
         assertThat(project.succeeds(goal + " -Dwarehouse.leaseTerm=1h")).doesNotContain("full:");
         project.beforeStatement(statement -> {});
         return statements.stream().filter(sql -> !sql.startsWith("--")).toList();
@@ -98,15 +106,86 @@ class TrinoLakeTest {
         assertThat(statementsOf("run" + LARGE))
                 .hasSizeLessThanOrEqualTo(12)
                 .noneMatch(sql -> sql.matches("(?s).*\"(raw\".\"t|track_\\w+)\".*"));
-        assertThat(
-                        project.rows(
-                                "select state, substr(query, 1, 200) from system.runtime.queries where \"user\" = current_user"))
-                .hasSizeGreaterThan(refresh.size() + 12)
-                .noneMatch(row -> row.startsWith("FAILED"));
+        assertThat(failedStatements).isEmpty();
 
         project.sql("delete from raw.t where id in (3, 6); insert into raw.t values (8, 2, 3)");
+        assertThatThrownBy(() -> project.sql("select nonsense")).isInstanceOf(DatabaseException.class);
         statementsOf("run" + LARGE);
         assertEqualToTheirQueries(all);
+        assertThat(failedStatements).as("only this test's own").hasSize(1);
+    }
+
+    @Test
+    void aTimeKeepsItsZoneThoughIcebergStoresNone() {
+        Map<String, String> queries = Map.of(
+                "days", "select date_trunc('day', from_unixtime(x * 86400)) as d, sum(x * 1e0) as n from %s group by 1",
+                "hours",
+                        "select k, hour(t) as h from (select k, from_unixtime(x) as t, row_number() over (partition by k order by id desc) as n from %s) where n = 1");
+        queries.forEach((name, query) -> project.write(
+                "models/" + name + ".sql",
+                "<@config materialized='dynamic' refresh_mode='" + (name.equals("days") ? "incremental" : "auto")
+                        + "'/> " + query.formatted(T)));
+        project.sql("insert into raw.t select -n, 1, 0 from unnest(sequence(1, 20)) as s(n)");
+        String run = "run -Dwarehouse.timeZone=Asia/Tokyo -Dwarehouse.largeInput=2";
+        project.succeeds(run);
+        project.sql("insert into raw.t values (5, 1, 1), (6, 1, null)");
+
+        assertThat(project.succeeds(run))
+                .containsPattern("days .* incremental")
+                .containsPattern("hours .* full: it computes with a time");
+
+        assertThat(project.rows("select count(*), sum(n) from analytics.days")).containsExactly("6|11.0");
+        assertThat(project.rows("select h from analytics.hours")).containsExactlyInAnyOrder("9", "9", "NULL");
+    }
+
+    @Test
+    void aBatchThatDidNotLandComesAgainAfterAnothersWriteAndARename() {
+        project.write("models/streams.yml", "streams: [{name: changes, source: raw.t, show_initial_rows: true}]");
+        String consumer = "<@config materialized='incremental' %s/> select id from ${stream('changes')}";
+        project.write("models/m.sql", consumer.formatted(""));
+        project.succeeds("run");
+        project.sql("insert into raw.t values (5, 1, 1)");
+        loseConnectionAt("insert into \"analytics\".\"m\".*", "run");
+        project.sql("insert into analytics.m values (0)");
+        project.delete("models/m.sql");
+        project.write("models/n.sql", consumer.formatted("renamed_from='m'"));
+
+        project.succeeds("run");
+
+        assertThat(project.rows("select id from analytics.n")).containsExactlyInAnyOrder("0", "1", "2", "3", "4", "5");
+    }
+
+    private void loseConnectionAt(String pattern, String goal) {
+        project.beforeStatement(statement -> {
+            if (statement.matches("(?s)" + pattern)) {
+                throw new DatabaseException(
+                        new DatabaseException.Diagnosis(DatabaseException.Kind.CONNECTION_LOST, "injected", 0),
+                        statement);
+            }
+        });
+        project.fails(goal);
+        project.beforeStatement(statement -> {});
+    }
+
+    @Test
+    void aMaterializedViewAndAFieldThatIsMadeAnewAreNotTakenForTheirSnapshots() {
+        project.sql("""
+            create table raw.nested as select cast(row(1, 2) as row(a int, b int)) as r;
+            create materialized view raw.stored grace period interval '0' second as select id from raw.t; refresh materialized view raw.stored""");
+        project.write("models/sources.yml", "sources: [{name: raw, tables: [{name: nested}, {name: stored}]}]");
+        project.write(
+                "models/field.sql",
+                "<@config materialized='dynamic'/> select t.r.b from ${source('raw', 'nested')} as t");
+        project.write(
+                "models/ids.sql",
+                "<@config materialized='dynamic'/> select count(*) as n from ${source('raw', 'stored')}");
+        project.succeeds("run");
+        project.sql(
+                "alter table raw.nested drop column r.b; alter table raw.nested add column r.b int; insert into raw.t values (5, 1, 1)");
+
+        project.succeeds("run");
+
+        assertThat(project.rows("select * from analytics.field, analytics.ids")).containsExactly("NULL|5");
     }
 
     @Test
@@ -176,15 +255,7 @@ class TrinoLakeTest {
         pipes.table("id integer");
         pipes.pipe("files: {path: landing/*.csv}");
         pipes.land("a.csv", "id\n1\n");
-        project.beforeStatement(statement -> {
-            if (statement.matches("(?s)insert into \\S*loads_.*")) {
-                throw new DatabaseException(
-                        new DatabaseException.Diagnosis(DatabaseException.Kind.CONNECTION_LOST, "injected", 0),
-                        statement);
-            }
-        });
-        project.fails("ingest");
-        project.beforeStatement(statement -> {});
+        loseConnectionAt("insert into \\S*loads_.*", "ingest");
         pipes.assertLanded("id", "1");
         project.sql("delete from raw.t");
         pipes.land("b.csv", "id\n2\n");

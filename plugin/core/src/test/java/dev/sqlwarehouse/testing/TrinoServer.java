@@ -4,12 +4,14 @@ import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.toMap;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.URLConnection;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -125,18 +127,36 @@ public final class TrinoServer {
     }
 
     /** Returns the rows that each statement which the server still lists has read, by its id. */
-    public Map<String, Long> rowsRead() throws IOException, InterruptedException {
-        String list = HttpClient.newHttpClient()
-                .send(
-                        HttpRequest.newBuilder(URI.create("http://" + address + "/v1/query"))
-                                .header("X-Trino-User", "warehouse")
-                                .build(),
-                        HttpResponse.BodyHandlers.ofString())
-                .body();
+    public Map<String, Long> rowsRead() {
+        String list = queries("");
         return Pattern.compile("(?s)\\{\"queryId\":\"(\\w+)\",\"session\".*?\"processedInputPositions\":(\\d+)")
                 .matcher(list)
                 .results()
                 .collect(toMap(found -> found.group(1), found -> Long.valueOf(found.group(2))));
+    }
+
+    /** Returns the ids of a user's statements that have failed or were cancelled in the last few seconds. */
+    public List<String> recentFailuresOf(String user) {
+        return Pattern.compile("(?s)\\{\"queryId\":\"(\\w+)\",\"session\".*?\"user\":\"([^\"]*)")
+                .matcher(queries("?state=FAILED"))
+                .results()
+                .filter(found -> found.group(2).equals(user))
+                .map(found -> found.group(1))
+                .toList();
+    }
+
+    private String queries(String filter) {
+        try {
+            URLConnection request = URI.create("http://" + address + "/v1/query" + filter)
+                    .toURL()
+                    .openConnection();
+            request.setRequestProperty("X-Trino-User", "warehouse");
+            try (InputStream body = request.getInputStream()) {
+                return new String(body.readAllBytes(), StandardCharsets.UTF_8);
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     /** The memory connector, which lacks MERGE and DELETE, for testing refusals. */

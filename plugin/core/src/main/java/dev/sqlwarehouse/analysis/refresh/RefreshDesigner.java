@@ -32,8 +32,8 @@ public record RefreshDesigner(
         if (options.wholeQueryReason().isPresent()) {
             return asWritten(options.wholeQueryReason().get());
         }
-        List<UnaryOperator<RefreshDesign>> passes =
-                List.of(this::keepFirstRows, this::splitByRefreshKey, this::avoidLooseCollations);
+        List<UnaryOperator<RefreshDesign>> passes = List.of(
+                this::keepFirstRows, this::splitByRefreshKey, this::avoidLooseCollations, this::avoidStoringZones);
         RefreshDesign design = analyse(Binder.bind(query, columns, environment, sizes));
         for (UnaryOperator<RefreshDesign> pass : passes) {
             design = pass.apply(design);
@@ -99,6 +99,16 @@ public record RefreshDesigner(
                         "under the collation of " + column + ", different texts can be equal",
                         "give it the default collation in a table before this one")))
                 .orElse(design);
+    }
+
+    private RefreshDesign avoidStoringZones(RefreshDesign design) {
+        return environment.dialect().keepsIcebergTables()
+                        && new StoredTimes(sizes.compared()).areAtRisk(design.root(), design.used())
+                ? asWritten(new Obstacle(
+                        Location.NONE,
+                        "it computes with a time whose zone or last digits an auxiliary table would lose",
+                        "cast that time to a date or a timestamp(6) where it is first computed"))
+                : design;
     }
 
     private Stream<String> looselyCollated(Operator operator, UsedSlots used) {

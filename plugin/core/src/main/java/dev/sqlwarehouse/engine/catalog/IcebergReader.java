@@ -35,6 +35,9 @@ public interface IcebergReader {
     /** Lists what these snapshots did. Where {@code onlyAppended}, nothing else has happened to the table since the first. */
     List<FileChange> filesOf(Relation table, List<String> snapshots, boolean onlyAppended);
 
+    /** Returns a digest of the values that some rows have in these columns, whatever their order. */
+    String checksum(List<String> columns, String rows);
+
     /** Returns the condition that a row lies in one of these files. */
     String isInFiles(Collection<String> paths);
 }

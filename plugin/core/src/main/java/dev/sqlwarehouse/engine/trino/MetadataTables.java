@@ -53,7 +53,8 @@ record MetadataTables(Session session) implements IcebergReader {
                     String catalog = name.catalog().isEmpty() ? dialect.database() : name.catalog();
                     return !tolerantly("""
                             select 1 from %s.information_schema.tables where table_schema = %s and table_name = %s and table_type = 'BASE TABLE'
-                            and exists (select 1 from system.metadata.catalogs where catalog_name = %s and connector_name = 'iceberg')""".formatted(
+                            and exists (select 1 from system.metadata.catalogs where catalog_name = %4$s and connector_name = 'iceberg')
+                            and not exists (select 1 from system.metadata.materialized_views where catalog_name = %4$s and schema_name = %2$s and name = %3$s)""".formatted(
                                             dialect.quote(catalog),
                                             literal(name.schema()),
                                             literal(name.name()),
@@ -123,7 +124,7 @@ record MetadataTables(Session session) implements IcebergReader {
         return log.snapshots().containsKey(log.version().snapshot()) ? Optional.of(log) : Optional.empty();
     }
 
-    /** A column that was dropped and added again is NULL in every row, so only such a one needs more than a sample. */
+    /** A column that was dropped and added again is NULL in every row, so only such a one, or one with fields, needs more than a sample. */
     @Override
     public boolean readsAs(Relation table, String snapshot) {
         Dialect dialect = session.dialect();
@@ -133,19 +134,26 @@ record MetadataTables(Session session) implements IcebergReader {
         if (!columns.equals(session.describe("select * from " + then))) {
             return false;
         }
-        Row sample = countsOf(columns, "(select * from " + now + " limit " + SAMPLED_ROWS + ")");
-        List<Column> blank = IntStream.range(0, columns.size())
-                .filter(index -> sample.count(index) == 0)
-                .mapToObj(columns::get)
+        Row sample = session.query(columns.stream()
+                        .map(column -> "count(" + dialect.name(column) + ")")
+                        .collect(joining(
+                                ", ", "select ", " from (select * from " + now + " limit " + SAMPLED_ROWS + ")")))
+                .get(0);
+        List<String> doubtful = IntStream.range(0, columns.size())
+                .filter(index -> sample.count(index) == 0
+                        || columns.get(index).type().standardName().contains("row("))
+                .mapToObj(index -> columns.get(index).name())
                 .toList();
-        return blank.isEmpty() || countsOf(blank, now).equals(countsOf(blank, then));
+        return doubtful.isEmpty() || checksum(doubtful, now).equals(checksum(doubtful, then));
     }
 
-    private Row countsOf(List<Column> columns, String rows) {
+    @Override
+    public String checksum(List<String> columns, String rows) {
         return session.query(columns.stream()
-                        .map(column -> "count(" + session.dialect().name(column) + ")")
-                        .collect(joining(", ", "select ", " from " + rows)))
-                .get(0);
+                        .map(session.dialect()::quote)
+                        .collect(joining(", ", "select to_hex(checksum(row(", "))) from " + rows)))
+                .get(0)
+                .text(0);
     }
 
     /** The table of all entries reads the manifests of every snapshot, and that of the present ones only the head's. */

@@ -207,7 +207,12 @@ record TrinoDialect(String catalog) implements Dialect {
     @Override
     public String same(String left, String right, SqlType type) {
         String exact = Dialect.super.same(left, right, type);
-        UnaryOperator<String> hashable = value -> "coalesce(cast(" + cast(value, type) + " as varchar), '')";
+        // One instant has another text in each zone.
+        UnaryOperator<String> inUtc = value -> type instanceof SqlType.Timestamp timestamp && timestamp.zoned()
+                ? "at_timezone(" + value + ", 'UTC')"
+                : value;
+        UnaryOperator<String> hashable =
+                value -> "coalesce(cast(" + inUtc.apply(cast(value, type)) + " as varchar), '')";
         return type instanceof SqlType.Other
                 ? exact
                 : hashable.apply(left) + " = " + hashable.apply(right) + " and " + exact;

@@ -42,6 +42,9 @@ public final class IncrementalPlanner {
     private final Dialect dialect;
     private final WriteLog log;
 
+    /** Holds the plan for a batch, and the rows that it adds unless it makes the table anew. */
+    private record Writing(Plan plan, Optional<ExactlyOnce.Incoming> incoming) {}
+
     public IncrementalPlanner(BuildTarget target, Model model, Materialization.Incremental config, Planning planning) {
         this.planning = planning;
         this.target = target;
@@ -77,15 +80,18 @@ public final class IncrementalPlanner {
                 dialect,
                 Stream.concat(sideTables.stream(), Stream.of(log.relation())).toList());
         IncrementalState next = start.state().withStreams(streams);
-        Plan plan = start.afresh()
-                ? DatabaseException.filling(model.query().sql(), changes, this::build)
-                        .withDetail(start.rebuild().orElseThrow())
+        Writing writing = start.afresh()
+                ? new Writing(
+                        DatabaseException.filling(model.query().sql(), changes, this::build)
+                                .withDetail(start.rebuild().orElseThrow()),
+                        Optional.empty())
                 : DatabaseException.filling(model.incrementalQuery().sql(), changes, this::addBatch);
+        Plan plan = writing.plan();
         return target.staging()
                 .iceberg()
                 .filter(metadata -> !model.streams().isEmpty() && !plan.steps().isEmpty())
                 .map(metadata -> new ExactlyOnce(metadata, dialect, planning, target.relation())
-                        .publish(plan, sideTables, steps, next)
+                        .publish(plan, writing.incoming(), sideTables, steps, next)
                         .followedBy(drops))
                 .orElseGet(() -> plan.followedBy(steps)
                         .followedBy(drops)
@@ -111,16 +117,22 @@ public final class IncrementalPlanner {
         }
     }
 
-    private Plan addBatch(String query) {
+    private Writing addBatch(String query) {
         Staged batch = target.staging().stage(keys.deduplicated(query));
+        var evolution = new SchemaEvolution(target, batch, config.upkeep().onSchemaChange());
         // Without an index a nested loop can only lose.
-        return target.existing().orElseThrow().indexes().isEmpty()
-                ? target.staging().hashingJoins(() -> write(batch)).hashingJoins()
-                : write(batch);
+        Plan plan = target.existing().orElseThrow().indexes().isEmpty()
+                ? target.staging().hashingJoins(() -> write(evolution, batch)).hashingJoins()
+                : write(evolution, batch);
+        List<Column> key = keys.in(evolution.written());
+        List<Column> kept = config.strategy() == Strategy.MERGE
+                ? Stream.concat(key.stream(), updatedAmong(evolution.written(), key).stream())
+                        .toList()
+                : evolution.written();
+        return new Writing(plan, Optional.of(new ExactlyOnce.Incoming(evolution.batchRows(), kept)));
     }
 
-    private Plan write(Staged batch) {
-        var evolution = new SchemaEvolution(target, batch, config.upkeep().onSchemaChange());
+    private Plan write(SchemaEvolution evolution, Staged batch) {
         String rows = evolution.batchRows();
         if (config.key().columns().isEmpty()) {
             return append(evolution, batch);

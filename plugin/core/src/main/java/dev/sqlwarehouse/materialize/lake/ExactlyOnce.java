@@ -10,6 +10,7 @@ import dev.sqlwarehouse.engine.catalog.IcebergVersion;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Planning;
+import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.state.Positions;
 import dev.sqlwarehouse.state.position.BatchInFlight;
@@ -26,8 +27,16 @@ import java.util.stream.Stream;
  * rows after the stream's side tables. After a crash the table's snapshots show whether they landed.
  */
 public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning planning, Relation table) {
+    /** Holds the rows that a plan puts into the table, with the columns in which they keep their values there. */
+    public record Incoming(String rows, List<Column> columns) {}
+
     /** Returns the plan that writes these {@code rows}, the stream's side tables and its {@code next} position. */
-    public Plan publish(Plan rows, List<Relation> sideTables, List<Step> sideSteps, IncrementalState next) {
+    public Plan publish(
+            Plan rows,
+            Optional<Incoming> incoming,
+            List<Relation> sideTables,
+            List<Step> sideSteps,
+            IncrementalState next) {
         Map<Relation, IcebergLog> logs = metadata.logsOf(Stream.concat(Stream.of(table), sideTables.stream())
                 .filter(each -> WantedTables.isTable(planning.catalog(), each))
                 .toList());
@@ -37,7 +46,11 @@ public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning plan
         var batch = new BatchInFlight(
                 replaces ? Optional.empty() : versionOf.apply(table).map(IcebergVersion::snapshot),
                 versionOf.apply(table).map(IcebergVersion::commit),
-                rows.rows().orElseThrow(),
+                incoming.filter(batchRows -> !replaces)
+                        .map(batchRows -> new BatchInFlight.Added(
+                                rows.rows().orElseThrow(),
+                                Column.names(batchRows.columns()),
+                                metadata.checksum(Column.names(batchRows.columns()), batchRows.rows()))),
                 sideTables.stream()
                         .collect(toMap(
                                 Relation::name,
@@ -51,20 +64,20 @@ public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning plan
                 .followedBy(landed(next));
     }
 
-    /** Returns the steps that finish or undo a publish that broke off, if there was one. */
-    public List<Step> recovery() {
+    /** Returns the steps that finish or undo a publish that broke off, if there was one. Its table is {@code now} under that name. */
+    public List<Step> recovery(Relation now) {
         return inFlight()
                 .get()
-                .map(batch -> hasLanded(batch) ? landed(batch.next()) : undone(batch))
+                .map(batch -> hasLanded(batch, now) ? landed(batch.next()) : undone(batch))
                 .orElse(List.of());
     }
 
     /** A merge that adds fewer rows than its batch has only passes over known keys, and so may come again. */
-    private boolean hasLanded(BatchInFlight batch) {
-        if (!WantedTables.isTable(planning.catalog(), table)) {
+    private boolean hasLanded(BatchInFlight batch, Relation now) {
+        if (!WantedTables.isTable(planning.catalog(), now)) {
             return false;
         }
-        IcebergLog log = Optional.ofNullable(metadata.logsOf(List.of(table)).get(table))
+        IcebergLog log = Optional.ofNullable(metadata.logsOf(List.of(now)).get(now))
                 .orElseThrow(() -> new WarehouseException(
                         "the snapshots of " + table + " cannot be read, and its last batch is in doubt", "run again"));
         if (batch.snapshot().isEmpty()) {
@@ -78,8 +91,9 @@ public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning plan
         }
         return log.since(batch.snapshot().get())
                 .map(line -> line.stream()
-                        .anyMatch(step -> step.operation() != IcebergLog.Operation.COMPACTION
-                                && step.addedRows() == batch.rows()))
+                        .anyMatch(step -> batch.added()
+                                .filter(added -> wrote(now, step, added))
+                                .isPresent()))
                 .orElseGet(() -> {
                     if (!log.snapshots().containsKey(batch.snapshot().get())) {
                         throw new WarehouseException(
@@ -89,6 +103,21 @@ public record ExactlyOnce(IcebergReader metadata, Dialect dialect, Planning plan
                     }
                     return false;
                 });
+    }
+
+    private boolean wrote(Relation now, IcebergLog.Snapshot step, BatchInFlight.Added added) {
+        if (step.operation() == IcebergLog.Operation.COMPACTION || step.addedRows() != added.rows()) {
+            return false;
+        }
+        List<String> files = metadata.filesOf(now, List.of(step.id()), false).stream()
+                .filter(file -> file.kind() == IcebergReader.FileChange.Kind.ADDED)
+                .flatMap(file -> file.path().stream())
+                .toList();
+        return !files.isEmpty()
+                && metadata.checksum(
+                                added.columns(),
+                                dialect.atSnapshot(now, step.id()) + " where " + metadata.isInFiles(files))
+                        .equals(added.checksum());
     }
 
     private List<Step> landed(IncrementalState next) {

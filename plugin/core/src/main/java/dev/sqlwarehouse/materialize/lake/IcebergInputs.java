@@ -2,6 +2,7 @@ package dev.sqlwarehouse.materialize.lake;
 
 import dev.sqlwarehouse.engine.catalog.IcebergLog;
 import dev.sqlwarehouse.engine.catalog.IcebergVersion;
+import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.materialize.plan.IcebergCache;
@@ -26,7 +27,16 @@ public record IcebergInputs(IcebergCache.Reader iceberg, Planning planning, Dyna
         if (known.isPresent() && iceberg.commitOf(table).equals(known.map(IcebergVersion::commit))) {
             return known.map(version -> new Seen(version, Optional.empty()));
         }
-        return iceberg.logOf(table, known.isPresent() || WantedTables.isTable(planning.catalog(), table))
+        // What has none of the history that it had may have become a materialized view, which shows that of its
+        // storage.
+        return iceberg.logOf(
+                        table,
+                        known.isPresent()
+                                || (input instanceof Buildable && WantedTables.isTable(planning.catalog(), table)))
+                .filter(log -> known.isEmpty()
+                        || log.since(known.get().snapshot()).isPresent()
+                        || input instanceof Buildable
+                        || iceberg.isTable(table))
                 .filter(log -> iceberg.readsAsItsSnapshot(table, log))
                 .map(log -> new Seen(log.version(), Optional.of(log)));
     }

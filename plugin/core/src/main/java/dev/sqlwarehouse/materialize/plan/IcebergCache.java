@@ -103,6 +103,10 @@ public final class IcebergCache {
             }
         }
 
+        public boolean isTable(Relation relation) {
+            return !metadata.tablesAmong(List.of(relation)).isEmpty();
+        }
+
         /** Returns whether the table's rows are those of its latest snapshot. */
         public boolean readsAsItsSnapshot(Relation table, IcebergLog log) {
             synchronized (IcebergCache.this) {
