@@ -118,9 +118,12 @@ class TrinoLakeTest {
     @Test
     void aTimeKeepsItsZoneThoughIcebergStoresNone() {
         Map<String, String> queries = Map.of(
-                "days", "select date_trunc('day', from_unixtime(x * 86400)) as d, sum(x * 1e0) as n from %s group by 1",
+                "days",
+                "select date_trunc('day', from_unixtime(x * 86400)) as d, sum(x * 1e0) as n from %s group by 1",
                 "hours",
-                        "select k, hour(t) as h from (select k, from_unixtime(x) as t, row_number() over (partition by k order by id desc) as n from %s) where n = 1");
+                "select hour(t) as h from (select k, from_unixtime(x) as t, row_number() over (partition by k order by id desc) as n from %s) where n = 1",
+                "grouped",
+                "select hour(t) as h, n from (select from_unixtime(0 * k) as t, count(*) as n from %s group by 1)");
         queries.forEach((name, query) -> project.write(
                 "models/" + name + ".sql",
                 "<@config materialized='dynamic' refresh_mode='" + (name.equals("days") ? "incremental" : "auto")
@@ -132,10 +135,11 @@ class TrinoLakeTest {
 
         assertThat(project.succeeds(run))
                 .containsPattern("days .* incremental")
-                .containsPattern("hours .* full: it computes with a time");
+                .containsPattern("grouped .* full: it computes with a time");
 
         assertThat(project.rows("select count(*), sum(n) from analytics.days")).containsExactly("6|11.0");
         assertThat(project.rows("select h from analytics.hours")).containsExactlyInAnyOrder("9", "9", "NULL");
+        assertThat(project.rows("select h from analytics.grouped")).containsExactlyInAnyOrder("9", "NULL");
     }
 
     @Test

@@ -102,8 +102,7 @@ public record RefreshDesigner(
     }
 
     private RefreshDesign avoidStoringZones(RefreshDesign design) {
-        return environment.dialect().keepsIcebergTables()
-                        && new StoredTimes(sizes.compared()).areAtRisk(design.root(), design.used())
+        return environment.dialect().keepsIcebergTables() && new StoredTimes(sizes.compared()).areAtRisk(design)
                 ? asWritten(new Obstacle(
                         Location.NONE,
                         "it computes with a time whose zone or last digits an auxiliary table would lose",

@@ -38,8 +38,9 @@ final class StoredTimes {
     }
 
     /** Returns whether storing rows could change what the query computes from a time. */
-    boolean areAtRisk(Operator root, UsedSlots used) {
-        for (Operator operator : root.bottomUp()) {
+    boolean areAtRisk(RefreshDesign design) {
+        UsedSlots used = design.used();
+        for (Operator operator : design.root().bottomUp()) {
             boolean storesItsInput = !(operator instanceof Operator.Project
                     || operator instanceof Operator.Filter
                     || operator instanceof Operator.Union);
@@ -63,9 +64,7 @@ final class StoredTimes {
             if (operator instanceof Operator.Scan scan && compared.contains(scan.inputId())) {
                 // A compared input is read from its copy.
                 used.of(scan).stream().filter(this::changesWhenStored).forEach(atRisk::add);
-            } else if (storesItsInput
-                    && !(operator instanceof Operator.Scan)
-                    && !operator.children().isEmpty()) {
+            } else if (design.hasAuxiliaryTable(operator)) {
                 used.of(operator).stream().filter(this::changesWhenStored).forEach(atRisk::add);
             }
         }
