@@ -9,7 +9,9 @@ import dev.sqlwarehouse.analysis.binding.Dependencies;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesign;
 import dev.sqlwarehouse.analysis.refresh.RefreshDesigner;
 import dev.sqlwarehouse.analysis.refresh.RefreshOptions;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.materialize.lake.IcebergInputs;
 import dev.sqlwarehouse.materialize.lake.KnownTypes;
@@ -31,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -86,52 +87,18 @@ record RefreshSetup(
                                 .get(0),
                         model.info().config().locationOf("refresh_key")));
         var tracker = new InputTracker(target.staging(), planning, cache, onIceberg, environment, large);
-        Function<String, InputChange> track =
-                id -> tracker.track(planning.manifest().node(id), last.input(id));
-        Function<Boolean, RefreshSetup> setUp = asBeforeUpgrade -> {
-            Map<String, InputChange> inputs = new LinkedHashMap<>();
-            for (String id : dependencies.inputs()) {
-                Optional<InputPosition> old = asBeforeUpgrade ? last.input(id) : Optional.empty();
-                inputs.put(
-                        id,
-                        old.flatMap(position -> tracker.keepingItsMethod(
-                                        planning.manifest().node(id), position))
-                                .orElseGet(() -> track.apply(id)));
-            }
-            InputSizes sizes = sizesOf(inputs.values(), InputChange::rows, large);
-            boolean keepsDigests = target.dialect().hasTransactions()
-                    || inputs.values().stream()
-                            .allMatch(input -> input.pinned()
-                                    || sizes.isSmall(input.input().id()));
-            // A hook may change rows, and those changes would be missing from a feed.
-            boolean feedsReaders = !Planning.hasHooks(model)
-                    && !planning.dynamicReadersOf(model).isEmpty();
-            var options = new RefreshOptions(
-                    key,
-                    atAnyCost,
-                    keepsDigests,
-                    target.dialect().keepsIcebergTables() && !asBeforeUpgrade,
-                    feedsReaders,
-                    wholeQueryReason);
-            var designer = new RefreshDesigner(query, columns, environment, dependencies, sizes, options);
-            RefreshDesign design = designer.design();
-            if (target.dialect().hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
-                // What is about to be read must be what the position says, so another table's answer will not do.
-                cache.distrustOthers();
-                inputs.replaceAll((id, input) ->
-                        input.pinned() || (!input.changed() && design.isCopied(id)) ? input : track.apply(id));
-            }
-            return new RefreshSetup(
-                    columns,
-                    inputs,
-                    dependencies.views(),
-                    designer,
-                    design,
-                    ClockValues.read(design.clocks(), last.clocks(), target.staging()),
-                    tracker,
-                    types);
-        };
-        RefreshSetup setup = setUp.apply(false);
+        // A hook may change rows, and those changes would be missing from a feed.
+        boolean feedsReaders =
+                !Planning.hasHooks(model) && !planning.dynamicReadersOf(model).isEmpty();
+        var draft = new Draft(
+                query,
+                columns,
+                dependencies,
+                tracker,
+                types,
+                last,
+                new RefreshOptions(key, atAnyCost, false, false, feedsReaders, wholeQueryReason));
+        RefreshSetup setup = draft.complete(false);
         if (!target.dialect().keepsIcebergTables()
                 || last.signature().design().isEmpty()
                 || run.fullRefresh()
@@ -140,11 +107,63 @@ record RefreshSetup(
         }
         // So that an upgrade rebuilds nothing, a table keeps the design that a release gave it, unless that has no
         // deltas for what changed.
-        RefreshSetup old = setUp.apply(true);
+        RefreshSetup old = draft.complete(true);
         return old.isDesignOf(last, target)
                         && old.changedInputs().stream().noneMatch(old.design().sizes()::isLargeAndCompared)
                 ? old
                 : setup;
+    }
+
+    /** Holds what is known before the inputs are tracked. Its {@code asked} options lack those that depend on them. */
+    private record Draft(
+            Sql query,
+            List<Column> columns,
+            Dependencies dependencies,
+            InputTracker tracker,
+            KnownTypes types,
+            DynamicState last,
+            RefreshOptions asked) {
+        RefreshSetup complete(boolean asBeforeUpgrade) {
+            Dialect dialect = tracker.staging().dialect();
+            Map<String, InputChange> inputs = new LinkedHashMap<>();
+            dependencies.inputs().forEach(id -> inputs.put(id, track(id, asBeforeUpgrade)));
+            InputSizes sizes = sizesOf(inputs.values(), InputChange::rows, tracker.large());
+            boolean keepsDigests = dialect.hasTransactions()
+                    || inputs.values().stream()
+                            .allMatch(input -> input.pinned()
+                                    || sizes.isSmall(input.input().id()));
+            var options = new RefreshOptions(
+                    asked.refreshKey(),
+                    asked.atAnyCost(),
+                    keepsDigests,
+                    dialect.keepsIcebergTables() && !asBeforeUpgrade,
+                    asked.feedsReaders(),
+                    asked.wholeQueryReason());
+            var designer = new RefreshDesigner(query, columns, tracker.environment(), dependencies, sizes, options);
+            RefreshDesign design = designer.design();
+            if (dialect.hasOtherWriters() && inputs.values().stream().anyMatch(InputChange::changed)) {
+                // What is about to be read must be what the position says, so another table's answer will not do.
+                tracker.cache().distrustOthers();
+                inputs.replaceAll((id, input) ->
+                        input.pinned() || (!input.changed() && design.isCopied(id)) ? input : track(id, false));
+            }
+            return new RefreshSetup(
+                    columns,
+                    inputs,
+                    dependencies.views(),
+                    designer,
+                    design,
+                    ClockValues.read(design.clocks(), last.clocks(), tracker.staging()),
+                    tracker,
+                    types);
+        }
+
+        private InputChange track(String id, boolean asBeforeUpgrade) {
+            Node input = tracker.planning().manifest().node(id);
+            Optional<InputPosition> old = asBeforeUpgrade ? last.input(id) : Optional.empty();
+            return old.flatMap(position -> tracker.keepingItsMethod(input, position))
+                    .orElseGet(() -> tracker.track(input, last.input(id)));
+        }
     }
 
     private boolean isDesignOf(DynamicState state, BuildTarget target) {
