@@ -5,9 +5,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
-/** Reads the metadata of Iceberg tables. Statements are what costs there, so each method takes many tables in one. */
+/** Reads the metadata of Iceberg tables. Statements are what costs there, so commits and logs are read for many tables in one. */
 public interface IcebergReader {
     /** Represents a data file whose rows a snapshot added, removed or marked as deleted. {@code rows} are all that it holds. */
     record FileChange(String snapshot, Kind kind, Optional<String> path, long rows) {
@@ -20,8 +19,8 @@ public interface IcebergReader {
         }
     }
 
-    /** Returns those that are Iceberg tables, and neither views nor another connector's. */
-    Set<Relation> tablesAmong(Collection<Relation> relations);
+    /** Returns whether this is an Iceberg table, and neither a view nor another connector's. */
+    boolean isTable(Relation relation);
 
     /** Returns each table's {@link IcebergVersion#commit}, and leaves out what has none. */
     Map<Relation, String> commitsOf(List<Relation> tables);

@@ -4,7 +4,6 @@ import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Row;
@@ -24,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -45,24 +43,17 @@ record MetadataTables(Session session) implements IcebergReader {
     private static final int FILE_PATH_FIELD = 2_147_483_546;
 
     @Override
-    public Set<Relation> tablesAmong(Collection<Relation> relations) {
+    public boolean isTable(Relation relation) {
         Dialect dialect = session.dialect();
-        return relations.stream()
-                .filter(relation -> {
-                    Relation name = relation.lowerCase();
-                    String catalog = name.catalog().isEmpty() ? dialect.database() : name.catalog();
-                    return !tolerantly("""
-                            select 1 from %s.information_schema.tables where table_schema = %s and table_name = %s and table_type = 'BASE TABLE'
-                            and exists (select 1 from system.metadata.catalogs where catalog_name = %4$s and connector_name = 'iceberg')
-                            and not exists (select 1 from system.metadata.materialized_views where catalog_name = %4$s and schema_name = %2$s and name = %3$s)""".formatted(
-                                            dialect.quote(catalog),
-                                            literal(name.schema()),
-                                            literal(name.name()),
-                                            literal(catalog)))
-                            .orElse(List.of())
-                            .isEmpty();
-                })
-                .collect(toSet());
+        Relation name = relation.lowerCase();
+        String catalog = name.catalog().isEmpty() ? dialect.database() : name.catalog();
+        return !tolerantly("""
+                select 1 from %s.information_schema.tables where table_schema = %s and table_name = %s and table_type = 'BASE TABLE'
+                and exists (select 1 from system.metadata.catalogs where catalog_name = %4$s and connector_name = 'iceberg')
+                and not exists (select 1 from system.metadata.materialized_views where catalog_name = %4$s and schema_name = %2$s and name = %3$s)""".formatted(
+                                dialect.quote(catalog), literal(name.schema()), literal(name.name()), literal(catalog)))
+                .orElse(List.of())
+                .isEmpty();
     }
 
     @Override

@@ -241,9 +241,10 @@ final class Deltas {
 
     /** Returns rows that come out the same each time, to be read about so often. They are staged unless that costs more than it spares. */
     Staged reuse(String query, int reads) {
-        boolean light = (long) query.length() * reads <= MOST_INLINE_CHARACTERS
+        boolean inline = sparesStatements()
+                && (long) query.length() * reads <= MOST_INLINE_CHARACTERS
                 && JOIN_OR_WINDOW.matcher(query).results().count() * reads <= MOST_INLINE_JOINS;
-        return sparesStatements() && light ? Staged.inline(query) : stage(query);
+        return inline ? Staged.inline(query) : stage(query);
     }
 
     Staged stage(String query) {

@@ -92,8 +92,7 @@ public final class IcebergCache {
         public Optional<IcebergLog> logOf(Relation relation, boolean aTable) {
             synchronized (IcebergCache.this) {
                 if (!logs.containsKey(relation)) {
-                    List<Relation> table =
-                            aTable ? List.of(relation) : List.copyOf(metadata.tablesAmong(List.of(relation)));
+                    List<Relation> table = aTable || isTable(relation) ? List.of(relation) : List.of();
                     Optional<IcebergLog> log =
                             Optional.ofNullable(metadata.logsOf(table).get(relation));
                     logs.put(relation, log);
@@ -104,7 +103,7 @@ public final class IcebergCache {
         }
 
         public boolean isTable(Relation relation) {
-            return !metadata.tablesAmong(List.of(relation)).isEmpty();
+            return metadata.isTable(relation);
         }
 
         /** Returns whether the table's rows are those of its latest snapshot. */
