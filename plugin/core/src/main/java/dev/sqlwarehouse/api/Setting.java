@@ -26,10 +26,7 @@ public enum Setting {
     LOCK_TIMEOUT("lockTimeout", false, "60s", "how long to wait for a node, or the warehouse, that another run holds"),
     LEASE_TERM("leaseTerm", false, "40s", "on Trino, how long the lock outlasts a run that was killed"),
     STAGING_LOCATION(
-            "stagingLocation",
-            false,
-            "",
-            "on Trino, an s3:// or file:// address through which large loads travel as Parquet"),
+            "stagingLocation", false, "", "on Trino, an s3:// address through which large loads travel as Parquet"),
     QUERY_TIMEOUT("queryTimeout", false, "0", "cancel a statement that runs longer; 0 means never"),
     LARGE_INPUT(
             "largeInput", false, "100000", "dynamic tables keep no copy of their main input from this many rows on"),

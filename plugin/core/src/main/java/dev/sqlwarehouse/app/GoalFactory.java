@@ -39,7 +39,7 @@ import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.database.RemoteConnection;
-import dev.sqlwarehouse.ingest.files.StagingFolders;
+import dev.sqlwarehouse.ingest.files.StagingBucket;
 import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.mirror.Mirrors;
@@ -107,7 +107,7 @@ final class GoalFactory {
                 password,
                 invocation.host().dataSource(),
                 settings.stagingLocation()
-                        .map(address -> new StagingFolders(address, environment, secrets, invocation.host())),
+                        .map(address -> new StagingBucket(address, environment, secrets, invocation.host())),
                 invocation.baseDirectory(),
                 settings.duration(Setting.LOCK_TIMEOUT),
                 settings.duration(Setting.QUERY_TIMEOUT),

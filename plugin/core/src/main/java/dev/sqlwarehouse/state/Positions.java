@@ -9,6 +9,7 @@ import dev.sqlwarehouse.state.position.AppliedConstraints;
 import dev.sqlwarehouse.state.position.BatchInFlight;
 import dev.sqlwarehouse.state.position.Codec;
 import dev.sqlwarehouse.state.position.DynamicState;
+import dev.sqlwarehouse.state.position.ExportState;
 import dev.sqlwarehouse.state.position.IncrementalState;
 import dev.sqlwarehouse.state.position.MirrorState;
 import dev.sqlwarehouse.state.position.RenderedSql;
@@ -136,13 +137,8 @@ public final class Positions {
         return new Entry<>(nameOf(table), SnapshotState.CODEC);
     }
 
-    /** Holds the signature of the export that has a table's present rows. It is absent from their publish until that is written. */
-    public Entry<Optional<String>> exported(Relation table) {
-        return new Entry<>(
-                "export of " + nameOf(table),
-                new Codec<>(
-                        fields -> fields.optional("written"),
-                        written -> new Fields().putIfPresent("written", written)));
+    public Entry<ExportState> exported(Relation table) {
+        return new Entry<>("export of " + nameOf(table), ExportState.CODEC);
     }
 
     public Entry<MirrorState> ofMirror(Relation table) {

@@ -119,14 +119,7 @@ class LakeBenchmark {
         S3Server store = S3Server.get();
         String bucket = store.newBucket();
         var pipes = new PipeProject(new TestProject(folder, TrinoServer.get().newCatalogIn(bucket)));
-        Map.of(
-                        "AWS_ENDPOINT_URL",
-                        store.endpoint(),
-                        "AWS_ACCESS_KEY_ID",
-                        S3Server.KEY_ID,
-                        "AWS_SECRET_ACCESS_KEY",
-                        S3Server.SECRET)
-                .forEach(pipes.project()::setEnvironment);
+        store.environment().forEach(pipes.project()::setEnvironment);
         pipes.table(
                 "event_id varchar",
                 "user_id bigint",
@@ -136,11 +129,12 @@ class LakeBenchmark {
                 "event_type varchar",
                 "cost decimal(12,2)");
         pipes.pipe("files: {path: landing/*.csv}");
-        int rows = 1_000_000;
-        for (int file = 0; file < 2; file++) {
+        long loaded = 0;
+        // The first load warms the server.
+        for (int rows : List.of(1_000_000, 1_000_000, 5_000_000)) {
             pipes.land(
-                    file + ".csv",
-                    LongStream.range((long) file * rows, (file + 1L) * rows)
+                    loaded + ".csv",
+                    LongStream.range(loaded, loaded + rows)
                             .mapToObj(n -> "e" + n + "," + n * 7919 % 1_000_000 + ","
                                     + Instant.ofEpochSecond(1_704_067_200 + n) + ",channel_" + n % 3 + ",campaign_"
                                     + n % 500 + ",click," + n % 100 + ".25")
@@ -149,8 +143,12 @@ class LakeBenchmark {
             long start = System.nanoTime();
             pipes.project().succeeds("ingest -Dwarehouse.stagingLocation=s3://" + bucket + "/staging");
             System.out.printf(
-                    Locale.ROOT, "RESULT load %d: %,.0f rows/s%n", file + 1, rows * 1e9 / (System.nanoTime() - start));
+                    Locale.ROOT,
+                    "RESULT load of %,d rows: %,.0f rows/s%n",
+                    rows,
+                    rows * 1e9 / (System.nanoTime() - start));
+            loaded += rows;
         }
-        pipes.assertLanded("count(*), count(distinct event_id)", 2 * rows + "|" + 2 * rows);
+        pipes.assertLanded("count(*), count(distinct event_id)", loaded + "|" + loaded);
     }
 }

@@ -150,6 +150,7 @@ class TrinoLakeTest {
         project.succeeds("run");
         project.sql("insert into raw.t values (5, 1, 1)");
         loseConnectionAt("insert into \"analytics\".\"m\".*", "run");
+
         project.sql("insert into analytics.m values (0)");
         project.delete("models/m.sql");
         project.write("models/n.sql", consumer.formatted("renamed_from='m'"));
@@ -157,6 +158,32 @@ class TrinoLakeTest {
         project.succeeds("run");
 
         assertThat(project.rows("select id from analytics.n")).containsExactlyInAnyOrder("0", "1", "2", "3", "4", "5");
+    }
+
+    @Test
+    void aBatchThatBrokeOffIsNeitherCopiedNorCompactedAway() {
+        project.write("models/streams.yml", "streams: [{name: changes, source: raw.t, show_initial_rows: true}]");
+        String consumer = "<@config materialized='incremental'/> select id from ${stream('changes')}";
+        project.write("models/m.sql", consumer);
+        project.write("models/other.sql", "select 1 as n");
+        project.succeeds("run");
+        project.sql("insert into raw.t values (5, 1, 1)");
+        loseConnectionAt("insert into \"analytics\".\"m\".*", "run");
+
+        project.write("models/m.sql", consumer + " where id > 0");
+        assertThat(project.fails("run -Dbase=analytics -Dwarehouse.schema=pr")).contains("has not ended");
+        project.write("models/m.sql", consumer);
+        project.sql("update analytics__state.node_runs set run_number = 49");
+        List<String> statements = new CopyOnWriteArrayList<>();
+        project.beforeStatement(statements::add);
+        project.succeeds("run -Dselect=other");
+        assertThat(statements)
+                .filteredOn(sql -> sql.contains("expire_snapshots"))
+                .isNotEmpty()
+                .noneMatch(sql -> sql.contains("track_"));
+
+        project.succeeds("run");
+        assertThat(project.rows("select id from analytics.m")).containsExactlyInAnyOrder("1", "2", "3", "4", "5");
     }
 
     private void loseConnectionAt(String pattern, String goal) {
@@ -253,6 +280,17 @@ class TrinoLakeTest {
     }
 
     @Test
+    void aRunThatStallsPastItsLeaseReplacesNoTableOfItsSuccessors() {
+        project.write("models/m.sql", "<@config materialized='table'/> select id from " + T + " where id < 0");
+        project.interleave("create or replace table \"analytics\".\"m\"", () -> project.sql("""
+                update analytics__state.run_lease set token = 'a successor', expires_at = current_timestamp - interval '1' second;
+                create table analytics.m as select 5 as id"""));
+
+        assertThat(project.fails("run -Dwarehouse.leaseTerm=1h")).contains("another run has taken this run's lease");
+        assertThat(project.rows("select id from analytics.m")).containsExactly("5");
+    }
+
+    @Test
     void aPipesRowsThatAreDeletedAfterACrashDoNotLandAgain() {
         var pipes = new PipeProject(project);
         project.sql("drop table raw.t");
@@ -277,14 +315,7 @@ class TrinoLakeTest {
         String bucket = store.newBucket();
         var far = new PipeProject(
                 new TestProject(folder.resolve("far"), TrinoServer.get().newCatalogIn(bucket)));
-        Map.of(
-                        "AWS_ENDPOINT_URL",
-                        store.endpoint(),
-                        "AWS_ACCESS_KEY_ID",
-                        S3Server.KEY_ID,
-                        "AWS_SECRET_ACCESS_KEY",
-                        S3Server.SECRET)
-                .forEach(far.project()::setEnvironment);
+        store.environment().forEach(far.project()::setEnvironment);
         String rows = IntStream.rangeClosed(1, 30_000)
                 .mapToObj(id -> id + ",2024-02-29 08:00:00.123456,\"it's \"\"" + id + "\"\"\"")
                 .collect(joining("\n", "id,seen,note\n", "\n0,,\n"));

@@ -2,13 +2,16 @@ package dev.sqlwarehouse.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.sqlwarehouse.testing.ChildRun;
 import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.S3Server;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -168,5 +171,35 @@ class S3PipeTest {
         pipe("out/*.parquet", "access_key_id: %s, secret_access_key: %s".formatted(S3Server.KEY_ID, S3Server.SECRET));
         pipes.ingest();
         pipes.assertLanded("id", "7");
+    }
+
+    @Test
+    void aLoginThatMayOnlyWriteReplacesItsOwnExportAndNoOthers() throws IOException {
+        var uploads = new AtomicInteger();
+        HttpServer writeOnly = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        writeOnly.createContext("/", exchange -> {
+            exchange.getRequestBody().readAllBytes();
+            boolean exists = uploads.get() > 0 && exchange.getRequestHeaders().containsKey("If-None-Match");
+            int status = !exchange.getRequestMethod().equals("PUT") ? 403 : exists ? 412 : 200;
+            uploads.addAndGet(status == 200 ? 1 : 0);
+            exchange.sendResponseHeaders(status, -1);
+            exchange.close();
+        });
+        writeOnly.start();
+        try {
+            pipes.project()
+                    .write(
+                            "models/m.sql",
+                            "<@config materialized='table' export={'path': 's3://drop/m.csv', 'endpoint': 'http://127.0.0.1:%d', 'path_style': true, 'access_key_id': 'id', 'secret_access_key': 'a-secret'}/> select 7 as id"
+                                    .formatted(writeOnly.getAddress().getPort()));
+            pipes.project().succeeds("run");
+            pipes.project().succeeds("run");
+            assertThat(pipes.project().fails("run -Dwarehouse.schema=dev")).contains("may not read whose export it is");
+            assertThat(uploads).hasValue(2);
+            pipes.project().succeeds("run -Dwarehouse.schema=dev -Dadopt");
+            assertThat(uploads).hasValue(3);
+        } finally {
+            writeOnly.stop(0);
+        }
     }
 }

@@ -104,4 +104,9 @@ public final class S3Server {
                 .map(S3Object::key)
                 .toList();
     }
+
+    /** Returns the variables by which a client finds this server and logs in. */
+    public Map<String, String> environment() {
+        return Map.of("AWS_ENDPOINT_URL", endpoint, "AWS_ACCESS_KEY_ID", KEY_ID, "AWS_SECRET_ACCESS_KEY", SECRET);
+    }
 }

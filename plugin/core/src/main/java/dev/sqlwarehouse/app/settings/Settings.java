@@ -163,10 +163,10 @@ public final class Settings {
 
     public Optional<URI> stagingLocation() {
         String address = text(Setting.STAGING_LOCATION);
-        if (!address.isEmpty() && !address.matches("(s3://[\\w.-]+|file://(?=/))(/[\\w.=/-]*)?")) {
+        if (!address.isEmpty() && !address.matches("s3://[\\w.-]+(/[\\w.=/-]*)?")) {
             throw values.invalid(
                     Setting.STAGING_LOCATION.flag(),
-                    "write s3://bucket/prefix or file:///folder, with letters, digits and . _ - = in its names");
+                    "write s3://bucket/prefix, with letters, digits and . _ - = in its names");
         }
         return address.isEmpty() ? Optional.empty() : Optional.of(URI.create(address));
     }

@@ -59,10 +59,10 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
     }
 
     /** Reads what {@link CsvOut} wrote. Nothing is left for DuckDB to guess, as its parallel reader would where a row starts. */
-    static String readCsv(Path file, String types, int longestLine) {
+    static String readCsv(Path file, String types, int longestLine, boolean parallel) {
         return """
             read_csv(%s, columns = {%s}, auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
-                allow_quoted_nulls = false, hive_partitioning = false, parallel = false, max_line_size = %s)""".formatted(literal(file.toString().replaceAll("[*?\\[]", "[$0]")), types, longestLine);
+                allow_quoted_nulls = false, hive_partitioning = false, parallel = %s, max_line_size = %s)""".formatted(literal(file.toString().replaceAll("[*?\\[]", "[$0]")), types, parallel, longestLine);
     }
 
     /** DuckDB parses a decimal of over 18 digits thirty times as slowly, so each value is first tried as a shorter one. */
@@ -153,7 +153,7 @@ record DuckDbBulkLoader(Session session) implements BulkLoader {
                     table,
                     columns,
                     constants,
-                    "(select " + values + " from " + readCsv(path, types, longestWrite.get()) + ")");
+                    "(select " + values + " from " + readCsv(path, types, longestWrite.get(), false) + ")");
         }
 
         @Override

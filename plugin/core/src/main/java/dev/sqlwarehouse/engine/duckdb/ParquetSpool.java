@@ -33,6 +33,8 @@ final class ParquetSpool {
     private final int[] wholeDigits;
     private final int[] scales;
     private long rows;
+    // DuckDB's parallel reader has to guess where a row starts once a value has several lines.
+    private boolean hasLineBreaks;
     private int longestWrite = 2_000_000;
 
     ParquetSpool(List<Column> columns) {
@@ -84,6 +86,7 @@ final class ParquetSpool {
 
     private void measure(int index, String cell) {
         Column column = columns.get(index);
+        hasLineBreaks |= cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0;
         if (hasNoSize(column.type())) {
             String digits = cell.replaceFirst("^-?0*", "").replaceFirst("(\\.\\d*?)0*$", "$1");
             int point = digits.indexOf('.');
@@ -118,7 +121,7 @@ final class ParquetSpool {
                     "set TimeZone = 'UTC'; copy (select %s from %s) to %s (format parquet, use_tmp_file false)"
                             .formatted(
                                     values,
-                                    DuckDbBulkLoader.readCsv(spool, texts, longestWrite),
+                                    DuckDbBulkLoader.readCsv(spool, texts, longestWrite, !hasLineBreaks),
                                     literal(Utf8Paths.text(file.toAbsolutePath()))));
         }
     }

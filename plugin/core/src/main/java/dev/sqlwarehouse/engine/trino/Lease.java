@@ -33,7 +33,7 @@ import java.util.function.UnaryOperator;
  */
 final class Lease extends TableLock {
     /**
-     * This condition stands in each statement that adds rows. It is true as it is, and a session under a lease has it fail the statement
+     * This condition stands in each statement that writes rows. It is true as it is, and a session under a lease has it fail the statement
      * once another run has taken that lease. Such a run cancels the statements that began before.
      */
     static final String FENCE = "'__wh_lease' is not null";

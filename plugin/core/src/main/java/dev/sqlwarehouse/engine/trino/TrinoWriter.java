@@ -14,6 +14,7 @@ import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.RowSource;
+import dev.sqlwarehouse.sql.SqlText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -123,8 +124,9 @@ final class TrinoWriter extends TableWriter {
                     "create or replace view " + name + " security " + security.name() + " as\n" + step.query() + "\n");
         }
         // Staged rows are copied and not renamed, since some catalogs cannot rename a table in one step.
+        String fenced = "select * from " + SqlText.nested(step.query()) + " as q where " + Lease.FENCE;
         return session.execute(
-                "create or replace " + ((TrinoDialect) dialect).tableAs(step.target(), step.query(), step.options()));
+                "create or replace " + ((TrinoDialect) dialect).tableAs(step.target(), fenced, step.options()));
     }
 
     @Override

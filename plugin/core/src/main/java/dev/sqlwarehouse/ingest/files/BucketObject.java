@@ -13,12 +13,14 @@ import java.util.Optional;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Represents one object of a bucket, for an export to write. */
 public final class BucketObject implements AutoCloseable {
     private static final int NOT_FOUND = 404;
     private static final int FORBIDDEN = 403;
+    private static final int PRECONDITION_FAILED = 412;
     private static final String WRITER = "warehouse-writer";
 
     private final S3Client client;
@@ -43,29 +45,58 @@ public final class BucketObject implements AutoCloseable {
                 .map(name -> URLDecoder.decode(name, StandardCharsets.UTF_8));
     }
 
+    /** Returns whether the login may see if the object exists. */
+    public boolean isVisible() {
+        try {
+            client.headObject(request -> request.bucket(bucket).key(key));
+            return true;
+        } catch (SdkException failure) {
+            return !has(failure, FORBIDDEN);
+        }
+    }
+
     private Optional<HeadObjectResponse> head() throws IOException {
         try {
             return Optional.of(
                     client.headObject(request -> request.bucket(bucket).key(key)));
         } catch (SdkException failure) {
-            if (failure instanceof S3Exception answer
-                    && (answer.statusCode() == NOT_FOUND || answer.statusCode() == FORBIDDEN)) {
+            if (has(failure, NOT_FOUND) || has(failure, FORBIDDEN)) {
                 return Optional.empty();
             }
             throw new IOException(failure.getMessage(), failure);
         }
     }
 
+    private static boolean has(SdkException failure, int status) {
+        return failure instanceof S3Exception answer && answer.statusCode() == status;
+    }
+
     public void upload(Path file, String writer) throws IOException {
         try {
-            client.putObject(
-                    request -> request.bucket(bucket)
-                            .key(key)
-                            .metadata(Map.of(WRITER, URLEncoder.encode(writer, StandardCharsets.UTF_8))),
-                    file);
+            client.putObject(uploadBy(writer).build(), file);
         } catch (SdkException failure) {
             throw new IOException(failure.getMessage(), failure);
         }
+    }
+
+    /** Returns false, and leaves the object as it is, if there is one. */
+    public boolean uploadIfAbsent(Path file, String writer) throws IOException {
+        try {
+            client.putObject(uploadBy(writer).ifNoneMatch("*").build(), file);
+            return true;
+        } catch (SdkException failure) {
+            if (has(failure, PRECONDITION_FAILED)) {
+                return false;
+            }
+            throw new IOException(failure.getMessage(), failure);
+        }
+    }
+
+    private PutObjectRequest.Builder uploadBy(String writer) {
+        return PutObjectRequest.builder()
+                .bucket(bucket)
+                .key(key)
+                .metadata(Map.of(WRITER, URLEncoder.encode(writer, StandardCharsets.UTF_8)));
     }
 
     void delete() throws IOException {

@@ -40,6 +40,9 @@ public record ExportFiles(
         Secrets secrets,
         Libraries libraries)
         implements ExportStore {
+    private static final String SHARED_FIX =
+            "put target.schema into the path, so that each schema has its own file; or pass -Dadopt to take this one over";
+
     @Override
     public Optional<String> versionOf(Export export) {
         try {
@@ -58,7 +61,7 @@ public record ExportFiles(
     }
 
     @Override
-    public long write(Session session, Relation table, Export export) {
+    public long write(Session session, Relation table, Export export, boolean again) {
         String query = "select * from " + session.dialect().name(table);
         try {
             if (export.bucket().isEmpty()) {
@@ -80,7 +83,14 @@ public record ExportFiles(
                 refuseIfAnothers(object.writer(), writer, export);
                 Path file = copy.fill(InputStream.nullInputStream());
                 long rows = write(session, query, export, file);
-                object.upload(file, writer);
+                if (adopts || again || object.isVisible()) {
+                    object.upload(file, writer);
+                } else if (!object.uploadIfAbsent(file, writer)) {
+                    throw new WarehouseException(
+                            export.location(),
+                            export.path() + " exists, and this login may not read whose export it is",
+                            SHARED_FIX);
+                }
                 return rows;
             }
         } catch (IOException failure) {
@@ -112,7 +122,7 @@ public record ExportFiles(
             throw new WarehouseException(
                     export.location(),
                     export.path() + " is the export of the schema " + last.get() + ", and this run builds " + writer,
-                    "put target.schema into the path, so that each schema has its own file; or pass -Dadopt to take this one over");
+                    SHARED_FIX);
         }
     }
 

@@ -10,6 +10,6 @@ public interface ExportStore {
     /** Returns a text that changes whenever the file is written, by whomever. The result is empty if there is no file. */
     Optional<String> versionOf(Export export);
 
-    /** The file appears whole, or not at all. Returns its rows. */
-    long write(Session session, Relation table, Export export);
+    /** The file appears whole, or not at all. It is written {@code again} if this warehouse wrote it before. Returns its rows. */
+    long write(Session session, Relation table, Export export, boolean again);
 }

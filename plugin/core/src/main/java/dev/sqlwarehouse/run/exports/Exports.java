@@ -9,6 +9,7 @@ import dev.sqlwarehouse.manifest.config.Export;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Publisher;
 import dev.sqlwarehouse.state.Positions;
+import dev.sqlwarehouse.state.position.ExportState;
 import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.stored.StoredText;
 import java.util.Optional;
@@ -19,23 +20,31 @@ public record Exports(Publisher publisher, Buildable node) {
     public Plan outdating(Plan plan) {
         boolean changesRows = !node.storage().hooks().isEmpty()
                 || plan.steps().stream().anyMatch(step -> !(step instanceof Step.SavePosition));
-        return changesRows ? plan.precededBy(entry().saveIfChanged(Optional.empty())) : plan;
+        return changesRows ? plan.precededBy(entry().saveIfChanged(entry().get().outdated())) : plan;
     }
 
     /** Writes the file unless it is up to date, and returns what to tell of that. */
     public String write(ExportStore store) {
+        ExportState last = entry().get();
         Optional<Export> due = node.info()
                 .config()
                 .export()
-                .filter(export -> entry().get().isEmpty() || !entry().get().equals(stampOf(export, store)));
+                .filter(export -> last.stamp().isEmpty() || !last.stamp().equals(stampOf(export, store)));
         if (due.isEmpty()) {
             return "";
         }
+        Optional<String> path = Optional.of(due.get().path());
         publisher.verifyLock();
         long rows = publisher
                 .session()
-                .during(Phase.EXPORT, () -> store.write(publisher.session(), node.relation(), due.get()));
-        publisher.publish(Plan.withoutPreview(entry().saveIfChanged(stampOf(due.get(), store))));
+                .during(
+                        Phase.EXPORT,
+                        () -> store.write(
+                                publisher.session(),
+                                node.relation(),
+                                due.get(),
+                                last.path().equals(path)));
+        publisher.publish(Plan.withoutPreview(entry().saveIfChanged(new ExportState(path, stampOf(due.get(), store)))));
         return "exported " + Spelling.count(rows, "row") + " to " + due.get().path();
     }
 
@@ -50,7 +59,7 @@ public record Exports(Publisher publisher, Buildable node) {
                                 "select * from " + session.dialect().name(node.relation())))));
     }
 
-    private Positions.Entry<Optional<String>> entry() {
+    private Positions.Entry<ExportState> entry() {
         return publisher.positions().exported(node.relation());
     }
 }

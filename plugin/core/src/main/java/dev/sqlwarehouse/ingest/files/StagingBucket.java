@@ -8,41 +8,27 @@ import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.project.pipe.Bucket;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** Stages files under an address in S3, or in a directory of this machine. */
-public record StagingFolders(URI address, Map<String, String> environment, Secrets secrets, Libraries libraries)
+/** Stages files under an address in S3. */
+public record StagingBucket(URI address, Map<String, String> environment, Secrets secrets, Libraries libraries)
         implements StagingLocation {
 
     @Override
     public String put(String name, Path file) throws IOException {
-        if (isLocal()) {
-            Files.copy(file, Files.createDirectories(Path.of(address)).resolve(name));
-        } else {
-            try (BucketObject object = objectIn(name)) {
-                object.upload(file, name);
-            }
+        try (BucketObject object = objectIn(name)) {
+            object.upload(file, name);
         }
         return address.toString().replaceFirst("/*$", "/") + name;
     }
 
     @Override
     public void remove(String name) throws IOException {
-        if (isLocal()) {
-
-            Files.deleteIfExists(Path.of(address).resolve(name));
-        } else {
-            try (BucketObject object = objectIn(name)) {
-                object.delete();
-            }
+        try (BucketObject object = objectIn(name)) {
+            object.delete();
         }
-    }
-
-    private boolean isLocal() {
-        return "file".equals(address.getScheme());
     }
 
     /** A store other than AWS seldom has a host name for each bucket. */
