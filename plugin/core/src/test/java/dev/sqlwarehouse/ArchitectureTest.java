@@ -113,7 +113,7 @@ class ArchitectureTest {
     void onlyArtifactsAndSelectorsReadConfigAsWritten() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages(Stream.of("compile", "dbt.context", "report")))
+                .resideOutsideOfPackages(packages(Stream.of("compile", "dbt", "manifest.artifact", "report")))
                 .should()
                 .callMethod(NodeConfig.class, "written")
                 .check(PLUGIN);

@@ -70,7 +70,12 @@ public enum Setting {
             true,
             "table",
             "show, ls: table, csv, json or jsonl; show also parquet; plan, diff: table, markdown or json"),
-    OUTPUT("output", true, "", "show, ls, plan, diff: a file to write to");
+    OUTPUT(
+            "output",
+            true,
+            "",
+            "show, ls, plan, diff: a file to write to; ls also takes dbt's json, name, path or selector"),
+    OUTPUT_KEYS("outputKeys", true, "", "ls: the fields of manifest.json that -Doutput=json prints");
 
     /** The name of every property starts with this. */
     public static final String PREFIX = "warehouse.";
@@ -131,6 +136,7 @@ public enum Setting {
             case DROP, ALL -> goal == Goal.PRUNE;
             case TO, APPLY -> goal == Goal.REWIND;
             case CYCLES -> goal == Goal.WATCH || goal == Goal.DEV;
+            case OUTPUT_KEYS -> goal == Goal.LS;
             case MACRO -> goal == Goal.CALL;
             case SQL, LIMIT -> goal == Goal.SHOW;
             case FORMAT, OUTPUT ->

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.api;
 
 import dev.sqlwarehouse.app.Host;
+import dev.sqlwarehouse.manifest.artifact.NodeEntries;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,6 +18,9 @@ import javax.sql.DataSource;
  * }</pre>
  */
 public final class Warehouse {
+    /** This is the version of dbt Core whose projects it reads, and whose artifacts it writes. */
+    public static final String DBT_VERSION = NodeEntries.DBT_VERSION;
+
     private final Host host;
     private final Map<String, String> properties;
 

@@ -96,7 +96,7 @@ public record Connector(
     }
 
     private Engine engineWithDriver() {
-        engine.driverToFetch().ifPresent(libraries::require);
+        engine.driverToFetch(settings).ifPresent(libraries::require);
         return engine;
     }
 }

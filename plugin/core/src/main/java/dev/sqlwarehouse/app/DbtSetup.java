@@ -11,6 +11,7 @@ import dev.sqlwarehouse.dbt.connection.Target;
 import dev.sqlwarehouse.dbt.context.Flags;
 import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtFlags.Flag;
+import dev.sqlwarehouse.dbt.project.DbtYaml;
 import dev.sqlwarehouse.dbt.project.DotEnv;
 import dev.sqlwarehouse.dbt.project.Profile;
 import dev.sqlwarehouse.dbt.project.WarningRules;
@@ -18,8 +19,8 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DefaultZone;
-import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.artifact.Entry;
 import dev.sqlwarehouse.project.value.Mapping;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -36,6 +37,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Works out what dbt's variables, flags and profile make of a goal's settings. A setting that the user has chosen beats them all. */
 final class DbtSetup {
@@ -79,10 +81,7 @@ final class DbtSetup {
                 directory,
                 environment,
                 settings.vars(),
-                new Flags(
-                        goal == Goal.CALL ? "run-operation" : goal.toString(),
-                        settings.flag(Setting.FULL_REFRESH),
-                        flags),
+                flagsOf(goal, settings, flags, directory),
                 invocation.clock().instant(),
                 invocation.log());
         Optional<Profile> profile = !readsProfile
@@ -96,12 +95,36 @@ final class DbtSetup {
                 goal,
                 dbt.name(),
                 directory,
-                profile.map(found -> settings.over(connection(found, dbt.target(found), secrets)))
+                profile.map(found ->
+                                settings.over(connection(found, dbt.target(found, invocation.temporary()), secrets)))
                         .orElse(settings),
                 Optional.of(dbt),
                 Optional.of(dbt.reader(profile)),
-                profile.flatMap(found -> found.timeZone().or(() -> libpqZone(dbt.target(found), environment)))
+                profile.flatMap(found -> found.timeZone()
+                                .or(() -> libpqZone(dbt.target(found, invocation.temporary()), environment)))
                         .map(DefaultZone::named));
+    }
+
+    private static Flags flagsOf(Goal goal, Settings settings, DbtFlags given, Path directory) {
+        var arguments = new Entry()
+                .put("vars", DbtYaml.withLists(settings.vars()))
+                .put("project_dir", directory.toAbsolutePath().toString());
+        Map.of(Setting.SELECT, "select", Setting.EXCLUDE, "exclude")
+                .forEach((setting, name) -> arguments.put(name, List.of(StringUtils.split(settings.text(setting)))));
+        Map.of(Setting.SELECTOR, "selector", Setting.TARGET, "target", Setting.STATE, "state", Setting.MACRO, "macro")
+                .forEach((setting, name) -> {
+                    if (settings.isChosen(setting)) {
+                        arguments.put(name, settings.text(setting));
+                    }
+                });
+        arguments.put("defer", settings.flag(Setting.DEFER)).put("fail_fast", settings.flag(Setting.FAIL_FAST));
+        String verb = switch (goal) {
+            case CALL -> "run-operation";
+            case DOCS -> "generate";
+            case LS -> "list";
+            default -> goal.toString();
+        };
+        return new Flags(verb, settings.flag(Setting.FULL_REFRESH), given, arguments.done());
     }
 
     private static Map<Setting, String> connection(Profile profile, Target target, Secrets secrets) {
@@ -187,18 +210,18 @@ final class DbtSetup {
     static Set<String> narrowed(Set<String> picked, Manifest manifest, DbtProject dbt, Goal goal) {
         DbtFlags flags = dbt.flags();
         Set<String> kept = new LinkedHashSet<>(picked);
-        if (OF_SEVERAL_TYPES.contains(goal)) {
-            if (dependsOnIndirectSelection(
-                    picked, manifest, flags.text(Flag.INDIRECT_SELECTION).orElse("eager"))) {
-                throw flags.unsupported(
-                        Flag.INDIRECT_SELECTION,
-                        "set DBT_ENGINE_INDIRECT_SELECTION=eager, and exclude the tests that are not wanted");
-            }
+        if (OF_SEVERAL_TYPES.contains(goal)
+                && Stream.of(Flag.RESOURCE_TYPES, Flag.EXCLUDE_RESOURCE_TYPES)
+                        .anyMatch(flag -> flags.text(flag).isPresent())) {
+
             List<String> wanted = types(flags, Flag.RESOURCE_TYPES);
             List<String> unwanted = types(flags, Flag.EXCLUDE_RESOURCE_TYPES);
             boolean all = wanted.isEmpty() || wanted.contains("all") || wanted.contains("default");
             kept.removeIf(id -> {
-                String type = manifest.node(id).info().resourceType();
+                String type = dbt.labels()
+                        .of("resource_type", manifest.node(id))
+                        .findFirst()
+                        .orElse(manifest.node(id).info().resourceType());
                 return unwanted.contains(type) || !(all || wanted.contains(type));
             });
         }
@@ -213,16 +236,6 @@ final class DbtSetup {
                             "");
         }
         return kept;
-    }
-
-    /** The modes agree on a test whose inputs are all selected, or none; but {@code empty} takes no test through its inputs. */
-    private static boolean dependsOnIndirectSelection(Set<String> picked, Manifest manifest, String mode) {
-        return !mode.equalsIgnoreCase("eager")
-                && picked.size() < manifest.nodes().size()
-                && manifest.all(Check.class).stream()
-                        .map(test -> test.info().parents())
-                        .anyMatch(inputs -> inputs.stream().anyMatch(picked::contains)
-                                && (mode.equalsIgnoreCase("empty") || !picked.containsAll(inputs)));
     }
 
     private static List<String> types(DbtFlags flags, Flag flag) {

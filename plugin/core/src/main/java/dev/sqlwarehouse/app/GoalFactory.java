@@ -47,6 +47,7 @@ import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.report.Artifacts;
+import dev.sqlwarehouse.report.DbtListing;
 import dev.sqlwarehouse.report.OutputFolder;
 import dev.sqlwarehouse.report.editor.EditorFiles;
 import dev.sqlwarehouse.report.rows.ExportFiles;
@@ -64,6 +65,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.commons.lang3.StringUtils;
 
 /** Makes each goal from the settings, and gives it only the parts that it needs. */
 final class GoalFactory {
@@ -166,11 +168,12 @@ final class GoalFactory {
     }
 
     /** A goal that builds nothing by itself does without the server's zone, and so needs no connection for it. */
-    private static ZoneId serverZone(Goal goal, Engine engine, ConnectionSettings connection) {
+    private ZoneId serverZone(Goal goal, Engine engine, ConnectionSettings connection) {
         if (Set.of(Goal.COMPILE, Goal.LS, Goal.DEPS, Goal.EDITOR, Goal.HELP, Goal.WATCH, Goal.DEV)
                 .contains(goal)) {
             return TimeZones.UTC;
         }
+        engine.driverToFetch(connection).ifPresent(invocation.host()::require);
         try (Session session = engine.connect(connection.forReading())) {
             return DefaultZone.of(session.dialect(), session::query);
         }
@@ -220,7 +223,17 @@ final class GoalFactory {
             case REWIND -> new RewindGoal(project, selector, connector, sandbox, options, log).execute(settings);
             case CALL -> new CallGoal(project, connector, confinement(), log).execute(settings);
             case COMPILE -> describing.compile(artifacts());
-            case LS -> describing.list(rows());
+            case LS ->
+                given(Setting.OUTPUT)
+                        .flatMap(DbtListing.Style::named)
+                        .ifPresentOrElse(
+                                style -> describing.list(
+                                        new DbtListing(
+                                                style,
+                                                List.of(StringUtils.split(settings.text(Setting.OUTPUT_KEYS), " ,")),
+                                                secrets),
+                                        invocation.out()),
+                                () -> describing.list(rows()));
             case SHOW ->
                 new ShowGoal(
                                 project,
@@ -230,7 +243,7 @@ final class GoalFactory {
                                 manifest -> request(manifest, Set.of()).readingSetup(),
                                 rows())
                         .execute(settings);
-            case DOCS -> new DocsGoal(project, connector, output, options.now(), log).execute();
+            case DOCS -> new DocsGoal(project, connector, artifacts(), log).execute();
             case DEPS ->
                 setup.dbtFor("deps", "add a package's jar to the plugin's <dependencies>")
                         .installer(() -> invocation.host().require(Library.ARCHIVES))

@@ -66,6 +66,7 @@ public final class GoalRunner {
                 var invocation = new Invocation(
                         host,
                         outputDirectory(temporary),
+                        temporary,
                         withHostsOwn(settings, temporary),
                         cancellation,
                         reporter,

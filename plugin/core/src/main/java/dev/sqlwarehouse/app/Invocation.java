@@ -3,6 +3,7 @@ package dev.sqlwarehouse.app;
 import dev.sqlwarehouse.app.settings.Settings;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.engine.Cancellation;
+import dev.sqlwarehouse.project.TemporaryFolder;
 import dev.sqlwarehouse.run.queue.Progress;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.Map;
 record Invocation(
         Host host,
         Path outputDirectory,
+        TemporaryFolder temporary,
         Settings settings,
         Cancellation cancellation,
         Progress listener,
@@ -20,7 +22,7 @@ record Invocation(
         Log log,
         Writer out) {
     Invocation with(Settings other) {
-        return new Invocation(host, outputDirectory, other, cancellation, listener, clock, log, out);
+        return new Invocation(host, outputDirectory, temporary, other, cancellation, listener, clock, log, out);
     }
 
     String project() {

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** Picks the nodes that {@code -Dselect} and {@code -Dexclude} name. {@code stateFolder} is that of {@code -Dstate}. */
 public record NodeSelector(
@@ -20,15 +19,15 @@ public record NodeSelector(
         ManifestSelectors.Labels labels,
         Optional<Path> stateFolder,
         Connector connector) {
-    /** Holds what the project itself leaves of a selection. {@code select} evaluates the command line's syntax. */
+    /** Evaluates the command line's selection by the rules of the kind of project. */
     public interface Narrowing {
-        Set<String> apply(Manifest manifest, Set<String> picked, Function<String, Set<String>> select);
+        Set<String> apply(Manifest manifest, Selector selector, String select, String exclude);
     }
 
     public Set<String> pick(Manifest manifest) {
         Map<String, SelectorMethod> methods = new HashMap<>(StateSelectors.of(manifest, stateFolder, connector));
         methods.put("column", new ColumnSelector(manifest));
         Selector selector = ManifestSelectors.selector(manifest, labels, methods);
-        return narrowing.apply(manifest, selector.select(select, exclude), term -> selector.select(term, ""));
+        return narrowing.apply(manifest, selector, select, exclude);
     }
 }

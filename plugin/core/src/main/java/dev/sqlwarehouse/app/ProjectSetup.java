@@ -7,10 +7,12 @@ import dev.sqlwarehouse.compile.ManifestSelectors;
 import dev.sqlwarehouse.compile.ProjectReader;
 import dev.sqlwarehouse.dbt.DbtProject;
 import dev.sqlwarehouse.dbt.project.NamedSelectors;
+import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DefaultZone;
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.graph.Selector;
 import dev.sqlwarehouse.sql.TimeZones;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,16 +72,19 @@ record ProjectSetup(
     NodeSelector.Narrowing narrowing() {
         boolean chosen = settings.isChosen(Setting.SELECTOR);
         if (dbt.isEmpty() && !chosen) {
-            return (manifest, picked, select) -> picked;
+            return (manifest, selector, select, exclude) -> selector.select(select, exclude);
         }
         DbtProject project = dbtFor("-Dselector", "did you mean -Dselect?");
         NamedSelectors selectors = !chosen && (settings.isChosen(Setting.SELECT) || settings.isChosen(Setting.EXCLUDE))
                 ? NamedSelectors.NONE
                 : project.selectors(settings.text(Setting.TARGET));
-        Optional<String> selector = chosen ? Optional.of(settings.text(Setting.SELECTOR)) : selectors.byDefault();
-        return (manifest, picked, select) -> {
-            Set<String> kept = new LinkedHashSet<>(picked);
-            selector.ifPresent(named -> kept.retainAll(selectors.pick(named, select)));
+        Optional<String> named = chosen ? Optional.of(settings.text(Setting.SELECTOR)) : selectors.byDefault();
+        return (manifest, selector, select, exclude) -> {
+            Selector strict = selector.taking(project.flags().indirectSelection());
+            Selector tolerant = strict.tolerating(problem -> project.notes()
+                    .warn(WarningRules.Warning.UNMATCHED_SELECTOR, problem.location(), problem.cause(), problem.fix()));
+            Set<String> kept = new LinkedHashSet<>(strict.select(select, tolerant, exclude));
+            named.ifPresent(name -> kept.retainAll(selectors.pick(name, tolerant)));
             return DbtSetup.narrowed(kept, manifest, project, goal);
         };
     }

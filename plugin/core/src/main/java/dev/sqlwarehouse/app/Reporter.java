@@ -6,6 +6,7 @@ import dev.sqlwarehouse.api.NodeResult;
 import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
+import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.report.TerminalText;
 import dev.sqlwarehouse.run.Outcome;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Tells a listener of the public API what a goal does, with every secret masked, and keeps each node's result. */
@@ -21,6 +23,8 @@ final class Reporter implements Progress, Log {
     private final Listener listener;
     private final Secrets secrets;
     private final Map<String, NodeResult> results = new LinkedHashMap<>();
+
+    private volatile Optional<Manifest> manifest = Optional.empty();
 
     Reporter(Listener listener, Secrets secrets) {
         this.listener = listener;
@@ -33,6 +37,11 @@ final class Reporter implements Progress, Log {
         if (own.compareTo(listener.threshold()) >= 0) {
             listener.message(own, TerminalText.inert(secrets.mask(message)));
         }
+    }
+
+    @Override
+    public void starting(Manifest running) {
+        manifest = Optional.of(running);
     }
 
     @Override
@@ -50,7 +59,10 @@ final class Reporter implements Progress, Log {
         Outcome outcome = ended.outcome();
         var result = new NodeResult(
                 secrets.maskName(ended.node().id()),
+                secrets.maskName(manifest.map(running -> running.provenance().idOf(ended.node(), running))
+                        .orElse(ended.node().id())),
                 secrets.maskName(ended.node().name()),
+                ended.node().kind().word(),
                 ended.status(),
                 outcome.rows(),
                 secrets.mask(outcome.detail()),

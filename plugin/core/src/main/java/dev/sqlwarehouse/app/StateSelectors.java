@@ -71,8 +71,7 @@ final class StateSelectors {
         if (!GoalNodes.takes(Goal.BUILD, node)) {
             return Optional.of(node.info().fingerprint());
         }
-        boolean gone = node instanceof Buildable built
-                && warehouse().kindOf(built.relation()).isEmpty();
+        boolean gone = node instanceof Buildable built && warehouse().isMissing(built);
         return gone
                 ? Optional.empty()
                 : warehouse().history().lastSuccess(node.id()).map(RunHistory.Entry::fingerprint);

@@ -40,6 +40,19 @@ record Arguments(ParseResult parsed, List<String> words) {
         return new Arguments(parsed, List.of(parsed.matchedPositionalValue(0, new String[0])));
     }
 
+    boolean wantsVersion() {
+        return parsed.hasMatchedOption(Options.VERSION);
+    }
+
+    /** {@code otherwise} is what dbt's variable says. */
+    boolean wantsJson(Optional<String> otherwise) {
+        String format = last(Options.LOG_FORMAT).or(() -> otherwise).orElse("text");
+        if (!Set.of("text", "default", "debug", "json").contains(format)) {
+            throw new GoalException("'" + format + "' is not a valid " + Options.LOG_FORMAT, "use text or json");
+        }
+        return format.equals("json");
+    }
+
     boolean wantsHelp() {
         return words.isEmpty() || words.get(0).equals(Goal.HELP.toString()) || parsed.hasMatchedOption(Options.HELP);
     }
@@ -78,7 +91,7 @@ record Arguments(ParseResult parsed, List<String> words) {
                         setting.property(),
                         setting.isSwitch()
                                 ? "true"
-                                : setting == Setting.SELECT || setting == Setting.EXCLUDE
+                                : Options.takesSeveral(setting)
                                         ? String.join(" ", all(setting.option()))
                                         : last(setting.option()).orElseThrow());
             } else if (parsed.hasMatchedOption(Options.negated(setting.option()))) {
@@ -97,12 +110,7 @@ record Arguments(ParseResult parsed, List<String> words) {
         if (goal() == Goal.CALL && words.size() == 2) {
             properties.put(Setting.MACRO.property(), words.get(1));
         }
-        if (!last(Options.LOG_FORMAT)
-                .map(Set.of("text", "default", "debug")::contains)
-                .orElse(true)) {
-            throw new GoalException(
-                    Options.LOG_FORMAT + " takes only text", "read run_results.json for the results as JSON");
-        }
+
         return properties;
     }
 

@@ -19,12 +19,14 @@ final class Options {
     static final String QUIET = "--quiet";
     static final String DEBUG = "--debug";
     static final String LOG_FORMAT = "--log-format";
+    static final String VERSION = "--version";
 
     /** dbt reads each of these from a variable too, so they reach a project as that. */
     static final Map<String, String> OF_DBT = new TreeMap<>(Map.of(
             "--project-dir",
                     "the project's folder; by default the current one if it holds a project, else the packaged one",
-            "--target-path", "the folder for compiled SQL, artifacts and the site; target/warehouse by default",
+            "--target-path",
+                    "the folder for compiled SQL, artifacts and the site; target/warehouse by default, or target in a dbt project",
             "--profiles-dir", "dbt: the folder with profiles.yml",
             "--profile", "dbt: the profile to use",
             "--indirect-selection", "dbt: which tests a selection takes along",
@@ -40,7 +42,15 @@ final class Options {
             "send-anonymous-usage-stats",
             "version-check",
             "static-parser",
-            "populate-cache");
+            "populate-cache",
+            "cache-selected-only",
+            "write-json",
+            "static",
+            "use-colors-file",
+            "introspect");
+
+    private static final List<String> IGNORED_VALUES =
+            List.of("--log-path", "--log-level-file", "--log-format-file", "--printer-width");
 
     private static final Map<Setting, List<String>> SHORT_NAMES = Map.of(
             Setting.SELECT, List.of("-s", "-m", "--models"),
@@ -63,12 +73,7 @@ final class Options {
                         + (setting.isSwitch() || setting.defaultValue().isEmpty()
                                 ? ""
                                 : " (" + setting.defaultValue() + ")");
-                spec.addOption(option(
-                                setting.isSwitch()
-                                        ? "0"
-                                        : setting == Setting.SELECT || setting == Setting.EXCLUDE ? "1..*" : "1",
-                                help,
-                                names)
+                spec.addOption(option(setting.isSwitch() ? "0" : takesSeveral(setting) ? "1..*" : "1", help, names)
                         .build());
                 if (setting.isSwitch()) {
                     spec.addOption(option("0", "", negated(setting.option()))
@@ -97,10 +102,18 @@ final class Options {
                 name -> spec.addOption(option("0", "", name).hidden(true).build()));
         IGNORED_SWITCHES.forEach(name -> spec.addOption(
                 option("0", "", "--" + name, "--no-" + name).hidden(true).build()));
-        spec.addOption(option("1", "text", LOG_FORMAT).hidden(true).build());
+        IGNORED_VALUES.forEach(
+                name -> spec.addOption(option("1", "", name).hidden(true).build()));
+        spec.addOption(option("1", "text, or json for dbt's events", LOG_FORMAT).build());
+        spec.addOption(option("0", "print the version of dbt that it stands in for", "-V", VERSION)
+                .build());
         spec.addOption(option("0", "log only errors", "-q", QUIET).build());
         spec.addOption(option("0", "log each statement too", "-d", DEBUG).build());
         return spec.addOption(option("0", "print this help", "-h", HELP).build());
+    }
+
+    static boolean takesSeveral(Setting setting) {
+        return setting == Setting.SELECT || setting == Setting.EXCLUDE || setting == Setting.OUTPUT_KEYS;
     }
 
     static String negated(String option) {

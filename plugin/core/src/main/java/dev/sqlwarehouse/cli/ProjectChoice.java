@@ -75,6 +75,10 @@ record ProjectChoice(String name, Path sources, Optional<Path> folder, Map<Strin
                         .collect(toMap(name -> name, properties::getProperty)));
     }
 
+    boolean isDbtProject() {
+        return Files.isRegularFile(sources.resolve("dbt_project.yml"));
+    }
+
     /** dbt starts its paths in the project's folder, but a package may be read-only. */
     Path startOfDbtPaths(Path here) {
         return folder.orElse(here);

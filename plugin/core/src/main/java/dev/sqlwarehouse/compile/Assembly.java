@@ -52,6 +52,10 @@ record Assembly(ProjectReader.Contents contents, NodeFactory maker, Problems pro
     /** The nodes in {@code settledParents} are as they were last linked, and are neither read nor warned of again. */
     Manifest link(
             List<Node> nodes, List<Hook> onRunStart, List<Hook> onRunEnd, Map<String, Set<String>> settledParents) {
+        nodes.forEach(node -> maker.settings()
+                .conventions()
+                .scriptOf(node)
+                .ifPresent(script -> maker.late().addScript(node.id(), script)));
         Manifest manifest = new Linker(maker.settings(), settledParents, problems)
                 .link(
                         nodes,

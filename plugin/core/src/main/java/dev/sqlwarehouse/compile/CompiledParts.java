@@ -80,7 +80,9 @@ record CompiledParts(
         List<Node> made = new ArrayList<>();
         edited.forEach(id -> {
             maker.late().forget(id);
-            problems.check(() -> maker.make(requireNonNull(now.get(id))).ifPresent(made::add));
+            problems.check(() -> new FaultyNodes(maker)
+                    .make(requireNonNull(now.get(id)), problems)
+                    .ifPresent(made::add));
         });
         made.forEach(model -> nodes.put(model.id(), model));
         // Singular tests are those that have a file.

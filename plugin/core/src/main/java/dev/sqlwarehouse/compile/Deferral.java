@@ -58,7 +58,8 @@ public final class Deferral {
                 hooks(manifest.onRunStart()),
                 hooks(manifest.onRunEnd()),
                 manifest.namesComputedWith(),
-                manifest.secondRenderings());
+                manifest.secondRenderings(),
+                manifest.provenance());
     }
 
     public Map<String, Referent> referents() {

@@ -77,7 +77,8 @@ record Linker(CompileSettings settings, Map<String, Set<String>> settledParents,
                 onRunStart,
                 onRunEnd,
                 Set.copyOf(namesComputedWith),
-                secondRenderings);
+                secondRenderings,
+                settings.conventions().provenance());
     }
 
     private Set<String> fillers(Source source, Map<Relation, List<Buildable>> builders) {

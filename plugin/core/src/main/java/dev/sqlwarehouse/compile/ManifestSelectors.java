@@ -72,11 +72,20 @@ public final class ManifestSelectors {
                         ? Stream.of(node.name(), manifest.project() + "." + node.name())
                         : Stream.empty());
         add("version", "version", List.of(), node -> Stream.empty());
+        add("group", "group", List.of(), node -> Stream.empty());
+        add("access", "model's access", List.of(), node -> Stream.empty());
+        add(
+                "unit_test",
+                "unit test",
+                List.of(),
+                node -> node instanceof UnitTest
+                        ? Stream.of(node.name(), manifest.project() + "." + node.name())
+                        : Stream.empty());
         add("package", "package", List.of(), node -> Stream.of(packageOf(node)));
         add(
                 "resource_type",
                 "resource type",
-                List.of("model", "seed", "snapshot", "source", "test", "unit_test", "pipe", "exposure"),
+                List.of("model", "seed", "snapshot", "source", "test", "unit_test", "pipe", "exposure", "function"),
                 node -> Stream.of(node.info().resourceType()));
         add(
                 "test_type",

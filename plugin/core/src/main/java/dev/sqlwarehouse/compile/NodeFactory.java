@@ -195,9 +195,12 @@ record NodeFactory(
     }
 
     private Model model(NodeInfo info, Storage storage, Rendering rendering, Definition logic) {
-        Materialization asked = new MaterializationReader(
-                        rendering.config(), !streams(rendering).isEmpty())
-                .read();
+        Materialization asked = settings.conventions()
+                .scriptedAs(rendering.draft())
+                .<Materialization>map(Materialization.Scripted::new)
+                .orElseGet(() -> new MaterializationReader(
+                                rendering.config(), !streams(rendering).isEmpty())
+                        .read());
         Query full = query(rendering, false, info.parents(), ephemerals);
         // A view on one of the base's relations could keep production from rebuilding that.
         Places places = settings.places();

@@ -97,7 +97,7 @@ public final class ProjectCompiler {
                 contents.seeds(),
                 sources.values().stream().collect(toMap(Source::id, source -> source)),
                 StartStatement.of(start));
-        problems.attemptEach(renderings, maker::make).forEach(node -> node.ifPresent(nodes::add));
+        problems.attemptEach(renderings, new FaultyNodes(maker)::make).forEach(node -> node.ifPresent(nodes::add));
         var assembly = new Assembly(contents, maker, problems);
         nodes.addAll(assembly.testsOf(nodes, nodes, test -> true));
         var exposures = new Exposures(settings, renderer);

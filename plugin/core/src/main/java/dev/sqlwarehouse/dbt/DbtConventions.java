@@ -1,32 +1,34 @@
 package dev.sqlwarehouse.dbt;
 
-import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.render.Conventions;
 import dev.sqlwarehouse.compile.render.Draft;
-import dev.sqlwarehouse.dbt.context.NodeValues;
+import dev.sqlwarehouse.dbt.context.MacroLibrary;
 import dev.sqlwarehouse.dbt.context.ProjectContext;
+import dev.sqlwarehouse.dbt.context.Subject;
+import dev.sqlwarehouse.dbt.describe.DbtProvenance;
+import dev.sqlwarehouse.dbt.project.DbtConfig;
 import dev.sqlwarehouse.dbt.project.DbtNode;
-import dev.sqlwarehouse.dbt.project.DbtPackage;
-import dev.sqlwarehouse.dbt.project.TestEntries;
+import dev.sqlwarehouse.dbt.project.PropertyFile;
 import dev.sqlwarehouse.dbt.project.WarningRules;
-import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.artifact.NodeEntries;
+import dev.sqlwarehouse.manifest.artifact.Provenance;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
-import dev.sqlwarehouse.project.NodeProperties;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.template.jinja.python.Py;
+import dev.sqlwarehouse.template.jinja.Macro;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 
 /** Provides dbt's rules for a node's config and name. */
-record DbtConventions(ProjectContext project, TestEntries tests, Instant now) implements Conventions {
+record DbtConventions(ProjectContext project, List<PropertyFile> files, Instant now) implements Conventions {
     private DbtNode nodeOf(Draft draft) {
         return project.names().byId(draft.id()).orElseThrow();
     }
@@ -40,13 +42,61 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
     public Mapping config(Draft draft, Mapping own, Problems problems) {
         DbtNode node = nodeOf(draft);
         Mapping written = settlesConfigOnce(draft) ? node.config() : node.configure(own);
-        // FreeMarker's templates are not all rendered again in their turn, so theirs is refused now.
-        if (!settlesConfigOnce(draft) && ConfigLayers.isEnabled(written)) {
-            new Refusals(project, now)
-                    .of(node)
-                    .ifPresent(problem -> problems.add(problem.location(), problem.cause(), problem.fix()));
-        }
-        return project.configs().translate(draft.section(), written);
+        var scripts = new Scripts(project);
+        Subject subject = Subject.of(node);
+        Optional<Macro> script = draft.section() == Section.MODELS ? scripts.of(subject) : Optional.empty();
+        return script.isPresent()
+                ? DbtConfig.forScript(written, scripts.sourceOf(subject, script.get()))
+                : project.configs().checked(draft.section(), written);
+    }
+
+    @Override
+    public Optional<String> scriptedAs(Draft draft) {
+        Subject node = Subject.of(nodeOf(draft));
+        return new Scripts(project).of(node).map(macro -> Scripts.materialized(node));
+    }
+
+    @Override
+    public Optional<Script> scriptOf(Node node) {
+        return new Scripts(project).of(node);
+    }
+
+    /** What the project's own materialization is given may be any text, and a function's body may be an expression. */
+    @Override
+    public boolean needsQuery(Draft draft) {
+        DbtNode node = nodeOf(draft);
+        return draft.section() != Section.MODELS
+                || (!node.type().equals("function")
+                        && new Scripts(project)
+                                .of(Subject.of(node))
+                                .map(MacroLibrary::isBuiltIn)
+                                .orElse(true));
+    }
+
+    @Override
+    public boolean failsNodesInTheirTurn() {
+        return true;
+    }
+
+    @Override
+    public Optional<Problem> refusalOf(Draft draft) {
+        return new Refusals(project, now).of(nodeOf(draft));
+    }
+
+    /** A dynamic table and a microbatch model must know all their inputs beforehand. */
+    @Override
+    public boolean choosesSourcesLate(String id) {
+        return project.names()
+                .byId(id)
+                .map(DbtNode::config)
+                .filter(config -> config.text("materialized").equals(Optional.of("dynamic"))
+                        || DbtConfig.strategy(config).equals("microbatch"))
+                .isEmpty();
+    }
+
+    @Override
+    public Provenance provenance() {
+        return new DbtProvenance(project, files, this::failuresOf);
     }
 
     @Override
@@ -59,7 +109,7 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
         DbtNode node = nodeOf(draft);
         Mapping written = node.config();
         Relation generated =
-                generate(draft.location(), NodeValues.of(node, written), written.text("schema"), written.text("alias"));
+                new NameMacros(project, now).place(Subject.of(node), written.text("schema"), written.text("alias"));
         Optional<String> targetSchema =
                 draft.section() == Section.SNAPSHOTS ? written.text("target_schema") : Optional.empty();
         return Optional.of(targetSchema
@@ -69,42 +119,27 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
 
     @Override
     public Optional<Relation> failuresOf(String test) {
-        return tests.named(test)
-                .or(() -> project.names().all().stream()
-                        .filter(node -> node.draft().section() == Section.DATA_TESTS
-                                && node.draft().name().equals(test))
+        return project.tests()
+                .named(test)
+                .map(declared -> Subject.of(declared, project.packages()))
+                .or(() -> project.packages().all().stream()
+                        .flatMap(home -> project.names().byId("test." + home.name() + "." + test).stream())
                         .findFirst()
-                        .map(node -> new TestEntries.Declared(node.home(), node.fqn(), test, node.config())))
-                .map(declared -> {
-                    Mapping config = declared.config();
-                    Location location = Location.of(declared.home().prefix() + DbtPackage.DESCRIPTOR);
-                    Py node = NodeValues.described(
-                            "test." + declared.home().name() + "." + test,
-                            test,
-                            location.path(),
-                            declared.home(),
-                            declared.fqn(),
-                            config,
-                            NodeProperties.none(test, location));
-                    return generate(
-                            location,
-                            node,
-                            config.entries().containsKey("schema")
-                                    ? config.text("schema")
-                                    : Optional.of("dbt_test__audit"),
-                            config.text("alias")
-                                    .or(() -> Optional.of(declared.alias()).filter(alias -> !alias.equals(test))));
-                });
-    }
-
-    private Relation generate(Location location, Py node, Optional<String> schema, Optional<String> alias) {
-        BiFunction<String, Optional<String>, String> name = (macro, custom) -> new NameMacros(project, now)
-                .call(macro, custom, node, location)
-                .orElseThrow(() ->
-                        new WarehouseException(location, macro + " gives none for this node", "have it give a name"));
-        return new Relation(
-                project.folded(name.apply("generate_schema_name", schema), "schema"),
-                project.folded(name.apply("generate_alias_name", alias), "identifier"));
+                        .map(Subject::of))
+                .map(subject -> new NameMacros(project, now)
+                        .place(
+                                subject,
+                                subject.config().keys().contains("schema")
+                                        ? subject.config().text("schema")
+                                        : Optional.of("dbt_test__audit"),
+                                subject.config()
+                                        .text("alias")
+                                        .or(() -> project.tests()
+                                                .named(test)
+                                                .flatMap(declared -> declared.particulars()
+                                                        .text("alias")
+                                                        .filter(alias -> !alias.equals(declared.particulars()
+                                                                .requiredText("name")))))));
     }
 
     @Override
@@ -127,12 +162,14 @@ record DbtConventions(ProjectContext project, TestEntries tests, Instant now) im
         boolean duckDb = project.dialect().engine().equals("duckdb");
         return CsvSettings.read(config)
                 .reading(new CsvOptions.LikeDbt(
-                        !duckDb && !nodeOf(draft).config().flag("quote_columns").orElse(true), !duckDb));
+                        nodeOf(draft).config().flag("quote_columns").orElse(true),
+                        duckDb,
+                        project.dialect().longestName()));
     }
 
     @Override
     public void linked(Manifest manifest) {
-        project.manifest().set(manifest);
+        project.graph().link(new NodeEntries(manifest, project.dialect()));
         new GraphChecks(project, manifest).run();
     }
 

@@ -3,6 +3,8 @@ package dev.sqlwarehouse.dbt;
 import dev.sqlwarehouse.compile.ManifestSelectors;
 import dev.sqlwarehouse.dbt.context.ProjectContext;
 import dev.sqlwarehouse.dbt.project.DbtNode;
+import dev.sqlwarehouse.manifest.Check;
+import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import java.util.List;
@@ -20,11 +22,35 @@ final class DbtLabels implements ManifestSelectors.Labels {
 
     @Override
     public Stream<String> of(String method, Node node) {
-        ProjectContext project = latest.orElseThrow();
+        // A compilation that reuses an earlier one does not read the project again.
+        if (latest.isEmpty()) {
+            return Stream.empty();
+        }
+        ProjectContext project = latest.get();
         Optional<DbtNode> own = project.names().byId(node.id());
         String described = node.info().properties().location().path();
         return switch (method) {
-            case "fqn" -> own.stream().flatMap(DbtLabels::names);
+            case "fqn" ->
+                own.isPresent()
+                        ? names(own.get().fqn(), own.get().version())
+                        : node instanceof DataTest
+                                ? project.tests().named(node.name()).stream()
+                                        .flatMap(test -> names(test.origin().fqn(), Optional.empty()))
+                                : Stream.empty();
+            case "resource_type" -> own.map(DbtNode::type).stream();
+            case "config.materialized" -> own.flatMap(one -> one.config().text("materialized")).stream();
+            case "access" ->
+                own
+                        .filter(one -> one.type().equals("model"))
+                        .map(one -> one.config().text("access").orElse("protected"))
+                        .stream();
+            case "group" ->
+                own
+                        .or(() -> node instanceof Check test
+                                ? test.owner().flatMap(project.names()::byId)
+                                : Optional.empty())
+                        .flatMap(one -> one.config().text("group"))
+                        .stream();
             case "version" ->
                 node instanceof Model
                         ? own.stream()
@@ -45,13 +71,12 @@ final class DbtLabels implements ManifestSelectors.Labels {
     }
 
     /** Returns each start of its fully qualified name, with and without its package; and a version's model. */
-    private static Stream<String> names(DbtNode node) {
-        List<String> fqn = node.fqn();
+    private static Stream<String> names(List<String> fqn, Optional<DbtNode.Version> versioned) {
         return Stream.concat(
                 Stream.of(0, 1)
                         .flatMap(from -> IntStream.rangeClosed(from + 1, fqn.size())
                                 .mapToObj(to -> String.join(".", fqn.subList(from, to)))),
-                node.version().stream()
+                versioned.stream()
                         .flatMap(version -> Stream.of(version.model(), version.model() + ".v" + version.number())));
     }
 }

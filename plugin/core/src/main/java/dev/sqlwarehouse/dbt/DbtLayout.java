@@ -1,16 +1,14 @@
 package dev.sqlwarehouse.dbt;
 
 import dev.sqlwarehouse.compile.ProjectReader;
-import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.render.CompileSettings;
-import dev.sqlwarehouse.compile.render.Draft;
 import dev.sqlwarehouse.dbt.context.BaseNames;
 import dev.sqlwarehouse.dbt.context.DocBlocks;
 import dev.sqlwarehouse.dbt.context.MacroLibrary;
 import dev.sqlwarehouse.dbt.context.ProjectContext;
+import dev.sqlwarehouse.dbt.context.SharedGraph;
 import dev.sqlwarehouse.dbt.context.YamlContext;
 import dev.sqlwarehouse.dbt.project.DbtConfig;
-import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtNode;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.dbt.project.DbtYaml;
@@ -19,12 +17,12 @@ import dev.sqlwarehouse.dbt.project.NodeFiles;
 import dev.sqlwarehouse.dbt.project.NodeNames;
 import dev.sqlwarehouse.dbt.project.Packages;
 import dev.sqlwarehouse.dbt.project.PropertyFile;
+import dev.sqlwarehouse.dbt.project.SourceEntries;
 import dev.sqlwarehouse.dbt.project.TestEntries;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.Declarations;
 import dev.sqlwarehouse.project.ProjectDirectory;
-import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.template.Templates;
@@ -34,14 +32,11 @@ import dev.sqlwarehouse.template.jinja.python.Py;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** Reads a dbt project and its installed packages. {@code profile} has what templates may see of the connection's settings. */
 record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVars, DbtLabels labels)
@@ -52,18 +47,21 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVa
         Mapping target = target(settings);
         Packages packages = packages(DbtYaml.withLists(settings.vars()), target, now);
         packages.all().forEach(home -> home.refuseUnknownKeys(problems));
-        refuseJinjaEndings(packages, problems);
+        var configs =
+                new DbtConfig(settings.dialect(), base.notes(), base.flags().given());
+        var descriptions =
+                new Descriptions(packages, new TestEntries(packages, configs), settings.dialect(), base.notes());
         var unnamed = new ProjectContext(
                 packages,
                 new MacroLibrary(packages, settings.dialect().engine(), problems),
                 new DocBlocks(packages, problems),
                 new NodeNames(packages.root(), List.of(), Map.of(), node -> true, problems),
-                base,
+                base.renewed(),
                 settings.dialect(),
                 target,
-                UUID.randomUUID().toString(),
-                new HashMap<>(),
-                new AtomicReference<>());
+                descriptions.tests(),
+                new SourceEntries(descriptions),
+                new SharedGraph());
         List<PropertyFile> files = new ArrayList<>();
         for (DbtPackage home : packages.all()) {
             YamlContext yaml = unnamed.yamlOf(home, now);
@@ -72,10 +70,7 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVa
                     .toList();
             files.addAll(problems.attemptEach(own, file -> PropertyFile.read(home, file, yaml::render, base.notes())));
         }
-        DbtConfig configs = unnamed.configs();
-        var tests = new TestEntries(packages, configs);
-        var descriptions =
-                new Descriptions(packages, tests, settings.dialect(), base.notes(), unnamed.unreadableSources());
+
         files.forEach(file -> problems.check(
                 () -> file.document().mappings("models").forEach(model -> descriptions.warnIfDeprecated(model, now))));
         var nodes = new NodeFiles(packages, files, descriptions, configs, problems);
@@ -83,49 +78,19 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVa
                 packages.root(),
                 nodes.nodes(),
                 nodes.latestVersions(),
-                node -> TrialScope.isEnabled(node, templates(unnamed, tests, settings, problems), now),
+                node -> TrialScope.isEnabled(node, templates(unnamed, settings, problems), now),
                 problems);
         ProjectContext project = unnamed.with(names);
         labels.follow(project);
         return new Contents(
-                names.all().stream()
-                        .map(node -> draftOf(node, new Refusals(project, now)))
-                        .toList(),
-                declarations(files, descriptions, problems),
+                names.all().stream().map(DbtNode::draft).toList(),
+                declarations(files, descriptions, project.sources().read(files, problems), problems),
                 packages.all().stream().map(DbtPackage::settings).toList(),
                 nodes.seeds(),
                 path -> Mapping.empty(Location.NONE),
-                templates(project, tests, settings, problems),
-                (vars, environment) -> templates(project.overridden(vars, environment), tests, settings, problems),
-                new DbtConventions(project, tests, now));
-    }
-
-    /** A seed that is refused gets an empty hook, whose rendering fails it. */
-    private static Draft draftOf(DbtNode node, Refusals refusals) {
-        Draft draft = node.draft();
-        if (draft.section() != Section.SEEDS || refusals.of(node).isEmpty()) {
-            return draft;
-        }
-        Mapping hook = DbtYaml.with(Mapping.empty(draft.location().atLine(1)), "pre_hook", "");
-        return new Draft(
-                draft.id(),
-                draft.section(),
-                draft.path(),
-                draft.file(),
-                draft.properties(),
-                ConfigLayers.layer(hook, draft.inherited()));
-    }
-
-    /** Without the flag, dbt passes such files over too. */
-    private void refuseJinjaEndings(Packages packages, Problems problems) {
-        if (base.flags().given().isOn(DbtFlags.Flag.ALLOW_JINJA_FILE_EXTENSIONS)) {
-            packages.all().stream()
-                    .flatMap(home -> home.allFiles(".j2", ".jinja", ".jinja2").stream())
-                    .forEach(file -> problems.add(
-                            Location.of(file.path()),
-                            "allow_jinja_file_extensions is not supported",
-                            "take the last ending off the file's name"));
-        }
+                templates(project, settings, problems),
+                (vars, environment) -> templates(project.overridden(vars, environment), settings, problems),
+                new DbtConventions(project, files, now));
     }
 
     private Mapping target(CompileSettings settings) {
@@ -162,9 +127,10 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVa
                 given);
     }
 
-    private static Declarations declarations(List<PropertyFile> files, Descriptions descriptions, Problems problems) {
-        List<Mapping> documents = new ArrayList<>(List.of(Mapping.empty(Location.NONE)
-                .with("sources", DbtYaml.list(Location.NONE, descriptions.sources(files, problems)))));
+    private static Declarations declarations(
+            List<PropertyFile> files, Descriptions descriptions, List<Mapping> sources, Problems problems) {
+        List<Mapping> documents = new ArrayList<>(
+                List.of(Mapping.empty(Location.NONE).with("sources", DbtYaml.list(Location.NONE, sources))));
         for (PropertyFile file : files) {
             Mapping listed = file.document().filter(Set.of("unit_tests", "exposures", "pipes", "streams")::contains);
             problems.check(() -> documents.add(DbtYaml.each(
@@ -175,8 +141,7 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVa
         return new Declarations(documents, problems);
     }
 
-    private Templates templates(
-            ProjectContext project, TestEntries tests, CompileSettings settings, Problems problems) {
+    private Templates templates(ProjectContext project, CompileSettings settings, Problems problems) {
         Packages packages = project.packages();
         Map<String, String> environment = project.base().environment();
         Optional<Templates> freeMarker = Optional.empty();
@@ -194,10 +159,6 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVa
                             problems));
         }
         return new DbtTemplates(
-                project,
-                tests,
-                settings.runStartedAt(),
-                settings.globals(packages.everyValue(), environment),
-                freeMarker);
+                project, settings.runStartedAt(), settings.globals(packages.everyValue(), environment), freeMarker);
     }
 }

@@ -17,6 +17,8 @@ import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.artifact.NodeEntries;
+import dev.sqlwarehouse.project.TemporaryFolder;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.template.jinja.python.PyDict;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 
 /** Opens a dbt project, and gives its name, its connection, its selectors and its nodes. */
 public final class DbtProject {
@@ -44,11 +47,20 @@ public final class DbtProject {
         Mapping written = descriptorIn(directory);
         this.directory = directory;
         this.base = new BaseNames(
-                DbtFlags.underBothNames(environment), flags, new Notes(log, WarningRules.of(flags.given())));
+                DbtFlags.underBothNames(environment),
+                flags,
+                new Notes(log, WarningRules.of(flags.given())),
+                UUID.randomUUID());
         this.fileVars = DbtYaml.read(directory.resolve(VARS), VARS).mapping("vars");
         this.ofProfile = YamlContext.of(base, now, DbtYaml.withLists(vars), Map.of());
         this.yaml = YamlContext.of(base, now, fileVars.overriddenBy(DbtYaml.withLists(vars)), Map.of());
         this.descriptor = DbtYaml.render(written.filter(Set.of("name", "profile")::contains), Set.of(), yaml::render);
+        DbtFlags.unknownIn(written.mapping("flags"))
+                .forEach(key -> base.notes()
+                        .warn(
+                                written.mapping("flags").locationOf(key),
+                                "the flag '" + key + "' has no effect, here or in dbt " + NodeEntries.DBT_VERSION,
+                                "remove it"));
         if (!fileVars.keys().isEmpty() && !written.mapping("vars").keys().isEmpty()) {
             throw new WarehouseException(
                     written.locationOf("vars"), "vars are set both here and in " + VARS, "keep them in one file");
@@ -98,8 +110,8 @@ public final class DbtProject {
         return flags().text(DbtFlags.Flag.PROFILE).orElse(descriptor.requiredText("profile"));
     }
 
-    public Target target(Profile profile) {
-        return Target.of(profile.fields(), directory.toAbsolutePath(), base.environment());
+    public Target target(Profile profile, TemporaryFolder temporary) {
+        return Target.of(profile.fields(), directory.toAbsolutePath(), base.environment(), temporary);
     }
 
     public ProjectReader reader(Optional<Profile> profile) {

@@ -2,12 +2,13 @@ package dev.sqlwarehouse.dbt;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.dbt.context.NodeContext;
 import dev.sqlwarehouse.dbt.context.ProjectContext;
+import dev.sqlwarehouse.dbt.context.Subject;
 import dev.sqlwarehouse.dbt.project.DbtConfig;
 import dev.sqlwarehouse.dbt.project.DbtNode;
 import dev.sqlwarehouse.dbt.project.DbtYaml;
-import dev.sqlwarehouse.dbt.project.TestEntries;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -25,6 +26,7 @@ import dev.sqlwarehouse.template.jinja.JinjaTemplate;
 import dev.sqlwarehouse.template.jinja.PyValues;
 import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Py;
+import dev.sqlwarehouse.template.jinja.python.Unsupported;
 import freemarker.template.Template;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -38,6 +40,8 @@ import java.util.regex.Pattern;
 /** Renders the templates of a dbt project, which are Jinja, or FreeMarker in files that end in {@code .ftl}. */
 final class DbtTemplates implements Templates {
     private static final Pattern PYTHON_INPUT = Pattern.compile("\\bdbt\\.((?:ref|source)\\(\\s*['\"][^()]*\\))");
+    private static final Pattern PYTHON_DISABLED =
+            Pattern.compile("\\bdbt\\.config\\([^()]*\\benabled\\s*=\\s*False\\b");
     private static final Pattern CALL_WITHOUT_MARKS =
             Pattern.compile("(?s)\\s*(env_var|ref|var|source|doc)\\s*\\(.+\\)\\s*");
     private static final Pattern CONFIG_OR_COMMENT =
@@ -45,18 +49,17 @@ final class DbtTemplates implements Templates {
 
     private final ProjectContext project;
     private final DbtConfig configs;
-    private final TestEntries tests;
+
     private final Refusals refusals;
     private final Globals globals;
     private final Optional<Templates> freeMarker;
     private final Set<String> macroNames;
 
     /** {@code freeMarker} is empty where no file needs it. */
-    DbtTemplates(
-            ProjectContext project, TestEntries tests, Instant now, Globals globals, Optional<Templates> freeMarker) {
+    DbtTemplates(ProjectContext project, Instant now, Globals globals, Optional<Templates> freeMarker) {
         this.project = project;
         this.configs = project.configs();
-        this.tests = tests;
+
         this.refusals = new Refusals(project, now);
         this.globals = globals;
         this.freeMarker = freeMarker;
@@ -69,119 +72,104 @@ final class DbtTemplates implements Templates {
     }
 
     private NodeContext contextOf(Scope scope, Location origin) {
-        Optional<DbtNode> node = project.names().byId(scope.id());
         return new NodeContext(
-                project, scope, node, origin.path(), node.map(DbtNode::config).orElse(Mapping.empty(origin)));
+                project,
+                scope,
+                project.names()
+                        .byId(scope.id())
+                        .map(Subject::of)
+                        .orElseGet(() -> Subject.outsideNodes(project.packages().owning(origin.path()))));
     }
 
+    /** A hook's origin has a line, and that of a node's own file has none. */
     @Override
     public Template parse(String text, Location origin) {
-        if (origin.line() == 0 && project.packages().owning(origin.path()).definesFunction(origin.path())) {
-            var problem = new Problem(
-                    origin, "a function is not supported", "leave it to dbt and exclude it, or create it in a hook");
-            return scope -> failingInItsTurn(Sql.EMPTY, scope, Optional.of(problem));
-        }
-        if (origin.line() == 0 && origin.path().endsWith(".py")) {
-            Template inputs = parse(
-                    PYTHON_INPUT
-                            .matcher(text)
-                            .results()
-                            .map(call -> "{% do " + call.group(1) + " %}")
-                            .collect(joining()),
-                    origin.atLine(1));
-            var problem = new Problem(
-                    origin,
-                    "a Python model is not supported",
-                    "write it in SQL, or leave it to dbt and read its table as a source");
-            return scope -> {
-                inputs.render(scope);
-                return failingInItsTurn(Sql.EMPTY, scope, Optional.of(problem));
-            };
-        }
         if (isFreeMarker(origin.path())) {
             return freeMarker.orElseThrow().parse(text, origin);
         }
-        Template template = jinja(new JinjaTemplate(text, origin), origin);
+        var template = new JinjaTemplate(
+                origin.line() == 0 && origin.path().matches(".*\\.(py|js)") ? standInFor(text) : text, origin);
         return scope -> {
-            Sql sql = template.render(scope);
-            // A hook has a line, and a node's own file has none. A seed has no file to render, and so fails in its
-            // hooks.
-            Optional<DbtNode> node = project.names()
-                    .byId(scope.id())
-                    .filter(own -> origin.line() == 0 || own.draft().section() == Section.SEEDS);
-            // What another materialization is given need not be a query.
-            boolean foreign = node.flatMap(own -> DbtConfig.absent(own.draft().section(), own.config()))
-                    .isPresent();
-            return failingInItsTurn(foreign ? Sql.EMPTY : sql, scope, node.flatMap(refusals::of));
+            Sql sql = render(template, origin, scope);
+            return origin.line() == 0
+                    ? sql
+                    : DbtConfig.hookInJson(Value.Scalar.ofText(origin, sql.text()))
+                            .map(hook -> Sql.of(hook.asMapping("a hook").requiredText("sql"), origin))
+                            .orElse(sql);
         };
     }
 
-    /** Asking whether the warehouse is live has the template rendered again when its node runs, so the rest of the project builds. */
-    private static Sql failingInItsTurn(Sql sql, Scope scope, Optional<Problem> refusal) {
-        if (refusal.isPresent()
-                && scope.warehouse().filter(WarehouseAccess::isLive).isPresent()) {
-            throw new WarehouseException(List.of(refusal.get()));
-        }
-        return sql;
+    /** A node in another language is refused in its turn. Until then it needs only its place in the graph. */
+    private static String standInFor(String code) {
+        return (PYTHON_DISABLED.matcher(code).find() ? "{{ config(enabled=false) }}" : "")
+                + PYTHON_INPUT
+                        .matcher(code)
+                        .results()
+                        .map(call -> "{% do " + call.group(1) + " %}")
+                        .collect(joining());
     }
 
-    private Template jinja(JinjaTemplate template, Location origin) {
-        return scope -> {
-            Optional<DbtNode> node = project.names().byId(scope.id());
-            boolean settles = origin.line() == 0
-                    && scope.warehouse().filter(WarehouseAccess::isConnected).isEmpty();
-            var context = new NodeContext(
-                    project,
-                    scope,
-                    node,
-                    origin.path(),
-                    node.map(DbtNode::config).orElse(Mapping.empty(origin)));
-            try {
-                return template.render(context.run());
-            } catch (WarehouseException failure) {
-                // dbt never renders this branch without the warehouse, so it need not be written for that.
-                if (settles
-                        && scope.warehouse()
-                                .filter(WarehouseAccess::lacksAnswers)
-                                .isPresent()
-                        && scope.isIncremental()) {
-                    return Sql.EMPTY;
-                }
-                throw failure;
-            } finally {
-                scope.configure(context.ownConfig());
-                if (settles) {
-                    node.ifPresent(own -> own.configureOnce(context.ownConfig()));
-                }
+    private Sql render(JinjaTemplate template, Location origin, Scope scope) {
+        Optional<WarehouseAccess> early = scope.warehouse().filter(warehouse -> !warehouse.isConnected());
+        boolean settles = origin.line() == 0
+                && scope.warehouse().filter(WarehouseAccess::isConnected).isEmpty();
+        NodeContext context = contextOf(scope, origin);
+        try {
+            return template.render(context.run());
+        } catch (WarehouseException failure) {
+            // dbt never renders this branch without the warehouse, so it need not be written for that.
+            if (settles && early.filter(WarehouseAccess::lacksAnswers).isPresent() && scope.isIncremental()) {
+                return Sql.EMPTY;
             }
-        };
+            if (early.isEmpty() || !(failure instanceof Unsupported.Refusal || context.hasReadConfig())) {
+                throw failure;
+            }
+            // Asking whether it is live has the template rendered again in its turn, so the rest of the project builds.
+            early.get().isLive();
+            if (failure instanceof Unsupported.Refusal) {
+                return Sql.EMPTY;
+            }
+            context = contextOf(scope, origin).hidingConfig();
+            return template.render(context.run());
+        } finally {
+            Mapping own = context.ownConfig();
+            scope.configure(own);
+            if (settles) {
+                project.names().byId(scope.id()).ifPresent(node -> settle(node, own, early));
+            }
+        }
+    }
+
+    /** Only the warehouse can tell a model that a script builds whether it is incremental. */
+    private void settle(DbtNode node, Mapping own, Optional<WarehouseAccess> warehouse) {
+        node.configureOnce(own);
+        if (DbtConfig.isIncremental(node.config())
+                && new Scripts(project).of(Subject.of(node)).isPresent()) {
+            warehouse.ifPresent(WarehouseAccess::isLive);
+        }
     }
 
     @Override
     public Optional<Sql> renderTest(TestCall call, Scope scope) {
-        var context = new NodeContext(
-                project, scope, Optional.empty(), call.location().path(), call.config());
+        Optional<Subject> declared =
+                call.name().flatMap(project.tests()::named).map(test -> Subject.of(test, project.packages()));
+        if (declared.isEmpty()) {
+            return Optional.empty();
+        }
+        Subject test = declared.get().with(declared.get().config().overriddenBy(call.config()));
+        var context = new NodeContext(project, scope, test);
         Optional<Sql> sql = renderTest(call, context);
         Mapping own = context.ownConfig();
-        scope.configure(configs.translate(Section.DATA_TESTS, own));
-        failingInItsTurn(
-                Sql.EMPTY,
-                scope,
-                tests.at(call.location()).stream()
-                        .flatMap(declared ->
-                                refusals.ofTest(declared.home(), own.overriddenBy(declared.config())).stream())
-                        .findFirst());
+        scope.configure(configs.checked(Section.DATA_TESTS, own));
+        Subject configured = test.with(own.overriddenBy(test.config()));
+        Optional<Problem> refusal = ConfigLayers.isEnabled(own) ? refusals.ofTest(configured) : Optional.empty();
+        if (refusal.isPresent()) {
+            throw new WarehouseException(List.of(refusal.get()));
+        }
         // The rows are filtered before the macro is called, so a filter that the macro sets takes a second call.
         return own.get("where").isEmpty() || call.config().get("where").isPresent()
                 ? sql
-                : renderTest(
-                        call,
-                        new NodeContext(
-                                project,
-                                scope,
-                                Optional.empty(),
-                                call.location().path(),
-                                own.overriddenBy(call.config())));
+                : renderTest(call, new NodeContext(project, scope, configured));
     }
 
     private static Optional<Sql> renderTest(TestCall call, NodeContext context) {

@@ -27,20 +27,21 @@ record GraphChecks(ProjectContext project, Manifest manifest) {
         String goal = project.base().flags().which();
         var replaced = new ReplacedMacros(project);
         if (goal.equals("freshness")) {
-            problems.check(() -> refuse(replaced.ofFreshness()));
+            problems.check(() -> refuse(ReplacedMacros.refusing(replaced.ofFreshness())));
             manifest.all(Source.class).stream()
                     .filter(source -> source.freshness().isPresent())
-                    .forEach(source -> problems.check(() -> refuse(project.whyUnreadable(source.id()))));
+                    .forEach(source ->
+                            problems.check(() -> refuse(project.sources().whyUnreadable(source.id()))));
         } else if (List.of("build", "test").contains(goal)
                 && !manifest.all(UnitTest.class).isEmpty()) {
-            problems.check(() -> refuse(replaced.ofUnitTests()));
+            problems.check(() -> refuse(ReplacedMacros.refusing(replaced.ofUnitTests())));
         }
         problems.throwIfAny();
     }
 
     private void checkRead(DbtNode reader, String parent) {
         if (DbtTemplates.isFreeMarker(reader.draft().path().path())) {
-            refuse(project.whyUnreadable(parent));
+            refuse(project.sources().whyUnreadable(parent));
         }
         project.names()
                 .byId(parent)

@@ -1,15 +1,14 @@
 package dev.sqlwarehouse.dbt;
 
-import dev.sqlwarehouse.dbt.context.NodeValues;
+import dev.sqlwarehouse.dbt.context.MacroLibrary;
 import dev.sqlwarehouse.dbt.context.ProjectContext;
+import dev.sqlwarehouse.dbt.context.Subject;
 import dev.sqlwarehouse.dbt.project.DbtConfig;
 import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtNode;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
-import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
-import dev.sqlwarehouse.project.NodeProperties;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.template.jinja.Macro;
@@ -19,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Tells why a node cannot be built as dbt would build it. Such a node fails in its turn, so that the rest of the project builds. */
 record Refusals(ProjectContext project, Instant now) {
@@ -33,23 +31,56 @@ record Refusals(ProjectContext project, Instant now) {
     Optional<Problem> of(DbtNode node) {
         Section section = node.draft().section();
         Mapping config = node.config();
+        Subject subject = Subject.of(node);
         if (section == Section.DATA_TESTS) {
-            return ofTest(node.home(), config);
+            return ofTest(subject);
         }
-        if (config.text("materialized").filter("ephemeral"::equalsIgnoreCase).isPresent()
-                && section == Section.MODELS) {
-            return Optional.empty();
+        if (node.draft().path().path().matches(".*\\.(py|js)")) {
+            return Optional.of(new Problem(
+                    node.draft().location(),
+                    "a " + (node.draft().path().path().endsWith(".py") ? "Python " : "JavaScript ") + node.type()
+                            + " is not supported",
+                    "write it in SQL, or leave it to dbt and read its table as a source"));
         }
+        var scripts = new Scripts(project);
+        if (scripts.of(subject).isPresent()) {
+            return elsewhere(subject).or(() -> ofScripted(node));
+        }
+        Optional<Macro> own = section == Section.MODELS ? Optional.empty() : scripts.materialization(section.noun());
         return DbtConfig.absent(section, config)
-                .or(() -> elsewhere(config, () -> NodeValues.of(node, config), node.home()))
+                .or(() -> elsewhere(subject))
                 .or(() -> section == Section.MODELS
                         ? ofModel(node, config)
                         : unless(config, "materialized", section.noun(), "remove it"))
                 .or(() -> ofStorage(config))
-                .or(() -> new ReplacedMacros(project).of(node.home(), section, config));
+                .or(() -> ReplacedMacros.refusing(own.map(List::of)
+                        .orElseGet(() -> new ReplacedMacros(project).of(node.home(), section, config))));
     }
 
-    Optional<Problem> ofTest(DbtPackage home, Mapping config) {
+    private Optional<Problem> ofScripted(DbtNode node) {
+        Mapping config = node.config();
+        boolean ofDbt = new Scripts(project)
+                .of(Subject.of(node))
+                .filter(MacroLibrary::isBuiltIn)
+                .isPresent();
+        String where = "in a model that a materialization in Jinja builds";
+        return ifSet(
+                        config.mapping("contract"),
+                        List.of("enforced"),
+                        "in the contract of a model that a materialization in Jinja builds",
+                        "check its columns with data tests")
+                .or(() -> ifSet(config, List.of("export", "renamed_from"), where, "remove it"))
+                .or(() -> node.type().equals("function")
+                        ? unless(config, "type", "scalar", "create it in a hook")
+                        : Optional.empty())
+                .or(() -> ofDbt
+                        ? ifSet(config, List.of("plugin", "glue_register"), where, "remove it")
+                                .or(() -> ofModel(node, config))
+                        : Optional.empty());
+    }
+
+    Optional<Problem> ofTest(Subject test) {
+        Mapping config = test.config();
         boolean stores = config.text("store_failures_as")
                 .map(kind -> !kind.equals("ephemeral"))
                 .orElse(config.text("store_failures")
@@ -58,23 +89,12 @@ record Refusals(ProjectContext project, Instant now) {
         return (project.flags().isOn(DbtFlags.Flag.REQUIRE_SQL_HEADER_IN_TEST_CONFIGS)
                         ? ifSet(config, List.of("sql_header"), "in a test", "remove it")
                         : Optional.<Problem>empty())
-                .or(() -> stores
-                        ? elsewhere(
-                                config,
-                                () -> NodeValues.described(
-                                        "test." + home.name(),
-                                        "",
-                                        "",
-                                        home,
-                                        List.of(home.name()),
-                                        config,
-                                        NodeProperties.none("", config.location())),
-                                home)
-                        : Optional.empty())
-                .or(() -> new ReplacedMacros(project).of(home, Section.DATA_TESTS, Mapping.empty(Location.NONE)));
+                .or(() -> stores ? elsewhere(test) : Optional.empty());
     }
 
-    private Optional<Problem> elsewhere(Mapping config, Supplier<Py> node, DbtPackage home) {
+    private Optional<Problem> elsewhere(Subject node) {
+        Mapping config = node.config();
+        DbtPackage home = node.home();
         Optional<Macro> macro = config.get("target_database").isPresent()
                 ? Optional.empty()
                 : project.macros().replacementOf(home.name(), "generate_database_name");
@@ -87,8 +107,8 @@ record Refusals(ProjectContext project, Instant now) {
                             .call(
                                     "generate_database_name",
                                     config.text(key),
-                                    node.get(),
-                                    Location.of(home.prefix() + DbtPackage.DESCRIPTOR));
+                                    home,
+                                    PyValues.of(node.describe().done()));
         } catch (WarehouseException failure) {
             return Optional.of(failure.problems().get(0));
         }

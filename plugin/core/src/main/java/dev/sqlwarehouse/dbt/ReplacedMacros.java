@@ -2,17 +2,18 @@ package dev.sqlwarehouse.dbt;
 
 import dev.sqlwarehouse.dbt.context.ProjectContext;
 import dev.sqlwarehouse.dbt.project.DbtConfig;
-import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.template.jinja.Macro;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** Finds where a project replaces what dbt writes tables with. The plugin writes its own statements, and would call none of it. */
+/** Finds where a project replaces what dbt writes tables with. The plugin's own statements would call none of it. */
 record ReplacedMacros(ProjectContext project) {
     private static final String OF_ANY_RELATION =
             " statement run_hooks create_schema apply_grants get_grant_sql get_revoke_sql get_dcl_statement_list call_dcl_statements should_revoke ";
@@ -36,29 +37,47 @@ record ReplacedMacros(ProjectContext project) {
             + " snapshot_hash_arguments get_dbt_valid_to_current get_snapshot_table_column_names unique_key_fields unique_key_join_on unique_key_is_null unique_key_is_not_null ";
     private static final String OF_THE_CLOCK = " snapshot_get_time current_timestamp ";
 
-    /** {@code config} is the node's, as dbt has it. */
-    Optional<Problem> of(DbtPackage home, Section section, Mapping config) {
+    /** Returns the project's macros that dbt would build a node with in place of its own. {@code config} is the node's, as dbt has it. */
+    List<Macro> of(DbtPackage home, Section section, Mapping config) {
         String contract = config.mapping("contract").flag("enforced").orElse(false) ? OF_CONTRACTS : "";
-        return switch (section) {
-            case SEEDS -> find(home, "seed", OF_SEEDS);
-            case DATA_TESTS -> find(home, "test", "get_test_sql should_store_failures");
-            case SNAPSHOTS -> find(home, "snapshot", OF_SNAPSHOTS + ofSnapshotStrategy(config));
-            case MODELS ->
-                switch (config.text("materialized").orElse("view").toLowerCase(Locale.ROOT)) {
-                    case "view" -> find(home, "view", OF_VIEWS + contract);
-                    case "incremental" ->
-                        find(home, "incremental", OF_INCREMENTAL + contract + ofIncrementalStrategy(config));
-                    default -> find(home, "table", OF_ANY_TABLE + contract + " on_table_exists_logic");
-                };
-        };
+        return find(
+                home,
+                switch (section) {
+                    case SEEDS -> OF_SEEDS;
+                    case DATA_TESTS -> "get_test_sql should_store_failures";
+                    case SNAPSHOTS -> OF_SNAPSHOTS + ofSnapshotStrategy(config);
+                    case MODELS ->
+                        contract
+                                + switch (config.text("materialized")
+                                        .orElse("view")
+                                        .toLowerCase(Locale.ROOT)) {
+                                    case "view" -> OF_VIEWS;
+                                    case "incremental" -> OF_INCREMENTAL + ofIncrementalStrategy(config);
+                                    default -> OF_ANY_TABLE + " on_table_exists_logic";
+                                };
+                });
     }
 
-    Optional<Problem> ofUnitTests() {
-        return find(project.packages().root(), "unit", "get_unit_test_sql get_fixture_sql get_expected_sql");
+    List<Macro> ofUnitTests() {
+        return find(
+                project.packages().root(),
+                "get_unit_test_sql get_fixture_sql get_expected_sql materialization_unit_default");
     }
 
-    Optional<Problem> ofFreshness() {
-        return find(project.packages().root(), "", "collect_freshness collect_freshness_custom_sql");
+    List<Macro> ofFreshness() {
+        return find(project.packages().root(), "collect_freshness collect_freshness_custom_sql");
+    }
+
+    static Optional<Problem> refusing(List<Macro> replacements) {
+        return replacements.stream()
+                .findFirst()
+                .map(macro -> new Problem(
+                        macro.location(),
+                        macro.isMaterialization()
+                                ? "the project's own " + macro.name().replaceFirst("_(.*)_.*", " '$1'")
+                                        + " is not supported"
+                                : "the macro " + macro.name() + " replaces one of dbt's own, which is not supported",
+                        "remove or rename it, and do in a hook what it adds"));
     }
 
     private static String ofSnapshotStrategy(Mapping config) {
@@ -84,21 +103,9 @@ record ReplacedMacros(ProjectContext project) {
         };
     }
 
-    private Optional<Problem> find(DbtPackage home, String materialization, String macros) {
-        boolean ofPackages = !project.flags()
-                .isOn(DbtFlags.Flag.REQUIRE_EXPLICIT_PACKAGE_OVERRIDES_FOR_BUILTIN_MATERIALIZATIONS, true);
-        return project.macros()
-                .materialization(materialization, ofPackages)
-                .map(location -> new Problem(
-                        location,
-                        "the project's own materialization '" + materialization + "' is not supported",
-                        "remove it, or leave its nodes to dbt"))
-                .or(() -> Stream.of(StringUtils.split(macros))
-                        .flatMap(name -> project.macros().replacementOf(home.name(), name).stream())
-                        .findFirst()
-                        .map(macro -> new Problem(
-                                macro.location(),
-                                "the macro " + macro.name() + " replaces one of dbt's own, which is not supported",
-                                "remove or rename it, and do in a hook what it adds")));
+    private List<Macro> find(DbtPackage home, String macros) {
+        return Stream.of(StringUtils.split(macros))
+                .flatMap(name -> project.macros().replacementOf(home.name(), name).stream())
+                .toList();
     }
 }

@@ -21,7 +21,7 @@ public interface Engine {
     }
 
     /** Returns a driver that is not on the class path until it is asked for. */
-    default Optional<Library> driverToFetch() {
+    default Optional<Library> driverToFetch(ConnectionSettings settings) {
         return Optional.empty();
     }
 

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -175,6 +176,18 @@ public abstract class Session implements AutoCloseable {
         return committed;
     }
 
+    /** Begins a transaction that {@link #end} must follow. It is for users' scripts, which say themselves where one ends. */
+    public final void begin() {
+        withHandle(Handle::begin);
+    }
+
+    public final void end(boolean commits) {
+        if (commits && everRejected) {
+            query("select 1");
+        }
+        withHandle(commits ? Handle::commit : Handle::rollback);
+    }
+
     /** Runs SQL untouched, bypassing Jdbi, whose parser would read parameters into it. Returns the rows written. */
     public final long execute(String sql) {
         return run(sql, statement -> {
@@ -248,17 +261,19 @@ public abstract class Session implements AutoCloseable {
         });
     }
 
-    /** Runs statements of any kind, and hands {@code reader} the rows of each that has some. */
-    public final void executeAndRead(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
-        run(sql, statement -> {
-            for (boolean hasRows = statement.execute(labelled(sql));
-                    hasRows || statement.getUpdateCount() >= 0;
-                    hasRows = statement.getMoreResults()) {
+    /** Runs statements of any kind, and hands {@code reader} the rows of each that has some. Returns the rows that the last one wrote. */
+    public final OptionalLong executeAndRead(String sql, long most, Function<List<Column>, Consumer<Row>> reader) {
+        return run(sql, statement -> {
+            OptionalLong written = OptionalLong.empty();
+            for (boolean hasRows = statement.execute(labelled(sql)); ; hasRows = statement.getMoreResults()) {
+                long count = hasRows ? -1 : statement.getUpdateCount();
                 if (hasRows) {
                     results.consume(statement.getResultSet(), most, reader);
+                } else if (count < 0) {
+                    return written;
                 }
+                written = hasRows ? OptionalLong.empty() : OptionalLong.of(count);
             }
-            return sql;
         });
     }
 

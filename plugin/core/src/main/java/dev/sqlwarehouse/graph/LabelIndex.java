@@ -1,7 +1,6 @@
 package dev.sqlwarehouse.graph;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
-import dev.sqlwarehouse.diagnostic.WarehouseException;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -39,7 +38,7 @@ final class LabelIndex implements SelectorMethod {
             }
         });
         if (picked.isEmpty()) {
-            throw new WarehouseException(
+            throw new Selector.Unmatched(
                     "the selector '" + value + "' matches no " + noun,
                     Spelling.suggest(value, index.keySet(), "mvn warehouse:ls lists what there is"));
         }

@@ -11,6 +11,10 @@ public enum Library {
             "software/amazon/awssdk/services/s3/S3Client.class",
             "software.amazon.awssdk:s3",
             "software.amazon.awssdk:url-connection-client"),
+    UNIX_SOCKETS(
+            "org/newsclub/net/unix/AFUNIXSocketFactory.class",
+            "com.kohlschutter.junixsocket:junixsocket-common",
+            "com.kohlschutter.junixsocket:junixsocket-native-common"),
     ARCHIVES("org/apache/commons/compress/archivers/ArchiveEntry.class", "org.apache.commons:commons-compress"),
     SITE(
             "META-INF/maven/org.webjars.npm/echarts/pom.properties",

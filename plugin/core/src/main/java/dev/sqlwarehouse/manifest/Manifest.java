@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sqlwarehouse.analysis.TablesRead;
 import dev.sqlwarehouse.analysis.effects.Effect;
 import dev.sqlwarehouse.graph.Dag;
+import dev.sqlwarehouse.manifest.artifact.Provenance;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.sql.Relation;
 import java.util.ArrayDeque;
@@ -32,7 +33,8 @@ public record Manifest(
         List<Hook> onRunStart,
         List<Hook> onRunEnd,
         Set<String> namesComputedWith,
-        SecondRenderings secondRenderings) {
+        SecondRenderings secondRenderings,
+        Provenance provenance) {
     public Node node(String id) {
         return requireNonNull(nodes.get(id), id);
     }
@@ -52,7 +54,8 @@ public record Manifest(
                 onRunStart,
                 onRunEnd,
                 namesComputedWith,
-                secondRenderings);
+                secondRenderings,
+                provenance);
     }
 
     /** Returns the nodes with these ids, in order. */

@@ -25,6 +25,9 @@ public record Model(
         if (materialization instanceof Materialization.Table) {
             return NodeKind.TABLE;
         }
+        if (materialization instanceof Materialization.Scripted) {
+            return NodeKind.SCRIPTED;
+        }
         if (materialization instanceof Materialization.Ephemeral) {
             return NodeKind.EPHEMERAL;
         }

@@ -10,6 +10,7 @@ public enum NodeKind {
     EPHEMERAL("ephemeral"),
     INCREMENTAL("incremental"),
     DYNAMIC("dynamic"),
+    SCRIPTED("scripted"),
     SEED("seed"),
     SNAPSHOT("snapshot"),
     PIPE("pipe"),

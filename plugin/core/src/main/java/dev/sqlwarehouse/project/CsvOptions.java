@@ -27,8 +27,8 @@ public record CsvOptions(
         Optional<Boolean> skipFooter,
         Optional<Boolean> skipBlankRows,
         Optional<LikeDbt> likeDbt) {
-    /** Asks for dbt's types, and for every row. dbt's adapters differ in these two ways. */
-    public record LikeDbt(boolean lowerCaseNames, boolean keepsEmptyLines) {}
+    /** Asks for dbt's types, and for every row. dbt-duckdb has the engine read the file, where the other adapters insert its cells. */
+    public record LikeDbt(boolean quotesNames, boolean readByDuckDb, int longestName) {}
 
     public static final CsvOptions DEFAULT = new CsvOptions(
             Optional.empty(),

@@ -8,6 +8,7 @@ import dev.sqlwarehouse.project.value.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -81,16 +82,21 @@ public final class Json {
     }
 
     public Json value(String name, Value value) {
-        return field(name).value(value);
+        return value(name, value, false);
     }
 
-    private Json value(Value value) {
+    /** Writes a value whose texts may be {@code names}. */
+    Json value(String name, Value value, boolean names) {
+        return field(name).value(value, names);
+    }
+
+    private Json value(Value value, boolean names) {
         if (value instanceof Mapping mapping) {
-            return object(json -> mapping.entries().forEach((key, entry) -> value(key, entry.value())));
+            return object(json -> mapping.entries().forEach((key, entry) -> value(key, entry.value(), names)));
         }
         if (value instanceof Value.Sequence list) {
             run(generator::writeStartArray);
-            list.items().forEach(this::value);
+            list.items().forEach(item -> value(item, names));
             return run(generator::writeEndArray);
         }
         if (!(value instanceof Value.Scalar scalar)) {
@@ -98,8 +104,14 @@ public final class Json {
         }
         return run(
                 switch (scalar.kind()) {
-                    case TEXT, DATED -> () -> generator.writeString(secrets.mask(scalar.text()));
-                    case NUMBER, REAL, DOUBLE -> () -> generator.writeNumber(scalar.text());
+                    case TEXT, DATED ->
+                        () -> generator.writeString(
+                                names ? secrets.maskName(scalar.text()) : secrets.mask(scalar.text()));
+                    // YAML has spellings of numbers, such as .5 and +1, that JSON lacks.
+                    case NUMBER, REAL, DOUBLE ->
+                        scalar.text().matches("(?i).*(nan|inf).*")
+                                ? generator::writeNull
+                                : () -> generator.writeNumber(new BigDecimal(scalar.text()));
                     case BOOLEAN -> () -> generator.writeBoolean(Boolean.parseBoolean(scalar.text()));
                 });
     }

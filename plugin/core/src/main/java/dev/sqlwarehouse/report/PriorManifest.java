@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.artifact.NodeEntries;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.sql.Token;
@@ -20,6 +21,8 @@ import java.util.Optional;
 public final class PriorManifest {
     private final Map<String, String> fingerprints = new HashMap<>();
     private final Map<String, String> relationNames = new HashMap<>();
+
+    private final Map<String, String> listedAs = new HashMap<>();
 
     private PriorManifest() {}
 
@@ -52,9 +55,11 @@ public final class PriorManifest {
     private void take(JsonParser json) throws IOException {
         JsonStreamContext field = json.getParsingContext();
         String within = field.getParent().getCurrentName();
-        if (field.getCurrentName().equals(ManifestJson.FINGERPRINT) && field.getNestingDepth() == 4) {
+        if (field.getCurrentName().equals(NodeEntries.FINGERPRINT) && field.getNestingDepth() == 4) {
             fingerprints.put(field.getParent().getParent().getCurrentName(), json.getText());
-        } else if (ManifestJson.PIPES.equals(within)) {
+        } else if (field.getCurrentName().equals(NodeEntries.OWN_ID) && field.getNestingDepth() == 4) {
+            listedAs.put(json.getText(), field.getParent().getParent().getCurrentName());
+        } else if (NodeEntries.PIPES.equals(within)) {
             fingerprints.put(field.getCurrentName(), json.getText());
         } else if (field.getCurrentName().equals("relation_name") && field.getNestingDepth() == 3) {
             relationNames.put(within, json.getText());
@@ -62,16 +67,17 @@ public final class PriorManifest {
     }
 
     public Optional<String> fingerprint(String id) {
-        return Optional.ofNullable(fingerprints.get(id));
+        return Optional.ofNullable(fingerprints.get(listedAs.getOrDefault(id, id)));
     }
 
     public Optional<Relation> relation(String id) {
-        return Optional.ofNullable(relationNames.get(id)).map(sql -> {
-            List<String> parts = SqlScanner.tokens(sql).stream()
-                    .filter(Token::isName)
-                    .map(part -> part.text().replaceAll("^\"|\"$", "").replace("\"\"", "\""))
-                    .toList();
-            return new Relation(parts.get(Math.max(0, parts.size() - 2)), parts.get(parts.size() - 1));
-        });
+        return Optional.ofNullable(relationNames.get(listedAs.getOrDefault(id, id)))
+                .map(sql -> {
+                    List<String> parts = SqlScanner.tokens(sql).stream()
+                            .filter(Token::isName)
+                            .map(part -> part.text().replaceAll("^\"|\"$", "").replace("\"\"", "\""))
+                            .toList();
+                    return new Relation(parts.get(Math.max(0, parts.size() - 2)), parts.get(parts.size() - 1));
+                });
     }
 }

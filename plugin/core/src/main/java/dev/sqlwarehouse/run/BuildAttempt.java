@@ -102,7 +102,7 @@ final class BuildAttempt {
         List<Round> rounds =
                 run.withTarget(session, node, target -> run.plannerOf(node).rounds(target, tests.readRows()));
         boolean incremental = run.withTarget(session, node, run.planner()::isIncremental);
-        var runner = new HookRunner(session, retries, request.confinement(), List.of());
+        var runner = new HookRunner(session, retries, request, List.of());
         var hooks = new BuildHooks(
                 session,
                 node,

@@ -83,7 +83,9 @@ final class DryRunner {
             return Outcome.of(
                     Status.WARN,
                     "cannot be checked before "
-                            + planning.manifest().node(input).name() + " is built, since a template reads it",
+                            + planning.manifest().node(input).name() + " is built, since a template "
+                            + (planning.manifest().node(input).kind() == NodeKind.SCRIPTED ? "builds" : "reads")
+                            + " it",
                     FailureMessages.describe(renderer.latest(node), failure));
         }
     }
@@ -94,6 +96,7 @@ final class DryRunner {
         }
         var reader = new DryRunReader(
                 session,
+                request.selected(),
                 staging,
                 renderer.unbuiltSelf(node),
                 this::isOutdated,
@@ -125,6 +128,9 @@ final class DryRunner {
             // It reads no table, so it can really run.
             return new UnitTestRunner(session, planning.manifest(), staging::describe).run(unit);
         }
+        if (node.kind() == NodeKind.SCRIPTED) {
+            return scripted(session, (Model) node, staging);
+        }
         if (node instanceof Buildable built) {
             return plan(session, built, staging);
         }
@@ -136,6 +142,20 @@ final class DryRunner {
                         calculation -> staging.describe("select " + SqlText.nested(calculation) + " as failures from "
                                 + SqlText.nested(node.queries().get(0).text()) + " as bad_rows"));
         listener.accept(new Planned(node, List.of(node.queries().get(0).text()), List.of(), false, Optional.empty()));
+        return Outcome.of(Status.SUCCESS, "", "");
+    }
+
+    /** What a script does is known only by running it. Its readers are checked against its query's columns, where it has a query. */
+    private Outcome scripted(Session session, Model model, DryRun.Staging staging) {
+        doubtedInputs.put(model.id(), model.id());
+        List<Column> columns = staging.describe(model.query().text());
+        dryRun.define(session.dialect(), model.relation(), columns);
+        listener.accept(new Planned(
+                model,
+                List.of("-- a script builds it from:\n" + model.query().text()),
+                columns,
+                false,
+                Optional.empty()));
         return Outcome.of(Status.SUCCESS, "", "");
     }
 

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.Retries;
 import dev.sqlwarehouse.engine.Session;
+import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.config.Hook;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.run.templates.Confinement;
@@ -17,21 +18,23 @@ import dev.sqlwarehouse.template.WarehouseWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Runs users' own statements on one session, and blames a failure on the line that holds them. */
 final class HookRunner {
     private final Session session;
     private final Retries retries;
     private final Confinement confinement;
-    private final List<NodeResult> results;
+    private final SessionWriter.Progress progress;
 
     private final SessionConfinement judge;
 
-    HookRunner(Session session, Retries retries, Confinement confinement, List<NodeResult> results) {
+    HookRunner(Session session, Retries retries, RunRequest request, List<NodeResult> results) {
         this.session = session;
         this.retries = retries;
-        this.confinement = confinement;
-        this.results = results;
+        this.confinement = request.confinement();
+        this.progress = new SessionWriter.Progress(
+                request.selected(), results.stream().map(HookRunner::finished).toList());
         this.judge = confinement.on(session);
     }
 
@@ -39,11 +42,15 @@ final class HookRunner {
         Outcome outcome = result.outcome();
         return new WarehouseWriter.Finished(
                 result.node().id(),
+                result.node().queries().stream().findFirst().map(Query::text),
                 result.status().word(),
                 result.started(),
                 result.took(),
                 outcome.rows(),
-                outcome.message().isEmpty() ? outcome.detail() : outcome.message());
+                Stream.of(outcome.message(), outcome.detail())
+                        .filter(text -> !text.isEmpty())
+                        .findFirst()
+                        .orElse("OK"));
     }
 
     /** Refuses before any write what would be refused when its turn came. */
@@ -73,12 +80,13 @@ final class HookRunner {
             if (confinement.isSandbox() && !written.inSandboxes()) {
                 continue;
             }
-            Hook hook = written.rendered(new SessionWriter(
+            var writer = new SessionWriter(
                     session,
-                    results.stream().map(HookRunner::finished).toList(),
+                    progress,
                     Optional.empty(),
                     confinement.isSandbox(),
-                    sql -> admits(sql, written.location(), decidesRows)));
+                    sql -> admits(sql, written.location(), decidesRows));
+            Hook hook = writer.serving(() -> written.rendered(writer));
             if (!SqlScanner.tokens(hook.sql().text()).isEmpty() && admits(hook.sql(), hook.location(), decidesRows)) {
                 execute(hook);
             }

@@ -39,7 +39,7 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
         Planning planning =
                 database.withSession(session -> warehouse.planning(session, request.manifest(), request.selected()));
         warehouse.renames(planning).refuseClashes(request.selected());
-        var renderer = new NodeRenderer(planning);
+        var renderer = new NodeRenderer(planning, request.selected());
         var dryRunner = new DryRunner(request, warehouse, planning, renderer, listener);
         return execution(Schedule.inGraphOrder(request.manifest()), renderer::latest, dryRunner::run);
     }
@@ -47,7 +47,7 @@ public record Inspections(RunRequest request, Database database, WarehouseState 
     /** The caller holds the lock, since rebuilds are staged. */
     public Execution audit() {
         Planning planning = database.withSession(session -> warehouse.planning(session, request.manifest(), Set.of()));
-        var renderer = new NodeRenderer(planning);
+        var renderer = new NodeRenderer(planning, request.selected());
         var names = new ScratchNames(request.stateSchema());
         return execution(Schedule.unordered(request.manifest()), renderer::latest, (session, node) -> {
             Buildable built = (Buildable) node;

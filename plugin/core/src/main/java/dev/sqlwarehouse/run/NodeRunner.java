@@ -16,6 +16,7 @@ import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.run.queue.ReadyQueue;
+import dev.sqlwarehouse.run.templates.ScriptRunner;
 import dev.sqlwarehouse.run.tests.DataTestRunner;
 import dev.sqlwarehouse.run.tests.OwnTests;
 import dev.sqlwarehouse.run.tests.UnitTestRunner;
@@ -64,6 +65,11 @@ final class NodeRunner implements ReadyQueue.Work {
     }
 
     private Outcome run(Session session, Node node, List<Check> ownTests, List<NodeResult> results) {
+        Optional<SecondRenderings.Script> script =
+                request.manifest().secondRenderings().scriptOf(node);
+        if (script.isPresent()) {
+            return scripted(session, node, script.get());
+        }
         if (!(node instanceof Buildable built)) {
             return new Retries(node.name(), request.log())
                     .of(() -> test(
@@ -79,6 +85,24 @@ final class NodeRunner implements ReadyQueue.Work {
         } finally {
             results.addAll(tests.results());
             run.deferred().storeIfDue(session, request.log());
+        }
+    }
+
+    /** A script may have made or dropped anything, and nobody can say that its table could be built again. */
+    private Outcome scripted(Session session, Node node, SecondRenderings.Script script) {
+        run.database().verifyLock();
+        if (node instanceof Buildable built
+                && run.warehouse().owners().of(built.relation()).isPresent()) {
+            run.locks().inTurn(session, () -> run.warehouse().owners().release(session, List.of(built.relation())));
+        }
+        try {
+            return new ScriptRunner(session, request.confinement(), run.renderer()).run(node, script);
+        } finally {
+            if (node instanceof Buildable && !session.isLost()) {
+                run.locks().listAgain(session);
+                run.planning().cache().forget();
+                run.renderer().forgetColumns();
+            }
         }
     }
 

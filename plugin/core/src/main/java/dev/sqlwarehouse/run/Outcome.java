@@ -3,12 +3,26 @@ package dev.sqlwarehouse.run;
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.sql.Column;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Says what a node did. {@code message} explains a failure or a warning; {@code sample} holds some of a test's bad rows. */
-public record Outcome(Status status, OptionalLong rows, String detail, String message, Optional<Sample> sample) {
+/** Says what a node did. {@code message} explains a failure or a warning; {@code sample} holds some of a test's bad rows, and {@code newestRow} the time of a source's. */
+public record Outcome(
+        Status status,
+        OptionalLong rows,
+        String detail,
+        String message,
+        Optional<Sample> sample,
+        Optional<Instant> newestRow) {
+    public Outcome(Status status, OptionalLong rows, String detail, String message, Optional<Sample> sample) {
+        this(status, rows, detail, message, sample, Optional.empty());
+    }
+
+    public Outcome findingNewest(Optional<Instant> row) {
+        return new Outcome(status, rows, detail, message, sample, row);
+    }
     /** Holds a few rows to look at. */
     public record Sample(List<Column> columns, List<Row> rows) {}
 

@@ -71,7 +71,7 @@ public final class Runner implements Execution {
                 session -> warehouse.planning(session, request.manifest(), request.selected(), database::isAlone));
         this.locks = new NodeLocks(database, warehouse, planning);
         warehouse.renames(planning).refuseClashes(request.selected());
-        this.renderer = new NodeRenderer(planning);
+        this.renderer = new NodeRenderer(planning, request.selected());
         this.records = new SqlRecords(request, database, warehouse, request.secrets(), locks);
         this.deferred = new DeferredPositions(planning, database);
         var builder = new NodeRunner(new RunContext(
@@ -161,9 +161,10 @@ public final class Runner implements Execution {
                             session,
                             request.manifest().project(),
                             nodes.stream()
-                                    .filter(node -> planning.catalog()
-                                            .existing(node.relation())
-                                            .isEmpty())
+                                    .filter(node -> node.kind() != NodeKind.SCRIPTED
+                                            && planning.catalog()
+                                                    .existing(node.relation())
+                                                    .isEmpty())
                                     .toList());
         }
     }
@@ -261,7 +262,7 @@ public final class Runner implements Execution {
             session.retire();
         }
         try {
-            var runner = new HookRunner(session, new Retries("a hook", request.log()), request.confinement(), results);
+            var runner = new HookRunner(session, new Retries("a hook", request.log()), request, results);
             if (!hooks.isEmpty()) {
                 // Two runs that define one function at once would clash.
                 database.inTurn(session, name + " of " + request.stateSchema(), () -> {

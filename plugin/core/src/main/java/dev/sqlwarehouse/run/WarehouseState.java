@@ -6,6 +6,7 @@ import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.HookWriters;
 import dev.sqlwarehouse.materialize.plan.InputCache;
@@ -62,6 +63,13 @@ public record WarehouseState(
 
     public Optional<RelationKind> kindOf(Relation relation) {
         return Optional.ofNullable(listing.relations().get(dialect.identity(relation)));
+    }
+
+    /** A script may build what no listing shows, such as a function, and then only its last success tells. */
+    public boolean isMissing(Buildable node) {
+        return kindOf(node.relation()).isEmpty()
+                && (node.kind() != NodeKind.SCRIPTED
+                        || history.lastSuccess(node.id()).isEmpty());
     }
 
     /** A goal without {@code -Dbase} must not work in a sandbox's schema. */

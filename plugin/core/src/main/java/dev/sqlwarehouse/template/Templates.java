@@ -22,7 +22,8 @@ public interface Templates {
     Template parse(String text, Location origin);
 
     /** Holds a generic test as YAML declares it. {@code arguments} are not yet rendered. */
-    record TestCall(String test, Location location, Referent table, Mapping config, Mapping arguments) {}
+    record TestCall(
+            String test, Optional<String> name, Location location, Referent table, Mapping config, Mapping arguments) {}
 
     /** Renders a generic test, in a language that has its own way to pass a test's arguments and rows. */
     default Optional<Sql> renderTest(TestCall call, Scope scope) {

@@ -8,10 +8,16 @@ import java.util.OptionalLong;
 public final class TimeBudget {
     // Nearly every rendering ends sooner, and so never loads the classes that measure a thread.
     private static final Duration UNMEASURED = Duration.ofSeconds(1);
-    private static final Duration ALL = Duration.ofSeconds(TemplateLimits.MOST_SECONDS);
 
     private final long start = System.nanoTime();
     private OptionalLong firstReading = OptionalLong.empty();
+
+    private Duration all = Duration.ofSeconds(TemplateLimits.MOST_SECONDS);
+
+    /** Allows more time to a template whose work grows with the project. */
+    public void extendBy(Duration more) {
+        all = all.plus(more);
+    }
 
     /** Returns whether the thread that renders has used it up. {@code waited} is the time that its queries took. */
     public boolean isSpentBy(Thread worker, Duration waited) {
@@ -21,9 +27,9 @@ public final class TimeBudget {
         }
         long reading = ManagementFactory.getThreadMXBean().getThreadCpuTime(worker.getId());
         firstReading = OptionalLong.of(firstReading.orElse(reading));
-        return own.compareTo(ALL) > 0
+        return own.compareTo(all) > 0
                 && (reading < 0
                         || reading - firstReading.getAsLong()
-                                > ALL.minus(UNMEASURED).toNanos());
+                                > all.minus(UNMEASURED).toNanos());
     }
 }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Answers what one rendering asks of the warehouse. Without a reader, every list is empty. */
@@ -72,6 +73,11 @@ public final class WarehouseAccess {
                         limited(ask(unused -> Optional.of(open.execute(relations.readable(sql, true), MOST_ROWS + 1)))
                                 .orElseThrow()))
                 .orElseGet(() -> query(sql));
+    }
+
+    /** The result is empty until the rendering is live. */
+    public Set<String> selected() {
+        return isLive() ? reader.orElseThrow().selected() : Set.of();
     }
 
     public boolean wasAsked() {

@@ -3,6 +3,7 @@ package dev.sqlwarehouse.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.template.jinja.modules.PyJson;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
@@ -236,5 +237,36 @@ class ProgramTest {
 
         assertThat(run("show", "-s", "bad", "--var", "db_password=hunter2")).isNotZero();
         assertThat(err).contains("*****").doesNotContain("hunter2");
+    }
+
+    @Test
+    void tellsAnOrchestratorWhatDbtWould() {
+        pack();
+        project.write("./depot/dbt_project.yml", "name: depot\nprofile: depot\n");
+        project.write("./depot/profiles.yml", "depot: {target: dev, outputs: {dev: {type: duckdb, path: dev.duckdb}}}");
+        project.write("./depot/models/m.sql", "select 1 as id union all select 1");
+        project.write(
+                "./depot/models/m.yml",
+                "models: [{name: m, columns: [{name: id, data_tests: [{unique: {severity: warn}}]}]}]");
+        environment.put("DBT_PROJECT_DIR", project.file("./depot").toString());
+
+        assertThat(run("--version")).isZero();
+        assertThat(out).contains("1.12.0");
+        assertThat(run("ls", "-s", "m", "--output", "json", "--output-keys", "unique_id", "config.materialized"))
+                .isZero();
+        assertThat(out.lines())
+                .containsExactly(
+                        "{\"unique_id\":\"model.depot.m\",\"config.materialized\":\"view\"}",
+                        "{\"unique_id\":\"test.depot.unique_m_id.4dffd0a90e\",\"config.materialized\":\"test\"}");
+        assertThat(run("build", "--log-format", "json")).isZero();
+        assertThat(out.lines())
+                .allMatch(line -> PyJson.read(line).isPresent())
+                .anyMatch(line -> line.matches(
+                        ".*\"num_failures\":1,.*unique_m_id.4dffd0a90e.*\"node_status\":\"warn\".*LogTestResult.*"))
+                .anyMatch(line -> line.matches(".*model.depot.m\".*\"node_status\":\"success\".*LogModelResult.*"))
+                .last()
+                .asString()
+                .contains("Done. PASS=1 WARN=1 ERROR=0");
+        assertThat(project.read("./depot/target/run_results.json")).contains("test.depot.unique_m_id.4dffd0a90e");
     }
 }

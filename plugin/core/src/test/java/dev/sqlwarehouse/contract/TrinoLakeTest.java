@@ -24,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Refreshes, streams and loads on Iceberg: how few statements they take, and that they stay right whatever is done to a table. */
@@ -199,6 +200,10 @@ class TrinoLakeTest {
     }
 
     @Test
+    @DisabledIfSystemProperty(
+            named = "test.trino.deployed",
+            matches = "true",
+            disabledReason = "a JDBC catalog has no materialized views")
     void aMaterializedViewAndAFieldThatIsMadeAnewAreNotTakenForTheirSnapshots() {
         project.sql("""
             create table raw.nested as select cast(row(1, 2) as row(a int, b int)) as r;

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.dbt;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.TestEngine;
@@ -112,7 +113,7 @@ class DbtSettingsTest {
             DBT_ENGINE_SAMPLE             | 3 days        | DBT_ENGINE_SAMPLE: sample='3 days' is not supported
             DBT_ENGINE_TARGT              | dev           | did you mean 'DBT_ENGINE_TARGET'?
             DBT_PROJECT_DIR               | other         | DBT_PROJECT_DIR: dbt would run the project in
-            DBT_INDIRECT_SELECTION        | cautious      | indirect_selection='cautious' is not supported
+            DBT_INDIRECT_SELECTION        | careful       | 'careful' is not a valid indirect_selection
             DBT_WARN_ERROR                | perhaps       | DBT_WARN_ERROR: 'perhaps' is not a valid warn_error
             DBT_RESOURCE_TYPES            | models        | resource_types='models' is not supported
             DBT_WARN_ERROR_OPTIONS        | {error: [UnversionedBreakingChange]} | UnversionedBreakingChange, which is not checked
@@ -185,12 +186,10 @@ class DbtSettingsTest {
     @Test
     void whatAFlagTurnsOnAndIsAbsentIsRefused() {
         project.write("tests/t.sql", "{{ config(sql_header='set threads = 1') }} select 1 as n where false");
-        project.write("models/other.sql.j2", "select 1 as n");
+
         project.succeeds("build");
         settings("flags: {require_sql_header_in_test_configs: true}");
         assertThat(project.fails("test")).contains("tests/t.sql:1: sql_header is not supported in a test");
-        settings("flags: {allow_jinja_file_extensions: true}");
-        assertThat(project.fails("run")).contains("models/other.sql.j2: allow_jinja_file_extensions is not supported");
     }
 
     @Test
@@ -317,15 +316,12 @@ class DbtSettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            macro create_view_as(relation, sql)      | m
-            macro duckdb__create_table_as()          | history, merged
-            macro default__get_merge_sql()           | merged
-            macro snapshot_merge_sql()               | history
-            macro duckdb__load_csv_rows()            | rates
-            macro get_test_sql()                     | none_lost, unique_m_n
-            materialization test, default            | none_lost, unique_m_n
-            materialization incremental, adapter='duckdb' | merged
-            """)
+            macro duckdb__create_schema(relation)    | history, m, merged, rates
+        macro get_merge_unique_key_match()       | merged
+        macro snapshot_merge_sql()               | history
+        macro duckdb__load_csv_rows()            | rates
+        materialization seed, default            | rates
+        """)
     void aReplacementOfDbtsOwnMacroFailsTheNodesThatWouldCallIt(String definition, String failed) {
         model(
                 "merged",
@@ -345,7 +341,6 @@ class DbtSettingsTest {
         assertThat(output).contains("macros/own.sql:2");
         assertThat(output.substring(output.indexOf("Failed: ") + "Failed: ".length())
                         .split(", ", -1))
-                .filteredOn(name -> !name.equals("m") || failed.equals("m"))
                 .containsExactlyInAnyOrder(failed.split(", ", -1));
     }
 
@@ -360,31 +355,25 @@ class DbtSettingsTest {
         assertThat(schemasOf("m")).containsExactly("analytics");
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "meta: {external_location: 'x/{name}.csv'}, tables: [{name: t, meta: {owner: ann}}]",
-                "tables: [{name: t, config: {external_location: t.csv}}]",
-                "tables: [{name: t, config: {meta: {plugin: excel}}}]"
-            })
-    void aSourceThatIsNoTableIsNotReadFromATableOfItsName(String source) {
+    @Test
+    void aSourceThatAPluginFillsIsNotReadFromATableOfItsName() {
         project.sql("create schema raw; create table raw.t as select 1 as n");
-        project.write("models/s.yml", "sources: [{name: raw, " + source + "}]");
+        project.write("models/s.yml", "sources: [{name: raw, tables: [{name: t, config: {meta: {plugin: excel}}}]}]");
         model("reader", "select * from {{ source('raw', 't') }}");
         assertThat(project.fails("run"))
                 .contains("models/s.yml:1", "of the source raw.t is not supported", "1 built, 1 error");
     }
 
     @Test
-    void aFunctionAndAVersionsPointerFailByName() {
-        project.write("functions/twice.sql", "n * 2");
+    void aPythonFunctionAndAVersionsPointerFailByName() {
+        project.write("functions/twice.py", "def main(n): return n * 2");
         model("rate_v1", "select 1 as n");
         project.write(
                 "models/rate.yml",
                 "models: [{name: rate, config: {latest_version_pointer: {enabled: true}}, versions: [{v: 1}]}]");
         assertThat(project.fails("build"))
                 .contains(
-                        "functions/twice.sql: a function is not supported",
+                        "functions/twice.py: a Python function is not supported",
                         "latest_version_pointer is not supported",
                         "1 built, 2 errors");
     }
@@ -428,7 +417,7 @@ class DbtSettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            attach: [{path: other.duckdb}]         | the key 'attach' in the profile is not supported
+            attach: [{path: o.duckdb, alais: o}]   | did you mean 'alias'?
             secrets: [{type: s3, secret: hunter2}] | the key 'secrets' in the profile is not supported
             is_ducklake: true                      | is not a valid is_ducklake
             shema: mine                            | did you mean 'schema'?
@@ -455,5 +444,46 @@ class DbtSettingsTest {
         assertThat(project.rows("from live.m")).containsExactly("3");
         profile("settings: {search_path: raw}");
         assertThat(project.fails("run")).contains("search_path");
+    }
+
+    @Test
+    void aDatabaseInMemoryLeavesNoFileAndReadsAnAttachedOne() {
+        project.sql("create table main.t as select 7 as n");
+        project.closeBetweenGoals();
+        project.forgetConnection();
+        project.write(
+                "profiles.yml",
+                "depot: {target: t, outputs: {t: {type: duckdb, extensions: [httpfs], attach: [{path: ../../../warehouse.duckdb, alias: app, read_only: true}]}}}");
+        project.write("models/s.yml", "sources: [{name: main, database: app, tables: [{name: t}]}]");
+        model("m", "{{ config(materialized='table') }} select * from {{ source('main', 't') }}");
+        model(
+                "seen",
+                "{{ log(this.database ~ run_query('from ' ~ ref('m'))[0][0], info=true) if execute else ref('m') and '' }} select 1 as n");
+        assertThat(project.succeeds("run")).contains("memory7");
+        assertThat(project.folder().toFile().list()).containsExactlyInAnyOrder("src", "target", "warehouse.duckdb");
+    }
+
+    @Test
+    void anExtensionThatDuckDbWouldNotLoadByItselfIsInstalled() {
+        profile("extensions: [{name: maps, repo: '" + project.file("./no_extensions") + "'}]");
+        assertThat(project.fails("run")).contains("no_extensions", "maps");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"eager, both child own", "buildable, child own", "cautious, own", "empty, ''"})
+    void indirectSelectionDecidesWhichTestsComeAlong(String mode, String tests) {
+        model("parent", "select 1 as n");
+        model("other", "select 1 as n");
+        model("m", "select * from {{ ref('parent') }}");
+        project.write("tests/own.sql", "from {{ ref('m') }}");
+        project.write("tests/child.sql", "from {{ ref('m') }}, {{ ref('parent') }}");
+        project.write("tests/both.sql", "from {{ ref('m') }}, {{ ref('other') }}");
+        project.setEnvironment("DBT_INDIRECT_SELECTION", mode);
+        assertThat(project.succeeds("ls -Dselect=m -Doutput=name")
+                        .lines()
+                        .filter(name -> !name.equals("m"))
+                        .sorted()
+                        .collect(joining(" ")))
+                .isEqualTo(tests);
     }
 }

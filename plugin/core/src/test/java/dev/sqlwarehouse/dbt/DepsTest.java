@@ -232,4 +232,18 @@ class DepsTest {
         String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(git.waitFor()).as(output).isZero();
     }
+
+    @Test
+    void aBusyHubIsAskedAgainThroughTheProxyForAVersionThatSuitsDbt() throws IOException {
+        hub.publish("base", "1.0.0", Map.of());
+        hub.publish("base", "1.1.0", Map.of(), "[\">=2.0.0\"]");
+        hub.failOnce();
+        project.write("packages.yml", "packages: [{package: acme/base, version: '>=1.0.0'}]");
+        // Only the proxy knows a host of this name.
+        project.setEnvironment("DBT_PACKAGE_HUB_URL", "http://hub.invalid");
+        project.setEnvironment("http_proxy", hub.url());
+        project.setEnvironment("no_proxy", "");
+        project.succeeds("deps");
+        assertThat(installed("base")).isEqualTo("1.0.0");
+    }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
@@ -24,12 +25,14 @@ public final class PackageHub implements AutoCloseable {
 
     private final List<String> logins = new CopyOnWriteArrayList<>();
 
+    private final AtomicBoolean busy = new AtomicBoolean();
+
     public PackageHub() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getAllByName(Loopback.HOST)[0], 0), 0);
         server.createContext("/", exchange -> {
             logins.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
             byte[] body = bodies.get(exchange.getRequestURI().getPath());
-            exchange.sendResponseHeaders(body == null ? 404 : 200, 0);
+            exchange.sendResponseHeaders(busy.getAndSet(false) ? 503 : body == null ? 404 : 200, 0);
             exchange.getResponseBody().write(body == null ? new byte[0] : body);
             exchange.close();
         });
@@ -52,6 +55,15 @@ public final class PackageHub implements AutoCloseable {
 
     /** Adds {@code acme/NAME}, whose macro {@code version} prints the version, with any more files. */
     public void publish(String name, String version, Map<String, String> more) throws IOException {
+        publish(name, version, more, "[]");
+    }
+
+    public void failOnce() {
+        busy.set(true);
+    }
+
+    /** {@code dbtVersions} is the JSON list of its bounds on dbt's version. */
+    public void publish(String name, String version, Map<String, String> more, String dbtVersions) throws IOException {
         Map<String, String> files = new HashMap<>(more);
         files.put("dbt_project.yml", "name: " + name);
         files.put("macros/version.sql", "{% macro version() %}" + version + "{% endmacro %}");
@@ -68,7 +80,8 @@ public final class PackageHub implements AutoCloseable {
         }
         bodies.put("/" + name + "/" + version, archive.toByteArray());
         List<String> all = versions.computeIfAbsent(name, unused -> new ArrayList<>());
-        all.add("\"%1$s\": {\"downloads\": {\"tarball\": \"%2$s/%3$s/%1$s\"}}".formatted(version, url(), name));
+        all.add("\"%1$s\": {\"downloads\": {\"tarball\": \"%2$s/%3$s/%1$s\"}, \"require_dbt_version\": %4$s}"
+                .formatted(version, url(), name, dbtVersions));
         bodies.put(
                 "/api/v1/acme/" + name + ".json",
                 ("{\"versions\": {" + String.join(", ", all) + "}}").getBytes(StandardCharsets.UTF_8));

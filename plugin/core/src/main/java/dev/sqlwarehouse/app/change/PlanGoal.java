@@ -77,9 +77,8 @@ public record PlanGoal(
     private static Set<String> withMissingAncestors(Manifest manifest, Set<String> picked, WarehouseState warehouse) {
         return manifest.inOrder(manifest.dag().withAncestors(picked, Integer.MAX_VALUE)).stream()
                 .filter(Node::runs)
-                .filter(node -> picked.contains(node.id())
-                        || (node instanceof Buildable built
-                                && warehouse.kindOf(built.relation()).isEmpty()))
+                .filter(node ->
+                        picked.contains(node.id()) || (node instanceof Buildable built && warehouse.isMissing(built)))
                 .map(Node::id)
                 .collect(toSet());
     }

@@ -49,12 +49,12 @@ public record CallGoal(ProjectLoader project, Connector connector, Confinement c
                 SessionConfinement judge = confinement.on(session);
                 var writer = new SessionWriter(
                         session,
-                        List.of(),
+                        SessionWriter.Progress.NONE,
                         dryRun ? Optional.of(sql -> log.info(sql + "\n;")) : Optional.empty(),
                         confinement.isSandbox(),
                         statement -> refuseUnconfined(judge, statement));
-                List<Sql> statements =
-                        withoutTransaction(compilation.templates().statements(macro, settings.arguments(), writer));
+                List<Sql> statements = withoutTransaction(
+                        writer.serving(() -> compilation.templates().statements(macro, settings.arguments(), writer)));
                 statements.forEach(statement -> refuseUnconfined(judge, statement));
                 if (dryRun) {
                     statements.forEach(statement -> log.info(statement.text() + "\n;"));

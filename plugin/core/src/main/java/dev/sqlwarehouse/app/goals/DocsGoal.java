@@ -9,22 +9,25 @@ import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.lineage.ColumnCatalog;
 import dev.sqlwarehouse.manifest.Manifest;
-import dev.sqlwarehouse.report.OutputFolder;
+import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.site.DocsSite;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 
-/** Writes the site, with as much as the database can add. */
-public record DocsGoal(ProjectLoader project, Connector connector, OutputFolder output, Instant now, Log log) {
+/** Writes the site and dbt's catalog, with as much as the database can add. */
+public record DocsGoal(ProjectLoader project, Connector connector, Artifacts artifacts, Log log) {
     private static final int MOST_NAMED = 5;
 
     public void execute() {
         Manifest manifest = connector.warmingUp(project::manifest);
         DocsSite site = gather(manifest);
         Path page = site.write(
-                output, connector.libraries(), project.settings().dialect().engine(), now);
+                artifacts.output(),
+                connector.libraries(),
+                project.settings().dialect().engine(),
+                artifacts.generatedAt());
+        artifacts.writeManifest(manifest);
         if (!site.lack().isEmpty()) {
             log.warn(site.lack());
         }
@@ -36,7 +39,10 @@ public record DocsGoal(ProjectLoader project, Connector connector, OutputFolder 
     private DocsSite gather(Manifest manifest) {
         try (Database database = connector.read()) {
             return connects(database)
-                    ? database.withSession(session -> DocsSite.withDatabase(manifest, session, connector.stateSchema()))
+                    ? database.withSession(session -> {
+                        artifacts.writeCatalog(manifest, session);
+                        return DocsSite.withDatabase(manifest, session, connector.stateSchema());
+                    })
                     : DocsSite.withoutDatabase(manifest);
         }
     }

@@ -82,6 +82,7 @@ public final class NodeExecutor {
 
     /** Several threads may each run a selection of their own at once. */
     public Report run(Manifest manifest, Set<String> picked, Progress listener) {
+        listener.starting(manifest);
         Set<String> taken = picked.stream()
                 .filter(id -> GoalNodes.takes(goal, manifest.node(id)) && workloads.takes(manifest.node(id)))
                 .collect(toSet());

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.app.goals;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.Setting;
 import dev.sqlwarehouse.app.Connector;
@@ -15,10 +17,13 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.artifact.NodeEntries;
 import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.report.Artifacts;
 import dev.sqlwarehouse.report.CompiledSql;
+import dev.sqlwarehouse.report.DbtListing;
 import dev.sqlwarehouse.report.OutputFolder;
+import dev.sqlwarehouse.report.TerminalText;
 import dev.sqlwarehouse.report.rows.RowFormat;
 import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
@@ -57,6 +62,16 @@ public record ProjectGoals(ProjectLoader project, NodeSelector selector, Optiona
                     row(node.name(), node.kind().word(), node.info().location().path())));
             output.finish();
         }
+    }
+
+    public void list(DbtListing listing, Writer out) {
+        Manifest manifest = project.manifest();
+        var entries = new NodeEntries(manifest, project.settings().dialect());
+        RowOutput.print(
+                out,
+                selected(manifest).stream()
+                        .map(node -> TerminalText.inert(listing.line(entries.of(node))) + "\n")
+                        .collect(joining()));
     }
 
     private List<Node> selected(Manifest manifest) {

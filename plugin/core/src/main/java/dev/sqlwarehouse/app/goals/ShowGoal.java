@@ -109,7 +109,7 @@ public record ShowGoal(
             return compilation.templates().query(first.template(), Optional.of(new SessionReader(session)));
         }
         Planning planning = state.get().planning(session, compilation.manifest(), Set.of());
-        return new NodeRenderer(planning)
+        return new NodeRenderer(planning, Set.of(node.get().id()))
                 .render(session, node.get(), SecondRenderings.Branches.FULL, Map.of())
                 .queries()
                 .get(0);

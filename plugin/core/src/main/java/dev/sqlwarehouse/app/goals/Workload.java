@@ -16,9 +16,7 @@ public record Workload(Manifest manifest, Set<String> ids, Set<String> deferred)
 
     List<Buildable> missingAncestors(WarehouseState warehouse) {
         return manifest.stored(manifest.dag().withAncestors(ids, Integer.MAX_VALUE)).stream()
-                .filter(node -> !ids.contains(node.id())
-                        && !deferred.contains(node.id())
-                        && warehouse.kindOf(node.relation()).isEmpty())
+                .filter(node -> !ids.contains(node.id()) && !deferred.contains(node.id()) && warehouse.isMissing(node))
                 .toList();
     }
 }

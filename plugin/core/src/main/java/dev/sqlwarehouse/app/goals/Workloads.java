@@ -95,7 +95,7 @@ public record Workloads(
         }
         WarehouseState warehouse = state.get();
         List<Buildable> missing = manifest.stored(query.sql().tablesRead()).stream()
-                .filter(node -> warehouse.kindOf(node.relation()).isEmpty())
+                .filter(node -> warehouse.isMissing(node))
                 .toList();
         return new Deferral(manifest, deferred(manifest, missing), project.settings()).apply(query);
     }
@@ -108,8 +108,7 @@ public record Workloads(
         WarehouseState warehouse = state.get();
         Manifest manifest = own.manifest();
         List<Buildable> missing = manifest.stored(manifest.nodes().keySet()).stream()
-                .filter(node ->
-                        wanted.test(node) && warehouse.kindOf(node.relation()).isEmpty())
+                .filter(node -> wanted.test(node) && warehouse.isMissing(node))
                 .toList();
         return project.compile(new Deferral(manifest, deferred(manifest, missing), project.settings()).referents());
     }

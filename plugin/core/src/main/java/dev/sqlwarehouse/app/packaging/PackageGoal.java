@@ -72,7 +72,7 @@ public record PackageGoal(Host host, Path outputDirectory, Secrets secrets, Log 
             wanted.add(Library.S3);
         }
         if (files.isDbtProject()) {
-            wanted.add(Library.ARCHIVES);
+            wanted.addAll(List.of(Library.ARCHIVES, Library.UNIX_SOCKETS));
         }
         wanted.forEach(host::require);
         return host.require(Library.COMMAND_LINE);

@@ -81,7 +81,7 @@ public final class SourceReader {
         if (location.isEmpty()) {
             return table.relation();
         }
-        boolean isCall = location.get().matches("(?s)\\w+\\(.*\\)");
+        boolean isCall = location.get().matches("(?s)\\w*\\(.*\\)|'.*'");
         FileFormat format = isCall
                 ? FileFormat.PARQUET
                 : FileFormat.ofName(

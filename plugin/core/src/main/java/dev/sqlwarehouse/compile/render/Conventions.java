@@ -1,18 +1,61 @@
 package dev.sqlwarehouse.compile.render;
 
 import dev.sqlwarehouse.compile.config.ConfigLayers;
+import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.SecondRenderings;
+import dev.sqlwarehouse.manifest.artifact.Provenance;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.template.Scope;
 import java.util.Optional;
 
 /** Holds the choices in which kinds of project differ. The defaults are the plugin's own. */
 public interface Conventions {
     Conventions OWN = new Conventions() {};
+
+    /** Builds or tests a node by a template of the project's, whose scope may write. */
+    interface Script {
+        SecondRenderings.Ending run(Node rendered, Scope scope);
+    }
+
+    /** Returns the name of the materialization, if a script builds the model in place of the plugin. */
+    default Optional<String> scriptedAs(Draft draft) {
+        return Optional.empty();
+    }
+
+    default Optional<Script> scriptOf(Node node) {
+        return Optional.empty();
+    }
+
+    /** Returns whether what the node's template gives must be one query. */
+    default boolean needsQuery(Draft draft) {
+        return true;
+    }
+
+    /** Returns whether a mistake in a node's config or SQL fails that node when its turn comes, and not the whole project before. */
+    default boolean failsNodesInTheirTurn() {
+        return false;
+    }
+
+    /** Returns why the node cannot be built here, though nothing is wrong with it. */
+    default Optional<Problem> refusalOf(Draft draft) {
+        return Optional.empty();
+    }
+
+    /** Returns whether the node's template may choose a source only once it has read the warehouse. */
+    default boolean choosesSourcesLate(String id) {
+        return false;
+    }
+
+    default Provenance provenance() {
+        return Provenance.OWN;
+    }
 
     /** Returns what {@code ref} calls the node. No two nodes have the same. */
     default String refName(Draft draft) {

@@ -17,6 +17,7 @@ public final class LateNodes {
     private final Renderer renderer;
     private final Ephemerals ephemerals;
     private final Map<String, SecondRenderings.OfNode> byId = new ConcurrentHashMap<>();
+    private final Map<String, SecondRenderings.Script> scripts = new ConcurrentHashMap<>();
     private volatile boolean hasHooks;
 
     public LateNodes(Renderer renderer, Ephemerals ephemerals) {
@@ -28,6 +29,13 @@ public final class LateNodes {
         byId.put(
                 first.id(),
                 new SecondRenderings.OfNode(named, (reader, branches) -> again.apply(pass(reader), branches)));
+    }
+
+    public void addScript(String id, Conventions.Script script) {
+        scripts.put(
+                id,
+                (rendered, writer) ->
+                        script.run(rendered, pass(writer).renderer(any -> true).scope(id, false)));
     }
 
     public boolean has(String id) {
@@ -45,10 +53,11 @@ public final class LateNodes {
     }
 
     public SecondRenderings all() {
-        return new SecondRenderings(Collections.unmodifiableMap(byId), hasHooks);
+        return new SecondRenderings(Collections.unmodifiableMap(byId), hasHooks, Collections.unmodifiableMap(scripts));
     }
 
     public void forget(String id) {
         byId.remove(id);
+        scripts.remove(id);
     }
 }

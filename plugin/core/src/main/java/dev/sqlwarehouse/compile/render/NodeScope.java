@@ -57,7 +57,8 @@ public final class NodeScope implements Scope {
 
     @Override
     public Referent source(String source, String table) {
-        return read(references.source(source, table));
+        Referent referent = references.source(source, table);
+        return warehouse.isConnected() && conventions.choosesSourcesLate(id) ? answer(referent) : read(referent);
     }
 
     @Override

@@ -101,8 +101,18 @@ public record Placement(CompileSettings settings) {
         if (schema.equalsIgnoreCase(settings.stateSchema()) || schema.isBlank()) {
             throw new WarehouseException(draft.location(), "the schema '" + schema + "' is reserved", "choose another");
         }
-        for (String part : List.of(schema, relation.name())) {
-            int longest = settings.dialect().longestName();
+        if (!settings.conventions().failsNodesInTheirTurn()) {
+            refuseLongNames(draft, relation);
+        }
+        return Storage.at(
+                relation,
+                config.get("target_schema").isPresent() && !places.isSandbox(),
+                TableOptionsReader.read(config).with(settings.conventions().viewSecurity(draft)));
+    }
+
+    public void refuseLongNames(Draft draft, Relation relation) {
+        int longest = settings.dialect().longestName();
+        for (String part : List.of(relation.schema(), relation.name())) {
             if (part.getBytes(StandardCharsets.UTF_8).length > longest) {
                 throw new WarehouseException(
                         draft.location(),
@@ -110,9 +120,5 @@ public record Placement(CompileSettings settings) {
                         "shorten it, or set a shorter alias");
             }
         }
-        return Storage.at(
-                relation,
-                config.get("target_schema").isPresent() && !places.isSandbox(),
-                TableOptionsReader.read(config).with(settings.conventions().viewSecurity(draft)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.compile.render;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.sql.HoleBinder;
@@ -57,9 +58,19 @@ public record Renderer(
 
     /** Checks that what a template gave is one query. With empty lists it may have given none. */
     public Sql single(Sql rendered, TextFile file, NodeScope scope) {
-        return scope.lacksAnswers() && SqlScanner.tokens(rendered.text()).isEmpty()
-                ? Sql.EMPTY
-                : SingleQuery.of(rendered, file, templates);
+        if (scope.lacksAnswers() && SqlScanner.tokens(rendered.text()).isEmpty()) {
+            return Sql.EMPTY;
+        }
+        try {
+            return SingleQuery.of(rendered, file, templates);
+        } catch (WarehouseException noQuery) {
+            // A template that asks whether it is live is rendered again in its turn, and fails then.
+            if (settings.conventions().failsNodesInTheirTurn()
+                    && !scope.warehouse().orElseThrow().isLive()) {
+                return Sql.EMPTY;
+            }
+            throw noQuery;
+        }
     }
 
     public Sql bind(Sql sql, Collection<Referent> named) {

@@ -48,7 +48,7 @@ public record Rendering(
         if (!ConfigLayers.isEnabled(config)) {
             return new Rendering(draft, config, config, Sql.EMPTY, Sql.EMPTY, Sql.EMPTY, List.of());
         }
-        Sql sql = renderer.query(text, file, full);
+        Sql sql = bodyOf(draft, text, renderer, full);
         Sql timeless = full.askedInstant() ? renderer.timeless(template, draft.id(), false) : sql;
         if (!isIncremental(draft, config) || !full.askedIncremental()) {
             return new Rendering(draft, config, config, sql, sql, timeless, List.of(full)).withSource(renderer);
@@ -69,6 +69,16 @@ public record Rendering(
                         timeless,
                         List.of(full, partial))
                 .withSource(renderer);
+    }
+
+    private static Sql bodyOf(Draft draft, Sql text, Renderer renderer, NodeScope scope) {
+        return renderer.settings().conventions().needsQuery(draft)
+                ? renderer.query(text, draft.file().orElseThrow(), scope)
+                : renderer.bind(text, scope.answers());
+    }
+
+    public Rendering with(Mapping other) {
+        return new Rendering(draft, other, other, sql, incrementalSql, timelessSql, scopes);
     }
 
     /** A loop over an empty list prints nothing, so a change in it shows only in the template's own text. */
@@ -115,7 +125,9 @@ public record Rendering(
 
     private Branch renderAgain(Renderer renderer, boolean incremental) {
         NodeScope scope = renderer.scope(draft.id(), incremental);
-        Sql query = renderer.query(draft.file().orElseThrow(), scope);
+        TextFile file = draft.file().orElseThrow();
+        Sql query = bodyOf(
+                draft, renderer.templates().parse(file.text(), file.location()).render(scope), renderer, scope);
         var problems = new Problems();
         Mapping before = branch(incremental).config();
         Mapping now = renderer.settings().conventions().settlesConfigOnce(draft)

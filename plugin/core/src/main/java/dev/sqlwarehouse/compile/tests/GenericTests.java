@@ -12,6 +12,7 @@ import dev.sqlwarehouse.compile.render.Placement;
 import dev.sqlwarehouse.compile.render.Renderer;
 import dev.sqlwarehouse.compile.render.YamlValues;
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -20,6 +21,7 @@ import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.Source;
+import dev.sqlwarehouse.manifest.config.TestConfig;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.project.NodePath;
 import dev.sqlwarehouse.project.NodeProperties;
@@ -72,7 +74,8 @@ public final class GenericTests {
 
     private record Entry(Node owner, Value written, Optional<ColumnDefinition> column) {}
 
-    private record Unnamed(Entry entry, TestDeclaration declared, Rendered first) {}
+    /** A test that has {@code mistakes} fails with them in its turn. */
+    private record Unnamed(Entry entry, TestDeclaration declared, Rendered first, List<Problem> mistakes) {}
 
     /** Returns the tests that these nodes declare. They are rendered side by side, and named in order. */
     public List<DataTest> of(List<Node> owners, Problems problems) {
@@ -94,12 +97,35 @@ public final class GenericTests {
     private Optional<Unnamed> unnamed(Entry entry) {
         var declared = TestDeclaration.of(
                 entry.written(), (test, key) -> renderer.templates().macroTakes(MACRO_PREFIX + test, key));
-        return render(entry.owner(), declared, entry.column(), renderer, ephemerals)
-                .map(first -> new Unnamed(entry, declared, first));
+        try {
+            return render(entry.owner(), declared, entry.column(), renderer, ephemerals)
+                    .map(first -> new Unnamed(entry, declared, first, List.of()));
+        } catch (WarehouseException mistake) {
+            if (!settings.conventions().failsNodesInTheirTurn()) {
+                throw mistake;
+            }
+
+            var query = new Query(
+                    Sql.EMPTY, Sql.EMPTY, new TextFile(declared.location().path(), ""), true);
+            Mapping config = declared.config().filter(Set.of("tags", "meta")::contains);
+            var stub = new Rendered(
+                    config,
+                    TestConfigReader.read(config, false),
+                    query,
+                    Set.of(entry.owner().id()),
+                    List.of(),
+                    false);
+            return Optional.of(new Unnamed(entry, declared, stub, mistake.problems()));
+        }
     }
 
     private record Rendered(
-            Mapping config, Query query, Set<String> parents, List<Referent> named, boolean askedWarehouse) {}
+            Mapping config,
+            TestConfig judging,
+            Query query,
+            Set<String> parents,
+            List<Referent> named,
+            boolean askedWarehouse) {}
 
     private DataTest make(Unnamed unnamed) {
         Node owner = unnamed.entry().owner();
@@ -107,17 +133,19 @@ public final class GenericTests {
         Rendered first = unnamed.first();
         DataTest test = test(owner, unnamed.declared(), column, first);
         if (first.query().provisional()) {
-            late.add(
-                    test,
-                    first.named(),
-                    (pass, branches) -> test.withQuery(render(
-                                    owner,
-                                    unnamed.declared(),
-                                    column,
-                                    pass.renderer(first.parents()::contains),
-                                    pass.ephemerals())
-                            .orElseThrow()
-                            .query()));
+            late.add(test, first.named(), (pass, branches) -> {
+                if (!unnamed.mistakes().isEmpty()) {
+                    throw new WarehouseException(unnamed.mistakes());
+                }
+                Rendered second = render(
+                                owner,
+                                unnamed.declared(),
+                                column,
+                                pass.renderer(first.parents()::contains),
+                                pass.ephemerals())
+                        .orElseThrow();
+                return test.withQuery(second.query());
+            });
         }
         return test;
     }
@@ -142,7 +170,8 @@ public final class GenericTests {
         }
         Optional<Sql> own = chosen.templates()
                 .renderTest(
-                        new Templates.TestCall(declared.qualified(), location, table, config, declared.arguments()),
+                        new Templates.TestCall(
+                                declared.qualified(), declared.name(), location, table, config, declared.arguments()),
                         scope);
         if (!ConfigLayers.isEnabled(scope.config()) && own.isPresent()) {
             return Optional.empty();
@@ -176,11 +205,13 @@ public final class GenericTests {
         }
         List<Sql> ctes = new ArrayList<>(inlined.ctes(parents, location));
         filtered.ifPresent(rows -> ctes.add(chosen.bind(rows, named).nestedIn(FILTERED + " as ", "")));
+        Mapping whole = ConfigLayers.layer(
+                config,
+                ConfigLayers.checked(Section.DATA_TESTS, scope.config())
+                        .filter(key -> !config.keys().contains(key)));
         return Optional.of(new Rendered(
-                ConfigLayers.layer(
-                        config,
-                        ConfigLayers.checked(Section.DATA_TESTS, scope.config())
-                                .filter(key -> !config.keys().contains(key))),
+                whole,
+                TestConfigReader.read(whole, settings.conventions().failsWarningTests()),
                 new Query(
                         inlined.wrap(ctes, sql, named),
                         sql,
@@ -231,7 +262,7 @@ public final class GenericTests {
                         columnName,
                         declared.arguments(),
                         !renderer.templates().macroNames().contains(MACRO_PREFIX + declared.test()))),
-                TestConfigReader.read(rendered.config(), settings.conventions().failsWarningTests()),
+                rendered.judging(),
                 new Placement(settings).failures(name, rendered.config()));
     }
 

@@ -5,20 +5,28 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.engine.postgres.PostgresEngine;
+import dev.sqlwarehouse.project.TemporaryFolder;
 import dev.sqlwarehouse.project.value.Mapping;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Represents a target of dbt-postgres. That connects through libpq, whose variables and rules for TLS the JDBC driver does not have. */
-record PostgresTarget(Mapping fields, Path directory, Map<String, String> environment) {
+record PostgresTarget(Mapping fields, Path directory, Map<String, String> environment, TemporaryFolder temporary) {
     static final List<String> KEYS = List.of(
             "search_path",
             "role",
@@ -52,7 +60,10 @@ record PostgresTarget(Mapping fields, Path directory, Map<String, String> enviro
 
     Target target() {
         refuseWhatTheDriverLacks();
-        Map<String, String> options = new HashMap<>(tls());
+        // As with libpq, a socket is never encrypted.
+        Map<String, String> options = new HashMap<>(socket().map(file -> Map.of(
+                        "socketFactory", PostgresEngine.SOCKET_FACTORY, "socketFactoryArg", file, "sslmode", "disable"))
+                .orElseGet(this::tls));
         OPTIONS.forEach((name, option) -> variable(name).ifPresent(value -> options.put(option, value)));
         variable("PGTARGETSESSIONATTRS").ifPresent(wanted -> options.put("targetServerType", serverType(wanted)));
         fields.text("search_path").ifPresent(path -> options.put("currentSchema", path));
@@ -93,15 +104,30 @@ record PostgresTarget(Mapping fields, Path directory, Map<String, String> enviro
         });
     }
 
+    private String hosts() {
+        return given("host", "PGHOST").orElseThrow(() -> fields.missing("host"));
+    }
+
+    private String port() {
+        return given("port", "PGPORT").orElse("5432");
+    }
+
+    /** A host that is a path names the folder of the server's socket. */
+    private Optional<String> socket() {
+        return Optional.of(hosts())
+                .filter(host -> host.matches("/[^,]*"))
+                .map(folder -> folder + "/.s.PGSQL." + port());
+    }
+
     private String addresses() {
-        String hosts = given("host", "PGHOST").orElseThrow(() -> fields.missing("host"));
+        String hosts = socket().isPresent() ? "localhost" : hosts();
         if (hosts.matches("(.*,)?\\s*[/@].*")) {
             throw new WarehouseException(
                     fields.locationOf("host"),
-                    "a socket folder is not supported as the host",
-                    "name a host, such as localhost");
+                    "a socket is supported only as one folder, without other hosts",
+                    "name that folder alone, or a host such as localhost");
         }
-        String port = given("port", "PGPORT").orElse("5432");
+        String port = port();
         return Stream.of(hosts.split(",", -1))
                 .map(host -> Target.address(host.strip(), port))
                 .collect(joining(","));
@@ -176,7 +202,7 @@ record PostgresTarget(Mapping fields, Path directory, Map<String, String> enviro
             options.putAll(Map.of("sslcert", "", "sslkey", ""));
         } else {
             file("sslcert", "PGSSLCERT", "postgresql.crt").ifPresent(path -> options.put("sslcert", path));
-            file("sslkey", "PGSSLKEY", "postgresql.key").ifPresent(path -> options.put("sslkey", path));
+            file("sslkey", "PGSSLKEY", "postgresql.key").ifPresent(path -> options.put("sslkey", readableKey(path)));
         }
         return options;
     }
@@ -194,5 +220,24 @@ record PostgresTarget(Mapping fields, Path directory, Map<String, String> enviro
                 .map(folder -> Path.of(folder, "postgresql"))
                 .orElse(Target.home(environment).resolve(".postgresql"))
                 .resolve(name);
+    }
+
+    /** The driver reads PKCS#8, which is a PKCS#1 key inside a header that says "RSA". */
+    private String readableKey(String path) {
+        try {
+            Matcher rsa = Pattern.compile("-----BEGIN RSA PRIVATE KEY-----([\\w+/=\\s]+)-----END")
+                    .matcher(Files.readString(Path.of(path), StandardCharsets.ISO_8859_1));
+            if (!rsa.find()) {
+                return path;
+            }
+            byte[] key = Base64.getMimeDecoder().decode(rsa.group(1));
+            byte[] header = HexFormat.of()
+                    .parseHex("3082%04x020100300d06092a864886f70d01010105000482%04x"
+                            .formatted(key.length + 22, key.length));
+            return temporary.write("client.pk8", ArrayUtils.addAll(header, key)).toString();
+        } catch (IOException | IllegalArgumentException unreadable) {
+            // The driver reports it, if the server asks for a certificate at all.
+            return path;
+        }
     }
 }

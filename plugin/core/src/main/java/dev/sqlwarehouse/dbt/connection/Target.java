@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
+import dev.sqlwarehouse.project.TemporaryFolder;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.net.URLEncoder;
@@ -35,11 +36,12 @@ public record Target(String url, String user, String password, List<String> secr
             "retries");
 
     /** A relative path starts at {@code directory}. A key is refused unless it has its effect, or is known to be harmless. */
-    public static Target of(Mapping fields, Path directory, Map<String, String> environment) {
+    public static Target of(
+            Mapping fields, Path directory, Map<String, String> environment, TemporaryFolder temporary) {
         return switch (fields.requiredText("type")) {
-            case "duckdb" -> DuckDbTarget.of(checked(fields, DuckDbTarget.KEYS), directory);
+            case "duckdb" -> DuckDbTarget.of(checked(fields, DuckDbTarget.KEYS), directory, temporary);
             case "postgres" ->
-                new PostgresTarget(checked(fields, PostgresTarget.KEYS), directory, environment).target();
+                new PostgresTarget(checked(fields, PostgresTarget.KEYS), directory, environment, temporary).target();
             case "trino" -> new TrinoTarget(checked(fields, TrinoTarget.KEYS), directory, environment).target();
             default -> throw fields.invalid("type", "use duckdb, postgres or trino");
         };

@@ -1,10 +1,13 @@
 package dev.sqlwarehouse.dbt.context;
 
 import dev.sqlwarehouse.engine.dialect.Dialect;
+import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.sql.SqlText;
+import dev.sqlwarehouse.template.WarehouseWriter;
 import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.PyObject;
+import dev.sqlwarehouse.template.jinja.python.Unsupported;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +25,7 @@ record Adapter(NodeContext context) implements PyObject {
             "get_relation",
             "check_schema_exists",
             "execute",
+            "add_query",
             "commit",
             "create_schema",
             "drop_schema",
@@ -41,6 +45,8 @@ record Adapter(NodeContext context) implements PyObject {
                 switch (name) {
                     case "type" -> Py.function(name, args -> Py.of(dialect.engine()));
                     case "behavior" -> context.project().base().flags().behavior();
+                    case "config" ->
+                        new RuntimeConfig(context, context.project().packages().root());
                     case "dispatch" -> Py.function(name, context::dispatch);
                     case "quote" ->
                         Py.function(
@@ -67,7 +73,7 @@ record Adapter(NodeContext context) implements PyObject {
                                                         : name.equals("execute")
                                                                 ? Py.tuple(Py.none(), Py.none())
                                                                 : Py.none())
-                                        : null;
+                                        : context.builtIn("adapter__" + name).orElse(null);
                 });
     }
 
@@ -107,13 +113,25 @@ record Adapter(NodeContext context) implements PyObject {
                         .map(Py.class::cast)
                         .orElse(Py.none());
             case "check_schema_exists" -> Py.of(list(args.to("list_schemas")).contains(args.required(1, "schema")));
-            case "execute" -> {
-                ResultTable table = Statements.execute(context, args.text(0, "sql"));
-                yield Py.tuple(Statements.response(table), table);
+            case "execute", "add_query" -> {
+                if (args.function().equals("add_query")
+                        && args.given(2, "bindings").filter(Py::isTrue).isPresent()) {
+                    throw new Unsupported("add_query with bindings").refusal();
+                }
+                Py result = context.statements()
+                        .execute(
+                                args.text(0, "sql"),
+                                args.flag(1, "auto_begin", args.function().equals("add_query")));
+                yield Py.tuple(result.dot("response"), result.dot("table"));
             }
-            case "commit" -> Py.none();
+            case "commit" -> {
+                context.warehouse().writer().ifPresent(WarehouseWriter::commit);
+                yield Py.none();
+            }
             default -> {
-                statementOf(args, catalog).ifPresent(context.warehouse()::execute);
+                statementOf(args, catalog)
+                        .ifPresent(sql -> context.statements()
+                                .execute(sql, args.function().equals("rename_relation")));
                 yield Py.none();
             }
         };
@@ -135,11 +153,12 @@ record Adapter(NodeContext context) implements PyObject {
             case "drop_relation" ->
                 kind.map(found ->
                         "drop " + found + " " + name + (dialect.engine().equals("trino") ? "" : " cascade"));
-            default ->
-                Optional.of("alter " + kind.orElse("table") + " " + name + " rename to "
-                        + dialect.quote(DbtRelation.from(args.required(1, "to_relation"))
-                                .stored()
-                                .name()));
+            default -> {
+                Relation renamed =
+                        DbtRelation.from(args.required(1, "to_relation")).stored();
+                yield Optional.of("alter " + kind.orElse("table") + " " + name + " rename to "
+                        + (dialect.engine().equals("trino") ? dialect.name(renamed) : dialect.quote(renamed.name())));
+            }
         };
     }
 }

@@ -59,8 +59,12 @@ record CatalogReader(NodeContext context) {
             case "trino" -> dialect().quote(catalog) + ".information_schema.tables";
             default -> "information_schema.tables";
         };
+        // A name without a schema is that of one of the session's temporary tables.
+        boolean temporary = wanted.schema().isEmpty();
         String sql = "select table_schema, table_name, table_type from " + tables + " where "
-                + same("table_catalog", catalog) + " and " + same("table_schema", wanted.schema())
+                + (temporary
+                        ? "table_type = 'LOCAL TEMPORARY'"
+                        : same("table_catalog", catalog) + " and " + same("table_schema", wanted.schema()))
                 + (wanted.name().isEmpty() ? "" : " and " + same("table_name", wanted.name())) + " order by 2";
         return context.warehouse().execute(sql).rows().stream()
                 .map(row -> new DbtRelation(

@@ -137,7 +137,7 @@ record DbtColumn(Dialect dialect, String name, Supplier<String> dtype, Py size, 
                     case "name", "column" -> Py.of(name);
                     case "quoted" -> Py.of(dialect.quote(name));
                     case "dtype" -> Py.of(dtype.get());
-                    case "data_type" -> Py.of(dataType());
+                    case "data_type", "expanded_data_type" -> Py.of(dataType());
                     case "char_size" -> size;
                     case "numeric_precision" -> precision;
                     case "numeric_scale" -> scale;
@@ -145,6 +145,10 @@ record DbtColumn(Dialect dialect, String name, Supplier<String> dtype, Py size, 
                         Py.function(member, args -> Py.of(is(member)));
                     case "is_number" ->
                         Py.function(member, args -> Py.of(is("is_integer") || is("is_float") || is("is_numeric")));
+                    case "is_struct" ->
+                        Py.function(member, args -> Py.of(dtype.get().regionMatches(true, 0, "struct", 0, 6)));
+                    case "translate_type", "string_type", "numeric_type" ->
+                        factory(dialect).dot(member);
                     case "string_size" -> Py.function(member, args -> Py.of(stringSize()));
                     case "can_expand_to" ->
                         Py.function(

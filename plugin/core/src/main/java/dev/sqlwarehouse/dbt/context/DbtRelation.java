@@ -43,7 +43,8 @@ record DbtRelation(Dialect dialect, List<Part> parts, String kind, Optional<Refe
             "information_schema",
             "information_schema_only",
             "matches",
-            "quoted");
+            "quoted",
+            "relation_max_name_length");
 
     /** Says what a relation tells a rendering, and asks of it. */
     interface Reader {
@@ -95,7 +96,8 @@ record DbtRelation(Dialect dialect, List<Part> parts, String kind, Optional<Refe
             case "add_ephemeral_prefix" ->
                 Py.function(
                         name, args -> Py.of(Ephemerals.cte(args.text(0, "name")).name()));
-            case "Table", "View", "CTE" -> Py.of(name.toLowerCase(Locale.ROOT));
+            case "Table", "View", "CTE", "External", "Function" -> Py.of(name.toLowerCase(Locale.ROOT));
+            case "MaterializedView" -> Py.of("materialized_view");
             default -> null;
         });
     }
@@ -160,7 +162,11 @@ record DbtRelation(Dialect dialect, List<Part> parts, String kind, Optional<Refe
                     case "include_policy" ->
                         byPart(place -> Py.of(parts.get(place).included()));
                     case "type" -> kind.isEmpty() ? Py.none() : Py.of(kind);
-                    case "is_table", "is_view", "is_cte", "is_materialized_view" -> Py.of(name.equals("is_" + kind));
+                    case "is_table", "is_view", "is_cte", "is_materialized_view", "is_function", "is_pointer" ->
+                        Py.of(name.equals("is_" + kind));
+                    case "Table", "View" -> Py.of(name.toLowerCase(Locale.ROOT));
+                    case "MaterializedView" -> Py.of("materialized_view");
+                    case "can_be_renamed" -> Py.of(kind.equals("table") || kind.equals("view"));
                     default -> METHODS.contains(name) ? Py.function(name, this::method) : null;
                 });
     }
@@ -181,6 +187,7 @@ record DbtRelation(Dialect dialect, List<Part> parts, String kind, Optional<Refe
     private Py method(Args args) {
         return switch (args.function()) {
             case "render" -> Py.of(referent.isPresent() && reader.readsByPeriod() ? str() + Sql.UNFILTERED : str());
+            case "relation_max_name_length" -> Py.of(dialect.longestName());
             case "quoted" -> Py.of(dialect.quote(args.text(0, "identifier")));
             case "get" ->
                 args.text(0, "key").equals("metadata")

@@ -1,37 +1,50 @@
 package dev.sqlwarehouse.dbt.context;
 
-import dev.sqlwarehouse.dbt.project.DbtNode;
-import dev.sqlwarehouse.dbt.project.DbtPackage;
-import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.dbt.project.DbtEntries;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.Check;
-import dev.sqlwarehouse.manifest.Exposure;
-import dev.sqlwarehouse.manifest.Manifest;
-import dev.sqlwarehouse.manifest.Source;
-import dev.sqlwarehouse.manifest.UnitTest;
-import dev.sqlwarehouse.project.NodeProperties;
-import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.artifact.Entry;
+import dev.sqlwarehouse.manifest.artifact.NodeEntries;
 import dev.sqlwarehouse.sql.Relation;
 import dev.sqlwarehouse.template.WarehouseWriter;
 import dev.sqlwarehouse.template.jinja.modules.PyDate;
+import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.PyDict;
 import dev.sqlwarehouse.template.jinja.python.PyNumber;
 import dev.sqlwarehouse.template.jinja.python.PyObject;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Holds what a rendering reads of its own node, of the others, and of how they ended. The last two are empty until it is live. */
-record GraphValues(NodeContext context, Optional<DbtNode> node, DbtPackage home) {
+record GraphValues(NodeContext context) {
+    private static final Set<Py> KNOWN_ONCE_LINKED = Set.copyOf(Py.texts(List.of(
+                    "depends_on", "refs", "sources", "attached_node", "primary_key", "compiled_code", "compiled_sql"))
+            .items());
+
+    /** A template that goes through all nodes takes a time that grows with the project, and so does its limit. */
+    private static final Duration TIME_FOR_A_NODE = Duration.ofMillis(50);
+
     Py named(String name) {
         return switch (name) {
             case "model" -> model();
             case "database", "schema" -> model().dot(name);
             case "graph" -> graph();
+            case "selected_resources" ->
+                Py.texts(context.isLive() ? entries().idsOf(context.warehouse().selected()) : List.of());
             case "results" -> Py.list(finished().stream().map(this::result).toList());
             case "schemas" -> Py.texts(schemas());
             default ->
@@ -45,30 +58,22 @@ record GraphValues(NodeContext context, Optional<DbtNode> node, DbtPackage home)
         return context.project();
     }
 
-    private Optional<Manifest> manifest() {
-        return context.isLive() ? Optional.ofNullable(project().manifest().get()) : Optional.empty();
+    private NodeEntries entries() {
+        return project().graph().entries();
     }
 
     private Py model() {
-        Mapping config = context.config().all();
-        PyDict known = node.map(own -> NodeValues.of(own, config))
-                .orElseGet(() -> NodeValues.described(
-                        (context.isTest() ? "test." : "operation.") + home.name(),
-                        home.name(),
-                        context.run().place().path(),
-                        home,
-                        List.of(home.name()),
-                        config,
-                        NodeProperties.none("", Location.NONE)));
-        NodeValues.placed(
-                known,
-                context.references()
-                        .self()
-                        .map(own -> DbtRelation.from(own).stored())
-                        .orElse(new Relation(project().target().requiredText("schema"), home.name())),
-                project().dialect());
+        Optional<Node> linked = context.isConnected() ? project().graph().node(context.id()) : Optional.empty();
+        PyDict model = linked.map(node -> withCode(
+                        node,
+                        context.compiledCode()
+                                .or(() -> node.queries().stream()
+                                        .filter(query -> node.queries().size() == 1 && !query.provisional())
+                                        .findFirst()
+                                        .map(Query::text))))
+                .orElseGet(this::unlinked);
         if (context.config().isMicrobatch()) {
-            known.with("batch", PyObject.of("batch", part -> {
+            model.with("batch", PyObject.of("batch", part -> {
                 if (context.isLive()) {
                     throw new WarehouseException(
                             "model.batch is not supported, since a model is rendered once for all its batches",
@@ -77,35 +82,59 @@ record GraphValues(NodeContext context, Optional<DbtNode> node, DbtPackage home)
                 return Py.of("");
             }));
         }
-        // Its parents are known only once it has been rendered, so asking for them is what makes it render again.
-        return known.with(
-                "depends_on",
-                PyObject.of(
-                        "depends_on",
-                        part -> Py.texts(
-                                part.equals("nodes") && node.isPresent()
-                                        ? manifest()
-                                                .map(all -> all.dag()
-                                                        .parentsOf(node.get()
-                                                                .draft()
-                                                                .id()))
-                                                .orElse(Set.of())
-                                        : Set.of())));
+        return model;
+    }
+
+    private PyDict withCode(Node node, Optional<String> sql) {
+        PyDict dict = SharedGraph.dictOf(entries().of(node));
+        sql.ifPresent(code ->
+                dict.with("compiled", Py.of(true)).with("compiled_code", code).with("compiled_sql", code));
+        return dict;
+    }
+
+    /** Its parents are known only once it has been rendered, so asking for them is what makes it render again. */
+    private PyDict unlinked() {
+        Entry entry = context.describe();
+        Relation own = context.references()
+                .self()
+                .filter(self -> !context.isTest())
+                .map(self -> DbtRelation.from(self).stored())
+                .orElse(new Relation(
+                        project().target().requiredText("schema"),
+                        entry.done().text("alias").orElse("")));
+        Map<Py, Py> fields =
+                new LinkedHashMap<>(SharedGraph.dictOf(
+                                DbtEntries.placed(entry, own, project().dialect())
+                                        .done())
+                        .entries()) {
+                    private static final long serialVersionUID = 1L;
+
+                    @Override
+                    public @Nullable Py get(Object key) {
+                        if (key instanceof Py name && KNOWN_ONCE_LINKED.contains(name)) {
+                            context.isLive();
+                        }
+                        return super.get(key);
+                    }
+
+                    @Override
+                    public Py getOrDefault(Object key, Py otherwise) {
+                        return Objects.requireNonNullElse(get(key), otherwise);
+                    }
+                };
+        return new PyDict(fields);
     }
 
     private Py graph() {
-        var graph = new PyDict();
-        Stream.of("nodes", "sources", "exposures", "metrics", "groups", "semantic_models", "saved_queries")
-                .forEach(part -> graph.with(part, new PyDict()));
-        manifest()
-                .ifPresent(all -> all.nodes().values().stream()
-                        .filter(other -> !(other instanceof UnitTest))
-                        .forEach(other -> ((PyDict) graph.at(Py.of(
-                                        other instanceof Source
-                                                ? "sources"
-                                                : other instanceof Exposure ? "exposures" : "nodes")))
-                                .with(other.id(), NodeValues.of(other, project(), all))));
-        return graph;
+        if (!context.isLive()) {
+            var empty = new PyDict();
+            SharedGraph.PARTS.forEach(part -> empty.with(part, new PyDict()));
+            return empty;
+        }
+        context.run()
+                .allowMore(TIME_FOR_A_NODE.multipliedBy(
+                        entries().manifest().nodes().size()));
+        return project().graph().graph();
     }
 
     private List<WarehouseWriter.Finished> finished() {
@@ -119,36 +148,57 @@ record GraphValues(NodeContext context, Optional<DbtNode> node, DbtPackage home)
                 .filter(result -> result.status().equals("success"))
                 .map(WarehouseWriter.Finished::id)
                 .collect(Collectors.toSet());
-        return manifest().stream()
-                .flatMap(all -> all.stored(ids).stream())
-                .map(built -> built.relation().schema())
-                .distinct()
-                .toList();
+        return ids.isEmpty()
+                ? List.of()
+                : entries().manifest().stored(ids).stream()
+                        .map(built -> built.relation().schema())
+                        .distinct()
+                        .toList();
     }
 
     private Py result(WarehouseWriter.Finished result) {
-        Manifest all = manifest().orElseThrow();
-        Py rows = result.rows().isPresent() ? Py.of(result.rows().getAsLong()) : Py.none();
-        boolean test = all.node(result.id()) instanceof Check;
-        Py timing = new PyDict()
-                .with("name", "execute")
-                .with("started_at", PyDate.of(result.started(), ZoneOffset.UTC))
-                .with("completed_at", PyDate.of(result.started().plus(result.took()), ZoneOffset.UTC));
-        PyDict dict = new PyDict()
-                .with("node", NodeValues.of(all.node(result.id()), project(), all))
+        context.run().allowMore(TIME_FOR_A_NODE);
+        Node node = entries().manifest().node(result.id());
+        boolean judged =
+                node instanceof Check && List.of("pass", "warn", "fail").contains(result.status());
+        var response = new PyDict().with("_message", result.message());
+        if (!(node instanceof Check)) {
+            result.rows().ifPresent(rows -> response.with("rows_affected", Py.of(rows)));
+        }
+        PyDict described = withCode(node, result.sql());
+        PyDict fields = new PyDict()
+                .with("node", asObject(described, described))
                 .with("status", result.status())
-                .with("message", result.message())
+                .with("message", result.status().equals("pass") ? Py.none() : Py.of(result.message()))
                 .with("execution_time", PyNumber.of(result.took().toMillis() / 1000.0))
-                .with("failures", test ? rows : Py.none())
+                .with("failures", judged ? Py.of(result.rows().orElse(0)) : Py.none())
                 .with("thread_id", "main")
-                .with("timing", Py.list(List.of(timing)))
-                .with(
-                        "adapter_response",
-                        !test && rows.isGiven() ? new PyDict().with("rows_affected", rows) : new PyDict());
+                .with("adapter_response", response)
+                .with("batch_results", Py.none());
+        PyDict written = timing(
+                result, instant -> Py.of(instant.truncatedTo(ChronoUnit.MICROS).toString()));
+        fields.with(
+                "timing",
+                Py.list(List.of(asObject(timing(result, instant -> PyDate.of(instant, ZoneOffset.UTC)), written))));
+        return asObject(
+                fields, PyDict.of(Args.of(fields)).with("node", described).with("timing", Py.list(List.of(written))));
+    }
+
+    /** dbt gives results as objects, whose {@code to_dict} has only plain values. */
+    private static Py asObject(PyDict fields, PyDict plain) {
         return PyObject.of(
                 "result",
                 name -> name.equals("to_dict")
-                        ? Py.function(name, args -> dict)
-                        : dict.item(Py.of(name)).orElse(null));
+                        ? Py.function(name, args -> PyDict.of(Args.of(plain)))
+                        : fields.item(Py.of(name))
+                                .or(() -> fields.attribute(name))
+                                .orElse(null));
+    }
+
+    private static PyDict timing(WarehouseWriter.Finished result, Function<Instant, Py> time) {
+        return new PyDict()
+                .with("name", "execute")
+                .with("started_at", time.apply(result.started()))
+                .with("completed_at", time.apply(result.started().plus(result.took())));
     }
 }

@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.dbt.project.Packages;
-import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.project.TextFile;
-import dev.sqlwarehouse.sql.SqlScanner;
 import dev.sqlwarehouse.template.jinja.Macro;
 import dev.sqlwarehouse.template.jinja.Run;
 import java.io.IOException;
@@ -26,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -38,24 +37,20 @@ public final class MacroLibrary {
             "\\bcontext\\s*(\\[|\\.get\\(|-?%})|\\b(attr|render)\\s*\\(|\\bdispatch\\s*\\((?!\\s*(macro_name\\s*=\\s*)?['\"]\\w+['\"]\\s*[,)])");
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
-    private static final Pattern MATERIALIZATION = Pattern.compile(
-            "(?s)\\{#.*?#}|\\{%[-+]?\\s*materialization\\s+(\\w+)(?:[^%]*?adapter\\s*=\\s*['\"](\\w+))?");
-
-    /** Says where a package defines a materialization that the engine would use. */
-    private record Materialization(String home, String name, Location location) {}
-
     /** Holds a macro, with the name of its package. */
     record Found(String home, Macro macro) {}
 
     private final Map<String, Map<String, Macro>> byPackage = new LinkedHashMap<>();
     private final Map<String, List<String>> searchOrders = new HashMap<>();
     private final Map<Macro, List<Macro>> callees = new ConcurrentHashMap<>();
-    private final List<Materialization> materializations = new ArrayList<>();
+
     private final String root;
+    private final String engine;
     private final List<String> prefixes;
 
     public MacroLibrary(Packages packages, String engine, Problems problems) {
         root = packages.root().name();
+        this.engine = engine;
         prefixes = List.of(engine + "__", "default__");
         packages.root()
                 .settings()
@@ -69,33 +64,38 @@ public final class MacroLibrary {
                             .toList(),
                     DbtPackage.Entry::read);
             add(home.name(), problems.attemptEach(files, file -> Macro.allIn(file)), problems);
-            files.forEach(file -> noteMaterializations(home.name(), file, engine));
         }
         add(
                 BUILT_IN,
-                Stream.of("project", "functions", "dates")
+                Stream.of("project", "functions", "dates", "writes", "materializations")
                         .map(MacroLibrary::builtIn)
                         .toList(),
                 problems);
     }
 
-    private void noteMaterializations(String home, TextFile file, String engine) {
-        MATERIALIZATION
-                .matcher(file.text())
-                .results()
-                .filter(tag -> tag.group(1) != null
-                        && (tag.group(2) == null || List.of("default", engine).contains(tag.group(2))))
-                .forEach(tag -> materializations.add(new Materialization(
-                        home, tag.group(1), file.location().atLine(SqlScanner.lineAt(file.text(), tag.start())))));
+    /**
+     * Returns the materialization of this name that dbt would run. One for the engine beats a default one, and then the user's project
+     * beats its packages, which count only {@code ofPackages}.
+     */
+    public Optional<Macro> materialization(String name, boolean ofPackages) {
+        List<String> homes = Stream.concat(
+                        Stream.of(root),
+                        byPackage.keySet().stream().filter(home -> ofPackages || home.equals(BUILT_IN)))
+                .toList();
+        return Stream.of(engine, "default")
+                .flatMap(adapter -> homes.stream()
+                        .flatMap(home -> definedIn(home, "materialization_" + name + "_" + adapter).stream()))
+                .map(Found::macro)
+                .findFirst();
     }
 
-    /** Returns where the user's project, or with {@code ofPackages} any package, defines a materialization of this name. */
-    public Optional<Location> materialization(String name, boolean ofPackages) {
-        return materializations.stream()
-                .filter(one ->
-                        one.name().equals(name) && (ofPackages || one.home().equals(root)))
-                .map(Materialization::location)
-                .findFirst();
+    public static boolean isBuiltIn(Macro macro) {
+        return macro.location().path().equals(Run.BUILT_IN);
+    }
+
+    /** Returns a package's macros, in the order of their names. */
+    public List<Macro> of(DbtPackage home) {
+        return List.copyOf(new TreeMap<>(byPackage.getOrDefault(home.name(), Map.of())).values());
     }
 
     /** Returns the user's macro that dbt would call, for a package's node, in place of its own of this name. */
@@ -137,9 +137,12 @@ public final class MacroLibrary {
                 .map(macro -> new Found(home, macro));
     }
 
-    /** A built-in macro that has a {@code default__} stands for whatever dispatching finds. */
+    /** A built-in macro that has a {@code default__} stands for whatever dispatching finds, and that version for the engine's where it has none. */
     Optional<Found> in(String home, String name) {
         return definedIn(home, name)
+                .or(() -> home.equals(BUILT_IN) && name.startsWith(prefixes.get(0))
+                        ? definedIn(home, name.replace(prefixes.get(0), prefixes.get(1)))
+                        : Optional.empty())
                 .or(() -> home.equals(BUILT_IN)
                         ? definedIn(home, "default__" + name).flatMap(unused -> dispatch(name, BUILT_IN))
                         : Optional.empty());
@@ -214,6 +217,7 @@ public final class MacroLibrary {
                 : byPackage.entrySet().stream()
                         .filter(home -> !home.getKey().equals(BUILT_IN))
                         .flatMap(home -> home.getValue().values().stream())
+                        .filter(macro -> !macro.isMaterialization())
                         .map(Macro::source)
                         .sorted()
                         .collect(joining("\n"));

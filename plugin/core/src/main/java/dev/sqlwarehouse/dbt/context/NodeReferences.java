@@ -2,6 +2,8 @@ package dev.sqlwarehouse.dbt.context;
 
 import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
+import dev.sqlwarehouse.dbt.project.WarningRules;
+import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.project.Section;
@@ -15,20 +17,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Provides {@code ref}, {@code source} and {@code this} for one rendering. It remembers the nodes that were named. */
 final class NodeReferences {
+    private final NodeContext context;
     private final ProjectContext project;
     private final Scope scope;
     private final DbtPackage home;
-    private final ConfigFunction config;
     private final Map<Relation, DbtRelation> named = new HashMap<>();
 
-    NodeReferences(ProjectContext project, Scope scope, DbtPackage home, ConfigFunction config) {
-        this.config = config;
-        this.project = project;
-        this.scope = scope;
+    NodeReferences(NodeContext context, DbtPackage home) {
+        this.context = context;
+        this.project = context.project();
+        this.scope = context.scope();
         this.home = home;
     }
 
@@ -39,7 +42,7 @@ final class NodeReferences {
                 .map(Py::str)
                 .findFirst();
         String name = project.names().versioned(args.text(last, "name"), version);
-        return of(scope.ref(project.names()
+        return resolved(() -> scope.ref(project.names()
                 .resolve(
                         name,
                         last > 0 ? Optional.of(args.text(0, "package")) : Optional.empty(),
@@ -48,7 +51,32 @@ final class NodeReferences {
     }
 
     Py source(Args args) {
-        return of(scope.source(args.text(0, "source_name"), args.text(1, "table_name")));
+        String source = args.text(0, "source_name");
+        String table = args.text(1, "table_name");
+        return resolved(() -> scope.source(source, table));
+    }
+
+    /** As in dbt, a test that names what does not exist is left out with a warning. */
+    private Py resolved(Supplier<Referent> lookUp) {
+        try {
+            return of(lookUp.get());
+        } catch (WarehouseException missing) {
+            if (!context.isTest() || context.isConnected()) {
+                throw missing;
+            }
+            Problem problem = missing.problems().get(0);
+            if (context.config().isEnabled()) {
+                project.base()
+                        .notes()
+                        .warn(
+                                WarningRules.Warning.MISSING_NODE,
+                                context.run().place(),
+                                "a test is left out, since " + problem.cause(),
+                                problem.fix());
+            }
+            context.config().disable();
+            return DbtRelation.create(project, Args.of(Py.none(), Py.none(), Py.of("missing")));
+        }
     }
 
     /** Empty outside a node that has a relation. */
@@ -57,7 +85,7 @@ final class NodeReferences {
     }
 
     DbtRelation of(Referent referent) {
-        project.whyUnreadable(referent.id()).ifPresent(problem -> {
+        project.sources().whyUnreadable(referent.id()).ifPresent(problem -> {
             if (scope.warehouse().filter(WarehouseAccess::isLive).isPresent()) {
                 throw new WarehouseException(List.of(problem));
             }
@@ -69,7 +97,13 @@ final class NodeReferences {
                         .orElse(node.draft().section() == Section.MODELS ? "view" : "table"));
         String type = referent.relation().schema().isEmpty()
                 ? "cte"
-                : materialized.map(kind -> kind.equals("view") ? kind : "table").orElse("");
+                : materialized
+                        .map(kind -> switch (kind) {
+                            case "view", "materialized_view", "function" -> kind;
+                            case "external" -> "view";
+                            default -> "table";
+                        })
+                        .orElse("");
         var relation = DbtRelation.of(referent, type, project.dialect(), new DbtRelation.Reader() {
             @Override
             public void takesApart() {
@@ -78,7 +112,7 @@ final class NodeReferences {
 
             @Override
             public boolean readsByPeriod() {
-                return config.isMicrobatch() && !referent.id().equals(scope.id());
+                return context.config().isMicrobatch() && !referent.id().equals(scope.id());
             }
         });
         named.put(project.dialect().identity(referent.relation()), relation);

@@ -5,23 +5,17 @@ import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.dbt.project.DbtPackage;
 import dev.sqlwarehouse.dbt.project.NodeNames;
 import dev.sqlwarehouse.dbt.project.Packages;
-import dev.sqlwarehouse.diagnostic.Problem;
+import dev.sqlwarehouse.dbt.project.SourceEntries;
+import dev.sqlwarehouse.dbt.project.TestEntries;
 import dev.sqlwarehouse.engine.dialect.Dialect;
-import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.template.jinja.PyValues;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Holds what all the renderings of one compilation share. It has the manifest once that is linked. {@code unreadableSources}
- * has, by their names, those that are no table.
- */
+/** Holds what all the renderings of one compilation share. */
 public record ProjectContext(
         Packages packages,
         MacroLibrary macros,
@@ -30,12 +24,11 @@ public record ProjectContext(
         BaseNames base,
         Dialect dialect,
         Mapping target,
-        String invocationId,
-        Map<String, Problem> unreadableSources,
-        AtomicReference<@Nullable Manifest> manifest) {
+        TestEntries tests,
+        SourceEntries sources,
+        SharedGraph graph) {
     public ProjectContext with(NodeNames others) {
-        return new ProjectContext(
-                packages, macros, docs, others, base, dialect, target, invocationId, unreadableSources, manifest);
+        return new ProjectContext(packages, macros, docs, others, base, dialect, target, tests, sources, graph);
     }
 
     public DbtFlags flags() {
@@ -44,13 +37,6 @@ public record ProjectContext(
 
     public DbtConfig configs() {
         return new DbtConfig(dialect, base.notes(), flags());
-    }
-
-    /** Returns why the node of this id cannot be read, if it is such a source. */
-    public Optional<Problem> whyUnreadable(String id) {
-        return id.startsWith("source.")
-                ? Optional.ofNullable(unreadableSources.get(id.split("\\.", 3)[2]))
-                : Optional.empty();
     }
 
     /** Returns this context with a unit test's overrides. */
@@ -63,9 +49,9 @@ public record ProjectContext(
                 base.withEnvironment(environment),
                 dialect,
                 target,
-                invocationId,
-                unreadableSources,
-                manifest);
+                tests,
+                sources,
+                graph);
     }
 
     /** Returns the context for the files that describe a package's nodes. {@code this} stays as it is, until its table is known. */

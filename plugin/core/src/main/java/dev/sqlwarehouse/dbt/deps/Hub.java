@@ -3,7 +3,9 @@ package dev.sqlwarehouse.dbt.deps;
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.manifest.artifact.NodeEntries;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.template.jinja.PyValues;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Provides dbt's package hub, or the one that {@code DBT_PACKAGE_HUB_URL} names. */
 final class Hub {
@@ -25,14 +28,17 @@ final class Hub {
     private final String url;
     private final Map<String, Mapping> listings = new HashMap<>();
 
+    private final Downloads downloads;
+
     Hub(Map<String, String> environment) {
+        downloads = new Downloads(environment);
         url = environment
                 .getOrDefault("DBT_PACKAGE_HUB_URL", "https://hub.getdbt.com")
                 .replaceFirst("/+$", "");
     }
 
     /**
-     * Returns the {@code locked} version if it meets all the requests, and otherwise the newest that does. Refuses a locked one
+     * Returns the {@code locked} version if it meets all the requests, and otherwise the newest that does, by preference one for this version of dbt. Refuses a locked one
      * that the hub has lost.
      */
     Release pick(List<Mapping> requests, Optional<String> locked) {
@@ -65,8 +71,8 @@ final class Hub {
         }
         String chosen = kept.or(() -> versions.keys().stream()
                         .filter(fits)
-                        .max(Comparator.comparing(
-                                written -> Version.parse(written).orElseThrow())))
+                        .max(Comparator.comparing((String written) -> suitsDbt(versions.mapping(written)))
+                                .thenComparing(written -> Version.parse(written).orElseThrow())))
                 .orElseThrow(() -> new WarehouseException(
                         first.location(),
                         "no version of " + name + " meets "
@@ -81,7 +87,7 @@ final class Hub {
 
     private Mapping listing(String name, Location location) {
         String json = new String(
-                Downloads.read(new Address(url + "/api/v1/" + name + ".json"), location), StandardCharsets.UTF_8);
+                downloads.read(new Address(url + "/api/v1/" + name + ".json"), location), StandardCharsets.UTF_8);
         return PyValues.toValue(
                         PyJson.read(json)
                                 .filter(PyDict.class::isInstance)
@@ -91,5 +97,14 @@ final class Hub {
                                         "check DBT_PACKAGE_HUB_URL and any proxy")),
                         location)
                 .asMapping(name);
+    }
+
+    private static boolean suitsDbt(Mapping release) {
+        Version dbt = Version.parse(NodeEntries.DBT_VERSION).orElseThrow();
+        return release.list("require_dbt_version").stream()
+                .flatMap(bounds -> Stream.of(bounds.canonical().split(",", -1)))
+                .allMatch(bound -> new Problems()
+                        .attempt(() -> dbt.meets(Value.Scalar.ofText(Location.NONE, bound)))
+                        .orElse(true));
     }
 }

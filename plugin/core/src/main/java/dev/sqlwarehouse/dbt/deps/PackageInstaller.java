@@ -189,9 +189,11 @@ public final class PackageInstaller {
         } else if (!kind.equals("local")) {
             requireArchives.run();
             Tarballs.unpack(
-                    Downloads.read(
-                            release.map(Hub.Release::tarball).orElseGet(() -> new Address(request.requiredText(kind))),
-                            location),
+                    new Downloads(environment)
+                            .read(
+                                    release.map(Hub.Release::tarball)
+                                            .orElseGet(() -> new Address(request.requiredText(kind))),
+                                    location),
                     folder,
                     location);
             locked = release.isEmpty()

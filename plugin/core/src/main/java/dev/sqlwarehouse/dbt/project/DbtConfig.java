@@ -7,11 +7,15 @@ import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.dialect.ViewSecurity;
 import dev.sqlwarehouse.manifest.config.Materialization;
+import dev.sqlwarehouse.manifest.config.NodeConfig;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
+import dev.sqlwarehouse.stored.Fingerprint;
 import dev.sqlwarehouse.template.jinja.JinjaTemplate;
+import dev.sqlwarehouse.template.jinja.PyValues;
+import dev.sqlwarehouse.template.jinja.modules.PyJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +69,17 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
             "merge_update_columns",
             "merge_exclude_columns",
             "incremental_predicates");
+    private static final Set<String> OF_SCRIPTED = Set.of(
+            "enabled",
+            "tags",
+            "meta",
+            "description",
+            "pre_hook",
+            "post_hook",
+            "event_time",
+            "export",
+            "refresh_interval");
+
     private static final Pattern KEY_PARTS = Pattern.compile(
             "(?i)'[^']*'|\\|\\||[(),\\s]|::\\s*(?:text|varchar)|\\bas\\s+(?:text|varchar)\\b|\\b(?:concat|concat_ws|cast)(?=\\s*\\()");
 
@@ -80,7 +95,27 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
                     ? spelled
                     : DbtYaml.without(spelled, hook).with(hook.replace('-', '_'), written.get());
         }
+        for (String key : List.of("pre_hook", "post_hook")) {
+            if (spelled.list(key).stream().anyMatch(hook -> hookInJson(hook).isPresent())) {
+                Value written = spelled.get(key).orElseThrow();
+                List<Value> hooks = written.asList().stream()
+                        .map(hook -> hookInJson(hook).orElse(hook))
+                        .toList();
+                spelled = spelled.with(
+                        key,
+                        written instanceof Value.Sequence ? DbtYaml.list(written.location(), hooks) : hooks.get(0));
+            }
+        }
         return ConfigLayers.layer(farther, spelled);
+    }
+
+    /** Macros such as {@code after_commit} give a hook in this form. */
+    public static Optional<Value> hookInJson(Value hook) {
+        return hook instanceof Value.Scalar text && text.text().stripLeading().matches("(?s)\\{\\s*\".*")
+                ? PyJson.read(text.text())
+                        .map(read -> DbtYaml.without(
+                                PyValues.toValue(read, hook.location()).asMapping("a hook"), "index"))
+                : Optional.empty();
     }
 
     /** Returns the materialization or strategy that a node with this config needs, if the plugin lacks it. */
@@ -119,11 +154,27 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
         return written.text("incremental_strategy").orElse("default");
     }
 
-    public Mapping translate(Section section, Mapping written) {
+    /** Translates the config, and warns of the keys that have no effect. */
+    public Mapping checked(Section section, Mapping written) {
         // A disabled node may be meant for another warehouse, whose keys are no mistake.
-        Mapping config = isEnabledOrUnrendered(written)
-                ? notes.keep(written, "config", ConfigLayers.keys(section), PASSED_OVER)
-                : written.filter(ConfigLayers.keys(section)::contains);
+        if (isEnabledOrUnrendered(written)) {
+            notes.keep(written, "config", ConfigLayers.keys(section), PASSED_OVER);
+        }
+        return translate(section, written);
+    }
+
+    /** Returns what the plugin needs to know of a model that a script builds. The script reads the rest, so that is in the fingerprint. */
+    public static Mapping forScript(Mapping written, String script) {
+        Mapping fingerprinted =
+                written.filter(key -> !NodeConfig.NOT_FINGERPRINTED.contains(key) && !key.endsWith("_hook"));
+        return DbtYaml.with(
+                DbtYaml.with(written.filter(OF_SCRIPTED::contains), "materialized", "table"),
+                "script",
+                Fingerprint.of(fingerprinted.canonical() + script));
+    }
+
+    public Mapping translate(Section section, Mapping written) {
+        Mapping config = written.filter(ConfigLayers.keys(section)::contains);
         if (section == Section.DATA_TESTS) {
             return flags.isOn(DbtFlags.Flag.STORE_FAILURES)
                             && config.get("store_failures").isEmpty()
@@ -203,18 +254,36 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
     private static Mapping withKeyColumns(Mapping config) {
         List<Value> columns = new ArrayList<>();
         for (String key : config.texts("unique_key")) {
-            List<String> names = Stream.of(KEY_PARTS.split(key, -1))
-                    .filter(part -> !part.isEmpty())
-                    .toList();
-            boolean understood = names.stream().allMatch(name -> name.matches("\\w+"))
-                    && (names.size() == 1 || key.matches("(?s).*(\\|\\||,).*"))
-                    && !key.matches("(?is).*\\b(?!concat|cast)\\w+\\s*\\(.*");
-            (understood ? names : List.of(unquoted(key)))
+            columnsOfKey(key)
+                    .orElse(List.of(unquoted(key)))
                     .forEach(name -> columns.add(Value.Scalar.ofText(config.locationOf("unique_key"), name)));
         }
         return columns.isEmpty()
                 ? config
                 : config.with("unique_key", DbtYaml.list(config.locationOf("unique_key"), columns));
+    }
+
+    private static Optional<List<String>> columnsOfKey(String written) {
+        // A surrogate key of dbt_utils tells apart just what its columns do.
+        String key = written.contains("'_dbt_utils_surrogate_key_null_'")
+                ? written.replaceAll("(?i)\\b(md5|coalesce)\\s*\\(", "(")
+                : written;
+        List<String> names = Stream.of(KEY_PARTS.split(key, -1))
+                .filter(part -> !part.isEmpty())
+                .toList();
+        boolean understood = names.stream().allMatch(name -> name.matches("\\w+"))
+                && (names.size() == 1 || key.matches("(?s).*(\\|\\||,).*"))
+                && !key.matches("(?is).*\\b(?!concat|cast)\\w+\\s*\\(.*");
+        return understood ? Optional.of(names) : Optional.empty();
+    }
+
+    /** Returns whether rows are matched by a function of their columns, which may also give a key to rows with a NULL. */
+    public static boolean hasComputedKey(Mapping config) {
+        return config.texts("unique_key").stream()
+                .anyMatch(key -> key.matches("(?is).*\\b(?!concat|cast)\\w+\\s*\\(.*")
+                        || (columnsOfKey(key).isEmpty()
+                                && unquoted(key).equals(key)
+                                && key.matches("(?s).*[(|:+*/].*")));
     }
 
     /** dbt pastes these into SQL, so they may be quoted or cast. The plugin quotes names, and casts {@code updated_at}, itself. */

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.graph.Selector;
 import dev.sqlwarehouse.project.TextFile;
 import dev.sqlwarehouse.project.YamlReader;
 import dev.sqlwarehouse.project.value.Mapping;
@@ -21,8 +22,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Holds dbt's flags, from its variables and its files. The location of one from a variable is that variable's name. A flag is
- * refused unless it is a {@link Flag}, or is known to decide no rows, place, access or failure.
+ * Holds dbt's flags, from its variables and its files. The location of one from a variable is that variable's name. Each of
+ * dbt's flags is a {@link Flag}, or is known to decide no rows, place, access or failure.
  */
 public record DbtFlags(Mapping values) {
     public static final DbtFlags NONE = new DbtFlags(Mapping.empty(Location.NONE));
@@ -105,7 +106,7 @@ public record DbtFlags(Mapping values) {
             enable_grouped_warn_error_parser_logs enable_iceberg_materializations
             require_batched_execution_for_custom_microbatch_strategy require_certificate_validation
             require_corrected_analysis_fqns require_event_names_in_deprecations require_generic_test_arguments_property
-            require_nested_cumulative_type_params require_resource_names_without_spaces
+            require_nested_cumulative_type_params require_ref_prefers_node_package_to_root require_resource_names_without_spaces
             require_source_and_semantic_model_names_without_spaces require_unique_project_resource_names
             require_valid_schema_from_generate_schema_name require_yaml_configuration_for_mf_time_spines
             restrict_direct_pg_catalog_access skip_nodes_if_on_run_start_fails source_freshness_run_project_hooks
@@ -162,16 +163,13 @@ public record DbtFlags(Mapping values) {
                                 "the variable " + name + " is not supported",
                                 Spelling.suggest(name, variables, "unset it")));
         List<String> known = Stream.of(Flag.values()).map(Flag::toString).toList();
-        for (String key : project.keys()) {
-            if (!known.contains(key)
-                    && !OF_DBT_ITSELF.contains(key)
-                    && !WITHOUT_LOSS.contains(key)
-                    && !OF_ANOTHER_ADAPTER.matcher(key).matches()) {
-                problems.add(
-                        project.locationOf(key),
-                        "the flag '" + key + "' is not supported",
-                        Spelling.suggest(key, known, "remove it"));
-            }
+        // dbt passes over a flag that it does not know, but a slip in a name would lose what was asked for.
+        for (String key : unknownIn(project)) {
+            Spelling.nearest(key, known)
+                    .ifPresent(near -> problems.add(
+                            project.locationOf(key),
+                            "the flag '" + key + "' is not supported",
+                            "did you mean '" + near + "'?"));
         }
         problems.throwIfAny();
         Mapping values = user.filter(key -> isReadFrom(Origin.VARIABLE, key))
@@ -187,6 +185,15 @@ public record DbtFlags(Mapping values) {
             }
         }
         return new DbtFlags(values);
+    }
+
+    public static List<String> unknownIn(Mapping flags) {
+        return flags.keys().stream()
+                .filter(key -> Flag.named(key).isEmpty()
+                        && !OF_DBT_ITSELF.contains(key)
+                        && !WITHOUT_LOSS.contains(key)
+                        && !OF_ANOTHER_ADAPTER.matcher(key).matches())
+                .toList();
     }
 
     private static boolean isReadFrom(Origin origin, String key) {
@@ -210,6 +217,11 @@ public record DbtFlags(Mapping values) {
             throw values.invalid(flag.toString(), "use true or false");
         }
         return on;
+    }
+
+    public Selector.Indirect indirectSelection() {
+        return values.choice(Flag.INDIRECT_SELECTION.toString(), Selector.Indirect.class)
+                .orElse(Selector.Indirect.EAGER);
     }
 
     /** A variable holds such a value as YAML. */

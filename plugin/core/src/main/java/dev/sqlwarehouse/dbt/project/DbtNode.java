@@ -1,7 +1,10 @@
 package dev.sqlwarehouse.dbt.project;
 
 import dev.sqlwarehouse.compile.render.Draft;
+import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.manifest.artifact.Entry;
 import dev.sqlwarehouse.project.value.Mapping;
+import dev.sqlwarehouse.project.value.Value;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
@@ -33,6 +36,7 @@ public final class DbtNode {
     private final Optional<Version> version;
     private volatile Draft draft;
     private final List<String> fqn;
+    private final Optional<PropertyFile.Described> described;
     private final Mapping inherited;
     private final Mapping overrides;
     private volatile Mapping config;
@@ -43,12 +47,14 @@ public final class DbtNode {
             DbtPackage home,
             List<String> fqn,
             Optional<Version> version,
+            Optional<PropertyFile.Described> described,
             Mapping inherited,
             Mapping overrides,
             Function<Mapping, Draft> draft) {
         this.version = version;
         this.home = home;
         this.fqn = fqn;
+        this.described = described;
         this.inherited = inherited;
         this.overrides = overrides;
         this.config = DbtConfig.layer(inherited, overrides);
@@ -69,6 +75,37 @@ public final class DbtNode {
 
     public List<String> fqn() {
         return fqn;
+    }
+
+    /** Returns dbt's word for it. A function stands among the models here. */
+    public String type() {
+        return home.definesFunction(draft.path().path())
+                ? "function"
+                : draft.section().noun();
+    }
+
+    public String uniqueId() {
+        return type() + "." + home.name() + "."
+                + version.map(own -> own.model() + ".v" + own.number()).orElse(draft.name());
+    }
+
+    /** Describes it as far as is known before it has a place and parents. */
+    public Entry describe(Mapping with) {
+        Entry entry = DbtEntries.of(
+                        type(),
+                        version.map(Version::model).orElse(draft.name()),
+                        new DbtEntries.Origin(home, draft.path().path(), fqn),
+                        described.map(PropertyFile.Described::entry).orElse(Mapping.empty(Location.NONE)),
+                        with)
+                .put("unique_id", uniqueId())
+                .put("alias", with.text("alias").orElse(draft.name()))
+                .put("patch_path", described.map(PropertyFile.Described::patchPath));
+        draft.file()
+                .ifPresent(file -> DbtEntries.withCode(entry, file.text())
+                        .put("language", file.path().endsWith(".py") ? "python" : "sql"));
+        version.ifPresent(own -> entry.put("version", Value.Scalar.inferred(Location.NONE, own.number()))
+                .put("latest_version", Value.Scalar.inferred(Location.NONE, own.latest())));
+        return entry;
     }
 
     /** Returns its config as it was last settled. */

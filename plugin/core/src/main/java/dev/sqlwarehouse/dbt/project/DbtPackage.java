@@ -15,15 +15,16 @@ import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -79,14 +80,14 @@ public final class DbtPackage {
         }
     }
 
-    /** Holds a file, with the {@code folders} that lie between it and the one which the project names. */
-    public record Entry(String path, List<String> folders, Path file) {
+    /** Holds a file, with the {@code folders} that lie between it and the one which the project names. {@code plainPath} lacks an ending such as {@code .j2}. */
+    public record Entry(String path, List<String> folders, Path file, String plainPath) {
         public String name() {
-            return NodePath.withoutExtension(path.substring(path.lastIndexOf('/') + 1));
+            return NodePath.withoutExtension(plainPath.substring(plainPath.lastIndexOf('/') + 1));
         }
 
         public boolean endsWith(String ending) {
-            return path.regionMatches(true, path.length() - ending.length(), ending, 0, ending.length());
+            return plainPath.regionMatches(true, plainPath.length() - ending.length(), ending, 0, ending.length());
         }
 
         public TextFile read() {
@@ -100,7 +101,14 @@ public final class DbtPackage {
     private final String name;
     private final Map<Folder, List<Entry>> listed = new ConcurrentHashMap<>();
 
+    private final Optional<DbtPackage> user;
+
     public DbtPackage(Path directory, String prefix, Function<Value.Scalar, Value> render) {
+        this(directory, prefix, render, Optional.empty());
+    }
+
+    private DbtPackage(Path directory, String prefix, Function<Value.Scalar, Value> render, Optional<DbtPackage> user) {
+        this.user = user;
         this.directory = directory;
         this.prefix = prefix;
         this.settings = DbtYaml.render(
@@ -160,7 +168,8 @@ public final class DbtPackage {
         String installPath = installPath(settings);
         List<DbtPackage> packages = list(directory.resolve(installPath), 1).stream()
                 .filter(file -> Files.isRegularFile(file.resolve(DESCRIPTOR)))
-                .map(folder -> new DbtPackage(folder, installPath + "/" + folder.getFileName() + "/", render))
+                .map(folder -> new DbtPackage(
+                        folder, installPath + "/" + folder.getFileName() + "/", render, Optional.of(this)))
                 .toList();
         if (packages.size() < dependencies().size()) {
             throw new WarehouseException(
@@ -189,7 +198,9 @@ public final class DbtPackage {
     }
 
     private List<Entry> walk(Folder folder) {
-        List<PathMatcher> ignored = ignored();
+        Predicate<Path> ignored = ignored();
+        boolean jinjaEndings = new DbtFlags(user.orElse(this).settings.mapping("flags"))
+                .isOn(DbtFlags.Flag.ALLOW_JINJA_FILE_EXTENSIONS);
         List<Entry> entries = new ArrayList<>();
         String key =
                 settings.get(folder.key).isPresent() ? folder.key : FORMER_KEYS.getOrDefault(folder.key, folder.key);
@@ -204,40 +215,39 @@ public final class DbtPackage {
                 if (Files.isRegularFile(file)
                         && parts.stream()
                                 .noneMatch(part -> part.startsWith(".") || part.startsWith("~") || part.startsWith("#"))
-                        && ignored.stream().noneMatch(pattern -> pattern.matches(relative))) {
+                        && !ignored.test(relative)) {
+                    String path = prefix + Utf8Paths.requireReadable(Utf8Paths.text(relative));
                     entries.add(new Entry(
-                            prefix + Utf8Paths.requireReadable(Utf8Paths.text(relative)),
+                            path,
                             parts.subList(0, parts.size() - 1),
-                            file));
+                            file,
+                            jinjaEndings ? path.replaceFirst("(?<=\\.sql|\\.md)\\.(j2|jinja2?)$", "") : path));
                 }
             }
         }
         return entries;
     }
 
-    /** Returns the lines of {@code .dbtignore}. As in Git, one without a slash may match at any depth. */
-    private List<PathMatcher> ignored() {
+    /** Follows {@code .dbtignore}. As in Git, the last line that matches decides, and one without a slash may match at any depth. */
+    private Predicate<Path> ignored() {
         Path file = directory.resolve(".dbtignore");
-        return !Files.isRegularFile(file)
-                ? List.of()
-                : TextFile.read(file, prefix + ".dbtignore")
+        Predicate<Path> ignored = path -> false;
+        for (String line : Files.isRegularFile(file)
+                ? TextFile.read(file, prefix + ".dbtignore")
                         .text()
                         .lines()
                         .map(String::strip)
-                        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-                        .map(line -> {
-                            if (line.startsWith("!")) {
-                                throw new WarehouseException(
-                                        Location.of(prefix + ".dbtignore"),
-                                        "an exception such as " + line + " is not read",
-                                        "list only what is to be ignored");
-                            }
-                            String pattern = line.replaceFirst("/$", "");
-                            return FileSystems.getDefault()
-                                    .getPathMatcher("glob:" + (pattern.contains("/") ? "" : "{,**/}")
-                                            + pattern.replaceFirst("^/", "").replace("**/", "{,**/}") + "{,/**}");
-                        })
-                        .toList();
+                        .toList()
+                : List.<String>of()) {
+            if (!line.isEmpty() && !line.startsWith("#")) {
+                String pattern = line.replaceAll("^!|/$", "");
+                Predicate<Path> matches = FileSystems.getDefault()
+                        .getPathMatcher("glob:" + (pattern.contains("/") ? "" : "{,**/}")
+                                + pattern.replaceFirst("^/", "").replace("**/", "{,**/}") + "{,/**}")::matches;
+                ignored = line.startsWith("!") ? ignored.and(matches.negate()) : ignored.or(matches);
+            }
+        }
+        return ignored;
     }
 
     private static List<Path> list(Path folder, int depth) {

@@ -1,28 +1,22 @@
 package dev.sqlwarehouse.dbt.project;
 
 import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.project.NodeProperties;
+import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
-import dev.sqlwarehouse.sql.Relation;
-import dev.sqlwarehouse.sql.SqlText;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.stream.Stream;
 
-/** Turns what dbt's YAML says of nodes and sources into the plugin's own keys. It fills {@code unreadableSources}. */
-public record Descriptions(
-        Packages packages, TestEntries tests, Dialect dialect, Notes notes, Map<String, Problem> unreadableSources) {
-    private static final List<String> IN_PLACE_OF_A_TABLE = List.of("external_location", "plugin");
+/** Turns what dbt's YAML says of nodes, unit tests and exposures into the plugin's own keys. */
+public record Descriptions(Packages packages, TestEntries tests, Dialect dialect, Notes notes) {
     private static final List<String> OF_NODES = List.of(
             "name", "description", "config", "meta", "tags", "columns", "data_tests", "tests", "charts", "constraints");
     private static final List<String> OF_COLUMNS = List.of(
@@ -37,17 +31,7 @@ public record Descriptions(
             "tests",
             "constraints",
             "renamed_from");
-    private static final List<String> SOURCE_CONFIG = List.of(
-            "enabled",
-            "tags",
-            "meta",
-            "change_tracking",
-            "cursor",
-            "freshness",
-            "loaded_at_field",
-            "loaded_at_query",
-            "event_time",
-            "indexes");
+
     private static final List<String> PASSED_OVER = List.of(
             "access",
             "group",
@@ -65,17 +49,28 @@ public record Descriptions(
             "entity",
             "dimension",
             "quoting",
-            "overrides",
-            "loader",
-            "static_analysis");
+            "static_analysis",
+            "v",
+            "arguments",
+            "returns");
 
-    public NodeProperties node(Mapping written, PropertyFile file, Problems problems) {
+    NodeProperties node(PropertyFile.Described described, Section section, Problems problems) {
+        Mapping written = described.entry();
+        String name = written.requiredText("name");
+        Optional<String> version = written.text("v");
+        String model = version.isEmpty() ? name : name.substring(0, name.lastIndexOf("_v"));
         Mapping config = written.filter(Set.of("access", "group")::contains).overriddenBy(written.mapping("config"));
         return NodeProperties.of(
                 tested(
                         notes.keep(written, "a node's properties", OF_NODES, PASSED_OVER)
                                 .with("config", config),
-                        new TestEntries.Owner(file.home(), file.folders(), written.requiredText("name"), false)),
+                        new TestEntries.Owner(
+                                described.file(),
+                                name,
+                                section.folder() + "." + model,
+                                "ref('" + model
+                                        + version.map(number -> "', version='" + number)
+                                                .orElse("") + "')")),
                 problems);
     }
 
@@ -94,17 +89,40 @@ public record Descriptions(
                         "disable it, or remove it"));
     }
 
-    private Mapping tested(Mapping node, TestEntries.Owner owner) {
-        return DbtYaml.each(tests.rewrite(withConstraints(node), Optional.empty(), owner), "columns", written -> {
-            Mapping column = withConstraints(notes.keep(written, "a column", OF_COLUMNS, PASSED_OVER));
-            column = column.with("config", column.mapping("config").filter(Set.of("tags", "meta")::contains));
-            column = column.text("data_type").orElse("").equalsIgnoreCase("string")
-                    ? DbtYaml.with(column, "data_type", "varchar")
-                    : column;
-            String name = column.requiredText("name");
-            return tests.rewrite(
-                    column, Optional.of(column.flag("quote").orElse(false) ? dialect.quote(name) : name), owner);
-        });
+    Mapping tested(Mapping node, TestEntries.Owner owner) {
+        return withColumnsOnce(DbtYaml.each(
+                tests.rewrite(withConstraints(node), Optional.empty(), owner), "columns", written -> {
+                    Mapping column = withConstraints(notes.keep(written, "a column", OF_COLUMNS, PASSED_OVER));
+                    column = column.with("config", column.mapping("config").filter(Set.of("tags", "meta")::contains));
+                    column = column.text("data_type").orElse("").equalsIgnoreCase("string")
+                            ? DbtYaml.with(column, "data_type", "varchar")
+                            : column;
+                    String name = column.requiredText("name");
+                    return tests.rewrite(
+                            column,
+                            Optional.of(column.flag("quote").orElse(false) ? dialect.quote(name) : name),
+                            owner);
+                }));
+    }
+
+    /** As in dbt, the last description of a column holds, and the tests of each one run. */
+    private static Mapping withColumnsOnce(Mapping node) {
+        Map<String, Mapping> byName = new LinkedHashMap<>();
+        node.mappings("columns")
+                .forEach(column -> byName.merge(
+                        column.requiredText("name"),
+                        column,
+                        (first, last) -> last.with(
+                                "data_tests",
+                                DbtYaml.list(
+                                        last.location(),
+                                        Stream.concat(
+                                                        first.list("data_tests").stream(),
+                                                        last.list("data_tests").stream())
+                                                .toList()))));
+        return byName.isEmpty()
+                ? node
+                : node.with("columns", DbtYaml.list(node.locationOf("columns"), List.copyOf(byName.values())));
     }
 
     private static Mapping withConstraints(Mapping holder) {
@@ -112,144 +130,6 @@ public record Descriptions(
                 holder,
                 "constraints",
                 constraint -> DbtYaml.without(constraint, "warn_unenforced", "warn_unsupported"));
-    }
-
-    /** Returns all sources, each with what a source that {@code overrides} it changes. */
-    public List<Mapping> sources(List<PropertyFile> files, Problems problems) {
-        List<Mapping> overriding = files.stream()
-                .flatMap(file -> file.document().mappings("sources").stream())
-                .filter(source -> source.get("overrides").isPresent())
-                .toList();
-        List<Mapping> sources = new ArrayList<>();
-        for (PropertyFile file : files) {
-            for (Mapping written : file.document().mappings("sources")) {
-                if (written.get("overrides").isEmpty()) {
-                    problems.check(() -> sources.add(source(
-                            overriding.stream()
-                                    .filter(other -> other.text("overrides")
-                                                    .equals(Optional.of(
-                                                            file.home().name()))
-                                            && other.text("name").equals(written.text("name")))
-                                    .reduce(written, Descriptions::overridden),
-                            file)));
-                }
-            }
-        }
-        return sources;
-    }
-
-    private static Mapping overridden(Mapping source, Mapping other) {
-        return DbtYaml.each(
-                source.overriddenBy(DbtYaml.without(other, "tables")),
-                "tables",
-                table -> other.mappings("tables").stream()
-                        .filter(same -> same.text("name").equals(table.text("name")))
-                        .reduce(table, Mapping::overriddenBy));
-    }
-
-    private Mapping source(Mapping written, PropertyFile file) {
-        String name = written.requiredText("name");
-        Mapping source = notes.keep(
-                DbtYaml.without(written, SOURCE_CONFIG.toArray(String[]::new)),
-                "a source",
-                List.of("name", "description", "database", "schema", "config", "tables"),
-                PASSED_OVER);
-        source = DbtYaml.with(
-                DbtYaml.without(source, "config"),
-                "schema",
-                folded(written.text("schema").orElse(name), "schema", written, written));
-        source = written.text("database")
-                        .filter(database -> !database.isEmpty() && !database.equalsIgnoreCase(dialect.database()))
-                        .isPresent()
-                ? source
-                : DbtYaml.without(source, "database");
-        String database = source.text("database").orElse("");
-        String schema = source.requiredText("schema");
-        return DbtYaml.each(source, "tables", table -> {
-            String own = table.requiredText("name");
-            String identifier = folded(table.text("identifier").orElse(own), "identifier", written, table);
-            List<String> fqn = file.fqn(name, own);
-            Mapping config = Stream.of(
-                            file.home().defaults(fqn, "sources"),
-                            configOf(written),
-                            configOf(table),
-                            packages.overrides(file.home(), fqn, "sources"))
-                    .map(layer -> withQueryAsField(layer, new Relation(database, schema, identifier)))
-                    .reduce(Descriptions::layer)
-                    .orElseThrow();
-            if (dialect.engine().equals("duckdb")) {
-                noteIfNoTable(
-                        name + "." + own,
-                        List.of(config, config.mapping("meta"), table.mapping("meta"), written.mapping("meta")));
-            }
-            Mapping kept = notes.keep(
-                    DbtYaml.without(table, SOURCE_CONFIG.toArray(String[]::new)),
-                    "a source's table",
-                    List.of("name", "description", "identifier", "config", "columns", "data_tests", "tests"),
-                    PASSED_OVER);
-            return tested(
-                    DbtYaml.with(kept, "identifier", identifier)
-                            .with(
-                                    "config",
-                                    notes.keep(
-                                            config.filter(key -> !IN_PLACE_OF_A_TABLE.contains(key)),
-                                            "a source's config",
-                                            SOURCE_CONFIG,
-                                            PASSED_OVER)),
-                    new TestEntries.Owner(file.home(), file.folders(), name + "_" + own, true));
-        });
-    }
-
-    /** dbt-duckdb reads files or a plugin for such a source, so a table of its name would give other rows. */
-    private void noteIfNoTable(String source, List<Mapping> places) {
-        for (Mapping place : places) {
-            IN_PLACE_OF_A_TABLE.stream()
-                    .filter(key -> place.get(key).isPresent())
-                    .forEach(key -> unreadableSources.putIfAbsent(
-                            source,
-                            new Problem(
-                                    place.locationOf(key),
-                                    "the " + key + " of the source " + source + " is not supported",
-                                    "load it into a table with a pipe, or read the files in a model")));
-        }
-    }
-
-    private Mapping withQueryAsField(Mapping config, Relation table) {
-        Mapping rest = DbtYaml.without(config, "loaded_at_query");
-        return config.text("loaded_at_query")
-                .map(query -> DbtYaml.with(
-                        rest,
-                        "loaded_at_field",
-                        SqlText.nested(query.replaceAll(
-                                "\\{\\{-?\\s*this\\s*-?}}", Matcher.quoteReplacement(dialect.name(table))))))
-                .orElse(rest);
-    }
-
-    private static Mapping configOf(Mapping owner) {
-        return owner.filter(SOURCE_CONFIG::contains).overriddenBy(owner.mapping("config"));
-    }
-
-    // A table may change one of its source's two limits, and null takes a limit away.
-    private static Mapping layer(Mapping farther, Mapping nearer) {
-        Mapping config = DbtConfig.layer(farther, nearer);
-        Mapping limits = farther.mapping("freshness").overriddenBy(nearer.mapping("freshness"));
-        return config.get("freshness").isEmpty()
-                ? config
-                : config.with(
-                        "freshness",
-                        limits.filter(key -> key.equals("filter")
-                                || limits.mapping(key).get("count").isPresent()));
-    }
-
-    /** A source's name is quoted unless it says otherwise, and an engine folds what is not. */
-    private String folded(String name, String part, Mapping source, Mapping table) {
-        boolean quoted = table.mapping("quoting")
-                .flag(part)
-                .or(() -> source.mapping("quoting").flag(part))
-                .orElse(packages.quotes(part));
-        return quoted || dialect.engine().equals("duckdb")
-                ? name
-                : name.matches("\".*\"") ? name.substring(1, name.length() - 1) : name.toLowerCase(Locale.ROOT);
     }
 
     /** Returns a unit test, with the rows of its fixture files in it. */

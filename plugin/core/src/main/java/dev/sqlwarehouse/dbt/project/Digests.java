@@ -17,6 +17,10 @@ public final class Digests {
         return of("SHA-1", text);
     }
 
+    public static String sha256(String text) {
+        return of("SHA-256", text);
+    }
+
     private static String of(String algorithm, String text) {
         try {
             return HexFormat.of()

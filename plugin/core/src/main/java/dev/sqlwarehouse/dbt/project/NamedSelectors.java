@@ -2,14 +2,14 @@ package dev.sqlwarehouse.dbt.project;
 
 import dev.sqlwarehouse.diagnostic.Spelling;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
+import dev.sqlwarehouse.graph.Selection;
+import dev.sqlwarehouse.graph.Selector;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Provides the selectors of {@code selectors.yml}. */
@@ -24,12 +24,11 @@ public record NamedSelectors(List<Mapping> all) {
                 .findFirst();
     }
 
-    /** {@code select} evaluates the syntax of the command line. */
-    public Set<String> pick(String name, Function<String, Set<String>> select) {
-        return named(name, select, List.of());
+    public Set<String> pick(String name, Selector select) {
+        return named(name, select, List.of()).taken();
     }
 
-    private Set<String> named(String name, Function<String, Set<String>> select, List<String> within) {
+    private Selection named(String name, Selector select, List<String> within) {
         List<String> names =
                 all.stream().map(selector -> selector.requiredText("name")).toList();
         if (!names.contains(name)) {
@@ -45,37 +44,43 @@ public record NamedSelectors(List<Mapping> all) {
                     "take it out of its own definition");
         }
         List<String> path = Stream.concat(within.stream(), Stream.of(name)).toList();
-        return evaluate(
-                selector.get("definition").orElseThrow(() -> selector.missing("definition")),
-                term -> term.startsWith("selector:")
-                        ? named(term.substring("selector:".length()), select, path)
-                        : select.apply(term));
+        return evaluate(selector.get("definition").orElseThrow(() -> selector.missing("definition")), select, path);
     }
 
-    private static Set<String> evaluate(Value definition, Function<String, Set<String>> select) {
+    private Selection evaluate(Value definition, Selector select, List<String> path) {
         if (definition instanceof Value.Scalar text) {
-            return new HashSet<>(select.apply(text.text()));
+            return term(text.text(), select, path);
         }
         Mapping written = definition.asMapping("definition");
         List<Value> excluded = new ArrayList<>(written.list("exclude"));
         boolean union = written.get("union").isPresent();
-        Set<String> picked = new HashSet<>();
+        Selection picked;
         if (union || written.get("intersection").isPresent()) {
-            List<Set<String>> parts = new ArrayList<>();
+            List<Selection> parts = new ArrayList<>();
             for (Value part : written.list(union ? "union" : "intersection")) {
                 if (part instanceof Mapping only && only.keys().equals(Set.of("exclude"))) {
                     excluded.addAll(only.list("exclude"));
                 } else {
-                    parts.add(evaluate(part, select));
+                    parts.add(evaluate(part, select, path));
                 }
             }
-            parts.forEach(picked::addAll);
-            picked.removeIf(id -> !union && parts.stream().anyMatch(part -> !part.contains(id)));
+            picked = union ? select.union(parts) : select.intersection(parts);
         } else {
-            picked.addAll(select.apply(term(written)));
+            picked = term(
+                    term(written),
+                    written.choice("indirect_selection", Selector.Indirect.class)
+                            .map(select::taking)
+                            .orElse(select),
+                    path);
         }
-        excluded.forEach(part -> picked.removeAll(evaluate(part, select)));
-        return picked;
+        return picked.without(select.union(
+                excluded.stream().map(part -> evaluate(part, select, path)).toList()));
+    }
+
+    private Selection term(String term, Selector select, List<String> path) {
+        return term.startsWith("selector:")
+                ? named(term.substring("selector:".length()), select, path)
+                : select.evaluate(term);
     }
 
     private static String term(Mapping written) {
@@ -83,10 +88,7 @@ public record NamedSelectors(List<Mapping> all) {
             String method = written.keys().iterator().next();
             return method + ":" + written.requiredText(method);
         }
-        if (!written.text("indirect_selection").orElse("eager").equals("eager")) {
-            throw written.invalid(
-                    "indirect_selection", "only eager is supported; exclude the tests that are not wanted");
-        }
+
         return (written.flag("childrens_parents").orElse(false) ? "@" : "")
                 + (written.flag("parents").orElse(false)
                         ? written.text("parents_depth").orElse("") + "+"

@@ -3,7 +3,9 @@ package dev.sqlwarehouse.dbt.project;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sqlwarehouse.compile.config.ConfigLayers;
 import dev.sqlwarehouse.compile.render.Draft;
+import dev.sqlwarehouse.dbt.project.PropertyFile.Described;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
@@ -51,8 +53,6 @@ public final class NodeFiles {
         }
     }
 
-    private record Described(PropertyFile file, Mapping entry) {}
-
     private final Packages packages;
     private final Descriptions descriptions;
     private final DbtConfig configs;
@@ -76,10 +76,11 @@ public final class NodeFiles {
             packages.all().forEach(home -> found.addAll(find(home, section)));
             List<Described> described = new ArrayList<>();
             for (PropertyFile file : files) {
-                problems.check(() -> file.document()
-                        .mappings(section.name().toLowerCase(Locale.ROOT))
-                        .forEach(entry ->
-                                versionsOf(entry, found).forEach(one -> described.add(new Described(file, one)))));
+                problems.check(() -> Stream.concat(
+                                file.listed(section.name().toLowerCase(Locale.ROOT)),
+                                section == Section.MODELS ? file.listed("functions") : Stream.empty())
+                        .forEach(listed -> versionsOf(listed.entry(), found)
+                                .forEach(one -> described.add(new Described(file, one)))));
             }
             described.stream()
                     .filter(one -> section == Section.SNAPSHOTS
@@ -111,7 +112,7 @@ public final class NodeFiles {
                     .toList();
         }
         List<DbtPackage.Entry> files = switch (section) {
-            // A function stands among the models so that it fails by name, and is not left as it was.
+            // A function is built in its turn like a model, by a materialization of its own.
             case MODELS ->
                 Stream.concat(
                                 home.files(DbtPackage.Folder.MODELS, ".sql", ".sql.ftl", ".py").stream(),
@@ -213,10 +214,7 @@ public final class NodeFiles {
                             if (isLatest) {
                                 latestVersions.put(name, own);
                             }
-                            return DbtYaml.with(
-                                            entry.overriddenBy(DbtYaml.without(version, "v", "defined_in")),
-                                            "name",
-                                            own)
+                            return DbtYaml.with(entry.overriddenBy(DbtYaml.without(version, "defined_in")), "name", own)
                                     .with("config", DbtConfig.layer(entry.mapping("config"), version.mapping("config")))
                                     .with("columns", DbtYaml.list(entry.location(), columnsOf(entry, version)));
                         })
@@ -251,13 +249,18 @@ public final class NodeFiles {
         var read = new IdentityHashMap<Described, NodeProperties>();
         for (Found node : found) {
             problems.check(() -> {
-                // The user's project may describe a package's node.
-                List<Described> own = byName.getOrDefault(node.name(), List.of()).stream()
+                List<Described> named = byName.getOrDefault(node.name(), List.of());
+                // A package may describe another's node where it has none of that name. One that takes the place of a
+                // disabled node takes its description too, unless it has its own.
+                boolean replaces =
+                        named.stream().noneMatch(one -> one.file().home().equals(node.home()));
+                List<Described> own = named.stream()
                         .filter(one -> one.file().home().equals(node.home())
                                 || found.stream()
                                         .noneMatch(other ->
                                                 other.home().equals(one.file().home())
-                                                        && other.name().equals(node.name())))
+                                                        && other.name().equals(node.name())
+                                                        && !(replaces && isDisabledByUser(other))))
                         .toList();
                 if (own.size() > 1) {
                     throw new WarehouseException(
@@ -268,10 +271,10 @@ public final class NodeFiles {
                 }
                 add(
                         node,
+                        own.stream().findFirst(),
                         own.isEmpty()
                                 ? NodeProperties.none(node.name(), Location.of(node.path()))
-                                : read.computeIfAbsent(
-                                        own.get(0), one -> descriptions.node(one.entry(), one.file(), problems)));
+                                : read.computeIfAbsent(own.get(0), one -> descriptions.node(one, section, problems)));
             });
         }
         Set<String> names = found.stream().map(Found::name).collect(toSet());
@@ -291,6 +294,11 @@ public final class NodeFiles {
                     List.of(section.folder()),
                     found.stream().map(NodeFiles::fqnOf).toList());
         }
+    }
+
+    private boolean isDisabledByUser(Found node) {
+        return !ConfigLayers.isEnabled(
+                packages.overrides(node.home(), fqnOf(node), node.section().folder()));
     }
 
     /** A slip in a folder's name would otherwise take the schema or the grants from its nodes without a word. */
@@ -330,13 +338,17 @@ public final class NodeFiles {
                 .toList();
     }
 
-    private void add(Found node, NodeProperties properties) {
+    private void add(Found node, Optional<Described> described, NodeProperties properties) {
         Section section = node.section();
         List<String> last = lastOfFqn(node);
         List<String> fqn = fqnOf(node);
+        boolean function = node.home().definesFunction(node.path());
+        Mapping overrides = function
+                ? DbtYaml.with(packages.overrides(node.home(), fqn, "functions"), "materialized", "function")
+                : Mapping.empty(Location.NONE);
         String[] keys = section == Section.DATA_TESTS
                 ? new String[] {"tests", "data_tests"}
-                : new String[] {node.home().definesFunction(node.path()) ? "functions" : section.folder()};
+                : new String[] {function ? "functions" : section.folder()};
         var path = new NodePath(
                 node.path(),
                 fqn.subList(node.home().equals(packages.root()) ? 1 : 0, fqn.size() - last.size()),
@@ -345,14 +357,19 @@ public final class NodeFiles {
                 node.home(),
                 fqn,
                 node.version(),
+                described,
                 DbtConfig.layer(node.home().defaults(fqn, keys), properties.config()),
-                packages.overrides(node.home(), fqn, keys),
+                function ? overrides : packages.overrides(node.home(), fqn, keys),
                 config -> new Draft(
                         section.noun() + "." + node.home().name() + "." + node.name(),
                         section,
                         path,
                         node.text(),
                         properties,
-                        configs.translate(section, config))));
+                        // A template may yet say that its node is disabled, or is built by a script that reads other
+                        // keys.
+                        node.text().isEmpty()
+                                ? configs.checked(section, config)
+                                : configs.translate(section, config))));
     }
 }

@@ -25,6 +25,7 @@ public record Profile(String name, String target, Mapping fields) {
             "pass",
             "jwt_token",
             "secrets",
+            "attach",
             "settings",
             "config_options",
             "http_headers",

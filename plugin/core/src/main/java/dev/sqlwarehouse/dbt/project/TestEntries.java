@@ -4,13 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.compile.tests.TestDeclaration;
 import dev.sqlwarehouse.diagnostic.Location;
+import dev.sqlwarehouse.manifest.artifact.Entry;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.project.value.Value;
 import dev.sqlwarehouse.template.jinja.PyValues;
+import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.PyDict;
 import dev.sqlwarehouse.template.jinja.python.PySequence;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,16 +40,38 @@ public final class TestEntries {
     private static final Set<String> OWN = Set.of("test_name", "name", "description", "config", "arguments");
     private static final int LONGEST_ALIAS = 63;
 
-    /** Says where a test is declared. {@code subject} is the model's name, or the source's and its table's. */
-    public record Owner(DbtPackage home, List<String> folders, String subject, boolean isSource) {}
+    /** Says where a test is declared. {@code subject} stands in its name, and {@code call} is the Jinja that names what it tests. */
+    public record Owner(PropertyFile file, String subject, String fileKey, String call) {
+        DbtPackage home() {
+            return file.home();
+        }
 
-    /** Holds a test with its config as dbt has it, and the short name under which it keeps failures. */
-    public record Declared(DbtPackage home, List<String> fqn, String alias, Mapping config) {}
+        boolean isSource() {
+            return call.startsWith("source");
+        }
+    }
+
+    /** Holds a test with its config as dbt has it. {@code name} is its own here, and {@code particulars} are the fields of its entry that only a generic test has. */
+    public record Declared(String name, DbtEntries.Origin origin, Mapping config, Mapping particulars) {
+        public DbtPackage home() {
+            return origin.home();
+        }
+
+        public String uniqueId() {
+            return particulars.requiredText("unique_id");
+        }
+
+        public Entry describe(Mapping with) {
+            Entry entry = DbtEntries.of("test", name, origin, Mapping.empty(Location.NONE), with)
+                    .putAll(particulars);
+            with.text("alias").ifPresent(alias -> entry.put("alias", alias));
+            return entry;
+        }
+    }
 
     private final Packages packages;
     private final DbtConfig configs;
     private final Map<String, Declared> byName = new HashMap<>();
-    private final Map<Location, List<Declared>> byLocation = new HashMap<>();
 
     public TestEntries(Packages packages, DbtConfig configs) {
         this.packages = packages;
@@ -57,11 +80,6 @@ public final class TestEntries {
 
     public Optional<Declared> named(String name) {
         return Optional.ofNullable(byName.get(name));
-    }
-
-    /** Returns the tests that are declared on a line. */
-    public List<Declared> at(Location location) {
-        return byLocation.getOrDefault(location, List.of());
     }
 
     /** Returns the node or its column, with its tests rewritten. */
@@ -83,33 +101,53 @@ public final class TestEntries {
                 column.map(name -> DbtYaml.with(given, "column_name", name)).orElse(given);
         String start = test.substring(0, test.indexOf('.') + 1).replace('.', '_') + (owner.isSource() ? "source_" : "")
                 + test.substring(test.indexOf('.') + 1) + "_" + owner.subject();
-        String full = body.text("name")
-                .orElseGet(() -> start + "_" + flattened(arguments))
-                .replaceAll("[^\\p{L}\\p{N}_-]+", "_");
+        String asked = body.text("name").orElseGet(() -> start + "_" + flattened(arguments));
+        String full = asked.replaceAll("[^\\p{L}\\p{N}_-]+", "_");
         String name = full;
         for (int count = 2; byName.containsKey(name); count++) {
             name = full + "_" + count;
         }
-        List<String> fqn = Stream.of(List.of(owner.home().name()), owner.folders(), List.of(name))
-                .flatMap(List::stream)
-                .toList();
+        List<String> fqn = owner.file().fqn(asked);
         Mapping config = Stream.of(
                         owner.home().defaults(fqn, "tests", "data_tests"),
                         body.filter(CONFIG::contains).overriddenBy(body.mapping("config")),
                         packages.overrides(owner.home(), fqn, "tests", "data_tests"))
                 .reduce(DbtConfig::layer)
                 .orElseThrow();
-        var declared = new Declared(
-                owner.home(),
-                fqn,
-                name.length() <= LONGEST_ALIAS
-                        ? name
-                        : start.substring(0, Math.min(30, start.length())) + "_" + Digests.md5(name),
-                config);
-        byName.put(name, declared);
-        byLocation
-                .computeIfAbsent(entry.location(), unused -> new ArrayList<>())
-                .add(declared);
+        String alias = name.length() <= LONGEST_ALIAS
+                ? name
+                : start.substring(0, Math.min(30, start.length())) + "_" + Digests.md5(name);
+        Mapping metadata = metadataOf(test, arguments, owner);
+        byName.put(
+                name,
+                new Declared(
+                        name,
+                        new DbtEntries.Origin(owner.home(), entry.location().path(), fqn),
+                        config,
+                        new Entry()
+                                .put(
+                                        "unique_id",
+                                        String.join(
+                                                ".",
+                                                "test",
+                                                owner.home().name(),
+                                                asked,
+                                                Digests.md5(asked
+                                                                + asTexts(metadata)
+                                                                        .repr())
+                                                        .substring(22)))
+                                .put("name", asked)
+                                .put("alias", alias)
+                                .put("path", alias + ".sql")
+                                .put("description", body.text("description").orElse(""))
+                                .put(
+                                        "raw_code",
+                                        "{{ " + test.replaceFirst("\\w+$", "test_$0")
+                                                + "(**_dbt_generic_test_kwargs) }}")
+                                .put("column_name", column)
+                                .put("file_key_name", owner.fileKey())
+                                .put("test_metadata", metadata)
+                                .done()));
         return DbtYaml.with(
                         new Mapping(
                                 entry.location(),
@@ -117,7 +155,28 @@ public final class TestEntries {
                         "name",
                         name)
                 .with("arguments", arguments)
-                .with("config", configs.translate(Section.DATA_TESTS, config));
+                .with("config", configs.checked(Section.DATA_TESTS, config));
+    }
+
+    private static Mapping metadataOf(String test, Mapping arguments, Owner owner) {
+        int dot = test.indexOf('.');
+        return new Entry()
+                .put("name", test.substring(dot + 1))
+                .put("kwargs", new Entry(arguments).put("model", "{{ get_where_subquery(" + owner.call() + ") }}"))
+                .put("namespace", dot < 0 ? Optional.empty() : Optional.of(test.substring(0, dot)))
+                .done();
+    }
+
+    /** Returns the value in the form whose digest dbt puts at the end of a test's id. */
+    private static Py asTexts(Value value) {
+        if (value instanceof Mapping mapping) {
+            var sorted = new PyDict();
+            new TreeMap<>(mapping.entries()).forEach((key, field) -> sorted.with(key, asTexts(field.value())));
+            return sorted;
+        }
+        return value instanceof Value.Sequence list
+                ? Py.list(list.items().stream().map(TestEntries::asTexts).toList())
+                : Py.of(PyValues.of(value).str());
     }
 
     private static String flattened(Mapping arguments) {

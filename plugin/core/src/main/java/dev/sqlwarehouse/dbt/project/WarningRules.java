@@ -18,6 +18,8 @@ public record WarningRules(
         DESCRIPTION_WITHOUT_NODE("NoNodeForYamlKey"),
         CONFIG_WITHOUT_NODE("UnusedResourceConfigPath"),
         DEPRECATED_MODEL("DeprecatedModel"),
+        UNMATCHED_SELECTOR("NoNodesForSelectionCriteria"),
+        MISSING_NODE("NodeNotFoundOrDisabled"),
         NOTHING_TO_DO("NothingToDo");
 
         private final String event;
@@ -29,7 +31,7 @@ public record WarningRules(
 
     /** These are errors here in any case, or cannot arise, or concern only how later versions of dbt want a project spelled. */
     private static final Pattern WITHOUT_LOSS = Pattern.compile(
-            "all|\\*|NoNodesForSelectionCriteria|NoNodesSelected|NodeNotFoundOrDisabled|Constraint(NotEnforced|NotSupported)"
+            "all|\\*|NoNodesSelected|Constraint(NotEnforced|NotSupported)"
                     + "|Seed(Increased|ExceedsLimit\\w+)|(?!UpcomingReference)\\w*Deprecation(s|sSummary|Summary|Warning)?");
 
     /** Refuses to make an error of a warning that is never given here. */

@@ -95,7 +95,10 @@ public final class DuckDbEngine implements Engine {
         // Reading a warehouse that was never built finds it empty, and creates no file.
         Connection connection = settings.pool().isPresent()
                 ? settings.pool().get().getConnection()
-                : new DuckDBDriver().connect(absent ? PREFIX : settings.url(), properties);
+                : new DuckDBDriver()
+                        .connect(
+                                absent ? PREFIX + settings.url().replaceFirst("^[^;]*", "") : settings.url(),
+                                properties);
         var session = new DuckDbSession(connection, dialect(settings), settings);
         session.configure("set TimeZone = " + SqlText.literal(settings.zone().getId())
                 + "; set enable_progress_bar = true; set enable_progress_bar_print = false; set file_search_path = "

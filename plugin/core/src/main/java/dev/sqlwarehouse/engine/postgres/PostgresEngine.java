@@ -9,10 +9,12 @@ import dev.sqlwarehouse.engine.Engine;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.engine.lock.RunLock;
+import dev.sqlwarehouse.libraries.Library;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +24,16 @@ import org.postgresql.Driver;
 public final class PostgresEngine implements Engine {
     private static final Pattern DATABASE = Pattern.compile("jdbc:postgresql:(?://[^/?]*/)?([^/?]+)(?:\\?.*)?");
     private static final int OLDEST_VERSION = 15;
+
+    /** This class lets the driver connect through a Unix socket. */
+    public static final String SOCKET_FACTORY = "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg";
+
+    @Override
+    public Optional<Library> driverToFetch(ConnectionSettings settings) {
+        return settings.url().contains("socketFactory=org.newsclub.")
+                ? Optional.of(Library.UNIX_SOCKETS)
+                : Optional.empty();
+    }
 
     @Override
     public String urlPrefix() {

@@ -30,7 +30,7 @@ public final class TrinoEngine implements Engine {
     }
 
     @Override
-    public Optional<Library> driverToFetch() {
+    public Optional<Library> driverToFetch(ConnectionSettings settings) {
         return Optional.of(Library.TRINO);
     }
 

@@ -11,6 +11,7 @@ import dev.sqlwarehouse.sql.Column;
 import dev.sqlwarehouse.sql.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -136,7 +137,7 @@ record DbtSeedReader(CsvFile file, CsvOptions.LikeDbt manner) {
                 .mapToObj(position -> {
                     String name = names.get(position);
                     return new Column(
-                            manner.lowerCaseNames() ? name.toLowerCase(Locale.ROOT) : name,
+                            stored(name),
                             Optional.ofNullable(declared.get(name))
                                     .map(SqlType::parse)
                                     .orElse(chosen.get(position).type()));
@@ -146,19 +147,41 @@ record DbtSeedReader(CsvFile file, CsvOptions.LikeDbt manner) {
                 columns,
                 count,
                 consumer -> {
-                    if (eachRow(names.size(), row -> consumer.accept(converted(row, chosen))) != count) {
+                    if (eachRow(names.size(), row -> consumer.accept(converted(row, chosen, columns))) != count) {
                         throw changed();
                     }
                 },
                 notes);
     }
 
-    private List<@Nullable String> converted(CsvRow row, List<Guess> chosen) {
+    /** dbt pastes the header into SQL, so the engine folds it, takes its quotes off, and cuts it. */
+    private String stored(String header) {
+        String name = manner.quotesNames()
+                ? header
+                : header.matches("\".+\"")
+                        ? header.substring(1, header.length() - 1)
+                        : manner.readByDuckDb() ? header : header.toLowerCase(Locale.ROOT);
+        while (name.getBytes(StandardCharsets.UTF_8).length > manner.longestName()) {
+            name = name.substring(0, name.offsetByCodePoints(name.length(), -1));
+        }
+        return name;
+    }
+
+    private List<@Nullable String> converted(CsvRow row, List<Guess> chosen, List<Column> columns) {
         List<@Nullable String> cells = new ArrayList<>();
         for (Guess guess : chosen) {
-            cells.add(cell(row, cells.size())
-                    .map(cell -> guess.convert(cell).orElseThrow(this::changed))
-                    .orElse(null));
+            String written = row.field(cells.size());
+            boolean keepsSpaces = manner.readByDuckDb()
+                    && columns.get(cells.size()).type() instanceof SqlType.Text
+                    && written != null
+                    && !written.isEmpty()
+                    && written.isBlank();
+            cells.add(
+                    keepsSpaces
+                            ? written
+                            : cell(row, cells.size())
+                                    .map(cell -> guess.convert(cell).orElseThrow(this::changed))
+                                    .orElse(null));
         }
         return cells;
     }
@@ -180,7 +203,7 @@ record DbtSeedReader(CsvFile file, CsvOptions.LikeDbt manner) {
                             "the row has " + Spelling.count(row.size(), "value") + ", and the header " + width,
                             "put a value that holds the delimiter in quotes");
                 }
-                if (manner.keepsEmptyLines() || width == 1 || row.size() > 1 || !row.isBlank()) {
+                if (!manner.readByDuckDb() || width == 1 || row.size() > 1 || !row.isBlank()) {
                     work.accept(row);
                     count++;
                 }

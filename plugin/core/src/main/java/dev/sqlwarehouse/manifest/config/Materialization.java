@@ -19,6 +19,9 @@ public sealed interface Materialization {
     /** The model is kept nowhere, and becomes a CTE of the queries that read it. */
     record Ephemeral() implements Materialization {}
 
+    /** The model is built by a template's own statements, and may be anything in the database or nothing. */
+    record Scripted(String name) implements Materialization {}
+
     /** The model is a table that is refreshed where its inputs changed. */
     record Dynamic(Optional<String> refreshKey, RefreshMode mode) implements Materialization {}
 

@@ -26,9 +26,7 @@ record WarehouseFacts(
         Map<String, List<Column>> columns = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
             boolean unbuilt = node instanceof Buildable built
-                    && (built.isEphemeral()
-                            ? built.queries().get(0).provisional()
-                            : warehouse.kindOf(built.relation()).isEmpty());
+                    && (built.isEphemeral() ? built.queries().get(0).provisional() : warehouse.isMissing(built));
             if (ColumnLineage.hasColumns(node) && !unbuilt) {
                 describe(session, node).ifPresent(found -> columns.put(node.id(), found));
             }

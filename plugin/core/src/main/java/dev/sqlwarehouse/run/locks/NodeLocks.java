@@ -131,11 +131,15 @@ public final class NodeLocks {
         if (database.isAlone()) {
             return false;
         }
-        warehouse
-                .state()
-                .catchUp(planning.catalog().catchUp(() -> session.catalog().list(schemas)));
+        listAgain(session);
         warehouse.owners().catchUp(session);
         warehouse.positions().catchUp(session);
         return true;
+    }
+
+    public void listAgain(Session session) {
+        warehouse
+                .state()
+                .catchUp(planning.catalog().catchUp(() -> session.catalog().list(schemas)));
     }
 }

@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.run.queue;
 
 import dev.sqlwarehouse.api.Phase;
+import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.run.NodeResult;
 import java.time.Duration;
@@ -9,6 +10,8 @@ import java.util.OptionalInt;
 /** Hears of a run as it goes, always on the thread that started it. */
 public interface Progress {
     Progress UNHEARD = new Progress() {};
+
+    default void starting(Manifest manifest) {}
 
     default void started(Node node) {}
 
@@ -19,6 +22,12 @@ public interface Progress {
     default Progress and(Progress other) {
         Progress first = this;
         return new Progress() {
+            @Override
+            public void starting(Manifest manifest) {
+                first.starting(manifest);
+                other.starting(manifest);
+            }
+
             @Override
             public void started(Node node) {
                 first.started(node);

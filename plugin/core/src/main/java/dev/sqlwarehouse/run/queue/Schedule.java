@@ -39,6 +39,9 @@ public record Schedule(Dag order, Dag needs, Map<String, List<Check>> ownTests) 
                 .toList();
         List<Check> owned = blocking.stream()
                 .filter(test -> test.owner().filter(selected::contains).isPresent())
+                // A script publishes as it goes, and one that tests may write, so neither fits into another's build.
+                .filter(test -> Stream.of(test.id(), test.owner().orElseThrow())
+                        .noneMatch(manifest.secondRenderings().scripts()::containsKey))
                 .toList();
         // A test of a relationship also reads another node, which should therefore be built first.
         Set<Edge> othersFirst = new HashSet<>(

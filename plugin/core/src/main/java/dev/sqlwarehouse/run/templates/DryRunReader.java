@@ -7,6 +7,7 @@ import dev.sqlwarehouse.sql.Sql;
 import dev.sqlwarehouse.template.WarehouseReader;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -15,6 +16,7 @@ public final class DryRunReader implements WarehouseReader {
     private final Session session;
     private final DryRun.Staging staging;
     private final SessionReader real;
+    private final Set<String> selected;
     private final Predicate<String> isUnbuiltSelf;
     private final Predicate<String> isOutdated;
     private final Consumer<String> doubted;
@@ -22,11 +24,13 @@ public final class DryRunReader implements WarehouseReader {
     /** {@code doubted} hears the id of each node about which a real run may get another answer. */
     public DryRunReader(
             Session session,
+            Set<String> selected,
             DryRun.Staging staging,
             Predicate<String> isUnbuiltSelf,
             Predicate<String> isOutdated,
             Consumer<String> doubted) {
         this.session = session;
+        this.selected = selected;
         this.staging = staging;
         this.real = new SessionReader(session);
         this.isUnbuiltSelf = isUnbuiltSelf;
@@ -58,5 +62,10 @@ public final class DryRunReader implements WarehouseReader {
                 query.tablesRead().stream().filter(isUnbuiltSelf).findFirst();
         self.ifPresent(doubted);
         return self.isPresent();
+    }
+
+    @Override
+    public Set<String> selected() {
+        return selected;
     }
 }

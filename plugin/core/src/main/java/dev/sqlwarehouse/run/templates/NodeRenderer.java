@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
@@ -24,12 +25,18 @@ import java.util.function.Predicate;
 public final class NodeRenderer {
     private final Manifest manifest;
     private final Planning planning;
+    private final Set<String> selected;
     private final Map<String, Node> rendered = new ConcurrentHashMap<>();
     private volatile Map<String, List<Column>> columns = new ConcurrentHashMap<>();
 
-    public NodeRenderer(Planning planning) {
+    public NodeRenderer(Planning planning, Set<String> selected) {
+        this.selected = selected;
         this.manifest = planning.manifest();
         this.planning = planning;
+    }
+
+    public Set<String> selected() {
+        return selected;
     }
 
     public boolean rendersAgain(Node node) {
@@ -51,6 +58,7 @@ public final class NodeRenderer {
                 branches,
                 new SessionReader(
                         session,
+                        selected,
                         previews,
                         unbuiltSelf(node).or(id -> id.equals(node.id()) && startsAfresh(node, branches)),
                         query -> settled.test(query) ? Optional.of(known) : Optional.empty()));

@@ -10,12 +10,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Answers a template's questions on one session. Each is put to the engine once. */
 public final class SessionReader implements WarehouseReader {
     private final Session session;
+    private final Set<String> selected;
     private final Map<String, String> rowsById;
     private final Predicate<String> isUnbuilt;
     private final Function<Sql, Optional<Map<String, List<Column>>>> shared;
@@ -23,7 +25,7 @@ public final class SessionReader implements WarehouseReader {
     private final Map<String, Result> results = new HashMap<>();
 
     public SessionReader(Session session) {
-        this(session, Map.of(), id -> false, query -> Optional.empty());
+        this(session, Set.of(), Map.of(), id -> false, query -> Optional.empty());
     }
 
     /**
@@ -32,10 +34,12 @@ public final class SessionReader implements WarehouseReader {
      */
     SessionReader(
             Session session,
+            Set<String> selected,
             Map<String, String> rowsById,
             Predicate<String> isUnbuilt,
             Function<Sql, Optional<Map<String, List<Column>>>> shared) {
         this.session = session;
+        this.selected = selected;
         this.rowsById = rowsById;
         this.isUnbuilt = isUnbuilt;
         this.shared = shared;
@@ -73,5 +77,10 @@ public final class SessionReader implements WarehouseReader {
                     "read 'this' only under is_incremental()");
         }
         return unbuilt;
+    }
+
+    @Override
+    public Set<String> selected() {
+        return selected;
     }
 }

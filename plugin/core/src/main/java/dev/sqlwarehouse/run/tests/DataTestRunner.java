@@ -150,10 +150,15 @@ public record DataTestRunner(Session session, Positions positions, RunOptions op
 
     private static Status statusOf(DataTest test, BigDecimal badRows) {
         TestConfig config = test.config();
-        if (config.severity() == TestConfig.Severity.ERROR && config.errorIf().holdsFor(badRows)) {
+        return statusOf(
+                config, config.errorIf().holdsFor(badRows), config.warnIf().holdsFor(badRows));
+    }
+
+    public static Status statusOf(TestConfig config, boolean meetsErrorIf, boolean meetsWarnIf) {
+        if (config.severity() == TestConfig.Severity.ERROR && meetsErrorIf) {
             return Status.FAIL;
         }
-        return !config.warnIf().holdsFor(badRows) ? Status.PASS : config.warningFails() ? Status.FAIL : Status.WARN;
+        return !meetsWarnIf ? Status.PASS : config.warningFails() ? Status.FAIL : Status.WARN;
     }
 
     /** New rows are compared with the published ones, and published ones with the count when the test last let them by. */

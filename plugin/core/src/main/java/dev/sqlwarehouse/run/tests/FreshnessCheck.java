@@ -86,7 +86,8 @@ public final class FreshnessCheck {
                                                         source.name() + " has rows dated in the future",
                                                         "if loaded_at_field is a local time, convert it to UTC there")
                                                 .toString())
-                                : Outcome.of(Status.PASS, detail, ""));
+                                : Outcome.of(Status.PASS, detail, ""))
+                .findingNewest(Optional.ofNullable(newest).map(FreshnessCheck::parse));
     }
 
     /** All the rows of a mirror are as of its last run. */

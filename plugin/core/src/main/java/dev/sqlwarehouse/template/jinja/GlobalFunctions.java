@@ -6,6 +6,7 @@ import dev.sqlwarehouse.template.jinja.python.PyDict;
 import dev.sqlwarehouse.template.jinja.python.PyObject;
 import dev.sqlwarehouse.template.jinja.python.PySequence;
 import dev.sqlwarehouse.template.jinja.python.Sizes;
+import dev.sqlwarehouse.template.jinja.python.Unsupported;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,7 +37,9 @@ final class GlobalFunctions {
     private GlobalFunctions() {}
 
     static Optional<Py> named(String name) {
-        return NAMES.contains(name) ? Optional.of(Py.function(name, GlobalFunctions::call)) : Optional.empty();
+        return NAMES.contains(name)
+                ? Optional.of(Py.function(name, GlobalFunctions::call))
+                : Unsupported.memberOf("global", name);
     }
 
     private static Py call(Args args) {

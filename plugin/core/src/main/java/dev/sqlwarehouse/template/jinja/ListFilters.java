@@ -1,15 +1,16 @@
 package dev.sqlwarehouse.template.jinja;
 
 import dev.sqlwarehouse.template.jinja.python.Args;
+import dev.sqlwarehouse.template.jinja.python.NamedTuple;
 import dev.sqlwarehouse.template.jinja.python.Operators;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.PyDict;
-import dev.sqlwarehouse.template.jinja.python.PyObject;
 import dev.sqlwarehouse.template.jinja.python.PySequence;
 import dev.sqlwarehouse.template.jinja.python.PyText;
 import dev.sqlwarehouse.template.jinja.python.Sizes;
 import dev.sqlwarehouse.template.jinja.python.TextMethods;
 import dev.sqlwarehouse.template.jinja.python.Undefined;
+import dev.sqlwarehouse.template.jinja.python.Unsupported;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,36 +28,6 @@ import java.util.stream.Stream;
 /** Implements Jinja's filters of lists and dicts. */
 final class ListFilters {
     private static final int BY_NAME = Integer.MAX_VALUE;
-
-    /** Holds one result of {@code groupby}, a pair whose parts also have names. */
-    private record Group(PySequence pair) implements PyObject {
-        @Override
-        public String type() {
-            return "tuple";
-        }
-
-        @Override
-        public String repr() {
-            return pair.repr();
-        }
-
-        @Override
-        public Optional<List<Py>> elements() {
-            return pair.elements();
-        }
-
-        @Override
-        public Optional<Py> item(Py key) {
-            return pair.item(key);
-        }
-
-        @Override
-        public Optional<Py> attribute(String name) {
-            return Optional.of(List.of("grouper", "list").indexOf(name))
-                    .filter(place -> place >= 0)
-                    .map(pair.items()::get);
-        }
-    }
 
     private ListFilters() {}
 
@@ -117,7 +89,13 @@ final class ListFilters {
                                         args.after(1))
                                 == filter.equals("selectattr")));
             case "batch", "slice" -> cut(value.iterate(), args);
-            default -> throw Py.error("there is no filter named '" + filter + "'");
+            case "random" ->
+                Py.list(value.iterate())
+                        .at(Py.of(ThreadLocalRandom.current().nextInt(Math.max(1, Operators.length(value)))));
+            default ->
+                Unsupported.memberOf("filter", filter)
+                        .orElseThrow(() -> Py.error("there is no filter named '" + filter + "'"))
+                        .call(args);
         };
     }
 
@@ -191,7 +169,8 @@ final class ListFilters {
                 withDefault(part(Optional.of(args.required(0, "attribute"))), args.given(1, "default"));
         UnaryOperator<Py> key = folded(grouper, args.flag(2, "case_sensitive", false));
         return Py.list(grouped(sorted(value.iterate(), key, false), key).stream()
-                .map(group -> new Group(Py.tuple(grouper.apply(group.get(0)), Py.list(group))))
+                .map(group -> new NamedTuple(
+                        List.of("grouper", "list"), Py.tuple(grouper.apply(group.get(0)), Py.list(group))))
                 .toList());
     }
 

@@ -74,6 +74,15 @@ public final class Macro {
         return source;
     }
 
+    public boolean isMaterialization() {
+        return name.startsWith("materialization_") && !source.startsWith(name);
+    }
+
+    /** Returns its text with the tags around it. */
+    public String definition() {
+        return "{% " + (source.startsWith(name) ? "macro" : name.substring(0, name.indexOf('_'))) + " " + source + "%}";
+    }
+
     public boolean hasParameter(String parameter) {
         return parameters.stream().anyMatch(own -> own.name().equals(parameter));
     }

@@ -8,6 +8,8 @@ import dev.sqlwarehouse.template.TemplateLimits;
 import dev.sqlwarehouse.template.TimeBudget;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.Undefined;
+import dev.sqlwarehouse.template.jinja.python.Unsupported;
+import dev.sqlwarehouse.template.jinja.python.Work;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.ConcurrentModificationException;
@@ -21,7 +23,6 @@ public final class Run {
     public static final String BUILT_IN = "(built in)";
 
     private static final int MOST_CALLS_DEEP = 100;
-    private static final int STEPS_BETWEEN_LOOKS = 16;
 
     /** Provides what a template's surroundings give it. */
     public interface Context {
@@ -53,7 +54,6 @@ public final class Run {
     private Location place = Location.NONE;
     private Location outermost = Location.NONE;
     private int depth;
-    private int steps;
 
     public Run(Context context) {
         this.context = context;
@@ -64,8 +64,19 @@ public final class Run {
         return place;
     }
 
-    public boolean isPastItsTime() {
-        return budget.isSpentBy(Thread.currentThread(), context.waited());
+    public void allowMore(Duration time) {
+        budget.extendBy(time);
+    }
+
+    /** Returns whether the template itself is being run, and no macro. */
+    public boolean isOutsideMacros() {
+        return depth == 0;
+    }
+
+    private void checkTime() {
+        if (budget.isSpentBy(Thread.currentThread(), context.waited())) {
+            throw TemplateLimits.tooSlow(Location.NONE);
+        }
     }
 
     void reach(Location location) {
@@ -73,9 +84,7 @@ public final class Run {
             place = location;
             outermost = depth == 0 || outermost.equals(Location.NONE) ? location : outermost;
         }
-        if (++steps % STEPS_BETWEEN_LOOKS == 0 && isPastItsTime()) {
-            throw TemplateLimits.tooSlow(Location.NONE);
-        }
+        Work.spend(16);
     }
 
     Py lookUp(String name, String file) {
@@ -110,7 +119,12 @@ public final class Run {
             reach(origin);
         }
         try {
-            return work.get();
+            return Work.counting(this::checkTime, work);
+        } catch (Unsupported.Refusal absent) {
+            Problem problem = absent.problems().get(0);
+            throw problem.location().equals(Location.NONE)
+                    ? new Unsupported.Refusal(place, traced(problem.cause()), problem.fix())
+                    : absent;
         } catch (WarehouseException failure) {
             Problem problem = failure.problems().get(0);
             boolean brokeOff =
@@ -126,11 +140,17 @@ public final class Run {
             throw placed("return is used outside a macro", "");
         } catch (StackOverflowError tooDeep) {
             throw placed("the template nests past the limit of the Java stack", "flatten it");
+        } catch (OutOfMemoryError full) {
+            throw placed(
+                    "the template's values fill the memory", "keep fewer or shorter ones, or give Java more with -Xmx");
         }
     }
 
     private WarehouseException placed(String cause, String fix) {
-        return new Placed(
-                place, cause + (outermost.path().equals(place.path()) ? "" : " (reached from " + outermost + ")"), fix);
+        return new Placed(place, traced(cause), fix);
+    }
+
+    private String traced(String cause) {
+        return cause + (outermost.path().equals(place.path()) ? "" : " (reached from " + outermost + ")");
     }
 }

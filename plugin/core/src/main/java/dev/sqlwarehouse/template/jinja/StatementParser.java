@@ -43,11 +43,11 @@ final class StatementParser {
     private List<Macro> definitions() {
         List<Macro> macros = new ArrayList<>();
         while (!lexemes.isAt(Lexeme.Kind.END)) {
-            if (lexemes.take().kind() == Lexeme.Kind.TAG_START
-                    && (lexemes.peek().is("macro")
-                            || lexemes.peek().is("test")
-                            || lexemes.peek().is("data_test"))) {
+            boolean isTag = lexemes.take().kind() == Lexeme.Kind.TAG_START;
+            if (isTag && Stream.of("macro", "test", "data_test").anyMatch(lexemes.peek()::is)) {
                 macros.add(macro(lexemes.here(), lexemes.name()));
+            } else if (isTag && lexemes.peek().is("materialization")) {
+                macros.add(materialization(lexemes.here(), lexemes.name()));
             }
         }
         return macros;
@@ -191,6 +191,21 @@ final class StatementParser {
         int start = lexemes.peek().offset();
         String name = (opener.endsWith("test") ? "test_" : "") + lexemes.name();
         return definition(name, location, parameters(), opener, start);
+    }
+
+    /** As in dbt, it is a macro without parameters whose name ends in that of its adapter. */
+    private Macro materialization(Location location, String opener) {
+        int start = lexemes.peek().offset();
+        String name = lexemes.name();
+        String adapter = "default";
+        while (lexemes.skip(",")) {
+            String option = lexemes.name();
+            if (lexemes.skip("=")) {
+                adapter = option.equals("adapter") ? lexemes.peek().text() : adapter;
+                expressions.any();
+            }
+        }
+        return definition(opener + "_" + name + "_" + adapter, location, List.of(), opener, start);
     }
 
     private Statement callBlock(Location location) {

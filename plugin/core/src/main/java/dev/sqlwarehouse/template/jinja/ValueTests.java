@@ -11,6 +11,7 @@ import dev.sqlwarehouse.template.jinja.python.PySequence;
 import dev.sqlwarehouse.template.jinja.python.PyText;
 import dev.sqlwarehouse.template.jinja.python.TextMethods;
 import dev.sqlwarehouse.template.jinja.python.Undefined;
+import dev.sqlwarehouse.template.jinja.python.Unsupported;
 import java.util.Set;
 
 /** Implements Jinja's tests, as in {@code x is defined}. */
@@ -35,8 +36,10 @@ final class ValueTests {
                 value instanceof PySequence sequence
                         ? Set.of("list", "tuple", "range").contains(sequence.type())
                         : value instanceof PyText || value.elements().isPresent();
-            case "callable" -> value instanceof PyFunction || value instanceof Undefined;
+            case "callable" ->
+                value instanceof PyFunction || value instanceof Unsupported || value instanceof Undefined;
             case "escaped" -> false;
+            case "filter", "test" -> throw new Unsupported(test).refusal();
             case "lower", "upper" ->
                 new TextMethods(value.str()).call(args.to("is" + test)).isTrue();
             case "odd", "even" ->

@@ -6,10 +6,20 @@ import dev.sqlwarehouse.testing.Certificate;
 import dev.sqlwarehouse.testing.PostgresServer;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
 import java.net.URI;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -103,6 +113,54 @@ class PostgresTargetTest {
         project.write("./.postgresql/postgresql.crt", Files.readString(client.pem()));
         Files.copy(client.key(), project.file("./.postgresql/postgresql.key"), StandardCopyOption.COPY_ATTRIBUTES);
         assertThat(connect("user: ann, sslmode: require")).contains("ann true");
+
+        // A PKCS#1 key is what follows the header of a PKCS#8 one.
+        byte[] wrapped =
+                Base64.getMimeDecoder().decode(Files.readString(client.key()).replaceAll("-----.*", ""));
+        project.write(
+                "rsa.key",
+                "-----BEGIN RSA PRIVATE KEY-----\n"
+                        + Base64.getMimeEncoder().encodeToString(Arrays.copyOfRange(wrapped, 26, wrapped.length))
+                        + "\n-----END RSA PRIVATE KEY-----\n");
+        assertThat(connect("user: ann, sslmode: require, sslkey: rsa.key")).contains("ann true");
+    }
+
+    @Test
+    void aHostThatIsAFolderHoldsTheServersSocket(@TempDir Path folder) throws IOException {
+        start(folder, PostgresServer.get());
+        URI server = URI.create(project.server().url().substring("jdbc:".length()));
+        project.write(
+                "profiles.yml",
+                "depot: {target: t, outputs: {t: {type: postgres, host: '%s', port: 1, dbname: %s, schema: s}}}"
+                        .formatted(folder, server.getPath().substring(1)));
+        ExecutorService relay = Executors.newCachedThreadPool();
+        try (ServerSocketChannel socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(folder.resolve(".s.PGSQL.1")))) {
+            relay.execute(() -> {
+                try {
+                    while (true) {
+                        SocketChannel near = socket.accept();
+                        SocketChannel far =
+                                SocketChannel.open(new InetSocketAddress(server.getHost(), server.getPort()));
+                        relay.execute(() -> copy(near, far));
+                        relay.execute(() -> copy(far, near));
+                    }
+                } catch (IOException closed) {
+                    relay.shutdown();
+                }
+            });
+            assertThat(project.succeeds("show -Dsql=\"select 6 * 7\"")).contains("42");
+        }
+    }
+
+    private static void copy(SocketChannel from, SocketChannel to) {
+        try (to) {
+            for (ByteBuffer bytes = ByteBuffer.allocate(8192); from.read(bytes) >= 0; bytes.clear()) {
+                to.write(bytes.flip());
+            }
+        } catch (IOException closed) {
+            // The other direction has ended first.
+        }
     }
 
     @Test

@@ -16,11 +16,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JinjaTemplateTest {
     private static final Pattern CASE = Pattern.compile("(.*) ⟶ «(.*)»");
@@ -73,9 +73,14 @@ class JinjaTemplateTest {
                 .hasMessageContaining(message);
     }
 
-    @Test
+    @ParameterizedTest
     @Tag("slow")
-    void aLoopWithoutAnEndIsStopped() {
+    @ValueSource(
+            strings = {
+                "{% for a in range(999999) %}{% for b in range(999999) %}{% endfor %}{% endfor %}",
+                "{% set n = namespace(a=[], b=[]) %}{% for i in range(60) %}{% set n.a, n.b = [n.a, n.a], [n.b, n.b] %}{% endfor %}{{ n.a == n.b }}"
+            })
+    void workWithoutAnEndIsStopped(String template) {
         var context = new Run.Context() {
             @Override
             public Optional<Py> lookUp(String name, String file) {
@@ -88,9 +93,7 @@ class JinjaTemplateTest {
                 return Duration.ofSeconds(-TemplateLimits.MOST_SECONDS);
             }
         };
-        var endless = new JinjaTemplate(
-                "{% for a in range(999999) %}{% for b in range(999999) %}{% endfor %}{% endfor %}",
-                Location.of("models/a.sql"));
+        var endless = new JinjaTemplate(template, Location.of("models/a.sql"));
         assertThatThrownBy(() -> endless.render(new Run(context)))
                 .hasMessageContaining("models/a.sql:1: rendering passed the limit of 5 seconds");
     }

@@ -9,6 +9,7 @@ import dev.sqlwarehouse.template.jinja.python.Sizes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -26,7 +27,10 @@ public final class Itertools {
             "islice",
             "repeat",
             "zip_longest",
-            "accumulate");
+            "accumulate",
+            "compress",
+            "starmap",
+            "tee");
 
     private Itertools() {}
 
@@ -58,6 +62,18 @@ public final class Itertools {
                         .toList();
             case "zip_longest" ->
                 zip(args.positional(), Optional.of(args.named().getOrDefault("fillvalue", Py.none())));
+            case "compress" ->
+                zip(List.of(first, args.required(1, "selectors")), Optional.empty()).stream()
+                        .filter(pair -> pair.at(Py.of(1)).isTrue())
+                        .map(pair -> pair.at(Py.of(0)))
+                        .toList();
+            case "starmap" ->
+                args.required(1, "iterable").iterate().stream()
+                        .map(given -> first.call(new Args("", given.iterate(), Map.of())))
+                        .toList();
+            case "tee" ->
+                Collections.nCopies(
+                        Sizes.ofList(args.whole(1, "n", 2)), PySequence.of(PySequence.Kind.GENERATOR, first.iterate()));
             case "repeat" -> Collections.nCopies(Sizes.ofList(args.whole(1, "times")), first);
             case "islice" ->
                 Operators.slice(
@@ -67,10 +83,16 @@ public final class Itertools {
                                 args.get(3, "step").orElse(Py.none()))
                         .iterate();
             case "accumulate" -> {
-                List<Py> totals = new ArrayList<>();
+                List<Py> totals =
+                        new ArrayList<>(args.given(2, "initial").stream().toList());
                 first.iterate()
                         .forEach(item -> totals.add(
-                                totals.isEmpty() ? item : Operators.apply("+", totals.get(totals.size() - 1), item)));
+                                totals.isEmpty()
+                                        ? item
+                                        : args.given(1, "func")
+                                                .map(add -> add.call(Args.of(totals.get(totals.size() - 1), item)))
+                                                .orElseGet(() ->
+                                                        Operators.apply("+", totals.get(totals.size() - 1), item))));
                 yield totals;
             }
             case "product" ->

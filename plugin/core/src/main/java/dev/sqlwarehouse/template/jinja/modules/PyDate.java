@@ -3,6 +3,7 @@ package dev.sqlwarehouse.template.jinja.modules;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sqlwarehouse.template.jinja.python.Args;
+import dev.sqlwarehouse.template.jinja.python.NamedTuple;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.PyNumber;
 import dev.sqlwarehouse.template.jinja.python.PyObject;
@@ -15,32 +16,45 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Represents a date, or a datetime with or without a zone. */
-public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone) implements PyObject {
-    private static final Set<String> METHODS = Set.of(
+public record PyDate(LocalDateTime local, boolean hasTime, Optional<PyZone> zone) implements PyObject {
+    static final Set<String> METHODS = Set.of(
             "strftime",
             "isoformat",
             "date",
+            "time",
+            "ctime",
             "weekday",
             "isoweekday",
             "isocalendar",
             "toordinal",
             "timestamp",
             "replace",
-            "astimezone");
+            "astimezone",
+            "utcoffset",
+            "tzname");
     private static final Pattern ISO = Pattern.compile(
-            "(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?) ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?)?");
-    private static final long ORDINAL_OF_1970 = 719_163;
+            "(\\d{4})-?(\\d\\d)-?(\\d\\d)(?:.(\\d\\d)(?::?(\\d\\d)(?::?(\\d\\d)(?:[.,](\\d{1,9}))?)?)? ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?)?");
+    static final long ORDINAL_OF_1970 = 719_163;
 
     public static PyDate of(Instant instant, ZoneId zone) {
-        return new PyDate(LocalDateTime.ofInstant(instant, zone), true, Optional.of(zone));
+        return new PyDate(LocalDateTime.ofInstant(instant, zone), true, Optional.of(PyZone.at(zone, instant)));
+    }
+
+    static PyDate from(Py value) {
+        if (value instanceof PyDate date) {
+            return date;
+        }
+        throw value.misuse("used as a date");
     }
 
     public static PyDate parse(String text) {
@@ -48,10 +62,18 @@ public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone
         if (!parts.matches()) {
             throw Py.error("'" + text + "' is not a date in ISO format");
         }
+        IntUnaryOperator field = group -> Integer.parseInt(requireNonNullElse(parts.group(group), "0"));
         return new PyDate(
-                LocalDateTime.parse(parts.group(1) + "T" + requireNonNullElse(parts.group(2), "00:00")),
-                parts.group(2) != null,
-                Optional.ofNullable(parts.group(3)).map(ZoneId::of));
+                LocalDateTime.of(
+                        field.applyAsInt(1),
+                        field.applyAsInt(2),
+                        field.applyAsInt(3),
+                        field.applyAsInt(4),
+                        field.applyAsInt(5),
+                        field.applyAsInt(6),
+                        Integer.parseInt((requireNonNullElse(parts.group(7), "") + "000000000").substring(0, 9))),
+                parts.group(4) != null,
+                Optional.ofNullable(parts.group(8)).map(ZoneOffset::of).map(PyZone::fixed));
     }
 
     /** Returns a date with the fields that the arguments give, in the order of Python's constructor, and the others as they are here. */
@@ -66,7 +88,7 @@ public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone
                         args.whole(5, "second", local.getSecond()),
                         args.whole(6, "microsecond", microsecond()) * 1000),
                 hasTime,
-                args.get(7, "tzinfo").map(DateModules::zoneOf).orElse(zone));
+                args.get(7, "tzinfo").map(PyZone::from).orElse(zone));
     }
 
     PyDate day() {
@@ -78,14 +100,14 @@ public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone
     }
 
     ZonedDateTime zoned() {
-        return local.atZone(zone.orElse(ZoneOffset.UTC));
+        return local.atZone(zone.orElse(PyZone.UTC).offset());
     }
 
     private String iso(String separator, String timespec) {
-        boolean fraction = timespec.equals("auto") ? microsecond() > 0 : timespec.equals("microseconds");
-        String time = timespec.equals("minutes") ? "%H:%M" : fraction ? "%H:%M:%S.%f" : "%H:%M:%S";
+
         String offset = zone.isEmpty() ? "" : zoned().getOffset().getId().replace("Z", "+00:00");
-        return local.toLocalDate() + (hasTime ? separator + DateFormats.print(this, time) + offset : "");
+        return local.toLocalDate()
+                + (hasTime ? separator + new PyTime(local.toLocalTime()).iso(timespec) + offset : "");
     }
 
     @Override
@@ -100,9 +122,8 @@ public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone
 
     @Override
     public String repr() {
-        String time = ", " + local.getHour() + ", " + local.getMinute()
-                + (local.getSecond() + microsecond() > 0 ? ", " + local.getSecond() : "")
-                + (microsecond() > 0 ? ", " + microsecond() : "");
+        String time = ", " + new PyTime(local.toLocalTime()).fields()
+                + zone.map(own -> ", tzinfo=<" + own.repr() + ">").orElse("");
         return "datetime." + type() + "(" + local.getYear() + ", " + local.getMonthValue() + ", "
                 + local.getDayOfMonth() + (hasTime ? time : "") + ")";
     }
@@ -118,7 +139,12 @@ public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone
                     case "minute" -> hasTime ? Py.of(local.getMinute()) : null;
                     case "second" -> hasTime ? Py.of(local.getSecond()) : null;
                     case "microsecond" -> hasTime ? Py.of(microsecond()) : null;
-                    case "tzinfo" -> zone.<Py>map(DateModules.Zone::new).orElse(Py.none());
+                    case "tzinfo" -> hasTime ? zone.map(Py.class::cast).orElse(Py.none()) : null;
+                    case "min", "max" ->
+                        new DateModules(() -> Instant.EPOCH)
+                                .datetime()
+                                .dot(type())
+                                .dot(name);
                     default -> METHODS.contains(name) ? Py.function(name, this::method) : null;
                 });
     }
@@ -129,20 +155,32 @@ public record PyDate(LocalDateTime local, boolean hasTime, Optional<ZoneId> zone
             case "strftime" -> Py.of(DateFormats.print(this, args.text(0, "format")));
             case "isoformat" -> Py.of(iso(args.text(0, "sep", "T"), args.text(1, "timespec", "auto")));
             case "date" -> day();
+            case "time" -> new PyTime(local.toLocalTime());
+            case "ctime" -> Py.of(DateFormats.print(this, "%c"));
+            case "utcoffset" ->
+                zone.<Py>map(own ->
+                                new PyDuration(Duration.ofSeconds(own.offset().getTotalSeconds())))
+                        .orElse(Py.none());
+            case "tzname" -> zone.map(own -> Py.of(own.abbreviation())).orElse(Py.none());
             case "weekday" -> Py.of(weekday - 1);
             case "isoweekday" -> Py.of(weekday);
             case "isocalendar" ->
-                Py.tuple(
-                        Py.of(local.get(IsoFields.WEEK_BASED_YEAR)),
-                        Py.of(local.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)),
-                        Py.of(weekday));
+                new NamedTuple(
+                        List.of("year", "week", "weekday"),
+                        Py.tuple(
+                                Py.of(local.get(IsoFields.WEEK_BASED_YEAR)),
+                                Py.of(local.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)),
+                                Py.of(weekday)));
             case "toordinal" -> Py.of(local.toLocalDate().toEpochDay() + ORDINAL_OF_1970);
             case "timestamp" -> PyNumber.of(zoned().toEpochSecond() + microsecond() / 1e6);
             case "replace" -> with(args);
             default ->
                 of(
                         zoned().toInstant(),
-                        args.get(0, "tz").flatMap(DateModules::zoneOf).orElse(ZoneOffset.UTC));
+                        args.get(0, "tz")
+                                .flatMap(PyZone::from)
+                                .orElse(PyZone.UTC)
+                                .id());
         };
     }
 

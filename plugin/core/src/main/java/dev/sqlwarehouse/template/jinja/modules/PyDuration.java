@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.template.jinja.modules;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Operators;
@@ -13,6 +15,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Represents a timedelta. */
 record PyDuration(Duration length) implements PyObject {
@@ -62,6 +65,15 @@ record PyDuration(Duration length) implements PyObject {
 
     @Override
     public String repr() {
+        String parts = Stream.of("days", "seconds", "microseconds")
+                .filter(unit -> dot(unit).isTrue())
+                .map(unit -> unit + "=" + dot(unit).str())
+                .collect(joining(", "));
+        return "datetime.timedelta(" + (parts.isEmpty() ? "0" : parts) + ")";
+    }
+
+    @Override
+    public String str() {
         Duration rest = length.minusDays(days());
         return (days() == 0 ? "" : days() + (Math.abs(days()) == 1 ? " day, " : " days, "))
                 + String.format(Locale.ROOT, "%d:%02d:%02d", rest.toHours(), rest.toMinutesPart(), rest.toSecondsPart())
@@ -91,6 +103,11 @@ record PyDuration(Duration length) implements PyObject {
                             : operator.equals("//")
                                     ? Py.of(result.value().longValue())
                                     : ofSeconds(result.value().doubleValue()));
+        }
+        if (right instanceof PyNumber && operator.equals("//")) {
+            Py micros = Operators.apply(operator, Py.of(length.toSeconds() * 1_000_000 + microseconds()), right);
+            return Optional.of(
+                    new PyDuration(Duration.of(PyNumber.from(micros).value().longValue(), ChronoUnit.MICROS)));
         }
         if (right instanceof PyNumber && (operator.equals("*") || operator.equals("/"))) {
             return Optional.of(ofSeconds(PyNumber.from(Operators.apply(operator, PyNumber.of(total()), right))

@@ -1,8 +1,5 @@
 package dev.sqlwarehouse.template.jinja.modules;
 
-import dev.sqlwarehouse.diagnostic.Location;
-import dev.sqlwarehouse.template.TemplateLimits;
-import dev.sqlwarehouse.template.TimeBudget;
 import dev.sqlwarehouse.template.jinja.python.Args;
 import dev.sqlwarehouse.template.jinja.python.Py;
 import dev.sqlwarehouse.template.jinja.python.PyDict;
@@ -11,7 +8,7 @@ import dev.sqlwarehouse.template.jinja.python.PyObject;
 import dev.sqlwarehouse.template.jinja.python.PyText;
 import dev.sqlwarehouse.template.jinja.python.Sizes;
 import dev.sqlwarehouse.template.jinja.python.TextMethods;
-import java.time.Duration;
+import dev.sqlwarehouse.template.jinja.python.Work;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -268,7 +265,7 @@ public record PyRegex(Pattern pattern, Map<String, Integer> groups) implements P
     /** Wraps text that ends a search which backtracks past the time limit. */
     private static final class Watched implements CharSequence {
         private final String text;
-        private final TimeBudget budget = new TimeBudget();
+
         private int reads;
 
         Watched(String text) {
@@ -277,8 +274,8 @@ public record PyRegex(Pattern pattern, Map<String, Integer> groups) implements P
 
         @Override
         public char charAt(int index) {
-            if (++reads % 65_536 == 0 && budget.isSpentBy(Thread.currentThread(), Duration.ZERO)) {
-                throw TemplateLimits.tooSlow(Location.NONE);
+            if (++reads % 1024 == 0) {
+                Work.spend(1024);
             }
             return text.charAt(index);
         }

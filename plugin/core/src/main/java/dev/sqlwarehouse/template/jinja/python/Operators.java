@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -145,10 +146,12 @@ public final class Operators {
     }
 
     public static int compare(Py left, Py right) {
+        Work.spend(0);
         if (left instanceof PyNumber one && right instanceof PyNumber other) {
             return one.compareWith(other);
         }
         if (left instanceof PyText one && right instanceof PyText other) {
+            Work.spendOnText((long) one.text().length() + other.text().length());
             return Arrays.compare(
                     one.text().codePoints().toArray(), other.text().codePoints().toArray());
         }
@@ -167,11 +170,18 @@ public final class Operators {
             if (!(value instanceof PyText part)) {
                 throw mismatch("in", value, container);
             }
+            Sizes.ofSearch(text.text(), part.text());
             return text.text().contains(part.text());
         }
-        return container instanceof PyDict dict
-                ? dict.entries().containsKey(value)
-                : container.iterate().contains(value);
+        if (container instanceof PyDict dict) {
+            return dict.entries().containsKey(value);
+        }
+        if (container instanceof PyObject object && object.holdsNames()) {
+            return object.item(value).isPresent();
+        }
+        List<Py> items = container.iterate();
+        Work.spend(items.size());
+        return items.contains(value);
     }
 
     public static int length(Py value) {

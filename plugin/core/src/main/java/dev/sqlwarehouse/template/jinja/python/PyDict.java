@@ -1,19 +1,24 @@
 package dev.sqlwarehouse.template.jinja.python;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
-/** Represents a dict, in the order of its keys' first use. */
+/** Represents a dict, in the order of its keys' first use. Threads may share one, as they do dbt's {@code graph}. */
 public record PyDict(Map<Py, Py> entries) implements Py {
-    private static final Set<String> METHODS =
-            Set.of("get", "keys", "values", "items", "update", "pop", "setdefault", "copy", "clear");
+    private static final Set<String> METHODS = Set.of(
+            "get", "keys", "values", "items", "update", "pop", "setdefault", "copy", "clear", "popitem", "fromkeys");
 
     public PyDict() {
-        this(new LinkedHashMap<>());
+        this(Collections.synchronizedMap(new LinkedHashMap<>()));
     }
 
     /** Returns what {@code dict(...)} makes of its arguments. */
@@ -21,7 +26,7 @@ public record PyDict(Map<Py, Py> entries) implements Py {
         var dict = new PyDict();
         for (Py given : args.positional()) {
             if (given instanceof PyDict other) {
-                dict.entries.putAll(other.entries);
+                other.entries.forEach(dict.entries::put);
             } else if (given instanceof PyObject && given.attribute("keys").isPresent()) {
                 given.dot("keys").call(Args.of()).iterate().forEach(key -> dict.entries.put(key, given.at(key)));
             } else {
@@ -43,9 +48,16 @@ public record PyDict(Map<Py, Py> entries) implements Py {
     }
 
     public List<Py> pairs() {
-        return entries.entrySet().stream()
-                .<Py>map(entry -> Py.tuple(entry.getKey(), entry.getValue()))
-                .toList();
+        List<Py> pairs = new ArrayList<>();
+        entries.forEach((key, value) -> pairs.add(Py.tuple(key, value)));
+        return pairs;
+    }
+
+    /** Returns its entries as a call's arguments by name. */
+    public Args asArguments() {
+        Map<String, Py> named = new LinkedHashMap<>();
+        entries.forEach((key, value) -> named.put(key.str(), value));
+        return new Args("", List.of(), named);
     }
 
     @Override
@@ -90,7 +102,16 @@ public record PyDict(Map<Py, Py> entries) implements Py {
             case "values" -> PySequence.of(PySequence.Kind.DICT_VALUES, entries.values());
             case "items" -> PySequence.of(PySequence.Kind.DICT_ITEMS, pairs());
             case "setdefault" -> entries.computeIfAbsent(args.required(0, "key"), key -> otherwise);
-            case "copy" -> new PyDict(new LinkedHashMap<>(entries));
+            case "copy" -> of(Args.of(this));
+            case "fromkeys" ->
+                of(Args.of(Py.list(args.required(0, "keys").iterate().stream()
+                        .map(key -> Py.tuple(key, otherwise))
+                        .toList())));
+            case "popitem" -> {
+                Py last =
+                        Py.list(iterate()).item(Py.of(-1)).orElseThrow(() -> Py.error("popitem found the dict empty"));
+                yield Py.tuple(last, requireNonNull(entries.remove(last)));
+            }
             case "pop" ->
                 Optional.ofNullable(entries.remove(args.required(0, "key")))
                         .or(() -> args.get(1, "default"))
@@ -105,5 +126,17 @@ public record PyDict(Map<Py, Py> entries) implements Py {
                 yield Py.none();
             }
         };
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        Work.spend(entries.size());
+        return other instanceof PyDict dict && entries.equals(dict.entries);
+    }
+
+    @Override
+    public int hashCode() {
+        Work.spend(entries.size());
+        return entries.hashCode();
     }
 }

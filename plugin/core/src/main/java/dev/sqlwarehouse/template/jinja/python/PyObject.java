@@ -21,6 +21,11 @@ public non-sealed interface PyObject extends Py {
         return false;
     }
 
+    /** Returns whether {@code in} asks it for an item, as it does a dict. */
+    default boolean holdsNames() {
+        return false;
+    }
+
     /** Returns an object of names that are reached with a dot, such as a module's. */
     static PyObject of(String type, Function<String, @Nullable Py> members) {
         return new PyObject() {

@@ -44,11 +44,18 @@ public record PySequence(Kind kind, List<Py> items) implements Py {
             "symmetric_difference",
             "issubset",
             "issuperset",
-            "isdisjoint");
+            "isdisjoint",
+            "difference_update",
+            "intersection_update",
+            "symmetric_difference_update");
 
     public static PySequence of(Kind kind, Collection<? extends Py> items) {
         Sizes.ofList(items.size());
-        return new PySequence(kind, new ArrayList<>(kind == Kind.SET ? new LinkedHashSet<>(items) : items));
+        Work.spend(items.size());
+        // A template may keep a list in the graph, which all threads share.
+        return new PySequence(
+                kind,
+                Collections.synchronizedList(new ArrayList<>(kind == Kind.SET ? new LinkedHashSet<>(items) : items)));
     }
 
     /** Returns where an index lies, which counts from the end if it is negative. */
@@ -142,18 +149,24 @@ public record PySequence(Kind kind, List<Py> items) implements Py {
 
     private Py setMethod(Args args) {
         return switch (args.function()) {
-            case "add", "update", "discard" -> {
-                Py given = args.required(0, "value");
-                Py changed = combine(
-                        args.function().equals("discard") ? "difference" : "union",
-                        args.function().equals("update") ? given.iterate() : List.of(given));
-                items.clear();
-                items.addAll(changed.iterate());
-                yield Py.none();
-            }
+            case "add" -> become(combine("union", List.of(args.required(0, "value"))));
+            case "discard" -> become(combine("difference", List.of(args.required(0, "value"))));
+            case "update" -> become(setMethod(args.to("union")));
+            case "difference_update", "intersection_update", "symmetric_difference_update" ->
+                become(setMethod(args.to(args.function().replace("_update", ""))));
             case "remove", "clear", "copy" -> method(args);
-            default -> combine(args.function(), args.required(0, "other").iterate());
+            default ->
+                args.positional().stream()
+                        .reduce(
+                                of(kind, items),
+                                (all, other) -> ((PySequence) all).combine(args.function(), other.iterate()));
         };
+    }
+
+    private Py become(Py other) {
+        items.clear();
+        items.addAll(other.iterate());
+        return Py.none();
     }
 
     Py combine(String operation, List<Py> others) {
@@ -189,6 +202,7 @@ public record PySequence(Kind kind, List<Py> items) implements Py {
 
     @Override
     public boolean equals(@Nullable Object other) {
+        Work.spend(items.size());
         return other instanceof PySequence sequence
                 && kind == sequence.kind
                 && ((kind == Kind.SET || kind == Kind.DICT_KEYS)
@@ -198,6 +212,7 @@ public record PySequence(Kind kind, List<Py> items) implements Py {
 
     @Override
     public int hashCode() {
+        Work.spend(items.size());
         return items.stream().mapToInt(Py::hashCode).sum();
     }
 }

@@ -3,6 +3,7 @@ package dev.sqlwarehouse.template.jinja.python;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Represents a str. It is counted and cut by code point. */
 public record PyText(String text) implements Py {
@@ -47,6 +48,7 @@ public record PyText(String text) implements Py {
     }
 
     public int length() {
+        Work.spendOnText(text.length());
         return text.codePointCount(0, text.length());
     }
 
@@ -67,5 +69,16 @@ public record PyText(String text) implements Py {
     @Override
     public Optional<Py> attribute(String name) {
         return new TextMethods(text).named(name);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        Work.spendOnText(text.length());
+        return other instanceof PyText same && text.equals(same.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
     }
 }

@@ -9,6 +9,7 @@ public final class Sizes {
     private Sizes() {}
 
     public static int ofText(long characters) {
+        Work.spendOnText(characters);
         if (characters > TemplateLimits.MOST_CHARACTERS) {
             throw new WarehouseException(
                     "a text passes the limit of " + Spelling.count(TemplateLimits.MOST_CHARACTERS, "character"),
@@ -19,6 +20,7 @@ public final class Sizes {
 
     public static int ofList(long items) {
         TemplateLimits.checkListSize(items);
+        Work.spend(0);
         return (int) Math.max(0, items);
     }
 
@@ -26,5 +28,14 @@ public final class Sizes {
         if (bits > 14_000) {
             throw Py.error("a number passes the limit of about 4,000 digits");
         }
+    }
+
+    /** A search can compare each place of the text with all of the part, and nothing interrupts it. */
+    static void ofSearch(String text, String part) {
+        if ((long) text.length() * part.length() > 20_000_000_000L) {
+            throw Py.error("a search for " + Spelling.count(part.length(), "character") + " among "
+                    + Spelling.count(text.length(), "character") + " passes the limit of a template");
+        }
+        Work.spendOnText(text.length());
     }
 }

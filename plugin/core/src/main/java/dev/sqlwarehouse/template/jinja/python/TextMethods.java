@@ -53,7 +53,13 @@ public record TextMethods(String text) {
             "islower",
             "isupper",
             "isidentifier",
-            "isascii");
+            "isascii",
+            "istitle",
+            "isprintable",
+            "expandtabs",
+            "format_map");
+
+    private static final Pattern LINE = Pattern.compile("([^\\v\\x1c-\\x1e]*+)(?:\r\n|[\\v\\x1c-\\x1e])?");
 
     Optional<Py> named(String name) {
         return NAMES.contains(name) ? Optional.of(Py.function(name, this::call)) : Optional.empty();
@@ -61,8 +67,18 @@ public record TextMethods(String text) {
 
     public Py call(Args args) {
         String name = args.function();
+        if (!name.matches("format|join") && args.get(0, "").orElse(Py.none()) instanceof PyText part) {
+            Sizes.ofSearch(text, part.text());
+        }
         return switch (name) {
-            case "lower", "casefold" -> Py.of(lower(text));
+            case "lower" -> Py.of(lower(text));
+            case "casefold" -> Py.of(lower(upper(text)).replace('ς', 'σ'));
+            case "istitle" ->
+                Py.of(!lower(text).equals(upper(text))
+                        && call(args.to("title")).str().equals(text));
+            case "isprintable" -> Py.of(text.matches("[ [^\\p{C}\\p{Z}]]*"));
+            case "expandtabs" -> Py.of(expandTabs(args.whole(0, "tabsize", 8)));
+            case "format_map" -> Py.of(BraceFormat.format(text, PyDict.of(args).asArguments()));
             case "upper" -> Py.of(upper(text));
             case "title" -> Py.of(eachMatch("\\p{L}+", TextMethods::capitalized));
             case "capitalize" -> Py.of(capitalized(text));
@@ -79,7 +95,12 @@ public record TextMethods(String text) {
                 Collections.reverse(parts);
                 yield Py.texts(parts.stream().map(TextMethods::reversed).toList());
             }
-            case "splitlines" -> Py.texts(text.lines().toList());
+            case "splitlines" ->
+                Py.texts(LINE.matcher(text)
+                        .results()
+                        .filter(line -> !line.group().isEmpty())
+                        .map(line -> line.group(args.flag(0, "keepends", false) ? 0 : 1))
+                        .toList());
             case "join" ->
                 Py.of(join(args.required(0, "items").iterate().stream()
                         .map(item -> Args.of(item).to(name).text(0, "item"))
@@ -116,7 +137,9 @@ public record TextMethods(String text) {
                                 - (text.endsWith(args.text(0, "suffix"))
                                         ? args.text(0, "suffix").length()
                                         : 0)));
-            case "isdigit", "isdecimal", "isnumeric" -> consistsOf(Character::isDigit);
+            case "isdecimal" -> consistsOf(Character::isDigit);
+            case "isdigit" -> Py.of(text.matches("[\\p{Nd}²³¹⁰⁴-⁹₀-₉①-⑨]+"));
+            case "isnumeric" -> Py.of(text.matches("\\p{N}+"));
             case "isalpha" -> consistsOf(Character::isLetter);
             case "isalnum" -> consistsOf(Character::isLetterOrDigit);
             case "isspace" -> consistsOf(TextMethods::isSpace);
@@ -125,6 +148,18 @@ public record TextMethods(String text) {
             case "isascii" -> Py.of(text.chars().allMatch(unit -> unit < 128));
             default -> Py.of(text.matches("[\\p{L}_][\\p{L}\\p{Nd}_]*"));
         };
+    }
+
+    private String expandTabs(int size) {
+        var result = new StringBuilder();
+        int column = 0;
+        for (int point : text.codePoints().toArray()) {
+            int width = point != '\t' ? 1 : size > 0 ? size - column % size : 0;
+            Sizes.ofText((long) result.length() + width);
+            result.append(point == '\t' ? " ".repeat(width) : Character.toString(point));
+            column = point == '\n' || point == '\r' ? 0 : column + width;
+        }
+        return result.toString();
     }
 
     private static boolean isSpace(int point) {

@@ -11,9 +11,10 @@ public record Undefined(String name, String cause) implements Py {
         return new Undefined(name, "'" + name + "' is undefined");
     }
 
-    static Undefined memberOf(Py owner, String name) {
-        return new Undefined(
-                name, (owner instanceof PyNone ? "None" : "this " + owner.type()) + " has no '" + name + "'");
+    static Py memberOf(Py owner, String name) {
+        return Unsupported.memberOf(owner.type(), name)
+                .orElseGet(() -> new Undefined(
+                        name, (owner instanceof PyNone ? "None" : "this " + owner.type()) + " has no '" + name + "'"));
     }
 
     @Override
