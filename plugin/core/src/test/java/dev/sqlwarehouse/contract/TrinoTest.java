@@ -266,7 +266,8 @@ class TrinoTest extends EngineContract {
         succeeds("run");
 
         assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
-        assertRows("select count(*), sum(record_count) from analytics.\"m$files\"", "1|10");
+        // Each worker may write a file of its own.
+assertRows("select count(*) <= 2, sum(record_count) from analytics.\"m$files\"", "true|10");
     }
 
     @Test
