@@ -243,7 +243,8 @@ final class GoalFactory {
                                 manifest -> request(manifest, Set.of()).readingSetup(),
                                 rows())
                         .execute(settings);
-            case DOCS -> new DocsGoal(project, connector, artifacts(), log).execute();
+            case DOCS ->
+                new DocsGoal(project, connector, artifacts(), invocation.host().selecting(), log).execute();
             case DEPS ->
                 setup.dbtFor("deps", "add a package's jar to the plugin's <dependencies>")
                         .installer(() -> invocation.host().require(Library.ARCHIVES))

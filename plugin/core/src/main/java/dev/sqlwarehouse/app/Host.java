@@ -65,6 +65,14 @@ public record Host(
         }
     }
 
+    /** Returns how this host is told to list a selection, up to the selector. Without a pom, Maven knows the plugin only by its coordinates. */
+    String selecting() {
+        return resolver.isEmpty()
+                ? "warehouse ls --select="
+                : "mvn " + (project.isEmpty() ? "dev.sqlwarehouse:warehouse-maven-plugin" : "warehouse")
+                        + ":ls -Dselect=";
+    }
+
     /** Leaves out the environment, which holds secrets. */
     @Override
     public String toString() {

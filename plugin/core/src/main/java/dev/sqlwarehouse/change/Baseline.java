@@ -7,6 +7,7 @@ import dev.sqlwarehouse.engine.catalog.Catalog;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Definition;
 import dev.sqlwarehouse.manifest.Manifest;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.StartStatement;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.state.Owners;
@@ -25,12 +26,14 @@ public final class Baseline {
     private final WarehouseState warehouse;
     private final Map<String, Owners.Owner> byNode = new LinkedHashMap<>();
 
-    private Baseline(String schema, String project, WarehouseState warehouse) {
+    private Baseline(String schema, Manifest manifest, WarehouseState warehouse) {
         this.schema = schema;
         this.warehouse = warehouse;
         warehouse.owners().all().stream()
-                .filter(owner -> owner.project().equals(project)
-                        && warehouse.kindOf(owner.relation()).isPresent())
+                .filter(owner -> owner.project().equals(manifest.project())
+                        && (owner.kind() == NodeKind.UNLISTED
+                                ? manifest.nodes().containsKey(owner.nodeId())
+                                : warehouse.kindOf(owner.relation()).isPresent()))
                 .forEach(owner -> byNode.put(owner.nodeId(), owner));
     }
 
@@ -43,7 +46,7 @@ public final class Baseline {
                 owners.all().stream().map(owner -> owner.relation().schema()).toList());
         return new Baseline(
                 schema,
-                manifest.project(),
+                manifest,
                 WarehouseState.read(
                         session, manifest.project(), more ? session.catalog().list(schemas) : listing, stateSchema));
     }
@@ -72,8 +75,9 @@ public final class Baseline {
     public boolean hasRun(StartStatement statement) {
         return warehouse.positions().startStatements().get().contains(statement.digest())
                 || warehouse.history().lastRun().entries().stream()
-                        .map(RunHistory.Entry::fingerprint)
-                        .noneMatch(Definition::coversSurroundings);
+                        .noneMatch(entry -> Definition.coversSurroundings(entry.fingerprint())
+                                || (entry.kind().equals(RunHistory.HOOK)
+                                        && entry.status().isSuccess()));
     }
 
     /** Returns the node of each of its relations. */

@@ -199,7 +199,7 @@ public final class Sandbox {
     /** Returns whether the node's relation here was built from what the project now says. */
     public boolean holds(Buildable node, WarehouseState warehouse) {
         SandboxBuild build = warehouse.positions().sandboxBuild(node.id()).get();
-        return warehouse.kindOf(node.relation()).isPresent()
+        return !warehouse.isMissing(node)
                 && build.signature().equals(signatures.get(node.id()))
                 && warehouse.history().lastSuccessfulRun(node.id()) > build.sinceRun();
     }

@@ -11,11 +11,8 @@ import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Manifest;
-import dev.sqlwarehouse.manifest.Model;
-import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Snapshot;
-import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.run.ScratchCleanup;
 import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.sql.Relation;
@@ -91,7 +88,8 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
         Map<Buildable, Relation> copies = new LinkedHashMap<>();
         absent.stream()
                 .filter(node -> node instanceof Snapshot
-                        || (node.kind() == NodeKind.INCREMENTAL && !startsAfresh((Model) node, fullRefresh)))
+                        || (node.builds().keepsHistory()
+                                && !node.info().config().fullRefresh().orElse(fullRefresh)))
                 .forEach(node -> sandbox.changes()
                         .continued(node)
                         .map(Owners.Owner::relation)
@@ -106,13 +104,6 @@ public record SandboxUpkeep(Sandbox sandbox, Manifest manifest, Database databas
             database.verifyLock();
             copy(session, table, node);
         });
-    }
-
-    private static boolean startsAfresh(Model model, boolean fullRefresh) {
-        return ((Materialization.Accumulating) model.materialization())
-                .upkeep()
-                .fullRefresh()
-                .orElse(fullRefresh);
     }
 
     /** The base may be running. Without a snapshot, the position is read first, since reading some rows again does no harm there. */

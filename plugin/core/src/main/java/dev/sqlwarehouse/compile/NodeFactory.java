@@ -29,6 +29,7 @@ import dev.sqlwarehouse.manifest.Definition;
 import dev.sqlwarehouse.manifest.Model;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeInfo;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.Seed;
@@ -195,12 +196,18 @@ record NodeFactory(
     }
 
     private Model model(NodeInfo info, Storage storage, Rendering rendering, Definition logic) {
-        Materialization asked = settings.conventions()
-                .scriptedAs(rendering.draft())
-                .<Materialization>map(Materialization.Scripted::new)
-                .orElseGet(() -> new MaterializationReader(
+        Optional<Materialization.Scripted> script = settings.conventions().scriptedAs(info.id());
+        if (script.isPresent() && !streams(rendering).isEmpty()) {
+            throw new WarehouseException(
+                    info.location(),
+                    "a model that a materialization in Jinja builds cannot read a stream",
+                    "read its table, or remove what has it scripted");
+        }
+        Materialization asked = script.isPresent()
+                ? script.get()
+                : new MaterializationReader(
                                 rendering.config(), !streams(rendering).isEmpty())
-                        .read());
+                        .read();
         Query full = query(rendering, false, info.parents(), ephemerals);
         // A view on one of the base's relations could keep production from rebuilding that.
         Places places = settings.places();
@@ -209,10 +216,15 @@ record NodeFactory(
                 && !places.isInBase(info.id())
                 && Stream.concat(info.parents().stream(), full.sql().tablesRead().stream())
                         .anyMatch(places::isInBase);
+        // So could a script's view, and one over files would have the sandbox write those.
+        boolean scriptsView = places.isSandbox()
+                && !places.isInBase(info.id())
+                && script.filter(own -> own.builds() == NodeKind.VIEW || own.builds() == NodeKind.MATERIALIZED_VIEW)
+                        .isPresent();
         return new Model(
                 info,
                 storage,
-                leansOnBase ? new Materialization.Table() : asked,
+                leansOnBase || scriptsView ? new Materialization.Table() : asked,
                 full,
                 query(rendering, true, info.parents(), ephemerals),
                 logic,

@@ -13,10 +13,13 @@ import dev.sqlwarehouse.dbt.project.WarningRules;
 import dev.sqlwarehouse.diagnostic.Problem;
 import dev.sqlwarehouse.diagnostic.Problems;
 import dev.sqlwarehouse.engine.dialect.ViewSecurity;
+import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.artifact.NodeEntries;
 import dev.sqlwarehouse.manifest.artifact.Provenance;
+import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.Section;
@@ -26,9 +29,11 @@ import dev.sqlwarehouse.template.jinja.Macro;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Provides dbt's rules for a node's config and name. */
-record DbtConventions(ProjectContext project, List<PropertyFile> files, Instant now) implements Conventions {
+record DbtConventions(ProjectContext project, List<PropertyFile> files, boolean inSandbox, Instant now)
+        implements Conventions {
     private DbtNode nodeOf(Draft draft) {
         return project.names().byId(draft.id()).orElseThrow();
     }
@@ -46,19 +51,34 @@ record DbtConventions(ProjectContext project, List<PropertyFile> files, Instant 
         Subject subject = Subject.of(node);
         Optional<Macro> script = draft.section() == Section.MODELS ? scripts.of(subject) : Optional.empty();
         return script.isPresent()
-                ? DbtConfig.forScript(written, scripts.sourceOf(subject, script.get()))
+                ? DbtConfig.forScript(
+                        written,
+                        scripts.sourceOf(subject, script.get())
+                                + node.properties()
+                                        .filter(key -> Set.of("arguments", "returns")
+                                                        .contains(key)
+                                                || (written.get("persist_docs").isPresent()
+                                                        && Set.of("description", "columns")
+                                                                .contains(key)))
+                                        .canonical())
                 : project.configs().checked(draft.section(), written);
     }
 
     @Override
-    public Optional<String> scriptedAs(Draft draft) {
-        Subject node = Subject.of(nodeOf(draft));
-        return new Scripts(project).of(node).map(macro -> Scripts.materialized(node));
+    public Optional<Materialization.Scripted> scriptedAs(String id) {
+        return project.names()
+                .byId(id)
+                .map(Subject::of)
+                .filter(node -> new Scripts(project).of(node).isPresent())
+                .map(Scripts::materializationOf);
     }
 
+    /** A sandbox builds some scripted models as plain tables. */
     @Override
     public Optional<Script> scriptOf(Node node) {
-        return new Scripts(project).of(node);
+        return node instanceof DataTest || node.kind() == NodeKind.SCRIPTED
+                ? new Scripts(project).of(node, inSandbox)
+                : Optional.empty();
     }
 
     /** What the project's own materialization is given may be any text, and a function's body may be an expression. */

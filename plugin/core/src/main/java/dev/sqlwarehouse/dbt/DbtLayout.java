@@ -90,7 +90,7 @@ record DbtLayout(Path directory, BaseNames base, Mapping profile, Mapping fileVa
                 path -> Mapping.empty(Location.NONE),
                 templates(project, settings, problems),
                 (vars, environment) -> templates(project.overridden(vars, environment), settings, problems),
-                new DbtConventions(project, files, now));
+                new DbtConventions(project, files, settings.places().isSandbox(), now));
     }
 
     private Mapping target(CompileSettings settings) {

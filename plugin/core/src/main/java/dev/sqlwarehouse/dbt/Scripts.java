@@ -12,7 +12,10 @@ import dev.sqlwarehouse.dbt.project.DbtFlags;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.SecondRenderings;
+import dev.sqlwarehouse.manifest.artifact.Entry;
+import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.project.Section;
 import dev.sqlwarehouse.project.value.Mapping;
 import dev.sqlwarehouse.template.jinja.Macro;
@@ -50,7 +53,22 @@ record Scripts(ProjectContext project) {
                                                 true));
     }
 
-    static String materialized(Subject node) {
+    static Materialization.Scripted materializationOf(Subject model) {
+        String name = materialized(model);
+        return new Materialization.Scripted(
+                name,
+                switch (name) {
+                    case "view", "external" -> NodeKind.VIEW;
+                    case "table" -> NodeKind.TABLE;
+                    case "incremental" -> NodeKind.INCREMENTAL;
+                    case "materialized_view" -> NodeKind.MATERIALIZED_VIEW;
+                    case "function", "table_function" -> NodeKind.UNLISTED;
+                    default -> NodeKind.SCRIPTED;
+                },
+                name.equals("external"));
+    }
+
+    private static String materialized(Subject node) {
         return node.type().equals("test")
                 ? "test"
                 : node.config().text("materialized").orElse("view");
@@ -104,7 +122,7 @@ record Scripts(ProjectContext project) {
                                 : materialization.source());
     }
 
-    Optional<Conventions.Script> of(Node node) {
+    Optional<Conventions.Script> of(Node node, boolean inSandbox) {
         if (node instanceof DataTest test && test.comparesRowCounts()) {
             return Optional.empty();
         }
@@ -113,7 +131,8 @@ record Scripts(ProjectContext project) {
                 .map(own -> node instanceof DataTest
                         ? own.with(
                                 own.config().overriddenBy(node.info().config().written()))
-                        : own);
+                        : own)
+                .map(own -> inSandbox ? own.with(withHooksForSandboxes(own.config())) : own);
         return subject.flatMap(this::of).map(macro -> (rendered, scope) -> {
             Py main = new NodeContext(project, scope, subject.get())
                     .materialize(macro, rendered.queries().get(0).text());
@@ -121,6 +140,19 @@ record Scripts(ProjectContext project) {
                     ? verdictOf(main.dot("table").iterate(), macro)
                     : new SecondRenderings.Ending(rowsOf(main.dot("response")), false, false);
         });
+    }
+
+    private static Mapping withHooksForSandboxes(Mapping config) {
+        var kept = new Entry(config);
+        for (String key : List.of("pre_hook", "post_hook")) {
+            kept.put(
+                    key,
+                    Entry.listOf(config.list(key).stream()
+                            .filter(hook -> !(hook instanceof Mapping whole)
+                                    || whole.flag("in_sandbox").orElse(true))
+                            .toList()));
+        }
+        return kept.done();
     }
 
     private static OptionalLong rowsOf(Py response) {

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.lineage;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sqlwarehouse.analysis.lineage.ColumnId;
 import dev.sqlwarehouse.analysis.lineage.Projection;
 import dev.sqlwarehouse.diagnostic.Spelling;
@@ -14,6 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Implements the selector method {@code column:}, whose {@code +} follows one column. It reads the SQL on first use. */
@@ -42,7 +46,23 @@ public final class ColumnSelector implements SelectorMethod {
         return new Dag(parents);
     }
 
+    /** A selector cannot hold a space, a comma or a plus, so {@code ?} stands for any one character of a name. */
     private ColumnId column(String value) {
+        Pattern pattern = Pattern.compile(
+                Stream.of(value.split("\\?", -1)).map(Pattern::quote).collect(joining(".")),
+                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL);
+        List<ColumnId> matches = !value.contains("?")
+                ? List.of()
+                : manifest.nodes().values().stream()
+                        .flatMap(node -> lineage().of(node.id()).names().stream()
+                                .filter(name -> pattern.matcher(node.name() + "." + name)
+                                        .matches())
+                                .map(name -> new ColumnId(node.id(), name)))
+                        .toList();
+        return matches.size() == 1 ? matches.get(0) : spelledOut(value);
+    }
+
+    private ColumnId spelledOut(String value) {
         if (!value.contains(".")) {
             throw new WarehouseException(
                     "'column:" + value + "' names no column",

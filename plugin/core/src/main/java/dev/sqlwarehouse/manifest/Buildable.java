@@ -2,6 +2,7 @@ package dev.sqlwarehouse.manifest;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.Storage;
 import dev.sqlwarehouse.project.ColumnDefinition;
 import dev.sqlwarehouse.sql.Relation;
@@ -15,6 +16,17 @@ public sealed interface Buildable extends Node permits Model, Seed, Snapshot, Pi
 
     default Relation relation() {
         return storage().relation();
+    }
+
+    /** Returns the kind that its relation is recorded under. */
+    default NodeKind builds() {
+        return script().map(Materialization.Scripted::builds).orElse(kind());
+    }
+
+    default Optional<Materialization.Scripted> script() {
+        return this instanceof Model model && model.materialization() instanceof Materialization.Scripted script
+                ? Optional.of(script)
+                : Optional.empty();
     }
 
     default boolean isEphemeral() {

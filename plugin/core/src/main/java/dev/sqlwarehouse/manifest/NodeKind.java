@@ -11,6 +11,10 @@ public enum NodeKind {
     INCREMENTAL("incremental"),
     DYNAMIC("dynamic"),
     SCRIPTED("scripted"),
+    /** No node is of this kind. It is recorded of what a script has built. */
+    MATERIALIZED_VIEW("materialized view"),
+    /** This is recorded where a script has built what no listing of relations shows, such as a function. */
+    UNLISTED("unlisted"),
     SEED("seed"),
     SNAPSHOT("snapshot"),
     PIPE("pipe"),
@@ -35,7 +39,7 @@ public enum NodeKind {
 
     /** Returns whether its table gathers rows over runs. */
     public boolean keepsHistory() {
-        return this == INCREMENTAL || isIrreplaceable();
+        return this == INCREMENTAL || this == SCRIPTED || isIrreplaceable();
     }
 
     /** Returns whether not even a full refresh could give its rows again. */

@@ -7,6 +7,7 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.manifest.config.SnapshotConfig;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
 import dev.sqlwarehouse.materialize.plan.RunOptions;
@@ -22,20 +23,27 @@ public final class HistoryGuard {
 
     public static void check(BuildTarget target, RunOptions options, Catalog catalog) {
         Buildable node = target.node();
-        if ((node.kind().keepsHistory() || node.kind() == NodeKind.DYNAMIC) && catalog.hidesRowsOf(node.relation())) {
+        if (((node.builds().keepsHistory() && node.script().isEmpty()) || node.kind() == NodeKind.DYNAMIC)
+                && catalog.hidesRowsOf(node.relation())) {
             throw new WarehouseException(
                     "row security on " + node.relation()
                             + " may hide rows from this user, which would then be written twice or lost",
                     "give the user BYPASSRLS or a policy that allows everything, or end FORCE ROW LEVEL SECURITY");
         }
-        if (target.existing()
-                .filter(present -> present.kind() == RelationKind.OTHER)
-                .isPresent()) {
+        boolean mayReplaceStoredView = target.builtAs().isPresent() || node.builds() == NodeKind.MATERIALIZED_VIEW;
+        if (node.builds() != NodeKind.SCRIPTED
+                && target.existing()
+                        .filter(present -> present.kind() == RelationKind.OTHER
+                                || (present.kind() == RelationKind.MATERIALIZED_VIEW && !mayReplaceStoredView))
+                        .isPresent()) {
             throw new WarehouseException(
                     node.relation() + " exists, and is neither a table nor a view",
                     "drop it, or give this node another name");
         }
-        if (!target.holdsTable() || target.builtAs().equals(Optional.of(node.kind())) || node instanceof Snapshot) {
+        if (!target.holdsTable()
+                || target.builtAs().equals(Optional.of(node.builds()))
+                || node instanceof Snapshot
+                || node.builds() == NodeKind.UNLISTED) {
             return;
         }
         NodeKind builtAs = target.builtAs()
@@ -49,16 +57,22 @@ public final class HistoryGuard {
                 && !mayAdopt(node, options)
                 && (catalog.hidesRowsOf(target.relation()) || target.staging().holdsRows(target.relation()))) {
             throw new WarehouseException(
-                    node.relation() + " has rows, and no run of this project built it; as a " + node.kind()
+                    node.relation() + " has rows, and no run of this project built it; as a " + node.builds()
                             + " this node would replace them",
                     "give this node another name, or pass -Dadopt to replace that table");
         }
-        if (builtAs == NodeKind.INCREMENTAL
-                && !node.info().config().fullRefresh().orElse(options.fullRefresh())) {
+        if (builtAs.keepsHistory() && !node.info().config().fullRefresh().orElse(options.fullRefresh())) {
             throw new WarehouseException(
-                    node.relation() + " was built as an incremental model, and as a " + node.kind()
-                            + " it would lose the rows gathered so far",
-                    "restore materialized=\"incremental\", or confirm with -DfullRefresh (and without full_refresh=false)");
+                    node.relation() + " was built "
+                            + (builtAs == NodeKind.SCRIPTED
+                                    ? "by a materialization of the project's"
+                                    : "as an incremental model")
+                            + ", and as a "
+                            + node.script()
+                                    .map(Materialization.Scripted::name)
+                                    .orElse(node.kind().word()) + " it would lose the rows gathered so far",
+                    "restore " + (builtAs == NodeKind.SCRIPTED ? "that" : "materialized=\"incremental\"")
+                            + ", or confirm with -DfullRefresh (and without full_refresh=false)");
         }
     }
 
@@ -70,7 +84,7 @@ public final class HistoryGuard {
         return continues
                 || options.adoption() == RunOptions.Adoption.BY_ANY_NODE
                 || (options.adoption() == RunOptions.Adoption.BY_TABLES
-                        && node.kind() != NodeKind.VIEW
+                        && node.builds() != NodeKind.VIEW
                         && node.kind() != NodeKind.PIPE);
     }
 

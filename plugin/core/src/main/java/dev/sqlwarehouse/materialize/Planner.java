@@ -123,8 +123,10 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
         }
         String query = model.query().text();
         if (model.materialization() instanceof Materialization.View) {
+            String stored =
+                    target.dialect().functions(options.zones().session()).forAnySession(query);
             return new Plan(
-                    List.of(target.replace(RelationKind.VIEW, query, Optional.empty())),
+                    List.of(target.replace(RelationKind.VIEW, stored, Optional.empty())),
                     Optional.of(SqlText.nested(query)),
                     OptionalLong.empty(),
                     "",

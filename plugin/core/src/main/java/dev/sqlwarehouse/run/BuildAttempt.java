@@ -16,6 +16,7 @@ import dev.sqlwarehouse.materialize.plan.Plan;
 import dev.sqlwarehouse.materialize.plan.Round;
 import dev.sqlwarehouse.run.exports.Exports;
 import dev.sqlwarehouse.run.tests.OwnTests;
+import dev.sqlwarehouse.state.RunHistory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,13 +55,14 @@ final class BuildAttempt {
         } catch (OwnTests.Failed failed) {
             publish(tests.afterRollback());
             return Outcome.error(
-                    published.isEmpty() ? "not published" : "published", FailureMessages.describe(node, failed));
+                    published.isEmpty() ? "not published" : RunHistory.PUBLISHED,
+                    FailureMessages.describe(node, failed));
         } catch (WarehouseException failure) {
             if (!hasWritten()) {
                 throw failure;
             }
             return Outcome.error(
-                    "published",
+                    RunHistory.PUBLISHED,
                     FailureMessages.describe(node, failure)
                             + "\nWhat the node had written before that is published, and stays.");
         } finally {

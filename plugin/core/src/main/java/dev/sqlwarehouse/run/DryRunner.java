@@ -16,6 +16,7 @@ import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.manifest.config.Hooks;
 import dev.sqlwarehouse.manifest.config.Storage;
+import dev.sqlwarehouse.materialize.HistoryGuard;
 import dev.sqlwarehouse.materialize.Planner;
 import dev.sqlwarehouse.materialize.dynamic.DynamicPlanner;
 import dev.sqlwarehouse.materialize.plan.BuildTarget;
@@ -112,13 +113,13 @@ final class DryRunner {
         Manifest manifest = planning.manifest();
         return manifest.stored(manifest.dag().withAncestors(List.of(id), Integer.MAX_VALUE)).stream()
                 .anyMatch(node -> request.selected().contains(node.id())
-                        && (warehouse.kindOf(node.relation()).isEmpty()
-                                || !warehouse.history().isCurrent(node)));
+                        && (warehouse.isMissing(node) || !warehouse.history().isCurrent(node)));
     }
 
     private Outcome bind(Session session, Node first) {
         Node reader = first instanceof UnitTest unit ? planning.manifest().node(unit.modelId()) : first;
         List<Relation> inputs = planning.readInPlanning(reader).stream()
+                .filter(input -> !(input instanceof Buildable built) || built.builds() != NodeKind.UNLISTED)
                 .map(Planning::relationOf)
                 .toList();
         DryRun.Staging staging =
@@ -145,11 +146,24 @@ final class DryRunner {
         return Outcome.of(Status.SUCCESS, "", "");
     }
 
-    /** What a script does is known only by running it. Its readers are checked against its query's columns, where it has a query. */
+    /** A script of unknown effect leaves doubt on its readers until it has run as it now is. Others give their query's columns. */
     private Outcome scripted(Session session, Model model, DryRun.Staging staging) {
-        doubtedInputs.put(model.id(), model.id());
-        List<Column> columns = staging.describe(model.query().text());
-        dryRun.define(session.dialect(), model.relation(), columns);
+        BuildTarget target = warehouse.target(model, planning.catalog(), staging);
+        HistoryGuard.check(target, request.options(), planning.catalog());
+        boolean unknown = model.builds() == NodeKind.SCRIPTED || model.builds() == NodeKind.UNLISTED;
+        boolean stands = !warehouse.isMissing(model) && !isOutdated(model.id());
+        if (unknown && !stands) {
+            doubtedInputs.put(model.id(), model.id());
+        }
+        List<Column> columns = model.builds() == NodeKind.UNLISTED
+                        || (unknown && stands && target.existing().isEmpty())
+                ? List.of()
+                : unknown && stands
+                        ? session.describe("select * from " + session.dialect().name(model.relation()))
+                        : staging.describe(model.query().text());
+        if (!columns.isEmpty()) {
+            dryRun.define(session.dialect(), model.relation(), columns);
+        }
         listener.accept(new Planned(
                 model,
                 List.of("-- a script builds it from:\n" + model.query().text()),

@@ -9,9 +9,11 @@ import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Check;
 import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.materialize.HistoryGuard;
 import dev.sqlwarehouse.materialize.mirror.Mirrors;
 import dev.sqlwarehouse.materialize.pipe.PipeLoader;
 import dev.sqlwarehouse.materialize.plan.Plan;
@@ -21,6 +23,7 @@ import dev.sqlwarehouse.run.tests.DataTestRunner;
 import dev.sqlwarehouse.run.tests.OwnTests;
 import dev.sqlwarehouse.run.tests.UnitTestRunner;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.Owners;
 import dev.sqlwarehouse.state.Positions;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +32,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** Runs any node of a real run. */
 final class NodeRunner implements ReadyQueue.Work {
@@ -88,22 +92,40 @@ final class NodeRunner implements ReadyQueue.Work {
         }
     }
 
-    /** A script may have made or dropped anything, and nobody can say that its table could be built again. */
+    /** A script publishes as it goes, and may have made or dropped anything. */
     private Outcome scripted(Session session, Node node, SecondRenderings.Script script) {
         run.database().verifyLock();
-        if (node instanceof Buildable built
-                && run.warehouse().owners().of(built.relation()).isPresent()) {
-            run.locks().inTurn(session, () -> run.warehouse().owners().release(session, List.of(built.relation())));
+        var runner = new ScriptRunner(session, request.confinement(), run.renderer());
+        if (!(node instanceof Buildable built)) {
+            return runner.run(node, script);
         }
+        Owners owners = run.warehouse().owners();
+        Consumer<NodeKind> claim = kind -> owners.claim(
+                session, new Owners.Owner(built.relation(), request.manifest().project(), node.id(), kind));
+        boolean stands = run.withTarget(session, built, target -> {
+            HistoryGuard.check(target, request.options(), run.planning().catalog());
+            return target.existing().isPresent();
+        });
+        // History is claimed before it is written, and keeps its claim until it has really been replaced.
+        if (stands && built.builds().keepsHistory()) {
+            claim.accept(built.builds());
+        }
+        Outcome outcome;
         try {
-            return new ScriptRunner(session, request.confinement(), run.renderer()).run(node, script);
+            outcome = runner.run(node, script);
         } finally {
-            if (node instanceof Buildable && !session.isLost()) {
+            if (!session.isLost()) {
                 run.locks().listAgain(session);
                 run.planning().cache().forget();
                 run.renderer().forgetColumns();
             }
         }
+        run.publisher(session)
+                .publish(Plan.withoutPreview(
+                        run.planning().dropSideTables(built.relation(), session.dialect(), List.of())));
+        claim.accept(
+                run.planning().catalog().existing(built.relation()).isPresent() ? built.builds() : NodeKind.UNLISTED);
+        return outcome;
     }
 
     private Outcome mirror(Session session, Pipe pipe) {

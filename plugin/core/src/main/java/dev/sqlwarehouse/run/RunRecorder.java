@@ -11,12 +11,15 @@ import dev.sqlwarehouse.state.RunHistory;
 import dev.sqlwarehouse.state.position.RunArguments;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Adds a run to the history. {@code arguments} are the flags that {@code retry} repeats. */
 public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, Log log) {
-    void record(Database database, RunHistory history, List<NodeResult> results) {
+    /** {@code hooks} are the entries of the project's hooks that ran before the nodes. */
+    void record(Database database, RunHistory history, List<RunHistory.Entry> hooks, List<NodeResult> results) {
         List<RunHistory.Entry> entries = results.stream()
                 .map(result -> new RunHistory.Entry(
                         result.node().id(),
@@ -29,40 +32,47 @@ public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, 
                                 + (result.outcome().message().isEmpty()
                                         ? ""
                                         : "\n" + result.outcome().message())),
-                        result.node().info().fingerprint()))
+                        result.node().info().fingerprint(),
+                        result.phases()))
                 .toList();
-        add(database, history, entries);
+        add(database, history, Stream.concat(hooks.stream(), entries.stream()).toList());
     }
 
-    /** Adds to the run that one of the project's own hooks failed, and so kept these nodes from running. */
-    void recordHook(
-            Database database,
-            RunHistory history,
-            Manifest manifest,
-            String hook,
-            WarehouseException failure,
-            List<Node> unrun) {
-        Instant now = Instant.now();
-        List<RunHistory.Entry> entries = new ArrayList<>();
-        entries.add(new RunHistory.Entry(
-                RunHistory.HOOK + "." + manifest.project() + "." + hook,
+    /** Describes one of the project's own hooks, which has just ended. */
+    RunHistory.Entry hook(
+            Manifest manifest, String name, Instant started, Instant ended, Optional<WarehouseException> failure) {
+        return new RunHistory.Entry(
+                RunHistory.HOOK + "." + manifest.project() + "." + name,
                 RunHistory.HOOK,
-                Status.ERROR,
-                now,
-                Duration.ZERO,
+                failure.isPresent() ? Status.ERROR : Status.SUCCESS,
+                started,
+                Duration.between(started, ended),
                 -1,
-                secrets.mask("\n" + failure.getMessage()),
-                ""));
-        unrun.forEach(node -> entries.add(new RunHistory.Entry(
-                node.id(),
-                node.kind().word(),
-                Status.SKIPPED,
-                now,
-                Duration.ZERO,
-                -1,
-                hook + " failed",
-                node.info().fingerprint())));
-        add(database, history, entries);
+                failure.map(cause -> secrets.mask("\n" + cause.getMessage())).orElse(""),
+                "",
+                Map.of());
+    }
+
+    /** Adds a hook to the run, with the nodes that its failure kept from running. */
+    void recordHook(Database database, RunHistory history, RunHistory.Entry hook, List<Node> unrun) {
+        String name = hook.nodeId().substring(hook.nodeId().lastIndexOf('.') + 1);
+        add(
+                database,
+                history,
+                Stream.concat(
+                                Stream.of(hook),
+                                unrun.stream()
+                                        .map(node -> new RunHistory.Entry(
+                                                node.id(),
+                                                node.kind().word(),
+                                                Status.SKIPPED,
+                                                hook.started(),
+                                                Duration.ZERO,
+                                                -1,
+                                                name + " failed",
+                                                node.info().fingerprint(),
+                                                Map.of())))
+                        .toList());
     }
 
     private void add(Database database, RunHistory history, List<RunHistory.Entry> entries) {

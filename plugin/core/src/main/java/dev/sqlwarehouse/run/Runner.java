@@ -36,8 +36,11 @@ import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.run.templates.NodeRenderer;
 import dev.sqlwarehouse.run.tests.FailureViews;
 import dev.sqlwarehouse.sql.Relation;
+import dev.sqlwarehouse.state.RunHistory;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -58,6 +61,7 @@ public final class Runner implements Execution {
     private final SqlRecords records;
     private final NodeLocks locks;
     private final DeferredPositions deferred;
+    private List<RunHistory.Entry> startHooks = List.of();
 
     public Runner(
             RunRequest request, Database database, WarehouseState warehouse, RunRecorder recorder, Progress progress) {
@@ -100,7 +104,7 @@ public final class Runner implements Execution {
     /** Records the run, and runs the project's {@code on-run-end} hooks. */
     @Override
     public void finish(List<NodeResult> results) {
-        recorder.record(database, warehouse.history(), results);
+        recorder.record(database, warehouse.history(), startHooks, results);
 
         records.rendered(renderer.rendered());
         records.built(results);
@@ -109,7 +113,8 @@ public final class Runner implements Execution {
         }
         Manifest manifest = request.manifest();
         if (!manifest.onRunEnd().isEmpty()) {
-            database.useSession(session -> runHooks(session, "on-run-end", manifest.onRunEnd(), results, List.of()));
+            database.withSession(session -> runHooks(session, "on-run-end", manifest.onRunEnd(), results, List.of()))
+                    .forEach(hook -> recorder.recordHook(database, warehouse.history(), hook, List.of()));
         }
     }
 
@@ -126,7 +131,8 @@ public final class Runner implements Execution {
         new FailureViews(request, warehouse, locks).drop(session);
         boolean kept = !leftovers.drop(session, warehouse.listing()).isEmpty();
         sayWhatTheEngineLacks(nodes, session.dialect());
-        runHooks(session, "on-run-start", manifest.onRunStart(), List.of(), manifest.inOrder(request.selected()));
+        startHooks = runHooks(
+                session, "on-run-start", manifest.onRunStart(), List.of(), manifest.inOrder(request.selected()));
         locks.inTurn(session, () -> {
             if (!request.confinement().isSandbox()) {
                 recordStartStatements(session);
@@ -161,7 +167,7 @@ public final class Runner implements Execution {
                             session,
                             request.manifest().project(),
                             nodes.stream()
-                                    .filter(node -> node.kind() != NodeKind.SCRIPTED
+                                    .filter(node -> node.script().isEmpty()
                                             && planning.catalog()
                                                     .existing(node.relation())
                                                     .isEmpty())
@@ -203,7 +209,11 @@ public final class Runner implements Execution {
                 .flatMap(result ->
                         result.node() instanceof Buildable built ? Stream.of(built.relation()) : Stream.empty())
                 .filter(relation -> planning.catalog().existing(relation).isEmpty()
-                        && warehouse.owners().of(relation).isPresent())
+                        && warehouse
+                                .owners()
+                                .of(relation)
+                                .filter(owner -> owner.kind() != NodeKind.UNLISTED)
+                                .isPresent())
                 .toList();
         if (unbuilt.isEmpty()) {
             return;
@@ -255,8 +265,10 @@ public final class Runner implements Execution {
         }
     }
 
-    private void runHooks(
+    /** Returns their entry for the history, if there are any. */
+    private List<RunHistory.Entry> runHooks(
             Session session, String name, List<Hook> hooks, List<NodeResult> results, List<Node> waiting) {
+        Instant started = request.clock().instant();
         // Otherwise a setting would hold for just the nodes that happen to get this session.
         if (hooks.stream().anyMatch(hook -> hook.effects().changesSession())) {
             session.retire();
@@ -271,9 +283,18 @@ public final class Runner implements Execution {
                 });
             }
         } catch (WarehouseException failure) {
-            recorder.recordHook(database, warehouse.history(), request.manifest(), name, failure, waiting);
+            recorder.recordHook(
+                    database,
+                    warehouse.history(),
+                    recorder.hook(
+                            request.manifest(), name, started, request.clock().instant(), Optional.of(failure)),
+                    waiting);
             throw failure;
         }
+        return hooks.isEmpty()
+                ? List.of()
+                : List.of(recorder.hook(
+                        request.manifest(), name, started, request.clock().instant(), Optional.empty()));
     }
 
     // Here, because two grants on one schema at once are a conflict.

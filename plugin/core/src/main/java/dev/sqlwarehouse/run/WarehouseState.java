@@ -65,11 +65,13 @@ public record WarehouseState(
         return Optional.ofNullable(listing.relations().get(dialect.identity(relation)));
     }
 
-    /** A script may build what no listing shows, such as a function, and then only its last success tells. */
     public boolean isMissing(Buildable node) {
         return kindOf(node.relation()).isEmpty()
-                && (node.kind() != NodeKind.SCRIPTED
-                        || history.lastSuccess(node.id()).isEmpty());
+                && (node.script().isEmpty()
+                        || history.lastSuccess(node.id()).isEmpty()
+                        || owners.of(node.relation())
+                                .filter(owner -> owner.kind() == NodeKind.UNLISTED)
+                                .isEmpty());
     }
 
     /** A goal without {@code -Dbase} must not work in a sandbox's schema. */

@@ -51,10 +51,14 @@ public record LastSql(Positions positions, Dialect dialect) {
         return positions.renderedSql(node.id()).save(RenderedSql.NONE);
     }
 
-    /** Returns the project with the SQL that last ran in place of provisional SQL, for people to read. */
+    /** Returns the project with the SQL that last ran in place of provisional SQL, for people to read. That of another definition is left out. */
     public Manifest restore(Manifest manifest) {
         return manifest.with(manifest.secondRenderings().nodes().keySet().stream()
-                .map(id -> restore(manifest, manifest.node(id)))
+                .map(manifest::node)
+                .filter(node -> node.info()
+                        .definition()
+                        .matches(positions.renderedSql(node.id()).get().definition()))
+                .map(node -> restore(manifest, node))
                 .toList());
     }
 

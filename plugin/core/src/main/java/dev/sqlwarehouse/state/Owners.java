@@ -22,9 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class Owners {
     /** Names the last node to claim a relation. */
     public record Owner(Relation relation, String project, String nodeId, NodeKind kind) {
-        /** A table in the place of its view is someone else's. */
+        /** A table in the place of its view is someone else's, and so is a materialized view in the place of its table. */
         public boolean mayHaveBuilt(RelationKind present) {
-            return kind != NodeKind.VIEW || present == RelationKind.VIEW;
+            return switch (kind) {
+                case VIEW -> present == RelationKind.VIEW;
+                case MATERIALIZED_VIEW, SCRIPTED -> true;
+                case UNLISTED -> false;
+                default -> present != RelationKind.MATERIALIZED_VIEW;
+            };
         }
     }
 
@@ -107,7 +112,7 @@ public final class Owners {
                                 node.relation(),
                                 project,
                                 node instanceof Pipe pipe ? pipe.target().id() : node.id(),
-                                node.kind()))
+                                node.builds()))
                         .filter(owner -> !of(owner.relation()).equals(Optional.of(owner)))
                         .distinct()
                         .map(owner -> new Claim(lastClaim + 1, owner.relation(), Optional.of(owner)))
@@ -137,6 +142,12 @@ public final class Owners {
 
     public void claim(Session session, String project, List<Buildable> nodes) {
         write(session, prepareClaim(session, project, nodes));
+    }
+
+    public void claim(Session session, Owner owner) {
+        if (!of(owner.relation()).equals(Optional.of(owner))) {
+            write(session, prepareLike(session, owner.relation(), Optional.of(owner), owner.nodeId()));
+        }
     }
 
     /** Says that nothing owns these relations any more. */

@@ -1,9 +1,12 @@
 package dev.sqlwarehouse.state;
 
 import static dev.sqlwarehouse.sql.SqlText.literal;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sqlwarehouse.analysis.refresh.RefreshDecision;
+import dev.sqlwarehouse.api.Phase;
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.manifest.Node;
@@ -17,24 +20,34 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** Records what became of each node in past runs. It informs selectors and messages; no row's correctness depends on it. */
 public final class RunHistory {
     public static final int RUNS_KEPT = 500;
-    /** This is the kind of the entry for a failed {@code on-run-start} or {@code on-run-end}. */
+    /** This is the detail of a node that failed after it had published. */
+    public static final String PUBLISHED = "published";
+
+    /** This is the kind of the entry for {@code on-run-start} or {@code on-run-end}. */
     public static final String HOOK = "operation";
 
     private static final int LONGEST_DETAIL = 2000;
-    private static final String COLUMNS =
-            "run_number, goal, arguments, node_id, kind, status, cast(started_at as varchar) as started, millis, row_count, detail, fingerprint";
+    /** The first releases made the table without {@code phases}, so the columns are not named. */
+    private static final String COLUMNS = "runs.*, cast(started_at as varchar) as started";
 
     /** Numbers each node's rows from the latest, successes and failures apart. */
     private static final String RANKED = "select *, row_number() over (partition by node_id, status in ("
@@ -56,7 +69,13 @@ public final class RunHistory {
             Duration took,
             long rows,
             String detail,
-            String fingerprint) {}
+            String fingerprint,
+            Map<Phase, Duration> phases) {}
+
+    /** Holds the last runs in which a node published another definition than before, and in which it published other rows; 0 for never. */
+    public record Publications(long changed, long wrote) {
+        public static final Publications NONE = new Publications(0, 0);
+    }
 
     /** Holds the nodes of a run, in which one goal was asked for. */
     public record Run(long number, String goal, RunArguments arguments, List<Entry> entries) {}
@@ -69,13 +88,15 @@ public final class RunHistory {
     private final Map<String, Long> lastSuccessfulRuns = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
     private long ownNumber;
+    private boolean keepsPhases;
     private Run lastRun = new Run(0, "", new RunArguments(Map.of(), Set.of()), List.of());
 
     public RunHistory(Session session, StateSchema state, String project) {
         this.state = state;
         this.project = project;
-        String query = "select " + COLUMNS + " from (" + RANKED + ") as ranked where recency = 1 order by run_number";
-        for (Run row : state.read(session, StateTable.NODE_RUNS, RunHistory::runOfOneNode, query, project)) {
+        String query = "select " + COLUMNS + " from (" + RANKED + ") as runs where recency = 1 order by run_number";
+        keepsPhases = !state.has(StateTable.NODE_RUNS);
+        for (Run row : state.read(session, StateTable.NODE_RUNS, this::runOfOneNode, query, project)) {
             Entry entry = row.entries().get(0);
             latest.put(entry.nodeId(), entry);
             latestRuns.put(entry.nodeId(), row.number());
@@ -91,7 +112,10 @@ public final class RunHistory {
         }
     }
 
-    private static Run runOfOneNode(ResultSet row, StatementContext context) throws SQLException {
+    private Run runOfOneNode(ResultSet row, StatementContext context) throws SQLException {
+        keepsPhases = row.getMetaData()
+                .getColumnLabel(StateTable.NODE_RUNS.columns().size())
+                .equals("phases");
         var entry = new Entry(
                 row.getString("node_id"),
                 row.getString("kind"),
@@ -100,7 +124,8 @@ public final class RunHistory {
                 Duration.ofMillis(row.getLong("millis")),
                 row.getObject("row_count") == null ? -1 : row.getLong("row_count"),
                 row.getString("detail"),
-                row.getString("fingerprint"));
+                row.getString("fingerprint"),
+                phasesIn(keepsPhases ? row.getString("phases") : null));
         return new Run(
                 row.getLong("run_number"),
                 row.getString("goal"),
@@ -108,24 +133,81 @@ public final class RunHistory {
                 List.of(entry));
     }
 
-    /** Returns the last run that tried to build each node from another definition than the one before. One that failed may have published. */
-    public Map<String, Long> lastChanges(Session session) {
+    private static Map<Phase, Duration> phasesIn(@Nullable String written) {
+        Map<Phase, Duration> phases = new EnumMap<>(Phase.class);
+        for (String pair : StringUtils.split(Objects.toString(written, ""))) {
+            Stream.of(Phase.values())
+                    .filter(phase -> pair.startsWith(wordFor(phase) + "="))
+                    .forEach(phase -> phases.put(
+                            phase, Duration.ofMillis(Long.parseLong(pair.substring(pair.indexOf('=') + 1)))));
+        }
+        return phases;
+    }
+
+    private static String wordFor(Phase phase) {
+        return switch (phase) {
+            case WAIT -> "wait";
+            case RENDER -> "render";
+            case HOOKS -> "hooks";
+            case QUERY -> "query";
+            case LOAD -> "load";
+            case TESTS -> "tests";
+            case PUBLISH -> "publish";
+            case EXPORT -> "export";
+        };
+    }
+
+    /** Only builds that published count. A seed or a view has other rows only with another definition, and the kinds that write changes only where they wrote one. */
+    public Map<String, Publications> publications(Session session) {
         String query = """
-            select node_id, max(run_number) from (
-                select node_id, run_number, fingerprint, lag(fingerprint) over (partition by node_id order by run_number) as earlier
-                from %s where project = ? and status in (?, ?)) as builds
-            where fingerprint <> earlier and split_part(fingerprint, '-', 1) <> earlier group by node_id""";
+      select node_id, max(case when changed then run_number end),
+        max(case when changed or earlier is null or kind in ('table', 'scripted')
+          or (kind = 'dynamic' and detail not like ?) or (kind in ('incremental', 'snapshot', 'pipe') and coalesce(row_count, 1) <> 0) then run_number end)
+      from (select *, fingerprint <> earlier and split_part(fingerprint, '-', 1) <> earlier as changed from (
+        select node_id, run_number, kind, row_count, detail, fingerprint,
+          lag(fingerprint) over (partition by node_id order by run_number) as earlier
+        from %s where project = ? and (status = ? or (status = ? and '; ' || detail like ?))) as builds) as compared
+      group by node_id""";
         return state
                 .read(
                         session,
                         StateTable.NODE_RUNS,
-                        (row, context) -> Map.entry(row.getString(1), row.getLong(2)),
+                        (row, context) -> Map.entry(row.getString(1), new Publications(row.getLong(2), row.getLong(3))),
                         query,
+                        RefreshDecision.UNCHANGED + "%",
                         project,
                         Status.SUCCESS.word(),
-                        Status.ERROR.word())
+                        Status.ERROR.word(),
+                        "%; " + PUBLISHED + "%")
                 .stream()
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** Returns the runs in which each of these nodes was built. */
+    public Map<String, List<Long>> buildsOf(Session session, Collection<String> nodeIds) {
+        return nodeIds.isEmpty()
+                ? Map.of()
+                : state
+                        .read(
+                                session,
+                                StateTable.NODE_RUNS,
+                                (row, context) -> Map.entry(row.getString(1), row.getLong(2)),
+                                "select node_id, run_number from %s where project = ? and status = ? and node_id in ("
+                                        + String.join(", ", Collections.nCopies(nodeIds.size(), "?")) + ")",
+                                Stream.concat(Stream.of(project, Status.SUCCESS.word()), nodeIds.stream())
+                                        .toArray())
+                        .stream()
+                        .collect(groupingBy(
+                                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+    }
+
+    /** Returns the flags of a run that still has some node's latest success or failure. */
+    public Map<String, String> flagsOf(long run) {
+        return runs.stream()
+                .filter(one -> one.number() == run)
+                .findFirst()
+                .map(one -> one.arguments().flags())
+                .orElse(Map.of());
     }
 
     /** Returns the run in which a node last did its work; 0 if it never has. */
@@ -185,8 +267,8 @@ public final class RunHistory {
                 : state.read(
                         session,
                         StateTable.NODE_RUNS,
-                        RunHistory::runOfOneNode,
-                        "select " + COLUMNS + " from %s where project = ? and run_number > ?",
+                        this::runOfOneNode,
+                        "select " + COLUMNS + " from %s as runs where project = ? and run_number > ?",
                         project,
                         lastRun.number());
         Map<String, Instant> built = meanwhile.stream()
@@ -196,6 +278,11 @@ public final class RunHistory {
         long number = ownNumber > 0
                 ? ownNumber
                 : meanwhile.stream().mapToLong(Run::number).max().orElse(lastRun.number()) + 1;
+        if (!keepsPhases) {
+            session.execute("alter table " + session.dialect().name(StateTable.NODE_RUNS.in(state.name()))
+                    + " add column if not exists phases varchar");
+            keepsPhases = true;
+        }
         state.append(
                 session,
                 StateTable.NODE_RUNS,
@@ -231,6 +318,32 @@ public final class RunHistory {
                 entry.rows() < 0 ? null : String.valueOf(entry.rows()),
                 entry.detail()
                         .substring(0, Math.min(LONGEST_DETAIL, entry.detail().length())),
-                entry.fingerprint());
+                entry.fingerprint(),
+                new TreeMap<>(entry.phases())
+                        .entrySet().stream()
+                                .filter(phase -> phase.getValue().toMillis() > 0)
+                                .map(phase -> wordFor(phase.getKey()) + "="
+                                        + phase.getValue().toMillis())
+                                .collect(joining(" ")));
+    }
+
+    /** Returns the last run that tried to build each node from another definition than the one before. One that failed may have published. */
+    public Map<String, Long> lastChanges(Session session) {
+        String query = """
+            select node_id, max(run_number) from (
+                select node_id, run_number, fingerprint, lag(fingerprint) over (partition by node_id order by run_number) as earlier
+                from %s where project = ? and status in (?, ?)) as builds
+            where fingerprint <> earlier and split_part(fingerprint, '-', 1) <> earlier group by node_id""";
+        return state
+                .read(
+                        session,
+                        StateTable.NODE_RUNS,
+                        (row, context) -> Map.entry(row.getString(1), row.getLong(2)),
+                        query,
+                        project,
+                        Status.SUCCESS.word(),
+                        Status.ERROR.word())
+                .stream()
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 }

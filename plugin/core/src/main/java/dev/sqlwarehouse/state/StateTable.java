@@ -35,7 +35,8 @@ enum StateTable {
             "millis bigint",
             "row_count bigint",
             "detail varchar",
-            "fingerprint varchar");
+            "fingerprint varchar",
+            "phases varchar");
 
     private final String table;
     private final String definition;

@@ -196,7 +196,7 @@ class SecondRenderingTest extends ProjectTest {
         assertThat(succeeds("docs")).contains("Traced 9 of 9 columns");
 
         assertThat(project().read("./target/warehouse/site/data.js"))
-                .contains("'cash'", "\"asLastRun\":true")
+                .contains("'cash'", "As last rendered for a run")
                 .doesNotContain("Provisional");
         assertRows("select 1 from analytics__state.positions where content like '%pepper%'");
     }

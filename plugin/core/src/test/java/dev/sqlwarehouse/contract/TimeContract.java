@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.TestEngine;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +43,37 @@ interface TimeContract extends OnEngine {
         assertThat(fails("run -Dwarehouse.timeZone=+09:00")).contains("names no time zone");
         model("d", "pre_hook=\"set time zone 'Asia/Tokyo'\"", query);
         assertThat(fails("compile")).contains("set warehouse.timeZone in its place");
+    }
+
+    @Test
+    default void theHelpersOfAViewGiveTheSameValuesToAReaderInAnotherZone() {
+        source(
+                "moment timestamp with time zone, wall timestamp, day date",
+                "(" + instant("2024-11-01 02:00:00") + ", timestamp '2024-11-01 02:00:00', date '2024-11-01')");
+        model("v", "", """
+                <#assign times = ['moment', 'wall', 'day', "'2024-11-01 02:00:00'"]>
+                select <#list times as time>
+                    ${sql.date_trunc('day', time)} as start_${time?index},
+                    ${sql.date_add('hour', '1', time)} as later_${time?index},
+                    ${sql.last_day(time, 'month')} as last_${time?index},
+                    ${sql.date_diff(time, "date '2024-11-05'", 'hour')} as hours_${time?index},
+                    cast(${sql.epoch_seconds(time)} as bigint) as epoch_${time?index},
+                </#list> 'cast(date_trunc(''day'', cast(x as timestamp)) as timestamp)' as text
+                from ${source('raw', 't')} as t
+                group by <#list times as time><#if time?index lt 3>${time}, </#if></#list> ${sql.date_trunc('day', 'wall')}""");
+        model("stored", TABLE, project().read("models/v.sql").replaceFirst("<@config[^>]*>", ""));
+
+        for (String zone : List.of(IN_NEW_YORK, "")) {
+            succeeds("run" + zone);
+
+            List<String> stored = project().rows("select * from analytics.stored");
+            assertThat(stored)
+                    .singleElement()
+                    .asString()
+                    .startsWith(zone.isEmpty() ? "2024-11-01 00:00:00|" : "2024-10-31 00:00:00|");
+            assertThat(project().rowsAfter(List.of("set time zone 'Asia/Tokyo'"), "select * from analytics.v"))
+                    .isEqualTo(stored);
+        }
     }
 
     @Test

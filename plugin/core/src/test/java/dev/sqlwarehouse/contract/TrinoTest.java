@@ -267,7 +267,7 @@ class TrinoTest extends EngineContract {
 
         assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
         // Each worker may write a file of its own.
-assertRows("select count(*) <= 2, sum(record_count) from analytics.\"m$files\"", "true|10");
+        assertRows("select count(*) <= 2, sum(record_count) from analytics.\"m$files\"", "true|10");
     }
 
     @Test

@@ -9,6 +9,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Models and tests that a materialization in Jinja builds. */
 class DbtScriptsTest {
@@ -158,6 +160,104 @@ class DbtScriptsTest {
         assertThat(project.rows(
                         "select n, (select count(*) from pg_indexes where tablename = 'stored') from analytics.reader"))
                 .containsExactly("10|1");
+
+        assertThat(project.succeeds("plan")).contains("no changes");
+        assertThat(project.succeeds("check")).doesNotContain("WARN");
+        project.write("functions/times.yml", project.read("functions/times.yml").replace("10", "20"));
+        model("base", "{{ config(materialized='table') }} select shop, sku, n::smallint as n from raw.t");
+        project.succeeds("build -Dwarehouse.schema=pr -Dbase=analytics");
+        project.succeeds("build -Dselect=state:modified+");
+        assertThat(project.rows("select * from analytics.reader union all select * from pr.reader"))
+                .containsExactly("20", "20");
+
+        model("reader", "{{ config(materialized='materialized_view') }} select * from {{ ref('stored') }}");
+        model("stored", text.formatted("min").replace("materialized_view", "table"));
+        project.succeeds("build");
+        project.delete("models/reader.sql");
+        project.succeeds("prune -Ddrop");
+        assertThat(project.relations("analytics")).containsExactlyInAnyOrder("base", "stored");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"incremental, external", "incremental, ledger", "ledger, table"})
+    void rowsThatWereGatheredAreNotReplacedByAnotherKind(String first, String second) {
+        start(TestEngine.DUCKDB);
+        project.write(
+                "macros/own.sql",
+                "{% materialization ledger, default %}{{ return(dbt.materialization_table_default()) }}{% endmaterialization %}");
+        model("m", "{{ config(materialized='" + first + "') }} select 1 as n");
+        project.succeeds("run");
+        model("m", "{{ config(materialized='" + second + "') }} select 2 as n");
+        assertThat(project.fails("check")).contains("would lose the rows gathered so far");
+        assertThat(project.fails("run")).contains("would lose the rows gathered so far");
+        assertThat(project.rows("from analytics.m")).containsExactly("1");
+        project.succeeds("run -DfullRefresh");
+        assertThat(project.rows("from analytics.m")).containsExactly("2");
+    }
+
+    @Test
+    @Tag("postgres")
+    void aTableThatIsSwappedWithABackupGetsItsIndexesEachTime() {
+        start(TestEngine.POSTGRES);
+        project.write("macros/own.sql", """
+      {% materialization table, default %}
+        {% set old, backup = load_relation(this), make_backup_relation(this, 'table') %}
+        {% do adapter.rename_relation(old, backup) if old %}
+        {% call statement('main') %}{{ create_table_as(false, this, sql) }}{% endcall %}
+        {% do create_indexes(this) %}
+        {% do adapter.drop_relation(backup) %}
+      {% endmaterialization %}""");
+        model(
+                "m",
+                "{{ config(materialized='table', indexes=[{'columns': ['n'], 'unique': true}]) }} select n from raw.t");
+        project.succeeds("run");
+        project.succeeds("run");
+        assertThat(project.rows("select count(*) from pg_indexes where tablename = 'm'"))
+                .containsExactly("1");
+    }
+
+    @Test
+    void aSandboxStartsFromTheBasesRowsAndWritesNoFile() {
+        start(TestEngine.DUCKDB);
+        String keyed =
+                "{{ config(materialized='incremental', unique_key='abs(n)', post_hook={'sql': 'delete from raw.t where n = 1', 'in_sandbox': false}) }} select n, %d as v from raw.t";
+        model("keyed", keyed.formatted(1));
+        model(
+                "file",
+                "{{ config(materialized='external', location='file.csv') }} select sum(v) as v from {{ ref('keyed') }}");
+        model(
+                "reader",
+                "{{ config(materialized='table') }} select {{ function('twice') }}(v::int) as v from {{ ref('file') }}");
+        project.write("functions/twice.sql", "n * 2");
+        project.write("functions/all.yml", """
+      functions: [{name: twice, arguments: [{name: n, data_type: int}], returns: {data_type: int}}]
+      unit_tests: [{name: doubles, model: reader, given: [{input: "ref('file')", rows: [{v: 4}]}], expect: {rows: [{v: 8}]}}]""");
+        project.succeeds("build");
+        model("keyed", keyed.formatted(5));
+        project.succeeds("build -Dwarehouse.schema=pr -Dbase=analytics");
+        assertThat(project.rows("from pr.reader")).containsExactly("12");
+        assertThat(project.relations("pr")).containsExactlyInAnyOrder("keyed", "file", "reader");
+        assertThat(project.read("./file.csv").lines()).containsExactly("v", "2");
+
+        model("reader", "select nonsense from {{ ref('keyed') }}");
+        project.write("functions/all.yml", project.read("functions/all.yml").replaceAll("unit_tests.*", ""));
+        assertThat(project.fails("check")).contains("nonsense");
+    }
+
+    @Test
+    void aDatabaseInMemoryReadsTheFilesOfAModelThatIsNotSelected() {
+        start(TestEngine.DUCKDB);
+        project.forgetConnection();
+        project.write("profiles.yml", "depot: {target: t, outputs: {t: {type: duckdb}}}");
+        project.write(
+                "dbt_project.yml",
+                "name: depot\nprofile: depot\non-run-start: '{{ register_upstream_external_models() }}'\nmodels: {+materialized: external, +format: csv}");
+        model("first", "select {{ var('n', 1) }} as n");
+        model("second", "from {{ ref('first') }}");
+        project.succeeds("run");
+        project.delete("./second.csv");
+        project.succeeds("run -Dselect=second -Dvar.n=2");
+        assertThat(project.read("./second.csv").lines()).containsExactly("n", "1");
     }
 
     @Test

@@ -113,6 +113,20 @@ class DuckDbExampleTest extends ExampleContract {
     }
 
     @Test
+    @Tag("slow")
+    void aChangeSeenAfterMidnightInUtcBelongsToTheDayBeforeInNewYork() {
+        example.build("-Dselect=+business__campaign_daily_rpt -DasOf=2024-01-02T23:00:00");
+        example.build("-Dselect=+business__campaign_daily_rpt -DasOf=2024-01-03T04:59:59 -Dvar.export=_day2");
+
+        example.assertRows(
+                "business__campaign_daily_rpt where campaign_id = '485100002'",
+                "report_date,campaign_status",
+                "2024-01-01,Active",
+                "2024-01-02,DELETED",
+                "2024-01-03,DELETED");
+    }
+
+    @Test
     void theIdentityMapJoinsAPersonsPaths() throws IOException {
         example.appendToData("ad_identity_map.csv", "u005,u003\n");
 

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,6 +28,10 @@ final class Example {
     Example(Path folder, TestEngine engine) {
         project = new TestProject(folder, engine);
         project.copyFrom(Path.of("../../example-project"));
+        // Goals run without Maven here, so the pom's zone is handed over.
+        Matcher zone = Pattern.compile("<(warehouse.timeZone)>(.*)</\\1>").matcher(project.read("./pom.xml"));
+        assertThat(zone.find()).as("the example's pom names a time zone").isTrue();
+        project.setProperty(zone.group(1), zone.group(2));
     }
 
     TestProject project() {

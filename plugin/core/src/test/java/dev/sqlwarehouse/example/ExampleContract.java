@@ -51,6 +51,15 @@ abstract class ExampleContract {
                 "Retargeting,87.89,500.83,469.84",
                 "Spring Promo,60.60,182,200.33",
                 "New Year Newsletter,0,0,");
+        sample.assertRows(
+                "business__campaign_performance_rpt where campaign_id = '20145000001'",
+                "order_date,orders,net_revenue_usd",
+                "2024-01-01,2,179.5",
+                "2024-01-02,1,48");
+        sample.assertRows(
+                "business__last_30_days_rpt where platform_source = 'bing_ads'",
+                "first_day,last_day",
+                "2024-01-01,2024-01-02");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.example;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlwarehouse.testing.Application;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
@@ -29,6 +30,9 @@ class GuidesTest {
                 "models.md",
                 "snapshots.md",
                 "tests.md",
+                "seeds.md",
+                "pipes.md",
+                "exports.md",
                 "dynamic-tables.md",
                 "streams.md",
                 "templates.md",
@@ -39,6 +43,18 @@ class GuidesTest {
     void aPageRunsAsPrintedInTheArchetypesProject(String page) throws IOException {
         project.copyFrom(ARCHETYPE);
         Transcript.follow(page, project);
+    }
+
+    @Test
+    @Tag("postgres")
+    void theFirstReportFollowsAnApplicationsTable() throws IOException {
+        project.copyFrom(ARCHETYPE);
+        Application application = Application.onPostgres(project);
+        project.setEnvironment("APP_URL", application.server().url());
+        project.setEnvironment("APP_USER", application.server().user());
+        project.setEnvironment("APP_PASSWORD", application.server().password());
+
+        Transcript.follow("first-report.md", project, application::sql);
     }
 
     @Test

@@ -1,24 +1,33 @@
 package dev.sqlwarehouse.example;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.sqlwarehouse.testing.TestProject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Follows a page of the docs as a reader would: saves its files, runs its commands and compares what they print. */
 final class Transcript {
-    private static final Pattern STEP =
-            Pattern.compile("Save as `([^`]+)`:\\s+```\\w+\n(.*?)```|```console\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern STEP = Pattern.compile(
+            "Save as `([^`]+)`:\\s+```\\w+\n(.*?)```|```console\n(.*?)```"
+                    + "|In the application's database, run:\\s+```sql\n(.*?)```",
+            Pattern.DOTALL);
     private static final Pattern PROMPT = Pattern.compile("^\\$ mvn (-q )?warehouse:", Pattern.MULTILINE);
 
     private Transcript() {}
 
     static void follow(String page, TestProject project) throws IOException {
+        follow(page, project, statements -> fail(page + " needs an application's database"));
+    }
+
+    /** {@code application} runs the statements that the page has for an application's database. */
+    static void follow(String page, TestProject project, Consumer<String> application) throws IOException {
         List<MatchResult> steps = STEP.matcher(Files.readString(Path.of("../../docs", page)))
                 .results()
                 .toList();
@@ -26,6 +35,8 @@ final class Transcript {
         for (MatchResult step : steps) {
             if (step.group(1) != null) {
                 project.write("./" + step.group(1), step.group(2));
+            } else if (step.group(4) != null) {
+                application.accept(step.group(4));
             } else {
                 PROMPT.splitAsStream(step.group(3)).skip(1).forEach(command -> run(command, project));
             }

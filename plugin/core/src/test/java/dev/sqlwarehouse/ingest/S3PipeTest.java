@@ -7,6 +7,7 @@ import dev.sqlwarehouse.testing.ChildRun;
 import dev.sqlwarehouse.testing.PipeProject;
 import dev.sqlwarehouse.testing.S3Server;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -176,7 +177,7 @@ class S3PipeTest {
     @Test
     void aLoginThatMayOnlyWriteReplacesItsOwnExportAndNoOthers() throws IOException {
         var uploads = new AtomicInteger();
-        HttpServer writeOnly = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer writeOnly = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         writeOnly.createContext("/", exchange -> {
             exchange.getRequestBody().readAllBytes();
             boolean exists = uploads.get() > 0 && exchange.getRequestHeaders().containsKey("If-None-Match");

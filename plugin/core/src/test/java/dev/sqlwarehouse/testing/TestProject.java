@@ -48,6 +48,7 @@ public final class TestProject {
     private final OpenFiles.Holder file;
     private final Server server;
     private final Map<String, String> environment = new HashMap<>();
+    private final Map<String, String> properties = new HashMap<>();
     private volatile Consumer<String> beforeStatement = sql -> {};
     private volatile Consumer<String> onMessage = message -> {};
     private boolean namesConnection = true;
@@ -134,6 +135,11 @@ public final class TestProject {
 
     public void setEnvironment(String name, String value) {
         environment.put(name, value);
+    }
+
+    /** Sets a property for every later goal, as a pom does. */
+    public void setProperty(String name, String value) {
+        properties.put(name, value);
     }
 
     /** Hears each statement just before the plugin runs it, and may throw in its place. */
@@ -223,6 +229,7 @@ public final class TestProject {
                 .baseDirectory(folder)
                 .outputDirectory(Path.of("target", "warehouse"))
                 .properties(connectionProperties())
+                .properties(properties)
                 .environment(environment);
     }
 
@@ -255,7 +262,16 @@ public final class TestProject {
 
     /** Each row as its cells joined by {@code |}, with NULL for a null. */
     public List<String> rows(String query) {
-        return withSession(session -> session.query(query)).stream()
+        return rowsAfter(List.of(), query);
+    }
+
+    /** As {@link #rows}, in a session that has run these statements. */
+    public List<String> rowsAfter(List<String> statements, String query) {
+        return withSession(session -> {
+                    statements.forEach(session::execute);
+                    return session.query(query);
+                })
+                .stream()
                 .map(row -> IntStream.range(0, row.cells().size())
                         .mapToObj(row::text)
                         .collect(joining("|")))

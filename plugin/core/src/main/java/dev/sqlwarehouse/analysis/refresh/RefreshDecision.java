@@ -7,7 +7,7 @@ public sealed interface RefreshDecision {
     record Unchanged() implements RefreshDecision {
         @Override
         public String describe() {
-            return "unchanged";
+            return UNCHANGED;
         }
     }
 
@@ -39,4 +39,7 @@ public sealed interface RefreshDecision {
     default boolean buildsOnStoredRows() {
         return this instanceof Incremental || (this instanceof Rebuild rebuild && rebuild.scope == Scope.COSTLY_PART);
     }
+
+    /** This is the detail of a refresh that found nothing to do. */
+    String UNCHANGED = "unchanged";
 }

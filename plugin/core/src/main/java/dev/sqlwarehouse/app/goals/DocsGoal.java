@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Writes the site and dbt's catalog, with as much as the database can add. */
-public record DocsGoal(ProjectLoader project, Connector connector, Artifacts artifacts, Log log) {
+public record DocsGoal(ProjectLoader project, Connector connector, Artifacts artifacts, String selecting, Log log) {
     private static final int MOST_NAMED = 5;
 
     public void execute() {
@@ -26,6 +26,7 @@ public record DocsGoal(ProjectLoader project, Connector connector, Artifacts art
                 artifacts.output(),
                 connector.libraries(),
                 project.settings().dialect().engine(),
+                selecting,
                 artifacts.generatedAt());
         artifacts.writeManifest(manifest);
         if (!site.lack().isEmpty()) {

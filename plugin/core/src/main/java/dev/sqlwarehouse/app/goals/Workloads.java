@@ -17,6 +17,7 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.Pipe;
 import dev.sqlwarehouse.manifest.Query;
+import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.report.PriorManifest;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.WarehouseState;
@@ -131,7 +132,15 @@ public record Workloads(
 
     /** A dry run may also include what would reach beyond this warehouse, since it writes nothing. */
     Workload withMissingAncestors(Workload work, WarehouseState warehouse, boolean dryRun) {
-        List<Buildable> missing = work.missingAncestors(warehouse);
+        // Files lie outside the warehouse, and may be there though their view is not.
+        List<Buildable> missing = work.missingAncestors(warehouse).stream()
+                .filter(node -> node.script()
+                        .filter(Materialization.Scripted::writesFiles)
+                        .isEmpty())
+                // Only the base's own records tell of what no listing shows.
+                .filter(node ->
+                        takes(node) || sandbox.orElseThrow().base().warehouse().isMissing(node))
+                .toList();
         var problems = new Problems();
         missing.stream()
                 .filter(node -> !takes(node))

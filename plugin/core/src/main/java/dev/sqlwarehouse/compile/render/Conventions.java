@@ -8,6 +8,7 @@ import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.SecondRenderings;
 import dev.sqlwarehouse.manifest.artifact.Provenance;
+import dev.sqlwarehouse.manifest.config.Materialization;
 import dev.sqlwarehouse.project.CsvOptions;
 import dev.sqlwarehouse.project.CsvSettings;
 import dev.sqlwarehouse.project.value.Mapping;
@@ -24,8 +25,8 @@ public interface Conventions {
         SecondRenderings.Ending run(Node rendered, Scope scope);
     }
 
-    /** Returns the name of the materialization, if a script builds the model in place of the plugin. */
-    default Optional<String> scriptedAs(Draft draft) {
+    /** Returns the materialization of the model with this id, if a script builds it in place of the plugin. */
+    default Optional<Materialization.Scripted> scriptedAs(String id) {
         return Optional.empty();
     }
 

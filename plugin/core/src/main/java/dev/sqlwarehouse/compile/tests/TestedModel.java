@@ -6,6 +6,7 @@ import dev.sqlwarehouse.compile.render.Renderer;
 import dev.sqlwarehouse.diagnostic.Location;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.manifest.Model;
+import dev.sqlwarehouse.manifest.NodeKind;
 import dev.sqlwarehouse.manifest.Query;
 import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.project.InlineCsv;
@@ -64,7 +65,12 @@ record TestedModel(Model model, Map<String, Mapping> fixtures, Mapping macros, L
         for (Referent input : scope.answers()) {
             // A name in a string may be read all the same, as by query_table(), so rows that are given are used.
             if ((fixtures.containsKey(input.name()) || body.tablesRead().contains(input.id()))
-                    && isInput(input, scope)) {
+                    && isInput(input, scope)
+                    && renderer.settings()
+                            .conventions()
+                            .scriptedAs(input.id())
+                            .filter(script -> script.builds() == NodeKind.UNLISTED)
+                            .isEmpty()) {
                 String cte = "__given_" + givens.size();
                 ctes.put(
                         input.id(),

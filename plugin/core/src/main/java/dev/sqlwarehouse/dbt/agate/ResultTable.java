@@ -170,8 +170,7 @@ public record ResultTable(List<Column> columns, List<Py> rows, Log log) implemen
                 Comparator<Py> order = placesOf(args.required(0, "key")).stream()
                         .map(place ->
                                 Comparator.comparing((Py row) -> row.iterate().get(place), NULLS_LAST))
-                        .reduce(Comparator::thenComparing)
-                        .orElse((one, other) -> 0);
+                        .reduce(Comparator.comparingInt(row -> 0), Comparator::thenComparing);
                 yield with(rows.stream()
                         .sorted(args.flag(1, "reverse", false) ? order.reversed() : order)
                         .toList());

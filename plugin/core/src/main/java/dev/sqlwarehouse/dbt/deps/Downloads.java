@@ -80,7 +80,7 @@ final class Downloads {
                         server.getScheme().startsWith("socks") ? Proxy.Type.SOCKS : Proxy.Type.HTTP,
                         new InetSocketAddress(server.getHost(), server.getPort() < 0 ? 80 : server.getPort())));
         if (connection instanceof HttpURLConnection web && proxy.get().login().isPresent()) {
-            String[] login = (decoded(proxy.get().login().get())).split(":", 2);
+            String[] login = decoded(proxy.get().login().get()).split(":", 2);
             web.setAuthenticator(new Authenticator() {
                 @Override
                 protected @Nullable PasswordAuthentication getPasswordAuthentication() {

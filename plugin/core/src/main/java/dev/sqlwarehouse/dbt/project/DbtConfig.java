@@ -77,6 +77,7 @@ public record DbtConfig(Dialect dialect, Notes notes, DbtFlags flags) {
             "pre_hook",
             "post_hook",
             "event_time",
+            "full_refresh",
             "export",
             "refresh_interval");
 

@@ -84,6 +84,11 @@ public final class DbtNode {
                 : draft.section().noun();
     }
 
+    /** Returns its entry in YAML, which is empty if it has none. */
+    public Mapping properties() {
+        return described.map(PropertyFile.Described::entry).orElse(Mapping.empty(Location.NONE));
+    }
+
     public String uniqueId() {
         return type() + "." + home.name() + "."
                 + version.map(own -> own.model() + ".v" + own.number()).orElse(draft.name());
@@ -95,7 +100,7 @@ public final class DbtNode {
                         type(),
                         version.map(Version::model).orElse(draft.name()),
                         new DbtEntries.Origin(home, draft.path().path(), fqn),
-                        described.map(PropertyFile.Described::entry).orElse(Mapping.empty(Location.NONE)),
+                        properties(),
                         with)
                 .put("unique_id", uniqueId())
                 .put("alias", with.text("alias").orElse(draft.name()))

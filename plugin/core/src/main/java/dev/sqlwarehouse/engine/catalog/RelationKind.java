@@ -6,11 +6,13 @@ import java.util.Locale;
 public enum RelationKind {
     TABLE,
     VIEW,
-    /** Stands for a materialized view, a foreign table or the like, which the plugin never replaces. */
+    /** The plugin replaces only one that a script of the project has made. */
+    MATERIALIZED_VIEW,
+    /** Stands for a foreign table or the like, which the plugin never replaces. */
     OTHER;
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

@@ -2,6 +2,7 @@ package dev.sqlwarehouse.engine.dialect;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.sql.SqlText;
 import dev.sqlwarehouse.sql.TimeZones;
 import java.time.ZoneId;
 import java.util.List;
@@ -31,6 +32,43 @@ public abstract class Functions {
     /** Returns whether this SQL holds a helper's expression that is right only in sessions with {@link #zone}. */
     public boolean dependsOnZone(String sql) {
         return sql.contains("cast(extract(epoch from cast(") && sql.contains(" as timestamp)) as double precision)");
+    }
+
+    /** A view is computed in its reader's session, which may have any zone. Returns its query with the helpers tied to {@link #zone}. */
+    public final String forAnySession(String query) {
+        String tied = query;
+        for (ZoneCast cast : zoneCasts()) {
+            tied = cast.replaceIn(tied);
+        }
+        return tied;
+    }
+
+    protected List<ZoneCast> zoneCasts() {
+        String epoch = "cast\\(extract\\(epoch from ";
+        return List.of(
+                new ZoneCast("cast\\(date_trunc\\('\\w+', ", "timestamp", ") as timestamp)", this::wallClock),
+                new ZoneCast("\\(", "timestamp", " + cast(", this::wallClock),
+                new ZoneCast(epoch, "timestamp", ") as double precision)", this::wallClock),
+                new ZoneCast(epoch, "timestamptz", ") as double precision)", this::instant));
+    }
+
+    private String instant(String time) {
+        return """
+                (case when %1$s in ('date', 'timestamp', 'timestamp without time zone') or cast(%2$s as varchar) ~ '^[0-9-]+([ T][0-9:.]+)?$'
+                then cast(%2$s as timestamp) at time zone %3$s else cast(%2$s as timestamptz) end)""".formatted(typeOf(time), time, SqlText.literal(zone.getId()));
+    }
+
+    private String wallClock(String time) {
+        // One helper's result is often another's argument, and needs no second test of its type.
+        return time.startsWith("cast(date_trunc('") && time.endsWith(") as timestamp)")
+                ? timestamp(time)
+                : "(case when %1$s = 'timestamp with time zone' then cast(%2$s as timestamptz) at time zone %3$s else cast(%2$s as timestamp) end)"
+                        .formatted(typeOf(time), time, SqlText.literal(zone.getId()));
+    }
+
+    /** Returns the name of the expression's type, in lower case. */
+    protected String typeOf(String expression) {
+        return "lower(typeof(" + expression + "))";
     }
 
     public String timestamp(String expression) {

@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.engine.postgres;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.catalog.Attachment;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads what hangs on a relation, and would be lost or left behind if another took its name. */
 record Attachments(Session session, Relation relation) {
@@ -231,6 +234,22 @@ record Attachments(Session session, Relation relation) {
     }
 
     /** Locks the views that read the relation, latest first, and not the tables under them as LOCK would. */
+    /** Returns the materialized views that read the relation, each with itself and every view above it. */
+    Map<Relation, List<Relation>> materializedReaders() {
+        return ask("""
+      with recursive above(reader, id) as (
+        select oid, oid from pg_class where relkind = 'm' and oid in (%READERS)
+        union select reader, r.ev_class from above
+        join pg_depend d on d.classid = 'pg_rewrite'::regclass and d.refclassid = 'pg_class'::regclass and d.refobjid = id
+        join pg_rewrite r on r.oid = d.objid)
+      select mn.nspname::text, m.relname::text, n.nspname::text, v.relname::text from above
+      join pg_class m on m.oid = reader join pg_namespace mn on mn.oid = m.relnamespace
+      join pg_class v on v.oid = id join pg_namespace n on n.oid = v.relnamespace""".replace("%READERS", READERS)).stream()
+                .collect(groupingBy(
+                        row -> new Relation(row.text(0), row.text(1)),
+                        Collectors.mapping(row -> new Relation(row.text(2), row.text(3)), Collectors.toList())));
+    }
+
     void lockViews() {
         ask("""
                 select format('alter view %s owner to %s', v.oid::regclass, v.relowner::regrole) from pg_class v

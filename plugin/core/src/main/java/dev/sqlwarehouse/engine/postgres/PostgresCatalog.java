@@ -46,6 +46,7 @@ record PostgresCatalog(Session session) implements CatalogReader {
         return switch (relkind) {
             case "r", "p" -> RelationKind.TABLE;
             case "v" -> RelationKind.VIEW;
+            case "m" -> RelationKind.MATERIALIZED_VIEW;
             default -> RelationKind.OTHER;
         };
     }

@@ -20,6 +20,11 @@ final class PostgresFunctions extends Functions {
                 + words.stream().map(SqlText::literal).collect(joining(", ", "array[", "]")) + ")";
     }
 
+    @Override
+    protected String typeOf(String expression) {
+        return "cast(pg_typeof(" + expression + ") as text)";
+    }
+
     /** Uses ICU's rules, so that what counts as a letter does not depend on the database's locale. */
     static String wordsOf(String expression) {
         return "regexp_split_to_array(lower(cast(" + expression + " as text) collate \"und-x-icu\"), '[^[:alnum:]]+')";

@@ -161,6 +161,9 @@ final class Swap {
             return;
         }
         ExclusiveLock.run(session, settings, step.target(), () -> {
+            if (!refill.changedColumns().isEmpty()) {
+                dropMaterializedReaders(old);
+            }
             old.drop(leftBehind);
             List<Attachments.DependentView> views = old.viewsUsing(refill.changedColumns());
             old.refuseOutdatedViews();
@@ -182,6 +185,15 @@ final class Swap {
             refill.run();
             views.forEach(this::rebind);
             dropRetired(retired, RelationKind.TABLE);
+        });
+    }
+
+    /** A materialized view cannot be defined again, so one that this run builds later makes way, if all that reads it is built too. */
+    private void dropMaterializedReaders(Attachments old) {
+        old.materializedReaders().forEach((reader, above) -> {
+            if (step.existing().orElseThrow().rebuiltInRun().containsAll(above)) {
+                session.execute("drop materialized view if exists " + dialect.name(reader) + " cascade");
+            }
         });
     }
 
@@ -208,6 +220,10 @@ final class Swap {
 
     private void exchange(Relation name, RelationKind present, Relation fresh, RelationKind freshKind) {
         var old = new Attachments(session, name);
+        // A table with such a reader is refilled, and never exchanged.
+        if (present != RelationKind.TABLE) {
+            dropMaterializedReaders(old);
+        }
         List<Attachments.DependentView> views = old.views();
         List<String> behaviour = present == RelationKind.VIEW && freshKind == present ? old.viewBehaviour() : List.of();
         old.copyStatements(fresh, freshKind).forEach(session::execute);

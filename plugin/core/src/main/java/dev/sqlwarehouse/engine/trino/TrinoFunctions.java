@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.joining;
 import dev.sqlwarehouse.engine.dialect.DatePart;
 import dev.sqlwarehouse.engine.dialect.Functions;
 import dev.sqlwarehouse.engine.dialect.JsonPath;
+import dev.sqlwarehouse.engine.dialect.ZoneCast;
 import dev.sqlwarehouse.sql.SqlText;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 final class TrinoFunctions extends Functions {
     TrinoFunctions(ZoneId zone) {
@@ -32,6 +34,22 @@ final class TrinoFunctions extends Functions {
     public String timestamp(String expression) {
         return "cast(at_timezone(cast(" + expression + " as timestamp(6) with time zone), "
                 + SqlText.literal(zone.getId()) + ") as timestamp(6))";
+    }
+
+    @Override
+    protected List<ZoneCast> zoneCasts() {
+        String type = "timestamp(6) with time zone";
+        String zoneName = SqlText.literal(zone.getId());
+        // The lambda spells the operand once, however deeply helpers are nested. Text has a zone of its own if it takes
+        // no other.
+        UnaryOperator<String> instant = time -> """
+                transform(array[%1$s], given -> case
+                    when typeof(given) like 'timestamp%% with time zone' then cast(given as %2$s)
+                    when typeof(given) like '%%char%%' then coalesce(try_cast(cast(given as varchar) || ' ' || %3$s as %2$s), cast(given as %2$s))
+                    else with_timezone(cast(given as timestamp(6)), %3$s) end)[1]""".formatted(time, type, zoneName);
+        return List.of(
+                new ZoneCast("cast\\(at_timezone\\(", type, ", " + zoneName + ") as timestamp(6))", instant),
+                new ZoneCast("to_unixtime\\(", type, ")", instant));
     }
 
     @Override

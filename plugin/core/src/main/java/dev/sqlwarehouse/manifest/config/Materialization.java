@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.manifest.config;
 
+import dev.sqlwarehouse.manifest.NodeKind;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -19,8 +20,8 @@ public sealed interface Materialization {
     /** The model is kept nowhere, and becomes a CTE of the queries that read it. */
     record Ephemeral() implements Materialization {}
 
-    /** The model is built by a template's own statements, and may be anything in the database or nothing. */
-    record Scripted(String name) implements Materialization {}
+    /** The model is built by a template's own statements. {@code builds} is {@code SCRIPTED} where nobody knows what those make. */
+    record Scripted(String name, NodeKind builds, boolean writesFiles) implements Materialization {}
 
     /** The model is a table that is refreshed where its inputs changed. */
     record Dynamic(Optional<String> refreshKey, RefreshMode mode) implements Materialization {}

@@ -86,7 +86,8 @@ public record PendingRenames(Manifest manifest, Catalog catalog, Owners owners, 
                         .filter(owner -> !owner.project().equals(manifest.project()))
                         .isPresent()
                 || manifest.all(Source.class).stream().anyMatch(source -> isAt(source.relation(), former))
-                || catalog.existing(former).orElseThrow().kind() == RelationKind.OTHER;
+                || !List.of(RelationKind.TABLE, RelationKind.VIEW)
+                        .contains(catalog.existing(former).orElseThrow().kind());
         if (foreign) {
             throw new WarehouseException(
                     node.info().config().locationOf("renamed_from"),

@@ -34,14 +34,15 @@ public final class DocsSite {
     public static DocsSite withDatabase(Manifest compiled, Session session, String stateSchema) {
         WarehouseState warehouse = WarehouseState.read(session, compiled, stateSchema);
         Manifest manifest = warehouse.lastSql().restore(compiled);
-        return gather(manifest, WarehouseFacts.read(session, manifest, warehouse), Optional.of(session));
+        return gather(compiled, manifest, WarehouseFacts.read(session, manifest, warehouse), Optional.of(session));
     }
 
     public static DocsSite withoutDatabase(Manifest manifest) {
-        return gather(manifest, WarehouseFacts.UNREACHABLE, Optional.empty());
+        return gather(manifest, manifest, WarehouseFacts.UNREACHABLE, Optional.empty());
     }
 
-    private static DocsSite gather(Manifest manifest, WarehouseFacts facts, Optional<Session> session) {
+    private static DocsSite gather(
+            Manifest compiled, Manifest manifest, WarehouseFacts facts, Optional<Session> session) {
         var catalog = new ColumnCatalog(manifest, facts.columnsByNode());
         var problems = new Problems();
         Map<String, List<Chart>> charts = new HashMap<>();
@@ -58,7 +59,7 @@ public final class DocsSite {
                             .toList());
         }
         problems.throwIfAny();
-        return new DocsSite(new SiteJson(manifest, facts, catalog, charts));
+        return new DocsSite(new SiteJson(compiled, manifest, facts, catalog, charts));
     }
 
     public ColumnCatalog columns() {
@@ -80,8 +81,8 @@ public final class DocsSite {
                 .toList();
     }
 
-    /** Replaces any earlier site, and returns the page to open. */
-    public Path write(OutputFolder output, Libraries libraries, String engine, Instant now) {
+    /** Replaces any earlier site, and returns the page to open. {@code selecting} is the start of a command that lists a selection. */
+    public Path write(OutputFolder output, Libraries libraries, String engine, String selecting, Instant now) {
         SiteAssets.fetch(libraries);
         output.delete(FOLDER);
         Path site = output.directory().resolve(FOLDER);
@@ -90,7 +91,8 @@ public final class DocsSite {
             // A script, because a page that is opened from disk may not fetch JSON.
             try (Writer out = Files.newBufferedWriter(site.resolve("data.js"))) {
                 out.write("const DATA = ");
-                Json.write(out, output.secrets(), json -> content.write(json, engine, now));
+                Json.write(
+                        out, output.secrets(), json -> content.write(json.name("selecting", selecting), engine, now));
             }
         } catch (IOException | UncheckedIOException failure) {
             throw new WarehouseException("cannot write " + site + ": " + failure, "");

@@ -36,8 +36,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Writes what the site's scripts read. A node's key, such as {@code model/orders}, is also the address of its page. */
-record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, Map<String, List<Chart>> chartsByNode) {
+/** Writes what the site's scripts read. A node's key, such as {@code model/orders}, is also the address of its page. {@code manifest} is the {@code compiled} one with the SQL that was last rendered. */
+record SiteJson(
+        Manifest compiled,
+        Manifest manifest,
+        WarehouseFacts facts,
+        ColumnCatalog catalog,
+        Map<String, List<Chart>> chartsByNode) {
     private static final Set<String> SHOWN_ELSEWHERE = Set.of("description", "tags", "materialized", "enabled");
 
     void write(Json json, String engine, Instant now) {
@@ -84,10 +89,17 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                         node.queries().isEmpty()
                                 ? ""
                                 : node.queries().get(0).template().text())
-                .texts("compiled", node.queries().stream().map(Query::listing).toList());
-        if (manifest.secondRenderings().has(node) && node.queries().stream().anyMatch(query -> !query.provisional())) {
-            json.flag("asLastRun", true);
-        }
+                .objects(
+                        "compiled",
+                        node.queries(),
+                        (entry, query) ->
+                                entry.name("label", labelOf(query, node)).text("sql", query.listing()));
+        facts.marks()
+                .ifPresent(marks -> json.text("stale", marks.ofResult(node).orElse(null))
+                        .names(
+                                "heldBy",
+                                keys(marks.holding(node).stream().map(Node::id).toList()))
+                        .texts("chartNotes", info.properties().charts().isEmpty() ? List.of() : marks.ofChart(node)));
         if (node instanceof Exposure exposure) {
             json.object("exposure", entry -> exposure(entry, exposure));
         }
@@ -110,19 +122,11 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
         }
         facts.history()
                 .flatMap(history -> history.latest(node.id()))
-                .ifPresent(last -> json.object(
-                        "last",
-                        entry -> result(entry, last)
-                                .flag("outdated", !info.definition().matches(last.fingerprint()))));
+                .ifPresent(last -> json.object("last", entry -> result(entry, last)));
         facts.history()
                 .flatMap(history -> history.lastSuccess(node.id()))
                 .ifPresent(built -> json.number("builtAt", built.started().toEpochMilli()));
-        facts.history()
-                .ifPresent(history -> json.object(
-                        "runs",
-                        runs -> runs.number("latest", history.latestRun(node.id()))
-                                .number("built", history.lastSuccessfulRun(node.id()))
-                                .number("changed", facts.lastChanges().getOrDefault(node.id(), 0L))));
+
         if (node instanceof Snapshot snapshot) {
             json.object("snapshot", entry -> snapshot(entry, snapshot.config()));
         }
@@ -133,6 +137,13 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                             (entry, given) -> fixture(entry, "Given " + given.input(), given.rows()))
                     .object("expected", entry -> fixture(entry, "Expected", test.expected()));
         }
+    }
+
+    private String labelOf(Query query, Node node) {
+        String label = query.provisional()
+                ? "Compiled without the warehouse"
+                : compiled.node(node.id()).queries().contains(query) ? "Compiled" : "As last rendered for a run";
+        return node.queries().indexOf(query) == 0 ? label : label + ", incremental";
     }
 
     private static void exposure(Json json, Exposure exposure) {
@@ -201,6 +212,11 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                 .number("started", entry.started().toEpochMilli())
                 .number("millis", entry.took().toMillis())
                 .number("rows", entry.rows() < 0 ? null : entry.rows())
+                .object(
+                        "phases",
+                        phases -> entry.phases()
+                                .forEach((phase, time) ->
+                                        phases.number(phase.name().toLowerCase(Locale.ROOT), time.toMillis())))
                 .text("detail", entry.detail().lines().findFirst().orElse(""))
                 .text("message", entry.detail().lines().skip(1).collect(joining("\n")));
     }
@@ -221,11 +237,12 @@ record SiteJson(Manifest manifest, WarehouseFacts facts, ColumnCatalog catalog, 
                 .filter(entry -> entry.status() != Status.SKIPPED)
                 .collect(toMap(RunHistory.Entry::nodeId, RunHistory.Entry::took, Duration::plus));
         List<RunHistory.Entry> withoutPage = run.entries().stream()
-                .filter(entry -> entry.status().isFailure() && !manifest.nodes().containsKey(entry.nodeId()))
+                .filter(entry -> (entry.status().isFailure() || entry.kind().equals(RunHistory.HOOK))
+                        && !manifest.nodes().containsKey(entry.nodeId()))
                 .toList();
         json.name("goal", run.goal())
                 .objects(
-                        "otherFailures",
+                        "others",
                         withoutPage,
                         (other, entry) -> other.name(
                                         "name",

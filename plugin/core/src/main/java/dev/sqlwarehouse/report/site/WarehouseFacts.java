@@ -19,8 +19,8 @@ import java.util.Optional;
 
 /** Holds what the database adds to the site. It has no history if it could not be reached. */
 record WarehouseFacts(
-        Map<String, List<Column>> columnsByNode, Optional<RunHistory> history, Map<String, Long> lastChanges) {
-    static final WarehouseFacts UNREACHABLE = new WarehouseFacts(Map.of(), Optional.empty(), Map.of());
+        Map<String, List<Column>> columnsByNode, Optional<RunHistory> history, Optional<StaleMarks> marks) {
+    static final WarehouseFacts UNREACHABLE = new WarehouseFacts(Map.of(), Optional.empty(), Optional.empty());
 
     static WarehouseFacts read(Session session, Manifest manifest, WarehouseState warehouse) {
         Map<String, List<Column>> columns = new HashMap<>();
@@ -32,7 +32,9 @@ record WarehouseFacts(
             }
         }
         return new WarehouseFacts(
-                columns, Optional.of(warehouse.history()), warehouse.history().lastChanges(session));
+                columns,
+                Optional.of(warehouse.history()),
+                Optional.of(new StaleMarks(manifest, warehouse.history(), session)));
     }
 
     // A source may be absent, and a view may have lost what it reads.
@@ -69,7 +71,7 @@ record WarehouseFacts(
             return "The database could not be reached, so there are no stored types, results, timings or chart data.";
         }
         return history.get().lastRun().entries().isEmpty()
-                ? "Nothing has been built yet, so there are no results or timings. Run mvn warehouse:build first."
+                ? "Nothing has been built yet, so there are no results or timings. Run the goal build first."
                 : "";
     }
 }

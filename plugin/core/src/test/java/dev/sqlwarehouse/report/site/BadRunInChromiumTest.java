@@ -7,6 +7,7 @@ import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -58,6 +60,14 @@ class BadRunInChromiumTest {
                 "snapshots/history.sql",
                 "<@config unique_key='step' strategy='check' check_cols=['n']/> select *, 1 as idle from ${ref('steps')}");
         project.write("tests/edited.sql", "select * from ${ref('steps')} where n < 0");
+        project.write("seeds/currency.csv", "order status,n\nopen,1\n");
+        project.write(
+                "models/tally.sql",
+                "select \"order status\", n + count(*) over () as n, count(*) over () as c from ${ref('currency')}");
+        project.write("models/sums.sql", "select \"order status\", n + c as total from ${ref('tally')}");
+        project.write("models/years.sql", """
+    select 'k' as k, label, since, lead(since) over (order by since) as until from (values ('long', now() - interval 9 year),
+      ('brief', now() - interval 5 year), ('after', now() - interval 5 year + interval 1 minute), ('last', now() - interval 1 day)) as t(label, since)""");
         project.write("tests/doubtful.sql", "<@config severity='warn'/> select * from ${ref('days')} where n < 2");
         for (int index = 0; index < 100; index++) {
             project.write(
@@ -80,6 +90,7 @@ class BadRunInChromiumTest {
                       - {title: Steps, type: funnel, x: step, y: n, order_by: step}
                       - {title: Months, type: line, x: step, y: n}
                       - {title: Overlaps, type: timeline, key: k, label: step, from: since, to: until}
+                  - {name: years, charts: [{title: Years, type: timeline, key: k, label: label, from: since, to: until}]}
                   - {name: steps, charts: [{title: Steps, type: funnel, x: step, y: n}]}
                   - {name: lanes, charts: [{title: Lanes, type: timeline, key: n, label: label, from: since, to: until}]}
                 unit_tests:
@@ -147,7 +158,7 @@ class BadRunInChromiumTest {
                                 "[...document.querySelectorAll('.chart:first-child path[fill=none]')].filter(line => line.getAttribute('d').split('L').length == 40).length"))
                 .isEqualTo(2L);
         open("#/model/steps");
-        assertThat(browser.texts(".chart svg text")).contains("400 (0.4%)");
+        assertThat(browser.texts(".chart svg text")).contains("400 (0.4%)", "lost 99,600, >99%");
         open("#/model/lanes");
         assertThat(browser.texts(".chart svg text")).contains("0", "61", "119");
         assertThat(browser.texts(".chart .legend > span")).containsExactly("current", "future");
@@ -163,7 +174,7 @@ class BadRunInChromiumTest {
     void awkwardRowsAreDrawnTrueOrSaidToBeLeftOut() {
         open("#/model/gaps");
         assertThat(browser.texts(".chart .note")).containsExactly("Not drawn: 1 row where day is NULL.");
-        assertThat(browser.texts(".chart svg text")).contains("3 Jan");
+        assertThat(browser.texts(".chart svg text")).containsSequence("3 Jan", "2024");
         assertThat(browser.evaluate("""
                 [...document.querySelectorAll('.chart path[fill=none][stroke-width="2"]')].map(line => line.getAttribute('d'))
                     .filter(d => d.includes('L')).map(d => d.match(/[ML][\\d.]+/g).map(step => Number(step.slice(1))))
@@ -213,9 +224,9 @@ class BadRunInChromiumTest {
         browser.element(".folded .more").click();
         assertThat(browser.texts(".folded a")).hasSize(101).contains("reader_99");
         open("#/model/reader_99/step");
-        assertThat(browser.element("main").getText()).contains("'-Dselect=column:reader_99.step+'");
+        assertThat(browser.element("main").getText()).contains("warehouse ls '--select=column:reader_99.step+'");
         browser.driver()
-                .findElement(By.xpath("//summary[starts-with(., 'Source columns')]"))
+                .findElement(By.xpath("//summary[starts-with(., 'Counts and constants')]"))
                 .click();
         assertThat(browser.texts(".folded a")).containsExactly("steps.step");
         assertThat(browser.texts(".unseen")).containsExactly("");
@@ -261,5 +272,78 @@ class BadRunInChromiumTest {
         search.sendKeys(Keys.TAB);
         assertThat(browser.element("#results").isDisplayed()).isFalse();
         assertThat(search.getDomProperty("value")).isEqualTo("readers");
+    }
+
+    @Test
+    void aBriefVersionShowsInALongHistoryWhoseAxisEndsAtThePresent() {
+        open("#/model/years");
+        assertThat(browser.texts(".chart .legend")).singleElement().asString().contains("1 short version");
+        String plot = "echarts.getInstanceByDom(document.querySelector('.plot'))";
+        assertThat(browser.evaluate("(" + plot + ".getOption().xAxis[0].max - Date.now()) / 86400000 < 365 / 2"))
+                .isEqualTo(true);
+        assertThat(browser.evaluate("""
+      [...document.querySelectorAll('.plot path[fill="#6b7686"]')].map(bar => [bar, bar.getBoundingClientRect()])
+        .filter(([bar, {x, y, width, height}]) => width >= 4 && document.elementFromPoint(x + width / 2, y + height / 2) == bar).length""")).isEqualTo(3L);
+    }
+
+    @Test
+    void aFolderKeepsTheEdgesThatLeaveIt() {
+        open("#/graph?folder=snapshots");
+        assertThat(browser.texts(".box.outside .title")).containsExactly("steps");
+        assertThat(browser.texts(".edge")).hasSize(1);
+    }
+
+    @Test
+    void aColumnsPageNamesOnlySourcesAsSourcesAndGivesACommandThatWorks() {
+        open("#/model/sums/total");
+        browser.driver()
+                .findElement(By.xpath("//summary[starts-with(., 'Source columns')]"))
+                .click();
+        assertThat(browser.texts(".folded a")).containsExactly("currency.n");
+        open("#/model/tally/order%20status");
+        String selector =
+                browser.element(".facts div:last-child code").getText().replaceAll(".*=|'", "");
+        assertThat(project.succeeds("ls -Doutput=name -Dselect=" + selector).lines())
+                .containsExactly("tally", "sums");
+    }
+
+    @Test
+    void backOpensAgainWhatWasOpenAndADropDownKeepsTheFocus() {
+        open("#/graph?focus=model/steps");
+        browser.element(".folded summary").click();
+        browser.element(".folded .more").click();
+        browser.driver().findElement(By.linkText("reader_99")).click();
+        browser.awaitHeading("reader_99");
+        browser.driver().navigate().back();
+        assertThat(browser.texts(".folded[open] a")).hasSize(101);
+
+        browser.element("select[name='Colour by']").sendKeys(Keys.ARROW_DOWN);
+        browser.await("document.querySelector('.box[data-tone=success]')");
+        assertThat(browser.evaluate("document.activeElement.name")).isEqualTo("Colour by");
+    }
+
+    @Test
+    void oneFingerOnADiagramIsLeftToScrollThePage() {
+        browser.driver().executeCdpCommand("Emulation.setTouchEmulationEnabled", Map.of("enabled", true));
+        try {
+            open("#/graph?focus=model/steps");
+            String swallows = """
+        (count => ['touchstart', 'touchmove', 'touchend'].map((type, step) => {
+          const target = document.querySelector('.diagram svg');
+          const touches = d3.range(count).map(identifier => new Touch({identifier, target, clientX: 400 + 90 * identifier, clientY: 500 - 40 * step}));
+          return !target.dispatchEvent(new TouchEvent(type, {touches, changedTouches: touches, cancelable: true, bubbles: true}));
+        })[1])""";
+            assertThat(browser.evaluate("[1, 2].map(" + swallows + ")")).isEqualTo(List.of(false, true));
+        } finally {
+            browser.driver().executeCdpCommand("Emulation.setTouchEmulationEnabled", Map.of("enabled", false));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"currencies, currency", "statuses, currency.order status"})
+    void aPluralFindsItsSingular(String typed, String found) {
+        open("");
+        browser.element("#search").sendKeys(typed);
+        assertThat(browser.texts("#results a .name")).contains(found);
     }
 }

@@ -82,7 +82,7 @@ class SiteInChromiumTest {
         assertThat(browser.texts(".chart.timeline svg text")).anyMatch(label -> label.startsWith("Spring Promo"));
 
         open(example, "#/model/business__campaign_daily_rpt", LAPTOP);
-        assertThat(browser.texts(".chart.line svg text")).contains("1 Jan 2024");
+        assertThat(browser.texts(".chart.line svg text")).contains("1 Jan", "2024");
     }
 
     @Test
@@ -159,7 +159,9 @@ class SiteInChromiumTest {
     void aModelShowsTheSqlThatRanAndLeadsToItsExposure() {
         open(example, "#/model/paid_media__campaign_daily_fct", LAPTOP);
 
-        browser.driver().findElement(By.xpath("//button[. = 'As last run']")).click();
+        browser.driver()
+                .findElement(By.xpath("//button[. = 'As last rendered for a run']"))
+                .click();
         assertThat(browser.element(".sql").getText()).contains("\"impressions\", \"clicks\"");
 
         browser.element("td a[href^='#/exposure/']").click();

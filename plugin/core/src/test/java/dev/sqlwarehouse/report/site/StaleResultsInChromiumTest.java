@@ -71,7 +71,11 @@ class StaleResultsInChromiumTest {
         assertThat(page("")).contains("3 / 3").doesNotContain("Stale");
 
         project.write("models/base.sql", "<@config materialized='table'/> select 2 - 1 as id");
-        assertThat(page("")).contains("2 / 3", "Stale: base has been edited since it was built");
+        assertThat(page(""))
+                .contains(
+                        "2 / 3tests pass",
+                        "1 / 3tests are stale",
+                        "Stale: base was built from other SQL, config or vars");
 
         project.succeeds("run -Dselect=base");
         assertThat(page("")).contains("1 / 3", "Stale: base was changed since report was built");
@@ -113,5 +117,111 @@ class StaleResultsInChromiumTest {
         project.delete("models/broken.sql");
 
         assertThat(page("#/run")).contains("broken error", "no longer in the project", "misspelt");
+    }
+
+    private void base(String query) {
+        project.write("models/base.sql", "<@config materialized='table'/> " + query);
+    }
+
+    @Test
+    void aBuildThatPublishedNothingMarksNothing() {
+        base("select misspelt as id");
+        project.fails("build");
+        assertThat(page("")).contains("Stale: report was skipped");
+        base("select 1 as id");
+        assertThat(page("")).contains("ran with other SQL").doesNotContain("Stale");
+        project.succeeds("build -Dselect=base");
+        assertThat(page(""))
+                .contains("skipped for a failure that has since been mended")
+                .doesNotContain("Stale", "base failed");
+    }
+
+    @Test
+    void aRefreshThatWroteNothingLeavesItsTestsCurrent() {
+        project.sql("create table main.t as select * from range(2) as r(id)");
+        project.write("models/s.yml", "sources: [{name: main, tables: [{name: t}]}]");
+        project.write("models/base.sql", "<@config materialized='dynamic'/> select id from ${source('main', 't')}");
+        project.delete("models/report.sql");
+        project.write("models/all.yml", "models: [{name: seen, columns: [{name: id, data_tests: [unique]}]}]");
+        project.succeeds("build");
+        project.succeeds("run");
+        assertThat(page("")).contains("1 / 1tests pass");
+        project.sql("delete from main.t where id = 1");
+        project.succeeds("run");
+        assertThat(page("")).contains("1 / 1tests are stale");
+    }
+
+    @Test
+    void aChangeCountsFromTheBuildThatPublishedItAndReachesAChartThroughEachTable() {
+        project.write("models/seen.sql", "<@config materialized='table'/> select id from ${ref('base')}");
+        project.write("tests/small.sql", "select * from ${ref('base')} where id > 1");
+        project.succeeds("build");
+        base("select 1 as id union all select 2");
+        project.fails("build -Dselect=base -Dexclude=test_type:unit");
+        project.succeeds("run -Dselect=seen+");
+        project.succeeds("run -Dselect=base");
+        assertThat(page("")).contains("Stale: base was changed since report was built");
+        project.succeeds("run -Dselect=report");
+        project.succeeds("run -Dselect=seen");
+        assertThat(page("")).contains("Stale: base was changed since report was built");
+        project.succeeds("run -Dselect=report");
+        project.succeeds("run -Dselect=seen");
+        project.fails("test -Dselect=small");
+        assertThat(page("")).contains("fail the test small").doesNotContain("Stale");
+    }
+
+    @Test
+    void aVarThatDiffersIsNotCalledAnEditAndTestsThatNeverRanAreCounted() {
+        base("select ${var('id', 1)} as id");
+        project.write("tests/new.sql", "select 1 as n where false");
+        project.succeeds("run -Dvar.id=5");
+        assertThat(page(""))
+                .contains("its run had var.id=5", "1 / 4tests never ran")
+                .doesNotContain("edited");
+        assertThat(page("#/model/base")).contains("Rows written1");
+    }
+
+    @Test
+    void aNodeBelowTwoFailuresIsListedUnderBoth() {
+        base("select misspelt as id");
+        project.write("models/other.sql", "select nonsense as id");
+        project.write("models/both.sql", "select * from ${ref('base')} union all select * from ${ref('other')}");
+        project.fails("run");
+        assertThat(page("")).contains("Skipped because of it (3)", "Skipped because of it (1)");
+        assertThat(page("#/model/both")).containsPattern("(base, other|other, base) failed");
+    }
+
+    @Test
+    void sqlAndLineageAreThoseOfTodaysDefinition() {
+        String text =
+                "<@config materialized='incremental'/> select %s as id, ${columns(ref('base'))?size} as n from ${ref('base')} <#if is_incremental()>where false</#if>";
+        project.write("models/late.sql", text.formatted("0"));
+        project.succeeds("run");
+        page("#/model/late");
+        assertThat(browser.texts(".tabs [aria-pressed]"))
+                .containsExactly("Source", "As last rendered for a run", "Compiled without the warehouse, incremental");
+        project.write("models/late.sql", text.formatted("id"));
+        page("#/model/base/id");
+        assertThat(browser.element("#feeds").getText()).containsPattern("may read it:\\s+late");
+    }
+
+    @Test
+    void aRunShowsItsHooksAndWhatEachNodeSpentItsTimeOn() {
+        project.write("warehouse.yml", "on-run-start: [select 1]\non-run-end: [select 2]");
+        project.succeeds("build");
+        assertThat(
+                        project.rows(
+                                "select phases from analytics__state.node_runs where run_number = 2 and node_id like 'model%.seen'"))
+                .singleElement()
+                .asString()
+                .contains("tests=");
+        project.sql("""
+      update analytics__state.node_runs set millis = 49000 where node_id like '%on-run-end';
+      update analytics__state.node_runs set millis = 8100, phases = 'query=100 tests=8000' where node_id like 'model%.seen'""");
+        assertThat(page("#/run"))
+                .containsPattern("Took(49|5\\d)\\.\\d s")
+                .contains("on-run-end49.0 s", "seen (tests 8.0 s)");
+        assertThat(browser.texts(".step > span:first-child")).contains("on-run-start", "on-run-end");
+        assertThat(page("#/model/seen")).contains("8.1 s (tests 8.0 s, query 100 ms)");
     }
 }

@@ -6,6 +6,7 @@ import dev.sqlwarehouse.template.jinja.python.PyObject;
 import dev.sqlwarehouse.template.jinja.python.Unsupported;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -37,7 +38,7 @@ record PyTime(LocalTime time) implements PyObject {
                     case "seconds" -> 8;
                     case "milliseconds" -> 12;
                     case "microseconds" -> 15;
-                    case "auto" -> time.getNano() < 1000 ? 8 : 15;
+                    case "auto" -> time.get(ChronoField.MICRO_OF_SECOND) == 0 ? 8 : 15;
                     default -> throw Py.error("'" + timespec + "' is no timespec");
                 });
     }

@@ -18,7 +18,9 @@ const chartOptions = (() => {
   const NEVER = Date.UTC(2900, 0);
   const STATES = {past: '#6b7686', current: PALETTE[0], future: PALETTE[3]};
   const JOINER = ' · ';
-  const DATES = {year: '{d} {MMM} {yyyy}', month: '{d} {MMM}', day: '{d} {MMM}'};
+  const DATE = '{d} {MMM}\n{yyyy}';
+  const DATES = {year: DATE, month: DATE, day: DATE, hour: '{HH}:{mm}\n{d} {MMM} {yyyy}', minute: '{HH}:{mm}\n{d} {MMM} {yyyy}'};
+  const NARROWEST_VERSION = 4;
 
   const distinct = values => [...new Set(values)];
   const toNumber = cell => cell === null ? null : Number(cell);
@@ -138,13 +140,19 @@ const chartOptions = (() => {
     const {xs, all: [{name, values}]} = seriesOf(chart);
     const widest = d3.max(values) ?? 0;
     const caption = index => shown(values[index]) + (values[0] && values[index] !== null ? ` (${Format.percent(values[index] / values[0])})` : '');
+    function loss(index) {
+      const [before, now] = [values[index - 1], values[index]];
+      if (!before || now === null) return '';
+      return now > before ? `gained ${shown(now - before)}` : `lost ${shown(before - now)}, ${Format.percent((before - now) / before)} of the step before`;
+    }
+    const captions = xs.map((_, index) => [caption(index), loss(index).replace(/ of the.*/, '')].filter(Boolean).join(JOINER));
     return {
       height: xs.length * ROW_HEIGHT - 20,
       xAxis: {type: 'value', show: false, max: widest || 1},
       yAxis: [
         {...categoryAxis(xs, look), axisLine: {show: false}},
-        {...categoryAxis(xs.map((_, index) => caption(index)), look), axisLine: {show: false}}],
-      tooltip: {trigger: 'axis', axisPointer: {type: 'none'}, formatter: ([{dataIndex}]) => tooltip(xs[dataIndex], [`${name}: ${caption(dataIndex)}`])},
+        {...categoryAxis(captions, look), axisLine: {show: false}}],
+      tooltip: {trigger: 'axis', axisPointer: {type: 'none'}, formatter: ([{dataIndex}]) => tooltip(xs[dataIndex], [`${name}: ${caption(dataIndex)}`, loss(dataIndex)])},
       series: [
         {type: 'bar', stack: 'step', silent: true, color: 'transparent', data: values.map(value => (widest - value) / 2)},
         {type: 'bar', stack: 'step', barCategoryGap: '14%', color: PALETTE[0], itemStyle: {borderRadius: 3}, data: values}],
@@ -173,21 +181,32 @@ const chartOptions = (() => {
     }
     const keys = lanes.map(({key}) => key);
     const [start, latest] = d3.extent(versions.flatMap(({from, to, open}) => open ? [from] : [from, to]));
-    const end = latest + ((latest - start) / 2 || DAY);
-    const renderItem = ({dataIndex}, api) => {
+    // The axis runs on towards the present, and past it only as far as it takes to show the last version.
+    const length = latest - start || DAY;
+    const end = Math.max(latest + length / 25, Math.min(writtenAt, latest + length / 2));
+    const lengthOf = ({from, to, open}) => (open ? end : to) - from;
+    // Short versions are drawn last, so that their neighbours do not cover them.
+    versions.sort((one, other) => lengthOf(other) - lengthOf(one));
+    const short = versions.filter(version => lengthOf(version) / (end - start) * look.width * 0.6 < NARROWEST_VERSION).length;
+    const renderItem = ({dataIndex, coordSys}, api) => {
       const {label, state} = versions[dataIndex];
-      const [[left, y], [right]] = [1, 2].map(edge => api.coord([api.value(edge), api.value(0)]));
-      const width = Math.max(2, right - left - 2);
+      const [[from, y], [to]] = [1, 2].map(edge => api.coord([api.value(edge), api.value(0)]));
+      const [left, right] = [Math.max(from, coordSys.x), Math.min(to, coordSys.x + coordSys.width)];
+      const isShort = to - from < NARROWEST_VERSION + 2;
+      const width = isShort ? NARROWEST_VERSION : Math.max(1, right - left - 2);
+      const height = isShort ? 32 : 24;
       return {
-        type: 'rect', shape: {x: left, y: y - 12, width, height: 24, r: 3}, style: {fill: STATES[state]},
+        type: 'rect', shape: {x: left, y: y - height / 2, width, height, r: 2}, style: {fill: STATES[state], stroke: look.card, lineWidth: 1},
         textConfig: {position: 'insideLeft'},
         textContent: {type: 'text', style: {text: label, fill: '#fff', fontSize: 11, width: width - 10, overflow: 'truncate'}},
       };
     };
     return {
-      height: keys.length * ROW_HEIGHT,
+      height: keys.length * ROW_HEIGHT + (short > 0 ? 30 : 0),
+      remark: short > 0 ? `${Format.count(short, 'short version')} drawn taller, and wider than ${short > 1 ? 'they were' : 'it was'}; zoom in with the slider` : '',
+      dataZoom: short > 0 ? [{type: 'slider', xAxisIndex: 0, filterMode: 'weakFilter', top: 4, height: 18, showDetail: false, showDataShadow: false, brushSelect: false}] : [],
       colours: Object.entries(STATES).filter(([name]) => versions.some(({state}) => state === name)).map(([name, colour]) => ({name, colour})),
-      xAxis: {...measureAxis('time', look), min: start, max: end, minInterval: end - start > 2 * DAY ? DAY : 0},
+      xAxis: {...measureAxis('time', look), min: start, max: end, minInterval: end - start > 2 * DAY && short === 0 ? DAY : 0},
       yAxis: categoryAxis(keys, look),
       tooltip: {formatter({dataIndex}) {
         const {row, key, label, open, state} = versions[dataIndex];
@@ -200,17 +219,18 @@ const chartOptions = (() => {
 
   /** `look` has the width and the colours. The result also has the height that the plot wants, and the legend's entries. */
   return (chart, look) => {
-    const {height, legend = [], colours = [], margin = 0, tooltip: tip, ...rest} =
+    const {height, legend = [], colours = [], margin = 0, remark = '', tooltip: tip, ...rest} =
         {bar, line, funnel, timeline}[chart.type]({...chart, rows: placedRows(chart)}, look);
     const palette = coloursFor(legend.length);
     return {
-      height: Math.max(90, height) + 40,
+      height: Math.max(90, height) + 52,
+      remark,
       legend: legend.length < 2 ? colours : (chart.roles.y.length > 1 ? withoutSharedEnding(legend) : legend)
           .map((name, index) => ({name, colour: palette[index]})),
       options: {
         // A tall plot scrolls, and its scale should show at first.
         ...rest, xAxis: {...rest.xAxis, position: height > 500 ? 'top' : 'bottom'}, color: palette, animation: false, useUTC: true, tooltip: {...tip, confine: true},
-        grid: {left: 8, right: Math.max(36, margin), top: 10, bottom: 4, containLabel: true},
+        grid: {left: 8, right: Math.max(36, margin), top: remark ? 40 : 10, bottom: 4, containLabel: true},
       },
     };
   };

@@ -20,8 +20,8 @@ const chartCard = (() => {
     function draw() {
       if (width === area.clientWidth) return;
       width = area.clientWidth;
-      const {height, legend, options} = chartOptions(chart, {width, text: colour('--text'), quiet: colour('--quiet'), line: colour('--line')});
-      key.replaceChildren(...legend.map(entry => el('span', {}, el('span', {class: 'dot', style: `--tone: ${entry.colour}`}), entry.name)));
+      const {height, legend, remark, options} = chartOptions(chart, {width, text: colour('--text'), quiet: colour('--quiet'), line: colour('--line'), card: colour('--card')});
+      key.replaceChildren(...legend.map(entry => el('span', {}, el('span', {class: 'dot', style: `--tone: ${entry.colour}`}), entry.name)), remark);
       area.style.height = `${height}px`;
       drawn?.dispose();
       drawn = echarts.init(area, null, {renderer: 'svg', width, height});
@@ -44,7 +44,7 @@ const chartCard = (() => {
   function rows(chart) {
     const summary = chart.truncated ? `Only the first ${Format.count(chart.rows.length, 'row')}` : Format.count(chart.rows.length, 'row');
     const details = el('details', {class: chart.truncated && 'truncated'}, el('summary', {}, summary));
-    details.addEventListener('toggle', () => details.append(
+    details.firstChild.addEventListener('click', () => details.append(
         Parts.table(chart.header, chart.rows.map(row => row.map(cell => cell ?? 'NULL')), 'plain')), {once: true});
     return details;
   }
@@ -68,7 +68,8 @@ const chartCard = (() => {
 
   return (chart, node, linked) => el('figure', {class: `chart ${chart.type}`},
       el('figcaption', {}, el('h3', {}, chart.title), markdown(chart.description)),
-      chart.rows.length > 0 && Trouble.staleness(node) && Parts.note(Trouble.staleness(node)),
+      chart.rows.length > 0 && node.chartNotes.map(note =>
+          Parts.note(note, note.startsWith('Stale') && node.builtAt && ` Last built ${Format.instant(node.builtAt)}.`)),
       chart.rows.length > 0 ? [placedRows(chart).length > 0 && plot(chart), unplaced(chart), notes(chart)] : Parts.note(chart.lack || 'No rows.'),
       el('footer', {}, chart.rows.length > 0 && rows(chart), linked && Parts.nodeLink(node)));
 })();

@@ -36,19 +36,24 @@ const columnPage = (() => {
     const {items, leftOut} = neighbourhood(column, {up: Infinity, down: Infinity, most: MOST_DRAWN});
     const describe = item => ({title: item.name, caption: item.node.name, href: item.href, tone: toneOf(item)});
     const checks = Project.checksOf(column);
+    const origins = tone => relatives(column, 'parents').filter(other => toneOf(other) === tone);
+    // In a selector, ? stands for a character that would end the name.
+    const selector = `column:${`${node.name}.${column.id}`.replace(/[\s,+*@]/g, '?')}+`;
     return {title: `${node.name}.${column.name}`, content: [
       Parts.heading([el('a', {href: node.href}, Parts.name(node.name)), '.', el('wbr', {}), Parts.name(column.name)], Parts.badge(toneOf(column))),
       columnDescription(column),
       Parts.facts([
         ['Type', column.type && el('code', {}, column.type)],
         ['Tests', checks.length > 0 && checks.map(checkBadge)],
-        ['To list what a change would reach', el('code', {}, `mvn warehouse:ls ${shellWord(`-Dselect=column:${node.name}.${column.id}+`)}`)],
+        ['To list what a change would reach', el('code', {}, DATA.selecting.replace(/\S+$/, option => shellWord(option + selector)))],
       ]),
       items.length > 1 && Parts.section('Column lineage',
           diagram({items, focus: column, describe}),
           el('div', {class: 'legend'}, [...new Set(items.map(toneOf))].map(tone => el('span', {}, Parts.dot(tone), tone)),
               leftOut > 0 && `${Format.count(leftOut, 'more distant column')} not drawn; the lists have them all`),
-          Parts.folded('Source columns', relatives(column, 'parents').filter(({parents}) => parents.length === 0), Parts.columnLink),
+          Parts.folded('Source columns', origins('loaded'), Parts.columnLink),
+          Parts.folded('Counts and constants on the way', origins('generated'), Parts.columnLink),
+          Parts.folded('Not traced any further', origins('unknown'), Parts.columnLink),
           relativeLists(column, Parts.columnLink)),
       el('div', {class: 'halves'},
           el('section', {id: 'comes-from'}, el('h2', {}, 'Comes from'),

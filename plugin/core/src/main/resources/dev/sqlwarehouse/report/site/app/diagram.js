@@ -2,7 +2,7 @@
 
 /**
  * Draws linked boxes, laid out by dagre and zoomed by d3.
- * Each item has `parents`; `describe` gives its {title, caption, tone, href}.
+ * Each item has `parents`; `describe` gives its {title, caption, tone, href}, and `outside` for one that only borders on what is shown.
  */
 const diagram = (() => {
   const BOX_HEIGHT = 42;
@@ -10,6 +10,7 @@ const diagram = (() => {
   const SMALLEST_READABLE = 0.8;
   const TALLEST = 2400;
   const CONTROLS = 44;
+  const BY_TOUCH = matchMedia('(pointer: coarse)');
   const ruler = document.createElement('canvas').getContext('2d');
 
   const shorten = text => text.length > LONGEST_TITLE ? `${text.slice(0, LONGEST_TITLE - 1)}…` : text;
@@ -27,7 +28,7 @@ const diagram = (() => {
       const box = describe(item);
       const width = 28 + Math.max(widthOf(box.title, '600 13px'), widthOf(box.caption, '11px'));
       graph.setNode(ids.get(item), {...box, item, width, height: BOX_HEIGHT});
-      item.parents.filter(parent => ids.has(parent))
+      item.parents.filter(parent => ids.has(parent) && !(box.outside && describe(parent).outside))
           .forEach(parent => graph.setEdge(ids.get(parent), ids.get(item), {}));
     }
     dagre.layout(graph);
@@ -64,7 +65,7 @@ const diagram = (() => {
   function draw(layer, {boxes, edges, downward}, focus) {
     const lines = layer.selectAll('path').data(edges).join('path').attr('class', 'edge').attr('d', edge => pathOf(edge, downward));
     const links = layer.selectAll('a').data(boxes).join('a')
-        .attr('class', box => box.item === focus ? 'box focus' : 'box')
+        .attr('class', box => box.item === focus ? 'box focus' : box.outside ? 'box outside' : 'box')
         .attr('href', box => box.href)
         .attr('data-tone', box => box.tone)
         .attr('transform', box => `translate(${box.x - box.width / 2},${box.y - BOX_HEIGHT / 2})`)
@@ -101,14 +102,14 @@ const diagram = (() => {
     const isInView = (box, at) => at.applyX(box.x - box.width / 2) >= 0 && at.applyX(box.x + box.width / 2) <= frame.clientWidth
         && at.applyY(box.y - BOX_HEIGHT / 2) >= 0 && at.applyY(box.y + BOX_HEIGHT / 2) <= frame.clientHeight;
 
-    // The wheel scrolls the page unless Ctrl is held.
+    // The wheel scrolls the page unless Ctrl is held, and so does a single finger.
     const zoom = d3.zoom().scaleExtent([0.03, 2.5])
         .extent(() => [[0, 0], [frame.clientWidth, frame.clientHeight]])
-        .filter(event => event.type === 'wheel' ? event.ctrlKey : !event.button)
+        .filter(event => event.type === 'wheel' ? event.ctrlKey : event.touches ? event.touches.length > 1 : !event.button)
         .on('zoom', ({transform}) => {
           layer.attr('transform', transform);
           const outside = layout.boxes.filter(box => !isInView(box, transform)).length;
-          unseen.textContent = outside > 0 ? `${Format.number(outside)} out of view: drag, or zoom out` : '';
+          unseen.textContent = outside > 0 ? `${Format.number(outside)} out of view: ${BY_TOUCH.matches ? 'use two fingers' : 'drag, or zoom out'}` : '';
         });
     svg.call(zoom);
 

@@ -19,7 +19,7 @@ const Parts = {
 
   dot: kind => el('span', {class: 'dot', 'data-tone': kind, title: kind}),
 
-  badge: tone => el('span', {class: 'badge', 'data-tone': tone}, tone),
+  badge: (text, tone = text) => el('span', {class: 'badge', 'data-tone': tone}, text),
 
   /** Lets a long name wrap after an underscore, a dot or a slash. */
   name: text => text.split(/(?<=[_./])(?!_)/).map(part => [part, el('wbr', {})]),
@@ -45,7 +45,7 @@ const Parts = {
   /** A list that is made when it is opened. */
   folded(title, items, link) {
     const details = el('details', {class: 'folded'}, el('summary', {}, `${title} (${Format.number(items.length)})`));
-    details.addEventListener('toggle', () => details.append(Parts.list(items.map(link))), {once: true});
+    details.firstChild.addEventListener('click', () => details.append(Parts.list(items.map(link))), {once: true});
     return items.length > 0 && details;
   },
 
@@ -59,7 +59,7 @@ const Parts = {
       el('div', {}, el('dt', {}, term), el('dd', {}, value)))),
 
   choice: (label, options, chosen, choose) => el('label', {}, label,
-      el('select', {change: event => choose(event.target.value)},
+      el('select', {name: label, change: event => choose(event.target.value)},
           options.map(([value, text]) => el('option', {value, selected: value === chosen}, text)))),
 
   copyButton(label, text) {

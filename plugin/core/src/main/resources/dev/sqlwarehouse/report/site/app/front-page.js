@@ -3,6 +3,7 @@
 /** The project at a glance: its size, what failed, and the charts that ask to be here. */
 function frontPage() {
   const MOST_LISTED = 12;
+  const TEST_WORDS = {pass: 'pass', warn: 'warn', fail: 'fail', error: 'could not run', skipped: 'were skipped', stale: 'are stale', 'not run': 'never ran'};
   const tile = (value, label) => el('div', {class: 'tile'}, el('strong', {}, value), label);
   const tests = Project.nodes.filter(node => node.check);
   const charts = Project.nodes.flatMap(node => node.charts.map(chart => ({chart, node})));
@@ -19,9 +20,8 @@ function frontPage() {
     el('div', {class: 'tiles'},
         d3.sort(d3.groups(Project.tables, node => node.type), ([, nodes]) => -nodes.length)
             .map(([type, nodes]) => tile(Format.number(nodes.length), nodes.length === 1 ? type : `${type}s`)),
-        tests.length > 0 && (tests.some(test => test.last)
-            ? tile(`${Format.number(tests.filter(test => Project.status(test) === 'pass').length)} / ${Format.number(tests.length)}`, 'tests pass')
-            : tile(Format.number(tests.length), 'tests, not run'))),
+        d3.sort(d3.groups(tests, Project.status), ([status]) => Object.keys(TEST_WORDS).indexOf(status))
+            .map(([status, some]) => tile(`${Format.number(some.length)} / ${Format.number(tests.length)}`, `tests ${TEST_WORDS[status]}`))),
     featured.length > 0 && el('div', {class: 'charts'},
         d3.sort(featured, ({chart}) => chart.frontPage).map(({chart, node}) => chartCard(chart, node, true))),
     others.length > 0 && Parts.section('More charts', Parts.list(others.map(({chart, node}) => el('a', {href: node.href}, chart.title)))),

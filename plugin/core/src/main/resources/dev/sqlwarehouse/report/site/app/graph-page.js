@@ -34,14 +34,17 @@ const graphPage = (() => {
     const asked = Project.node(parameters.get('focus'));
     if (parameters.get('focus') && !asked) return notFoundPage(parameters.get('focus').split('/').at(-1));
     const candidates = Project.tables.filter(node => !folder || node.path.startsWith(`${folder}/`));
-    const drawable = sizeOf(candidates) <= MOST_DRAWN_ON_REQUEST;
+    const inside = new Set(candidates);
+    const bordering = [...new Set(candidates.flatMap(node => [...node.parents, ...node.children]))].filter(node => !inside.has(node));
+    const drawable = sizeOf([...candidates, ...bordering]) <= MOST_DRAWN_ON_REQUEST;
     const whole = drawable && (candidates.length <= MOST_READABLE || parameters.has('whole'));
     const focus = asked ?? (whole ? undefined : d3.greatest(candidates, degree));
     const {items, leftOut} = focus
         ? neighbourhood(focus, {up: depth(up), down: depth(down), most: MOST_READABLE})
-        : {items: candidates, leftOut: 0};
+        : {items: [...candidates, ...bordering], leftOut: 0};
     const further = focus ? neighbourhood(focus, {up: Infinity, down: Infinity, most: Infinity}).items.length - items.length - leftOut : 0;
-    const describe = node => nodeBox(node, {colour, href: node === focus ? node.href : addressWith({focus: node.key})});
+    const describe = node => ({
+      ...nodeBox(node, {colour, href: node === focus ? node.href : addressWith({focus: node.key})}), outside: !focus && !inside.has(node)});
 
     return {title: 'Graph', content: [
       Parts.heading(focus ? ['Around ', el('a', {href: focus.href}, Parts.name(focus.name))] : 'Graph'),
@@ -53,6 +56,7 @@ const graphPage = (() => {
           asked && !drawable && el('a', {href: addressWith({focus: ''})}, 'Clear focus')),
       el('p', {class: 'quiet', id: 'showing'},
           `Showing ${Format.number(items.length)} of ${Format.count(Project.tables.length, 'node')}. `,
+          !focus && bordering.length > 0 && `${Format.number(bordering.length)} of them, with dashed borders, lie outside the folder. `,
           focus && !asked && 'There are too many to read, so the best connected one has the focus. ',
           leftOut > 0 && `${Format.count(leftOut, 'more distant relative')} found no room; the lists have them all. `,
           further > 0 && [el('a', {href: addressWith({up: 'all', down: 'all'})}, `Show ${Format.count(further, 'relative')} further away`), '. '],

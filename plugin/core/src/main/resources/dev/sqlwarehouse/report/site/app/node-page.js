@@ -19,9 +19,9 @@ const nodePage = (() => {
     return last && [Parts.facts([
       [check ? 'Last result' : 'Last build', [Parts.badge(last.status), Trouble.staleBadge(node)]],
       ['When', Format.instant(last.started)],
-      ['Took', Format.duration(last.millis)],
-      [check ? 'Failing rows' : 'Rows', last.rows !== null && Format.number(last.rows)],
-      ['Detail', last.detail],
+      ['Took', [Format.duration(last.millis), Trouble.phases(last) && ` (${Trouble.phases(last)})`]],
+      [check ? 'Failing rows' : 'Rows written', last.rows !== null && Format.number(last.rows)],
+      ['Detail', Trouble.detail(node)],
     ]), Trouble.message(last)];
   }
 
@@ -83,13 +83,11 @@ const nodePage = (() => {
     const failedFirst = d3.sort(node.checks, test => !Project.hasFailed(test));
     return failedFirst.length > 0 && Parts.section('Tests', Parts.table(['Test', 'Last result', 'Detail'], failedFirst.map(test => [
       el('a', {href: test.href, class: 'name'}, Parts.name(test.name)), Parts.badge(Project.status(test)),
-      [test.last?.detail, Trouble.message(test.last)]])));
+      [Trouble.detail(test), Trouble.staleBadge(test), Trouble.message(test.last)]])));
   }
 
   function sql(node) {
-    const compiled = node.asLastRun ? 'As last run' : 'Compiled';
-    const versions = [['Source', node.template], [compiled, node.compiled[0]], [`${compiled}, incremental`, node.compiled[1]]]
-        .filter(([, text]) => text);
+    const versions = [['Source', node.template], ...node.compiled.map(({label, sql: text}) => [label, text])].filter(([, text]) => text);
     if (versions.length === 0) return null;
     const listing = el('pre', {class: 'sql', tabindex: 0});
     const tabs = versions.map(([label], index) => el('button', {type: 'button', click: () => show(index)}, label));

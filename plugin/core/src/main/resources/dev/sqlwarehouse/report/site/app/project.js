@@ -10,6 +10,7 @@ const Project = (() => {
     node.type = node.key.slice(0, node.key.indexOf('/'));
     node.href = `#/${node.type}/${encodeURIComponent(node.key.slice(node.type.length + 1))}`;
     node.parents = node.parents.map(key => byKey.get(key));
+    node.heldBy = (node.heldBy ?? []).map(key => byKey.get(key));
     node.children = [];
     node.checks = [];
     node.columnsById = new Map(node.columns.map(column => [column.id, column]));
@@ -27,33 +28,12 @@ const Project = (() => {
     }
   }
 
-  const holdsRows = node => !['view', 'ephemeral'].includes(node.kind);
-  const latest = (nodes, run) => d3.greatest(nodes.filter(other => other?.runs), other => other.runs[run]);
-
-  // Parents come first. `rebuilt` is the last-built node whose rows this one shows, and `changedAbove` the last-changed ancestor.
-  for (const node of DATA.nodes) {
-    node.rebuilt = latest([!node.check && node, ...(node.check || !holdsRows(node) ? node.parents.map(parent => parent.rebuilt) : [])], 'built');
-    node.changedAbove = latest(node.parents.flatMap(parent => [parent, parent.changedAbove]), 'changed');
-  }
-
-  /** Why a node's last result may no longer hold; nothing if it does. */
-  function whyStale(node) {
-    if (!node.last) return undefined;
-    if (node.last.outdated) return 'edited since';
-    if (node.type === 'unit_test') {
-      return node.parents.some(model => model.last?.outdated || model.runs.changed > node.runs.latest) && 'its model was edited';
-    }
-    if (node.check) return node.rebuilt?.runs.built > node.runs.latest && `${node.rebuilt.name} was built since`;
-    return holdsRows(node) && node.changedAbove?.runs.changed > node.runs.latest && `${node.changedAbove.name} was changed since`;
-  }
-
   return {
     nodes: DATA.nodes,
     /** Every node but the tests. */
     tables: DATA.nodes.filter(node => !node.check),
     node: key => byKey.get(key),
-    whyStale,
-    status: node => !node.last ? 'not run' : ['success', 'pass'].includes(node.last.status) && whyStale(node) ? 'stale' : node.last.status,
+    status: node => !node.last ? 'not run' : ['success', 'pass'].includes(node.last.status) && node.stale ? 'stale' : node.last.status,
     hasFailed: node => ['error', 'fail'].includes(node.last?.status),
     checksOf: column => column.node.checks.filter(({check}) => check.owner === column.node.key && check.column === column.id),
   };

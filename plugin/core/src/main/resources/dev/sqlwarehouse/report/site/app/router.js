@@ -4,6 +4,8 @@
 (() => {
   const main = document.getElementById('page');
   const positions = new Map();
+  const clicks = new Map();
+  const OPENERS = 'summary, .more, .tabs [aria-pressed]';
   let visit;
   let held;
 
@@ -28,24 +30,35 @@
 
   function show() {
     positions.set(visit, scrollY);
+    const chosenIn = document.activeElement.closest('select')?.name;
     const [path, query] = location.hash.replace(/^#\/?/, '').split('?');
     Drawings.disposeAll();
     const {title, content, node} = pageAt(path.split('/').map(decode), new URLSearchParams(query));
     document.title = `${title} · ${DATA.project}`;
     main.replaceChildren(el('article', {}, content));
-    main.focus({preventScroll: true});
     document.querySelectorAll('#pages a').forEach(link => link.setAttribute('aria-current', link.hash === `#/${path}`));
     Tree.reveal(node);
-    restoreScroll();
+    // A choice in a drop-down makes a new address, but the reader is still at that drop-down.
+    const choice = [...main.querySelectorAll('select')].find(({name}) => name === chosenIn);
+    restore(choice ? positions.get(visit) : 0);
+    (choice ?? main).focus({preventScroll: true});
   }
 
-  // Charts get their height late, so the position is held until the reader moves.
-  function restoreScroll() {
+  /** Opens again what was open on an earlier visit. Charts get their height late, so the position is held until the reader moves. */
+  function restore(usualPosition) {
     if (!history.state) history.replaceState({visit: Math.random()}, '');
     visit = history.state.visit;
-    held = positions.get(visit);
-    scrollTo(0, held ?? 0);
+    const earlier = clicks.get(visit) ?? [];
+    clicks.set(visit, []);
+    earlier.forEach(place => main.querySelectorAll(OPENERS)[place]?.click());
+    held = positions.get(visit) ?? usualPosition;
+    scrollTo(0, held);
   }
+
+  main.addEventListener('click', ({target}) => {
+    const opener = target.closest(OPENERS);
+    if (opener) clicks.get(visit).push([...main.querySelectorAll(OPENERS)].indexOf(opener));
+  }, {capture: true});
 
   history.scrollRestoration = 'manual';
   new ResizeObserver(() => held && scrollTo(0, held)).observe(main);

@@ -18,12 +18,16 @@
     ]);
   }
 
+  /** A plural finds its singular, and the other way round. */
+  const formsOf = word => word.length <= 3 ? [word]
+      : [word, word.replace(/s$/, ''), word.replace(/(?<=[sxz]|[cs]h)es$/, ''), word.replace(/ies$/, 'y'), word.replace(/y$/, 'ies')];
+
   function find(typed) {
     entries ??= index();
-    // A plural finds its singular.
-    const words = typed.map(word => word.length > 3 ? word.replace(/s$/, '') : word);
-    const hasAll = text => words.every(word => text.includes(word));
-    const distance = ({name}) => [typed, words].some(each => name === each.join('_')) ? 0 : name.startsWith(words[0]) ? 1 : 2;
+    const words = typed.map(formsOf);
+    const hasAll = text => words.every(forms => forms.some(form => text.includes(form)));
+    const isExactly = name => name.split('_').length === words.length && name.split('_').every((part, place) => words[place].includes(part));
+    const distance = ({name}) => isExactly(name) ? 0 : words[0].some(form => name.startsWith(form)) ? 1 : 2;
     return d3.sort(entries.filter(({text}) => hasAll(text)),
         entry => !hasAll(entry.name), entry => distance(entry) + entry.rank, entry => entry.label.length);
   }
