@@ -14,6 +14,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.install.skip>true</maven.install.skip>
+    <!-- The shop closes its books, and its ad accounts end their days, at midnight in New York. -->
+    <warehouse.timeZone>America/New_York</warehouse.timeZone>
   </properties>
 
   <build>

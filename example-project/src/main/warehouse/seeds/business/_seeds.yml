@@ -15,7 +15,7 @@ seeds:
       column_types:
         order_id: varchar
         customer_id: varchar
-        ordered_at: timestamp
+        ordered_at: timestamp with time zone
         status: varchar
         amount: decimal(18, 2)
         currency: varchar

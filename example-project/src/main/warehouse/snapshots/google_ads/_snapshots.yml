@@ -2,9 +2,6 @@ snapshots:
   - name: google_ads__campaign_snapshot
     description: The history of Google Ads campaigns. Every setting is checked; the load time is not.
 
-  - name: google_ads__budget_snapshot
-    description: The history of Google Ads budgets.
-
   - name: google_ads__ad_group_snapshot
     description: The history of Google Ads ad groups.
 

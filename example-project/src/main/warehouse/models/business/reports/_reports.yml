@@ -27,6 +27,18 @@ models:
       - {name: margin_usd, description: Revenue less spend.}
       - {name: roi_pct, description: Margin per 100 of spend; NULL with no spend.}
 
+  - name: business__last_30_days_rpt
+    description: >
+      Each platform's totals over today and the 29 days before it, in the business's time zone. The sample data is
+      from January 2024, so the table is empty unless `-DasOf` dates the run then.
+    columns:
+      - {name: platform_source, description: The platform., data_tests: [unique]}
+      - {name: clicks, description: Clicks.}
+      - {name: spend_usd, description: Spend in US dollars.}
+      - {name: revenue_usd, description: "Revenue that the platform claims, in US dollars."}
+      - {name: first_day, description: The first day in the window that the platform has reported.}
+      - {name: last_day, description: The last one.}
+
   - name: business__campaign_performance_rpt
     description: >
       Outcomes only: the shop's own orders by day and tagged campaign. No paid-media staging model is upstream, so it
@@ -35,7 +47,7 @@ models:
       - unique_combination_of_columns: {combination_of_columns: [order_date, platform_source, campaign_id]}
       - expression_is_true: {expression: unpriced_orders = 0}
     columns:
-      - {name: order_date, description: "The order's day, in UTC."}
+      - {name: order_date, description: The order's day in the business's time zone.}
       - {name: platform_source, description: The link's `utm_source`; NULL for untagged orders.}
       - {name: campaign_id, description: The link's `utm_id`.}
       - {name: orders, description: Orders placed.}
@@ -50,7 +62,7 @@ models:
       - title: Budget history
         description: Each bar is a version of a Google Ads budget. The current ones are blue.
         type: timeline
-        key: budget_name
+        key: [latest_name, budget_id]
         label: [amount, currency, budget_period]
         from: valid_from
         to: valid_to
@@ -60,6 +72,7 @@ models:
     columns:
       - {name: budget_id, description: Google's id of the budget.}
       - {name: budget_name, description: Its name in this version.}
+      - {name: latest_name, description: "Its name in its latest version, under which a renamed budget's history stays together."}
       - {name: amount, description: What may be spent in a `budget_period`.}
       - {name: currency, description: "The account's currency, or `unknown currency` until it has reported a day."}
       - {name: budget_period, description: "Such as `DAILY`."}

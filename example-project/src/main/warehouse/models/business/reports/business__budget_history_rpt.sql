@@ -7,6 +7,9 @@ with accounts as (
 select
     budgets.budget_id,
     budgets.budget_name,
+    first_value(budgets.budget_name) over (
+        partition by budgets.budget_id order by budgets.dbt_valid_from desc
+    ) as latest_name,
     cast(${from_micros('budgets.amount_micros')} as decimal(18, 2)) as amount,
     coalesce(accounts.currency, 'unknown currency') as currency,
     budgets.budget_period,

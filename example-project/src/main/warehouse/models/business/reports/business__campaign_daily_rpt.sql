@@ -2,8 +2,12 @@
 with versions as (
     select
         *,
-        case when version_number = 1 then date '1900-01-01' else cast(dbt_valid_from as date) end as first_day,
-        coalesce(cast(next_valid_from as date), date '9999-12-31') as next_first_day
+        case
+            when version_number = 1 then date '1900-01-01'
+            else ${business_day(from_utc('dbt_valid_from'))}
+        end as first_day,
+        coalesce(${business_day(from_utc('next_valid_from'))}, date '9999-12-31') as next_first_day,
+        ${business_day(from_utc('dbt_valid_to'))} as closed_day
     from ${ref('paid_media__campaign_scd_int')}
 )
 
@@ -15,7 +19,7 @@ select
     versions.campaign_name,
     versions.normalized_campaign_name,
     case
-        when cast(versions.dbt_valid_to as date) <= facts.report_date then 'DELETED'
+        when versions.closed_day <= facts.report_date then 'DELETED'
         else versions.campaign_status
     end as campaign_status,
     facts.impressions,

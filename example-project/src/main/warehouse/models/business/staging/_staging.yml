@@ -10,6 +10,7 @@ models:
     description: A row an order, with the platform and campaign from its link's tags.
     columns:
       - {name: order_id, data_tests: [unique, not_null]}
+      - {name: order_date, description: The day of the order in the business's time zone.}
       - name: order_status
         data_tests:
           - accepted_values: {values: [completed, refunded]}

@@ -1,7 +1,7 @@
 select
     order_id,
     customer_id,
-    cast(ordered_at as date) as order_date,
+    ${business_day('ordered_at')} as order_date,
     status as order_status,
     ${money('amount')} as amount,
     currency,
