@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.materialize;
 
+import dev.sqlwarehouse.engine.dialect.Dialect;
+
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.ingest.seed.SeedTable;
@@ -75,7 +77,7 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
     }
 
     /** Returns another way to build a node, where the engine may have refused only the statements that the plugin made of its query. */
-    public Optional<Round> fallback(Buildable node, DatabaseException failure) {
+    public Optional<Round> fallback(Buildable node, Dialect dialect, DatabaseException failure) {
         if (failure.kind() == DatabaseException.Kind.REJECTED
                 && node instanceof Model model
                 && model.materialization() instanceof Materialization.Dynamic dynamic) {
@@ -83,6 +85,14 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
                     target,
                     new DynamicPlanner(target, model, dynamic, planning, options, true)
                             .plan(Optional.of(failure.getMessage()))));
+        }
+                if (failure.kind() == DatabaseException.Kind.REJECTED && node instanceof Model model && node.kind() == NodeKind.VIEW) {
+            String query = model.query().text();
+            return forAnySession(dialect, query).equals(query)
+                    ? Optional.empty()
+                    : Optional.of(target -> complete(target, view(target, query, query).warning(List.of(
+                            "if a sql.* helper here takes a time with a zone, its value follows the zone of whoever reads the view;"
+                                    + " compute the helper's argument in a subquery, or group by the helper itself"))));
         }
         return Optional.empty();
     }
@@ -123,18 +133,24 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
         }
         String query = model.query().text();
         if (model.materialization() instanceof Materialization.View) {
-            String stored =
-                    target.dialect().functions(options.zones().session()).forAnySession(query);
-            return new Plan(
-                    List.of(target.replace(RelationKind.VIEW, stored, Optional.empty())),
-                    Optional.of(SqlText.nested(query)),
-                    OptionalLong.empty(),
-                    "",
-                    List.of());
+                        return view(target, query, forAnySession(target.dialect(), query));
         }
         return !tested && target.takesUnstagedRows()
                 ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
                 : target.replaceWith(target.staging().stageReplacement(query));
+    }
+
+        private String forAnySession(Dialect dialect, String query) {
+        return dialect.functions(options.zones().session()).forAnySession(query);
+    }
+
+    private static Plan view(BuildTarget target, String query, String stored) {
+        return new Plan(
+                List.of(target.replace(RelationKind.VIEW, stored, Optional.empty())),
+                Optional.of(SqlText.nested(query)),
+                OptionalLong.empty(),
+                "",
+                List.of());
     }
 
     private static Plan seed(BuildTarget target, Seed seed) {

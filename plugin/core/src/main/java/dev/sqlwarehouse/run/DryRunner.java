@@ -227,7 +227,7 @@ final class DryRunner {
             return rounds.get(0).plan(target);
         } catch (DatabaseException failure) {
             staging.statements().clear();
-            return planner.fallback(target.node(), failure)
+            return planner.fallback(target.node(), target.dialect(), failure)
                     .orElseThrow(() -> failure)
                     .plan(target)
                     .warning(List.of(DynamicPlanner.rejectedRefresh(failure.getMessage())));

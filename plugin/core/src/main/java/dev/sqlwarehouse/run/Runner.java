@@ -104,7 +104,7 @@ public final class Runner implements Execution {
     /** Records the run, and runs the project's {@code on-run-end} hooks. */
     @Override
     public void finish(List<NodeResult> results) {
-        recorder.record(database, warehouse.history(), startHooks, results);
+        recorder.record(database, warehouse.history(), request.manifest(), startHooks, results);
 
         records.rendered(renderer.rendered());
         records.built(results);

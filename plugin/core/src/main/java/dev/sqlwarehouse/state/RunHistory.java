@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.state;
 
+import java.util.function.Predicate;
+
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -49,17 +51,17 @@ public final class RunHistory {
     /** The first releases made the table without {@code phases}, so the columns are not named. */
     private static final String COLUMNS = "runs.*, cast(started_at as varchar) as started";
 
-    /** Numbers each node's rows from the latest, successes and failures apart. */
-    private static final String RANKED = "select *, row_number() over (partition by node_id, status in ("
-            + Stream.of(Status.values())
-                    .filter(Status::isSuccess)
-                    .map(status -> literal(status.word()))
-                    .collect(joining(", "))
+        /** Numbers each node's rows from the latest, with its successes, its failures and its skips apart. */
+    private static final String RANKED = "select *, row_number() over (partition by node_id, status = "
+            + literal(Status.SKIPPED.word()) + ", status in (" + wordsOf(Status::isSuccess)
             + ") order by run_number desc) as recency from %s where project = ?";
+
+    /** In a unit test's fingerprint, this leads that of its model. */
+    private static final String AGAINST = " ";
 
     /**
      * Describes one node in one run. {@code rows} is negative where none were counted. Any lines of {@code detail} after its
-     * first are an error or a warning.
+          * first are an error or a warning. {@code tested} is the fingerprint of a unit test's model, and empty for other nodes.
      */
     public record Entry(
             String nodeId,
@@ -69,7 +71,8 @@ public final class RunHistory {
             Duration took,
             long rows,
             String detail,
-            String fingerprint,
+                        String fingerprint,
+            String tested,
             Map<Phase, Duration> phases) {}
 
     /** Holds the last runs in which a node published another definition than before, and in which it published other rows; 0 for never. */
@@ -80,10 +83,14 @@ public final class RunHistory {
     /** Holds the nodes of a run, in which one goal was asked for. */
     public record Run(long number, String goal, RunArguments arguments, List<Entry> entries) {}
 
+        /** Holds a result other than a skip, with its run. */
+    public record Attempt(long run, String goal, Entry entry) {}
+
     private final StateSchema state;
     private final String project;
     private final Map<String, Entry> latest = new HashMap<>();
     private final Map<String, Entry> lastSucceeded = new HashMap<>();
+        private final Map<String, Attempt> lastAttempts = new HashMap<>();
     private final Map<String, Long> latestRuns = new HashMap<>();
     private final Map<String, Long> lastSuccessfulRuns = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
@@ -100,6 +107,9 @@ public final class RunHistory {
             Entry entry = row.entries().get(0);
             latest.put(entry.nodeId(), entry);
             latestRuns.put(entry.nodeId(), row.number());
+                        if (entry.status() != Status.SKIPPED) {
+                lastAttempts.put(entry.nodeId(), new Attempt(row.number(), row.goal(), entry));
+            }
             if (entry.status().isSuccess()) {
                 lastSucceeded.put(entry.nodeId(), entry);
                 lastSuccessfulRuns.put(entry.nodeId(), row.number());
@@ -124,7 +134,8 @@ public final class RunHistory {
                 Duration.ofMillis(row.getLong("millis")),
                 row.getObject("row_count") == null ? -1 : row.getLong("row_count"),
                 row.getString("detail"),
-                row.getString("fingerprint"),
+                                StringUtils.substringBefore(row.getString("fingerprint"), AGAINST),
+                StringUtils.substringAfter(row.getString("fingerprint"), AGAINST),
                 phasesIn(keepsPhases ? row.getString("phases") : null));
         return new Run(
                 row.getLong("run_number"),
@@ -142,6 +153,10 @@ public final class RunHistory {
                             phase, Duration.ofMillis(Long.parseLong(pair.substring(pair.indexOf('=') + 1)))));
         }
         return phases;
+    }
+
+        private static String wordsOf(Predicate<Status> wanted) {
+        return Stream.of(Status.values()).filter(wanted).map(status -> literal(status.word())).collect(joining(", "));
     }
 
     private static String wordFor(Phase phase) {
@@ -162,7 +177,9 @@ public final class RunHistory {
         String query = """
       select node_id, max(case when changed then run_number end),
         max(case when changed or earlier is null or kind in ('table', 'scripted')
-          or (kind = 'dynamic' and detail not like ?) or (kind in ('incremental', 'snapshot', 'pipe') and coalesce(row_count, 1) <> 0) then run_number end)
+          or (kind = 'dynamic' and detail not like ?) or (kind in ('incremental', 'snapshot', 'pipe') and coalesce(row_count, 1) <> 0)
+          or (kind = 'incremental' and split_part(detail, ';', 1) not in ('merge', 'append', 'delete+insert'))
+          or (kind = 'pipe' and split_part(detail, ';', 1) not in ('nothing new', 'unchanged')) then run_number end)
       from (select *, fingerprint <> earlier and split_part(fingerprint, '-', 1) <> earlier as changed from (
         select node_id, run_number, kind, row_count, detail, fingerprint,
           lag(fingerprint) over (partition by node_id order by run_number) as earlier
@@ -183,8 +200,8 @@ public final class RunHistory {
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** Returns the runs in which each of these nodes was built. */
-    public Map<String, List<Long>> buildsOf(Session session, Collection<String> nodeIds) {
+        /** Returns the runs in which each of these nodes ended with a wanted status. */
+    public Map<String, List<Long>> runsOf(Session session, Collection<String> nodeIds, Predicate<Status> wanted) {
         return nodeIds.isEmpty()
                 ? Map.of()
                 : state
@@ -192,9 +209,9 @@ public final class RunHistory {
                                 session,
                                 StateTable.NODE_RUNS,
                                 (row, context) -> Map.entry(row.getString(1), row.getLong(2)),
-                                "select node_id, run_number from %s where project = ? and status = ? and node_id in ("
+                                "select node_id, run_number from %s where project = ? and status in (" + wordsOf(wanted) + ") and node_id in ("
                                         + String.join(", ", Collections.nCopies(nodeIds.size(), "?")) + ")",
-                                Stream.concat(Stream.of(project, Status.SUCCESS.word()), nodeIds.stream())
+                                Stream.concat(Stream.of(project), nodeIds.stream())
                                         .toArray())
                         .stream()
                         .collect(groupingBy(
@@ -241,6 +258,19 @@ public final class RunHistory {
 
     public Optional<Entry> latest(String nodeId) {
         return Optional.ofNullable(latest.get(nodeId));
+    }
+
+        public Optional<Attempt> lastAttempt(String nodeId) {
+        return Optional.ofNullable(lastAttempts.get(nodeId));
+    }
+
+    /** Returns the last run before an instant that still has some node's latest result; 0 if there is none. */
+    public long lastRunBefore(Instant instant) {
+        return runs.stream()
+                .filter(run -> run.entries().get(0).started().isBefore(instant))
+                .mapToLong(Run::number)
+                .max()
+                .orElse(0);
     }
 
     public Optional<Entry> lastSuccess(String nodeId) {
@@ -318,7 +348,7 @@ public final class RunHistory {
                 entry.rows() < 0 ? null : String.valueOf(entry.rows()),
                 entry.detail()
                         .substring(0, Math.min(LONGEST_DETAIL, entry.detail().length())),
-                entry.fingerprint(),
+                                entry.fingerprint() + (entry.tested().isEmpty() ? "" : AGAINST + entry.tested()),
                 new TreeMap<>(entry.phases())
                         .entrySet().stream()
                                 .filter(phase -> phase.getValue().toMillis() > 0)

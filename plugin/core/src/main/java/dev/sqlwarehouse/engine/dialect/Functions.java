@@ -47,23 +47,33 @@ public abstract class Functions {
         String epoch = "cast\\(extract\\(epoch from ";
         return List.of(
                 new ZoneCast("cast\\(date_trunc\\('\\w+', ", "timestamp", ") as timestamp)", this::wallClock),
-                new ZoneCast("\\(", "timestamp", " + cast(", this::wallClock),
+                                new ZoneCast("\\(", "timestamp", " + cast(", this::wallClock),
+                new ZoneCast("\\(select ", "timestamp", " as first_start, ", this::wallClock),
+                new ZoneCast(" as first_start, ", "timestamp", " as last_end) as bounds", this::wallClock),
                 new ZoneCast(epoch, "timestamp", ") as double precision)", this::wallClock),
                 new ZoneCast(epoch, "timestamptz", ") as double precision)", this::instant));
     }
 
-    private String instant(String time) {
+        private String instant(String time) {
+        if (hasNoZone(time)) {
+            return "(" + timestamp(time) + " at time zone " + SqlText.literal(zone.getId()) + ")";
+        }
         return """
                 (case when %1$s in ('date', 'timestamp', 'timestamp without time zone') or cast(%2$s as varchar) ~ '^[0-9-]+([ T][0-9:.]+)?$'
                 then cast(%2$s as timestamp) at time zone %3$s else cast(%2$s as timestamptz) end)""".formatted(typeOf(time), time, SqlText.literal(zone.getId()));
     }
 
     private String wallClock(String time) {
-        // One helper's result is often another's argument, and needs no second test of its type.
-        return time.startsWith("cast(date_trunc('") && time.endsWith(") as timestamp)")
+                return hasNoZone(time)
                 ? timestamp(time)
                 : "(case when %1$s = 'timestamp with time zone' then cast(%2$s as timestamptz) at time zone %3$s else cast(%2$s as timestamp) end)"
                         .formatted(typeOf(time), time, SqlText.literal(zone.getId()));
+    }
+
+        /** A test of the type spells its operand three times. Helpers are often nested, so their own results are not tested. */
+    private static boolean hasNoZone(String time) {
+        return ZoneCast.endOfCall(time) == time.length()
+                && time.matches("(?s)cast\\(.* as (timestamp|date)\\)|\\(.* as bigint\\) \\* interval '[^']*'\\)");
     }
 
     /** Returns the name of the expression's type, in lower case. */

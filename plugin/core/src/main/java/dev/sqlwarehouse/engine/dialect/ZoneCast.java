@@ -45,7 +45,8 @@ public record ZoneCast(String before, String type, String after, UnaryOperator<S
         return text.toString();
     }
 
-    private static int endOfCall(String sql) {
+        /** Returns where the first parenthesis is closed. */
+    static int endOfCall(String sql) {
         int depth = 0;
         for (Token token : SqlScanner.tokens(sql)) {
             if (token.is("(")) {

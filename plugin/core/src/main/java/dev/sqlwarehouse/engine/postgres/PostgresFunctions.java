@@ -22,7 +22,8 @@ final class PostgresFunctions extends Functions {
 
     @Override
     protected String typeOf(String expression) {
-        return "cast(pg_typeof(" + expression + ") as text)";
+                // The coalesce turns a domain into its base type.
+        return "cast(pg_typeof(coalesce(" + expression + ", null)) as text)";
     }
 
     /** Uses ICU's rules, so that what counts as a letter does not depend on the database's locale. */

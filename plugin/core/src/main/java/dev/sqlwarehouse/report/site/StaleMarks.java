@@ -1,5 +1,10 @@
 package dev.sqlwarehouse.report.site;
 
+import java.util.stream.Collectors;
+import dev.sqlwarehouse.api.Goal;
+import dev.sqlwarehouse.manifest.Snapshot;
+import dev.sqlwarehouse.run.WarehouseState;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sqlwarehouse.api.Status;
@@ -28,8 +33,8 @@ import java.util.stream.Stream;
 final class StaleMarks {
     private static final String OTHER_DEFINITION = "other SQL, config or vars";
 
-    /** Says in which run a change of {@code cause} reached some node. */
-    private record Change(long run, String cause) {
+        /** Says in which run a change of {@code cause} reached some node. A rewind is no run, so it lies halfway between two. */
+    private record Change(double run, String cause) {
         static final Change NONE = new Change(0, "");
 
         Change orLater(Change other) {
@@ -40,6 +45,8 @@ final class StaleMarks {
     private final Manifest manifest;
     private final RunHistory history;
     private final Map<String, RunHistory.Publications> publications;
+        private final Map<String, List<Long>> failures;
+    private final Map<String, Change> rewinds = new HashMap<>();
     private final Dag needs;
 
     /** Holds the last change of a definition that has reached each node's inputs. */
@@ -48,12 +55,20 @@ final class StaleMarks {
     /** Holds the last write to the rows that each node shows. A view shows those beneath it. */
     private final Map<String, Change> written = new HashMap<>();
 
-    StaleMarks(Manifest manifest, RunHistory history, Session session) {
+    StaleMarks(Manifest manifest, WarehouseState warehouse, Session session) {
         this.manifest = manifest;
-        this.history = history;
+        this.history = warehouse.history();
         this.publications = history.publications(session);
         this.needs = Schedule.of(manifest, manifest.nodes().keySet()).needs();
-        Map<String, List<Long>> builds = history.buildsOf(session, builtAfterAReader());
+        Map<String, List<Long>> builds = history.runsOf(session, builtAfterAReader(), Status::isSuccess);
+        this.failures = history.runsOf(
+                session,
+                manifest.nodes().values().stream().filter(node -> isLast(node, Status::isFailure)).map(Node::id).toList(),
+                Status::isFailure);
+        for (Snapshot snapshot : manifest.all(Snapshot.class)) {
+            warehouse.positions().lastRewind(snapshot.id()).get().ifPresent(instant ->
+                    rewinds.put(snapshot.id(), new Change(history.lastRunBefore(instant) + 0.5, snapshot.name())));
+        }
         Map<String, Change> reached = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
             String id = node.id();
@@ -61,17 +76,22 @@ final class StaleMarks {
             Change above = latestAbove(id, reached);
             changedAbove.put(id, above);
             // A table hands a change on only once it has been built from it.
-            long taken = above.run() == 0
+                        double taken = above.run() == 0
                     ? 0
                     : builds.getOrDefault(id, List.of()).stream()
+                            .mapToDouble(Long::doubleValue)
                             .filter(run -> run >= above.run())
-                            .min(Long::compare)
+                            .min()
                             .orElse(above.run());
-            reached.put(id, new Change(own.changed(), node.name()).orLater(new Change(taken, above.cause())));
+            Change rewind = rewinds.getOrDefault(id, Change.NONE);
+            reached.put(id, new Change(own.changed(), node.name()).orLater(new Change(taken, above.cause())).orLater(rewind));
+            // Such a view has other SQL in each build, under one fingerprint.
+            boolean varies = node.kind() == NodeKind.VIEW
+                    && (node.info().definition().isTimed() || manifest.secondRenderings().has(node));
             written.put(
                     id,
-                    new Change(own.wrote(), node.name())
-                            .orLater(holdsRows(node) ? Change.NONE : latestAbove(id, written)));
+                    new Change(Math.max(own.wrote(), varies ? history.lastSuccessfulRun(id) : 0), node.name())
+                            .orLater(holdsRows(node) ? rewind : latestAbove(id, written)));
         }
     }
 
@@ -113,19 +133,15 @@ final class StaleMarks {
         if (!node.info().definition().matches(last.get().fingerprint())) {
             return Optional.of("ran with " + OTHER_DEFINITION);
         }
-        if (node instanceof UnitTest test) {
-
-            boolean other = history.latest(test.modelId())
-                    .filter(model ->
-                            !manifest.node(test.modelId()).info().definition().matches(model.fingerprint()))
-                    .isPresent();
-            return other
-                            || publications
-                                            .getOrDefault(test.modelId(), RunHistory.Publications.NONE)
-                                            .changed()
-                                    > run
-                    ? Optional.of("its model has changed since")
-                    : Optional.empty();
+                if (node instanceof UnitTest test) {
+            Node model = manifest.node(test.modelId());
+            String tested = last.get().tested();
+            return (tested.isEmpty() ? history.isCurrent(model) || last.get().status() == Status.SKIPPED : model.info().definition().matches(tested))
+                    ? Optional.empty()
+                    : Optional.of("its model has changed since");
+        }
+        if (rewinds.getOrDefault(node.id(), Change.NONE).run() > run) {
+            return Optional.of("it was rewound since");
         }
         if (node instanceof DataTest test) {
             Change rows = written.getOrDefault(node.id(), Change.NONE);
@@ -140,16 +156,14 @@ final class StaleMarks {
                 : Optional.empty();
     }
 
+        /** Returns whether the test last ran on rows that a failure then kept from being published. */
     private boolean judgedUnpublishedRows(Check test) {
-        return test.owner()
-                .filter(owner -> history.latestRun(owner) == history.latestRun(test.id())
-                        && history.latest(owner)
-                                .filter(last -> last.status().isFailure())
-                                .isPresent()
-                        && publications
-                                        .getOrDefault(owner, RunHistory.Publications.NONE)
-                                        .wrote()
-                                < history.latestRun(owner))
+        Optional<RunHistory.Attempt> own = history.lastAttempt(test.id()).filter(attempt -> !attempt.goal().equals(Goal.TEST.toString()));
+        return own.flatMap(attempt -> test.owner()
+                        .filter(owner -> publications.getOrDefault(owner, RunHistory.Publications.NONE).wrote() < attempt.run()
+                                && history.lastSuccessfulRun(owner) < attempt.run())
+                        .flatMap(history::lastAttempt)
+                        .filter(build -> build.run() >= attempt.run()))
                 .isPresent();
     }
 
@@ -166,7 +180,7 @@ final class StaleMarks {
                 ? List.of()
                 : manifest.inOrder(needs.withAncestors(List.of(node.id()), Integer.MAX_VALUE)).stream()
                         .filter(other -> isLast(other, Status::isFailure)
-                                && history.latestRun(other.id()) >= run
+                                && failures.getOrDefault(other.id(), List.of()).contains(run)
                                 && history.lastSuccessfulRun(other.id()) < run)
                         .toList();
     }
@@ -188,32 +202,49 @@ final class StaleMarks {
                         line.stream().flatMap(one -> outdated(one).stream()))
                 .limit(1)
                 .map(cause -> "Stale: " + cause + ".");
-        List<String> failing = line.stream()
+                Map<Boolean, List<Node>> failedByCurrency = line.stream()
                 .flatMap(one -> manifest.dag().childrenOf(one.id()).stream())
                 .distinct()
                 .map(manifest::node)
                 .filter(test -> test instanceof DataTest data
                         && data.owner().map(manifest::node).map(line::contains).orElse(true)
-                        && isLast(test, Status::isFailure)
-                        && ofResult(test).isEmpty()
+                        && failedAsItIs(test)
                         && !judgedUnpublishedRows(data))
-                .map(Node::name)
-                .toList();
-        return Stream.concat(
+                .collect(Collectors.groupingBy(test -> written.getOrDefault(test.id(), Change.NONE).run()
+                        <= history.lastAttempt(test.id()).orElseThrow().run()));
+        return Stream.of(
                         stale,
-                        failing.stream()
-                                .limit(1)
-                                .map(first -> "Warning: these rows, or those that they come from, fail the test "
-                                        + first
-                                        + (failing.size() > 1 ? " and " + (failing.size() - 1) + " more." : ".")))
+                        named(failedByCurrency.getOrDefault(true, List.of()))
+                                .map(tests -> "Warning: these rows, or those that they come from, fail " + tests + "."),
+                        named(failedByCurrency.getOrDefault(false, List.of()))
+                                .map(tests -> "Warning: earlier rows failed " + tests + ", and these have not been tested."))
+                .flatMap(notes -> notes)
                 .toList();
     }
 
-    /** The failure of SQL that the project no longer has says nothing about the rows. */
+    private static Stream<String> named(List<Node> tests) {
+        return tests.stream()
+                .limit(1)
+                .map(first -> "the test " + first.name() + (tests.size() > 1 ? " and " + (tests.size() - 1) + " more" : ""));
+    }
+
+    /** A later skip mends no failure. The failure of SQL that the project no longer has says nothing about the rows. */
+    private boolean failedAsItIs(Node node) {
+        return history.lastAttempt(node.id())
+                .map(RunHistory.Attempt::entry)
+                .filter(last -> last.status().isFailure() && node.info().definition().matches(last.fingerprint()))
+                .isPresent();
+    }
+
     private Optional<String> unfinished(Node node) {
-        return isLast(node, Status::isFailure) && ofResult(node).isEmpty()
+        boolean heldByAHook = isLast(node, status -> status == Status.SKIPPED)
+                && history.latest(RunHistory.HOOK + "." + manifest.project() + ".on-run-start")
+                        .filter(hook -> hook.status().isFailure()
+                                && history.latestRun(hook.nodeId()) == history.latestRun(node.id()))
+                        .isPresent();
+        return failedAsItIs(node)
                 ? Optional.of(node.name() + " failed when it last ran")
-                : holding(node).stream().anyMatch(this::stillFails)
+                : heldByAHook || holding(node).stream().anyMatch(this::stillFails)
                         ? Optional.of(node.name() + " was skipped when it last ran")
                         : Optional.empty();
     }

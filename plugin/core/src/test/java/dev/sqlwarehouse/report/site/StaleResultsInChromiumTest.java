@@ -1,5 +1,7 @@
 package dev.sqlwarehouse.report.site;
 
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.Chromium;
@@ -179,6 +181,65 @@ class StaleResultsInChromiumTest {
                 .contains("its run had var.id=5", "1 / 4tests never ran")
                 .doesNotContain("edited");
         assertThat(page("#/model/base")).contains("Rows written1");
+    }
+
+        @Test
+    void aFailedTestWarnsUnderItsChartUntilItPasses() {
+        project.write("tests/large.sql", "select * from ${ref('report')} where id < 2");
+        project.fails("test");
+        project.write("warehouse.yml", "on-run-start: [select * from nope]");
+        project.fails("build");
+        assertThat(page("")).contains("fail the test large", "Stale: report was skipped");
+
+        project.write("warehouse.yml", "");
+        project.succeeds("run");
+        assertThat(page("")).contains("earlier rows failed the test large").doesNotContain("Stale");
+    }
+
+    @Test
+    void aPassIsStaleOnceItsTableIsEmptiedItsViewsClockMovesOrItsSnapshotIsRewound() {
+        project.write("models/kept.sql", "<@config materialized='incremental'/> select 1 as id where ${sql.today()} < date '2024-02-01'");
+        project.write("models/day.sql", "select ${sql.today()} as id");
+        project.write("snapshots/s.sql", "<@config unique_key='id' strategy='check' check_cols='all'/> select 1 as id");
+        project.write("models/below.sql", "<@config materialized='table'/> select id from ${ref('s')}");
+        List<String> tested = List.of("kept", "day", "s");
+        tested.forEach(name -> project.write("tests/of_" + name + ".sql", "select * from ${ref('" + name + "')} where id is null"));
+        project.succeeds("build -DasOf=2024-01-02");
+
+        project.succeeds("run -Dselect=\"kept day\" -DfullRefresh -DasOf=2024-02-02");
+        project.succeeds("rewind -Dselect=s -Dto=2024-01-01 -Dapply");
+
+        assertThat(page("")).contains("3 / 6tests are stale");
+        assertThat(page("#/model/below")).contains("s was changed since");
+        assertThat(page("#/snapshot/s")).contains("it was rewound since");
+        project.succeeds("build");
+        project.succeeds("run -Dselect=kept");
+        assertThat(page("")).contains("6 / 6tests pass");
+    }
+
+    @Test
+    void aUnitTestsResultHoldsForTheSqlThatItRanOn() {
+        base("select 2 - 1 as id");
+        project.succeeds("test -Dselect=base");
+        assertThat(page("#/unit_test/base.basic")).doesNotContain("has changed since");
+
+        base("select 1 as id");
+        assertThat(page("#/unit_test/base.basic")).contains("its model has changed since");
+    }
+
+    @Test
+    void aSkipIsNotBlamedOnALaterFailure() {
+        project.write("models/other.sql", "select 1 as id");
+        project.write("models/both.sql", "select * from ${ref('base')} union all select * from ${ref('other')}");
+        project.succeeds("run");
+        base("select misspelt as id");
+        project.fails("run -Dselect=base+");
+        base("select 1 as id");
+        project.succeeds("run -Dselect=base");
+        project.write("models/other.sql", "select nonsense as id");
+        project.fails("run -Dselect=other");
+
+        assertThat(page("#/model/both")).contains("since been mended").doesNotContain("other failed");
     }
 
     @Test

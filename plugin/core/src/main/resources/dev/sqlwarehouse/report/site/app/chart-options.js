@@ -72,7 +72,7 @@ const chartOptions = (() => {
 
   const measureAxis = (type, look) => ({
     type, splitNumber: look.width < 480 ? 3 : 5, axisLine: {show: false}, axisTick: {show: false},
-    splitLine: {show: true, lineStyle: {color: look.line}}, axisLabel: {color: look.quiet, hideOverlap: true, formatter: {time: DATES, value: tick}[type]},
+    splitLine: {show: true, lineStyle: {color: look.line}}, axisLabel: {color: look.quiet, hideOverlap: true, lineHeight: 14, formatter: {time: DATES, value: tick}[type]},
   });
 
   function intervals(chart, look) {
