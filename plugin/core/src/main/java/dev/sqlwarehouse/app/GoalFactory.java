@@ -59,16 +59,20 @@ import dev.sqlwarehouse.state.position.RunArguments;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Makes each goal from the settings, and gives it only the parts that it needs. */
 final class GoalFactory {
+    private static final Set<Goal> WITHOUT_CONNECTION =
+            EnumSet.of(Goal.COMPILE, Goal.LS, Goal.PACKAGE, Goal.DEPS, Goal.EDITOR, Goal.HELP);
     private final Invocation invocation;
     private final ProjectSetup setup;
     private final Settings settings;
@@ -102,6 +106,7 @@ final class GoalFactory {
             }
         });
 
+        refuseLoginWithoutServer(goal, url);
         Engine engine = Engine.of(url);
         var inUtc = new ConnectionSettings(
                 engine.resolve(url, invocation.baseDirectory()),
@@ -366,6 +371,20 @@ final class GoalFactory {
 
     private RowOutput.Destination rows() {
         return new RowOutput.Destination(settings.format(), path(Setting.OUTPUT), invocation.out(), secrets, log);
+    }
+
+    /** A job that has lost its URL would otherwise succeed in a new file, while its server went stale. */
+    private void refuseLoginWithoutServer(Goal goal, String url) {
+        if (!settings.isChosen(Setting.URL)
+                && url.equals(Setting.URL.defaultValue())
+                && !WITHOUT_CONNECTION.contains(goal)
+                && Stream.of(Setting.USER, Setting.PASSWORD, Setting.SERVER_ID)
+                        .anyMatch(login -> given(login).isPresent())) {
+            throw new WarehouseException(
+                    "a login is given but no URL, and the default DuckDB file takes no login",
+                    "set warehouse.url, which is WAREHOUSE_URL for a packaged program; to use the file, set it to "
+                            + url);
+        }
     }
 
     private String credential(Setting setting, Function<Login, String> part) {

@@ -8,10 +8,14 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.libraries.Libraries;
 import dev.sqlwarehouse.libraries.Library;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 
@@ -69,8 +73,19 @@ public record Host(
     String selecting() {
         return resolver.isEmpty()
                 ? "warehouse ls --select="
-                : "mvn " + (project.isEmpty() ? "dev.sqlwarehouse:warehouse-maven-plugin" : "warehouse")
+                : "mvn " + (project.isEmpty() ? "dev.sqlwarehouse:warehouse-maven-plugin:" + version() : "warehouse")
                         + ":ls -Dselect=";
+    }
+
+    private static String version() {
+        var pom = new Properties();
+        try (InputStream in =
+                Host.class.getResourceAsStream("/META-INF/maven/dev.sqlwarehouse/warehouse-core/pom.properties")) {
+            pom.load(Objects.requireNonNull(in, "the plugin's jar names its version"));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return pom.getProperty("version");
     }
 
     /** Leaves out the environment, which holds secrets. */

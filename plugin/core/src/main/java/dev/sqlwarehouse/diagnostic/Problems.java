@@ -1,6 +1,7 @@
 package dev.sqlwarehouse.diagnostic;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import java.util.function.Supplier;
 public final class Problems {
     private final Set<Problem> found = new LinkedHashSet<>();
 
+    private final Set<Problem> ofUnreadValues = new HashSet<>();
     private final List<String> warnings = new ArrayList<>();
 
     public void warn(String message) {
@@ -24,7 +26,11 @@ public final class Problems {
     }
 
     public List<Problem> found() {
-        return List.copyOf(found);
+        return found.stream()
+                .filter(problem -> ofUnreadValues.contains(problem)
+                        || ofUnreadValues.stream()
+                                .noneMatch(first -> first.location().equals(problem.location())))
+                .toList();
     }
 
     public void add(Location location, String cause, String fix) {
@@ -41,6 +47,15 @@ public final class Problems {
         }
     }
 
+    /** As {@link #attempt}, for a value that later checks will see in its raw form. What they say of its line only follows from this, and is left out. */
+    public <T> Optional<T> attemptToRead(Supplier<T> value) {
+        var own = new Problems();
+        Optional<T> read = own.attempt(value);
+        found.addAll(own.found);
+        ofUnreadValues.addAll(own.found);
+        return read;
+    }
+
     public void check(Runnable work) {
         try {
             work.run();
@@ -51,7 +66,7 @@ public final class Problems {
 
     public void throwIfAny() {
         if (!found.isEmpty()) {
-            throw new WarehouseException(List.copyOf(found));
+            throw new WarehouseException(found());
         }
     }
 
@@ -66,6 +81,7 @@ public final class Problems {
                 .toList();
         for (Attempt<R> attempt : attempts) {
             found.addAll(attempt.problems().found);
+            ofUnreadValues.addAll(attempt.problems().ofUnreadValues);
             warnings.addAll(attempt.problems().warnings);
         }
         return attempts.stream().flatMap(attempt -> attempt.result().stream()).toList();

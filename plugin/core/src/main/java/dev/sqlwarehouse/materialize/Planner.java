@@ -1,9 +1,8 @@
 package dev.sqlwarehouse.materialize;
 
-import dev.sqlwarehouse.engine.dialect.Dialect;
-
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
+import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.seed.SeedTable;
 import dev.sqlwarehouse.manifest.Buildable;
 import dev.sqlwarehouse.manifest.Model;
@@ -86,13 +85,20 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
                     new DynamicPlanner(target, model, dynamic, planning, options, true)
                             .plan(Optional.of(failure.getMessage()))));
         }
-                if (failure.kind() == DatabaseException.Kind.REJECTED && node instanceof Model model && node.kind() == NodeKind.VIEW) {
+        if (failure.kind() == DatabaseException.Kind.REJECTED
+                && node instanceof Model model
+                && node.kind() == NodeKind.VIEW) {
             String query = model.query().text();
             return forAnySession(dialect, query).equals(query)
                     ? Optional.empty()
-                    : Optional.of(target -> complete(target, view(target, query, query).warning(List.of(
-                            "if a sql.* helper here takes a time with a zone, its value follows the zone of whoever reads the view;"
-                                    + " compute the helper's argument in a subquery, or group by the helper itself"))));
+                    : Optional.of(
+                            target -> complete(
+                                    target,
+                                    view(target, query, query)
+                                            .warning(
+                                                    List.of(
+                                                            "if a sql.* helper here takes a time with a zone, its value follows the zone of whoever reads the view;"
+                                                                    + " compute the helper's argument in a subquery, or group by the helper itself"))));
         }
         return Optional.empty();
     }
@@ -133,14 +139,14 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
         }
         String query = model.query().text();
         if (model.materialization() instanceof Materialization.View) {
-                        return view(target, query, forAnySession(target.dialect(), query));
+            return view(target, query, forAnySession(target.dialect(), query));
         }
         return !tested && target.takesUnstagedRows()
                 ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
                 : target.replaceWith(target.staging().stageReplacement(query));
     }
 
-        private String forAnySession(Dialect dialect, String query) {
+    private String forAnySession(Dialect dialect, String query) {
         return dialect.functions(options.zones().session()).forAnySession(query);
     }
 

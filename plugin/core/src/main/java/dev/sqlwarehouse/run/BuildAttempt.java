@@ -146,7 +146,8 @@ final class BuildAttempt {
         try {
             published.add(retries.of(() -> publisher.apply(round)));
         } catch (DatabaseException failure) {
-            Round other = run.planner().fallback(node, session.dialect(), failure).orElseThrow(() -> failure);
+            Round other =
+                    run.planner().fallback(node, session.dialect(), failure).orElseThrow(() -> failure);
             published.add(retries.of(() -> publisher.apply(other)));
         }
         List<Step> steps = published.get(published.size() - 1).steps();

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.run;
 
-import dev.sqlwarehouse.manifest.UnitTest;
-
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
@@ -9,6 +7,7 @@ import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.Database;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
+import dev.sqlwarehouse.manifest.UnitTest;
 import dev.sqlwarehouse.state.RunHistory;
 import dev.sqlwarehouse.state.position.RunArguments;
 import java.time.Duration;
@@ -21,7 +20,12 @@ import java.util.stream.Stream;
 /** Adds a run to the history. {@code arguments} are the flags that {@code retry} repeats. */
 public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, Log log) {
     /** {@code hooks} are the entries of the project's hooks that ran before the nodes. */
-    void record(Database database, RunHistory history, Manifest manifest, List<RunHistory.Entry> hooks, List<NodeResult> results) {
+    void record(
+            Database database,
+            RunHistory history,
+            Manifest manifest,
+            List<RunHistory.Entry> hooks,
+            List<NodeResult> results) {
         List<RunHistory.Entry> entries = results.stream()
                 .map(result -> new RunHistory.Entry(
                         result.node().id(),
@@ -35,7 +39,9 @@ public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, 
                                         ? ""
                                         : "\n" + result.outcome().message())),
                         result.node().info().fingerprint(),
-                                                result.node() instanceof UnitTest test ? manifest.node(test.modelId()).info().fingerprint() : "",
+                        result.node() instanceof UnitTest test
+                                ? manifest.node(test.modelId()).info().fingerprint()
+                                : "",
                         result.phases()))
                 .toList();
         add(database, history, Stream.concat(hooks.stream(), entries.stream()).toList());
@@ -52,7 +58,7 @@ public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, 
                 Duration.between(started, ended),
                 -1,
                 failure.map(cause -> secrets.mask("\n" + cause.getMessage())).orElse(""),
-                                "",
+                "",
                 "",
                 Map.of());
     }
@@ -74,7 +80,9 @@ public record RunRecorder(String goal, RunArguments arguments, Secrets secrets, 
                                                 Duration.ZERO,
                                                 -1,
                                                 name + " failed",
-                                                node.info().fingerprint(), "", Map.of())))
+                                                node.info().fingerprint(),
+                                                "",
+                                                Map.of())))
                         .toList());
     }
 

@@ -1,7 +1,5 @@
 package dev.sqlwarehouse.state;
 
-import java.util.function.Predicate;
-
 import static dev.sqlwarehouse.sql.SqlText.literal;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -32,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -51,7 +50,7 @@ public final class RunHistory {
     /** The first releases made the table without {@code phases}, so the columns are not named. */
     private static final String COLUMNS = "runs.*, cast(started_at as varchar) as started";
 
-        /** Numbers each node's rows from the latest, with its successes, its failures and its skips apart. */
+    /** Numbers each node's rows from the latest, with its successes, its failures and its skips apart. */
     private static final String RANKED = "select *, row_number() over (partition by node_id, status = "
             + literal(Status.SKIPPED.word()) + ", status in (" + wordsOf(Status::isSuccess)
             + ") order by run_number desc) as recency from %s where project = ?";
@@ -61,7 +60,7 @@ public final class RunHistory {
 
     /**
      * Describes one node in one run. {@code rows} is negative where none were counted. Any lines of {@code detail} after its
-          * first are an error or a warning. {@code tested} is the fingerprint of a unit test's model, and empty for other nodes.
+     * first are an error or a warning. {@code tested} is the fingerprint of a unit test's model, and empty for other nodes.
      */
     public record Entry(
             String nodeId,
@@ -71,7 +70,7 @@ public final class RunHistory {
             Duration took,
             long rows,
             String detail,
-                        String fingerprint,
+            String fingerprint,
             String tested,
             Map<Phase, Duration> phases) {}
 
@@ -83,14 +82,14 @@ public final class RunHistory {
     /** Holds the nodes of a run, in which one goal was asked for. */
     public record Run(long number, String goal, RunArguments arguments, List<Entry> entries) {}
 
-        /** Holds a result other than a skip, with its run. */
+    /** Holds a result other than a skip, with its run. */
     public record Attempt(long run, String goal, Entry entry) {}
 
     private final StateSchema state;
     private final String project;
     private final Map<String, Entry> latest = new HashMap<>();
     private final Map<String, Entry> lastSucceeded = new HashMap<>();
-        private final Map<String, Attempt> lastAttempts = new HashMap<>();
+    private final Map<String, Attempt> lastAttempts = new HashMap<>();
     private final Map<String, Long> latestRuns = new HashMap<>();
     private final Map<String, Long> lastSuccessfulRuns = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
@@ -107,7 +106,7 @@ public final class RunHistory {
             Entry entry = row.entries().get(0);
             latest.put(entry.nodeId(), entry);
             latestRuns.put(entry.nodeId(), row.number());
-                        if (entry.status() != Status.SKIPPED) {
+            if (entry.status() != Status.SKIPPED) {
                 lastAttempts.put(entry.nodeId(), new Attempt(row.number(), row.goal(), entry));
             }
             if (entry.status().isSuccess()) {
@@ -134,7 +133,7 @@ public final class RunHistory {
                 Duration.ofMillis(row.getLong("millis")),
                 row.getObject("row_count") == null ? -1 : row.getLong("row_count"),
                 row.getString("detail"),
-                                StringUtils.substringBefore(row.getString("fingerprint"), AGAINST),
+                StringUtils.substringBefore(row.getString("fingerprint"), AGAINST),
                 StringUtils.substringAfter(row.getString("fingerprint"), AGAINST),
                 phasesIn(keepsPhases ? row.getString("phases") : null));
         return new Run(
@@ -155,8 +154,11 @@ public final class RunHistory {
         return phases;
     }
 
-        private static String wordsOf(Predicate<Status> wanted) {
-        return Stream.of(Status.values()).filter(wanted).map(status -> literal(status.word())).collect(joining(", "));
+    private static String wordsOf(Predicate<Status> wanted) {
+        return Stream.of(Status.values())
+                .filter(wanted)
+                .map(status -> literal(status.word()))
+                .collect(joining(", "));
     }
 
     private static String wordFor(Phase phase) {
@@ -200,7 +202,7 @@ public final class RunHistory {
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-        /** Returns the runs in which each of these nodes ended with a wanted status. */
+    /** Returns the runs in which each of these nodes ended with a wanted status. */
     public Map<String, List<Long>> runsOf(Session session, Collection<String> nodeIds, Predicate<Status> wanted) {
         return nodeIds.isEmpty()
                 ? Map.of()
@@ -209,7 +211,8 @@ public final class RunHistory {
                                 session,
                                 StateTable.NODE_RUNS,
                                 (row, context) -> Map.entry(row.getString(1), row.getLong(2)),
-                                "select node_id, run_number from %s where project = ? and status in (" + wordsOf(wanted) + ") and node_id in ("
+                                "select node_id, run_number from %s where project = ? and status in (" + wordsOf(wanted)
+                                        + ") and node_id in ("
                                         + String.join(", ", Collections.nCopies(nodeIds.size(), "?")) + ")",
                                 Stream.concat(Stream.of(project), nodeIds.stream())
                                         .toArray())
@@ -260,7 +263,7 @@ public final class RunHistory {
         return Optional.ofNullable(latest.get(nodeId));
     }
 
-        public Optional<Attempt> lastAttempt(String nodeId) {
+    public Optional<Attempt> lastAttempt(String nodeId) {
         return Optional.ofNullable(lastAttempts.get(nodeId));
     }
 
@@ -348,7 +351,7 @@ public final class RunHistory {
                 entry.rows() < 0 ? null : String.valueOf(entry.rows()),
                 entry.detail()
                         .substring(0, Math.min(LONGEST_DETAIL, entry.detail().length())),
-                                entry.fingerprint() + (entry.tested().isEmpty() ? "" : AGAINST + entry.tested()),
+                entry.fingerprint() + (entry.tested().isEmpty() ? "" : AGAINST + entry.tested()),
                 new TreeMap<>(entry.phases())
                         .entrySet().stream()
                                 .filter(phase -> phase.getValue().toMillis() > 0)

@@ -132,6 +132,20 @@ class WatchTest {
     }
 
     @Test
+    void tellsOfTheRecoveryFromAnotherGoalsFailure() {
+        TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
+        project.write("./landing/1.csv", "id\n2\n10\n");
+        project.fails("build" + alertFlag);
+        project.write("models/m.sql", project.read("models/m.sql") + " having id < 10");
+
+        project.succeeds("watch -Dcycles=2" + alertFlag);
+
+        assertThat(alerts).hasSize(2);
+        assertThat(alerts.get(0)).contains("\"event\":\"failed\"", "1 bad row\"");
+        assertThat(alerts.get(1)).contains("\"event\":\"recovered\"");
+    }
+
+    @Test
     void freesTheDatabaseBetweenCyclesAndStopsWhenInterrupted() throws InterruptedException {
         TestProject project = watched(TestEngine.DUCKDB.newDatabase(folder));
         project.write("models/all.yml", project.read("models/all.yml").replace("1ms", "1h"));

@@ -257,4 +257,24 @@ class DuckDbSafetyTest extends ProjectTest {
         assertThat(cadence.nextAfter(Instant.parse("2024-10-27T01:10:00Z"), berlin))
                 .isEqualTo("2024-10-28T01:30:00Z");
     }
+
+    @Test
+    void aLoginWithoutAUrlBuildsNothingInTheDefaultFile() {
+        project().forgetConnection();
+        model("m", "", "select 1 as n");
+
+        assertThat(fails("run -Dwarehouse.user=builder")).contains("a login is given but no URL");
+        assertThat(project().relations("analytics")).isEmpty();
+        succeeds("compile -Dwarehouse.user=builder");
+    }
+
+    @Test
+    void aVariableThatIsNotSetIsItsLinesOnlyMistake() {
+        project()
+                .write(
+                        "pipes.yml",
+                        "pipes: [{name: p, into: raw.t, database: {url: \"${env_var('APP_URL')}\", table: t}}]");
+
+        assertThat(fails("ls")).contains("APP_URL is not set").doesNotContain("not a JDBC URL");
+    }
 }

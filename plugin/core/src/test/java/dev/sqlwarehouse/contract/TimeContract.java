@@ -76,7 +76,7 @@ interface TimeContract extends OnEngine {
         }
     }
 
-        @Test
+    @Test
     @Variant
     default void aViewsSpineAndNestedHelpersIgnoreItsReadersZoneAndAGroupingByHandStillBuilds() {
         source("moment timestamp with time zone", "(" + instant("2024-01-03 02:30:00") + ")");
@@ -86,15 +86,19 @@ interface TimeContract extends OnEngine {
                 <#assign day = 'moment'>
                 <#list 1..8 as level><#assign day = sql.last_day(sql.date_add('day', '1', day), 'month')></#list>
                 select ${day} as day from ${source('raw', 't')}""");
-        model("grouped", "", "select ${sql.date_add('day', '1', 'moment')} as later from ${source('raw', 't')} group by "
-                + (engine() == TestEngine.TRINO ? "moment" : "cast(moment as timestamp)"));
+        model(
+                "grouped",
+                "",
+                "select ${sql.date_add('day', '1', 'moment')} as later from ${source('raw', 't')} group by "
+                        + (engine() == TestEngine.TRINO ? "moment" : "cast(moment as timestamp)"));
 
         String log = succeeds("run" + IN_NEW_YORK);
 
         List<String> inTokyo = List.of("set time zone 'Asia/Tokyo'");
         assertThat(project().rowsAfter(inTokyo, "select * from analytics.spine order by 1"))
                 .containsExactly("2024-01-02 21:30:00", "2024-01-03 21:30:00");
-        assertThat(project().rowsAfter(inTokyo, "select * from analytics.nested")).containsExactly("2024-08-31");
+        assertThat(project().rowsAfter(inTokyo, "select * from analytics.nested"))
+                .containsExactly("2024-08-31");
         assertThat(log.contains("follows the zone of whoever reads the view")).isEqualTo(engine() != TestEngine.TRINO);
     }
 

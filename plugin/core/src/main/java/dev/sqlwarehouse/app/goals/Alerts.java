@@ -16,6 +16,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Posts failures and recoveries to {@code warehouse.alertUrl}. An alert that cannot be sent is a warning. */
@@ -99,7 +100,10 @@ public final class Alerts {
                                         .toList(),
                                 (entry, result) -> entry.name(
                                                 "node", result.node().id())
-                                        .text("message", result.outcome().message())));
+                                        .text(
+                                                "message",
+                                                StringUtils.removeEnd(
+                                                        result.outcome().message(), ":"))));
         return text.toString();
     }
 }

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 
 /** Takes a selection through the queue on one connection to the warehouse, and writes what came of it. */
 public final class NodeExecutor {
-    /** Holds what came of a goal. {@code recovered} are the nodes that had failed last time and did not now. */
+    /** Holds what came of a goal. {@code recovered} are the nodes that had failed or been skipped last time, and succeeded now. */
     public record Report(List<NodeResult> results, String summary, List<Node> recovered) {
         public List<Node> failed() {
             return results.stream()
@@ -170,9 +170,10 @@ public final class NodeExecutor {
 
     private static List<Node> recovered(List<NodeResult> results, RunHistory history) {
         return results.stream()
+                .filter(result -> result.status().isSuccess())
                 .map(NodeResult::node)
                 .filter(node -> history.latest(node.id())
-                        .filter(entry -> entry.status().isFailure())
+                        .filter(entry -> !entry.status().isSuccess())
                         .isPresent())
                 .toList();
     }

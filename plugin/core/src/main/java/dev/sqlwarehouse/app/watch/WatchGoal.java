@@ -224,6 +224,8 @@ public final class WatchGoal {
                                 .filter(result -> result.status() != Status.SKIPPED)
                                 .map(result -> result.node().id()))
                 .collect(toSet());
+        // What another goal left failing counts as this one's, so that its alert is closed too.
+        report.recovered().forEach(node -> failing.add(node.id()));
         tell(ran, report.failed().stream().map(Node::id).collect(toSet()), report.verdict(), report.results());
     }
 

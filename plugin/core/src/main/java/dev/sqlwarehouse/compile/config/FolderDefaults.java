@@ -84,7 +84,7 @@ public final class FolderDefaults {
                         Spelling.nearest(key, childrenOf(place))
                                 .map(near -> "did you mean '" + near + "'?")
                                 .orElse(
-                                        "name a folder, with no level for the project's name, or start a setting with +"));
+                                        "remove the entry, or name a folder, with no level for the project's name; a setting starts with +"));
             }
         });
         var defaults = ModelPackage.owning(tree.location().path()).isPresent() ? packagesByPlace : byPlace;

@@ -32,7 +32,7 @@ public final class YamlValues {
         return (Mapping) map(
                 document,
                 0,
-                scalar -> problems.attempt(() -> templates.interpolate(scalar, scope))
+                scalar -> problems.attemptToRead(() -> templates.interpolate(scalar, scope))
                         .orElse(scalar));
     }
 

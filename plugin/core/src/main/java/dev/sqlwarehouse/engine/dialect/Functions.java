@@ -47,14 +47,14 @@ public abstract class Functions {
         String epoch = "cast\\(extract\\(epoch from ";
         return List.of(
                 new ZoneCast("cast\\(date_trunc\\('\\w+', ", "timestamp", ") as timestamp)", this::wallClock),
-                                new ZoneCast("\\(", "timestamp", " + cast(", this::wallClock),
+                new ZoneCast("\\(", "timestamp", " + cast(", this::wallClock),
                 new ZoneCast("\\(select ", "timestamp", " as first_start, ", this::wallClock),
                 new ZoneCast(" as first_start, ", "timestamp", " as last_end) as bounds", this::wallClock),
                 new ZoneCast(epoch, "timestamp", ") as double precision)", this::wallClock),
                 new ZoneCast(epoch, "timestamptz", ") as double precision)", this::instant));
     }
 
-        private String instant(String time) {
+    private String instant(String time) {
         if (hasNoZone(time)) {
             return "(" + timestamp(time) + " at time zone " + SqlText.literal(zone.getId()) + ")";
         }
@@ -64,13 +64,13 @@ public abstract class Functions {
     }
 
     private String wallClock(String time) {
-                return hasNoZone(time)
+        return hasNoZone(time)
                 ? timestamp(time)
                 : "(case when %1$s = 'timestamp with time zone' then cast(%2$s as timestamptz) at time zone %3$s else cast(%2$s as timestamp) end)"
                         .formatted(typeOf(time), time, SqlText.literal(zone.getId()));
     }
 
-        /** A test of the type spells its operand three times. Helpers are often nested, so their own results are not tested. */
+    /** A test of the type spells its operand three times. Helpers are often nested, so their own results are not tested. */
     private static boolean hasNoZone(String time) {
         return ZoneCast.endOfCall(time) == time.length()
                 && time.matches("(?s)cast\\(.* as (timestamp|date)\\)|\\(.* as bigint\\) \\* interval '[^']*'\\)");

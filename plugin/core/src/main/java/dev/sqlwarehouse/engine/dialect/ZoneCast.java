@@ -45,7 +45,7 @@ public record ZoneCast(String before, String type, String after, UnaryOperator<S
         return text.toString();
     }
 
-        /** Returns where the first parenthesis is closed. */
+    /** Returns where the first parenthesis is closed. */
     static int endOfCall(String sql) {
         int depth = 0;
         for (Token token : SqlScanner.tokens(sql)) {

@@ -22,7 +22,7 @@ final class PostgresFunctions extends Functions {
 
     @Override
     protected String typeOf(String expression) {
-                // The coalesce turns a domain into its base type.
+        // The coalesce turns a domain into its base type.
         return "cast(pg_typeof(coalesce(" + expression + ", null)) as text)";
     }
 

@@ -1,12 +1,8 @@
 package dev.sqlwarehouse.report.site;
 
-import java.util.stream.Collectors;
-import dev.sqlwarehouse.api.Goal;
-import dev.sqlwarehouse.manifest.Snapshot;
-import dev.sqlwarehouse.run.WarehouseState;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.sqlwarehouse.api.Goal;
 import dev.sqlwarehouse.api.Status;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.graph.Dag;
@@ -16,7 +12,9 @@ import dev.sqlwarehouse.manifest.DataTest;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.manifest.Node;
 import dev.sqlwarehouse.manifest.NodeKind;
+import dev.sqlwarehouse.manifest.Snapshot;
 import dev.sqlwarehouse.manifest.UnitTest;
+import dev.sqlwarehouse.run.WarehouseState;
 import dev.sqlwarehouse.run.queue.Schedule;
 import dev.sqlwarehouse.state.RunHistory;
 import java.util.ArrayList;
@@ -27,13 +25,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells which results and rows are older than they seem, and which failures a skipped node is still waiting for. */
 final class StaleMarks {
     private static final String OTHER_DEFINITION = "other SQL, config or vars";
 
-        /** Says in which run a change of {@code cause} reached some node. A rewind is no run, so it lies halfway between two. */
+    /** Says in which run a change of {@code cause} reached some node. A rewind is no run, so it lies halfway between two. */
     private record Change(double run, String cause) {
         static final Change NONE = new Change(0, "");
 
@@ -45,7 +44,7 @@ final class StaleMarks {
     private final Manifest manifest;
     private final RunHistory history;
     private final Map<String, RunHistory.Publications> publications;
-        private final Map<String, List<Long>> failures;
+    private final Map<String, List<Long>> failures;
     private final Map<String, Change> rewinds = new HashMap<>();
     private final Dag needs;
 
@@ -63,11 +62,18 @@ final class StaleMarks {
         Map<String, List<Long>> builds = history.runsOf(session, builtAfterAReader(), Status::isSuccess);
         this.failures = history.runsOf(
                 session,
-                manifest.nodes().values().stream().filter(node -> isLast(node, Status::isFailure)).map(Node::id).toList(),
+                manifest.nodes().values().stream()
+                        .filter(node -> isLast(node, Status::isFailure))
+                        .map(Node::id)
+                        .toList(),
                 Status::isFailure);
         for (Snapshot snapshot : manifest.all(Snapshot.class)) {
-            warehouse.positions().lastRewind(snapshot.id()).get().ifPresent(instant ->
-                    rewinds.put(snapshot.id(), new Change(history.lastRunBefore(instant) + 0.5, snapshot.name())));
+            warehouse
+                    .positions()
+                    .lastRewind(snapshot.id())
+                    .get()
+                    .ifPresent(instant -> rewinds.put(
+                            snapshot.id(), new Change(history.lastRunBefore(instant) + 0.5, snapshot.name())));
         }
         Map<String, Change> reached = new HashMap<>();
         for (Node node : manifest.nodes().values()) {
@@ -76,7 +82,7 @@ final class StaleMarks {
             Change above = latestAbove(id, reached);
             changedAbove.put(id, above);
             // A table hands a change on only once it has been built from it.
-                        double taken = above.run() == 0
+            double taken = above.run() == 0
                     ? 0
                     : builds.getOrDefault(id, List.of()).stream()
                             .mapToDouble(Long::doubleValue)
@@ -84,10 +90,15 @@ final class StaleMarks {
                             .min()
                             .orElse(above.run());
             Change rewind = rewinds.getOrDefault(id, Change.NONE);
-            reached.put(id, new Change(own.changed(), node.name()).orLater(new Change(taken, above.cause())).orLater(rewind));
+            reached.put(
+                    id,
+                    new Change(own.changed(), node.name())
+                            .orLater(new Change(taken, above.cause()))
+                            .orLater(rewind));
             // Such a view has other SQL in each build, under one fingerprint.
             boolean varies = node.kind() == NodeKind.VIEW
-                    && (node.info().definition().isTimed() || manifest.secondRenderings().has(node));
+                    && (node.info().definition().isTimed()
+                            || manifest.secondRenderings().has(node));
             written.put(
                     id,
                     new Change(Math.max(own.wrote(), varies ? history.lastSuccessfulRun(id) : 0), node.name())
@@ -133,10 +144,12 @@ final class StaleMarks {
         if (!node.info().definition().matches(last.get().fingerprint())) {
             return Optional.of("ran with " + OTHER_DEFINITION);
         }
-                if (node instanceof UnitTest test) {
+        if (node instanceof UnitTest test) {
             Node model = manifest.node(test.modelId());
             String tested = last.get().tested();
-            return (tested.isEmpty() ? history.isCurrent(model) || last.get().status() == Status.SKIPPED : model.info().definition().matches(tested))
+            return (tested.isEmpty()
+                            ? history.isCurrent(model) || last.get().status() == Status.SKIPPED
+                            : model.info().definition().matches(tested))
                     ? Optional.empty()
                     : Optional.of("its model has changed since");
         }
@@ -156,11 +169,15 @@ final class StaleMarks {
                 : Optional.empty();
     }
 
-        /** Returns whether the test last ran on rows that a failure then kept from being published. */
+    /** Returns whether the test last ran on rows that a failure then kept from being published. */
     private boolean judgedUnpublishedRows(Check test) {
-        Optional<RunHistory.Attempt> own = history.lastAttempt(test.id()).filter(attempt -> !attempt.goal().equals(Goal.TEST.toString()));
+        Optional<RunHistory.Attempt> own =
+                history.lastAttempt(test.id()).filter(attempt -> !attempt.goal().equals(Goal.TEST.toString()));
         return own.flatMap(attempt -> test.owner()
-                        .filter(owner -> publications.getOrDefault(owner, RunHistory.Publications.NONE).wrote() < attempt.run()
+                        .filter(owner -> publications
+                                                .getOrDefault(owner, RunHistory.Publications.NONE)
+                                                .wrote()
+                                        < attempt.run()
                                 && history.lastSuccessfulRun(owner) < attempt.run())
                         .flatMap(history::lastAttempt)
                         .filter(build -> build.run() >= attempt.run()))
@@ -202,7 +219,7 @@ final class StaleMarks {
                         line.stream().flatMap(one -> outdated(one).stream()))
                 .limit(1)
                 .map(cause -> "Stale: " + cause + ".");
-                Map<Boolean, List<Node>> failedByCurrency = line.stream()
+        Map<Boolean, List<Node>> failedByCurrency = line.stream()
                 .flatMap(one -> manifest.dag().childrenOf(one.id()).stream())
                 .distinct()
                 .map(manifest::node)
@@ -210,14 +227,16 @@ final class StaleMarks {
                         && data.owner().map(manifest::node).map(line::contains).orElse(true)
                         && failedAsItIs(test)
                         && !judgedUnpublishedRows(data))
-                .collect(Collectors.groupingBy(test -> written.getOrDefault(test.id(), Change.NONE).run()
-                        <= history.lastAttempt(test.id()).orElseThrow().run()));
+                .collect(Collectors.groupingBy(
+                        test -> written.getOrDefault(test.id(), Change.NONE).run()
+                                <= history.lastAttempt(test.id()).orElseThrow().run()));
         return Stream.of(
                         stale,
                         named(failedByCurrency.getOrDefault(true, List.of()))
                                 .map(tests -> "Warning: these rows, or those that they come from, fail " + tests + "."),
                         named(failedByCurrency.getOrDefault(false, List.of()))
-                                .map(tests -> "Warning: earlier rows failed " + tests + ", and these have not been tested."))
+                                .map(tests ->
+                                        "Warning: earlier rows failed " + tests + ", and these have not been tested."))
                 .flatMap(notes -> notes)
                 .toList();
     }
@@ -225,14 +244,16 @@ final class StaleMarks {
     private static Stream<String> named(List<Node> tests) {
         return tests.stream()
                 .limit(1)
-                .map(first -> "the test " + first.name() + (tests.size() > 1 ? " and " + (tests.size() - 1) + " more" : ""));
+                .map(first ->
+                        "the test " + first.name() + (tests.size() > 1 ? " and " + (tests.size() - 1) + " more" : ""));
     }
 
     /** A later skip mends no failure. The failure of SQL that the project no longer has says nothing about the rows. */
     private boolean failedAsItIs(Node node) {
         return history.lastAttempt(node.id())
                 .map(RunHistory.Attempt::entry)
-                .filter(last -> last.status().isFailure() && node.info().definition().matches(last.fingerprint()))
+                .filter(last ->
+                        last.status().isFailure() && node.info().definition().matches(last.fingerprint()))
                 .isPresent();
     }
 

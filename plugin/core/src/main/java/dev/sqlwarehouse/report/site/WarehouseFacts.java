@@ -32,9 +32,7 @@ record WarehouseFacts(
             }
         }
         return new WarehouseFacts(
-                columns,
-                Optional.of(warehouse.history()),
-                Optional.of(new StaleMarks(manifest, warehouse, session)));
+                columns, Optional.of(warehouse.history()), Optional.of(new StaleMarks(manifest, warehouse, session)));
     }
 
     // A source may be absent, and a view may have lost what it reads.

@@ -82,9 +82,12 @@ class SiteInChromiumTest {
         assertThat(browser.texts(".chart.timeline svg text")).anyMatch(label -> label.startsWith("Spring Promo"));
 
         open(example, "#/model/business__campaign_daily_rpt", LAPTOP);
-                assertThat(browser.texts(".chart.line svg text")).contains("1 Jan", "2024");
-        String top = "[...document.querySelectorAll('.chart.line svg text')].find(text => text.textContent == '%s').getBoundingClientRect().top";
-        assertThat(browser.evaluate(top.formatted("2024") + " - " + top.formatted("1 Jan") + " >= 12")).as("the year has a line of its own").isEqualTo(true);
+        assertThat(browser.texts(".chart.line svg text")).contains("1 Jan", "2024");
+        String top =
+                "[...document.querySelectorAll('.chart.line svg text')].find(text => text.textContent == '%s').getBoundingClientRect().top";
+        assertThat(browser.evaluate(top.formatted("2024") + " - " + top.formatted("1 Jan") + " >= 12"))
+                .as("the year has a line of its own")
+                .isEqualTo(true);
     }
 
     @Test

@@ -1,13 +1,12 @@
 package dev.sqlwarehouse.report.site;
 
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sqlwarehouse.testing.Chromium;
 import dev.sqlwarehouse.testing.TestEngine;
 import dev.sqlwarehouse.testing.TestProject;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -183,7 +182,7 @@ class StaleResultsInChromiumTest {
         assertThat(page("#/model/base")).contains("Rows written1");
     }
 
-        @Test
+    @Test
     void aFailedTestWarnsUnderItsChartUntilItPasses() {
         project.write("tests/large.sql", "select * from ${ref('report')} where id < 2");
         project.fails("test");
@@ -198,12 +197,15 @@ class StaleResultsInChromiumTest {
 
     @Test
     void aPassIsStaleOnceItsTableIsEmptiedItsViewsClockMovesOrItsSnapshotIsRewound() {
-        project.write("models/kept.sql", "<@config materialized='incremental'/> select 1 as id where ${sql.today()} < date '2024-02-01'");
+        project.write(
+                "models/kept.sql",
+                "<@config materialized='incremental'/> select 1 as id where ${sql.today()} < date '2024-02-01'");
         project.write("models/day.sql", "select ${sql.today()} as id");
         project.write("snapshots/s.sql", "<@config unique_key='id' strategy='check' check_cols='all'/> select 1 as id");
         project.write("models/below.sql", "<@config materialized='table'/> select id from ${ref('s')}");
         List<String> tested = List.of("kept", "day", "s");
-        tested.forEach(name -> project.write("tests/of_" + name + ".sql", "select * from ${ref('" + name + "')} where id is null"));
+        tested.forEach(name ->
+                project.write("tests/of_" + name + ".sql", "select * from ${ref('" + name + "')} where id is null"));
         project.succeeds("build -DasOf=2024-01-02");
 
         project.succeeds("run -Dselect=\"kept day\" -DfullRefresh -DasOf=2024-02-02");
