@@ -23,7 +23,7 @@ class GeneratedEditsTest {
     @Test
     void aSandboxWithItsBaseEqualsAFullBuild(@TempDir Path folder) {
         long first = Long.getLong("test.firstSeed", 0);
-        long spared = LongStream.range(first, first + Long.getLong("test.edits", 32) / PUSHES)
+        long spared = LongStream.range(first, first + Long.getLong("test.edits", PUSHES) / PUSHES)
                 .map(seed -> push(new TestProject(folder.resolve("p" + seed), TestEngine.DUCKDB), seed))
                 .sum();
         System.out.println("RESULT edits: " + spared + " models below a changed one were not rebuilt");

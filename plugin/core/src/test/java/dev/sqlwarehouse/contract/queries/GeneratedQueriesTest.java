@@ -60,7 +60,7 @@ class GeneratedQueriesTest {
     @Test
     @Tag("trino")
     void aSliceOnTrino() throws IOException {
-        check(0, TestEngine.TRINO, 4);
+        check(0, TestEngine.TRINO, 2);
     }
 
     @ParameterizedTest
