@@ -17,6 +17,7 @@ interface TimeContract extends OnEngine {
     }
 
     @Test
+    @Variant
     default void theZoneDecidesDaysAndChangingItIsAChangeOfLogic() {
         source("id int, ts timestamp with time zone", "(1, " + instant("2024-11-01 02:00:00") + ")");
         String query =

@@ -117,6 +117,7 @@ class TrinoLakeTest {
     }
 
     @Test
+    @Variant
     void aTimeKeepsItsZoneThoughIcebergStoresNone() {
         Map<String, String> queries = Map.of(
                 "days",
@@ -162,6 +163,7 @@ class TrinoLakeTest {
     }
 
     @Test
+    @Variant
     void aBatchThatBrokeOffIsNeitherCopiedNorCompactedAway() {
         project.write("models/streams.yml", "streams: [{name: changes, source: raw.t, show_initial_rows: true}]");
         String consumer = "<@config materialized='incremental'/> select id from ${stream('changes')}";
@@ -204,6 +206,7 @@ class TrinoLakeTest {
             named = "test.trino.deployed",
             matches = "true",
             disabledReason = "a JDBC catalog has no materialized views")
+    @Variant
     void aMaterializedViewAndAFieldThatIsMadeAnewAreNotTakenForTheirSnapshots() {
         project.sql("""
             create table raw.nested as select cast(row(1, 2) as row(a int, b int)) as r;
@@ -255,6 +258,7 @@ class TrinoLakeTest {
     }
 
     @Test
+    @Variant
     void aRefreshThatFailsItsTestLeavesTheNextOneIncremental() {
         declare("", "totals");
         project.write(

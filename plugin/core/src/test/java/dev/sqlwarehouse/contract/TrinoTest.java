@@ -156,6 +156,7 @@ class TrinoTest extends EngineContract {
     }
 
     @Test
+    @Variant
     void aDbtViewHasItsSecurityAndASkippedTableIsNotOverwritten() {
         project().write("dbt_project.yml", "name: depot\nprofile: depot\n");
         sql("create schema analytics; create table analytics.kept as select 1 as n");

@@ -5,7 +5,7 @@ import java.lang.annotation.RetentionPolicy;
 import org.junit.jupiter.api.Tag;
 
 /**
- * Marks a test of the contract that varies what another one shows. A goal takes seconds on Trino, so there it runs only with
+ * Marks a test that varies what another one shows. A goal takes seconds on Trino, so there it runs only with
  * {@code -Pexhaustive}.
  */
 @Retention(RetentionPolicy.RUNTIME)

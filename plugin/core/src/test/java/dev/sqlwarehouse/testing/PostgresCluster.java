@@ -7,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -82,10 +81,9 @@ final class PostgresCluster {
         if (Files.exists(home.resolve("data/postmaster.pid"))) {
             control("stop", "--mode=immediate");
         }
-        try (Stream<Path> files = Files.walk(home)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
+        try {
+            // The tests' databases take half a minute to delete, and the build need not wait for that.
+            new ProcessBuilder("rm", "-rf", home.toString()).start();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
