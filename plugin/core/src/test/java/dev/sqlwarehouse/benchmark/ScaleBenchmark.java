@@ -167,10 +167,9 @@ class ScaleBenchmark {
                 "models/m.sql",
                 "<@config materialized='dynamic'/> select id, count(*) as n from ${source('raw', 't')} group by id");
         var cycle = new AtomicInteger();
-        Thread watching = Thread.currentThread();
         project.beforeStatement(statement -> {
             if (statement.startsWith("select kind, schema_name")
-                    && Thread.currentThread().equals(watching)) {
+                    && !Thread.currentThread().getName().startsWith("warehouse-")) {
                 project.write("./landing/" + cycle.incrementAndGet() + ".csv", "id\n" + cycle.get() % 10 + "\n");
                 if (cycle.get() == 100 || cycle.get() == 1000) {
                     System.gc();
