@@ -44,7 +44,7 @@ class PackageIT {
         slow.destroy();
 
         assertThat(slow.waitFor()).isEqualTo(TERMINATED);
-        assertThat(host.read("./output.log")).contains("models/slow.sql: cancelled");
+        assertThat(host.read("./output.log")).contains("models/slow.sql: cancelled", "1 error. Failed: slow");
         assertThat(host.relations("analytics")).containsExactly("quick");
         assertThat(host.rows("select status from analytics__state.node_runs"))
                 .containsExactlyInAnyOrder("success", "error");
