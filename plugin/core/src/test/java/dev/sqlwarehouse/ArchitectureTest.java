@@ -203,6 +203,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(packages(Stream.of("run", "template", "engine", "app", "api")))
+                // The class that ends the JVM needs a shutdown hook, to give way to a signal.
+                .and()
+                .doNotHaveFullyQualifiedName("dev.sqlwarehouse.cli.Main")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.concurrent\\.(.*Executor.*|CompletableFuture)")
