@@ -1,5 +1,6 @@
 package dev.sqlwarehouse.materialize;
 
+import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.DatabaseException;
 import dev.sqlwarehouse.engine.catalog.RelationKind;
 import dev.sqlwarehouse.engine.dialect.Dialect;
@@ -75,7 +76,7 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
                 : SecondRenderings.Branches.FULL;
     }
 
-    /** Returns another way to build a node, where the engine may have refused only the statements that the plugin made of its query. */
+    /** Returns another way to build a node, or to learn why it fails, where the engine may have refused only the statements that the plugin made of its query. */
     public Optional<Round> fallback(Buildable node, Dialect dialect, DatabaseException failure) {
         if (failure.kind() == DatabaseException.Kind.REJECTED
                 && node instanceof Model model
@@ -89,16 +90,12 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
                 && node instanceof Model model
                 && node.kind() == NodeKind.VIEW) {
             String query = model.query().text();
-            return forAnySession(dialect, query).equals(query)
+            String tied = forAnySession(dialect, query);
+            return tied.equals(query)
                     ? Optional.empty()
-                    : Optional.of(
-                            target -> complete(
-                                    target,
-                                    view(target, query, query)
-                                            .warning(
-                                                    List.of(
-                                                            "if a sql.* helper here takes a time with a zone, its value follows the zone of whoever reads the view;"
-                                                                    + " compute the helper's argument in a subquery, or group by the helper itself"))));
+                    : Optional.of(target -> {
+                        throw whyViewFailed(target, query, tied, failure);
+                    });
         }
         return Optional.empty();
     }
@@ -139,7 +136,13 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
         }
         String query = model.query().text();
         if (model.materialization() instanceof Materialization.View) {
-            return view(target, query, forAnySession(target.dialect(), query));
+            return new Plan(
+                    List.of(target.replace(
+                            RelationKind.VIEW, forAnySession(target.dialect(), query), Optional.empty())),
+                    Optional.of(SqlText.nested(query)),
+                    OptionalLong.empty(),
+                    "",
+                    List.of());
         }
         return !tested && target.takesUnstagedRows()
                 ? Plan.withoutPreview(List.of(target.replace(RelationKind.TABLE, query, Optional.empty())))
@@ -150,13 +153,22 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
         return dialect.functions(options.zones().session()).forAnySession(query);
     }
 
-    private static Plan view(BuildTarget target, String query, String stored) {
-        return new Plan(
-                List.of(target.replace(RelationKind.VIEW, stored, Optional.empty())),
-                Optional.of(SqlText.nested(query)),
-                OptionalLong.empty(),
-                "",
-                List.of());
+    /** The query as it was written is tried first, so that a mistake in it is reported in the user's own words. */
+    private static RuntimeException whyViewFailed(
+            BuildTarget target, String query, String tied, DatabaseException failure) {
+        target.staging().describe(query);
+        try {
+            target.staging().describe(tied);
+            return failure;
+        } catch (DatabaseException ofTied) {
+            return ofTied.kind() != DatabaseException.Kind.REJECTED
+                    ? ofTied
+                    : new WarehouseException(
+                            target.node().info().location(),
+                            "a sql.* helper for dates stands where this view cannot hold it to warehouse.timeZone,"
+                                    + " so its value would follow the zone of whoever reads the view",
+                            "compute the helper's argument in a subquery, group by the helper itself, or make the model a table");
+        }
     }
 
     private static Plan seed(BuildTarget target, Seed seed) {

@@ -79,7 +79,7 @@ interface TimeContract extends OnEngine {
 
     @Test
     @Variant
-    default void aViewsSpineAndNestedHelpersIgnoreItsReadersZoneAndAGroupingByHandStillBuilds() {
+    default void aViewsSpineAndNestedHelpersIgnoreItsReadersZone() {
         source("moment timestamp with time zone", "(" + instant("2024-01-03 02:30:00") + ")");
         String first = "'(select min(moment) from ' + source('raw', 't') + ')'";
         model("spine", "", "${sql.date_spine('day', " + first + ", \"date '2024-01-04'\")}");
@@ -87,20 +87,38 @@ interface TimeContract extends OnEngine {
                 <#assign day = 'moment'>
                 <#list 1..8 as level><#assign day = sql.last_day(sql.date_add('day', '1', day), 'month')></#list>
                 select ${day} as day from ${source('raw', 't')}""");
-        model(
-                "grouped",
-                "",
-                "select ${sql.date_add('day', '1', 'moment')} as later from ${source('raw', 't')} group by "
-                        + (engine() == TestEngine.TRINO ? "moment" : "cast(moment as timestamp)"));
 
-        String log = succeeds("run" + IN_NEW_YORK);
+        succeeds("run" + IN_NEW_YORK);
 
         List<String> inTokyo = List.of("set time zone 'Asia/Tokyo'");
         assertThat(project().rowsAfter(inTokyo, "select * from analytics.spine order by 1"))
                 .containsExactly("2024-01-02 21:30:00", "2024-01-03 21:30:00");
         assertThat(project().rowsAfter(inTokyo, "select * from analytics.nested"))
                 .containsExactly("2024-08-31");
-        assertThat(log.contains("follows the zone of whoever reads the view")).isEqualTo(engine() != TestEngine.TRINO);
+    }
+
+    @Test
+    @Variant
+    default void aViewWhoseHelperWouldFollowItsReadersZoneIsRefusedAndKeepsItsLastVersion() {
+        source("moment timestamp with time zone", "(" + instant("2024-01-03 02:30:00") + ")");
+        String helper = "${sql.date_add('day', '1', 'moment')}";
+        String grouping = "select " + helper + " as later from ${source('raw', 't')} group by ";
+        String byHand = engine() == TestEngine.TRINO
+                ? "cast(moment as timestamp(6) with time zone)"
+                : "cast(moment as timestamp)";
+        model("grouped", "", grouping + helper);
+        succeeds("run" + IN_NEW_YORK);
+
+        model("grouped", "", grouping + byHand);
+        assertThat(fails("run" + IN_NEW_YORK))
+                .contains(
+                        "grouped.sql", "would follow the zone of whoever reads the view", "group by the helper itself");
+
+        model("grouped", "", grouping + "no_such_column");
+        assertThat(fails("run" + IN_NEW_YORK)).contains("no_such_column").doesNotContain("whoever reads the view");
+
+        assertThat(project().rowsAfter(List.of("set time zone 'Asia/Tokyo'"), "select * from analytics.grouped"))
+                .containsExactly("2024-01-03 21:30:00");
     }
 
     @Test
