@@ -62,7 +62,7 @@ public abstract class Session implements AutoCloseable {
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         // Jdbi's own lexers take longer to load than a small run's statements do, and only question marks are needed.
         jdbi.setTemplateEngine(TemplateEngine.NOP).setSqlParser(new PositionalParameters());
-        this.loan = settings.pool().map(pool -> Loan.of(connection, settings));
+        this.loan = settings.pool().map(pool -> Loan.of(pool, connection, settings));
         this.handle = jdbi.open();
         this.dialect = dialect;
         this.settings = settings;
@@ -90,14 +90,16 @@ public abstract class Session implements AutoCloseable {
 
     protected abstract SessionSettings sessionSettings();
 
-    /** Changes the settings of a new session, in a way that is undone before a pool gets the connection back. */
-    public final void configure(String statements) {
-        rememberSettings();
-        execute(statements);
-    }
-
-    protected final void rememberSettings() {
-        loan.ifPresent(lent -> lent.remember(query(sessionSettings().query())));
+    /** Changes the settings of a new session, in a way that is undone before a pool gets the connection back. A failure closes the session. */
+    public final Session configured(Runnable changes) {
+        try {
+            loan.ifPresent(lent -> lent.remember(query(sessionSettings().query())));
+            changes.run();
+            return this;
+        } catch (RuntimeException failure) {
+            close();
+            throw failure;
+        }
     }
 
     /** From now on each statement names this node in a comment, and its time counts for it. */

@@ -4,7 +4,7 @@ import java.sql.SQLException;
 
 /** Says how one engine lists a session's settings and puts them back, before a pool gets its connection again. */
 public interface SessionSettings {
-    /** Returns a query with a row for each setting. */
+    /** Returns a query with a row for each setting, whose first column is its name. */
     String query();
 
     /** Returns the statement that gives a setting the value that it has in this row of {@link #query}. */

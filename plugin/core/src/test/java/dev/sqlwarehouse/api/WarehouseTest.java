@@ -34,7 +34,7 @@ class WarehouseTest {
     @TempDir
     private Path folder;
 
-    private static HikariDataSource pool(Server server, int size, String setup) {
+    static HikariDataSource pool(Server server, int size, String setup) {
         var pool = new HikariDataSource();
         pool.setJdbcUrl(server.url());
         pool.setUsername(server.user().isEmpty() ? null : server.user());

@@ -266,8 +266,9 @@ class TrinoTest extends EngineContract {
 
         succeeds("run");
 
-        assertRows("select count(*) from analytics__state.\"node_runs$files\"", "1");
+        assertRows("select max_by(operation, committed_at) from analytics__state.\"node_runs$snapshots\"", "replace");
         // Each worker may write a file of its own.
+        assertRows("select count(*) <= 2 from analytics__state.\"node_runs$files\"", "true");
         assertRows("select count(*) <= 2, sum(record_count) from analytics.\"m$files\"", "true|10");
     }
 

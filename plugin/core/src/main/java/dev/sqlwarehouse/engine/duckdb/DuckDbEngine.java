@@ -100,7 +100,11 @@ public final class DuckDbEngine implements Engine {
                                 absent ? PREFIX + settings.url().replaceFirst("^[^;]*", "") : settings.url(),
                                 properties);
         var session = new DuckDbSession(connection, dialect(settings), settings);
-        session.configure("set TimeZone = " + SqlText.literal(settings.zone().getId())
+        return session.configured(() -> applySettings(session, settings));
+    }
+
+    private static void applySettings(Session session, ConnectionSettings settings) {
+        session.execute("set TimeZone = " + SqlText.literal(settings.zone().getId())
                 + "; set enable_progress_bar = true; set enable_progress_bar_print = false; set file_search_path = "
                 + SqlText.literal(Utf8Paths.text(settings.baseDirectory().toAbsolutePath())));
         // DuckDB 1.5 may apply a join's filter beneath a limit, which then keeps other rows. The setting is the
@@ -112,7 +116,6 @@ public final class DuckDbEngine implements Engine {
             session.execute("set disabled_optimizers = "
                     + SqlText.literal((disabled.isEmpty() ? "" : disabled + ",") + "join_filter_pushdown"));
         }
-        return session;
     }
 
     @Override

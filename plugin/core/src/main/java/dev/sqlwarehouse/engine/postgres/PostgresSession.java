@@ -50,13 +50,16 @@ final class PostgresSession extends Session {
     }
 
     Session configured() {
-        configure("set time zone " + SqlText.literal(settings.zone().getId())
+        return configured(this::applySettings);
+    }
+
+    private void applySettings() {
+        execute("set time zone " + SqlText.literal(settings.zone().getId())
                 + "; set standard_conforming_strings = on; set default_transaction_isolation = 'read committed'"
                 + (settings.readOnly() ? "; set default_transaction_read_only = on" : ""));
         // Ends the statements of a client that was killed. A server on Windows cannot do that, and refuses the setting.
         execute(
                 "do $$ begin set client_connection_check_interval = '1s'; exception when invalid_parameter_value then null; end $$");
-        return this;
     }
 
     @Override

@@ -63,7 +63,7 @@ public final class TrinoEngine implements Engine {
             Connection connection = settings.pool().isPresent()
                     ? settings.pool().get().getConnection()
                     : new TrinoDriver().connect(settings.url(), properties);
-            return new TrinoSession(connection, dialect(settings), settings);
+            return new TrinoSession(connection, dialect(settings), settings).configured();
         } catch (SQLException failure) {
             throw settings.cannotConnect(failure, false);
         }

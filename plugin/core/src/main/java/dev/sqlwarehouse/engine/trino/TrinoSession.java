@@ -15,11 +15,13 @@ import io.trino.jdbc.TrinoStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 final class TrinoSession extends Session {
 
@@ -32,6 +34,9 @@ final class TrinoSession extends Session {
     private final ConnectionSettings settings;
     private final TableWriter writer;
     private final String zoneAsFound;
+    private final @Nullable String catalogAsFound;
+    private final @Nullable String schemaAsFound;
+    private Optional<String> restoringZone = Optional.empty();
     private volatile String fence = Lease.FENCE;
     private final Properties clientAsFound;
     private volatile OptionalDouble percentDone = OptionalDouble.empty();
@@ -43,8 +48,28 @@ final class TrinoSession extends Session {
         this.settings = settings;
         this.zoneAsFound = this.connection.getTimeZoneId();
         this.clientAsFound = this.connection.getClientInfo();
-        this.connection.setTimeZoneId(settings.zone().getId());
-        rememberSettings();
+        this.catalogAsFound = this.connection.getCatalog();
+        this.schemaAsFound = this.connection.getSchema();
+    }
+
+    Session configured() {
+        return configured(() -> {
+            if (settings.pool().isPresent()) {
+                setAsideTheApplicationsChoices();
+            }
+            connection.setTimeZoneId(settings.zone().getId());
+        });
+    }
+
+    /** A zone from {@code set time zone} overrides the driver's, and {@code show session} does not list it. */
+    private void setAsideTheApplicationsChoices() {
+        String zone = query("select current_timezone()").get(0).text(0);
+        restoringZone = Optional.of("set time zone " + (zone.equals(zoneAsFound) ? "local" : literal(zone)));
+        execute("set time zone local");
+        run("-- use the URL's catalog", statement -> {
+            connection.setCatalog(dialect().database());
+            return dialect().database();
+        });
     }
 
     @Override
@@ -134,7 +159,9 @@ final class TrinoSession extends Session {
             public boolean undoTheRest() throws SQLException {
                 connection.setTimeZoneId(zoneAsFound);
                 connection.setClientInfo("ApplicationName", clientAsFound.getProperty("ApplicationName"));
-                return true;
+                connection.setCatalog(catalogAsFound);
+                connection.setSchema(schemaAsFound);
+                return restoringZone.map(TrinoSession.this::tryToCleanUp).orElse(true);
             }
         };
     }
