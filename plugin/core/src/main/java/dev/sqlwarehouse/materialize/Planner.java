@@ -161,13 +161,12 @@ public record Planner(RunOptions options, Planning planning, Mirrors mirrors) {
             target.staging().describe(tied);
             return failure;
         } catch (DatabaseException ofTied) {
-            return ofTied.kind() != DatabaseException.Kind.REJECTED
-                    ? ofTied
-                    : new WarehouseException(
-                            target.node().info().location(),
-                            "a sql.* helper for dates stands where this view cannot hold it to warehouse.timeZone,"
-                                    + " so its value would follow the zone of whoever reads the view",
-                            "compute the helper's argument in a subquery, group by the helper itself, or make the model a table");
+            ofTied.rethrowUnlessRejected();
+            return new WarehouseException(
+                    target.node().info().location(),
+                    "a sql.* helper for dates stands where this view cannot hold it to warehouse.timeZone,"
+                            + " so its value would follow the zone of whoever reads the view",
+                    "compute the helper's argument in a subquery, group by the helper itself, or make the model a table");
         }
     }
 
