@@ -34,7 +34,7 @@ class TrinoPoolTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"set time zone 'Asia/Tokyo'", "set time zone local", "use system.metadata"})
-    void neitherSideSeesTheOthersZoneOrSchema(String setup) {
+    void theJobHasItsOwnZoneAndCatalogAndLeavesTheApplicationsAsFound(String setup) {
         try (var pool = WarehouseTest.pool(TrinoServer.get().newCatalog(folder), 1, setup)) {
             Map<String, Object> before = surroundings(pool);
 

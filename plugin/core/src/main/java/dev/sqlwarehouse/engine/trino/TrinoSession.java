@@ -1,10 +1,7 @@
 package dev.sqlwarehouse.engine.trino;
 
-import static dev.sqlwarehouse.sql.SqlText.literal;
-
 import dev.sqlwarehouse.engine.ConnectionSettings;
 import dev.sqlwarehouse.engine.DatabaseException;
-import dev.sqlwarehouse.engine.Row;
 import dev.sqlwarehouse.engine.Session;
 import dev.sqlwarehouse.engine.SessionSettings;
 import dev.sqlwarehouse.engine.TableWriter;
@@ -15,13 +12,10 @@ import io.trino.jdbc.TrinoStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 final class TrinoSession extends Session {
 
@@ -33,12 +27,8 @@ final class TrinoSession extends Session {
     private final TrinoConnection connection;
     private final ConnectionSettings settings;
     private final TableWriter writer;
-    private final String zoneAsFound;
-    private final @Nullable String catalogAsFound;
-    private final @Nullable String schemaAsFound;
-    private Optional<String> restoringZone = Optional.empty();
+    private final TrinoSessionSettings asFound;
     private volatile String fence = Lease.FENCE;
-    private final Properties clientAsFound;
     private volatile OptionalDouble percentDone = OptionalDouble.empty();
 
     TrinoSession(Connection connection, TrinoDialect dialect, ConnectionSettings settings) throws SQLException {
@@ -46,29 +36,15 @@ final class TrinoSession extends Session {
         this.writer = new TrinoWriter(this, settings);
         this.connection = connection.unwrap(TrinoConnection.class);
         this.settings = settings;
-        this.zoneAsFound = this.connection.getTimeZoneId();
-        this.clientAsFound = this.connection.getClientInfo();
-        this.catalogAsFound = this.connection.getCatalog();
-        this.schemaAsFound = this.connection.getSchema();
+        this.asFound = new TrinoSessionSettings(this, this.connection);
     }
 
     Session configured() {
         return configured(() -> {
             if (settings.pool().isPresent()) {
-                setAsideTheApplicationsChoices();
+                asFound.setAside();
             }
             connection.setTimeZoneId(settings.zone().getId());
-        });
-    }
-
-    /** A zone from {@code set time zone} overrides the driver's, and {@code show session} does not list it. */
-    private void setAsideTheApplicationsChoices() {
-        String zone = query("select current_timezone()").get(0).text(0);
-        restoringZone = Optional.of("set time zone " + (zone.equals(zoneAsFound) ? "local" : literal(zone)));
-        execute("set time zone local");
-        run("-- use the URL's catalog", statement -> {
-            connection.setCatalog(dialect().database());
-            return dialect().database();
         });
     }
 
@@ -141,29 +117,7 @@ final class TrinoSession extends Session {
 
     @Override
     protected SessionSettings sessionSettings() {
-        return new SessionSettings() {
-            @Override
-            public String query() {
-                return "show session";
-            }
-
-            @Override
-            public String restoring(Row setting) {
-                return setting.text(1).equals(setting.text(2))
-                        ? "reset session " + setting.text(0)
-                        : "set session " + setting.text(0) + " = "
-                                + (setting.text(3).equals("varchar") ? literal(setting.text(1)) : setting.text(1));
-            }
-
-            @Override
-            public boolean undoTheRest() throws SQLException {
-                connection.setTimeZoneId(zoneAsFound);
-                connection.setClientInfo("ApplicationName", clientAsFound.getProperty("ApplicationName"));
-                connection.setCatalog(catalogAsFound);
-                connection.setSchema(schemaAsFound);
-                return restoringZone.map(TrinoSession.this::tryToCleanUp).orElse(true);
-            }
-        };
+        return asFound;
     }
 
     @Override
