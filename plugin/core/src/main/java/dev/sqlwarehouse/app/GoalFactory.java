@@ -34,12 +34,7 @@ import dev.sqlwarehouse.diagnostic.Log;
 import dev.sqlwarehouse.diagnostic.Secrets;
 import dev.sqlwarehouse.diagnostic.WarehouseException;
 import dev.sqlwarehouse.engine.ConnectionSettings;
-import dev.sqlwarehouse.engine.DefaultZone;
-import dev.sqlwarehouse.engine.Engine;
-import dev.sqlwarehouse.engine.Session;
-import dev.sqlwarehouse.engine.dialect.Dialect;
 import dev.sqlwarehouse.ingest.database.RemoteConnection;
-import dev.sqlwarehouse.ingest.files.StagingBucket;
 import dev.sqlwarehouse.libraries.Library;
 import dev.sqlwarehouse.manifest.Manifest;
 import dev.sqlwarehouse.materialize.mirror.Mirrors;
@@ -54,25 +49,19 @@ import dev.sqlwarehouse.report.rows.ExportFiles;
 import dev.sqlwarehouse.run.RunRecorder;
 import dev.sqlwarehouse.run.RunRequest;
 import dev.sqlwarehouse.run.templates.Confinement;
-import dev.sqlwarehouse.sql.TimeZones;
 import dev.sqlwarehouse.state.position.RunArguments;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Makes each goal from the settings, and gives it only the parts that it needs. */
 final class GoalFactory {
-    private static final Set<Goal> WITHOUT_CONNECTION =
-            EnumSet.of(Goal.COMPILE, Goal.LS, Goal.PACKAGE, Goal.DEPS, Goal.EDITOR, Goal.HELP);
     private final Invocation invocation;
     private final ProjectSetup setup;
     private final Settings settings;
@@ -95,10 +84,6 @@ final class GoalFactory {
         this.settings = setup.settings();
         this.secrets = secrets;
         this.log = invocation.log();
-        String url = settings.text(Setting.URL);
-        String password = credential(Setting.PASSWORD, Login::password);
-        secrets.add(password);
-        secrets.addCredentialsOf(url);
         secrets.add(settings.text(Setting.ALERT_URL));
         settings.vars().entries().forEach((name, var) -> {
             if (var.value() instanceof Value.Scalar scalar) {
@@ -106,36 +91,19 @@ final class GoalFactory {
             }
         });
 
-        refuseLoginWithoutServer(goal, url);
-        Engine engine = Engine.of(url);
-        var inUtc = new ConnectionSettings(
-                engine.resolve(url, invocation.baseDirectory()),
-                credential(Setting.USER, Login::user),
-                password,
-                invocation.host().dataSource(),
-                settings.stagingLocation()
-                        .map(address -> new StagingBucket(address, environment, secrets, invocation.host())),
-                invocation.baseDirectory(),
-                settings.duration(Setting.LOCK_TIMEOUT),
-                settings.duration(Setting.QUERY_TIMEOUT),
-                TimeZones.UTC,
-                false,
-                invocation.cancellation(),
-                log);
-        Dialect dialect = engine.dialect(inUtc);
-        Optional<ZoneId> known = setup.zone(dialect);
-        var connection = inUtc.in(known.orElseGet(() -> serverZone(goal, engine, inUtc)));
+        var server = ConnectionSetup.of(goal, invocation, setup, environment, secrets);
+        ConnectionSettings connection = server.connection();
         options = settings.runOptions(
                 invocation.clock().instant().truncatedTo(ChronoUnit.MILLIS),
                 new RunOptions.Zones(connection.zone(), setup.profileZone()),
                 setup.dbt().isPresent());
         output = new OutputFolder(invocation.outputDirectory(), secrets);
         // A plan is one for the base itself.
-        Optional<String> base = given(Setting.BASE);
+        Optional<String> base = settings.given(Setting.BASE);
         boolean sandboxed = base.isPresent() && goal != Goal.PLAN;
         compiling = new CompileSettings(
                 setup.name().replaceAll("\\W", "_"),
-                dialect,
+                server.dialect(),
                 settings.text(Setting.TARGET),
                 base.isPresent() && !sandboxed ? base.get() : settings.text(Setting.SCHEMA),
                 new Places(
@@ -146,14 +114,12 @@ final class GoalFactory {
                 environment,
                 options.asOf(),
                 connection.zone(),
-                settings.timeZone().isPresent()
-                        ? CompileSettings.ZoneOrigin.SETTING
-                        : known.isPresent() ? CompileSettings.ZoneOrigin.DEFAULT : CompileSettings.ZoneOrigin.SERVER,
+                server.zoneOrigin(),
                 Conventions.OWN);
         var own = new ProjectLoader(
                 setup.directory(), output.directory().resolve("packages"), setup.reader(), compiling, compiler, log);
         var anywhere = new Connector(
-                engine,
+                server.engine(),
                 connection,
                 invocation.host(),
                 setup.name(),
@@ -170,18 +136,6 @@ final class GoalFactory {
                 setup.labels(),
                 path(Setting.STATE),
                 connector);
-    }
-
-    /** A goal that builds nothing by itself does without the server's zone, and so needs no connection for it. */
-    private ZoneId serverZone(Goal goal, Engine engine, ConnectionSettings connection) {
-        if (Set.of(Goal.COMPILE, Goal.LS, Goal.DEPS, Goal.EDITOR, Goal.HELP, Goal.WATCH, Goal.DEV)
-                .contains(goal)) {
-            return TimeZones.UTC;
-        }
-        engine.driverToFetch(connection).ifPresent(invocation.host()::require);
-        try (Session session = engine.connect(connection.forReading())) {
-            return DefaultZone.of(session.dialect(), session::query);
-        }
     }
 
     void execute(Goal goal) {
@@ -229,7 +183,7 @@ final class GoalFactory {
             case CALL -> new CallGoal(project, connector, confinement(), log).execute(settings);
             case COMPILE -> describing.compile(artifacts());
             case LS ->
-                given(Setting.OUTPUT)
+                settings.given(Setting.OUTPUT)
                         .flatMap(DbtListing.Style::named)
                         .ifPresentOrElse(
                                 style -> describing.list(
@@ -357,7 +311,7 @@ final class GoalFactory {
 
     private Alerts alerts(Goal goal, boolean wanted) {
         return new Alerts(
-                wanted ? given(Setting.ALERT_URL) : Optional.empty(),
+                wanted ? settings.given(Setting.ALERT_URL) : Optional.empty(),
                 compiling.project(),
                 goal,
                 invocation.clock(),
@@ -373,33 +327,7 @@ final class GoalFactory {
         return new RowOutput.Destination(settings.format(), path(Setting.OUTPUT), invocation.out(), secrets, log);
     }
 
-    /** A job that has lost its URL would otherwise succeed in a new file, while its server went stale. */
-    private void refuseLoginWithoutServer(Goal goal, String url) {
-        if (!settings.isChosen(Setting.URL)
-                && url.equals(Setting.URL.defaultValue())
-                && !WITHOUT_CONNECTION.contains(goal)
-                && Stream.of(Setting.USER, Setting.PASSWORD, Setting.SERVER_ID)
-                        .anyMatch(login -> given(login).isPresent())) {
-            throw new WarehouseException(
-                    "a login is given but no URL, and the default DuckDB file takes no login",
-                    "set warehouse.url, which is WAREHOUSE_URL for a packaged program; to use the file, set it to "
-                            + url);
-        }
-    }
-
-    private String credential(Setting setting, Function<Login, String> part) {
-        return given(Setting.SERVER_ID)
-                .map(invocation.host()::login)
-                .map(part)
-                .filter(value -> !value.isEmpty() && !settings.isOnCommandLine(setting))
-                .orElse(settings.text(setting));
-    }
-
     private Optional<Path> path(Setting setting) {
-        return given(setting).map(invocation.baseDirectory()::resolve);
-    }
-
-    private Optional<String> given(Setting setting) {
-        return Optional.of(settings.text(setting)).filter(text -> !text.isEmpty());
+        return settings.given(setting).map(invocation.baseDirectory()::resolve);
     }
 }

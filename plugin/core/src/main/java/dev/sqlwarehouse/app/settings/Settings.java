@@ -107,6 +107,11 @@ public final class Settings {
         return values.text(setting.flag()).orElse("");
     }
 
+    /** The result is empty where the setting's text is. */
+    public Optional<String> given(Setting setting) {
+        return Optional.of(text(setting)).filter(text -> !text.isEmpty());
+    }
+
     public boolean flag(Setting setting) {
         return values.flag(setting.flag()).orElse(false);
     }
