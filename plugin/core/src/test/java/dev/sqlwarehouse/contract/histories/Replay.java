@@ -160,7 +160,8 @@ final class Replay {
                 : "id, v, cast(extract(day from seen) as int) as opened, 0 as closed";
         String query = "select " + columns + " from analytics.m";
         if (history.has(Feature.DASHBOARD) && !hasDashboard) {
-            project.sql("create view raw.dashboard as " + query);
+            // Trino refuses new columns under another's DEFINER view, which TrinoTest covers.
+            project.sql("create view raw.dashboard" + (transactional ? "" : " security invoker") + " as " + query);
             hasDashboard = true;
         }
         return project.rows(hasDashboard ? "select * from raw.dashboard" : query).stream()
